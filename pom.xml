@@ -34,7 +34,7 @@
     <jmh.version>1.37</jmh.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- Records carry arrays and plan nodes are told apart by identity, both on purpose. -->
-    <errorprone.flags>-XepExcludedPaths:.*/generated-(test-)?sources/(?!kernels/).* -Xep:ArrayRecordComponent:OFF -Xep:ReferenceEquality:OFF -Xep:MissingSummary:OFF</errorprone.flags>
+    <errorprone.flags>-XepExcludedPaths:.*/generated-sources/(annotations|javacc|parser)/.* -Xep:ArrayRecordComponent:OFF -Xep:ReferenceEquality:OFF -Xep:MissingSummary:OFF</errorprone.flags>
   </properties>
 
   <dependencyManagement>

@@ -1,0 +1,27 @@
+package dev.tarn.api.column;
+
+import java.util.Arrays;
+
+/**
+ * Up to {@link #MAX_ROWS} rows, as columns of that size. A batch is borrowed: its memory is reused
+ * for the next one, so whoever keeps values copies them.
+ */
+public record Batch(int size, Column[] columns) {
+  /** The most rows in any batch. A batch of 8-byte columns stays in the processor's cache. */
+  public static final int MAX_ROWS = 4096;
+
+  public static Batch of(int size, Column... columns) {
+    return new Batch(size, columns);
+  }
+
+  public Column column(int index) {
+    return columns[index];
+  }
+
+  /** The first {@code rows} rows. */
+  public Batch head(int rows) {
+    Column[] heads = new Column[columns.length];
+    Arrays.setAll(heads, i -> columns[i].head(rows));
+    return new Batch(rows, heads);
+  }
+}

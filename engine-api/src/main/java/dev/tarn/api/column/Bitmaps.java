@@ -1,0 +1,72 @@
+package dev.tarn.api.column;
+
+import java.lang.foreign.MemorySegment;
+
+/** Bitmaps in whole 64-bit words, lowest bit first. Bits past the last row are arbitrary. */
+public final class Bitmaps {
+  private Bitmaps() {}
+
+  public static int words(int rows) {
+    return (rows + 63) >>> 6;
+  }
+
+  public static long bytes(int rows) {
+    return (long) words(rows) * Long.BYTES;
+  }
+
+  /** The bit of a row, as 0 or 1. */
+  public static int bit(MemorySegment bitmap, int row) {
+    return (int) (Slots.getLong(bitmap, row >>> 6) >>> row) & 1;
+  }
+
+  public static boolean get(MemorySegment bitmap, int row) {
+    return bit(bitmap, row) != 0;
+  }
+
+  public static void set(MemorySegment bitmap, int row) {
+    Slots.setLong(bitmap, row >>> 6, Slots.getLong(bitmap, row >>> 6) | 1L << row);
+  }
+
+  public static void clear(MemorySegment bitmap, int row) {
+    Slots.setLong(bitmap, row >>> 6, Slots.getLong(bitmap, row >>> 6) & ~(1L << row));
+  }
+
+  public static void fill(MemorySegment bitmap, int rows, boolean value) {
+    for (int word = 0; word < words(rows); word++) {
+      Slots.setLong(bitmap, word, value ? -1 : 0);
+    }
+  }
+
+  /** The number of set bits among the first {@code rows}. */
+  public static int count(MemorySegment bitmap, int rows) {
+    int whole = rows >>> 6;
+    int count = 0;
+    for (int word = 0; word < whole; word++) {
+      count += Long.bitCount(Slots.getLong(bitmap, word));
+    }
+    return (rows & 63) == 0 ? count : count + Long.bitCount(Slots.getLong(bitmap, whole) << -rows);
+  }
+
+  /** Writes {@code left & right} to {@code target}, which may be either of them. */
+  public static void and(MemorySegment left, MemorySegment right, MemorySegment target, int rows) {
+    for (int word = 0; word < words(rows); word++) {
+      Slots.setLong(target, word, Slots.getLong(left, word) & Slots.getLong(right, word));
+    }
+  }
+
+  /** Writes the bits of {@code rows} to the start of {@code target}, and says if all were set. */
+  public static boolean gather(MemorySegment bitmap, int[] rows, int count, MemorySegment target) {
+    int all = 1;
+    for (int start = 0; start < count; start += 64) {
+      int end = Math.min(count, start + 64);
+      long word = 0;
+      for (int i = start; i < end; i++) {
+        int bit = bit(bitmap, rows[i]);
+        word |= (long) bit << i;
+        all &= bit;
+      }
+      Slots.setLong(target, start >>> 6, word);
+    }
+    return all != 0;
+  }
+}

@@ -1,0 +1,242 @@
+package dev.tarn.api.column;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.Type;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a flat column of any type by appending, and owns a copy of all that is appended. A built
+ * column is valid until the next append or {@link #clear()}.
+ */
+public final class ColumnBuilder {
+  private final Type type;
+  private final Layout layout;
+  private final Allocator memory;
+  private final StringHeap strings;
+  private final List<ColumnBuilder> children;
+  private @Nullable ColumnBuffer scratch;
+  private MemorySegment values = MemorySegment.NULL;
+  private MemorySegment validity = MemorySegment.NULL;
+  private boolean hasNulls;
+  private int size;
+  private int capacity;
+  private int listStart;
+
+  public ColumnBuilder(Type type, Allocator memory) {
+    this.type = type;
+    this.layout = type.layout();
+    this.memory = memory;
+    strings = new StringHeap(memory);
+    children = type.children().stream().map(child -> new ColumnBuilder(child, memory)).toList();
+  }
+
+  public Type type() {
+    return type;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The builder of a list's elements, a map's entries or a struct's field. */
+  public ColumnBuilder child(int index) {
+    return children.get(index);
+  }
+
+  /** Starts again with no rows, in the same memory. */
+  public void clear() {
+    if (hasNulls) {
+      Bitmaps.fill(validity, size, true);
+    }
+    hasNulls = false;
+    size = 0;
+    listStart = 0;
+    strings.clear();
+    children.forEach(ColumnBuilder::clear);
+  }
+
+  public void appendNull() {
+    reserve(1);
+    for (int word = 0; word < layout.words(); word++) {
+      Slots.setLong(values, (long) size * layout.words() + word, 0);
+    }
+    if (layout == Layout.STRUCT) {
+      children.forEach(ColumnBuilder::appendNull);
+    }
+    markNull(size++);
+  }
+
+  /** Appends to a column whose layout is {@code LONG}, or whose type is wide. */
+  public void appendLong(long value) {
+    if (layout == Layout.INT128) {
+      appendInt128(value, value >> 63);
+    } else {
+      reserve(1);
+      Slots.setLong(values, size++, value);
+    }
+  }
+
+  public void appendDouble(double value) {
+    reserve(1);
+    Slots.setDouble(values, size++, value);
+  }
+
+  public void appendInt128(long low, long high) {
+    reserve(1);
+    Slots.setPair(values, size++, low, high);
+  }
+
+  public void appendBytes(MemorySegment data, long offset, int length) {
+    reserve(1);
+    strings.put(values, size++, data, offset, length);
+  }
+
+  public void appendBytes(byte[] bytes, int offset, int length) {
+    reserve(1);
+    strings.put(values, size++, bytes, offset, length);
+  }
+
+  /**
+   * Appends the list, map or struct whose contents were appended to the children since the last
+   * one.
+   */
+  public void endNested() {
+    if (layout == Layout.LIST) {
+      int end = child(0).size;
+      appendLong(Slots.listSlot(listStart, end - listStart));
+      listStart = end;
+    } else {
+      reserve(1);
+      size++;
+    }
+  }
+
+  /** Appends one row of a column in any encoding. */
+  public void append(Column column, int row) {
+    if (column.isNull(row)) {
+      appendNull();
+      return;
+    }
+    Column base = column.base();
+    MemorySegment source = base.values();
+    int slot = column.slot(row);
+    switch (base.layout()) {
+      case LONG, DOUBLE -> appendLong(Slots.getLong(source, slot));
+      case INT128 -> appendInt128(Slots.low(source, slot), Slots.high(source, slot));
+      case VIEW -> {
+        long low = Slots.low(source, slot);
+        appendInt128(low, strings.keep(low, Slots.high(source, slot), base.buffers()));
+      }
+      case LIST -> {
+        long list = Slots.getLong(source, slot);
+        for (int i = 0; i < Slots.listLength(list); i++) {
+          child(0).append(base.children().getFirst(), Slots.listOffset(list) + i);
+        }
+        endNested();
+      }
+      case STRUCT -> {
+        for (int i = 0; i < children.size(); i++) {
+          child(i).append(base.children().get(i), slot);
+        }
+        endNested();
+      }
+    }
+  }
+
+  /** Appends every row of a column in any encoding. */
+  public void appendAll(Column column) {
+    int rows = column.size();
+    reserve(rows);
+    if (type.isNested()) {
+      for (int row = 0; row < rows; row++) {
+        append(column, row);
+      }
+      return;
+    }
+    if (scratch == null) {
+      scratch = new ColumnBuffer(memory);
+    }
+    Column flat = scratch.widen(column);
+    MemorySegment.copy(
+        flat.values(), 0, values, (long) size * layout.bytes(), (long) rows * layout.bytes());
+    MemorySegment bits = flat.validity();
+    if (bits != null) {
+      copyNulls(bits, rows);
+    }
+    if (layout == Layout.VIEW) {
+      keepStrings(flat.buffers(), rows);
+    }
+    size += rows;
+  }
+
+  public Column build() {
+    reserve(0);
+    List<Column> built =
+        children.isEmpty() ? List.of() : children.stream().map(ColumnBuilder::build).toList();
+    return new Column(
+        type,
+        layout,
+        Column.Encoding.FLAT,
+        size,
+        values,
+        hasNulls ? validity : null,
+        strings.buffers(),
+        built,
+        null);
+  }
+
+  private void copyNulls(MemorySegment bits, int rows) {
+    for (int word = 0; word < Bitmaps.words(rows); word++) {
+      for (long nulls = ~Slots.getLong(bits, word); nulls != 0; nulls &= nulls - 1) {
+        int row = word * 64 + Long.numberOfTrailingZeros(nulls);
+        if (row < rows) {
+          markNull(size + row);
+        }
+      }
+    }
+  }
+
+  private void keepStrings(MemorySegment[] source, int rows) {
+    for (long row = size; row < size + rows; row++) {
+      long high = strings.keep(Slots.low(values, row), Slots.high(values, row), source);
+      Slots.setLong(values, 2 * row + 1, high);
+    }
+  }
+
+  private void markNull(int row) {
+    if (validity.byteSize() == 0) {
+      validity = memory.allocate(Bitmaps.bytes(capacity));
+      validity.fill((byte) -1);
+    }
+    hasNulls = true;
+    Bitmaps.clear(validity, row);
+  }
+
+  private void reserve(int rows) {
+    if (rows > capacity - size || capacity == 0) {
+      grow((long) size + rows);
+    }
+  }
+
+  private void grow(long rows) {
+    if (rows > 1 << 30) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED,
+          "One column of type " + type + " would hold more than 2^30 values");
+    }
+    capacity = Math.max(16, Integer.highestOneBit((int) rows - 1) << 1);
+    values =
+        memory.ensure(
+            values, Math.max(1, (long) capacity * layout.bytes()), (long) size * layout.bytes());
+    long bitmapBytes = validity.byteSize();
+    if (bitmapBytes > 0) {
+      validity = memory.ensure(validity, Bitmaps.bytes(capacity), bitmapBytes);
+      validity.asSlice(bitmapBytes).fill((byte) -1);
+    }
+  }
+}

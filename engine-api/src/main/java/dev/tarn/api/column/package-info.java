@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tarn.api.column;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tarn.api.memory;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package dev.tarn.api.table;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Type;
+import java.util.function.UnaryOperator;
+
+/** What the engine lends to a scan. */
+public interface ScanContext {
+  /** Memory that is freed when the scan ends. */
+  Allocator memory();
+
+  /** The most rows that a batch may have. */
+  int batchSize();
+
+  /** How many readers may run at once. */
+  int threads();
+
+  /** Adds to a figure that EXPLAIN ANALYZE shows, such as "row groups skipped". */
+  void count(String figure, long amount);
+
+  /** Throws if the query was cancelled. Long work that returns no batch calls it now and then. */
+  void checkCancelled();
+
+  /** SQL's CAST, for one thread. A result is valid until the next call. */
+  UnaryOperator<Column> cast(Type from, Type to, Allocator memory);
+}

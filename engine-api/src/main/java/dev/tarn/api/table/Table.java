@@ -1,0 +1,47 @@
+package dev.tarn.api.table;
+
+import dev.tarn.api.type.Field;
+import java.util.List;
+
+/**
+ * One consistent snapshot of rows that a query can scan, any number of times and from any thread.
+ */
+public interface Table {
+  /** What a scan does with a filter that it is offered. */
+  enum FilterSupport {
+    /** It returns only rows that pass. */
+    EXACT,
+    /** It may skip rows that fail, and the engine tests the rest. */
+    INEXACT,
+    /** It is not given the filter. */
+    UNSUPPORTED
+  }
+
+  /** How plans name this table. It holds no credentials. */
+  String description();
+
+  List<Field> columns();
+
+  /** An estimate of the number of rows. */
+  double rowCount();
+
+  /** Estimates for one column. Nothing may depend on their being right. */
+  default ColumnStatistics statistics(int column) {
+    return ColumnStatistics.UNKNOWN;
+  }
+
+  default FilterSupport support(ScanFilter filter) {
+    return FilterSupport.UNSUPPORTED;
+  }
+
+  /**
+   * The same table with some struct fields left out, or this one if it gains nothing by that.
+   *
+   * @param narrowed all columns, in order, each with only the fields that the query uses
+   */
+  default Table narrow(List<Field> narrowed) {
+    return this;
+  }
+
+  Scan scan(ScanRequest request);
+}

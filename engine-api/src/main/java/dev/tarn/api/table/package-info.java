@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tarn.api.table;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package dev.tarn.api.type;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+
+/** An exact number, held as the integer of all its digits. */
+public record DecimalType(int precision, int scale) implements Type {
+  public static final int MAX_PRECISION = 38;
+
+  /** The most digits that always fit a {@code long}. */
+  public static final int MAX_LONG_PRECISION = 18;
+
+  public DecimalType {
+    if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "DECIMAL(%d,%d) needs a precision from 1 to 38, and a scale from 0 to the precision"
+              .formatted(precision, scale));
+    }
+  }
+
+  @Override
+  public Layout layout() {
+    return isWide() ? Layout.INT128 : Layout.LONG;
+  }
+
+  @Override
+  public boolean isWide() {
+    return precision > MAX_LONG_PRECISION;
+  }
+
+  @Override
+  public String toString() {
+    return "DECIMAL(" + precision + "," + scale + ")";
+  }
+}

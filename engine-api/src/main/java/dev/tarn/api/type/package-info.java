@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tarn.api.type;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,16 @@
+package dev.tarn.exec.runtime;
+
+import dev.tarn.api.column.Batch;
+
+/** One worker's part of a transform or a sink. Only that worker calls it. */
+public interface BatchConsumer {
+  /**
+   * Takes a batch that is not empty, and is borrowed until this returns.
+   *
+   * @return false if no more rows are wanted, which the caller passes on to its own caller
+   */
+  boolean push(Batch batch);
+
+  /** Called on a sink's consumer when the worker has pushed the last batch of a morsel. */
+  default void endMorsel() {}
+}

@@ -1,0 +1,24 @@
+package dev.tarn.exec.runtime;
+
+import dev.tarn.api.type.Type;
+import java.util.List;
+
+/**
+ * A node of a physical plan. It is immutable, and may run more than once.
+ *
+ * <p>An operator runs by calling its inputs. One that streams adds a {@link Transform} to its
+ * output pipeline and has its input fill that. One that must see all rows first drains its input
+ * into a {@link Sink}, and then emits a {@link Source}.
+ */
+public interface Operator {
+  /** The types of the output columns. */
+  List<Type> types();
+
+  List<Operator> inputs();
+
+  /** What errors and EXPLAIN ANALYZE call this operator. */
+  String name();
+
+  /** Pushes all rows into {@code output}, and returns once no worker runs any of its code. */
+  void run(OperatorContext context, Pipeline output);
+}

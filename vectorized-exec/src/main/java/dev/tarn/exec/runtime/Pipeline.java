@@ -1,0 +1,57 @@
+package dev.tarn.exec.runtime;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transforms and the sink that an operator's rows flow through, with each worker's part of
+ * them.
+ */
+public final class Pipeline {
+  private final Function<Worker, BatchConsumer> factory;
+  private final @Nullable Pipeline rest;
+  private final @Nullable BatchConsumer[] consumers;
+  private volatile boolean satisfied;
+
+  /** A pipeline that is only a sink. */
+  Pipeline(int threads, Function<Worker, BatchConsumer> sink) {
+    this(threads, sink, null);
+  }
+
+  private Pipeline(int threads, Function<Worker, BatchConsumer> factory, @Nullable Pipeline rest) {
+    this.factory = factory;
+    this.rest = rest;
+    consumers = new BatchConsumer[threads];
+  }
+
+  /** A pipeline that passes rows through {@code transform} and then into this one. */
+  public Pipeline prepend(Transform transform) {
+    return new Pipeline(
+        consumers.length, worker -> transform.newConsumer(worker, consumer(worker)), this);
+  }
+
+  /** Whether a limit in this pipeline has all its rows, so that work for more would be wasted. */
+  public boolean isSatisfied() {
+    return satisfied || (rest != null && rest.isSatisfied());
+  }
+
+  /**
+   * Says that this pipeline wants no more rows. A limit calls it on the pipeline that it starts.
+   */
+  public void satisfy() {
+    satisfied = true;
+  }
+
+  BatchConsumer consumer(Worker worker) {
+    BatchConsumer consumer = consumers[worker.index()];
+    if (consumer == null) {
+      consumer = factory.apply(worker);
+      consumers[worker.index()] = consumer;
+    }
+    return consumer;
+  }
+
+  BatchConsumer sink(Worker worker) {
+    return rest == null ? consumer(worker) : rest.sink(worker);
+  }
+}

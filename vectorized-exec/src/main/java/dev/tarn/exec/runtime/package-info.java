@@ -1,0 +1,4 @@
+@NullMarked
+package dev.tarn.exec.runtime;
+
+import org.jspecify.annotations.NullMarked;
