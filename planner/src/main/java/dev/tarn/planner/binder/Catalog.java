@@ -1,0 +1,42 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.table.Table;
+import dev.tarn.planner.parser.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the names in FROM can refer to. Names match in any letter case. */
+public interface Catalog {
+  /** What a name stands for. */
+  sealed interface Entry {}
+
+  /** A view, which is bound afresh at each use. */
+  record View(Statement.Query query, List<String> columnNames) implements Entry {}
+
+  /** A table that is already open, such as one in memory. */
+  record Stored(Table table) implements Entry {}
+
+  /** A table that each query opens by calling {@code function(location)}. */
+  record External(String function, String location) implements Entry {}
+
+  /** The table or view with these dotted parts. One query asks once for each name. */
+  Optional<Entry> find(List<String> name);
+
+  /** The names of the tables and views, for suggestions. */
+  Collection<String> names();
+
+  /** The names of the table functions, in lower case. */
+  Collection<String> functionNames();
+
+  /**
+   * Calls one of {@link #functionNames()}. One query calls once for equal arguments.
+   *
+   * @see TableFunction.Call
+   */
+  Table open(String function, List<Object> arguments, Map<String, Object> options);
+
+  /** What {@code FROM 'location'} reads. */
+  External locate(String location);
+}

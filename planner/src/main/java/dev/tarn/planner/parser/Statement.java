@@ -1,0 +1,127 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.api.type.Field;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One parsed statement. No name in it has been looked up, so it can be kept and run again.
+ *
+ * <p>The name of a table or a view is the list of its dotted parts, as they were spelled.
+ */
+public sealed interface Statement {
+  /** The number of values that must be supplied for its {@code ?} or {@code $n} parameters. */
+  default int parameterCount() {
+    return 0;
+  }
+
+  /** What CREATE does when the name is taken. */
+  enum OnConflict {
+    FAIL,
+    REPLACE,
+    IGNORE
+  }
+
+  enum ObjectKind {
+    TABLE,
+    VIEW
+  }
+
+  /**
+   * A query.
+   *
+   * @param text its own SQL text
+   * @param tree its syntax tree, which nothing changes
+   */
+  record Query(String text, SqlNode tree, int parameterCount) implements Statement {}
+
+  /**
+   * EXPLAIN.
+   *
+   * @param format the word after FORMAT in lower case, or {@code text}
+   */
+  record Explain(Query query, boolean analyze, String format) implements Statement {
+    @Override
+    public int parameterCount() {
+      return query.parameterCount();
+    }
+  }
+
+  /** DESCRIBE. For {@code DESCRIBE t}, the query is {@code SELECT * FROM t}. */
+  record Describe(Query query) implements Statement {
+    @Override
+    public int parameterCount() {
+      return query.parameterCount();
+    }
+  }
+
+  /**
+   * CREATE VIEW.
+   *
+   * @param columnNames new names for the query's first columns, often none
+   */
+  record CreateView(List<String> name, List<String> columnNames, Query query, OnConflict onConflict)
+      implements Statement {}
+
+  /** CREATE TABLE with a list of columns. */
+  record CreateTable(List<String> name, List<ColumnDefinition> columns, OnConflict onConflict)
+      implements Statement {}
+
+  /** A column of {@link CreateTable}. */
+  record ColumnDefinition(Field field, boolean notNull) {}
+
+  /**
+   * CREATE TABLE ... AS.
+   *
+   * @param columnNames new names for the query's first columns, often none
+   */
+  record CreateTableAs(
+      List<String> name, List<String> columnNames, Query query, OnConflict onConflict)
+      implements Statement {
+    @Override
+    public int parameterCount() {
+      return query.parameterCount();
+    }
+  }
+
+  /**
+   * CREATE TABLE ... LOCATION, which gives a name to data that exists.
+   *
+   * @param format the word after USING in lower case, or null if it is to be detected
+   */
+  record RegisterTable(
+      List<String> name, @Nullable String format, String location, OnConflict onConflict)
+      implements Statement {}
+
+  /**
+   * INSERT.
+   *
+   * @param columnNames the columns that the query fills, or none for all in order
+   */
+  record Insert(List<String> name, List<String> columnNames, Query query) implements Statement {
+    @Override
+    public int parameterCount() {
+      return query.parameterCount();
+    }
+  }
+
+  record Drop(ObjectKind kind, List<String> name, boolean ifExists) implements Statement {}
+
+  record ShowTables() implements Statement {}
+
+  /**
+   * SET, or RESET.
+   *
+   * @param name the setting in lower case; {@code SET TIME ZONE} gives {@code timezone}
+   * @param value the text of the string, number or word, or null for the default
+   */
+  record SetSetting(String name, @Nullable String value) implements Statement {}
+
+  /**
+   * SHOW of one setting.
+   *
+   * @param name the setting in lower case, or {@code all}
+   */
+  record ShowSetting(String name) implements Statement {}
+}

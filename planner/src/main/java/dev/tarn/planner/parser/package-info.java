@@ -1,0 +1,5 @@
+/** SQL text to statements and syntax trees. */
+@NullMarked
+package dev.tarn.planner.parser;
+
+import org.jspecify.annotations.NullMarked;
