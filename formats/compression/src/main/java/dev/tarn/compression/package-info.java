@@ -1,0 +1,5 @@
+/** Decompressors for the codecs of Parquet and Avro, in plain Java. */
+@NullMarked
+package dev.tarn.compression;
+
+import org.jspecify.annotations.NullMarked;
