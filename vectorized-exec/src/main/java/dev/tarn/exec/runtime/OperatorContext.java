@@ -9,6 +9,9 @@ public interface OperatorContext {
   /** Memory that is freed when the operator's {@code run} returns. */
   Allocator memory();
 
+  /** Memory that is freed when the query ends, for what operators {@linkplain #shared share}. */
+  Allocator sharedMemory();
+
   ExecutionSettings settings();
 
   /** The most rows that a batch may have. */

@@ -1,3 +1,4 @@
+/** Push pipelines, and the workers that run them morsel by morsel. */
 @NullMarked
 package dev.tarn.exec.runtime;
 

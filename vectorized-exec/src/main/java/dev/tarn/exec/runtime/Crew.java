@@ -1,0 +1,205 @@
+package dev.tarn.exec.runtime;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The workers of one query. Worker 0 runs the plan's operators, and the others join it for each
+ * parallel step. The first failure stops them all.
+ */
+final class Crew {
+  private final Scheduler scheduler;
+  private final Member[] members;
+  private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition changed = lock.newCondition();
+
+  Crew(Scheduler scheduler, int size) {
+    this.scheduler = scheduler;
+    members = new Member[size];
+    Arrays.setAll(members, Member::new);
+  }
+
+  Stopwatch stopwatch(int worker) {
+    return members[worker].stopwatch;
+  }
+
+  @Nullable TarnException failure() {
+    return failure.get();
+  }
+
+  void fail(Throwable cause) {
+    update(() -> failure.compareAndSet(null, TarnException.from(cause)));
+  }
+
+  void checkCancelled() {
+    TarnException cause = failure.get();
+    if (cause != null) {
+      throw cause;
+    }
+  }
+
+  /**
+   * Runs numbered tasks on up to {@code width} workers, and returns when all of those have stopped.
+   */
+  void parallel(
+      int count, int width, @Nullable OperatorProfile account, OperatorContext.Task task) {
+    Step step = new Step(count, account, task);
+    try {
+      for (int i = 1; i < Math.min(count, width); i++) {
+        Member helper = members[i];
+        scheduler.runOnCore(() -> step.work(helper));
+      }
+    } catch (OutOfMemoryError noThread) {
+      fail(noThread);
+    }
+    step.work(members[0]);
+    await(0, () -> step.running == 0);
+    checkCancelled();
+  }
+
+  /** Changes what some thread may be waiting for. */
+  void update(Runnable change) {
+    lock.lock();
+    try {
+      change.run();
+      changed.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Makes a worker wait, off its core, for a condition that an {@link #update} brings about. */
+  void await(int worker, BooleanSupplier condition) {
+    lock.lock();
+    try {
+      if (condition.getAsBoolean()) {
+        return;
+      }
+    } finally {
+      lock.unlock();
+    }
+    pause(worker, () -> awaitUninterruptibly(condition));
+  }
+
+  /** Makes a thread outside the crew wait for a condition. */
+  void awaitUninterruptibly(BooleanSupplier condition) {
+    lock.lock();
+    try {
+      while (!condition.getAsBoolean()) {
+        changed.awaitUninterruptibly();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Like {@link #awaitUninterruptibly}, but an interrupt ends the wait and cancels the query. */
+  void awaitOrCancel(BooleanSupplier condition) {
+    lock.lock();
+    try {
+      while (!condition.getAsBoolean()) {
+        changed.await();
+      }
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+      fail(
+          new TarnException(
+              SqlState.QUERY_CANCELLED, "The query's thread was interrupted", interrupt));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void pause(int worker, Runnable wait) {
+    OperatorProfile account = stopwatch(worker).charge(null);
+    scheduler.withoutCore(wait);
+    stopwatch(worker).charge(account);
+  }
+
+  /**
+   * Tasks that workers claim one by one. A worker that arrives after the last claim does nothing.
+   */
+  private final class Step {
+    private final int count;
+    private final @Nullable OperatorProfile account;
+    private final OperatorContext.Task task;
+    private int next;
+    private int running;
+
+    Step(int count, @Nullable OperatorProfile account, OperatorContext.Task task) {
+      this.count = count;
+      this.account = account;
+      this.task = task;
+    }
+
+    void work(Member member) {
+      while (claim(member)) {
+        OperatorProfile before = member.stopwatch.charge(account);
+        try {
+          if (scheduler.isCoreWanted()) {
+            pause(member.index, () -> {});
+          }
+          task.run(member, member.task);
+        } catch (Throwable cause) {
+          fail(cause);
+        } finally {
+          member.stopwatch.charge(before);
+          update(
+              () -> {
+                member.task = Member.IDLE;
+                running--;
+              });
+        }
+      }
+    }
+
+    private boolean claim(Member member) {
+      lock.lock();
+      try {
+        if (next == count || failure.get() != null) {
+          return false;
+        }
+        member.task = next++;
+        running++;
+        return true;
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  private final class Member implements Worker {
+    static final int IDLE = Integer.MAX_VALUE;
+
+    private final int index;
+    private final Stopwatch stopwatch = new Stopwatch();
+    private int task = IDLE;
+
+    Member(int index) {
+      this.index = index;
+    }
+
+    @Override
+    public int index() {
+      return index;
+    }
+
+    @Override
+    public void checkCancelled() {
+      Crew.this.checkCancelled();
+    }
+
+    @Override
+    public void awaitTurn() {
+      await(index, () -> Arrays.stream(members).allMatch(other -> other.task >= task));
+      checkCancelled();
+    }
+  }
+}

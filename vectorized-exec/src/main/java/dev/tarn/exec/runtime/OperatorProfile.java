@@ -1,0 +1,58 @@
+package dev.tarn.exec.runtime;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What one operator did, over all its runs and workers. */
+public final class OperatorProfile {
+  private final LongAdder rows = new LongAdder();
+  private final LongAdder nanos = new LongAdder();
+  private final Map<String, Long> figures = new TreeMap<>();
+  private long peakBytes;
+  private int runs;
+
+  OperatorProfile() {}
+
+  /** How often the operator ran. It is 0 where the answer did not need it. */
+  public synchronized int runs() {
+    return runs;
+  }
+
+  /** The rows that it put out. */
+  public long rows() {
+    return rows.sum();
+  }
+
+  /** The time in its own code, summed over the workers. */
+  public long nanos() {
+    return nanos.sum();
+  }
+
+  /** The most memory that it held at once. */
+  public synchronized long peakBytes() {
+    return peakBytes;
+  }
+
+  /** The figures that it counted, by name. */
+  public synchronized Map<String, Long> figures() {
+    return new TreeMap<>(figures);
+  }
+
+  void addRows(int count) {
+    rows.add(count);
+  }
+
+  void addNanos(long time) {
+    nanos.add(time);
+  }
+
+  synchronized void addRun(long bytes) {
+    runs++;
+    peakBytes = Math.max(peakBytes, bytes);
+  }
+
+  synchronized void count(String figure, long amount) {
+    figures.merge(figure, amount, Long::sum);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tarn.exec.runtime;
+
+import dev.tarn.api.memory.Allocator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The context of one run of one operator. It has a profile only when the query is profiled. */
+record OperatorRun(
+    Query query, Allocator memory, List<RuntimeFilter> filters, @Nullable OperatorProfile profile)
+    implements OperatorContext {
+  @Override
+  public Allocator sharedMemory() {
+    return query.memory;
+  }
+
+  @Override
+  public ExecutionSettings settings() {
+    return query.settings;
+  }
+
+  @Override
+  public int threads() {
+    return query.settings.threads();
+  }
+
+  @Override
+  public void run(Operator input, List<RuntimeFilter> inputFilters, Pipeline pipeline) {
+    query.run(input, inputFilters, pipeline, profile);
+  }
+
+  @Override
+  public <S extends BatchConsumer> void drain(
+      Operator input, List<RuntimeFilter> inputFilters, Sink<S> sink) {
+    Map<Integer, S> states = Collections.synchronizedMap(new TreeMap<>());
+    run(
+        input,
+        inputFilters,
+        new Pipeline(
+            threads(),
+            worker -> {
+              S state = sink.newState(worker);
+              states.put(worker.index(), state);
+              return state;
+            }));
+    sink.combine(new ArrayList<>(states.values()));
+  }
+
+  @Override
+  public void emit(Source source, Pipeline pipeline) {
+    Source.@Nullable Producer[] producers = new Source.Producer[threads()];
+    AtomicBoolean wanted = new AtomicBoolean(true);
+    query.crew.parallel(
+        source.morselCount(),
+        source.isOrdered() ? 1 : threads(),
+        profile,
+        (worker, morsel) -> {
+          if (!wanted.get() || pipeline.isSatisfied()) {
+            return;
+          }
+          Source.Producer producer = producers[worker.index()];
+          if (producer == null) {
+            producer = source.newProducer(worker);
+            producers[worker.index()] = producer;
+          }
+          BatchConsumer consumer = pipeline.consumer(worker);
+          boolean more =
+              producer.produce(
+                  morsel,
+                  batch -> {
+                    checkCancelled();
+                    return consumer.push(batch);
+                  });
+          pipeline.sink(worker).endMorsel();
+          if (!more) {
+            worker.awaitTurn();
+            wanted.set(false);
+          }
+        });
+  }
+
+  @Override
+  public void parallel(int count, Task task) {
+    query.crew.parallel(count, threads(), profile, task);
+  }
+
+  @Override
+  public <T> T shared(Object key, Class<T> type, Supplier<T> create) {
+    return query.shared(key, type, create);
+  }
+
+  @Override
+  public void count(String figure, long amount) {
+    if (profile != null) {
+      profile.count(figure, amount);
+    }
+  }
+
+  @Override
+  public void checkCancelled() {
+    query.crew.checkCancelled();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.tarn.exec.runtime;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryPool;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What all operators of one running query share. */
+final class Query {
+  final Crew crew;
+  final ExecutionSettings settings;
+  final MemoryPool pool;
+  final Allocator memory;
+  private final boolean profiled;
+  private final Map<Operator, OperatorProfile> profiles =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final IdentityHashMap<Object, Object> shared = new IdentityHashMap<>();
+
+  Query(Crew crew, ExecutionSettings settings, MemoryPool pool, boolean profiled) {
+    this.crew = crew;
+    this.settings = settings;
+    this.pool = pool;
+    this.profiled = profiled;
+    memory = pool.newAllocator("The query");
+  }
+
+  OperatorProfile profile(Operator operator) {
+    return profiles.computeIfAbsent(operator, _ -> new OperatorProfile());
+  }
+
+  synchronized <T> T shared(Object key, Class<T> type, Supplier<T> create) {
+    Object value = shared.get(key);
+    if (value == null) {
+      value = create.get();
+      shared.put(key, value);
+    }
+    return type.cast(value);
+  }
+
+  /**
+   * Runs an operator with its own memory.
+   *
+   * @param caller who is charged for the time spent in {@code output}
+   */
+  void run(
+      Operator operator,
+      List<RuntimeFilter> filters,
+      Pipeline output,
+      @Nullable OperatorProfile caller) {
+    crew.checkCancelled();
+    if (output.isSatisfied()) {
+      return;
+    }
+    OperatorProfile profile = profiled ? profile(operator) : null;
+    crew.stopwatch(0).charge(profile);
+    try (Allocator own = memory.child(operator.name())) {
+      operator.run(
+          new OperatorRun(this, own, filters, profile),
+          profile == null ? output : output.prepend(meter(profile, caller)));
+      if (profile != null) {
+        profile.addRun(own.peak());
+      }
+    }
+    crew.stopwatch(0).charge(caller);
+  }
+
+  private Transform meter(OperatorProfile producer, @Nullable OperatorProfile consumer) {
+    return (worker, output) ->
+        batch -> {
+          Stopwatch stopwatch = crew.stopwatch(worker.index());
+          producer.addRows(batch.size());
+          OperatorProfile before = stopwatch.charge(consumer);
+          boolean more = output.push(batch);
+          stopwatch.charge(before);
+          return more;
+        };
+  }
+}
