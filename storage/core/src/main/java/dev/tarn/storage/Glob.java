@@ -1,0 +1,103 @@
+package dev.tarn.storage;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Expands one pattern name by name, so that only folders that can match are listed. */
+final class Glob {
+  private static final String ANY_FOLDERS = "**";
+
+  private record Visit(String folder, int name) {}
+
+  private final Storage storage;
+  private final String pattern;
+  private final Predicate<Entry> wanted;
+  private final String root;
+  private final List<String> names;
+  private final Set<Visit> visited = new HashSet<>();
+  private final Map<String, Entry> found = new TreeMap<>();
+
+  Glob(Storage storage, String pattern, Predicate<Entry> wanted) {
+    this.storage = storage;
+    this.pattern = pattern;
+    this.wanted = wanted;
+    int wildcard = firstWildcard(pattern);
+    root =
+        pattern.substring(
+            0, pattern.lastIndexOf('/', wildcard < 0 ? pattern.length() : wildcard) + 1);
+    names =
+        Stream.of(pattern.substring(root.length()).split("/", -1))
+            .filter(name -> !name.isEmpty())
+            .toList();
+  }
+
+  static int firstWildcard(String text) {
+    return IntStream.range(0, text.length())
+        .filter(i -> "*?[{".indexOf(text.charAt(i)) >= 0)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  List<Entry> matches() {
+    if (!names.isEmpty()) {
+      search(root, 0, 0);
+    }
+    return List.copyOf(found.values());
+  }
+
+  private void search(String folder, int index, int depth) {
+    Storage.checkDepth(folder, depth);
+    if (!visited.add(new Visit(folder, index))) {
+      return;
+    }
+    String name = names.get(index);
+    boolean last = index == names.size() - 1;
+    boolean anyFolders = name.equals(ANY_FOLDERS);
+    if (anyFolders && !last) {
+      search(folder, index + 1, depth + 1);
+    }
+    for (Entry entry : candidates(folder, name)) {
+      if (anyFolders && entry.isFolder()) {
+        search(entry.location(), index, depth + 1);
+      } else if (last) {
+        found.put(entry.location(), entry);
+      } else if (entry.isFolder()) {
+        search(entry.location(), index + 1, depth + 1);
+      }
+    }
+  }
+
+  private List<Entry> candidates(String folder, String name) {
+    if (firstWildcard(name) < 0) {
+      Entry entry = storage.find(Storage.resolve(folder, name));
+      return entry == null ? List.of() : List.of(entry);
+    }
+    PathMatcher matcher = matcher(name);
+    return storage.list(folder).stream()
+        .filter(entry -> matcher.matches(Path.of(entry.name())) && wanted.test(entry))
+        .toList();
+  }
+
+  private PathMatcher matcher(String name) {
+    try {
+      return FileSystems.getDefault().getPathMatcher("glob:" + name);
+    } catch (PatternSyntaxException e) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "The pattern '%s' is not valid: %s".formatted(pattern, e.getDescription()),
+          e);
+    }
+  }
+}

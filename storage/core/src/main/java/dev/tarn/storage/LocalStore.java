@@ -1,0 +1,148 @@
+package dev.tarn.storage;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The local disk: plain paths, and {@code file:} URLs whose text is a path with no escapes. */
+public final class LocalStore implements Store {
+  static final String SCHEME = "file";
+  private static final Pattern URL_PREFIX =
+      Pattern.compile("^file:(//(localhost)?(?=/))?", Pattern.CASE_INSENSITIVE);
+  private static final int LARGEST_READ = 1 << 30;
+
+  @Override
+  public List<String> schemes() {
+    return List.of(SCHEME);
+  }
+
+  @Override
+  public @Nullable Entry find(String location) {
+    Path path = path(location);
+    try {
+      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+      Instant modified = file.lastModifiedTime().toInstant();
+      String version = file.fileKey() + " " + modified.getEpochSecond() + "." + modified.getNano();
+      return new Entry(location, file.isDirectory(), file.size(), modified, version);
+    } catch (NoSuchFileException _) {
+      return null;
+    } catch (IOException e) {
+      if (path.getParent() != null && Files.isRegularFile(path.getParent())) {
+        return null;
+      }
+      throw failure(location, e);
+    }
+  }
+
+  @Override
+  public List<Entry> list(String folder) {
+    List<Entry> entries = new ArrayList<>();
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder))) {
+      for (Path child : children) {
+        Entry entry = find(Storage.resolve(folder, child.getFileName().toString()));
+        if (entry != null) {
+          entries.add(entry);
+        }
+      }
+      return entries;
+    } catch (NoSuchFileException | NotDirectoryException _) {
+      return List.of();
+    } catch (IOException e) {
+      throw failure(folder, e);
+    } catch (DirectoryIteratorException e) {
+      throw failure(folder, new IOException(e.getMessage(), e));
+    }
+  }
+
+  @Override
+  public OpenFile open(Entry file) {
+    String location = file.location();
+    Path path = path(location);
+    // Opening a pipe would block for ever.
+    if (!Files.isRegularFile(path) && find(location) != null) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE, "Cannot read '" + location + "': it is not a regular file");
+    }
+    try {
+      OpenFile open = new LocalFile(location, FileChannel.open(path));
+      if (!file.version().isEmpty() && !file.equals(find(location))) {
+        open.close();
+        throw new TarnException(
+            SqlState.IO_ERROR, "Cannot read '" + location + "': it changed while the query ran");
+      }
+      return open;
+    } catch (IOException e) {
+      throw failure(location, e);
+    }
+  }
+
+  private static Path path(String location) {
+    try {
+      return Path.of(URL_PREFIX.matcher(location).replaceFirst(""));
+    } catch (InvalidPathException e) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "'%s' is not a valid path: %s".formatted(location, e.getReason()),
+          e);
+    }
+  }
+
+  private static TarnException failure(String location, IOException cause) {
+    String prefix = "Cannot read '" + location + "': ";
+    return switch (cause) {
+      case NoSuchFileException _ -> Storage.notFound(location);
+      case AccessDeniedException _ ->
+          new TarnException(SqlState.ACCESS_DENIED, prefix + "permission denied", cause);
+      case FileSystemException e ->
+          new TarnException(SqlState.IO_ERROR, prefix + e.getReason(), cause);
+      default -> new TarnException(SqlState.IO_ERROR, prefix + cause, cause);
+    };
+  }
+
+  private record LocalFile(String location, FileChannel channel) implements OpenFile {
+    @Override
+    public void read(long position, MemorySegment target) {
+      try {
+        for (long done = 0; done < target.byteSize(); ) {
+          long length = Math.min(target.byteSize() - done, LARGEST_READ);
+          int count = channel.read(target.asSlice(done, length).asByteBuffer(), position + done);
+          if (count < 0) {
+            throw new TarnException(
+                SqlState.DATA_CORRUPTED,
+                "Cannot read '%s': it is truncated, and ends before byte %d"
+                    .formatted(location, position + target.byteSize()));
+          }
+          done += count;
+        }
+      } catch (IOException e) {
+        throw failure(location, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        channel.close();
+      } catch (IOException e) {
+        throw failure(location, e);
+      }
+    }
+  }
+}
