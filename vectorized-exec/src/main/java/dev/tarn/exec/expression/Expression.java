@@ -1,0 +1,85 @@
+package dev.tarn.exec.expression;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A typed scalar expression over the columns of a batch. All casts in it are explicit. */
+public sealed interface Expression {
+  Type type();
+
+  /** The direct subexpressions. */
+  default List<Expression> arguments() {
+    return List.of();
+  }
+
+  /** This expression over other subexpressions of the same types. */
+  default Expression withArguments(List<Expression> replacements) {
+    return switch (this) {
+      case ColumnRef _, Literal _ -> this;
+      case Call call -> new Call(call.name, replacements, call.type);
+      case Cast cast -> new Cast(replacements.getFirst(), cast.type, cast.lenient);
+      case And _ -> new And(replacements);
+      case Or _ -> new Or(replacements);
+      case Case _ -> new Case(replacements, type());
+      case Coalesce _ -> new Coalesce(replacements, type());
+      case In in -> new In(replacements.getFirst(), in.values);
+    };
+  }
+
+  /** A column of the input. */
+  record ColumnRef(int index, Type type) implements Expression {}
+
+  /** A value, as {@link dev.tarn.api.column.Values} describes them. */
+  record Literal(Type type, @Nullable Object value) implements Expression {
+    public static final Literal TRUE = new Literal(ScalarType.BOOLEAN, true);
+    public static final Literal FALSE = new Literal(ScalarType.BOOLEAN, false);
+  }
+
+  /** A function or operator, with the name and the types of its resolved signature. */
+  record Call(String name, List<Expression> arguments, Type type) implements Expression {}
+
+  /** A conversion. A lenient one, TRY_CAST, gives NULL in place of an error. */
+  record Cast(Expression operand, Type type, boolean lenient) implements Expression {
+    @Override
+    public List<Expression> arguments() {
+      return List.of(operand);
+    }
+  }
+
+  /** A conjunction. No argument sees a row that an earlier one found false. */
+  record And(List<Expression> arguments) implements Expression {
+    @Override
+    public Type type() {
+      return ScalarType.BOOLEAN;
+    }
+  }
+
+  /** A disjunction. No argument sees a row that an earlier one found true. */
+  record Or(List<Expression> arguments) implements Expression {
+    @Override
+    public Type type() {
+      return ScalarType.BOOLEAN;
+    }
+  }
+
+  /** Pairs of a condition and its result, and then the result for all other rows. */
+  record Case(List<Expression> arguments, Type type) implements Expression {}
+
+  /** The first argument that is not NULL. */
+  record Coalesce(List<Expression> arguments, Type type) implements Expression {}
+
+  /** SQL's IN with a list of values of the operand's type. */
+  record In(Expression operand, List<? extends @Nullable Object> values) implements Expression {
+    @Override
+    public Type type() {
+      return ScalarType.BOOLEAN;
+    }
+
+    @Override
+    public List<Expression> arguments() {
+      return List.of(operand);
+    }
+  }
+}

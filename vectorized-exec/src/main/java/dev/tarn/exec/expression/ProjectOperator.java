@@ -1,0 +1,44 @@
+package dev.tarn.exec.expression;
+
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Computes a column for each expression. */
+public record ProjectOperator(Operator input, List<Expression> expressions) implements Operator {
+  @Override
+  public List<Type> types() {
+    return expressions.stream().map(Expression::type).toList();
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "Project";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    List<RuntimeFilter> filters = new ArrayList<>();
+    for (RuntimeFilter filter : context.filters()) {
+      if (expressions.get(filter.column()) instanceof Expression.ColumnRef column) {
+        filters.add(filter.on(column.index()));
+      }
+    }
+    context.run(input, filters, output.prepend((_, next) -> newConsumer(context, next)));
+  }
+
+  private BatchConsumer newConsumer(OperatorContext context, BatchConsumer next) {
+    Projector projector = new Projector(expressions, context.settings(), context.memory());
+    return batch -> next.push(projector.project(batch));
+  }
+}

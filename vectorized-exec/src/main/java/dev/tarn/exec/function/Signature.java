@@ -1,0 +1,12 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.type.Type;
+import java.util.List;
+
+/**
+ * The overload that a call resolved to.
+ *
+ * @param name the function's first name, whichever alias the call used
+ * @param parameters the types to cast the arguments to
+ */
+public record Signature(String name, List<Type> parameters, Type result) {}
