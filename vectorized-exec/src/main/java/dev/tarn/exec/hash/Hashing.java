@@ -1,0 +1,122 @@
+package dev.tarn.exec.hash;
+
+import dev.tarn.api.column.Bitmaps;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Views;
+import dev.tarn.api.type.Layout;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Hashes keys a column at a time. Every bit of a hash depends on every bit of the key.
+ *
+ * <p>Slots are hashed by their bits, so keys must be in the key form of their {@code SlotForm}.
+ */
+public final class Hashing {
+  private static final long SEED = 0x243F6A8885A308D3L;
+  private static final long FIRST_FACTOR = 0x9E3779B97F4A7C15L;
+  private static final long SECOND_FACTOR = 0xD6E8FEB86659FD93L;
+  private static final long NULL_WORD = 0x13198A2E03707344L;
+
+  private static volatile boolean colliding;
+
+  private Hashing() {}
+
+  /** For tests: makes every hash the same, or stops that. No query may be running. */
+  public static void forceCollisions(boolean collide) {
+    colliding = collide;
+  }
+
+  /** Hashes the first {@code count} rows of flat columns that are not nested. NULL is a value. */
+  public static void hash(Column[] keys, int count, long[] hashes) {
+    Arrays.fill(hashes, 0, count, SEED);
+    if (colliding) {
+      return;
+    }
+    for (Column key : keys) {
+      MemorySegment validity = key.validity();
+      if (validity != null) {
+        addNullable(key, validity, count, hashes);
+      } else if (key.layout() == Layout.VIEW) {
+        addStrings(key.values(), key.buffers(), count, hashes);
+      } else if (key.layout() == Layout.INT128) {
+        addPairs(key.values(), count, hashes);
+      } else {
+        addWords(key.values(), count, hashes);
+      }
+    }
+  }
+
+  /** The hash of one word, as {@link #hash} gives it for a single column. */
+  public static long ofWord(long word) {
+    return add(SEED, word);
+  }
+
+  private static void addWords(MemorySegment values, int count, long[] hashes) {
+    for (int row = 0; row < count; row++) {
+      hashes[row] = add(hashes[row], Slots.getLong(values, row));
+    }
+  }
+
+  private static void addPairs(MemorySegment values, int count, long[] hashes) {
+    for (int row = 0; row < count; row++) {
+      hashes[row] = addPair(hashes[row], values, row);
+    }
+  }
+
+  private static void addStrings(
+      MemorySegment views, MemorySegment[] buffers, int count, long[] hashes) {
+    for (int row = 0; row < count; row++) {
+      hashes[row] = addString(hashes[row], views, buffers, row);
+    }
+  }
+
+  private static void addNullable(Column key, MemorySegment validity, int count, long[] hashes) {
+    MemorySegment values = key.values();
+    Layout layout = key.layout();
+    for (int row = 0; row < count; row++) {
+      long hash = hashes[row];
+      if (!Bitmaps.get(validity, row)) {
+        hashes[row] = add(hash, NULL_WORD);
+      } else if (layout == Layout.VIEW) {
+        hashes[row] = addString(hash, values, key.buffers(), row);
+      } else if (layout == Layout.INT128) {
+        hashes[row] = addPair(hash, values, row);
+      } else {
+        hashes[row] = add(hash, Slots.getLong(values, row));
+      }
+    }
+  }
+
+  private static long addPair(long hash, MemorySegment values, int row) {
+    return add(absorb(hash, Slots.low(values, row)), Slots.high(values, row));
+  }
+
+  private static long addString(long hash, MemorySegment views, MemorySegment[] buffers, int row) {
+    long low = Slots.low(views, row);
+    long high = Slots.high(views, row);
+    int length = (int) low;
+    long state = absorb(hash, low);
+    if (length <= Views.MAX_INLINE) {
+      return add(state, high);
+    }
+    MemorySegment data = buffers[(int) high];
+    long last = (high >>> 32) + length - Long.BYTES;
+    for (long at = (high >>> 32) + Integer.BYTES; at < last; at += Long.BYTES) {
+      state = absorb(state, data.get(Slots.LONG, at));
+    }
+    return add(state, data.get(Slots.LONG, last));
+  }
+
+  /** Folds the two halves of a 128-bit product, so that high bits reach the low ones too. */
+  private static long absorb(long hash, long word) {
+    long mixed = hash ^ word;
+    return (mixed * FIRST_FACTOR) ^ Math.unsignedMultiplyHigh(mixed, FIRST_FACTOR);
+  }
+
+  private static long add(long hash, long word) {
+    long mixed = absorb(hash, word) * SECOND_FACTOR;
+    return mixed ^ (mixed >>> 32);
+  }
+}
