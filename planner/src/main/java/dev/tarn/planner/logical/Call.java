@@ -1,0 +1,136 @@
+package dev.tarn.planner.logical;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.expression.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A function, an operator or a special form, with the meaning of its {@link Expression}. */
+public final class Call extends Rex {
+  /** The kinds of {@link Expression} that have arguments. */
+  public enum Form {
+    FUNCTION,
+    CAST,
+    TRY_CAST,
+    AND,
+    OR,
+    /** Pairs of a condition and its result, and then the result for all other rows. */
+    CASE,
+    COALESCE,
+    /** One operand, tested against {@link Call#values()}. */
+    IN
+  }
+
+  private final Form form;
+  private final String name;
+  private final List<Rex> operands;
+  private final List<? extends @Nullable Object> values;
+  private final int hash;
+
+  /** A special form other than IN. Its operands have the types that it needs. */
+  public Call(Form form, Type type, List<Rex> operands) {
+    this(form, "", type, operands, List.of());
+  }
+
+  /** A function with the name and the types of its resolved signature. */
+  public Call(String name, Type type, List<Rex> operands) {
+    this(Form.FUNCTION, name, type, operands, List.of());
+  }
+
+  private Call(
+      Form form,
+      String name,
+      Type type,
+      List<Rex> operands,
+      List<? extends @Nullable Object> values) {
+    super(type);
+    this.form = form;
+    this.name = name;
+    this.operands = operands;
+    this.values = values;
+    hash = Objects.hash(form.name(), name, operands, values.size());
+  }
+
+  /** IN with values of the operand's type, as {@link dev.tarn.api.column.Values} has them. */
+  public static Call in(Rex operand, List<? extends @Nullable Object> values) {
+    return new Call(Form.IN, "", ScalarType.BOOLEAN, List.of(operand), values);
+  }
+
+  public Form form() {
+    return form;
+  }
+
+  /** The function's name, or an empty text for a special form. */
+  public String name() {
+    return name;
+  }
+
+  public List<? extends @Nullable Object> values() {
+    return values;
+  }
+
+  @Override
+  public List<Rex> operands() {
+    return operands;
+  }
+
+  public Rex operand(int index) {
+    return operands.get(index);
+  }
+
+  public Call withOperands(List<Rex> replacements) {
+    return new Call(form, name, type(), replacements, values);
+  }
+
+  @Override
+  public Rex mapOperands(UnaryOperator<Rex> rewrite) {
+    List<Rex> rewritten = null;
+    for (int i = 0; i < operands.size(); i++) {
+      Rex operand = rewrite.apply(operands.get(i));
+      if (operand != operands.get(i)) {
+        rewritten = rewritten == null ? new ArrayList<>(operands) : rewritten;
+        rewritten.set(i, operand);
+      }
+    }
+    return rewritten == null ? this : withOperands(rewritten);
+  }
+
+  /** The executable form of this call, over those of its operands. */
+  Expression over(List<Expression> arguments) {
+    return switch (form) {
+      case FUNCTION -> new Expression.Call(name, arguments, type());
+      case CAST, TRY_CAST -> new Expression.Cast(arguments.getFirst(), type(), form != Form.CAST);
+      case AND -> new Expression.And(arguments);
+      case OR -> new Expression.Or(arguments);
+      case CASE -> new Expression.Case(arguments, type());
+      case COALESCE -> new Expression.Coalesce(arguments, type());
+      case IN -> new Expression.In(arguments.getFirst(), values);
+    };
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Call call
+            && hash == call.hash
+            && form == call.form
+            && name.equals(call.name)
+            && type().equals(call.type())
+            && operands.equals(call.operands)
+            && values.equals(call.values));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  @Override
+  public String toString() {
+    return (form == Form.FUNCTION ? name : form.name()) + operands;
+  }
+}

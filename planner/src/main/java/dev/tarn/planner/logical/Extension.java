@@ -1,0 +1,32 @@
+package dev.tarn.planner.logical;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Computes expressions beside an input's columns, for the nodes that take only variables. */
+public final class Extension {
+  private final Rel input;
+  private final Map<Rex, Variable> added = new LinkedHashMap<>();
+
+  public Extension(Rel input) {
+    this.input = input;
+  }
+
+  /** The output of {@link #build()} that holds an expression. Equal expressions share one. */
+  public Variable variable(Rex expression, String name) {
+    if (expression instanceof Variable variable && input.outputSet().contains(variable)) {
+      return variable;
+    }
+    return added.computeIfAbsent(expression, _ -> new Variable(name, expression.type()));
+  }
+
+  /** As {@link #variable}, but a literal stays a literal. */
+  public Rex argument(Rex expression, String name) {
+    return expression instanceof Literal ? expression : variable(expression, name);
+  }
+
+  public Rel build() {
+    return Project.extend(input, List.copyOf(added.values()), List.copyOf(added.keySet()));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.tarn.planner.logical;
+
+import java.util.List;
+
+/** Keeps the rows for which every condition is true. */
+public final class Filter extends Rel {
+  private final List<Rex> conditions;
+
+  public Filter(Rel input, List<Rex> conditions) {
+    super(List.of(input), input.outputs());
+    this.conditions = conditions;
+  }
+
+  /** A filter, or just the input if there is no condition. */
+  public static Rel of(Rel input, List<Rex> conditions) {
+    return conditions.isEmpty() ? input : new Filter(input, conditions);
+  }
+
+  /** One that can fail sees only the rows that pass those before it. */
+  public List<Rex> conditions() {
+    return conditions;
+  }
+
+  @Override
+  public List<Rex> expressions() {
+    return conditions;
+  }
+
+  @Override
+  public Rel rebuild(List<Rel> inputs, Rewriter rewriter) {
+    return new Filter(inputs.getFirst(), rewriter.expressions(conditions));
+  }
+}

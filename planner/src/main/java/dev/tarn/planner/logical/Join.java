@@ -1,0 +1,130 @@
+package dev.tarn.planner.logical;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the rows of two inputs for which all conditions are true. If the right input reads the left
+ * one's variables, as in LATERAL, the join is dependent: it runs anew for each left row.
+ */
+public final class Join extends Rel {
+  /** Which rows a join returns. */
+  public enum Kind {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL,
+    /** The left rows that have a partner. */
+    SEMI,
+    /** The left rows that have no partner, or none for which a comparison is true or NULL. */
+    ANTI,
+    /** Each left row, with the three-valued OR of the comparison over its partners. */
+    MARK,
+    /** As LEFT, but a second partner is an error. */
+    SINGLE,
+    /** Each left row with the nearest partner for which the comparison is true. */
+    ASOF,
+    /** As ASOF, and also the left rows without a partner. */
+    ASOF_LEFT;
+
+    public boolean returnsRight() {
+      return this != SEMI && this != ANTI && this != MARK;
+    }
+
+    /** Whether the right columns are NULL for a left row without a partner. */
+    public boolean padsRight() {
+      return this == LEFT || this == FULL || this == SINGLE || this == ASOF_LEFT;
+    }
+
+    /** Whether the left columns are NULL for a right row without a partner. */
+    public boolean padsLeft() {
+      return this == RIGHT || this == FULL;
+    }
+
+    public boolean isAsof() {
+      return this == ASOF || this == ASOF_LEFT;
+    }
+  }
+
+  private final Kind kind;
+  private final List<Rex> conditions;
+  private final List<Rex> comparison;
+  private final @Nullable Variable mark;
+
+  public Join(Kind kind, Rel left, Rel right, List<Rex> conditions) {
+    this(kind, left, right, conditions, List.of(), null);
+  }
+
+  /**
+   * A join of any kind.
+   *
+   * @param comparison the conjuncts of a null-aware ANTI or MARK join, or the one inequality
+   *     between the sides of an ASOF join
+   * @param mark the BOOLEAN that a MARK join adds
+   */
+  public Join(
+      Kind kind,
+      Rel left,
+      Rel right,
+      List<Rex> conditions,
+      List<Rex> comparison,
+      @Nullable Variable mark) {
+    super(
+        List.of(left, right),
+        kind.returnsRight()
+            ? Lists.concat(left.outputs(), right.outputs())
+            : Lists.append(left.outputs(), mark));
+    this.kind = kind;
+    this.conditions = conditions;
+    this.comparison = comparison;
+    this.mark = mark;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public Rel left() {
+    return input(0);
+  }
+
+  public Rel right() {
+    return input(1);
+  }
+
+  public List<Rex> conditions() {
+    return conditions;
+  }
+
+  public List<Rex> comparison() {
+    return comparison;
+  }
+
+  public @Nullable Variable mark() {
+    return mark;
+  }
+
+  public boolean isDependent() {
+    return Lists.any(right().outerReferences(), left().outputSet()::contains);
+  }
+
+  public Join with(Rel newLeft, Rel newRight, List<Rex> newConditions) {
+    return new Join(kind, newLeft, newRight, newConditions, comparison, mark);
+  }
+
+  @Override
+  public List<Rex> expressions() {
+    return comparison.isEmpty() ? conditions : Lists.concat(conditions, comparison);
+  }
+
+  @Override
+  public Rel rebuild(List<Rel> inputs, Rewriter rewriter) {
+    return new Join(
+        kind,
+        inputs.get(0),
+        inputs.get(1),
+        rewriter.expressions(conditions),
+        rewriter.expressions(comparison),
+        rewriter.optional(mark));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tarn.planner.logical;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call of an aggregate or a window function.
+ *
+ * @param result the new variable that holds the value
+ * @param function its name in lower case; {@code count} without arguments counts rows
+ * @param arguments outputs of the input or literals, cast to the types that the function takes
+ * @param filter the BOOLEAN of FILTER (WHERE ...)
+ * @param order the ORDER BY inside the call, or of WITHIN GROUP
+ */
+public record Measure(
+    Variable result,
+    String function,
+    List<Rex> arguments,
+    boolean distinct,
+    @Nullable Variable filter,
+    List<OrderKey> order) {
+
+  public Measure(Variable result, String function, List<Rex> arguments) {
+    this(result, function, arguments, false, null, List.of());
+  }
+
+  /** All that the call reads. */
+  public List<Rex> expressions() {
+    return Lists.concat(arguments, Lists.append(OrderKey.variables(order), filter));
+  }
+
+  public Measure rewrite(Rewriter rewriter) {
+    return new Measure(
+        rewriter.variable(result),
+        function,
+        Lists.map(
+            arguments,
+            argument -> argument instanceof Variable read ? rewriter.variable(read) : argument),
+        distinct,
+        rewriter.optional(filter),
+        rewriter.order(order));
+  }
+}

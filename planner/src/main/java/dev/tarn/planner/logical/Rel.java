@@ -1,0 +1,175 @@
+package dev.tarn.planner.logical;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node of a logical plan. A plan is a tree: a node has one parent, and rows that are read twice
+ * belong to a {@link Cte}. Only Hep changes a node, by wrapping and unwrapping its inputs.
+ */
+public abstract sealed class Rel extends AbstractRelNode
+    permits Aggregate,
+        CteScan,
+        Filter,
+        Join,
+        Limit,
+        Project,
+        RecursiveUnion,
+        Rows,
+        Series,
+        SetOperation,
+        Sort,
+        TableScan,
+        Unnest,
+        Window,
+        WorkScan {
+  /** Hep writes to the cluster, so threads cannot share one. */
+  private static final ThreadLocal<RelOptCluster> CLUSTER =
+      ThreadLocal.withInitial(
+          () ->
+              RelOptCluster.create(
+                  new HepPlanner(HepProgram.builder().build()),
+                  new RexBuilder(new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT))));
+
+  private final RelNode[] inputs;
+  private final List<Variable> outputs;
+  private @Nullable Set<Variable> outputSet;
+  private @Nullable Set<Variable> outerReferences;
+
+  Rel(List<Rel> inputs, List<Variable> outputs) {
+    super(CLUSTER.get(), CLUSTER.get().traitSet());
+    this.inputs = inputs.toArray(new RelNode[0]);
+    this.outputs = outputs;
+  }
+
+  /** The columns that this node returns, each once. */
+  public final List<Variable> outputs() {
+    return outputs;
+  }
+
+  public final Set<Variable> outputSet() {
+    if (outputSet == null) {
+      outputSet = new HashSet<>(outputs);
+    }
+    return outputSet;
+  }
+
+  public final List<Rel> inputs() {
+    List<Rel> unwrapped = new ArrayList<>(inputs.length);
+    for (int i = 0; i < inputs.length; i++) {
+      unwrapped.add(input(i));
+    }
+    return unwrapped;
+  }
+
+  /** The first input. */
+  public final Rel input() {
+    return input(0);
+  }
+
+  final Rel input(int index) {
+    return (Rel) inputs[index].stripped();
+  }
+
+  /** All that this node evaluates, with the variables that it uses as keys. */
+  public abstract List<? extends Rex> expressions();
+
+  /** A node like this one, on other inputs and with its variables and expressions rewritten. */
+  public abstract Rel rebuild(List<Rel> inputs, Rewriter rewriter);
+
+  public final Rel withInputs(List<Rel> newInputs) {
+    return rebuild(newInputs, Rewriter.NONE);
+  }
+
+  public final Rel withInput(Rel newInput) {
+    return withInputs(List.of(newInput));
+  }
+
+  /** This node with each input rewritten, or itself if none changes. */
+  public final Rel mapInputs(UnaryOperator<Rel> rewrite) {
+    List<Rel> before = inputs();
+    List<Rel> after = Lists.map(before, rewrite);
+    return before.equals(after) ? this : withInputs(after);
+  }
+
+  /** This node with each of its expressions rewritten, except for keys. */
+  public final Rel mapExpressions(UnaryOperator<Rex> rewrite) {
+    return rebuild(inputs(), new Rewriter(UnaryOperator.identity(), rewrite));
+  }
+
+  /** A copy of the whole tree, with variables renamed where they are defined and read. */
+  public final Rel renameAll(UnaryOperator<Variable> renaming) {
+    return rebuild(
+        Lists.map(inputs(), input -> input.renameAll(renaming)), Rewriter.renaming(renaming));
+  }
+
+  /** The variables that this tree reads but does not define. */
+  public final Set<Variable> outerReferences() {
+    if (outerReferences == null) {
+      Set<Variable> found = new LinkedHashSet<>();
+      collectReferences(found);
+      for (Rel input : inputs()) {
+        found.addAll(input.outerReferences());
+      }
+      for (Rel input : inputs()) {
+        found.removeAll(input.outputSet());
+      }
+      outerReferences = found;
+    }
+    return outerReferences;
+  }
+
+  /** Adds the variables that this node needs from its inputs or from an enclosing query. */
+  void collectReferences(Set<Variable> found) {
+    for (Rex expression : expressions()) {
+      expression.collectVariables(found);
+    }
+  }
+
+  @Override
+  public final List<RelNode> getInputs() {
+    return List.of(inputs);
+  }
+
+  @Override
+  public final void replaceInput(int index, RelNode input) {
+    inputs[index] = input;
+  }
+
+  @Override
+  public final RelNode copy(RelTraitSet traits, List<RelNode> wrapped) {
+    Rel copy = withInputs(Lists.map(wrapped, input -> (Rel) input.stripped()));
+    wrapped.toArray(copy.inputs);
+    return copy;
+  }
+
+  @Override
+  protected final RelDataType deriveRowType() {
+    return CalciteTypes.row(outputs);
+  }
+
+  @Override
+  public final boolean deepEquals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public final int deepHashCode() {
+    return getId();
+  }
+}

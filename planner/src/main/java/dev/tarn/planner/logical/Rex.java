@@ -1,0 +1,81 @@
+package dev.tarn.planner.logical;
+
+import dev.tarn.api.type.Type;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBiVisitor;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexVisitor;
+
+/** An immutable scalar expression. Take it apart with a pattern switch, not a Calcite visitor. */
+public abstract sealed class Rex extends RexNode permits Variable, Literal, Call, Subquery {
+  private final Type type;
+
+  Rex(Type type) {
+    this.type = type;
+  }
+
+  public final Type type() {
+    return type;
+  }
+
+  public List<Rex> operands() {
+    return List.of();
+  }
+
+  /** This expression with each operand rewritten, or itself if none changes. */
+  public Rex mapOperands(UnaryOperator<Rex> rewrite) {
+    return this;
+  }
+
+  /** This expression with variables replaced, in the plans of its subqueries too. */
+  public Rex substitute(Function<Variable, ? extends Rex> replacement) {
+    return mapOperands(operand -> operand.substitute(replacement));
+  }
+
+  /** Adds the variables that this expression reads, with the outer references of its subqueries. */
+  public void collectVariables(Set<Variable> found) {
+    for (Rex operand : operands()) {
+      operand.collectVariables(found);
+    }
+  }
+
+  public final Set<Variable> variables() {
+    Set<Variable> found = new LinkedHashSet<>();
+    collectVariables(found);
+    return found;
+  }
+
+  /** Whether this expression or any operand, at any depth, passes a test. */
+  public final boolean contains(Predicate<Rex> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (Rex operand : operands()) {
+      if (operand.contains(test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public final RelDataType getType() {
+    return CalciteTypes.of(type);
+  }
+
+  @Override
+  public final <R> R accept(RexVisitor<R> visitor) {
+    throw new UnsupportedOperationException("Calcite's visitors do not know Tarn's expressions");
+  }
+
+  @Override
+  public final <R, P> R accept(RexBiVisitor<R, P> visitor, P argument) {
+    throw new UnsupportedOperationException("Calcite's visitors do not know Tarn's expressions");
+  }
+}

@@ -1,0 +1,79 @@
+package dev.tarn.planner.logical;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, and the expression that reads it. It equals only itself. One node defines it, and the
+ * nodes above pass it on, so moving an expression never renumbers it. A variable that no input of
+ * the node reading it returns is an outer reference.
+ */
+public final class Variable extends Rex {
+  private final String qualifier;
+  private final String name;
+
+  public Variable(String name, Type type) {
+    this("", name, type);
+  }
+
+  /** A column of the relation named {@code qualifier}, which EXPLAIN shows if names clash. */
+  public Variable(String qualifier, String name, Type type) {
+    super(type);
+    this.qualifier = qualifier;
+    this.name = name;
+  }
+
+  /** A new variable for each field. */
+  public static List<Variable> of(String qualifier, List<Field> fields) {
+    return fields.stream()
+        .map(field -> new Variable(qualifier, field.name(), field.type()))
+        .toList();
+  }
+
+  /** A new variable like each of these. */
+  public static List<Variable> fresh(List<Variable> variables) {
+    return variables.stream().map(Variable::fresh).toList();
+  }
+
+  /** A new variable with this name and type. */
+  public Variable fresh() {
+    return new Variable(qualifier, name, type());
+  }
+
+  public String qualifier() {
+    return qualifier;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public Rex substitute(Function<Variable, ? extends Rex> replacement) {
+    return replacement.apply(this);
+  }
+
+  @Override
+  public void collectVariables(Set<Variable> found) {
+    found.add(this);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

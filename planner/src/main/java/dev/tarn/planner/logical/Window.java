@@ -1,0 +1,66 @@
+package dev.tarn.planner.logical;
+
+import java.util.List;
+
+/** Adds a column for each of some window functions that share their partitions and order. */
+public final class Window extends Rel {
+  /** One window function. */
+  public record Item(Measure measure, Frame frame, boolean ignoreNulls) {}
+
+  private final List<Variable> partition;
+  private final List<OrderKey> order;
+  private final List<Item> items;
+
+  public Window(Rel input, List<Variable> partition, List<OrderKey> order, List<Item> items) {
+    super(
+        List.of(input),
+        Lists.concat(input.outputs(), Lists.map(items, item -> item.measure().result())));
+    this.partition = Lists.distinct(partition);
+    this.order = order;
+    this.items = items;
+  }
+
+  /** Adds {@code row_number()} as a BIGINT. */
+  public static Window rowNumber(
+      Rel input, List<Variable> partition, List<OrderKey> order, Variable number) {
+    Item item = new Item(new Measure(number, "row_number", List.of()), Frame.DEFAULT, false);
+    return new Window(input, partition, order, List.of(item));
+  }
+
+  public List<Variable> partition() {
+    return partition;
+  }
+
+  public List<OrderKey> order() {
+    return order;
+  }
+
+  public List<Item> items() {
+    return items;
+  }
+
+  @Override
+  public List<Rex> expressions() {
+    List<Rex> read = Lists.concat(partition, OrderKey.variables(order));
+    for (Item item : items) {
+      read.addAll(item.measure().expressions());
+      read.addAll(item.frame().offsets());
+    }
+    return read;
+  }
+
+  @Override
+  public Rel rebuild(List<Rel> inputs, Rewriter rewriter) {
+    return new Window(
+        inputs.getFirst(),
+        rewriter.variables(partition),
+        rewriter.order(order),
+        Lists.map(
+            items,
+            item ->
+                new Item(
+                    item.measure().rewrite(rewriter),
+                    item.frame().rewrite(rewriter),
+                    item.ignoreNulls())));
+  }
+}
