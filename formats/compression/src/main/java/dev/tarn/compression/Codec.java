@@ -1,7 +1,7 @@
 package dev.tarn.compression;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
+import java.util.zip.GZIPInputStream;
+import org.brotli.dec.BrotliInputStream;
 
 /** The compression formats. */
 public enum Codec {
@@ -27,13 +27,17 @@ public enum Codec {
 
   /** A decompressor for one thread. It is cheap to make, and needs no closing. */
   public Decompressor newDecompressor() {
-    if (this != SNAPPY) {
-      throw TarnException.unsupported("The codec " + this);
-    }
-    return new SnappyDecompressor();
+    return new Decompressor(this, newDecoder());
   }
 
-  TarnException damaged(String cause) {
-    return new TarnException(SqlState.DATA_CORRUPTED, "Damaged " + this + " data: " + cause);
+  private Decoder newDecoder() {
+    return switch (this) {
+      case SNAPPY -> new SnappyDecoder();
+      case ZSTD -> new ZstdDecoder();
+      case LZ4_RAW -> new Lz4Decoder();
+      case LZ4_HADOOP -> new HadoopLz4Decoder();
+      case GZIP -> new StreamDecoder(input -> new GZIPInputStream(input, 1 << 13));
+      case BROTLI -> new StreamDecoder(input -> new BrotliInputStream(input));
+    };
   }
 }

@@ -1,26 +1,61 @@
 package dev.tarn.compression;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import java.lang.foreign.MemorySegment;
 
-/** Decompresses whole blocks for one thread, which reuses it for its scratch memory. */
-public interface Decompressor {
-  /**
-   * The bytes that both segments must have after their range. Those of the input may be read, and
-   * those of the output may be overwritten.
-   */
-  int SLACK = 64;
+/**
+ * Decompresses whole blocks for one thread. Decoders work in small heap windows, which are filled
+ * and drained by bulk copies: that measures 1.3 to 3 times as fast as the same loops on segments.
+ */
+public final class Decompressor {
+  /** Room that callers leave after both ranges. */
+  public static final int SLACK = 64;
+
+  private final Codec codec;
+  private final Decoder decoder;
+
+  Decompressor(Codec codec, Decoder decoder) {
+    this.codec = codec;
+    this.decoder = decoder;
+  }
 
   /**
-   * Decompresses a range of one native segment into a range of another.
+   * Decompresses a range of one native segment into a range of another, and touches nothing outside
+   * them.
    *
    * @throws TarnException if the input is damaged, or does not give exactly {@code outputLength}
    *     bytes. The message names the codec, and the caller adds the file.
    */
-  void decompress(
+  public void decompress(
       MemorySegment input,
       long inputOffset,
       int inputLength,
       MemorySegment output,
       long outputOffset,
-      int outputLength);
+      int outputLength) {
+    int length =
+        decompressInto(
+            input.asSlice(inputOffset, inputLength), output.asSlice(outputOffset, outputLength));
+    if (length != outputLength) {
+      throw damaged("it holds " + length + " bytes where " + outputLength + " are declared");
+    }
+  }
+
+  /** Decompresses all of the input to the start of the output, and returns the length. */
+  private int decompressInto(MemorySegment input, MemorySegment output) {
+    try {
+      OutputWindow window = new OutputWindow(output, decoder.history());
+      decoder.decode(new InputWindow(input), window);
+      return Math.toIntExact(window.flush().byteSize());
+    } catch (DamagedInput e) {
+      throw damaged(String.valueOf(e.getMessage()));
+    } catch (IndexOutOfBoundsException _) {
+      throw damaged("a length or an offset is out of range");
+    }
+  }
+
+  private TarnException damaged(String problem) {
+    return new TarnException(SqlState.DATA_CORRUPTED, "Damaged " + codec + " data: " + problem);
+  }
 }

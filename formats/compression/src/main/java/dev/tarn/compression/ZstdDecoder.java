@@ -1,0 +1,93 @@
+package dev.tarn.compression;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Slots;
+import java.lang.foreign.MemorySegment;
+import java.util.OptionalLong;
+
+/** Zstandard frames, as RFC 8878 defines them, without dictionaries. */
+final class ZstdDecoder implements Decoder {
+  static final int MAX_BLOCK = 1 << 17;
+
+  /** Bytes on both sides of a block, and after its literals, that word reads may touch. */
+  static final int PADDING = 32;
+
+  private static final long MAGIC = 0xFD2FB528L;
+  private static final long SKIPPABLE_MAGIC = 0x184D2A50L;
+
+  private static final int SINGLE_SEGMENT = 0x20;
+  private static final int RESERVED = 0x08;
+  private static final int CHECKSUM = 0x04;
+
+  private final ZstdLiterals literals = new ZstdLiterals();
+  private final ZstdSequences sequences = new ZstdSequences();
+
+  @Override
+  public int history() {
+    return 1 << 19;
+  }
+
+  @Override
+  public void decode(InputWindow input, OutputWindow output) {
+    while (input.remaining() > 0) {
+      long magic = input.readLittleEndian(4);
+      if ((magic & ~0xfL) == SKIPPABLE_MAGIC) {
+        input.take(input.readLittleEndian(4));
+      } else {
+        DamagedInput.unless(magic == MAGIC, "a frame does not start with the magic number");
+        decodeFrame(input, output);
+      }
+    }
+  }
+
+  private void decodeFrame(InputWindow input, OutputWindow output) {
+    int descriptor = input.readByte();
+    OptionalLong contentSize = readHeader(input, descriptor);
+    long start = output.length();
+    literals.startFrame();
+    sequences.startFrame();
+    for (boolean last = false; !last; ) {
+      int header = (int) input.readLittleEndian(3);
+      last = (header & 1) != 0;
+      decodeBlock((header >> 1) & 3, header >> 3, input, output);
+    }
+    long length = output.length() - start;
+    DamagedInput.unless(contentSize.orElse(length) == length, "a frame has the wrong length");
+    if ((descriptor & CHECKSUM) != 0) {
+      long hash = XxHash64.hash(output.flush(), start, length);
+      DamagedInput.unless((int) hash == (int) input.readLittleEndian(4), "its checksum is wrong");
+    }
+  }
+
+  /** Returns the content's size. The window's size is ignored, since all output stays in reach. */
+  private static OptionalLong readHeader(InputWindow input, int descriptor) {
+    DamagedInput.unless((descriptor & RESERVED) == 0, "a reserved bit is set");
+    boolean singleSegment = (descriptor & SINGLE_SEGMENT) != 0;
+    if (!singleSegment) {
+      input.readByte();
+    }
+    if (input.readLittleEndian((1 << (descriptor & 3)) >> 1) != 0) {
+      throw TarnException.unsupported("ZSTD data that needs a dictionary");
+    }
+    int sizeBytes = 1 << (descriptor >> 6);
+    return sizeBytes == 1 && !singleSegment
+        ? OptionalLong.empty()
+        : OptionalLong.of(input.readLittleEndian(sizeBytes) + (sizeBytes == 2 ? 256 : 0));
+  }
+
+  private void decodeBlock(int type, int size, InputWindow input, OutputWindow output) {
+    DamagedInput.unless(size <= MAX_BLOCK, "a block is too large");
+    switch (type) {
+      case 0 -> input.copyTo(output, size);
+      case 1 -> output.fill((byte) input.readByte(), size);
+      case 2 -> {
+        byte[] bytes = Scratch.BLOCK.take(MAX_BLOCK + 2 * PADDING);
+        MemorySegment.copy(input.take(size), Slots.BYTE, 0, bytes, PADDING, size);
+        ZstdSection block = new ZstdSection(bytes, PADDING, PADDING + size);
+        byte[] literalBytes = Scratch.LITERALS.take(MAX_BLOCK + PADDING);
+        sequences.execute(block, literalBytes, literals.read(block, literalBytes), output);
+      }
+      default -> throw new DamagedInput("a block has the reserved type");
+    }
+  }
+}
