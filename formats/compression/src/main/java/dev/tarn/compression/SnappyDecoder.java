@@ -7,6 +7,9 @@ import java.util.stream.IntStream;
  * are 0 for a literal, and 1, 2 or 3 for a copy whose offset takes 1, 2 or 4 more bytes.
  */
 final class SnappyDecoder implements Decoder {
+  /** A longer literal has its length in the bytes after the tag. */
+  private static final int LONGEST_IN_TAG = 60;
+
   /** The length in {@link #COPIES} of a literal, and of a copy with a 4-byte offset. */
   private static final int NO_SHORT_COPY = 0xff;
 
@@ -97,10 +100,14 @@ final class SnappyDecoder implements Decoder {
         move16(target, out - offset, target, out);
       } else if (length == NO_SHORT_COPY) {
         length = (((int) word & 0xff) >> 2) + 1;
-        if ((word & 3) != 0 || length > 16) {
+        if ((word & 3) != 0 || length > LONGEST_IN_TAG) {
           break;
         }
         move16(source, in + 1, target, out);
+        if (length > 16) {
+          move16(source, in + 17, target, out + 16);
+          copy32(source, in + 33, target, out + 32);
+        }
         in += length;
       } else if (offset < 8 || offset > out) {
         break;
@@ -134,9 +141,9 @@ final class SnappyDecoder implements Decoder {
       fill32(bytes, to, repeated);
       fill32(bytes, to + 32, repeated);
     } else {
-      copy32(bytes, from, to);
+      copy32(bytes, from, bytes, to);
       if (length > 32) {
-        copy32(bytes, from + 32, to + 32);
+        copy32(bytes, from + 32, bytes, to + 32);
       }
     }
   }
@@ -148,11 +155,11 @@ final class SnappyDecoder implements Decoder {
     Words.set(bytes, to + 24, word);
   }
 
-  private static void copy32(byte[] bytes, int from, int to) {
-    Words.set(bytes, to, Words.get(bytes, from));
-    Words.set(bytes, to + 8, Words.get(bytes, from + 8));
-    Words.set(bytes, to + 16, Words.get(bytes, from + 16));
-    Words.set(bytes, to + 24, Words.get(bytes, from + 24));
+  private static void copy32(byte[] source, int from, byte[] target, int to) {
+    Words.set(target, to, Words.get(source, from));
+    Words.set(target, to + 8, Words.get(source, from + 8));
+    Words.set(target, to + 16, Words.get(source, from + 16));
+    Words.set(target, to + 24, Words.get(source, from + 24));
   }
 
   private static void decodeElement(InputWindow input, OutputWindow output) {
@@ -160,7 +167,11 @@ final class SnappyDecoder implements Decoder {
     int length = (tag >> 2) + 1;
     switch (tag & 3) {
       case 0 ->
-          input.copyTo(output, length <= 60 ? length : input.readLittleEndian(length - 60) + 1);
+          input.copyTo(
+              output,
+              length <= LONGEST_IN_TAG
+                  ? length
+                  : input.readLittleEndian(length - LONGEST_IN_TAG) + 1);
       case 1 -> output.match((COPIES[tag] & 0x700) | input.readByte(), COPIES[tag] & 0xff);
       case 2 -> output.match(input.readLittleEndian(2), length);
       default -> output.match(input.readLittleEndian(4), length);
