@@ -83,7 +83,7 @@ public final class BatchStore {
   }
 
   /** Frees all but the strings and the nested columns. The store cannot be used afterwards. */
-  void freeSlots() {
+  public void freeSlots() {
     slots.free();
   }
 

@@ -19,6 +19,7 @@ final class Crew {
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
+  private int steps;
 
   Crew(Scheduler scheduler, int size) {
     this.scheduler = scheduler;
@@ -50,6 +51,7 @@ final class Crew {
    */
   void parallel(
       int count, int width, @Nullable OperatorProfile account, OperatorContext.Task task) {
+    steps++;
     Step step = new Step(count, account, task);
     try {
       for (int i = 1; i < Math.min(count, width); i++) {
@@ -194,6 +196,11 @@ final class Crew {
     @Override
     public void checkCancelled() {
       Crew.this.checkCancelled();
+    }
+
+    @Override
+    public long position() {
+      return ((long) steps << 32) | task;
     }
 
     @Override
