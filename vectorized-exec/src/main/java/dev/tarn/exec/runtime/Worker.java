@@ -11,6 +11,9 @@ public interface Worker {
    */
   void checkCancelled();
 
+  /** A number of this worker's current morsel, which rises over the whole query. */
+  long position();
+
   /**
    * Waits until all morsels before this worker's are done, so that its rows come in their order.
    */
