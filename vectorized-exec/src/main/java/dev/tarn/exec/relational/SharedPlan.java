@@ -1,0 +1,93 @@
+package dev.tarn.exec.relational;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.BatchStore;
+import dev.tarn.exec.row.StoreSource;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan that several operators read, such as a CTE. The first reader to run computes its rows, and
+ * the last one frees them.
+ */
+public final class SharedPlan {
+  private final Operator input;
+  private int readerCount;
+
+  public SharedPlan(Operator input) {
+    this.input = input;
+  }
+
+  /** An operator for one use of the rows. The first one shows the plan as its input. */
+  public Operator newReader() {
+    return new Reader(readerCount++ == 0);
+  }
+
+  /** Keeps the rows until the query ends, for all plans that a repeatedly run operator reads. */
+  static void keepAllBelow(Operator operator, OperatorContext context) {
+    if (operator instanceof SharedPlan.Reader reader) {
+      reader.rows(context).kept = true;
+    } else {
+      operator.inputs().forEach(child -> keepAllBelow(child, context));
+    }
+  }
+
+  /** The state in one query. Operators run one at a time, so it needs no lock. */
+  private static final class Rows {
+    final Set<Operator> finished = new HashSet<>();
+    List<BatchStore> stores = List.of();
+    @Nullable Allocator memory;
+    boolean kept;
+  }
+
+  private final class Reader implements Operator {
+    private final boolean showsInput;
+
+    Reader(boolean showsInput) {
+      this.showsInput = showsInput;
+    }
+
+    @Override
+    public List<Type> types() {
+      return input.types();
+    }
+
+    @Override
+    public List<Operator> inputs() {
+      return showsInput ? List.of(input) : List.of();
+    }
+
+    @Override
+    public String name() {
+      return "SharedRows";
+    }
+
+    @Override
+    public void run(OperatorContext context, Pipeline output) {
+      Rows rows = rows(context);
+      Allocator memory = rows.memory;
+      if (memory == null) {
+        memory = context.sharedMemory().child("A common table expression");
+        rows.stores = StoreSink.drain(input, context, memory);
+        rows.memory = memory;
+        context.count("bytes kept", memory.used());
+      }
+      context.emit(new StoreSource(rows.stores), output);
+      rows.finished.add(this);
+      if (rows.finished.size() == readerCount && !rows.kept) {
+        memory.close();
+        rows.memory = null;
+      }
+    }
+
+    private Rows rows(OperatorContext context) {
+      return context.shared(SharedPlan.this, Rows.class, Rows::new);
+    }
+  }
+}

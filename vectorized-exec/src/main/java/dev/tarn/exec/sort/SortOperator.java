@@ -1,0 +1,39 @@
+package dev.tarn.exec.sort;
+
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import java.util.List;
+
+/**
+ * ORDER BY. Rows that tie keep the order of the input.
+ *
+ * @param outputs the input's columns to put out
+ */
+public record SortOperator(Operator input, List<SortKey> keys, List<Integer> outputs)
+    implements Operator {
+  @Override
+  public List<Type> types() {
+    return outputs.stream().map(input.types()::get).toList();
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "Sort";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    List<RuntimeFilter> filters =
+        context.filters().stream().map(filter -> filter.on(outputs.get(filter.column()))).toList();
+    SortLayout layout = new SortLayout(input.types(), outputs, List.of(), keys);
+    SortedRows.of(input, filters, layout, context).emit(0, types(), context, output);
+  }
+}

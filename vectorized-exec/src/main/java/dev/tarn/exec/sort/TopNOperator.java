@@ -1,0 +1,67 @@
+package dev.tarn.exec.sort;
+
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.BatchStore;
+import dev.tarn.exec.row.RowRun;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** ORDER BY with LIMIT: at most {@code limit} rows, after the first {@code offset}. */
+public record TopNOperator(Operator input, List<SortKey> keys, long limit, long offset)
+    implements Operator {
+  @Override
+  public List<Type> types() {
+    return input.types();
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "TopN";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    if (limit == 0) {
+      return;
+    }
+    List<Type> types = types();
+    long wanted = Math.min(limit, Long.MAX_VALUE - offset) + offset;
+    SortLayout layout =
+        new SortLayout(types, IntStream.range(0, types.size()).boxed().toList(), List.of(), keys);
+    SharedBound bound = new SharedBound(layout.keys(), context.memory());
+    List<BatchStore> piles =
+        FirstRows.collect(
+            input,
+            filters(bound),
+            context,
+            worker ->
+                new FirstRows(
+                    layout,
+                    wanted,
+                    RankKind.ROW_NUMBER,
+                    bound.newView(),
+                    worker,
+                    context.memory()));
+    SortedRows.first(wanted, piles.stream().map(RowRun::of).toList(), layout, context)
+        .emit(offset, types, context, output);
+  }
+
+  /** A bound that is not kept as a plain value of the first key's type makes no filter. */
+  private List<RuntimeFilter> filters(SharedBound bound) {
+    int column = keys.getFirst().column();
+    Type type = types().get(column);
+    return type.isNested() || !SlotForm.keyKeepsValue(type)
+        ? List.of()
+        : List.of(new RuntimeFilter(column, bound));
+  }
+}
