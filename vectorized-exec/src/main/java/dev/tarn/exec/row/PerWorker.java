@@ -1,19 +1,17 @@
 package dev.tarn.exec.row;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One object for each worker, made when that worker first asks for it. */
 public final class PerWorker<T> {
   private final Supplier<T> factory;
-  private final List<@Nullable T> objects;
+  private final AtomicReferenceArray<@Nullable T> objects;
 
   public PerWorker(Workers workers, Supplier<T> factory) {
     this.factory = factory;
-    objects = new ArrayList<>(Collections.nCopies(workers.count(), null));
+    objects = new AtomicReferenceArray<>(workers.count());
   }
 
   public T get(int worker) {

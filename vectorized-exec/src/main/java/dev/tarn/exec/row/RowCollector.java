@@ -73,6 +73,7 @@ public final class RowCollector implements Sink<RowCollector.State> {
     @Override
     public void endMorsel() {
       if (store.rowCount() > morselStart) {
+        worker.checkCancelled();
         ownRuns.put(morsels.getAndIncrement(), new RowRun(store, morselStart, store.rowCount()));
         morselStart = store.rowCount();
       }

@@ -45,7 +45,9 @@ class RelationalTest {
             50,
             execution -> assertEquals(1, execution.profile(input).runs()));
     assertSameRows(
-        Collections.nCopies(2, input.rows()).stream().flatMap(List::stream).toList(), rows, "shared");
+        Collections.nCopies(2, input.rows()).stream().flatMap(List::stream).toList(),
+        rows,
+        "shared");
   }
 
   @Test

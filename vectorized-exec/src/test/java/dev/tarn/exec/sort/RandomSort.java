@@ -31,7 +31,7 @@ public record RandomSort(RowsOperator input, List<SortKey> keys) {
       for (SortKey key : keys) {
         Object one = left.get(key.column());
         Object other = right.get(key.column());
-        boolean reversed = one == null || other == null ? key.nullsFirst() : key.descending();
+        boolean reversed = (one == null || other == null) ? key.nullsFirst() : key.descending();
         int order = reversed ? Values.compare(other, one) : Values.compare(one, other);
         if (order != 0) {
           return order;
