@@ -1,3 +1,4 @@
+/** Columns and batches in Arrow's layout. */
 @NullMarked
 package dev.tarn.api.column;
 

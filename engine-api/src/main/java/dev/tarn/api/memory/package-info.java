@@ -1,3 +1,4 @@
+/** The budget, and the pool of memory outside the heap. */
 @NullMarked
 package dev.tarn.api.memory;
 

@@ -1,3 +1,4 @@
+/** What a format implements so that queries can scan its tables. */
 @NullMarked
 package dev.tarn.api.table;
 

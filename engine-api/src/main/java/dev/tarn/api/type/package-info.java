@@ -1,3 +1,4 @@
+/** The SQL types. */
 @NullMarked
 package dev.tarn.api.type;
 

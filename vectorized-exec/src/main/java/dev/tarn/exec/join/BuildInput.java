@@ -1,0 +1,155 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.BatchStore;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Sink;
+import dev.tarn.exec.runtime.Worker;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a join's build side, and then lets the workers make passes over it. */
+final class BuildInput implements Sink<BuildInput.Collector> {
+  private static final int BATCHES_PER_TASK = 8;
+
+  /** What one worker does with each batch of a pass. */
+  interface Visitor {
+    /** Takes a batch of the stored fields, flat and in their types' own layouts. */
+    void visit(Batch batch, Place place);
+  }
+
+  /**
+   * Where a batch is.
+   *
+   * @param firstRow the number of its first row, among all rows
+   * @param firstBuffer what its views must add to their buffer indexes to refer to {@link #strings}
+   */
+  record Place(BatchStore store, int index, int firstRow, int firstBuffer) {}
+
+  private final List<JoinShape.StoredField> fields;
+  private final OperatorContext context;
+  private final List<BatchStore> stores = new ArrayList<>();
+  private final List<Place> places = new ArrayList<>();
+  private final List<MemorySegment> strings = new ArrayList<>();
+  private final BitSet nullable = new BitSet();
+  private int rowCount;
+
+  BuildInput(JoinShape shape, OperatorContext context) {
+    this.fields = shape.fields;
+    this.context = context;
+  }
+
+  @Override
+  public Collector newState(Worker worker) {
+    return new Collector();
+  }
+
+  @Override
+  public void combine(List<Collector> collectors) {
+    if (collectors.stream().mapToLong(collector -> collector.store.rowCount()).sum()
+        > Integer.MAX_VALUE - (1 << 20)) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED, "The stored side of a join has more than 2 billion rows");
+    }
+    for (Collector collector : collectors) {
+      BatchStore store = collector.store;
+      for (int index = 0; index < store.batchCount(); index++) {
+        Batch batch = store.batch(index);
+        places.add(new Place(store, index, rowCount, strings.size()));
+        rowCount += batch.size();
+        for (int field = 0; field < fields.size(); field++) {
+          if (batch.column(field).mayHaveNulls()) {
+            nullable.set(field);
+          }
+        }
+      }
+      strings.addAll(List.of(store.strings()));
+      stores.add(store);
+    }
+  }
+
+  int rowCount() {
+    return rowCount;
+  }
+
+  boolean mayHaveNulls(int field) {
+    return nullable.get(field);
+  }
+
+  /** The buffers of all long strings. */
+  MemorySegment[] strings() {
+    return strings.toArray(MemorySegment[]::new);
+  }
+
+  /** Visits every batch, in parallel, with one visitor for each worker. */
+  void visit(Supplier<Visitor> newVisitor) {
+    try (Allocator scratch = context.memory().child()) {
+      @Nullable Visitor[] visitors = new Visitor[context.threads()];
+      context.parallel(
+          Math.ceilDiv(places.size(), BATCHES_PER_TASK),
+          (worker, task) -> {
+            Visitor visitor = visitors[worker.index()];
+            if (visitor == null) {
+              visitor = widening(newVisitor.get(), scratch);
+              visitors[worker.index()] = visitor;
+            }
+            int first = task * BATCHES_PER_TASK;
+            for (Place place :
+                places.subList(first, Math.min(places.size(), first + BATCHES_PER_TASK))) {
+              visitor.visit(place.store.batch(place.index), place);
+            }
+          });
+    }
+  }
+
+  /** Frees all but the strings. */
+  void freeSlots() {
+    stores.forEach(BatchStore::freeSlots);
+  }
+
+  private Visitor widening(Visitor visitor, Allocator scratch) {
+    ColumnBuffer[] buffers = ColumnBuffer.array(scratch, fields.size());
+    return (batch, place) -> {
+      Column[] columns = new Column[buffers.length];
+      Arrays.setAll(columns, i -> buffers[i].widen(batch.column(i)));
+      visitor.visit(new Batch(batch.size(), columns), place);
+    };
+  }
+
+  /** One worker's rows. */
+  final class Collector implements BatchConsumer {
+    private final List<Type> types = fields.stream().map(JoinShape.StoredField::type).toList();
+    private final SlotForm[] forms = SlotForm.array(types, context.memory());
+    private final BatchStore store =
+        new BatchStore(
+            types.stream().map(SlotForm::slotType).toList(), context.batchSize(), context.memory());
+
+    @Override
+    public boolean push(Batch batch) {
+      Column[] columns = new Column[forms.length];
+      for (int i = 0; i < columns.length; i++) {
+        JoinShape.StoredField field = fields.get(i);
+        Column column = batch.column(field.column());
+        columns[i] =
+            field.canonical()
+                ? forms[i].key(column)
+                : field.type().isNested() ? forms[i].pack(column) : column;
+      }
+      store.append(new Batch(batch.size(), columns));
+      return true;
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.expression.Expression;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins two inputs. It stores and indexes one, the build side, and streams the other, the probe
+ * side, past it. Equality keys make a hash join, inequality keys a range join, and no keys a nested
+ * loop.
+ *
+ * @param buildLeft which side is stored. It must be the right for ASOF and for IN keys.
+ * @param keys equalities, or else at most two inequalities; ASOF has equalities and one inequality
+ * @param residual a further condition, over the left columns followed by the right ones
+ * @param outputs indexes into the same columns; in a MARK join the mark follows the left columns
+ */
+public record JoinOperator(
+    JoinKind kind,
+    Operator left,
+    Operator right,
+    boolean buildLeft,
+    List<JoinKey> keys,
+    @Nullable Expression residual,
+    List<Integer> outputs,
+    List<Type> types)
+    implements Operator {
+  public JoinOperator(
+      JoinKind kind,
+      Operator left,
+      Operator right,
+      boolean buildLeft,
+      List<JoinKey> keys,
+      @Nullable Expression residual,
+      List<Integer> outputs) {
+    this(
+        kind,
+        left,
+        right,
+        buildLeft,
+        keys,
+        residual,
+        outputs,
+        outputTypes(kind, left, right, outputs));
+  }
+
+  private static List<Type> outputTypes(
+      JoinKind kind, Operator left, Operator right, List<Integer> outputs) {
+    List<Type> all = new ArrayList<>(left.types());
+    all.addAll(kind == JoinKind.MARK ? List.of(ScalarType.BOOLEAN) : right.types());
+    return outputs.stream().map(all::get).toList();
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(left, right);
+  }
+
+  @Override
+  public String name() {
+    if (keys.isEmpty()) {
+      return "Nested-loop join";
+    }
+    return keys.stream().allMatch(key -> key.comparison().isEquality())
+        ? "Hash join"
+        : "Range join";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    JoinShape shape = new JoinShape(this);
+    BuildInput input = new BuildInput(shape, context);
+    context.drain(shape.build(), hintsFor(buildLeft, context.filters()), input);
+    context.count("rows built", input.rowCount());
+    if (input.rowCount() == 0 && !shape.keepsUnmatchedProbe()) {
+      return;
+    }
+    JoinTable table = new JoinTable(shape, input, context);
+    List<RuntimeFilter> hints = new ArrayList<>(table.filters());
+    hints.addAll(hintsFor(!buildLeft, context.filters()));
+    context.run(
+        shape.probe(),
+        hints,
+        output.prepend((worker, next) -> new JoinProbe(shape, table, context, worker, next)));
+    if (shape.tracksBuild()) {
+      context.emit(new TrackedBuildRows(shape, table, context), output);
+    }
+  }
+
+  /**
+   * The hints on this join's output that one of its inputs can apply, without changing any other
+   * row.
+   */
+  private List<RuntimeFilter> hintsFor(boolean leftSide, List<RuntimeFilter> hints) {
+    List<RuntimeFilter> passed = new ArrayList<>();
+    int leftWidth = hints.isEmpty() ? 0 : left.types().size();
+    for (RuntimeFilter hint : hints) {
+      int index = outputs.get(hint.column());
+      boolean onLeft = index < leftWidth;
+      int column = onLeft ? index : index - leftWidth;
+      if (onLeft == leftSide) {
+        if (onLeft
+            ? !kind.keepsUnmatchedRight()
+            : kind == JoinKind.INNER || kind == JoinKind.RIGHT) {
+          passed.add(hint.on(column));
+        }
+      } else if (kind == JoinKind.INNER || kind == JoinKind.SEMI) {
+        for (JoinKey key : keys) {
+          if (key.comparison().isEquality() && column == (onLeft ? key.left() : key.right())) {
+            passed.add(hint.on(onLeft ? key.right() : key.left()));
+          }
+        }
+      }
+    }
+    return passed;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.expression.Condition;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Worker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's part of probing a join of any kind. */
+final class JoinProbe implements BatchConsumer {
+  private static final VarHandle FOUR_STATES = ValueLayout.JAVA_INT.varHandle();
+
+  private final JoinShape shape;
+  private final JoinTable table;
+  private final Worker worker;
+  private final BatchConsumer output;
+  private final SlotForm[] keyForms;
+  private final Matches matches;
+  private final @Nullable Matches againstNulls;
+  private final @Nullable Matches forNulls;
+  private final Pairs pairs;
+  private final RowStates probeRows;
+  private final @Nullable Condition residual;
+  private final JoinColumns residualColumns;
+  private final JoinColumns outputColumns;
+
+  JoinProbe(
+      JoinShape shape,
+      JoinTable table,
+      OperatorContext context,
+      Worker worker,
+      BatchConsumer output) {
+    this.shape = shape;
+    this.table = table;
+    this.worker = worker;
+    this.output = output;
+    Allocator memory = context.memory();
+    keyForms = SlotForm.array(shape.keys.stream().map(JoinShape.Key::type).toList(), memory);
+    matches = table.newMatches();
+    JoinTable.NullAwareIndexes indexes = table.nullAware();
+    Function<JoinIndex, Matches> possible =
+        index -> new Matches(index, new KeyCheck(shape.keys, true, table.rows(), context), context);
+    againstNulls =
+        indexes == null || indexes.withNulls() == null ? null : possible.apply(indexes.withNulls());
+    forNulls = indexes == null ? null : possible.apply(indexes.all());
+    pairs = new Pairs(context.batchSize());
+    probeRows = new RowStates(shape.kind, context);
+    residual =
+        shape.residual == null ? null : new Condition(shape.residual, context.settings(), memory);
+    residualColumns = new JoinColumns(shape.residualInputs, table, memory);
+    outputColumns = new JoinColumns(shape.outputs, table, memory);
+  }
+
+  @Override
+  public boolean push(Batch batch) {
+    Column[] keyColumns = new Column[keyForms.length];
+    Arrays.setAll(keyColumns, i -> keyForms[i].key(batch.column(shape.keys.get(i).probe())));
+    Batch keys = new Batch(batch.size(), keyColumns);
+    Arrays.fill(probeRows.states, 0, batch.size(), RowStates.UNMATCHED);
+    matches.start(keys);
+    while (nextPairs(matches, batch)) {
+      if (shape.tracksBuild()) {
+        markBuildRows();
+      }
+      if (shape.tracksProbe()) {
+        markProbeRows(RowStates.MATCHED);
+      }
+      if (!shape.kind.hasPairs()) {
+        matches.dropSettled(probeRows.states);
+      } else if (pairs.count > 0 && !output.push(outputColumns.ofPairs(batch, pairs))) {
+        return false;
+      }
+    }
+    if (forNulls != null) {
+      findUnknown(forNulls, batch, keys);
+    }
+    int alone = shape.tracksProbe() ? probeRows.select(batch.size()) : 0;
+    return alone == 0
+        || output.push(
+            outputColumns.ofProbeRows(batch, probeRows.selected, alone, probeRows.mark(alone)));
+  }
+
+  /**
+   * Fills {@link #pairs} with pairs that pass the residual condition too, or returns false at the
+   * end.
+   */
+  private boolean nextPairs(Matches source, Batch batch) {
+    worker.checkCancelled();
+    if (!source.next(pairs)) {
+      return false;
+    }
+    if (residual != null && pairs.count > 0) {
+      pairs.keep(
+          probeRows.selected,
+          residual.select(residualColumns.ofPairs(batch, pairs), probeRows.selected));
+    }
+    return true;
+  }
+
+  private void markProbeRows(byte state) {
+    byte[] states = probeRows.states;
+    boolean single = shape.kind == JoinKind.SINGLE;
+    for (int i = 0; i < pairs.count; i++) {
+      if (single && states[pairs.probe[i]] == state) {
+        throw secondMatch();
+      }
+      states[pairs.probe[i]] = state;
+    }
+  }
+
+  private void markBuildRows() {
+    MemorySegment states = table.states();
+    if (shape.kind == JoinKind.SINGLE) {
+      markOnce(states);
+    } else if (!shape.kind.hasPairs() && residual == null && !shape.isRange()) {
+      markUnlessAnotherRowDoes(states);
+    } else {
+      for (int i = 0; i < pairs.count; i++) {
+        states.set(Slots.BYTE, pairs.build[i], RowStates.MATCHED);
+      }
+    }
+  }
+
+  private void markOnce(MemorySegment states) {
+    for (int i = 0; i < pairs.count; i++) {
+      int position = pairs.build[i];
+      int bit = RowStates.MATCHED << (Byte.SIZE * (position & 3));
+      if (((int) FOUR_STATES.getAndBitwiseOr(states, (long) (position & ~3), bit) & bit) != 0) {
+        throw secondMatch();
+      }
+    }
+  }
+
+  /**
+   * Probe rows with one key walk the same chain. A row that finds a link marked stops, since the
+   * row that marked it goes on. That keeps many equal keys on both sides from being quadratic.
+   */
+  private void markUnlessAnotherRowDoes(MemorySegment states) {
+    byte[] stopped = probeRows.states;
+    for (int i = 0; i < pairs.count; i++) {
+      int row = pairs.probe[i];
+      if (stopped[row] == RowStates.UNMATCHED) {
+        stopped[row] = states.get(Slots.BYTE, pairs.build[i]);
+        states.set(Slots.BYTE, pairs.build[i], RowStates.MATCHED);
+      }
+    }
+  }
+
+  /** Finds the unmatched rows that a NULL in an IN key, on either side, might have matched. */
+  private void findUnknown(Matches everyRow, Batch batch, Batch keys) {
+    if (againstNulls != null) {
+      markUnknown(againstNulls, batch, keys);
+    }
+    if (Arrays.stream(keys.columns()).noneMatch(Column::mayHaveNulls)) {
+      return;
+    }
+    byte[] states = probeRows.states;
+    for (int row = 0; row < batch.size(); row++) {
+      if (states[row] == RowStates.UNMATCHED && !shape.hasNullInKey(keys, row)) {
+        states[row] = RowStates.SKIPPED;
+      }
+    }
+    markUnknown(everyRow, batch, keys);
+    for (int row = 0; row < batch.size(); row++) {
+      if (states[row] == RowStates.SKIPPED) {
+        states[row] = RowStates.UNMATCHED;
+      }
+    }
+  }
+
+  private void markUnknown(Matches possible, Batch batch, Batch keys) {
+    possible.start(keys);
+    possible.dropSettled(probeRows.states);
+    while (nextPairs(possible, batch)) {
+      markProbeRows(RowStates.UNKNOWN);
+      possible.dropSettled(probeRows.states);
+    }
+  }
+
+  private static TarnException secondMatch() {
+    return new TarnException(
+        SqlState.CARDINALITY_VIOLATION, "A subquery used as a value returned more than one row");
+  }
+}

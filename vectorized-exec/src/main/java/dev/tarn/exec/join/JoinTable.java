@@ -1,0 +1,184 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.exec.join.JoinKey.Comparison;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join's finished build side: its rows, the index that suits its keys, and filters for the probe
+ * side.
+ */
+final class JoinTable {
+  private final JoinShape shape;
+  private final BuildInput input;
+  private final OperatorContext context;
+  private final List<RuntimeFilter> filters = new ArrayList<>();
+  private final BuildRows rows;
+  private final JoinIndex index;
+  private final @Nullable NullAwareIndexes nullAware;
+
+  /** A byte of {@link RowStates} for each row, if the join tracks them. */
+  private final MemorySegment states;
+
+  /**
+   * For IN keys, indexes on the other keys alone.
+   *
+   * @param withNulls of the rows that have a NULL in an IN key, if there are any
+   * @param all of all rows, for probe rows that have a NULL in an IN key
+   */
+  record NullAwareIndexes(@Nullable JoinIndex withNulls, JoinIndex all) {}
+
+  JoinTable(JoinShape shape, BuildInput input, OperatorContext context) {
+    this.shape = shape;
+    this.input = input;
+    this.context = context;
+    KeySet soleKey = summarizeKeys();
+    KeyBitmap bitmap = soleKey == null ? null : soleKey.bitmap();
+    BitSet stored = (BitSet) shape.payload.clone();
+    if (bitmap == null || shape.isNullAware()) {
+      shape.keys.forEach(key -> stored.set(key.field()));
+    }
+    rows = new BuildRows(shape, stored, input, context.memory());
+    index =
+        soleKey != null && bitmap != null ? storeDensely(bitmap, soleKey.count()) : storeInOrder();
+    nullAware = shape.isNullAware() ? indexForNulls() : null;
+    states =
+        shape.tracksBuild()
+            ? context.memory().allocateZeroed(input.rowCount() + (long) Integer.BYTES)
+            : MemorySegment.NULL;
+    input.freeSlots();
+  }
+
+  List<RuntimeFilter> filters() {
+    return filters;
+  }
+
+  int rowCount() {
+    return input.rowCount();
+  }
+
+  BuildRows rows() {
+    return rows;
+  }
+
+  MemorySegment states() {
+    return states;
+  }
+
+  @Nullable NullAwareIndexes nullAware() {
+    return nullAware;
+  }
+
+  /** A cursor over the pairs whose keys all match, for one thread. */
+  Matches newMatches() {
+    List<JoinShape.Key> unsure = index instanceof HashIndex ? shape.keys : List.of();
+    return new Matches(index, new KeyCheck(unsure, false, rows, context), context);
+  }
+
+  /** Makes the run-time filters, and returns the keys' summary if a dense index could use it. */
+  private @Nullable KeySet summarizeKeys() {
+    // An index of the rows with NULLs numbers them in input order, which a dense index does not
+    // keep.
+    boolean mayBeDense = shape.keys.size() == 1 && !hasNullInKey();
+    KeySet last = null;
+    for (JoinShape.Key key : shape.keys.subList(0, shape.equalities())) {
+      boolean nullsMatch =
+          key.comparison() == Comparison.NOT_DISTINCT && input.mayHaveNulls(key.field());
+      if (!nullsMatch && (mayBeDense || !shape.keepsUnmatchedProbe())) {
+        last = new KeySet(key, input, context);
+        if (!shape.keepsUnmatchedProbe()) {
+          last.filter().ifPresent(filters::add);
+        }
+      }
+    }
+    return mayBeDense ? last : null;
+  }
+
+  private boolean hasNullInKey() {
+    return shape.keys.stream()
+        .anyMatch(key -> key.comparison() == Comparison.IN && input.mayHaveNulls(key.field()));
+  }
+
+  private JoinIndex storeDensely(KeyBitmap bitmap, int keyed) {
+    if (shape.needsOnlyKeys()) {
+      return DenseIndex.ofKeysAlone(bitmap);
+    }
+    DenseIndex dense = new DenseIndex(bitmap, keyed, rowCount(), context.memory());
+    int field = shape.keys.getFirst().field();
+    input.visit(
+        () -> {
+          int[] positions = new int[context.batchSize()];
+          Pairs scratch = new Pairs(context.batchSize());
+          return (batch, place) -> {
+            dense.add(batch.column(field), place.firstRow(), positions, scratch);
+            rows.write(batch, positions, place.firstBuffer());
+          };
+        });
+    return dense;
+  }
+
+  private JoinIndex storeInOrder() {
+    input.visit(
+        () -> {
+          int[] positions = new int[context.batchSize()];
+          return (batch, place) -> {
+            for (int row = 0; row < batch.size(); row++) {
+              positions[row] = place.firstRow() + row;
+            }
+            rows.write(batch, positions, place.firstBuffer());
+          };
+        });
+    if (shape.isRange()) {
+      return new SortedIndex(shape, rows, rowCount(), context.memory());
+    }
+    return shape.keys.isEmpty() ? new LoopIndex(rowCount()) : hash(_ -> true, false);
+  }
+
+  private NullAwareIndexes indexForNulls() {
+    Predicate<JoinShape.Key> others = key -> key.comparison() != Comparison.IN;
+    return new NullAwareIndexes(
+        hasNullInKey() ? hash(others, true) : null,
+        shape.keys.stream().anyMatch(others) ? hash(others, false) : new LoopIndex(rowCount()));
+  }
+
+  /** Hashes, on the chosen keys, the rows that could match by them. */
+  private HashIndex hash(Predicate<JoinShape.Key> chosen, boolean onlyWithNullInKey) {
+    int[] hashed =
+        IntStream.range(0, shape.keys.size()).filter(i -> chosen.test(shape.keys.get(i))).toArray();
+    HashIndex table = new HashIndex(hashed, rowCount(), context.memory());
+    input.visit(
+        () -> {
+          HashIndex.Writer writer = table.newWriter(context.batchSize());
+          int[] selected = new int[context.batchSize()];
+          return (batch, place) -> {
+            Batch keys =
+                new Batch(
+                    batch.size(),
+                    shape.keys.stream()
+                        .map(key -> batch.column(key.field()))
+                        .toArray(Column[]::new));
+            int count = 0;
+            for (int row = 0; row < keys.size(); row++) {
+              selected[count] = row;
+              count += !onlyWithNullInKey || shape.hasNullInKey(keys, row) ? 1 : 0;
+            }
+            for (int key : hashed) {
+              if (shape.keys.get(key).comparison() != Comparison.NOT_DISTINCT) {
+                count = Pairs.keepValid(keys.column(key).validity(), selected, count);
+              }
+            }
+            writer.add(keys, selected, count, place.firstRow());
+          };
+        });
+    return table;
+  }
+}

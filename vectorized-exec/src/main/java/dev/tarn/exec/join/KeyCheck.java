@@ -1,0 +1,92 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Views;
+import dev.tarn.api.type.Layout;
+import dev.tarn.exec.join.JoinKey.Comparison;
+import dev.tarn.exec.runtime.OperatorContext;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * Compares the keys of candidate pairs, for one thread, where an index gives more than the matches.
+ */
+final class KeyCheck {
+  private final List<JoinShape.Key> keys;
+  private final boolean nullsMayMatch;
+  private final BuildRows rows;
+  private final ColumnBuffer buffer;
+  private final int[] selected;
+
+  /**
+   * Makes a check of the first few of a join's keys.
+   *
+   * @param nullsMayMatch whether an IN key passes if it is NULL on either side
+   */
+  KeyCheck(
+      List<JoinShape.Key> keys, boolean nullsMayMatch, BuildRows rows, OperatorContext context) {
+    this.keys = keys;
+    this.nullsMayMatch = nullsMayMatch;
+    this.rows = rows;
+    buffer = new ColumnBuffer(context.memory());
+    selected = new int[keys.isEmpty() ? 0 : context.batchSize()];
+  }
+
+  void apply(Batch probeKeys, Pairs pairs) {
+    for (int i = 0; i < keys.size() && pairs.count > 0; i++) {
+      Column probe = probeKeys.column(i);
+      Column build = rows.read(keys.get(i).field(), pairs.build, pairs.count, buffer);
+      boolean plain = probe.layout().words() == 1 && !probe.mayHaveNulls() && !build.mayHaveNulls();
+      pairs.keep(
+          selected,
+          plain
+              ? selectEqualWords(probe.values(), pairs.probe, build.values(), pairs.count, selected)
+              : selectEqual(keys.get(i).comparison(), probe, pairs.probe, build));
+    }
+  }
+
+  private static int selectEqualWords(
+      MemorySegment probe, int[] probeRows, MemorySegment build, int count, int[] selected) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      selected[kept] = i;
+      kept += Slots.getLong(probe, probeRows[i]) == Slots.getLong(build, i) ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private int selectEqual(Comparison comparison, Column probe, int[] probeRows, Column build) {
+    boolean oneNullPasses = nullsMayMatch && comparison == Comparison.IN;
+    boolean twoNullsPass = oneNullPasses || comparison == Comparison.NOT_DISTINCT;
+    int kept = 0;
+    for (int i = 0; i < build.size(); i++) {
+      boolean probeNull = probe.isNull(probeRows[i]);
+      boolean buildNull = build.isNull(i);
+      boolean passes =
+          probeNull != buildNull
+              ? oneNullPasses
+              : probeNull ? twoNullsPass : equal(probe, probeRows[i], build, i);
+      selected[kept] = i;
+      kept += passes ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private static boolean equal(Column probe, int probeRow, Column build, int buildRow) {
+    MemorySegment left = probe.values();
+    MemorySegment right = build.values();
+    if (probe.layout().words() == 1) {
+      return Slots.getLong(left, probeRow) == Slots.getLong(right, buildRow);
+    }
+    long low = Slots.low(left, probeRow);
+    long high = Slots.high(left, probeRow);
+    long otherLow = Slots.low(right, buildRow);
+    long otherHigh = Slots.high(right, buildRow);
+    return probe.layout() == Layout.VIEW
+        ? Views.equal(low, high, probe.buffers(), otherLow, otherHigh, build.buffers())
+        : low == otherLow && high == otherHigh;
+  }
+}

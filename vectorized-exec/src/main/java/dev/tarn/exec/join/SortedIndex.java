@@ -1,0 +1,210 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.join.JoinKey.Comparison;
+import dev.tarn.exec.runtime.OperatorContext;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * Indexes build rows that are sorted by the equality keys and the first inequality, NULLs last.
+ *
+ * <p>Binary search gives each probe row a range of them. A second inequality on the same field
+ * narrows the range. One on another field walks a tournament tree, whose nodes hold the row below
+ * them that passes most easily, so that each match costs at most log n.
+ */
+final class SortedIndex implements JoinIndex {
+  private static final int NONE = -1;
+
+  private final List<JoinShape.Key> keys;
+  private final int equalities;
+  private final boolean nearestOnly;
+  private final BuildRows rows;
+  private final int rowCount;
+
+  /** How many of the keys bound the range. The one after those, if any, has the tree. */
+  private final int bounding;
+
+  private final long leaves;
+  private final MemorySegment tree;
+
+  SortedIndex(JoinShape shape, BuildRows rows, int rowCount, Allocator memory) {
+    this.keys = shape.keys;
+    this.equalities = shape.equalities();
+    this.nearestOnly = shape.kind.isAsOf();
+    this.rows = rows;
+    this.rowCount = rowCount;
+    bounding =
+        keys.getLast().field() == keys.get(equalities).field() ? keys.size() : keys.size() - 1;
+    leaves = Long.highestOneBit(Math.max(1, rowCount)) * 2;
+    tree = bounding == keys.size() ? MemorySegment.NULL : memory.allocate(leaves * Integer.BYTES);
+    if (bounding < keys.size()) {
+      fillTree();
+    }
+  }
+
+  @Override
+  public Lookup newLookup(OperatorContext context) {
+    return new Search(new int[context.batchSize()]);
+  }
+
+  private void fillTree() {
+    JoinShape.Key key = keys.getLast();
+    int better = wantsHigher(key) ? 1 : -1;
+    for (long node = leaves - 1; node > 0; node--) {
+      int left = winner(2 * node);
+      int right = winner(2 * node + 1);
+      boolean leftWins =
+          right == NONE || (left != NONE && rows.compare(key.field(), left, right) * better > 0);
+      Slots.setInt(tree, node, leftWins ? left : right);
+    }
+  }
+
+  private int winner(long node) {
+    if (node < leaves) {
+      return Slots.getInt(tree, node);
+    }
+    long position = node - leaves;
+    return position < rowCount && !rows.isNull(keys.getLast().field(), (int) position)
+        ? (int) position
+        : NONE;
+  }
+
+  /** Whether the build value must lie above the probe value. */
+  private static boolean wantsHigher(JoinShape.Key key) {
+    return key.comparison() == Comparison.LESS || key.comparison() == Comparison.LESS_OR_EQUAL;
+  }
+
+  /**
+   * The least order of the build value against the probe value that starts or ends the passing
+   * rows.
+   */
+  private static int boundary(JoinShape.Key key) {
+    return key.comparison() == Comparison.LESS || key.comparison() == Comparison.GREATER_OR_EQUAL
+        ? 1
+        : 0;
+  }
+
+  private final class Search implements Lookup {
+    private final int[] ends;
+    private Batch probe = Batch.of(0);
+
+    Search(int[] ends) {
+      this.ends = ends;
+    }
+
+    @Override
+    public void first(Batch probeKeys, Pairs candidates) {
+      probe = probeKeys;
+      candidates.count = 0;
+      for (int row = 0; row < probe.size(); row++) {
+        if (canMatch(row)) {
+          addNext(row, findRange(row), candidates);
+        }
+      }
+    }
+
+    @Override
+    public void advance(Pairs candidates) {
+      int count = nearestOnly ? 0 : candidates.count;
+      candidates.count = 0;
+      for (int i = 0; i < count; i++) {
+        addNext(candidates.probe[i], candidates.build[i] + 1, candidates);
+      }
+    }
+
+    private void addNext(int row, int from, Pairs candidates) {
+      int position = bounding == keys.size() || from >= ends[row] ? from : firstPassing(row, from);
+      if (position < ends[row]) {
+        candidates.probe[candidates.count] = row;
+        candidates.build[candidates.count++] = position;
+      }
+    }
+
+    private boolean canMatch(int row) {
+      for (int key = 0; key < keys.size(); key++) {
+        if (probe.column(key).isNull(row)
+            && keys.get(key).comparison() != Comparison.NOT_DISTINCT) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    /** Returns where a probe row's range starts, and notes where it ends. */
+    private int findRange(int row) {
+      int start = 0;
+      int end = rowCount;
+      for (int key = 0; key < equalities; key++) {
+        start = search(key, row, 0, start, end);
+        end = search(key, row, 1, start, end);
+      }
+      end = firstNull(keys.get(equalities).field(), start, end);
+      for (int key = equalities; key < bounding; key++) {
+        int split = search(key, row, boundary(keys.get(key)), start, end);
+        if (wantsHigher(keys.get(key))) {
+          start = split;
+        } else {
+          end = split;
+        }
+      }
+      ends[row] = end;
+      return nearestOnly && !wantsHigher(keys.getLast()) ? Math.max(start, end - 1) : start;
+    }
+
+    /**
+     * The first position in a range whose order against the probe value is at least {@code order}.
+     */
+    private int search(int key, int row, int order, int start, int end) {
+      int field = keys.get(key).field();
+      Column column = probe.column(key);
+      while (start < end) {
+        int middle = (start + end) >>> 1;
+        if (rows.compare(field, middle, column, row) < order) {
+          start = middle + 1;
+        } else {
+          end = middle;
+        }
+      }
+      return start;
+    }
+
+    private int firstNull(int field, int start, int end) {
+      while (start < end && rows.isNull(field, end - 1)) {
+        int middle = (start + end) >>> 1;
+        if (rows.isNull(field, middle)) {
+          end = middle;
+        } else {
+          start = middle + 1;
+        }
+      }
+      return end;
+    }
+
+    /** Climbs right until a subtree has a passing row, and descends to the first one in it. */
+    private int firstPassing(int row, int from) {
+      long node = leaves + from;
+      while (!passes(row, node)) {
+        node = (node + 1) >> Long.numberOfTrailingZeros(node + 1);
+        if (node == 1) {
+          return rowCount;
+        }
+      }
+      while (node < leaves) {
+        node = passes(row, 2 * node) ? 2 * node : 2 * node + 1;
+      }
+      return (int) (node - leaves);
+    }
+
+    private boolean passes(int row, long node) {
+      JoinShape.Key key = keys.getLast();
+      int position = winner(node);
+      return position != NONE
+          && (rows.compare(key.field(), position, probe.column(bounding), row) >= boundary(key))
+              == wantsHigher(key);
+    }
+  }
+}
