@@ -19,4 +19,12 @@ interface Bounds {
    * @param lastRows 32-bit numbers of rows of the table, which is valid only during the call
    */
   void tighten(RowTable table, MemorySegment lastRows, int count);
+
+  /** What {@link #select} does while there is no bound. */
+  static int selectAll(Batch batch, int[] selected) {
+    for (int i = 0; i < batch.size(); i++) {
+      selected[i] = i;
+    }
+    return batch.size();
+  }
 }

@@ -72,12 +72,12 @@ final class FirstRows implements BatchConsumer {
   }
 
   /** Runs an input, and returns each worker's candidates in the columns of the layout. */
-  static List<BatchStore> collect(
+  static List<RowRun> collect(
       Operator input,
       List<RuntimeFilter> filters,
       OperatorContext context,
       Function<Worker, FirstRows> factory) {
-    List<BatchStore> piles = new ArrayList<>();
+    List<RowRun> piles = new ArrayList<>();
     context.drain(
         input,
         filters,
@@ -89,7 +89,7 @@ final class FirstRows implements BatchConsumer {
 
           @Override
           public void combine(List<FirstRows> states) {
-            states.forEach(state -> piles.add(state.pile));
+            states.forEach(state -> piles.add(RowRun.of(state.pile)));
           }
         });
     return piles;
@@ -116,7 +116,7 @@ final class FirstRows implements BatchConsumer {
       pileMemory = memory.child();
       pile = new BatchStore(types, Batch.MAX_ROWS, pileMemory);
       keepFirst(table, order, scratch.allocate((long) table.size() * Integer.BYTES));
-      boolean poor = pile.rowCount() > table.size() * 0.75;
+      boolean poor = pile.rowCount() > table.size() * 0.6;
       cutAt = (pile.rowCount() * (poor ? GROWTH_AFTER_POOR_CUT : 2)) + SMALLEST_PILE;
     }
   }

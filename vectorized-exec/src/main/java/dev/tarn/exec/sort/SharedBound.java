@@ -43,7 +43,7 @@ final class SharedBound implements RuntimeFilter.Test {
       public int select(Batch batch, int[] selected) {
         List<Column> bound = row;
         return bound == null
-            ? selectAll(batch, selected)
+            ? Bounds.selectAll(batch, selected)
             : comparer.selectAhead(
                 batch, new KeyComparer.Pairing(bound, ROW_ZERO), keys, 0, false, selected);
       }
@@ -88,7 +88,7 @@ final class SharedBound implements RuntimeFilter.Test {
       public int select(Batch batch, int[] selected) {
         List<Column> bound = row;
         if (bound == null) {
-          return selectAll(batch, selected);
+          return Bounds.selectAll(batch, selected);
         }
         KeyComparer.Pairing pairing =
             new KeyComparer.Pairing(List.of(bound.get(key.column())), ROW_ZERO);
@@ -140,12 +140,5 @@ final class SharedBound implements RuntimeFilter.Test {
     ColumnBuilder builder = new ColumnBuilder(column.type(), memory);
     builder.append(column, index);
     return builder.build();
-  }
-
-  static int selectAll(Batch batch, int[] selected) {
-    for (int i = 0; i < batch.size(); i++) {
-      selected[i] = i;
-    }
-    return batch.size();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.exec.sort;
 
+import java.util.stream.IntStream;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
@@ -37,6 +38,11 @@ public final class SortLayout {
     groupKeys = groupBy.size();
     groupBy.forEach(column -> addKey(SortKey.ascending(column), types.get(column)));
     orderBy.forEach(key -> addKey(key, types.get(key.column())));
+  }
+
+  /** A layout whose payload is every column. */
+  static SortLayout ofWholeRows(List<Type> types, List<Integer> groupBy, List<SortKey> orderBy) {
+    return new SortLayout(types, IntStream.range(0, types.size()).boxed().toList(), groupBy, orderBy);
   }
 
   /** Whether a column of this type must pass through {@link SlotForm#key} to be compared. */

@@ -1,5 +1,6 @@
 package dev.tarn.exec.sort;
 
+import dev.tarn.exec.row.RangeSource;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
@@ -51,7 +52,7 @@ public record SortedRows(RowTable table, MemorySegment boundaries) {
       TableReader reader = new TableReader(table, types, context.memory());
       context.emit(
           new OrderedSource(
-              rest -> reader.push((int) offset, table.size(), context.batchSize(), rest)),
+              rest -> RangeSource.push(reader, offset, table.size(), context.batchSize(), rest)),
           output);
     }
   }

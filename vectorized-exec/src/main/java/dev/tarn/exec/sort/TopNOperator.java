@@ -37,9 +37,9 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
     List<Type> types = types();
     long wanted = Math.min(limit, Long.MAX_VALUE - offset) + offset;
     SortLayout layout =
-        new SortLayout(types, IntStream.range(0, types.size()).boxed().toList(), List.of(), keys);
+        SortLayout.ofWholeRows(types, List.of(), keys);
     SharedBound bound = new SharedBound(layout.keys(), context.memory());
-    List<BatchStore> piles =
+    List<RowRun> piles =
         FirstRows.collect(
             input,
             filters(bound),
@@ -52,7 +52,7 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
                     bound.newView(),
                     worker,
                     context.memory()));
-    SortedRows.first(wanted, piles.stream().map(RowRun::of).toList(), layout, context)
+    SortedRows.first(wanted, piles, layout, context)
         .emit(offset, types, context, output);
   }
 

@@ -1,0 +1,141 @@
+package dev.tarn.exec.relational;
+
+import java.util.ArrayList;
+import dev.tarn.api.column.Batch;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import java.util.function.Function;
+import dev.tarn.api.type.Layout;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.Worker;
+/** Turns each row into any number of rows, for one worker. */
+final class Expansion {
+  /** What an operator adds to the copies of a row, for one worker. */
+  interface Generator {
+    /** Starts on a batch, and writes how many rows each of its rows becomes. */
+    void start(Batch input, long[] counts);
+
+    /**
+     * The new columns for some of those rows.
+     *
+     * @param rows for each new row, its row of the input
+     * @param indexes for each new row, how many come before it from the same row
+     */
+    List<Column> generate(int[] rows, long[] indexes, int count);
+  }
+
+  /**
+   * What an operator puts out around the generated columns.
+   *
+   * @param outputs the input's columns that come before them
+   * @param ordinality whether a BIGINT that counts from 1 comes after them
+   */
+  record Shape(List<Integer> outputs, boolean ordinality) {
+    List<Type> types(List<Type> input, List<Type> generated) {
+      List<Type> types = new ArrayList<>(outputs.stream().map(input::get).toList());
+      types.addAll(generated);
+      if (ordinality) {
+        types.add(ScalarType.BIGINT);
+      }
+      return types;
+    }
+
+    /** Streams an input through a generator for each worker. */
+    void run(Operator input, Function<Worker, Generator> generators, OperatorContext context, Pipeline output) {
+      List<RuntimeFilter> filters =
+          context.filters().stream()
+              .filter(filter -> filter.column() < outputs.size())
+              .map(filter -> filter.on(outputs.get(filter.column())))
+              .toList();
+      context.run(
+          input,
+          filters,
+          output.prepend((worker, rest) -> new Expansion(this, generators.apply(worker), context).into(worker, rest)));
+    }
+  }
+
+  private final Shape shape;
+  private final Generator generator;
+  private final ColumnBuffer[] copies;
+  private final ColumnBuffer ordinals;
+  private final long[] counts;
+  private final int[] rows;
+  private final long[] indexes;
+
+  Expansion(Shape shape, Generator generator, OperatorContext context) {
+    this.shape = shape;
+    this.generator = generator;
+    copies = ColumnBuffer.array(context.memory(), shape.outputs.size());
+    ordinals = new ColumnBuffer(context.memory());
+    counts = new long[context.batchSize()];
+    rows = new int[context.batchSize()];
+    indexes = new long[context.batchSize()];
+  }
+
+  /** Starts on a batch of one row, and returns how many rows it becomes. */
+  long startSingle(Batch input) {
+    generator.start(input, counts);
+    return counts[0];
+  }
+
+  /** Some of the rows that the batch of {@link #startSingle} becomes. */
+  Batch readSingle(Batch input, long from, int count) {
+    fill(0, from, 0, count);
+    return build(input, count);
+  }
+
+  private BatchConsumer into(Worker worker, BatchConsumer output) {
+    return input -> {
+      generator.start(input, counts);
+      int size = 0;
+      for (int row = 0; row < input.size(); row++) {
+        for (long done = 0; done < counts[row]; ) {
+          int count = (int) Math.min(rows.length - size, counts[row] - done);
+          fill(row, done, size, count);
+          done += count;
+          size += count;
+          if (size == rows.length) {
+            worker.checkCancelled();
+            if (!output.push(build(input, size))) {
+              return false;
+            }
+            size = 0;
+          }
+        }
+      }
+      return size == 0 || output.push(build(input, size));
+    };
+  }
+
+  private void fill(int row, long firstIndex, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      rows[at + i] = row;
+      indexes[at + i] = firstIndex + i;
+    }
+  }
+
+  private Batch build(Batch input, int count) {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < copies.length; i++) {
+      columns.add(copies[i].gather(input.column(shape.outputs.get(i)), rows, count));
+    }
+    columns.addAll(generator.generate(rows, indexes, count));
+    if (shape.ordinality) {
+      MemorySegment values = ordinals.values(Layout.LONG, count);
+      for (int i = 0; i < count; i++) {
+        Slots.setLong(values, i, indexes[i] + 1);
+      }
+      columns.add(Column.flat(ScalarType.BIGINT, Layout.LONG, count, values, null));
+    }
+    return new Batch(count, columns.toArray(Column[]::new));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.tarn.exec.relational;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import java.util.List;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.row.OptionalGather;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.Type;
+/**
+ * A row for each element of a list, or entry of a map. Several lists are read side by side, and the
+ * shorter ones are padded with NULL. It puts out the input's {@code outputs}, an element of each list,
+ * and with {@code ordinality} its position from 1.
+ */
+public record UnnestOperator(
+    Operator input, List<Integer> listColumns, List<Integer> outputs, boolean ordinality)
+    implements Operator {
+  @Override
+  public List<Type> types() {
+    List<Type> inputTypes = input.types();
+    List<Type> elements = listColumns.stream().map(column -> inputTypes.get(column).children().getFirst()).toList();
+    return new Expansion.Shape(outputs, ordinality).types(inputTypes, elements);
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "Unnest";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    new Expansion.Shape(outputs, ordinality).run(input, _ -> new Elements(context), context, output);
+  }
+
+  private final class Elements implements Expansion.Generator {
+    private final List<OptionalGather> gathers;
+    private final int[] elements;
+    private List<Column> lists = List.of();
+
+    Elements(OperatorContext context) {
+      gathers = listColumns.stream().map(_ -> new OptionalGather(context.memory())).toList();
+      elements = new int[context.batchSize()];
+    }
+
+    @Override
+    public void start(Batch batch, long[] counts) {
+      lists = listColumns.stream().map(batch::column).toList();
+      Arrays.fill(counts, 0, batch.size(), 0);
+      for (Column list : lists) {
+        for (int row = 0; row < batch.size(); row++) {
+          counts[row] = Math.max(counts[row], Slots.listLength(slot(list, row)));
+        }
+      }
+    }
+
+    @Override
+    public List<Column> generate(int[] rows, long[] indexes, int count) {
+      List<Column> columns = new ArrayList<>();
+      for (Column list : lists) {
+        for (int i = 0; i < count; i++) {
+          long slot = slot(list, rows[i]);
+          int index = (int) indexes[i];
+          elements[i] = index < Slots.listLength(slot) ? Slots.listOffset(slot) + index : OptionalGather.NO_ROW;
+        }
+        columns.add(gathers.get(columns.size()).gather(list.children().getFirst(), elements, count));
+      }
+      return columns;
+    }
+
+    private static long slot(Column list, int row) {
+      return list.isNull(row) ? Slots.listSlot(0, 0) : Slots.getLong(list.values(), list.slot(row));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tarn.exec.sort;
+
+import dev.tarn.api.memory.Allocator;
+import java.util.Arrays;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.exec.row.ColumnSlicer;
+import dev.tarn.exec.hash.Hashing;
+import java.util.function.IntFunction;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import dev.tarn.exec.row.RowTable;
+import dev.tarn.api.column.Slots;
+/**
+ * One worker's bound for each group that has enough rows. A row finds its bound by the hash of its
+ * group keys. A wrong match does no harm, since the comparison keeps a row of another group.
+ */
+final class GroupBounds implements Bounds {
+  private final SortLayout layout;
+  private final Allocator memory;
+  private final KeyComparer comparer;
+  private final ColumnBuffer[] groupBuffers;
+  private final List<ColumnBuilder> builders;
+  private final ColumnSlicer[] slicers;
+  private final long[] hashes = new long[Batch.MAX_ROWS];
+  private final int[] boundRows = new int[Batch.MAX_ROWS];
+  private List<Column> bounds = List.of();
+
+  /** Each entry is 0, or the high half of a hash beside one more than a bound's row. */
+  private MemorySegment entries = MemorySegment.NULL;
+
+  private long mask;
+
+  GroupBounds(SortLayout layout, Allocator memory) {
+    this.layout = layout;
+    this.memory = memory;
+    comparer = new KeyComparer(memory);
+    groupBuffers = ColumnBuffer.array(memory, layout.groupKeys());
+    builders = layout.types().stream().map(type -> new ColumnBuilder(type, memory)).toList();
+    slicers = new ColumnSlicer[layout.groupKeys()];
+    Arrays.setAll(slicers, _ -> new ColumnSlicer(memory));
+  }
+
+  @Override
+  public int select(Batch batch, int[] selected) {
+    if (bounds.isEmpty()) {
+      return Bounds.selectAll(batch, selected);
+    }
+    hash(i -> groupBuffers[i].widen(batch.column(groupColumn(i))), batch.size());
+    findBounds(entries, mask, hashes, batch.size(), boundRows);
+    return comparer.selectAhead(
+        batch, new KeyComparer.Pairing(bounds, boundRows), layout.keys(), layout.groupKeys(), true, selected);
+  }
+
+  @Override
+  public void tighten(RowTable table, MemorySegment lastRows, int count) {
+    if (count == 0) {
+      return;
+    }
+    for (int column : layout.keys().stream().mapToInt(SortKey::column).distinct().toArray()) {
+      ColumnBuilder builder = builders.get(column);
+      builder.clear();
+      for (int i = 0; i < count; i++) {
+        builder.append(table.column(column), Slots.getInt(lastRows, i));
+      }
+    }
+    bounds = builders.stream().map(ColumnBuilder::build).toList();
+    index(count);
+  }
+
+  private void index(int count) {
+    mask = (4L * Integer.highestOneBit(count)) - 1;
+    memory.free(entries);
+    entries = memory.allocateZeroed((mask + 1) * Long.BYTES);
+    for (int from = 0; from < count; from += Batch.MAX_ROWS) {
+      int start = from;
+      int rows = Math.min(Batch.MAX_ROWS, count - from);
+      hash(i -> slicers[i].slice(bounds.get(groupColumn(i)), start, rows), rows);
+      for (int i = 0; i < rows; i++) {
+        long entry = (hashes[i] & (-1L << Integer.SIZE)) | (from + i + 1);
+        Slots.setLong(entries, findSlot(entries, mask, hashes[i]), entry);
+      }
+    }
+  }
+
+  private int groupColumn(int key) {
+    return layout.keys().get(key).column();
+  }
+
+  private void hash(IntFunction<Column> groupKey, int count) {
+    Column[] keys = new Column[layout.groupKeys()];
+    Arrays.setAll(keys, groupKey);
+    Hashing.hash(keys, count, hashes);
+  }
+
+  private static void findBounds(MemorySegment entries, long mask, long[] hashes, int count, int[] boundRows) {
+    for (int i = 0; i < count; i++) {
+      boundRows[i] = Math.max((int) Slots.getLong(entries, findSlot(entries, mask, hashes[i])) - 1, 0);
+    }
+  }
+
+  private static long findSlot(MemorySegment entries, long mask, long hash) {
+    for (long slot = hash & mask; ; slot = (slot + 1) & mask) {
+      long entry = Slots.getLong(entries, slot);
+      if ((entry ^ hash) >>> Integer.SIZE == 0 || entry == 0) {
+        return slot;
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tarn.exec.sort;
+
+import dev.tarn.api.memory.Allocator;
+import java.util.List;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.row.RangeSource;
+import dev.tarn.exec.row.RowRun;
+import dev.tarn.exec.row.RowTable;
+import dev.tarn.exec.row.TableReader;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.Workers;
+/**
+ * Drops rows whose rank in their group is certain to be above {@code limit}. Others may stay, so a
+ * window and a filter still follow, on far fewer rows.
+ */
+public record GroupTopNOperator(
+    Operator input, List<Integer> groupBy, List<SortKey> orderBy, long limit, RankKind kind)
+    implements Operator {
+  @Override
+  public List<Type> types() {
+    return input.types();
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "GroupTopN";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    if (limit <= 0) {
+      return;
+    }
+    Allocator memory = context.memory();
+    List<Type> types = types();
+    SortLayout layout = SortLayout.ofWholeRows(types, groupBy, orderBy);
+    List<RowRun> piles =
+        FirstRows.collect(
+            input,
+            context.filters().stream().filter(filter -> groupBy.contains(filter.column())).toList(),
+            context,
+            worker -> new FirstRows(layout, limit, kind, new GroupBounds(layout, memory), worker, memory));
+    RowTable table = RowTable.concatenate(layout.types(), piles, Workers.all(context), memory);
+    context.emit(
+        new RangeSource(table.size(), context.batchSize(), () -> new TableReader(table, types, memory)),
+        output);
+  }
+}

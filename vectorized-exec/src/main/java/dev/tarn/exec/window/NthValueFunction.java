@@ -1,0 +1,65 @@
+package dev.tarn.exec.window;
+
+import dev.tarn.api.column.Column;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.exec.row.OptionalGather;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.api.type.Type;
+/** FIRST_VALUE, LAST_VALUE and NTH_VALUE. */
+final class NthValueFunction implements WindowFunction {
+  private final WindowRows rows;
+  private final Type type;
+  private final Column values;
+  private final Column positions;
+  private final @Nullable MarkedRows notNull;
+  private final boolean fromLast;
+  private final Frames frames;
+
+  NthValueFunction(WindowCall.NthValue call, WindowRows rows) {
+    this.rows = rows;
+    type = rows.type(call.valueColumn());
+    values = rows.column(call.valueColumn());
+    positions = rows.columnOrOne(call.positionColumn());
+    notNull = call.ignoreNulls() ? rows.notNull(values) : null;
+    fromLast = call.fromLast();
+    frames = new Frames(call.frame(), rows);
+  }
+
+  @Override
+  public Evaluator newEvaluator() {
+    int[] targets = new int[rows.batchSize()];
+    Frames.Finder finder = frames.newFinder();
+    OptionalGather gather = new OptionalGather(rows.memory());
+    SlotForm form = new SlotForm(type, rows.memory());
+    return places -> {
+      Spans[] pieces = finder.find(places);
+      for (int i = 0; i < places.count(); i++) {
+        int row = places.from() + i;
+        targets[i] =
+            positions.isNull(row)
+                ? OptionalGather.NO_ROW
+                : find(pieces, i, Parameters.positive(positions, row, "The position in nth_value") - 1);
+      }
+      return form.unpack(gather.gather(values, targets, places.count()));
+    };
+  }
+
+  private int find(Spans[] pieces, int index, long position) {
+    long skip = position;
+    for (int i = 0; i < pieces.length; i++) {
+      Spans piece = pieces[fromLast ? pieces.length - 1 - i : i];
+      int first = rank(piece.starts()[index]);
+      int end = rank(piece.ends()[index]);
+      if (skip < end - first) {
+        int rank = (int) (fromLast ? end - 1 - skip : first + skip);
+        return notNull == null ? rank : notNull.row(rank);
+      }
+      skip -= end - first;
+    }
+    return OptionalGather.NO_ROW;
+  }
+
+  private int rank(int row) {
+    return notNull == null ? row : notNull.before(row);
+  }
+}

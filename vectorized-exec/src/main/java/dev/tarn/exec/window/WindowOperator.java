@@ -1,0 +1,101 @@
+package dev.tarn.exec.window;
+
+import java.util.Arrays;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import java.util.List;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.row.RangeSource;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.sort.SortKey;
+import java.util.stream.Stream;
+import dev.tarn.exec.row.TableReader;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Type;
+/**
+ * Window functions that share their PARTITION BY and ORDER BY. It puts out the input's {@code
+ * outputs}, and then a column for each call.
+ *
+ * <p>All rows are sorted together, and each function builds what index it needs over all of them.
+ * Any batch of rows can then be computed on its own, so all workers are busy however the rows are
+ * partitioned.
+ */
+public record WindowOperator(
+    Operator input,
+    List<Integer> partitionBy,
+    List<SortKey> orderBy,
+    List<WindowCall> calls,
+    List<Integer> outputs)
+    implements Operator {
+  @Override
+  public List<Type> types() {
+    List<Type> inputTypes = input.types();
+    return Stream.concat(
+            outputs.stream().map(inputTypes::get), calls.stream().map(call -> resultType(call, inputTypes)))
+        .toList();
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "Window";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    WindowRows rows = new WindowRows(this, partitionFilters(context), context);
+    if (rows.size() > 0) {
+      List<WindowFunction> functions = calls.stream().map(call -> prepare(call, rows)).toList();
+      context.emit(new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)), output);
+    }
+  }
+
+  private List<RuntimeFilter> partitionFilters(OperatorContext context) {
+    return context.filters().stream()
+        .filter(filter -> filter.column() < outputs.size())
+        .map(filter -> filter.on(outputs.get(filter.column())))
+        .filter(filter -> partitionBy.contains(filter.column()))
+        .toList();
+  }
+
+  private RangeSource.Reader newReader(WindowRows rows, List<WindowFunction> functions) {
+    TableReader kept = rows.newReader(outputs);
+    Places places = new Places(rows);
+    List<WindowFunction.Evaluator> evaluators = functions.stream().map(WindowFunction::newEvaluator).toList();
+    return (from, count) -> {
+      Column[] columns = Arrays.copyOf(kept.read(from, count).columns(), outputs.size() + calls.size());
+      places.moveTo((int) from, count);
+      for (int i = 0; i < evaluators.size(); i++) {
+        columns[outputs.size() + i] = evaluators.get(i).evaluate(places);
+      }
+      return new Batch(count, columns);
+    };
+  }
+
+  private static WindowFunction prepare(WindowCall call, WindowRows rows) {
+    return switch (call) {
+      case WindowCall.Ranking ranking -> new RankingFunction(ranking.kind(), rows);
+      case WindowCall.Ntile ntile -> new NtileFunction(rows.column(ntile.bucketsColumn()), rows.memory());
+      case WindowCall.Shift shift -> new ShiftFunction(shift, rows);
+      case WindowCall.NthValue nth -> new NthValueFunction(nth, rows);
+      case WindowCall.Aggregate aggregate -> throw TarnException.unsupported("An aggregate over a window");
+    };
+  }
+
+  private static Type resultType(WindowCall call, List<Type> inputTypes) {
+    return switch (call) {
+      case WindowCall.Ranking ranking -> RankingFunction.type(ranking.kind());
+      case WindowCall.Ntile _ -> ScalarType.BIGINT;
+      case WindowCall.Shift shift -> inputTypes.get(shift.valueColumn());
+      case WindowCall.NthValue nth -> inputTypes.get(nth.valueColumn());
+      case WindowCall.Aggregate aggregate -> aggregate.call().function().resultType();
+    };
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.exec.window;
+
+import java.util.function.IntToLongFunction;
+import dev.tarn.api.memory.Allocator;
+import java.util.Collections;
+import dev.tarn.api.column.Column;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.sort.RowOrder;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.api.column.Slots;
+import dev.tarn.exec.sort.SortKey;
+import dev.tarn.exec.sort.SortLayout;
+import dev.tarn.exec.sort.SortedRows;
+import dev.tarn.exec.row.TableReader;
+import dev.tarn.api.type.Type;
+import dev.tarn.api.column.Values;
+import dev.tarn.exec.row.Workers;
+import java.time.ZoneId;
+/** The sorted rows of one run of a window, with their partitions and their groups of peers. */
+final class WindowRows {
+  private final OperatorContext context;
+  private final List<Type> types;
+  private final List<SortKey> orderBy;
+  private final SortedRows sorted;
+  private final Map<Integer, Column> columns = new HashMap<>();
+  private final MarkedRows partitions;
+  private @Nullable MarkedRows peers;
+
+  /** Runs the window's input. */
+  WindowRows(WindowOperator window, List<RuntimeFilter> filters, OperatorContext context) {
+    this.context = context;
+    types = window.input().types();
+    orderBy = window.orderBy();
+    WindowColumns needed = new WindowColumns(window);
+    SortLayout layout = new SortLayout(types, needed.stored(), window.partitionBy(), orderBy);
+    sorted = SortedRows.of(window.input(), filters, layout, context);
+    needed.literals().forEach((column, literal) -> columns.put(column, constant(literal.type(), literal.value())));
+    for (int i = 0; i < needed.stored().size(); i++) {
+      columns.put(needed.stored().get(i), sorted.table().column(i));
+    }
+    partitions = startsOf(RowOrder.NEW_GROUP);
+  }
+
+  int size() {
+    return sorted.table().size();
+  }
+
+  /** The most rows that are computed at once. */
+  int batchSize() {
+    return Math.min(context.batchSize(), size());
+  }
+
+  Allocator memory() {
+    return context.memory();
+  }
+
+  Workers workers() {
+    return Workers.all(context);
+  }
+
+  ZoneId zone() {
+    return context.settings().zone();
+  }
+
+  Type type(int inputColumn) {
+    return types.get(inputColumn);
+  }
+
+  SortKey orderKey() {
+    return orderBy.getFirst();
+  }
+
+  /** An input column in {@linkplain SlotForm#pack packed form}. A parameter may be constant. */
+  Column column(int inputColumn) {
+    return Objects.requireNonNull(columns.get(inputColumn));
+  }
+
+  /** A BIGINT column, or 1 in every row if it is left out. */
+  Column columnOrOne(int inputColumn) {
+    return inputColumn == WindowCall.NONE ? constant(ScalarType.BIGINT, 1L) : column(inputColumn);
+  }
+
+  TableReader newReader(List<Integer> outputs) {
+    return new TableReader(sorted.table(), outputs.stream().map(types::get).toList(), memory());
+  }
+
+  /** The first row of each partition. */
+  MarkedRows partitions() {
+    return partitions;
+  }
+
+  /** The first row of each group of peers. The first call must come before the workers start. */
+  MarkedRows peers() {
+    if (peers == null) {
+      peers = startsOf(RowOrder.NEW_VALUE);
+    }
+    return peers;
+  }
+
+  /** The rows that are not NULL in a flat column, or null if that is all of them. */
+  @Nullable MarkedRows notNull(Column column) {
+    MemorySegment validity = column.validity();
+    return validity == null ? null : mark(word -> Slots.getLong(validity, word));
+  }
+
+  /** Indexes the rows whose bits are set in the words of a bitmap. */
+  MarkedRows mark(IntToLongFunction words) {
+    return new MarkedRows(size(), words, workers(), memory());
+  }
+
+  private MarkedRows startsOf(byte leastBoundary) {
+    return mark(word -> startBits(sorted.boundaries(), word, leastBoundary));
+  }
+
+  /** The allocator's blocks are whole multiples of 64 bytes, so the last word can be read in full. */
+  private static long startBits(MemorySegment boundaries, int word, byte leastBoundary) {
+    long bits = 0;
+    for (int bit = 0; bit < Long.SIZE; bit++) {
+      int boundary = boundaries.get(Slots.BYTE, ((long) word * Long.SIZE) + bit);
+      bits |= (long) ((leastBoundary - 1 - boundary) >>> 31) << bit;
+    }
+    return bits;
+  }
+
+  private Column constant(Type type, @Nullable Object value) {
+    Column one = Values.column(type, Collections.singletonList(value), memory());
+    return new SlotForm(type, memory()).pack(one).repeat(size());
+  }
+}
