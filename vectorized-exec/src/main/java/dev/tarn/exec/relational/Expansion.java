@@ -1,22 +1,23 @@
 package dev.tarn.exec.relational;
 
-import java.util.ArrayList;
 import dev.tarn.api.column.Batch;
-import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
-import java.util.function.Function;
+import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
-import dev.tarn.api.type.ScalarType;
-import dev.tarn.api.column.Slots;
-import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.Worker;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
 /** Turns each row into any number of rows, for one worker. */
 final class Expansion {
   /** What an operator adds to the copies of a row, for one worker. */
@@ -50,7 +51,11 @@ final class Expansion {
     }
 
     /** Streams an input through a generator for each worker. */
-    void run(Operator input, Function<Worker, Generator> generators, OperatorContext context, Pipeline output) {
+    void run(
+        Operator input,
+        Function<Worker, Generator> generators,
+        OperatorContext context,
+        Pipeline output) {
       List<RuntimeFilter> filters =
           context.filters().stream()
               .filter(filter -> filter.column() < outputs.size())
@@ -59,7 +64,9 @@ final class Expansion {
       context.run(
           input,
           filters,
-          output.prepend((worker, rest) -> new Expansion(this, generators.apply(worker), context).into(worker, rest)));
+          output.prepend(
+              (worker, rest) ->
+                  new Expansion(this, generators.apply(worker), context).into(worker, rest)));
     }
   }
 

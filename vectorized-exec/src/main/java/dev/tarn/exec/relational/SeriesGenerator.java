@@ -1,19 +1,20 @@
 package dev.tarn.exec.relational;
 
-import dev.tarn.api.column.Batch;
-import dev.tarn.exec.row.Calendar;
-import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
-import dev.tarn.api.type.Interval;
-import dev.tarn.api.type.Layout;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.api.type.ScalarType;
-import dev.tarn.api.column.Slots;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.Calendar;
+import dev.tarn.exec.runtime.OperatorContext;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /**
  * The values of a {@link SeriesOperator}. A step of months, or of days in a zone with daylight
  * saving, is added to the value before, as PostgreSQL does; any other step is a fixed distance.
@@ -54,7 +55,10 @@ final class SeriesGenerator implements Expansion.Generator {
         continue;
       }
       starts[row] = number(first, row);
-      steps[row] = step.type() == ScalarType.INTERVAL ? fixedLength(interval(row)) : nonZero(number(step, row));
+      steps[row] =
+          step.type() == ScalarType.INTERVAL
+              ? fixedLength(interval(row))
+              : nonZero(number(step, row));
       counts[row] =
           steps[row] == ON_CALENDAR
               ? countOnCalendar(starts[row], number(last, row), interval(row))
@@ -110,7 +114,9 @@ final class SeriesGenerator implements Expansion.Generator {
   private long next(long value, Interval step) {
     long units = calendar.unitsPerSecond();
     try {
-      return Math.addExact(value, length(calendar.seconds(Math.floorDiv(value, units), step.months(), step.days()), step));
+      return Math.addExact(
+          value,
+          length(calendar.seconds(Math.floorDiv(value, units), step.months(), step.days()), step));
     } catch (ArithmeticException outOfRange) {
       return value;
     }
@@ -121,14 +127,18 @@ final class SeriesGenerator implements Expansion.Generator {
     boolean backwards = step.months() < 0 || step.days() < 0 || step.micros() < 0;
     if (forwards && backwards) {
       throw new TarnException(
-          SqlState.INVALID_PARAMETER_VALUE, "The step of a series must not mix positive and negative parts");
+          SqlState.INVALID_PARAMETER_VALUE,
+          "The step of a series must not mix positive and negative parts");
     }
     try {
       return calendar.isFixed(step.months(), step.days())
           ? nonZero(length(calendar.seconds(0, 0, step.days()), step))
           : ON_CALENDAR;
     } catch (ArithmeticException outOfRange) {
-      throw new TarnException(SqlState.DATETIME_OUT_OF_RANGE, "The step of a series is too long for " + type, outOfRange);
+      throw new TarnException(
+          SqlState.DATETIME_OUT_OF_RANGE,
+          "The step of a series is too long for " + type,
+          outOfRange);
     }
   }
 
@@ -141,7 +151,8 @@ final class SeriesGenerator implements Expansion.Generator {
   private Interval interval(int row) {
     Column column = input.column(series.stepColumn());
     MemorySegment values = column.base().values();
-    return Interval.ofWords(Slots.low(values, column.slot(row)), Slots.high(values, column.slot(row)));
+    return Interval.ofWords(
+        Slots.low(values, column.slot(row)), Slots.high(values, column.slot(row)));
   }
 
   private static long number(Column column, int row) {
@@ -150,7 +161,8 @@ final class SeriesGenerator implements Expansion.Generator {
 
   private static long nonZero(long step) {
     if (step == 0) {
-      throw new TarnException(SqlState.INVALID_PARAMETER_VALUE, "The step of a series must not be zero");
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE, "The step of a series must not be zero");
     }
     return step;
   }

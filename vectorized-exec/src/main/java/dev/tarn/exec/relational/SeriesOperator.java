@@ -1,20 +1,20 @@
 package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.expression.ProjectOperator;
 import dev.tarn.exec.row.BatchStore;
-import java.util.List;
+import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.expression.ProjectOperator;
-import dev.tarn.exec.row.RangeSource;
-import dev.tarn.api.type.ScalarType;
+import java.util.List;
 import java.util.function.Supplier;
-import dev.tarn.api.type.Type;
+
 /**
  * For each input row, the values from a start to a stop in steps: of BIGINT, or of a timestamp type
- * by an INTERVAL. It puts out the input's {@code outputs}, the value, and with {@code ordinality} its
- * position from 1.
+ * by an INTERVAL. It puts out the input's {@code outputs} and the value.
  *
  * @param inclusive whether the stop itself can be a value
  */
@@ -24,8 +24,7 @@ public record SeriesOperator(
     int stopColumn,
     int stepColumn,
     boolean inclusive,
-    List<Integer> outputs,
-    boolean ordinality)
+    List<Integer> outputs)
     implements Operator {
   @Override
   public List<Type> types() {
@@ -55,18 +54,20 @@ public record SeriesOperator(
   }
 
   private void emitOnAllWorkers(Batch row, OperatorContext context, Pipeline output) {
-    Supplier<Expansion> expansions = () -> new Expansion(shape(), new SeriesGenerator(this, context), context);
+    Supplier<Expansion> expansions =
+        () -> new Expansion(shape(), new SeriesGenerator(this, context), context);
     Supplier<RangeSource.Reader> readers =
         () -> {
           Expansion expansion = expansions.get();
           expansion.startSingle(row);
           return (from, count) -> expansion.readSingle(row, from, count);
         };
-    context.emit(new RangeSource(expansions.get().startSingle(row), context.batchSize(), readers), output);
+    context.emit(
+        new RangeSource(expansions.get().startSingle(row), context.batchSize(), readers), output);
   }
 
   private Expansion.Shape shape() {
-    return new Expansion.Shape(outputs, ordinality);
+    return new Expansion.Shape(outputs, false);
   }
 
   private static boolean isOneRow(Operator operator) {

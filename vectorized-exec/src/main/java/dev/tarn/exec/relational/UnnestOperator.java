@@ -1,20 +1,21 @@
 package dev.tarn.exec.relational;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import java.util.List;
-import dev.tarn.exec.runtime.Operator;
-import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.exec.row.OptionalGather;
-import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.OptionalGather;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * A row for each element of a list, or entry of a map. Several lists are read side by side, and the
- * shorter ones are padded with NULL. It puts out the input's {@code outputs}, an element of each list,
- * and with {@code ordinality} its position from 1.
+ * shorter ones are padded with NULL. It puts out the input's {@code outputs}, an element of each
+ * list, and with {@code ordinality} its position from 1.
  */
 public record UnnestOperator(
     Operator input, List<Integer> listColumns, List<Integer> outputs, boolean ordinality)
@@ -22,7 +23,8 @@ public record UnnestOperator(
   @Override
   public List<Type> types() {
     List<Type> inputTypes = input.types();
-    List<Type> elements = listColumns.stream().map(column -> inputTypes.get(column).children().getFirst()).toList();
+    List<Type> elements =
+        listColumns.stream().map(column -> inputTypes.get(column).children().getFirst()).toList();
     return new Expansion.Shape(outputs, ordinality).types(inputTypes, elements);
   }
 
@@ -38,7 +40,8 @@ public record UnnestOperator(
 
   @Override
   public void run(OperatorContext context, Pipeline output) {
-    new Expansion.Shape(outputs, ordinality).run(input, _ -> new Elements(context), context, output);
+    new Expansion.Shape(outputs, ordinality)
+        .run(input, _ -> new Elements(context), context, output);
   }
 
   private final class Elements implements Expansion.Generator {
@@ -69,9 +72,13 @@ public record UnnestOperator(
         for (int i = 0; i < count; i++) {
           long slot = slot(list, rows[i]);
           int index = (int) indexes[i];
-          elements[i] = index < Slots.listLength(slot) ? Slots.listOffset(slot) + index : OptionalGather.NO_ROW;
+          elements[i] =
+              index < Slots.listLength(slot)
+                  ? Slots.listOffset(slot) + index
+                  : OptionalGather.NO_ROW;
         }
-        columns.add(gathers.get(columns.size()).gather(list.children().getFirst(), elements, count));
+        columns.add(
+            gathers.get(columns.size()).gather(list.children().getFirst(), elements, count));
       }
       return columns;
     }

@@ -1,12 +1,13 @@
 package dev.tarn.exec.relational;
 
+import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
-import java.util.List;
+import dev.tarn.exec.row.StoreSource;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.row.StoreSource;
-import dev.tarn.api.type.Type;
+import java.util.List;
+
 /** The rows that the last round of a {@link RecursiveUnionOperator} found. */
 public final class WorkingTable {
   private final List<Type> types;

@@ -1,11 +1,12 @@
 package dev.tarn.exec.row;
 
-import java.time.Instant;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+
 /** Moves timestamps by intervals whose length depends on where they start. */
 public final class Calendar {
   private static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -18,7 +19,9 @@ public final class Calendar {
   public Calendar(Type type, ZoneId sessionZone) {
     boolean zoned = type == ScalarType.TIMESTAMPTZ || type == ScalarType.TIMESTAMPTZ_NS;
     boolean nanos =
-        type == ScalarType.TIMESTAMP_NS || type == ScalarType.TIMESTAMPTZ_NS || type == ScalarType.TIME_NS;
+        type == ScalarType.TIMESTAMP_NS
+            || type == ScalarType.TIMESTAMPTZ_NS
+            || type == ScalarType.TIME_NS;
     zone = zoned ? sessionZone.normalized() : ZoneOffset.UTC;
     unitsPerSecond = nanos ? NANOS_PER_SECOND : MICROS_PER_SECOND;
   }
@@ -41,7 +44,11 @@ public final class Calendar {
     if (isFixed(months, days)) {
       return days * (Interval.MICROS_PER_DAY / MICROS_PER_SECOND);
     }
-    return Instant.ofEpochSecond(epochSecond).atZone(zone).plusMonths(months).plusDays(days).toEpochSecond()
+    return Instant.ofEpochSecond(epochSecond)
+            .atZone(zone)
+            .plusMonths(months)
+            .plusDays(days)
+            .toEpochSecond()
         - epochSecond;
   }
 }

@@ -1,14 +1,15 @@
 package dev.tarn.exec.row;
 
-import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Type;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import dev.tarn.api.column.Slots;
-import dev.tarn.api.type.Type;
+
 /** Gathers rows of a flat column, or NULL where there is no row, for one thread. */
 public final class OptionalGather {
   /** Stands for no row. */
@@ -32,7 +33,8 @@ public final class OptionalGather {
       readable = new int[count];
     }
     boolean allPresent = replaceMissing(rows, count, readable);
-    Column gathered = present.gather(column.size() > 0 ? column : onlyNull(column.type()), readable, count);
+    Column gathered =
+        present.gather(column.size() > 0 ? column : onlyNull(column.type()), readable, count);
     if (allPresent) {
       return gathered;
     }

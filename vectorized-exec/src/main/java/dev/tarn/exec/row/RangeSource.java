@@ -3,8 +3,9 @@ package dev.tarn.exec.row;
 import dev.tarn.api.column.Batch;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.Source;
-import java.util.function.Supplier;
 import dev.tarn.exec.runtime.Worker;
+import java.util.function.Supplier;
+
 /** Rows numbered from 0, as a source that all workers share in ranges. */
 public final class RangeSource implements Source {
   private static final int BATCHES_PER_MORSEL = 16;
@@ -43,7 +44,8 @@ public final class RangeSource implements Source {
   }
 
   /** Pushes a range of rows, and returns false as soon as a push does. */
-  public static boolean push(Reader reader, long from, long to, int batchSize, BatchConsumer output) {
+  public static boolean push(
+      Reader reader, long from, long to, int batchSize, BatchConsumer output) {
     for (long row = from; row < to; ) {
       int count = (int) Math.min(batchSize, to - row);
       if (!output.push(reader.read(row, count))) {

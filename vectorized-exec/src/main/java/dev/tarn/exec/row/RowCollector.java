@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -21,7 +20,6 @@ public final class RowCollector implements Sink<RowCollector.State> {
   private final int batchSize;
   private final Allocator memory;
   private final TreeMap<Long, RowRun> runs = new TreeMap<>();
-  private final AtomicLong morsels = new AtomicLong();
 
   /**
    * Makes a collector with no rows.
@@ -73,8 +71,7 @@ public final class RowCollector implements Sink<RowCollector.State> {
     @Override
     public void endMorsel() {
       if (store.rowCount() > morselStart) {
-        worker.checkCancelled();
-        ownRuns.put(morsels.getAndIncrement(), new RowRun(store, morselStart, store.rowCount()));
+        ownRuns.put(worker.position(), new RowRun(store, morselStart, store.rowCount()));
         morselStart = store.rowCount();
       }
     }

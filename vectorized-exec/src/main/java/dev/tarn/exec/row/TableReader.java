@@ -1,11 +1,12 @@
 package dev.tarn.exec.row;
 
-import dev.tarn.api.memory.Allocator;
-import java.util.Arrays;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import java.util.List;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
+import java.util.Arrays;
+import java.util.List;
+
 /** Reads the first columns of a {@link RowTable} as batches of their own types, for one thread. */
 public final class TableReader implements RangeSource.Reader {
   private final RowTable table;
@@ -22,7 +23,8 @@ public final class TableReader implements RangeSource.Reader {
   @Override
   public Batch read(long from, int count) {
     Column[] columns = new Column[forms.length];
-    Arrays.setAll(columns, i -> forms[i].unpack(slicers[i].slice(table.column(i), (int) from, count)));
+    Arrays.setAll(
+        columns, i -> forms[i].unpack(slicers[i].slice(table.column(i), (int) from, count)));
     return new Batch(count, columns);
   }
 }

@@ -1,18 +1,19 @@
 package dev.tarn.exec.sort;
 
-import dev.tarn.api.memory.Allocator;
-import java.util.Arrays;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.exec.row.ColumnSlicer;
-import dev.tarn.exec.hash.Hashing;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.tarn.exec.row.RowTable;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.hash.Hashing;
+import dev.tarn.exec.row.ColumnSlicer;
+import dev.tarn.exec.row.RowTable;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
 /**
  * One worker's bound for each group that has enough rows. A row finds its bound by the hash of its
  * group keys. A wrong match does no harm, since the comparison keeps a row of another group.
@@ -51,7 +52,12 @@ final class GroupBounds implements Bounds {
     hash(i -> groupBuffers[i].widen(batch.column(groupColumn(i))), batch.size());
     findBounds(entries, mask, hashes, batch.size(), boundRows);
     return comparer.selectAhead(
-        batch, new KeyComparer.Pairing(bounds, boundRows), layout.keys(), layout.groupKeys(), true, selected);
+        batch,
+        new KeyComparer.Pairing(bounds, boundRows),
+        layout.keys(),
+        layout.groupKeys(),
+        true,
+        selected);
   }
 
   @Override
@@ -95,9 +101,11 @@ final class GroupBounds implements Bounds {
     Hashing.hash(keys, count, hashes);
   }
 
-  private static void findBounds(MemorySegment entries, long mask, long[] hashes, int count, int[] boundRows) {
+  private static void findBounds(
+      MemorySegment entries, long mask, long[] hashes, int count, int[] boundRows) {
     for (int i = 0; i < count; i++) {
-      boundRows[i] = Math.max((int) Slots.getLong(entries, findSlot(entries, mask, hashes[i])) - 1, 0);
+      boundRows[i] =
+          Math.max((int) Slots.getLong(entries, findSlot(entries, mask, hashes[i])) - 1, 0);
     }
   }
 

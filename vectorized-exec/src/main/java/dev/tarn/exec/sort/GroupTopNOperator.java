@@ -1,16 +1,17 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.memory.Allocator;
-import java.util.List;
-import dev.tarn.exec.runtime.Operator;
-import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.TableReader;
-import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import java.util.List;
+
 /**
  * Drops rows whose rank in their group is certain to be above {@code limit}. Others may stay, so a
  * window and a filter still follow, on far fewer rows.
@@ -46,10 +47,13 @@ public record GroupTopNOperator(
             input,
             context.filters().stream().filter(filter -> groupBy.contains(filter.column())).toList(),
             context,
-            worker -> new FirstRows(layout, limit, kind, new GroupBounds(layout, memory), worker, memory));
+            worker ->
+                new FirstRows(
+                    layout, limit, kind, new GroupBounds(layout, memory), worker, memory));
     RowTable table = RowTable.concatenate(layout.types(), piles, Workers.all(context), memory);
     context.emit(
-        new RangeSource(table.size(), context.batchSize(), () -> new TableReader(table, types, memory)),
+        new RangeSource(
+            table.size(), context.batchSize(), () -> new TableReader(table, types, memory)),
         output);
   }
 }

@@ -1,6 +1,5 @@
 package dev.tarn.exec.sort;
 
-import java.util.stream.IntStream;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
@@ -11,6 +10,7 @@ import dev.tarn.exec.row.SlotForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The columns in which rows are kept for a sort: first the payload, and then each key that the
@@ -42,7 +42,8 @@ public final class SortLayout {
 
   /** A layout whose payload is every column. */
   static SortLayout ofWholeRows(List<Type> types, List<Integer> groupBy, List<SortKey> orderBy) {
-    return new SortLayout(types, IntStream.range(0, types.size()).boxed().toList(), groupBy, orderBy);
+    return new SortLayout(
+        types, IntStream.range(0, types.size()).boxed().toList(), groupBy, orderBy);
   }
 
   /** Whether a column of this type must pass through {@link SlotForm#key} to be compared. */

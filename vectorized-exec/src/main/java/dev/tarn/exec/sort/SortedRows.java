@@ -1,10 +1,10 @@
 package dev.tarn.exec.sort;
 
-import dev.tarn.exec.row.RangeSource;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OrderedSource;
+import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowCollector;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;

@@ -1,7 +1,6 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.Operator;
@@ -9,7 +8,6 @@ import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** ORDER BY with LIMIT: at most {@code limit} rows, after the first {@code offset}. */
 public record TopNOperator(Operator input, List<SortKey> keys, long limit, long offset)
@@ -36,8 +34,7 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
     }
     List<Type> types = types();
     long wanted = Math.min(limit, Long.MAX_VALUE - offset) + offset;
-    SortLayout layout =
-        SortLayout.ofWholeRows(types, List.of(), keys);
+    SortLayout layout = SortLayout.ofWholeRows(types, List.of(), keys);
     SharedBound bound = new SharedBound(layout.keys(), context.memory());
     List<RowRun> piles =
         FirstRows.collect(
@@ -52,8 +49,7 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
                     bound.newView(),
                     worker,
                     context.memory()));
-    SortedRows.first(wanted, piles, layout, context)
-        .emit(offset, types, context, output);
+    SortedRows.first(wanted, piles, layout, context).emit(offset, types, context, output);
   }
 
   /** A bound that is not kept as a plain value of the first key's type makes no filter. */

@@ -1,6 +1,7 @@
 package dev.tarn.exec.window;
 
 import java.util.stream.IntStream;
+
 /** The rows of a partition that a function sees from each row. */
 public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
   /** What an offset counts. */
@@ -37,7 +38,8 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
 
   /** The columns that hold offsets. */
   IntStream offsetColumns() {
-    return IntStream.of(start.offsetColumn, end.offsetColumn).filter(column -> column != WindowCall.NONE);
+    return IntStream.of(start.offsetColumn, end.offsetColumn)
+        .filter(column -> column != WindowCall.NONE);
   }
 
   /** Whether a bound lies at a distance from the value of the order key. */

@@ -1,11 +1,11 @@
 package dev.tarn.exec.window;
 
-import java.util.Arrays;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tarn.exec.window.Frame.Bound.Kind;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a frame. */
 final class Frames {
@@ -16,9 +16,13 @@ final class Frames {
   Frames(Frame frame, WindowRows rows) {
     this.frame = frame;
     this.rows = rows;
-    boolean excludesPeers = frame.exclusion() == Frame.Exclusion.GROUP || frame.exclusion() == Frame.Exclusion.TIES;
-    boolean unbounded = frame.start().kind() == Kind.UNBOUNDED_PRECEDING && frame.end().kind() == Kind.UNBOUNDED_FOLLOWING;
-    peers = (excludesPeers || (frame.unit() != Frame.Unit.ROWS && !unbounded)) ? rows.peers() : null;
+    boolean excludesPeers =
+        frame.exclusion() == Frame.Exclusion.GROUP || frame.exclusion() == Frame.Exclusion.TIES;
+    boolean unbounded =
+        frame.start().kind() == Kind.UNBOUNDED_PRECEDING
+            && frame.end().kind() == Kind.UNBOUNDED_FOLLOWING;
+    peers =
+        (excludesPeers || (frame.unit() != Frame.Unit.ROWS && !unbounded)) ? rows.peers() : null;
   }
 
   Finder newFinder() {
@@ -42,8 +46,8 @@ final class Frames {
     }
 
     /**
-     * The frames of a batch, as the ranges that an exclusion leaves of them, in order. No range ends
-     * before it starts. The caller may overwrite them.
+     * The frames of a batch, as the ranges that an exclusion leaves of them, in order. No range
+     * ends before it starts. The caller may overwrite them.
      */
     Spans[] find(Places places) {
       findBound(frame.start(), false, places, whole.starts());
@@ -63,7 +67,11 @@ final class Frames {
         if (frame.exclusion() == Frame.Exclusion.TIES) {
           cut(pieces[1], i, row, row + 1);
         }
-        cut(pieces[pieces.length - 1], i, excluded == null ? row + 1 : excluded.ends()[i], Integer.MAX_VALUE);
+        cut(
+            pieces[pieces.length - 1],
+            i,
+            excluded == null ? row + 1 : excluded.ends()[i],
+            Integer.MAX_VALUE);
       }
     }
 
@@ -78,7 +86,8 @@ final class Frames {
   private void findBound(Frame.Bound bound, boolean isEnd, Places places, int[] target) {
     int count = places.count();
     switch (bound.kind()) {
-      case UNBOUNDED_PRECEDING -> System.arraycopy(places.partitions().starts(), 0, target, 0, count);
+      case UNBOUNDED_PRECEDING ->
+          System.arraycopy(places.partitions().starts(), 0, target, 0, count);
       case UNBOUNDED_FOLLOWING -> System.arraycopy(places.partitions().ends(), 0, target, 0, count);
       case CURRENT_ROW -> findCurrent(isEnd, places, target);
       case PRECEDING, FOLLOWING -> {
@@ -122,7 +131,8 @@ final class Frames {
     int groupCount = groups.count();
     for (int i = 0; i < places.count(); i++) {
       int row = places.from() + i;
-      long group = groups.before(row + 1) - 1 + past + (sign * Parameters.frameOffset(offsets, row));
+      long group =
+          groups.before(row + 1) - 1 + past + (sign * Parameters.frameOffset(offsets, row));
       target[i] = groups.row(Math.clamp(group, 0, groupCount));
     }
   }

@@ -1,9 +1,9 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.memory.Allocator;
-import java.lang.foreign.MemorySegment;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.row.Workers;
+import java.lang.foreign.MemorySegment;
 import java.util.function.IntToLongFunction;
 
 /** A subset of rows, in which a row's rank and the row of a rank are found in constant time. */
@@ -30,7 +30,10 @@ final class MarkedRows {
     return bits.before(row);
   }
 
-  /** The marked row that has {@code rank} others before it, or one past the last row for {@link #count}. */
+  /**
+   * The marked row that has {@code rank} others before it, or one past the last row for {@link
+   * #count}.
+   */
   int row(int rank) {
     return Slots.getInt(rows, rank);
   }

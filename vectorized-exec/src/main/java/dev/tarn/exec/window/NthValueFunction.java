@@ -1,10 +1,11 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
-import org.jspecify.annotations.Nullable;
+import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OptionalGather;
 import dev.tarn.exec.row.SlotForm;
-import dev.tarn.api.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /** FIRST_VALUE, LAST_VALUE and NTH_VALUE. */
 final class NthValueFunction implements WindowFunction {
   private final WindowRows rows;
@@ -38,7 +39,10 @@ final class NthValueFunction implements WindowFunction {
         targets[i] =
             positions.isNull(row)
                 ? OptionalGather.NO_ROW
-                : find(pieces, i, Parameters.positive(positions, row, "The position in nth_value") - 1);
+                : find(
+                    pieces,
+                    i,
+                    Parameters.positive(positions, row, "The position in nth_value") - 1);
       }
       return form.unpack(gather.gather(values, targets, places.count()));
     };

@@ -1,9 +1,10 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.ScalarType;
+
 /** NTILE. Where the rows do not divide evenly, the first buckets have one more. */
 record NtileFunction(Column buckets, Allocator memory) implements WindowFunction {
   @Override
@@ -30,6 +31,9 @@ record NtileFunction(Column buckets, Allocator memory) implements WindowFunction
     long smallSize = rows / buckets;
     long largeBuckets = rows % buckets;
     long inLarge = largeBuckets * (smallSize + 1);
-    return 1 + (index < inLarge ? index / (smallSize + 1) : largeBuckets + ((index - inLarge) / smallSize));
+    return 1
+        + (index < inLarge
+            ? index / (smallSize + 1)
+            : largeBuckets + ((index - inLarge) / smallSize));
   }
 }

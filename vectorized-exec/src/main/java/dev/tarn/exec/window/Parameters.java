@@ -1,9 +1,10 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Slots;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+
 /** Reads the counts and offsets that window functions take, from flat or constant columns. */
 final class Parameters {
   private Parameters() {}

@@ -2,6 +2,7 @@ package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.exec.sort.SortKey;
+
 /**
  * Finds one bound of RANGE frames that lies at an offset from the order key. It searches outwards
  * from the bound of the row before, so a sliding frame costs a few steps a row.

@@ -1,15 +1,16 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.exec.row.Calendar;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.type.Interval;
-import dev.tarn.exec.row.KeyBits;
-import dev.tarn.api.type.Layout;
-import java.lang.foreign.MemorySegment;
-import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.Calendar;
+import dev.tarn.exec.row.KeyBits;
+import java.lang.foreign.MemorySegment;
 import java.time.ZoneId;
+
 /**
  * The value at an offset from a row's order key. Keys and offsets of every type are read as 128-bit
  * integers, so a target past the range of the key's type is no error.
@@ -50,7 +51,9 @@ final class RangeTarget {
     }
 
     int compareTo(Wide other) {
-      return high != other.high ? Long.compare(high, other.high) : Long.compareUnsigned(low, other.low);
+      return high != other.high
+          ? Long.compare(high, other.high)
+          : Long.compareUnsigned(low, other.low);
     }
   }
 
@@ -107,7 +110,9 @@ final class RangeTarget {
     long start = Slots.getLong(keys.values(), row);
     long units = calendar.unitsPerSecond();
     long epochSecond = keyScale > 1 ? start * (keyScale / units) : Math.floorDiv(start, units);
-    long seconds = calendar.seconds(epochSecond, (long) sign * (int) monthsAndDays, sign * (monthsAndDays >> 32));
+    long seconds =
+        calendar.seconds(
+            epochSecond, (long) sign * (int) monthsAndDays, sign * (monthsAndDays >> 32));
     target.addProduct(seconds, units);
     target.addProduct(Slots.high(offsets.values(), slot), sign * calendar.unitsPerMicrosecond());
   }

@@ -1,10 +1,10 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.column.Bitmaps;
-import java.lang.foreign.MemorySegment;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.row.Workers;
+import java.lang.foreign.MemorySegment;
 import java.util.function.IntToLongFunction;
 
 /** A bitmap that counts the set bits before any position in constant time. */

@@ -1,14 +1,14 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.window.WindowCall.Ranking.Kind;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK and CUME_DIST. */
 final class RankingFunction implements WindowFunction {
@@ -23,7 +23,9 @@ final class RankingFunction implements WindowFunction {
   }
 
   static Type type(Kind kind) {
-    return (kind == Kind.PERCENT_RANK || kind == Kind.CUME_DIST) ? ScalarType.DOUBLE : ScalarType.BIGINT;
+    return (kind == Kind.PERCENT_RANK || kind == Kind.CUME_DIST)
+        ? ScalarType.DOUBLE
+        : ScalarType.BIGINT;
   }
 
   @Override
@@ -65,18 +67,23 @@ final class RankingFunction implements WindowFunction {
     }
   }
 
-  private static void denseRanks(MarkedRows peers, int from, int[] starts, int count, MemorySegment results) {
+  private static void denseRanks(
+      MarkedRows peers, int from, int[] starts, int count, MemorySegment results) {
     for (int i = 0; i < count; i++) {
       Slots.setLong(results, i, peers.before(from + i + 1) - peers.before(starts[i]));
     }
   }
 
   /** The share of a partition, less {@code uncounted} rows, that lies before each of some rows. */
-  private static void fractions(int[] rows, Spans partitions, int uncounted, int count, MemorySegment results) {
+  private static void fractions(
+      int[] rows, Spans partitions, int uncounted, int count, MemorySegment results) {
     int[] starts = partitions.starts();
     int[] ends = partitions.ends();
     for (int i = 0; i < count; i++) {
-      Slots.setDouble(results, i, (double) (rows[i] - starts[i]) / Math.max(1, ends[i] - starts[i] - uncounted));
+      Slots.setDouble(
+          results,
+          i,
+          (double) (rows[i] - starts[i]) / Math.max(1, ends[i] - starts[i] - uncounted));
     }
   }
 }

@@ -3,12 +3,13 @@ package dev.tarn.exec.window;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OptionalGather;
 import dev.tarn.exec.row.SlotCopies;
 import dev.tarn.exec.row.SlotForm;
-import dev.tarn.api.type.Type;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** LAG and LEAD. */
 final class ShiftFunction implements WindowFunction {
   private final WindowRows rows;
@@ -55,24 +56,28 @@ final class ShiftFunction implements WindowFunction {
       return;
     }
     for (int i = 0; i < places.count(); i++) {
-      long target = offsets.isNull(from + i) ? OptionalGather.NO_ROW : move(from + i, distance(from + i));
+      long target =
+          offsets.isNull(from + i) ? OptionalGather.NO_ROW : move(from + i, distance(from + i));
       targets[i] = within(target, starts[i], ends[i]);
     }
   }
 
   private long distance(int row) {
-    return (long) direction * Math.clamp(Parameters.get(offsets, row), -Integer.MAX_VALUE, Integer.MAX_VALUE);
+    return (long) direction
+        * Math.clamp(Parameters.get(offsets, row), -Integer.MAX_VALUE, Integer.MAX_VALUE);
   }
 
   private long move(int row, long distance) {
     if (notNull == null || distance == 0) {
       return row + distance;
     }
-    long rank = distance < 0 ? notNull.before(row) + distance : notNull.before(row + 1) + distance - 1;
+    long rank =
+        distance < 0 ? notNull.before(row) + distance : notNull.before(row + 1) + distance - 1;
     return (rank < 0 || rank >= notNull.count()) ? OptionalGather.NO_ROW : notNull.row((int) rank);
   }
 
-  private static void shiftAll(long firstTarget, int[] starts, int[] ends, int count, int[] targets) {
+  private static void shiftAll(
+      long firstTarget, int[] starts, int[] ends, int count, int[] targets) {
     for (int i = 0; i < count; i++) {
       targets[i] = within(firstTarget + i, starts[i], ends[i]);
     }
@@ -85,7 +90,9 @@ final class ShiftFunction implements WindowFunction {
   /** Views can be copied as they are, since all stored columns share their string buffers. */
   private void putDefaults(Column source, int from, int[] targets, Column result) {
     for (int i = 0; i < result.size(); i++) {
-      if (targets[i] == OptionalGather.NO_ROW && !source.isNull(from + i) && !offsets.isNull(from + i)) {
+      if (targets[i] == OptionalGather.NO_ROW
+          && !source.isNull(from + i)
+          && !offsets.isNull(from + i)) {
         SlotCopies.copy(source, from + i, 1, result.layout(), result.values(), i);
         Bitmaps.set(Objects.requireNonNull(result.validity()), i);
       }

@@ -1,6 +1,7 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.exec.aggregate.AggregateCall;
+
 /** One function of a {@link WindowOperator}. All columns are those of the operator's input. */
 public sealed interface WindowCall {
   /** Stands for a column that is left out. */
@@ -27,7 +28,8 @@ public sealed interface WindowCall {
    * @param offsetColumn BIGINT, or {@link #NONE} for 1
    * @param defaultColumn of the value's type, or {@link #NONE} for NULL
    */
-  record Shift(boolean lead, int valueColumn, int offsetColumn, int defaultColumn, boolean ignoreNulls)
+  record Shift(
+      boolean lead, int valueColumn, int offsetColumn, int defaultColumn, boolean ignoreNulls)
       implements WindowCall {}
 
   /**
@@ -35,7 +37,8 @@ public sealed interface WindowCall {
    *
    * @param positionColumn BIGINT, or {@link #NONE} for 1
    */
-  record NthValue(int valueColumn, int positionColumn, boolean fromLast, boolean ignoreNulls, Frame frame)
+  record NthValue(
+      int valueColumn, int positionColumn, boolean fromLast, boolean ignoreNulls, Frame frame)
       implements WindowCall {}
 
   /** An aggregate over a frame. */

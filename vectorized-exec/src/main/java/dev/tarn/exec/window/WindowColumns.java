@@ -1,12 +1,13 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.exec.aggregate.AggregateCall;
-import java.util.ArrayList;
 import dev.tarn.exec.expression.Expression;
+import dev.tarn.exec.expression.ProjectOperator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.exec.expression.ProjectOperator;
+
 /** Finds the input columns that a window must keep. */
 final class WindowColumns {
   private final WindowOperator window;

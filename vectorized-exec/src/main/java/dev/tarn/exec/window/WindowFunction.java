@@ -1,6 +1,7 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
+
 /** A call that is ready to be computed on sorted rows. It is made before any worker reads them. */
 interface WindowFunction {
   Evaluator newEvaluator();

@@ -1,20 +1,21 @@
 package dev.tarn.exec.window;
 
-import java.util.Arrays;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import java.util.List;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.RangeSource;
+import dev.tarn.exec.row.TableReader;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.runtime.RuntimeFilter;
-import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.sort.SortKey;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.tarn.exec.row.TableReader;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.type.Type;
+
 /**
  * Window functions that share their PARTITION BY and ORDER BY. It puts out the input's {@code
  * outputs}, and then a column for each call.
@@ -34,7 +35,8 @@ public record WindowOperator(
   public List<Type> types() {
     List<Type> inputTypes = input.types();
     return Stream.concat(
-            outputs.stream().map(inputTypes::get), calls.stream().map(call -> resultType(call, inputTypes)))
+            outputs.stream().map(inputTypes::get),
+            calls.stream().map(call -> resultType(call, inputTypes)))
         .toList();
   }
 
@@ -53,7 +55,9 @@ public record WindowOperator(
     WindowRows rows = new WindowRows(this, partitionFilters(context), context);
     if (rows.size() > 0) {
       List<WindowFunction> functions = calls.stream().map(call -> prepare(call, rows)).toList();
-      context.emit(new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)), output);
+      context.emit(
+          new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)),
+          output);
     }
   }
 
@@ -68,9 +72,11 @@ public record WindowOperator(
   private RangeSource.Reader newReader(WindowRows rows, List<WindowFunction> functions) {
     TableReader kept = rows.newReader(outputs);
     Places places = new Places(rows);
-    List<WindowFunction.Evaluator> evaluators = functions.stream().map(WindowFunction::newEvaluator).toList();
+    List<WindowFunction.Evaluator> evaluators =
+        functions.stream().map(WindowFunction::newEvaluator).toList();
     return (from, count) -> {
-      Column[] columns = Arrays.copyOf(kept.read(from, count).columns(), outputs.size() + calls.size());
+      Column[] columns =
+          Arrays.copyOf(kept.read(from, count).columns(), outputs.size() + calls.size());
       places.moveTo((int) from, count);
       for (int i = 0; i < evaluators.size(); i++) {
         columns[outputs.size() + i] = evaluators.get(i).evaluate(places);
@@ -82,10 +88,12 @@ public record WindowOperator(
   private static WindowFunction prepare(WindowCall call, WindowRows rows) {
     return switch (call) {
       case WindowCall.Ranking ranking -> new RankingFunction(ranking.kind(), rows);
-      case WindowCall.Ntile ntile -> new NtileFunction(rows.column(ntile.bucketsColumn()), rows.memory());
+      case WindowCall.Ntile ntile ->
+          new NtileFunction(rows.column(ntile.bucketsColumn()), rows.memory());
       case WindowCall.Shift shift -> new ShiftFunction(shift, rows);
       case WindowCall.NthValue nth -> new NthValueFunction(nth, rows);
-      case WindowCall.Aggregate aggregate -> throw TarnException.unsupported("An aggregate over a window");
+      case WindowCall.Aggregate aggregate ->
+          throw TarnException.unsupported("An aggregate over a window");
     };
   }
 

@@ -1,29 +1,30 @@
 package dev.tarn.exec.window;
 
-import java.util.function.IntToLongFunction;
-import dev.tarn.api.memory.Allocator;
-import java.util.Collections;
 import dev.tarn.api.column.Column;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.exec.sort.RowOrder;
-import dev.tarn.exec.runtime.RuntimeFilter;
-import dev.tarn.api.type.ScalarType;
-import dev.tarn.exec.row.SlotForm;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.row.TableReader;
+import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.RuntimeFilter;
+import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.SortKey;
 import dev.tarn.exec.sort.SortLayout;
 import dev.tarn.exec.sort.SortedRows;
-import dev.tarn.exec.row.TableReader;
-import dev.tarn.api.type.Type;
-import dev.tarn.api.column.Values;
-import dev.tarn.exec.row.Workers;
+import java.lang.foreign.MemorySegment;
 import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
 /** The sorted rows of one run of a window, with their partitions and their groups of peers. */
 final class WindowRows {
   private final OperatorContext context;
@@ -42,7 +43,10 @@ final class WindowRows {
     WindowColumns needed = new WindowColumns(window);
     SortLayout layout = new SortLayout(types, needed.stored(), window.partitionBy(), orderBy);
     sorted = SortedRows.of(window.input(), filters, layout, context);
-    needed.literals().forEach((column, literal) -> columns.put(column, constant(literal.type(), literal.value())));
+    needed
+        .literals()
+        .forEach(
+            (column, literal) -> columns.put(column, constant(literal.type(), literal.value())));
     for (int i = 0; i < needed.stored().size(); i++) {
       columns.put(needed.stored().get(i), sorted.table().column(i));
     }
@@ -120,7 +124,9 @@ final class WindowRows {
     return mark(word -> startBits(sorted.boundaries(), word, leastBoundary));
   }
 
-  /** The allocator's blocks are whole multiples of 64 bytes, so the last word can be read in full. */
+  /**
+   * The allocator's blocks are whole multiples of 64 bytes, so the last word can be read in full.
+   */
   private static long startBits(MemorySegment boundaries, int word, byte leastBoundary) {
     long bits = 0;
     for (int bit = 0; bit < Long.SIZE; bit++) {
