@@ -21,6 +21,7 @@
     <module>vectorized-exec</module>
     <module>planner</module>
     <module>tpch</module>
+    <module>testkit</module>
     <module>engine</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -29,6 +30,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <excluded.tags>slow</excluded.tags>
     <arrow.version>19.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
     <jmh.version>1.37</jmh.version>
@@ -72,6 +74,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-tpch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -144,6 +151,16 @@
         <version>${parquet.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-hadoop</artifactId>
+        <version>${parquet.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>3.4.2</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
@@ -204,6 +221,16 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal</artifactId>
+        <version>4.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino.tpcds</groupId>
+        <artifactId>tpcds</artifactId>
+        <version>1.7</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
@@ -212,6 +239,11 @@
         <groupId>org.openjdk.jmh</groupId>
         <artifactId>jmh-core</artifactId>
         <version>${jmh.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -249,6 +281,20 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <execution>
+              <!-- For the runnable jars, whose manifests name their libraries. -->
+              <id>copy-libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -268,6 +314,7 @@
           <configuration>
             <!-- For DuckDB, Arrow and the reference codecs that the tests use. -->
             <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+            <excludedGroups>${excluded.tags}</excludedGroups>
           </configuration>
         </plugin>
         <plugin>
@@ -380,6 +427,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Adds the tests that take minutes. -->
+      <id>slow</id>
+      <properties>
+        <excluded.tags/>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -1,0 +1,7 @@
+package dev.tarn.cli;
+
+/** How results are printed. */
+enum Format {
+  TABLE,
+  CSV
+}

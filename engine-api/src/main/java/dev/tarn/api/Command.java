@@ -1,0 +1,36 @@
+package dev.tarn.api;
+
+import dev.tarn.api.type.Field;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement. Each run looks its names up again, and sees the tables as they are then. */
+public interface Command {
+  /** The number of {@code ?} marks. */
+  int parameterCount();
+
+  /** Whether the result has columns, as those of a query, EXPLAIN or SHOW do. */
+  boolean returnsRows();
+
+  /** The columns that a run with these parameters would give. Nothing runs. */
+  List<Field> columns(List<? extends @Nullable Object> parameters);
+
+  /**
+   * Starts the statement. One that returns no rows has finished when this returns.
+   *
+   * @param parameters a value for each {@code ?}: a boxed primitive, a {@code BigInteger}, {@code
+   *     BigDecimal}, {@code String}, {@code byte[]}, {@code UUID}, {@code Interval}, a date or time
+   *     of {@code java.time}, or a list of such values
+   * @param timeout how long after now the statement is cancelled, or zero for never
+   */
+  Result execute(List<? extends @Nullable Object> parameters, Duration timeout);
+
+  /** Starts a statement that has no parameters, with no time-out. */
+  default Result execute() {
+    return execute(List.of(), Duration.ZERO);
+  }
+
+  /** Makes the unfinished runs of this command fail soon. Any thread may call it. */
+  void cancel();
+}

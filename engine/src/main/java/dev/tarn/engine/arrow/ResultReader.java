@@ -1,0 +1,96 @@
+package dev.tarn.engine.arrow;
+
+import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import java.io.IOException;
+import java.util.function.Predicate;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies each batch of a result into Arrow's own buffers. Arrow Java reads raw addresses, so it
+ * must never get the engine's pooled memory.
+ */
+public final class ResultReader extends ArrowReader {
+  /** Reads the rows of a batch from {@code firstRow} on, and keeps none of its memory. */
+  public interface Borrower {
+    void read(Batch batch, int firstRow);
+  }
+
+  private final Result result;
+  private final Predicate<Borrower> lender;
+  private final boolean ownsAllocator;
+  private long bytesRead;
+
+  private ResultReader(
+      Result result, Predicate<Borrower> lender, @Nullable BufferAllocator allocator) {
+    super(allocator == null ? new RootAllocator() : allocator);
+    this.result = result;
+    this.lender = lender;
+    ownsAllocator = allocator == null;
+  }
+
+  /**
+   * A reader of a result. Calling this, unlike a constructor, loads no Arrow class until it runs.
+   *
+   * @param lender lends the result's next rows, or returns false if there are none
+   * @param allocator null for one that closes with the reader
+   */
+  public static ArrowReader open(
+      Result result, Predicate<Borrower> lender, @Nullable BufferAllocator allocator) {
+    return new ResultReader(result, lender, allocator);
+  }
+
+  @Override
+  protected Schema readSchema() {
+    return new Schema(
+        result.columns().stream()
+            .map(column -> ArrowTypes.field(column.name(), column.type()))
+            .toList());
+  }
+
+  @Override
+  public boolean loadNextBatch() throws IOException {
+    VectorSchemaRoot root = getVectorSchemaRoot();
+    root.clear();
+    try {
+      return lender.test((batch, firstRow) -> load(root, batch, firstRow));
+    } catch (OutOfMemoryException e) {
+      throw new TarnException(
+          SqlState.OUT_OF_MEMORY, "Arrow's allocator is full: " + e.getMessage(), e);
+    }
+  }
+
+  private void load(VectorSchemaRoot root, Batch batch, int firstRow) {
+    int rows = batch.size() - firstRow;
+    for (int i = 0; i < batch.columns().length; i++) {
+      FieldVector vector = root.getVector(i);
+      vector.setInitialCapacity(rows);
+      vector.allocateNew();
+      VectorWriter.copy(batch.column(i), firstRow, vector, 0, rows);
+    }
+    root.setRowCount(rows);
+    root.getFieldVectors().forEach(vector -> bytesRead += vector.getBufferSize());
+  }
+
+  @Override
+  public long bytesRead() {
+    return bytesRead;
+  }
+
+  @Override
+  protected void closeReadSource() {
+    result.close();
+    if (ownsAllocator) {
+      allocator.close();
+    }
+  }
+}

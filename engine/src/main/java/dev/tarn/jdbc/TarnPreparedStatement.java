@@ -1,0 +1,105 @@
+package dev.tarn.jdbc;
+
+import dev.tarn.api.Command;
+import dev.tarn.api.SqlState;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is parsed once, and planned with its parameters' values at each run. */
+final class TarnPreparedStatement extends ParameterSetters {
+  private final Command command;
+  private final @Nullable Object[] parameters;
+  private final BitSet assigned = new BitSet();
+
+  TarnPreparedStatement(TarnConnection connection, Command command) {
+    super(connection);
+    this.command = command;
+    parameters = new Object[command.parameterCount()];
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value) throws SQLException {
+    checkOpen();
+    int index = SqlErrors.index(parameter, parameters.length, "parameter");
+    parameters[index] = fromJdbc(value);
+    assigned.set(index);
+  }
+
+  private static @Nullable Object fromJdbc(@Nullable Object value) throws SQLException {
+    return switch (value) {
+      case java.util.Date time -> LegacyTimes.toLocal(time, null);
+      case byte[] bytes -> bytes.clone();
+      case Array array -> fromJdbc(array.getArray());
+      case Object[] items -> {
+        List<@Nullable Object> list = new ArrayList<>();
+        for (Object item : items) {
+          list.add(fromJdbc(item));
+        }
+        yield list;
+      }
+      case null, default -> value;
+    };
+  }
+
+  @Override
+  public void clearParameters() {
+    assigned.clear();
+    Arrays.fill(parameters, null);
+  }
+
+  private List<@Nullable Object> values() throws SQLException {
+    int missing = assigned.nextClearBit(0);
+    if (missing < parameters.length) {
+      throw SqlErrors.of(
+          SqlState.UNDEFINED_PARAMETER, "Parameter " + (missing + 1) + " is not set");
+    }
+    return Arrays.<@Nullable Object>asList(parameters.clone());
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    run(List.of(command), values(), Expected.EITHER);
+    return command.returnsRows();
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    run(List.of(command), values(), Expected.ROWS);
+    return rows();
+  }
+
+  @Override
+  public int executeUpdate() throws SQLException {
+    executeLargeUpdate();
+    return getUpdateCount();
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    run(List.of(command), values(), Expected.NO_ROWS);
+    return getLargeUpdateCount();
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    List<@Nullable Object> values = values();
+    addUpdate(() -> run(List.of(command), values, Expected.NO_ROWS));
+  }
+
+  /** A parameter that is not set yet counts as NULL. */
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
+    List<@Nullable Object> values = Arrays.<@Nullable Object>asList(parameters);
+    return command.returnsRows()
+        ? new TarnResultSetMetaData(SqlErrors.call(() -> command.columns(values)))
+        : null;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.tarn.tpch;
+
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.nio.file.Path;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.conf.ParquetConfiguration;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+
+/** Sets parquet-java's writer up for one table, so that it never loads Hadoop. */
+final class TableWriterBuilder<E extends TpchEntity>
+    extends ParquetWriter.Builder<E, TableWriterBuilder<E>> {
+  private static final int ROW_GROUP_ROWS = 122_880;
+
+  private final TpchTable<E> table;
+
+  TableWriterBuilder(Path file, TpchTable<E> table) {
+    super(new LocalOutputFile(file));
+    this.table = table;
+    withConf(new PlainParquetConfiguration());
+    withCodecFactory(new NoCompression());
+    withWriteMode(ParquetFileWriter.Mode.OVERWRITE);
+    withRowGroupRowCountLimit(ROW_GROUP_ROWS);
+  }
+
+  @Override
+  protected TableWriterBuilder<E> self() {
+    return this;
+  }
+
+  @Override
+  protected WriteSupport<E> getWriteSupport(ParquetConfiguration configuration) {
+    return new RowWriter<>(table);
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Abstract, so it must be here.
+  protected WriteSupport<E> getWriteSupport(Configuration configuration) {
+    return new RowWriter<>(table);
+  }
+
+  /** The library's own factory needs Hadoop even to leave pages as they are. */
+  private static final class NoCompression
+      implements CompressionCodecFactory, CompressionCodecFactory.BytesInputCompressor {
+    @Override
+    public BytesInputCompressor getCompressor(CompressionCodecName codec) {
+      return this;
+    }
+
+    @Override
+    public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
+      throw new UnsupportedOperationException("A writer decompresses nothing");
+    }
+
+    @Override
+    public BytesInput compress(BytesInput page) {
+      return page;
+    }
+
+    @Override
+    public CompressionCodecName getCodecName() {
+      return CompressionCodecName.UNCOMPRESSED;
+    }
+
+    @Override
+    public void release() {}
+  }
+}
