@@ -1,0 +1,152 @@
+package dev.tarn.parquet;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.parquet.column.CastReader;
+import dev.tarn.parquet.column.ColumnReader;
+import dev.tarn.parquet.column.ConstantReader;
+import dev.tarn.parquet.column.FlatReader;
+import dev.tarn.parquet.column.PositionReader;
+import dev.tarn.parquet.column.ReadContext;
+import dev.tarn.parquet.encoding.FormatException;
+import dev.tarn.parquet.encoding.Selection;
+import dev.tarn.parquet.metadata.Bounds;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.parquet.metadata.Node;
+import dev.tarn.parquet.metadata.RowGroup;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table column in the file that a thread reads, and the values that it has in the current
+ * window.
+ */
+final class FileColumn {
+  private static final int NOT_READ = -1;
+
+  private final TableColumn column;
+  private final String location;
+  private final ColumnReader reader;
+  private final List<Node.Leaf> leaves;
+  private final @Nullable Bounds constant;
+  private final ColumnBuffer narrowed;
+  private final ColumnBuffer flattened;
+  private @Nullable Column values;
+  private long window = NOT_READ;
+  private int stage;
+
+  private FileColumn(
+      TableColumn column,
+      ReadContext context,
+      ColumnReader reader,
+      List<Node.Leaf> leaves,
+      @Nullable Bounds constant) {
+    this.column = column;
+    this.reader = reader;
+    this.leaves = leaves;
+    this.constant = constant;
+    location = context.file().location();
+    narrowed = new ColumnBuffer(context.memory());
+    flattened = new ColumnBuffer(context.memory());
+  }
+
+  static FileColumn constant(TableColumn column, @Nullable Object value, ReadContext context) {
+    ColumnReader reader =
+        new ConstantReader(
+            Values.column(column.type(), Collections.singletonList(value), context.memory()));
+    return new FileColumn(column, context, reader, List.of(), Bounds.of(value));
+  }
+
+  static FileColumn bind(TableColumn column, Footer footer, ReadContext context, ScanContext scan) {
+    if (column == TableColumn.POSITION) {
+      return new FileColumn(column, context, new PositionReader(context.memory()), List.of(), null);
+    }
+    Node node = column.findIn(footer.index());
+    if (node == null || node.type() == ScalarType.NULL) {
+      return constant(column, node == null ? column.defaultValue() : null, context);
+    }
+    try {
+      ColumnBinder binder = new ColumnBinder(context, scan);
+      ColumnReader reader = binder.bind(column, node);
+      return new FileColumn(column, context, reader, binder.leaves(), null);
+    } catch (FormatException e) {
+      throw e.inColumn(footer.file().location(), column.name());
+    }
+  }
+
+  Type type() {
+    return column.type();
+  }
+
+  /** The leaves that are read for this column. */
+  List<Node.Leaf> leaves() {
+    return leaves;
+  }
+
+  /** The leaf whose statistics describe this column, if one does. */
+  Node.@Nullable Leaf flatLeaf() {
+    return reader instanceof FlatReader || reader instanceof CastReader ? leaves.getFirst() : null;
+  }
+
+  /** What is known of the values in a row group, in the table's type. */
+  @Nullable Bounds bounds(RowGroup group) {
+    Node.Leaf leaf = flatLeaf();
+    return leaf == null ? constant : group.chunk(leaf).bounds().as(leaf.type(), type());
+  }
+
+  void open(RowGroup group) {
+    reader.open(group);
+  }
+
+  /** The dictionary-encoded page that has all of the window's remaining rows, if one does. */
+  ColumnReader.@Nullable EncodedPage encodedPage(Window rows) {
+    Selection selection = rows.selection();
+    try {
+      ColumnReader.EncodedPage page = reader.encodedPage(rows.firstRow() + selection.rows()[0]);
+      return page != null && page.end() > rows.firstRow() + selection.rows()[selection.count() - 1]
+          ? page
+          : null;
+    } catch (FormatException e) {
+      throw e.inColumn(location, column.name());
+    }
+  }
+
+  boolean isRead(Window rows) {
+    return window == rows.number();
+  }
+
+  /**
+   * The values of the window's remaining rows. They are decoded at the first call for a window.
+   *
+   * @param encoded whether numbers may be dictionary-encoded
+   */
+  Column values(Window rows, boolean encoded) {
+    Column result = values;
+    if (result == null || !isRead(rows)) {
+      result = read(rows, encoded);
+    } else if (stage < rows.stage()) {
+      result = narrowed.gather(result, rows.positionsIn(stage), rows.selection().count());
+    }
+    if (!encoded && result.dictionary() != null && result.layout() != Layout.VIEW) {
+      result = flattened.flatten(result);
+    }
+    values = result;
+    window = rows.number();
+    stage = rows.stage();
+    return result;
+  }
+
+  private Column read(Window rows, boolean encoded) {
+    try {
+      return reader.read(rows.firstRow(), rows.selection(), encoded);
+    } catch (FormatException e) {
+      throw e.inColumn(location, column.name());
+    }
+  }
+}

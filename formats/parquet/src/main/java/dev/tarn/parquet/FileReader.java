@@ -1,0 +1,128 @@
+package dev.tarn.parquet;
+
+import dev.tarn.api.type.Layout;
+import dev.tarn.parquet.column.ReadContext;
+import dev.tarn.parquet.column.Workspace;
+import dev.tarn.parquet.metadata.Chunk;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.parquet.metadata.InputFile;
+import dev.tarn.parquet.metadata.RowGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's hold on one file: its columns, its deletes, and the row group that is being read.
+ */
+final class FileReader implements AutoCloseable {
+  /** A batch of long values has fewer rows, so that it needs about this much memory. */
+  static final long BATCH_BYTES = 16 << 20;
+
+  private final ScanPlan plan;
+  private final DataFile file;
+  private final Footer footer;
+  private final ReadContext context;
+  private final @Nullable FileColumn[] columns;
+  private final List<FileColumn> bound = new ArrayList<>();
+  private final List<FilterStep> rowFilters = new ArrayList<>();
+  private @Nullable DeletedRows deleted;
+  private @Nullable RowGroup group;
+
+  FileReader(ScanPlan plan, DataFile file, Footer footer, Workspace workspace) {
+    this.plan = plan;
+    this.file = file;
+    this.footer = footer;
+    context =
+        new ReadContext(
+            new InputFile(plan.storage(), footer.file()),
+            plan.context().memory().child(),
+            workspace);
+    columns = new FileColumn[plan.columns().size()];
+    plan.request().columns().forEach(this::column);
+    plan.request().filters().forEach(filter -> filter.columns().forEach(this::column));
+  }
+
+  Footer footer() {
+    return footer;
+  }
+
+  ReadContext context() {
+    return context;
+  }
+
+  FileColumn column(int index) {
+    FileColumn column = columns[index];
+    if (column == null) {
+      Map<Integer, @Nullable Object> constants = file.constants();
+      TableColumn wanted = plan.columns().get(index);
+      column =
+          constants.containsKey(index)
+              ? FileColumn.constant(wanted, constants.get(index), context)
+              : FileColumn.bind(wanted, footer, context, plan.context());
+      columns[index] = column;
+      bound.add(column);
+      if (group != null) {
+        column.open(group);
+      }
+    }
+    return column;
+  }
+
+  /** The chunks of a row group that the scan would read if it skipped nothing. */
+  List<Chunk> chunks(RowGroup of) {
+    return bound.stream().flatMap(column -> column.leaves().stream()).map(of::chunk).toList();
+  }
+
+  /** Moves to a row group that lies after those read so far. */
+  void open(RowGroup next) {
+    if (group != next) {
+      group = next;
+      bound.forEach(column -> column.open(next));
+    }
+  }
+
+  long groupRows() {
+    return Objects.requireNonNull(group).rowCount();
+  }
+
+  /** The most rows that a window of a row group should have. */
+  long windowRows(RowGroup of) {
+    double bytes = 1;
+    for (Chunk chunk : chunks(of)) {
+      bytes +=
+          Math.max(0, chunk.uncompressedSize())
+              + (double) (chunk.valueCount() - of.rowCount()) * Layout.VIEW.bytes();
+    }
+    return Math.max(1, (long) (BATCH_BYTES / bytes * of.rowCount()));
+  }
+
+  /**
+   * Applies the file's deleted positions and its row filters, which are loaded when a row first
+   * needs them.
+   */
+  void dropDeleted(Window window) {
+    if (window.selection().count() == 0) {
+      return;
+    }
+    if (deleted == null) {
+      deleted = new DeletedRows(file.deletedPositions(context.memory()));
+      file.rowFilters()
+          .forEach(
+              filter ->
+                  rowFilters.add(
+                      new FilterStep(filter, plan.context().batchSize(), context.memory())));
+    }
+    deleted.apply(window, Objects.requireNonNull(group).firstRow());
+    for (int i = 0; i < rowFilters.size() && window.selection().count() > 0; i++) {
+      rowFilters.get(i).apply(window, this, context.workspace());
+    }
+  }
+
+  @Override
+  public void close() {
+    context.file().close();
+    context.memory().close();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tarn.parquet;
+
+import dev.tarn.parquet.column.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs a scan's filters for one thread, in the order that has been cheapest of those allowed. */
+final class FilterChain {
+  private static final int WINDOWS_BETWEEN_REORDERINGS = 16;
+
+  private final List<FilterStep> written;
+  private final Workspace workspace;
+  private List<FilterStep> order;
+  private int windows;
+
+  FilterChain(List<FilterStep> written, Workspace workspace) {
+    this.written = written;
+    this.workspace = workspace;
+    order = written;
+  }
+
+  /** Leaves in the window only the rows that pass all filters and are not deleted. */
+  void apply(Window window, FileReader file) {
+    // Deletes seldom reject much, so they wait until a filter that can fail needs them.
+    boolean deletesApplied = false;
+    for (int i = 0; i < order.size() && window.selection().count() > 0; i++) {
+      FilterStep step = order.get(i);
+      if (!deletesApplied && step.filter().canFail()) {
+        file.dropDeleted(window);
+        deletesApplied = true;
+      }
+      if (window.selection().count() > 0) {
+        step.apply(window, file, workspace);
+      }
+    }
+    if (!deletesApplied) {
+      file.dropDeleted(window);
+    }
+    windows++;
+    if (Integer.bitCount(windows) == 1 || windows % WINDOWS_BETWEEN_REORDERINGS == 0) {
+      reorder();
+    }
+  }
+
+  private void reorder() {
+    List<FilterStep> waiting = new ArrayList<>(written);
+    order = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      order.add(waiting.remove(cheapestAllowed(waiting)));
+      order.getLast().forget(0.5);
+    }
+  }
+
+  /** A filter that can fail waits for all that were written before it and are not optional. */
+  private static int cheapestAllowed(List<FilterStep> waiting) {
+    int best = 0;
+    boolean blocked = false;
+    for (int i = 0; i < waiting.size(); i++) {
+      FilterStep step = waiting.get(i);
+      if (!(blocked && step.filter().canFail()) && step.rank() < waiting.get(best).rank()) {
+        best = i;
+      }
+      blocked |= !step.filter().isOptional();
+    }
+    return best;
+  }
+}

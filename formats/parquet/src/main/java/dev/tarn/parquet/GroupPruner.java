@@ -1,0 +1,99 @@
+package dev.tarn.parquet;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.Domain;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.parquet.encoding.FormatException;
+import dev.tarn.parquet.metadata.BloomFilter;
+import dev.tarn.parquet.metadata.Bounds;
+import dev.tarn.parquet.metadata.Chunk;
+import dev.tarn.parquet.metadata.FileBuffer;
+import dev.tarn.parquet.metadata.Node;
+import dev.tarn.parquet.metadata.PageIndex;
+import dev.tarn.parquet.metadata.RowGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Finds the rows of a row group that its statistics, Bloom filters and page indexes leave to be
+ * read.
+ */
+final class GroupPruner {
+  private GroupPruner() {}
+
+  /** The parts of {@code wanted} in which a row may have a value of every domain, in order. */
+  static List<RowRange> rowsToRead(
+      FileReader file, RowGroup group, RowRange wanted, Map<Integer, Domain> domains) {
+    for (Map.Entry<Integer, Domain> entry : domains.entrySet()) {
+      Bounds bounds = file.column(entry.getKey()).bounds(group);
+      if (bounds != null && !bounds.mayMatch(entry.getValue())) {
+        return List.of();
+      }
+    }
+    List<RowRange> excluded = new ArrayList<>();
+    try (Allocator memory = file.context().memory().child()) {
+      for (Map.Entry<Integer, Domain> entry : domains.entrySet()) {
+        FileColumn column = file.column(entry.getKey());
+        Node.Leaf leaf = column.flatLeaf();
+        if (leaf == null) {
+          continue;
+        }
+        if (hashesAlike(leaf.type(), column.type())
+            && !BloomFilter.mayMatch(
+                leaf, group.chunk(leaf), entry.getValue(), file.context().file(), memory)) {
+          return List.of();
+        }
+        if (!contains(entry.getValue(), Objects.requireNonNull(column.bounds(group)))) {
+          excludePages(file, group, column.type(), leaf, entry.getValue(), memory, excluded);
+        }
+      }
+    } catch (FormatException e) {
+      throw e.inFile(file.footer().file().location());
+    }
+    return wanted.without(excluded);
+  }
+
+  private static boolean hashesAlike(Type inFile, Type inTable) {
+    return inFile.equals(inTable) || (inFile == ScalarType.INTEGER && inTable == ScalarType.BIGINT);
+  }
+
+  /** Whether the domain has all of a chunk's values, so that its page index can exclude nothing. */
+  private static boolean contains(Domain domain, Bounds bounds) {
+    if (bounds.min() == null
+        || bounds.max() == null
+        || (bounds.nullCount() != 0 && !domain.containsNull())) {
+      return false;
+    }
+    return domain.ranges().size() == 1
+        && domain.overlaps(bounds.min(), bounds.min())
+        && domain.overlaps(bounds.max(), bounds.max());
+  }
+
+  private static void excludePages(
+      FileReader file,
+      RowGroup group,
+      Type type,
+      Node.Leaf leaf,
+      Domain domain,
+      Allocator memory,
+      List<RowRange> excluded) {
+    Chunk chunk = group.chunk(leaf);
+    FileBuffer buffer = new FileBuffer(file.context().file(), memory);
+    PageIndex index =
+        chunk.columnIndex() == null || chunk.pageCount() == 1
+            ? null
+            : PageIndex.read(chunk, group.rowCount(), buffer);
+    if (index == null) {
+      return;
+    }
+    List<Bounds> pages = index.readBounds(file.footer(), leaf, chunk, buffer, memory);
+    for (int page = 0; page < pages.size(); page++) {
+      if (!pages.get(page).as(leaf.type(), type).mayMatch(domain)) {
+        excluded.add(new RowRange(index.firstRow(page), index.firstRow(page + 1)));
+      }
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.tarn.parquet;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The rows of a row group from {@code start} until {@code end}. */
+record RowRange(long start, long end) {
+  /** What is left, in order, when ranges that may overlap and come in any order are taken out. */
+  List<RowRange> without(List<RowRange> excluded) {
+    List<RowRange> left = new ArrayList<>();
+    long from = start;
+    for (RowRange gap :
+        excluded.stream().sorted(Comparator.comparingLong(RowRange::start)).toList()) {
+      if (from < Math.min(gap.start, end)) {
+        left.add(new RowRange(from, Math.min(gap.start, end)));
+      }
+      from = Math.max(from, gap.end);
+    }
+    if (from < end) {
+      left.add(new RowRange(from, end));
+    }
+    return left;
+  }
+}

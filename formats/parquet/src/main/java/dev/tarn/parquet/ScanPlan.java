@@ -1,0 +1,39 @@
+package dev.tarn.parquet;
+
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.Domain;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.api.table.ScanFilter;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.parquet.metadata.FooterCache;
+import dev.tarn.storage.Storage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What all threads of one scan share. */
+record ScanPlan(
+    Storage storage,
+    FooterCache footers,
+    MemoryPool pool,
+    List<TableColumn> columns,
+    List<? extends DataFile> files,
+    ScanRequest request) {
+  ScanContext context() {
+    return request.context();
+  }
+
+  /** The values that passing rows can have now, for each column in which that excludes any. */
+  Map<Integer, Domain> domains() {
+    Map<Integer, Domain> domains = new HashMap<>();
+    for (ScanFilter filter : request.filters()) {
+      for (int column : filter.columns()) {
+        Domain domain = filter.domain(column);
+        if (!domain.equals(Domain.ALL)) {
+          domains.merge(column, domain, Domain::intersect);
+        }
+      }
+    }
+    return domains;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.parquet;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.Domain;
+import dev.tarn.parquet.metadata.Chunk;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.parquet.metadata.RowGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Cuts a scan into splits: enough to keep all threads busy, without opening thousands of files up
+ * front.
+ */
+final class SplitPlanner {
+  /** With more files than so many for each thread, the workers open them. */
+  private static final int FILES_PER_THREAD = 8;
+
+  private static final long SPLIT_BYTES = 32 << 20;
+  private static final int SPLITS_PER_THREAD = 4;
+  private static final int LEAST_PIECE_ROWS = 32 << 10;
+
+  private final ScanPlan plan;
+  private final int threads;
+
+  private SplitPlanner(ScanPlan plan) {
+    this.plan = plan;
+    threads = plan.context().threads();
+  }
+
+  static List<Split> plan(ScanPlan plan) {
+    FilePruner pruner = new FilePruner(plan);
+    Map<Integer, Domain> domains = plan.domains();
+    List<Integer> files =
+        IntStream.range(0, plan.files().size())
+            .filter(file -> pruner.mayMatch(plan.files().get(file), domains))
+            .boxed()
+            .toList();
+    SplitPlanner planner = new SplitPlanner(plan);
+    if (plan.request().limit() != Long.MAX_VALUE && plan.request().filters().isEmpty()) {
+      return planner.upToLimit(files);
+    }
+    return files.size() > FILES_PER_THREAD * planner.threads
+        ? planner.bySize(files)
+        : planner.byRowGroup(files);
+  }
+
+  private List<Split> bySize(List<Integer> files) {
+    List<Split> splits = new ArrayList<>();
+    for (int file : files) {
+      int parts = Math.clamp(plan.files().get(file).file().size() / SPLIT_BYTES, 1, 1024);
+      for (int part = 0; part < parts; part++) {
+        splits.add(new Split(file, null, part, parts, 0, 1));
+      }
+    }
+    return splits;
+  }
+
+  private List<Split> byRowGroup(List<Integer> files) {
+    List<Footer> footers =
+        plan.footers()
+            .getAll(
+                files.stream().map(file -> plan.files().get(file).file()).toList(), plan.pool());
+    long rows = footers.stream().mapToLong(Footer::rowCount).sum();
+    List<Split> splits = new ArrayList<>();
+    for (int i = 0; i < files.size(); i++) {
+      List<RowGroup> groups = footers.get(i).rowGroups();
+      for (int group = 0; group < groups.size(); group++) {
+        int pieces = pieces(groups.get(group), rows);
+        for (int piece = 0; piece < pieces; piece++) {
+          splits.add(new Split(files.get(i), footers.get(i), group, groups.size(), piece, pieces));
+        }
+      }
+    }
+    return splits;
+  }
+
+  /**
+   * Threads that share a row group each decompress the pages that they share. So one of few pages
+   * is cut only for threads that would otherwise have nothing to do.
+   */
+  private int pieces(RowGroup group, long allRows) {
+    int pages = group.chunks().stream().mapToInt(Chunk::pageCount).min().orElse(0);
+    int wanted =
+        threads > 1 && pages >= threads * SPLITS_PER_THREAD ? threads * SPLITS_PER_THREAD : threads;
+    long share = (long) ((double) group.rowCount() / allRows * wanted);
+    return Math.clamp(Math.min(share, group.rowCount() / LEAST_PIECE_ROWS), 1, wanted);
+  }
+
+  /** Only as many row groups as have enough rows, unless deletes make their number unknown. */
+  private List<Split> upToLimit(List<Integer> files) {
+    List<Split> splits = new ArrayList<>();
+    long missing = plan.request().limit();
+    for (int i = 0; i < files.size() && missing > 0; i++) {
+      DataFile file = plan.files().get(files.get(i));
+      if (hasDeletes(file) || i == FILES_PER_THREAD * threads) {
+        splits.addAll(bySize(files.subList(i, files.size())));
+        break;
+      }
+      Footer footer = plan.footers().get(file.file(), plan.pool());
+      for (int group = 0; group < footer.rowGroups().size() && missing > 0; group++) {
+        splits.add(new Split(files.get(i), footer, group, footer.rowGroups().size(), 0, 1));
+        missing -= footer.rowGroups().get(group).rowCount();
+      }
+    }
+    return splits;
+  }
+
+  private boolean hasDeletes(DataFile file) {
+    try (Allocator memory = plan.context().memory().child()) {
+      return file.deletedPositions(memory).hasNext() || !file.rowFilters().isEmpty();
+    }
+  }
+}

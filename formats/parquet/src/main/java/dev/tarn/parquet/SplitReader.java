@@ -1,0 +1,144 @@
+package dev.tarn.parquet;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.Scan;
+import dev.tarn.parquet.column.Workspace;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.parquet.metadata.RowGroup;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads splits for one thread: it prunes each row group, filters it window by window, and decodes
+ * what remains.
+ */
+final class SplitReader implements Scan.Reader {
+  private final ScanPlan plan;
+  private final List<Split> splits;
+  private final ScanFigures figures;
+  private final int[] outputs;
+  private final Workspace workspace;
+  private final FilePruner pruner;
+  private final FilterChain filters;
+  private final Window window;
+  private final ArrayDeque<RowRange> ranges = new ArrayDeque<>();
+  private @Nullable FileReader file;
+  private @Nullable Split split;
+  private int splitNumber = -1;
+  private int nextGroup;
+  private int endGroup;
+  private long nextRow;
+  private long windowRows;
+  private long rowsMissing;
+  private long bytesRead;
+
+  SplitReader(ScanPlan plan, List<Split> splits, ScanFigures figures) {
+    this.plan = plan;
+    this.splits = splits;
+    this.figures = figures;
+    Allocator memory = plan.context().memory();
+    int batchSize = plan.context().batchSize();
+    outputs = plan.request().columns().stream().mapToInt(Integer::intValue).toArray();
+    workspace = new Workspace(memory);
+    pruner = new FilePruner(plan);
+    filters =
+        new FilterChain(
+            plan.request().filters().stream()
+                .map(filter -> new FilterStep(filter, batchSize, memory))
+                .toList(),
+            workspace);
+    window = new Window(batchSize);
+    rowsMissing = plan.request().limit();
+  }
+
+  @Override
+  public void open(int number) {
+    Split next = splits.get(number);
+    // Readers only move forward, so going back starts the file anew.
+    if (split != null && (split.file() != next.file() || number <= splitNumber)) {
+      leaveFile();
+    }
+    split = next;
+    splitNumber = number;
+    ranges.clear();
+    nextGroup = 0;
+    endGroup = 0;
+    DataFile data = plan.files().get(next.file());
+    if (file == null && rowsMissing > 0 && pruner.mayMatch(data, plan.domains())) {
+      Footer footer =
+          next.footer() == null ? plan.footers().get(data.file(), plan.pool()) : next.footer();
+      file = new FileReader(plan, data, footer, workspace);
+      figures.addFile(next.file(), file);
+    }
+    if (file != null) {
+      nextGroup = next.firstGroup(file.footer().rowGroups().size());
+      endGroup = next.endGroup(file.footer().rowGroups().size());
+    }
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    FileReader source = file;
+    while (source != null && rowsMissing > 0 && nextWindow(source)) {
+      filters.apply(window, source);
+      nextRow = window.resumeAt();
+      int size = window.selection().count();
+      if (size > 0) {
+        Column[] columns = new Column[outputs.length];
+        for (int i = 0; i < columns.length; i++) {
+          columns[i] = source.column(outputs[i]).values(window, false);
+        }
+        rowsMissing -= size;
+        return new Batch(size, columns);
+      }
+    }
+    return null;
+  }
+
+  private boolean nextWindow(FileReader source) {
+    plan.context().checkCancelled();
+    while (ranges.isEmpty() || nextRow >= ranges.getFirst().end()) {
+      if (ranges.poll() == null) {
+        if (nextGroup == endGroup) {
+          return false;
+        }
+        openGroup(source, nextGroup++);
+      }
+    }
+    RowRange range = ranges.getFirst();
+    long start = Math.max(nextRow, range.start());
+    long wanted =
+        plan.request().filters().isEmpty() ? Math.min(windowRows, rowsMissing) : windowRows;
+    window.start(start, (int) Math.min(wanted, range.end() - start));
+    return true;
+  }
+
+  private void openGroup(FileReader source, int index) {
+    Split current = Objects.requireNonNull(split);
+    RowGroup group = source.footer().rowGroups().get(index);
+    ranges.addAll(GroupPruner.rowsToRead(source, group, current.rows(group), plan.domains()));
+    nextRow = 0;
+    if (!ranges.isEmpty()) {
+      source.open(group);
+      windowRows = Math.min(plan.context().batchSize(), source.windowRows(group));
+      figures.addGroupRead(current.file(), index);
+    }
+  }
+
+  private void leaveFile() {
+    if (file != null) {
+      bytesRead += file.context().file().bytesRead();
+      file.close();
+      file = null;
+    }
+  }
+
+  void close() {
+    leaveFile();
+    figures.addReader(workspace, bytesRead);
+  }
+}

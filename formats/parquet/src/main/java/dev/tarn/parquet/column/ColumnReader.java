@@ -1,0 +1,33 @@
+package dev.tarn.parquet.column;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.parquet.encoding.Selection;
+import dev.tarn.parquet.metadata.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one column of a file forward, for one thread. It reads no page that no selected row is in.
+ */
+public interface ColumnReader {
+  /** Moves to the start of a row group. */
+  void open(RowGroup group);
+
+  /**
+   * Reads at least one row. The result is valid until the next call.
+   *
+   * @param firstRow the row of the group at which the selection starts, after all rows read so far
+   * @param encoded whether numbers may stay dictionary-encoded, as strings always do
+   */
+  Column read(long firstRow, Selection rows, boolean encoded);
+
+  /**
+   * The dictionary of the page that has a row, or null if there is none. The page itself is not
+   * read.
+   */
+  default @Nullable EncodedPage encodedPage(long row) {
+    return null;
+  }
+
+  /** A page of indexes, whose rows end before the row {@code end} of the group. */
+  record EncodedPage(Dictionary dictionary, long end) {}
+}

@@ -1,0 +1,16 @@
+package dev.tarn.parquet.column;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.parquet.encoding.Selection;
+import dev.tarn.parquet.metadata.RowGroup;
+
+/** A column that the file does not hold, with the one value of {@code value} in every row. */
+public record ConstantReader(Column value) implements ColumnReader {
+  @Override
+  public void open(RowGroup group) {}
+
+  @Override
+  public Column read(long firstRow, Selection rows, boolean encoded) {
+    return value.repeat(rows.count());
+  }
+}

@@ -1,0 +1,175 @@
+package dev.tarn.parquet.encoding;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Views;
+import dev.tarn.api.type.Interval;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.UUID;
+
+/** The loops that turn PLAIN values, once found in their page, into slots. */
+final class Conversions {
+  private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final int LONGEST_DECIMAL = 256;
+
+  private Conversions() {}
+
+  static void convert(
+      ValueFormat format,
+      MemorySegment data,
+      Extents extents,
+      int count,
+      MemorySegment target,
+      long at,
+      int buffer) {
+    int[] starts = extents.starts;
+    int[] lengths = extents.lengths;
+    switch (format.kind()) {
+      case BYTES -> views(data, starts, lengths, count, target, at, buffer);
+      case FLOAT -> floats(data, starts, count, target, at);
+      case DECIMAL -> decimals(data, starts, lengths, count, target, at);
+      case WIDE_DECIMAL -> wideDecimals(data, starts, lengths, count, target, at);
+      case UINT64, UUID, INTERVAL -> {
+        for (int i = 0; i < count; i++) {
+          writePair(format.kind(), data, starts[i], target, at + i);
+        }
+      }
+      default -> words(format, data, starts, lengths, count, target, at);
+    }
+  }
+
+  /** Has no branch on the length, which text of mixed lengths would mispredict. */
+  private static void views(
+      MemorySegment data,
+      int[] starts,
+      int[] lengths,
+      int count,
+      MemorySegment target,
+      long at,
+      int buffer) {
+    for (int i = 0; i < count; i++) {
+      long start = starts[i];
+      int length = lengths[i];
+      long head = data.get(Slots.INT, start) & Views.lowBytes(Math.min(length, 4));
+      long tail = data.get(Slots.LONG, start + 4) & Views.lowBytes(Math.max(length - 4, 0));
+      long isLong = ((long) Views.MAX_INLINE - length) >> 63;
+      long high = (Views.reference(buffer, start) & isLong) | (tail & ~isLong);
+      Slots.setPair(target, at + i, length | (head << 32), high);
+    }
+  }
+
+  private static void floats(
+      MemorySegment data, int[] starts, int count, MemorySegment target, long at) {
+    for (int i = 0; i < count; i++) {
+      Slots.setDouble(target, at + i, Float.intBitsToFloat(data.get(Slots.INT, starts[i])));
+    }
+  }
+
+  private static void decimals(
+      MemorySegment data, int[] starts, int[] lengths, int count, MemorySegment target, long at) {
+    for (int i = 0; i < count; i++) {
+      Slots.setLong(target, at + i, signed(data, starts[i], lengths[i]));
+    }
+  }
+
+  private static void wideDecimals(
+      MemorySegment data, int[] starts, int[] lengths, int count, MemorySegment target, long at) {
+    for (int i = 0; i < count; i++) {
+      int upper = lengths[i] - Long.BYTES;
+      if (upper > 0) {
+        Slots.setPair(
+            target, at + i, bigEndian(data, starts[i] + upper), signed(data, starts[i], upper));
+      } else {
+        long value = signed(data, starts[i], lengths[i]);
+        Slots.setPair(target, at + i, value, value >> 63);
+      }
+    }
+  }
+
+  /** A big-endian two's-complement integer of any length, which must fit 64 bits. */
+  private static long signed(MemorySegment data, long start, int length) {
+    if (length <= Long.BYTES) {
+      return length == 0 ? 0 : bigEndian(data, start) >> (Long.SIZE - length * Byte.SIZE);
+    }
+    long value = bigEndian(data, start + length - Long.BYTES);
+    for (int i = 0; i < length - Long.BYTES; i++) {
+      FormatException.check(
+          data.get(Slots.BYTE, start + i) == value >> 63,
+          "a decimal has more digits than its type");
+    }
+    return value;
+  }
+
+  private static long bigEndian(MemorySegment data, long start) {
+    return Long.reverseBytes(data.get(Slots.LONG, start));
+  }
+
+  private static void words(
+      ValueFormat format,
+      MemorySegment data,
+      int[] starts,
+      int[] lengths,
+      int count,
+      MemorySegment target,
+      long at) {
+    try {
+      for (int i = 0; i < count; i++) {
+        Slots.setLong(target, at + i, word(format, data, starts[i], lengths[i]));
+      }
+    } catch (ArithmeticException _) {
+      throw new FormatException(
+          SqlState.DATETIME_OUT_OF_RANGE, "a timestamp is outside the range of its type");
+    }
+  }
+
+  private static long word(ValueFormat format, MemorySegment data, long start, int length) {
+    long first = data.get(Slots.LONG, start);
+    return switch (format.kind()) {
+      case BOOLEAN -> first & 1;
+      case UINT32 -> Integer.toUnsignedLong((int) first);
+      case FLOAT16 -> Double.doubleToRawLongBits(Float.float16ToFloat((short) first));
+      case MILLIS -> Math.multiplyExact(length == Integer.BYTES ? (int) first : first, 1000L);
+      // Spark's conversion wraps for the latest years, and wrapping back restores them.
+      case INT96_AS_MICROS ->
+          epochDay(data, start) * Interval.MICROS_PER_DAY + Math.floorDiv(first, 1000);
+      case INT96_AS_NANOS ->
+          Math.addExact(
+              Math.multiplyExact(epochDay(data, start), Interval.MICROS_PER_DAY * 1000), first);
+      case DECIMAL_AS_DOUBLE ->
+          Double.doubleToRawLongBits(approximate(data, start, length, format.scale()));
+      default -> throw new IllegalArgumentException(format.toString());
+    };
+  }
+
+  private static long epochDay(MemorySegment data, long start) {
+    return data.get(Slots.INT, start + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
+  }
+
+  private static double approximate(MemorySegment data, long start, int length, int scale) {
+    FormatException.check(length <= LONGEST_DECIMAL, "a decimal is longer than 256 bytes");
+    byte[] bytes = data.asSlice(start, length).toArray(Slots.BYTE);
+    return length == 0 ? 0 : new BigDecimal(new BigInteger(bytes), scale).doubleValue();
+  }
+
+  private static void writePair(
+      ValueFormat.Kind kind, MemorySegment data, long start, MemorySegment target, long slot) {
+    long first = data.get(Slots.LONG, start);
+    switch (kind) {
+      case UUID ->
+          Slots.setPair(
+              target,
+              slot,
+              bigEndian(data, start + Long.BYTES),
+              Long.reverseBytes(first) ^ Long.MIN_VALUE);
+      case INTERVAL ->
+          Slots.setPair(
+              target,
+              slot,
+              first,
+              Integer.toUnsignedLong(data.get(Slots.INT, start + Long.BYTES)) * 1000);
+      default -> Slots.setPair(target, slot, first, 0);
+    }
+  }
+}

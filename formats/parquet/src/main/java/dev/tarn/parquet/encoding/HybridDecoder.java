@@ -1,0 +1,180 @@
+package dev.tarn.parquet.encoding;
+
+import dev.tarn.api.column.Bitmaps;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Views;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Reads the mix of repeated and bit-packed runs that holds levels, dictionary indexes and booleans.
+ * An array that it fills needs room for {@link #OVERRUN} more values than are asked for.
+ */
+public final class HybridDecoder {
+  public static final int OVERRUN = BitPacking.GROUP;
+
+  /** Picking one value out of a packed run costs about as much as unpacking so many. */
+  private static final int PICK_COST = 3;
+
+  private static final int BITS_PER_STEP = 56;
+
+  private final ByteCursor input;
+  private final MemorySegment data;
+  private final int width;
+  private boolean packed;
+  private int repeated;
+  private long runStart;
+  private int runLength;
+  private int used;
+
+  public HybridDecoder(ByteCursor input, int width) {
+    FormatException.check(width <= Integer.SIZE, "a page has indexes of more than 32 bits");
+    this.input = input;
+    this.data = input.data();
+    this.width = width;
+  }
+
+  /** A decoder of one packed run that has no header, as PLAIN booleans are. */
+  public static HybridDecoder packed(ByteCursor input, int width) {
+    HybridDecoder decoder = new HybridDecoder(input, width);
+    decoder.startPacked(input.remaining());
+    return decoder;
+  }
+
+  /** Whether one run shows that the next {@code count} values all equal {@code value}. */
+  public boolean repeats(int value, int count) {
+    return available(count) == count && !packed && repeated == value;
+  }
+
+  public void skip(int count) {
+    while (count > 0) {
+      int step = available(count);
+      used += step;
+      count -= step;
+    }
+  }
+
+  public void read(int[] target, int count) {
+    for (int at = 0; at < count; ) {
+      int step = available(count - at);
+      if (packed) {
+        unpack(target, at, step);
+      } else {
+        Arrays.fill(target, at, at + step, repeated);
+      }
+      used += step;
+      at += step;
+    }
+  }
+
+  /** Reads the selected values, and moves past the others. */
+  public void read(int[] target, Selection selection) {
+    if (selection.count() * PICK_COST < selection.span()) {
+      pick(target, selection.rows(), selection.count(), selection.span());
+      return;
+    }
+    read(target, selection.span());
+    if (!selection.isDense()) {
+      compact(target, selection.rows(), selection.count());
+    }
+  }
+
+  /**
+   * Reads values of one bit into a bitmap that has a word to spare, and returns how many are set.
+   */
+  public int readBits(long[] bits, int count) {
+    Arrays.fill(bits, 0, Bitmaps.words(count) + 1, 0);
+    for (int at = 0; at < count; ) {
+      int step = available(Math.min(count - at, BITS_PER_STEP));
+      long word = (packed ? BitPacking.bitsAt(data, bit()) : -repeated) & ((1L << step) - 1);
+      bits[at >>> 6] |= word << at;
+      bits[(at >>> 6) + 1] |= word >>> 1 >>> ~at;
+      used += step;
+      at += step;
+    }
+    int set = 0;
+    for (int word = 0; word < Bitmaps.words(count); word++) {
+      set += Long.bitCount(bits[word]);
+    }
+    return set;
+  }
+
+  private void unpack(int[] target, int at, int count) {
+    int unaligned = Math.min(-used & (BitPacking.GROUP - 1), count);
+    if (unaligned > 0) {
+      BitPacking.unpackSingly(data, bit(), width, target, at, unaligned);
+    }
+    long offset = (bit() + (long) unaligned * width) >>> 3;
+    int groups = (count - unaligned + BitPacking.GROUP - 1) / BitPacking.GROUP;
+    BitPacking.unpack(data, offset, width, target, at + unaligned, groups);
+  }
+
+  private void pick(int[] target, int[] rows, int count, int span) {
+    long mask = (1L << width) - 1;
+    for (int i = 0, row = 0; row < span; ) {
+      int step = available(span - row);
+      int end = row + step;
+      if (packed) {
+        long origin = bit() - (long) row * width;
+        for (; i < count && rows[i] < end; i++) {
+          target[i] = (int) (BitPacking.bitsAt(data, origin + (long) rows[i] * width) & mask);
+        }
+      } else {
+        for (; i < count && rows[i] < end; i++) {
+          target[i] = repeated;
+        }
+      }
+      used += step;
+      row = end;
+    }
+  }
+
+  private static void compact(int[] values, int[] rows, int count) {
+    for (int i = 0; i < count; i++) {
+      values[i] = values[rows[i]];
+    }
+  }
+
+  private long bit() {
+    return runStart + (long) used * width;
+  }
+
+  /** How many of the next {@code wanted} values are in one run, which becomes the current one. */
+  private int available(int wanted) {
+    while (used == runLength) {
+      nextRun();
+    }
+    return Math.min(wanted, runLength - used);
+  }
+
+  private void nextRun() {
+    long header = input.readVarint();
+    FormatException.check(
+        header >>> Integer.SIZE == 0, "a page has a run of more than 2^31 values");
+    long length = header >>> 1;
+    used = 0;
+    if ((header & 1) == 0) {
+      int bytes = (width + 7) >>> 3;
+      long value = data.get(Slots.LONG, input.take(bytes)) & Views.lowBytes(bytes);
+      FormatException.check(value >>> width == 0, "a page repeats a value that is too wide");
+      startRepeated((int) value, length);
+    } else if (width == 0) {
+      startRepeated(0, length * BitPacking.GROUP);
+    } else {
+      // Some writers leave out the padding of the last run.
+      startPacked((int) Math.min(length * width, input.remaining()));
+    }
+  }
+
+  private void startRepeated(int value, long length) {
+    packed = false;
+    repeated = value;
+    runLength = (int) Math.min(length, Integer.MAX_VALUE);
+  }
+
+  private void startPacked(int bytes) {
+    packed = true;
+    runStart = (long) input.take(bytes) * Byte.SIZE;
+    runLength = (int) Math.min((long) bytes * Byte.SIZE / width, Integer.MAX_VALUE);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tarn.parquet.encoding;
+
+import dev.tarn.api.type.Layout;
+
+/**
+ * How PLAIN values become slots.
+ *
+ * @param width the bytes of a value, or {@link #VARIABLE} if each has its length before it
+ * @param scale the digits after the point, for {@link Kind#DECIMAL_AS_DOUBLE}
+ */
+public record ValueFormat(Kind kind, int width, int scale) {
+  public static final int VARIABLE = -1;
+
+  /** What the bytes of a value mean. */
+  public enum Kind {
+    BOOLEAN(Layout.LONG),
+    INT32(Layout.LONG),
+    UINT32(Layout.LONG),
+    INT64(Layout.LONG),
+    UINT64(Layout.INT128),
+    FLOAT16(Layout.DOUBLE),
+    FLOAT(Layout.DOUBLE),
+    DOUBLE(Layout.DOUBLE),
+    /** Milliseconds, which become microseconds. */
+    MILLIS(Layout.LONG),
+    INT96_AS_MICROS(Layout.LONG),
+    INT96_AS_NANOS(Layout.LONG),
+    BYTES(Layout.VIEW),
+    /** A big-endian integer that fits 64 bits. */
+    DECIMAL(Layout.LONG),
+    WIDE_DECIMAL(Layout.INT128),
+    DECIMAL_AS_DOUBLE(Layout.DOUBLE),
+    UUID(Layout.INT128),
+    INTERVAL(Layout.INT128);
+
+    private final Layout layout;
+
+    Kind(Layout layout) {
+      this.layout = layout;
+    }
+  }
+
+  public ValueFormat(Kind kind, int width) {
+    this(kind, width, 0);
+  }
+
+  public Layout layout() {
+    return kind.layout;
+  }
+
+  /** Whether a page's values already are slots. */
+  public boolean isSlots() {
+    return kind == Kind.INT64 || kind == Kind.DOUBLE;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.tarn.parquet.files;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the data files that a file's name, a folder or a glob stands for. */
+final class FileFinder {
+  private static final Set<String> METADATA_FOLDERS = Set.of("_delta_log", "metadata", "schema");
+
+  private final Storage storage;
+
+  FileFinder(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** At least one file, ordered by location. */
+  List<Entry> find(String location) {
+    Entry literal = location.isEmpty() ? null : storage.find(location);
+    if (literal == null && !Storage.isGlob(location)) {
+      throw Storage.notFound(location);
+    }
+    List<Entry> files = new ArrayList<>();
+    for (Entry entry :
+        literal == null ? storage.glob(location, FileFinder::isVisible) : List.of(literal)) {
+      files.addAll(
+          entry.isFolder() ? storage.walk(entry.location(), this::isData) : List.of(entry));
+    }
+    if (files.isEmpty()) {
+      throw new TarnException(
+          SqlState.FILE_NOT_FOUND,
+          "Cannot read '%s': %s"
+              .formatted(
+                  location,
+                  literal == null ? "no file matches it" : "the folder has no data files"));
+    }
+    return files;
+  }
+
+  /** Writers hide markers, checksums and unfinished work behind these prefixes. */
+  private static boolean isVisible(Entry entry) {
+    String name = entry.name();
+    boolean partition = entry.isFolder() && name.contains("=");
+    return !name.startsWith(".") && (partition || !name.startsWith("_"));
+  }
+
+  /** The data files of a table include deleted and replaced rows, so its folder is refused. */
+  private boolean isData(Entry entry) {
+    if (entry.isFolder() && METADATA_FOLDERS.contains(entry.name())) {
+      String folder = entry.location().substring(0, entry.location().lastIndexOf('/'));
+      TableFormat format = TableFormat.detect(storage, folder);
+      if (format != TableFormat.PARQUET) {
+        throw new TarnException(
+            SqlState.WRONG_OBJECT_TYPE,
+            "'%s' is a table whose files may hold deleted rows: read it with %s"
+                .formatted(folder, format.function()));
+      }
+    }
+    return isVisible(entry);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.tarn.parquet.files;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.TableFunction;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** The named arguments of {@code read_parquet}. */
+record Options(
+    boolean filename, boolean rowNumber, boolean hivePartitioning, boolean binaryAsString) {
+  /** Columns are always matched by name, so {@code union_by_name} changes nothing. */
+  private static final List<String> NAMES =
+      List.of(
+          "binary_as_string", "file_row_number", "filename", "hive_partitioning", "union_by_name");
+
+  static Options of(TableFunction.Call call) {
+    Map<String, Object> given = call.options();
+    given.forEach(
+        (name, value) -> {
+          if (!NAMES.contains(name)) {
+            throw invalid(
+                "%s has no option \"%s\". Its options are %s"
+                    .formatted(call.name(), name, String.join(", ", NAMES)));
+          }
+          if (!(value instanceof Boolean)) {
+            throw invalid("The option %s of %s must be true or false".formatted(name, call.name()));
+          }
+        });
+    Predicate<String> isOn = name -> (Boolean) given.getOrDefault(name, false);
+    return new Options(
+        isOn.test("filename"),
+        isOn.test("file_row_number"),
+        (Boolean) given.getOrDefault("hive_partitioning", true),
+        isOn.test("binary_as_string"));
+  }
+
+  static TarnException invalid(String message) {
+    return new TarnException(SqlState.INVALID_PARAMETER_VALUE, message);
+  }
+}

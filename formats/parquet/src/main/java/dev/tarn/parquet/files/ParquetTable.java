@@ -1,0 +1,88 @@
+package dev.tarn.parquet.files;
+
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.ColumnStatistics;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanFilter;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Field;
+import dev.tarn.parquet.DataFile;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.parquet.TableColumn;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** Plain Parquet files, as they were when the table was opened. */
+final class ParquetTable implements Table {
+  private final String description;
+  private final List<Field> fields;
+  private final List<TableColumn> columns;
+  private final List<? extends DataFile> files;
+  private final long rows;
+  private final ParquetReader reader;
+  private final MemoryPool pool;
+  private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
+
+  ParquetTable(
+      String description,
+      List<Field> fields,
+      List<TableColumn> columns,
+      List<? extends DataFile> files,
+      long rows,
+      ParquetReader reader,
+      MemoryPool pool) {
+    this.description = description;
+    this.fields = fields;
+    this.columns = columns;
+    this.files = files;
+    this.rows = rows;
+    this.reader = reader;
+    this.pool = pool;
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public List<Field> columns() {
+    return fields;
+  }
+
+  @Override
+  public double rowCount() {
+    return (double) rows;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return statistics.computeIfAbsent(
+        column, _ -> reader.statistics(columns, column, files, rowCount(), pool));
+  }
+
+  @Override
+  public FilterSupport support(ScanFilter filter) {
+    return FilterSupport.EXACT;
+  }
+
+  @Override
+  public Table narrow(List<Field> narrowed) {
+    if (narrowed.equals(fields)) {
+      return this;
+    }
+    List<TableColumn> kept =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> columns.get(i).narrow(narrowed.get(i).type()))
+            .toList();
+    return new ParquetTable(description, narrowed, kept, files, rows, reader, pool);
+  }
+
+  @Override
+  public Scan scan(ScanRequest request) {
+    return reader.scan(columns, files, request, pool);
+  }
+}

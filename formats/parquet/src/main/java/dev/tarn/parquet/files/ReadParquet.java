@@ -1,0 +1,62 @@
+package dev.tarn.parquet.files;
+
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableFunction;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.Storage;
+import java.util.List;
+
+/** The table function {@code read_parquet}, over a file, a folder, a glob or a list of those. */
+public final class ReadParquet implements TableFunction {
+  private final FileFinder finder;
+  private final ParquetReader reader;
+
+  public ReadParquet() {
+    Storage storage = new Storage();
+    finder = new FileFinder(storage);
+    reader = new ParquetReader(storage);
+  }
+
+  @Override
+  public List<String> names() {
+    return List.of("read_parquet", "parquet_scan");
+  }
+
+  @Override
+  public Table open(Call call) {
+    Options options = Options.of(call);
+    List<String> locations = locations(call);
+    List<Entry> files =
+        locations.stream().flatMap(location -> finder.find(location).stream()).toList();
+    List<Footer> footers = reader.footers(files, call.memory());
+    TableLayout layout = new TableLayout(footers, options);
+    String description =
+        locations.getFirst()
+            + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
+    long rows = footers.stream().mapToLong(Footer::rowCount).sum();
+    return new ParquetTable(
+        description,
+        layout.fields(),
+        layout.columns(),
+        layout.files(),
+        rows,
+        reader,
+        call.memory());
+  }
+
+  private static List<String> locations(Call call) {
+    List<Object> arguments = call.arguments();
+    List<?> items =
+        arguments.size() == 1 && arguments.getFirst() instanceof List<?> list ? list : arguments;
+    if (arguments.size() != 1
+        || items.isEmpty()
+        || !items.stream().allMatch(String.class::isInstance)) {
+      throw Options.invalid(
+          call.name()
+              + " takes one argument: the text of a file, a folder or a glob, or a list of those");
+    }
+    return items.stream().map(String.class::cast).toList();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.parquet.metadata;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.parquet.encoding.ByteCursor;
+import dev.tarn.parquet.encoding.Extents;
+import dev.tarn.parquet.encoding.FormatException;
+import dev.tarn.parquet.encoding.PlainDecoder;
+import dev.tarn.parquet.encoding.Selection;
+import dev.tarn.parquet.encoding.ValueFormat;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalTime;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads statistics with the decoder of the values themselves, and drops whatever cannot be trusted.
+ */
+final class BoundsDecoder {
+  private static final int LONGEST_NUMBER = 64;
+  private static final int LONGEST_STRING = 1024;
+  private static final int SLOT = LONGEST_NUMBER + ByteCursor.SLACK;
+
+  private final MemorySegment input;
+  private final MemorySegment slot;
+  private final Extents extents = new Extents(1);
+
+  BoundsDecoder(Allocator memory) {
+    input = memory.allocate(SLOT + Layout.INT128.bytes());
+    slot = input.asSlice(SLOT);
+  }
+
+  Bounds decode(Node.Leaf leaf, SortOrder order, @Nullable Statistics statistics, long rows) {
+    if (statistics == null) {
+      return decode(leaf, null, null, Bounds.UNKNOWN, Bounds.UNKNOWN, rows);
+    }
+    long nulls = statistics.isSetNull_count() ? statistics.getNull_count() : Bounds.UNKNOWN;
+    long nans = statistics.isSetNan_count() ? statistics.getNan_count() : Bounds.UNKNOWN;
+    if (order != SortOrder.NONE && (statistics.isSetMin_value() || statistics.isSetMax_value())) {
+      return decode(leaf, statistics.min_value, statistics.max_value, nulls, nans, rows);
+    }
+    boolean signed = order == SortOrder.SIGNED;
+    return decode(
+        leaf, signed ? statistics.min : null, signed ? statistics.max : null, nulls, nans, rows);
+  }
+
+  Bounds decode(
+      Node.Leaf leaf,
+      @Nullable ByteBuffer least,
+      @Nullable ByteBuffer greatest,
+      long nulls,
+      long nans,
+      long rows) {
+    Object min = value(leaf, least);
+    Object max = value(leaf, greatest);
+    boolean floating = leaf.type().layout() == Layout.DOUBLE;
+    // A NaN among the bounds may have stopped the writer's comparisons.
+    boolean poisoned =
+        (min instanceof Double low && low.isNaN()) || (max instanceof Double high && high.isNaN());
+    if (poisoned || (min != null && max != null && Values.compare(min, max) > 0)) {
+      min = null;
+      max = null;
+    }
+    long nullCount =
+        leaf.place().defined() == 0 ? 0 : nulls < 0 || nulls > rows ? Bounds.UNKNOWN : nulls;
+    return new Bounds(min, max, nullCount, nullCount != rows, floating && nans != 0);
+  }
+
+  private @Nullable Object value(Node.Leaf leaf, @Nullable ByteBuffer encoded) {
+    ValueFormat format = leaf.format();
+    boolean isString = format.layout() == Layout.VIEW;
+    if (encoded == null || encoded.remaining() > (isString ? LONGEST_STRING : LONGEST_NUMBER)) {
+      return null;
+    }
+    byte[] bytes = new byte[encoded.remaining()];
+    encoded.get(encoded.position(), bytes);
+    if (isString) {
+      return leaf.type() == ScalarType.BINARY ? bytes : text(bytes);
+    }
+    boolean fits =
+        format.width() == ValueFormat.VARIABLE ? bytes.length > 0 : bytes.length == format.width();
+    return fits ? number(leaf.type(), new ValueFormat(format.kind(), bytes.length), bytes) : null;
+  }
+
+  /** A bound that was cut inside a character has no text. */
+  private static @Nullable String text(byte[] bytes) {
+    try {
+      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException _) {
+      return null;
+    }
+  }
+
+  private @Nullable Object number(Type type, ValueFormat format, byte[] bytes) {
+    MemorySegment.copy(bytes, 0, input, Slots.BYTE, 0, bytes.length);
+    try {
+      new PlainDecoder(new ByteCursor(input, 0, bytes.length), format, extents)
+          .read(Selection.all(1), slot, 0, 0);
+    } catch (FormatException _) {
+      return null;
+    }
+    Object value = Values.get(Column.flat(type, format.layout(), 1, slot, null), 0);
+    // A time of 24:00 wraps to midnight.
+    return value instanceof LocalTime && Values.toLong(type, value) != Slots.getLong(slot, 0)
+        ? null
+        : value;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.tarn.parquet.metadata;
+
+import org.apache.parquet.format.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the footer says of one leaf in one row group.
+ *
+ * @param pages where all its pages lie
+ * @param valueCount the entries in its levels
+ * @param pageCount how many data pages it has, or 0 if that is not said
+ * @param distinctCount how many different values it has, or {@link Bounds#UNKNOWN}
+ * @param onlyDictionary whether it is known that every page refers to the dictionary
+ * @param bloomFilter where its Bloom filter starts, or 0
+ */
+public record Chunk(
+    CompressionCodec codec,
+    Range pages,
+    long uncompressedSize,
+    long valueCount,
+    int pageCount,
+    Bounds bounds,
+    long distinctCount,
+    boolean onlyDictionary,
+    @Nullable Range columnIndex,
+    @Nullable Range offsetIndex,
+    long bloomFilter) {
+  /** Some bytes of the file. */
+  public record Range(long start, long length) {
+    public long end() {
+      return start + length;
+    }
+  }
+}

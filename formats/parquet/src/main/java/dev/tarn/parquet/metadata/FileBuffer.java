@@ -1,0 +1,125 @@
+package dev.tarn.parquet.metadata;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.parquet.encoding.ByteCursor;
+import dev.tarn.parquet.encoding.FormatException;
+import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
+import shaded.parquet.org.apache.thrift.TBase;
+import shaded.parquet.org.apache.thrift.TConfiguration;
+import shaded.parquet.org.apache.thrift.TException;
+import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
+
+/**
+ * The range of a file that was read last, from which small pages and Thrift structures are taken.
+ */
+public final class FileBuffer {
+  /** Enough for a page's header, unless it holds long statistics. */
+  private static final int HEADER_BYTES = 256;
+
+  private static final int MAX_THRIFT_DEPTH = 64;
+
+  private final InputFile file;
+  private final Allocator memory;
+  private MemorySegment bytes = MemorySegment.NULL;
+  private long start;
+  private long end;
+
+  public FileBuffer(InputFile file, Allocator memory) {
+    this.file = file;
+    this.memory = memory;
+  }
+
+  /** The buffer, with a decoder's slack after its range. A fetch may replace it. */
+  public MemorySegment bytes() {
+    return bytes;
+  }
+
+  public boolean holds(long position, long length) {
+    return position >= start && position <= end && length >= 0 && length <= end - position;
+  }
+
+  /**
+   * Makes sure that the buffer holds a range, and returns its offset in {@link #bytes()}.
+   *
+   * @param worthReading how many bytes to read from {@code position}, if a read is needed at all
+   */
+  public long fetch(long position, long length, long worthReading) {
+    if (!holds(position, length) || bytes.byteSize() == 0) {
+      file.checkRange(position, length);
+      long count = Math.clamp(worthReading, length, file.size() - position);
+      bytes = memory.ensure(bytes, count + ByteCursor.SLACK, 0);
+      file.read(position, count, bytes);
+      start = position;
+      end = position + count;
+    }
+    return position - start;
+  }
+
+  /**
+   * Parses the structure at a position, and returns where it ends.
+   *
+   * @param mostBytes bounds every size that the structure claims
+   * @param what names the structure in an error
+   */
+  public long parse(TBase<?, ?> structure, long position, long mostBytes, String what) {
+    file.checkRange(position, mostBytes);
+    Bytes stream = new Bytes(position, position + mostBytes);
+    int limit = (int) Math.min(mostBytes, Integer.MAX_VALUE);
+    try {
+      TConfiguration limits = new TConfiguration(limit, limit, MAX_THRIFT_DEPTH);
+      structure.read(new TCompactProtocol(new TIOStreamTransport(limits, stream), limit, limit));
+      return stream.position;
+    } catch (TarnException e) {
+      throw e;
+    } catch (TException | RuntimeException | StackOverflowError e) {
+      FormatException damage = FormatException.damaged(what + " is damaged");
+      damage.initCause(e);
+      throw damage;
+    }
+  }
+
+  private final class Bytes extends InputStream {
+    private final long first;
+    private final long limit;
+    private long position;
+
+    Bytes(long first, long limit) {
+      this.first = first;
+      this.limit = limit;
+      position = first;
+    }
+
+    @Override
+    public int read() {
+      if (position == limit) {
+        return -1;
+      }
+      long offset = take(1);
+      return bytes.get(Slots.BYTE, offset) & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] target, int at, int length) {
+      if (length > limit - position) {
+        return -1;
+      }
+      long offset = take(length);
+      if (length == 1) {
+        target[at] = bytes.get(Slots.BYTE, offset);
+      } else {
+        MemorySegment.copy(bytes, Slots.BYTE, offset, target, at, length);
+      }
+      return length;
+    }
+
+    private long take(int length) {
+      long offset = fetch(position, length, Math.max(HEADER_BYTES, 4 * (position - first)));
+      position += length;
+      return offset;
+    }
+  }
+}

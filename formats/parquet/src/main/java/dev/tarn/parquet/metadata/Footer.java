@@ -1,0 +1,76 @@
+package dev.tarn.parquet.metadata;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.storage.Entry;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** A file's metadata, checked and decoded once. Any thread may use it. */
+public final class Footer {
+  private final Entry file;
+  private final List<Node> fields;
+  private final List<Field> columns;
+  private final FieldIndex index;
+  private final List<SortOrder> orders;
+  private final List<RowGroup> rowGroups;
+  private final long heapBytes;
+  private final Map<Integer, ColumnSummary> summaries = new ConcurrentHashMap<>();
+
+  Footer(
+      Entry file,
+      List<Node> fields,
+      List<SortOrder> orders,
+      List<RowGroup> rowGroups,
+      long heapBytes) {
+    this.file = file;
+    this.fields = fields;
+    this.orders = orders;
+    this.rowGroups = rowGroups;
+    this.heapBytes = heapBytes;
+    columns = fields.stream().map(field -> new Field(field.place().name(), field.type())).toList();
+    index = new FieldIndex(fields);
+  }
+
+  public Entry file() {
+    return file;
+  }
+
+  public List<Node> fields() {
+    return fields;
+  }
+
+  /** The names and types of the {@link #fields()}. */
+  public List<Field> columns() {
+    return columns;
+  }
+
+  public FieldIndex index() {
+    return index;
+  }
+
+  public List<RowGroup> rowGroups() {
+    return rowGroups;
+  }
+
+  public long rowCount() {
+    return rowGroups.isEmpty()
+        ? 0
+        : rowGroups.getLast().firstRow() + rowGroups.getLast().rowCount();
+  }
+
+  SortOrder order(Node.Leaf leaf) {
+    return orders.get(leaf.column());
+  }
+
+  /** An estimate of this object's size. */
+  long heapBytes() {
+    return heapBytes;
+  }
+
+  /** The summary of a leaf over all row groups, which is made only once. */
+  ColumnSummary summary(Node.Leaf leaf, Supplier<ColumnSummary> summarise) {
+    return summaries.computeIfAbsent(leaf.column(), _ -> summarise.get());
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tarn.parquet.metadata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.parquet.encoding.FormatException;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageEncodingStats;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a footer, checks that it agrees with itself, and keeps what scans need. */
+final class FooterParser {
+  private static final int MAGIC = 0x31524150;
+  private static final int ENCRYPTED_MAGIC = 0x45524150;
+  private static final int TRAILER_BYTES = 8;
+  private static final int USUAL_FOOTER_BYTES = 32 << 10;
+  private static final int LARGEST_FOOTER = 256 << 20;
+  private static final long MOST_ROWS = 1L << 48;
+  private static final int HEAP_BYTES_PER_OBJECT = 250;
+
+  private final Schema schema;
+  private final List<SortOrder> orders = new ArrayList<>();
+  private final BoundsDecoder bounds;
+
+  private FooterParser(FileMetaData metadata, Allocator memory) {
+    schema = new Schema(requireNonNull(metadata.getSchema()));
+    bounds = new BoundsDecoder(memory);
+    String writer = Objects.requireNonNullElse(metadata.getCreated_by(), "");
+    boolean declared = metadata.getColumn_ordersSize() == schema.leaves().size();
+    for (Node.Leaf leaf : schema.leaves()) {
+      ColumnOrder order =
+          declared ? requireNonNull(metadata.getColumn_orders()).get(leaf.column()) : null;
+      orders.add(SortOrder.of(leaf, schema.element(leaf), order, writer));
+    }
+  }
+
+  static Footer read(Storage storage, Entry entry, MemoryPool pool) {
+    try (InputFile file = new InputFile(storage, entry);
+        Allocator memory = pool.newAllocator("The footer of '" + entry.location() + "'")) {
+      FileBuffer buffer = new FileBuffer(file, memory);
+      int length = footerLength(file, buffer);
+      long start = file.size() - TRAILER_BYTES - length;
+      buffer.fetch(start, length, length);
+      FileMetaData metadata = new FileMetaData();
+      buffer.parse(metadata, start, length, "its footer");
+      if (metadata.isSetEncryption_algorithm()) {
+        throw FormatException.unsupported("Parquet encryption");
+      }
+      return new FooterParser(metadata, memory).footer(entry, metadata, length);
+    } catch (FormatException e) {
+      throw e.inFile(entry.location());
+    }
+  }
+
+  private static int footerLength(InputFile file, FileBuffer buffer) {
+    long size = file.size();
+    FormatException.check(size > 0, "it is empty, and so not a Parquet file");
+    FormatException.check(
+        size >= Integer.BYTES + TRAILER_BYTES, "it is too short to be a Parquet file");
+    long tail = Math.min(size, USUAL_FOOTER_BYTES);
+    long end = buffer.fetch(size - tail, tail, tail) + tail;
+    int magic = buffer.bytes().get(Slots.INT, end - Integer.BYTES);
+    int length = buffer.bytes().get(Slots.INT, end - TRAILER_BYTES);
+    if (magic == ENCRYPTED_MAGIC) {
+      throw FormatException.unsupported("Parquet encryption");
+    }
+    if (magic != MAGIC) {
+      long head = buffer.fetch(0, Integer.BYTES, Integer.BYTES);
+      throw FormatException.damaged(
+          buffer.bytes().get(Slots.INT, head) == MAGIC
+              ? "it is truncated or still being written: it starts as a Parquet file but has no footer"
+              : "it is not a Parquet file");
+    }
+    FormatException.check(
+        length > 0 && length <= size - Integer.BYTES - TRAILER_BYTES,
+        "its footer claims a length that the file does not have");
+    if (length > LARGEST_FOOTER) {
+      throw new FormatException(SqlState.LIMIT_EXCEEDED, "its footer is larger than 256 MB");
+    }
+    return length;
+  }
+
+  private Footer footer(Entry entry, FileMetaData metadata, int length) {
+    List<RowGroup> groups = new ArrayList<>();
+    long rows = 0;
+    for (org.apache.parquet.format.RowGroup group : requireNonNull(metadata.getRow_groups())) {
+      long count = group.getNum_rows();
+      FormatException.check(
+          count >= 0 && count < MOST_ROWS - rows, "its footer has an impossible number of rows");
+      FormatException.check(
+          group.getColumnsSize() == schema.leaves().size() || count == 0,
+          "a row group's columns differ from its schema");
+      if (count > 0) {
+        List<Chunk> chunks =
+            schema.leaves().stream()
+                .map(
+                    leaf ->
+                        chunk(leaf, requireNonNull(group.getColumns()).get(leaf.column()), count))
+                .toList();
+        groups.add(new RowGroup(rows, count, chunks));
+      }
+      rows += count;
+    }
+    // Some writers leave the file's own count at 0.
+    FormatException.check(
+        metadata.getNum_rows() <= rows, "its row groups have fewer rows than its footer claims");
+    long heapBytes =
+        length + (long) HEAP_BYTES_PER_OBJECT * schema.leaves().size() * (groups.size() + 1);
+    return new Footer(entry, schema.fields(), orders, groups, heapBytes);
+  }
+
+  private Chunk chunk(Node.Leaf leaf, ColumnChunk column, long rows) {
+    ColumnMetaData chunk = column.getMeta_data();
+    if (chunk == null) {
+      throw FormatException.damaged("its footer lacks the metadata of a column");
+    }
+    long values = chunk.getNum_values();
+    FormatException.check(
+        leaf.place().repetition() == 0 ? values == rows : values >= rows,
+        "a column and its row group differ in their number of rows");
+    Statistics statistics = chunk.getStatistics();
+    List<PageEncodingStats> dataPages =
+        Objects.requireNonNullElse(chunk.getEncoding_stats(), List.<PageEncodingStats>of()).stream()
+            .filter(pages -> pages.getPage_type() != PageType.DICTIONARY_PAGE)
+            .toList();
+    return new Chunk(
+        requireNonNull(chunk.getCodec()),
+        new Chunk.Range(firstPage(chunk), chunk.getTotal_compressed_size()),
+        chunk.getTotal_uncompressed_size(),
+        values,
+        dataPages.stream().mapToInt(PageEncodingStats::getCount).sum(),
+        bounds.decode(leaf, orders.get(leaf.column()), statistics, values),
+        statistics != null && statistics.getDistinct_count() > 0
+            ? statistics.getDistinct_count()
+            : Bounds.UNKNOWN,
+        !dataPages.isEmpty()
+            && dataPages.stream()
+                .allMatch(
+                    pages ->
+                        pages.getEncoding() == Encoding.PLAIN_DICTIONARY
+                            || pages.getEncoding() == Encoding.RLE_DICTIONARY),
+        range(column.getColumn_index_offset(), column.getColumn_index_length()),
+        range(column.getOffset_index_offset(), column.getOffset_index_length()),
+        chunk.getBloom_filter_offset());
+  }
+
+  /** Writers say "no dictionary" by leaving its offset out, at 0, or past the data. */
+  private static long firstPage(ColumnMetaData chunk) {
+    long dictionary = chunk.getDictionary_page_offset();
+    long data = chunk.getData_page_offset();
+    return dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
+  }
+
+  private static Chunk.@Nullable Range range(long start, int length) {
+    return start > 0 && length > 0 ? new Chunk.Range(start, length) : null;
+  }
+}

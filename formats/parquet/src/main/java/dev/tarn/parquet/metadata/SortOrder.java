@@ -1,0 +1,45 @@
+package dev.tarn.parquet.metadata;
+
+import dev.tarn.api.type.ScalarType;
+import java.util.UUID;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
+
+/** Which of a column's minimums and maximums were found in the order that SQL gives its type. */
+enum SortOrder {
+  /** All of them, since the deprecated fields have the signed order too. */
+  SIGNED,
+  /** All but the deprecated fields. */
+  DECLARED,
+  NONE;
+
+  /**
+   * Decides for one leaf.
+   *
+   * @param order what the footer declares, if anything
+   * @param writer the footer's {@code created_by}
+   */
+  static SortOrder of(
+      Node.Leaf leaf, SchemaElement element, @Nullable ColumnOrder order, String writer) {
+    if ((order != null && !order.isSet()) || leaf.place().repetition() > 0) {
+      return NONE;
+    }
+    SortOrder declared = order == null ? NONE : DECLARED;
+    return switch (leaf.format().kind()) {
+      case BOOLEAN, INT32, INT64, MILLIS, FLOAT, DOUBLE ->
+          leaf.type() == ScalarType.NULL ? NONE : SIGNED;
+      case UINT32, UINT64, FLOAT16, UUID -> declared;
+      case BYTES -> isOrderedByBytes(leaf, element) ? declared : NONE;
+      // Before Arrow 4 the C++ writer compared the bytes of decimals wrongly.
+      case DECIMAL, WIDE_DECIMAL -> writer.startsWith("parquet-cpp version") ? NONE : declared;
+      case INT96_AS_MICROS, INT96_AS_NANOS, INTERVAL, DECIMAL_AS_DOUBLE -> NONE;
+    };
+  }
+
+  private static boolean isOrderedByBytes(Node.Leaf leaf, SchemaElement element) {
+    LogicalType logical = element.getLogicalType();
+    return leaf.type() != ScalarType.BINARY || logical == null || logical.isSetBSON();
+  }
+}
