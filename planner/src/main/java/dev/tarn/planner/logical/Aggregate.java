@@ -2,37 +2,30 @@ package dev.tarn.planner.logical;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Groups rows by some of the input's columns, and returns those, then the measures, then the number
- * of the grouping set if there are sets. Without measures it is DISTINCT.
+ * Groups rows by some of the input's columns, and returns those and then the measures. Without
+ * measures it is DISTINCT.
  */
 public final class Aggregate extends Rel {
-  /**
-   * GROUPING SETS, ROLLUP or CUBE.
-   *
-   * @param sets each a subset of the keys; the other keys are NULL in its rows
-   * @param number a new BIGINT: the position in {@code sets} of the row's set, from 0
-   */
-  public record GroupingSets(List<List<Variable>> sets, Variable number) {}
-
   private final List<Variable> keys;
   private final List<Measure> measures;
-  private final @Nullable GroupingSets groupingSets;
+  private final List<List<Variable>> groupingSets;
 
   public Aggregate(Rel input, List<Variable> keys, List<Measure> measures) {
-    this(input, keys, measures, null);
+    this(input, keys, measures, List.of());
   }
 
+  /**
+   * An aggregate.
+   *
+   * @param groupingSets empty for a plain GROUP BY. Each is a subset of the keys, and the other
+   *     keys are NULL in its rows.
+   */
   public Aggregate(
-      Rel input, List<Variable> keys, List<Measure> measures, @Nullable GroupingSets groupingSets) {
-    super(
-        List.of(input),
-        Lists.append(
-            Lists.concat(Lists.distinct(keys), Lists.map(measures, Measure::result)),
-            groupingSets == null ? null : groupingSets.number()));
-    this.keys = Lists.distinct(keys);
+      Rel input, List<Variable> keys, List<Measure> measures, List<List<Variable>> groupingSets) {
+    super(List.of(input), Lists.concat(Lists.distinct(keys), Lists.map(measures, Measure::result)));
+    this.keys = outputs().subList(0, outputs().size() - measures.size());
     this.measures = measures;
     this.groupingSets = groupingSets;
   }
@@ -45,21 +38,32 @@ public final class Aggregate extends Rel {
     return measures;
   }
 
-  public @Nullable GroupingSets groupingSets() {
+  public List<List<Variable>> groupingSets() {
     return groupingSets;
   }
 
   /** The keys that are in every grouping set. */
   public List<Variable> commonKeys() {
-    GroupingSets grouping = groupingSets;
-    return grouping == null
-        ? keys
-        : Lists.filter(keys, key -> Lists.all(grouping.sets(), set -> set.contains(key)));
+    return Lists.filter(keys, key -> Lists.all(groupingSets, set -> set.contains(key)));
   }
 
   /** Whether some grouping set has no key, and so gives a row even for an empty input. */
   public boolean hasTotal() {
-    return groupingSets == null ? keys.isEmpty() : Lists.any(groupingSets.sets(), List::isEmpty);
+    return keys.isEmpty() || Lists.any(groupingSets, List::isEmpty);
+  }
+
+  /** Whether there is exactly one row, whatever the input. */
+  public boolean isScalar() {
+    return keys.isEmpty() && groupingSets.size() <= 1;
+  }
+
+  /** The same grouping of another input, apart for each value of some more keys. */
+  public Aggregate within(List<Variable> moreKeys, Rel newInput, List<Measure> newMeasures) {
+    return new Aggregate(
+        newInput,
+        Lists.concat(keys, moreKeys),
+        newMeasures,
+        Lists.map(groupingSets, set -> Lists.distinct(Lists.concat(set, moreKeys))));
   }
 
   @Override
@@ -75,10 +79,6 @@ public final class Aggregate extends Rel {
         inputs.getFirst(),
         rewriter.variables(keys),
         Lists.map(measures, measure -> measure.rewrite(rewriter)),
-        groupingSets == null
-            ? null
-            : new GroupingSets(
-                Lists.map(groupingSets.sets(), rewriter::variables),
-                rewriter.variable(groupingSets.number())));
+        Lists.map(groupingSets, rewriter::variables));
   }
 }

@@ -69,6 +69,10 @@ public final class Call extends Rex {
     return name;
   }
 
+  public boolean is(String function) {
+    return name.equals(function);
+  }
+
   public List<? extends @Nullable Object> values() {
     return values;
   }

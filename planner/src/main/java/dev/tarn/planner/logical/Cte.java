@@ -13,7 +13,7 @@ public final class Cte {
   }
 
   private final String name;
-  private final Rel plan;
+  private Rel plan;
   private final List<Variable> columns;
   private final Materialization materialization;
 
@@ -45,7 +45,8 @@ public final class Cte {
     return materialization;
   }
 
-  public Cte withPlan(Rel newPlan) {
-    return new Cte(name, newPlan, columns, materialization);
+  /** Gives all readers an equivalent plan, which returns at least the columns that they read. */
+  public void redefine(Rel newPlan) {
+    plan = newPlan;
   }
 }

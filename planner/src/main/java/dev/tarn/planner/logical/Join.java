@@ -50,6 +50,7 @@ public final class Join extends Rel {
   private final List<Rex> conditions;
   private final List<Rex> comparison;
   private final @Nullable Variable mark;
+  private final boolean buildsLeft;
 
   public Join(Kind kind, Rel left, Rel right, List<Rex> conditions) {
     this(kind, left, right, conditions, List.of(), null);
@@ -59,7 +60,8 @@ public final class Join extends Rel {
    * A join of any kind.
    *
    * @param comparison the conjuncts of a null-aware ANTI or MARK join, or the one inequality
-   *     between the sides of an ASOF join
+   *     between the sides of an ASOF join. Null-aware ones are equalities of a left and a right
+   *     value, in that order.
    * @param mark the BOOLEAN that a MARK join adds
    */
   public Join(
@@ -69,6 +71,17 @@ public final class Join extends Rel {
       List<Rex> conditions,
       List<Rex> comparison,
       @Nullable Variable mark) {
+    this(kind, left, right, conditions, comparison, mark, false);
+  }
+
+  private Join(
+      Kind kind,
+      Rel left,
+      Rel right,
+      List<Rex> conditions,
+      List<Rex> comparison,
+      @Nullable Variable mark,
+      boolean buildsLeft) {
     super(
         List.of(left, right),
         kind.returnsRight()
@@ -78,6 +91,7 @@ public final class Join extends Rel {
     this.conditions = conditions;
     this.comparison = comparison;
     this.mark = mark;
+    this.buildsLeft = buildsLeft;
   }
 
   public Kind kind() {
@@ -104,12 +118,30 @@ public final class Join extends Rel {
     return mark;
   }
 
+  /** Whether the left input is the one held in memory, while the right one streams past it. */
+  public boolean buildsLeft() {
+    return buildsLeft;
+  }
+
+  public Join withBuildSide(boolean left) {
+    return new Join(kind, left(), right(), conditions, comparison, mark, left);
+  }
+
+  public Join withComparison(List<Rex> newComparison) {
+    return new Join(kind, left(), right(), conditions, newComparison, mark, buildsLeft);
+  }
+
+  /** The left join that keeps all rows of this join's right input. */
+  public Join swappedAsLeft() {
+    return new Join(Kind.LEFT, input(1), input(0), conditions);
+  }
+
   public boolean isDependent() {
     return Lists.any(right().outerReferences(), left().outputSet()::contains);
   }
 
   public Join with(Rel newLeft, Rel newRight, List<Rex> newConditions) {
-    return new Join(kind, newLeft, newRight, newConditions, comparison, mark);
+    return new Join(kind, newLeft, newRight, newConditions, comparison, mark, buildsLeft);
   }
 
   @Override
@@ -125,6 +157,7 @@ public final class Join extends Rel {
         inputs.get(1),
         rewriter.expressions(conditions),
         rewriter.expressions(comparison),
-        rewriter.optional(mark));
+        rewriter.optional(mark),
+        buildsLeft);
   }
 }

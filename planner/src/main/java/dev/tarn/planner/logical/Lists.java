@@ -2,8 +2,10 @@ package dev.tarn.planner.logical;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,15 @@ public final class Lists {
 
   public static <T> List<T> append(Collection<? extends T> items, @Nullable T last) {
     return concat(items, last == null ? List.of() : List.of(last));
+  }
+
+  /** Each key with the value in the same place. */
+  public static <K, V> Map<K, V> zip(List<? extends K> keys, List<? extends V> values) {
+    Map<K, V> pairs = new LinkedHashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      pairs.put(keys.get(i), values.get(i));
+    }
+    return pairs;
   }
 
   public static <T> List<T> distinct(Collection<T> items) {

@@ -24,6 +24,14 @@ public record Measure(
     this(result, function, arguments, false, null, List.of());
   }
 
+  public Measure withResult(Variable newResult) {
+    return new Measure(newResult, function, arguments, distinct, filter, order);
+  }
+
+  public Measure withFilter(Variable newFilter) {
+    return new Measure(result, function, arguments, distinct, newFilter, order);
+  }
+
   /** All that the call reads. */
   public List<Rex> expressions() {
     return Lists.concat(arguments, Lists.append(OrderKey.variables(order), filter));

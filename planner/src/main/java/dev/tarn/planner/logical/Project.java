@@ -1,7 +1,8 @@
 package dev.tarn.planner.logical;
 
+import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -29,13 +30,22 @@ public final class Project extends Rel {
             Lists.<Rex>concat(input.outputs(), expressions));
   }
 
+  /** Returns the input's columns, and NULL for some others. */
+  public static Rel padded(Rel input, List<Variable> absent) {
+    return extend(input, absent, Lists.map(absent, column -> Literal.nullOf(column.type())));
+  }
+
+  /** The same columns and some more, on another input that has them. */
+  public Project alsoKeeping(Rel newInput, Collection<Variable> more) {
+    List<Variable> added =
+        Lists.filter(new LinkedHashSet<>(more), column -> !outputSet().contains(column));
+    return new Project(
+        newInput, Lists.concat(outputs(), added), Lists.<Rex>concat(expressions, added));
+  }
+
   /** The expression of each output. */
   public Map<Variable, Rex> definitions() {
-    Map<Variable, Rex> definitions = new LinkedHashMap<>();
-    for (int i = 0; i < expressions.size(); i++) {
-      definitions.put(outputs().get(i), expressions.get(i));
-    }
-    return definitions;
+    return Lists.zip(outputs(), expressions);
   }
 
   @Override

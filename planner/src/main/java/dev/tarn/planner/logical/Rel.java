@@ -1,9 +1,12 @@
 package dev.tarn.planner.logical;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
@@ -45,6 +48,8 @@ public abstract sealed class Rel extends AbstractRelNode
               RelOptCluster.create(
                   new HepPlanner(HepProgram.builder().build()),
                   new RexBuilder(new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT))));
+
+  private static final int MAX_COPIED_NODES = 10_000;
 
   private final RelNode[] inputs;
   private final List<Variable> outputs;
@@ -118,6 +123,43 @@ public abstract sealed class Rel extends AbstractRelNode
         Lists.map(inputs(), input -> input.renameAll(renaming)), Rewriter.renaming(renaming));
   }
 
+  /** A copy of the whole tree that defines new variables. Its outputs are in the same order. */
+  public final Rel duplicate() {
+    Map<Variable, Variable> copies =
+        Lists.zip(List.copyOf(outerReferences()), List.copyOf(outerReferences()));
+    if (nodes().size() > MAX_COPIED_NODES) {
+      throw new TarnException(
+          SqlState.STATEMENT_TOO_COMPLEX,
+          "The statement needs copies of a subquery with more than "
+              + MAX_COPIED_NODES
+              + " plan nodes");
+    }
+    return renameAll(variable -> copies.computeIfAbsent(variable, Variable::fresh));
+  }
+
+  /** This node and all below it, parents first, without the plans of subqueries and CTEs. */
+  public final List<Rel> nodes() {
+    List<Rel> nodes = new ArrayList<>();
+    nodes.add(this);
+    for (int i = 0; i < nodes.size(); i++) {
+      nodes.addAll(nodes.get(i).inputs());
+    }
+    return nodes;
+  }
+
+  /** Whether this tree reads the rows of a recursion that encloses it. */
+  public final boolean readsEnclosingRecursion() {
+    Set<Object> enclosed = new HashSet<>();
+    for (Rel node : nodes()) {
+      if (node instanceof RecursiveUnion recursion) {
+        enclosed.add(recursion.key());
+      } else if (node instanceof WorkScan scan && !enclosed.contains(scan.key())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The variables that this tree reads but does not define. */
   public final Set<Variable> outerReferences() {
     if (outerReferences == null) {
@@ -127,11 +169,18 @@ public abstract sealed class Rel extends AbstractRelNode
         found.addAll(input.outerReferences());
       }
       for (Rel input : inputs()) {
-        found.removeAll(input.outputSet());
+        found.removeIf(variable -> input.outputSet().contains(variable));
       }
       outerReferences = found;
     }
     return outerReferences;
+  }
+
+  /** The columns that the inputs must return, if only some of this node's outputs are wanted. */
+  public final Set<Variable> neededFromInputs(Set<Variable> wanted) {
+    Set<Variable> needed = Rexes.variables(expressions());
+    needed.addAll(Lists.filter(outputs, wanted::contains));
+    return needed;
   }
 
   /** Adds the variables that this node needs from its inputs or from an enclosing query. */

@@ -3,6 +3,7 @@ package dev.tarn.planner.logical;
 import dev.tarn.api.type.Type;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -36,6 +37,24 @@ public abstract sealed class Rex extends RexNode permits Variable, Literal, Call
   /** This expression with variables replaced, in the plans of its subqueries too. */
   public Rex substitute(Function<Variable, ? extends Rex> replacement) {
     return mapOperands(operand -> operand.substitute(replacement));
+  }
+
+  /** This expression with the variables that a map has replaced. */
+  public final Rex replace(Map<Variable, ? extends Rex> replacements) {
+    return substitute(
+        variable -> {
+          Rex replacement = replacements.get(variable);
+          return replacement == null ? variable : replacement;
+        });
+  }
+
+  /** Whether all variables that this expression reads are among these. */
+  public final boolean readsOnly(Set<Variable> variables) {
+    return !contains(part -> part instanceof Variable && !variables.contains(part));
+  }
+
+  public final boolean readsAny(Set<Variable> variables) {
+    return contains(part -> part instanceof Variable && variables.contains(part));
   }
 
   /** Adds the variables that this expression reads, with the outer references of its subqueries. */

@@ -138,6 +138,24 @@ public final class Rexes {
     return expression instanceof Call && Expressions.canFail(lower(expression, _ -> 0));
   }
 
+  /** Whether a call gives NULL whenever one of its operands is NULL. */
+  public static boolean isStrict(Call call) {
+    return switch (call.form()) {
+      case CAST, TRY_CAST, IN -> true;
+      case AND, OR, CASE, COALESCE -> false;
+      case FUNCTION -> Expressions.isStrict((Expression.Call) lower(call, _ -> 0));
+    };
+  }
+
+  /** Whether an expression may be evaluated on more rows, or more often, than the query says. */
+  public static boolean isHarmless(Rex expression) {
+    if (!(expression instanceof Call)) {
+      return true;
+    }
+    Expression lowered = lower(expression, _ -> 0);
+    return !Expressions.canFail(lowered) && Expressions.isDeterministic(lowered);
+  }
+
   /** Whether equal rows give an expression without subqueries equal values. */
   public static boolean isDeterministic(Rex expression) {
     return !(expression instanceof Call) || Expressions.isDeterministic(lower(expression, _ -> 0));

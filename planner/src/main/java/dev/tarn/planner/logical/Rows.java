@@ -21,6 +21,14 @@ public final class Rows extends Rel {
     return new Rows(outputs, List.of());
   }
 
+  public static boolean isSingle(Rel node) {
+    return node instanceof Rows values && values.rows.size() == 1 && node.outputs().isEmpty();
+  }
+
+  public static boolean isEmpty(Rel node) {
+    return node instanceof Rows values && values.rows.isEmpty();
+  }
+
   public List<List<Rex>> rows() {
     return rows;
   }

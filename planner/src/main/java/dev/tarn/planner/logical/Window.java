@@ -10,14 +10,21 @@ public final class Window extends Rel {
   private final List<Variable> partition;
   private final List<OrderKey> order;
   private final List<Item> items;
+  private final long rankLimit;
 
   public Window(Rel input, List<Variable> partition, List<OrderKey> order, List<Item> items) {
+    this(input, partition, order, items, Limit.NONE);
+  }
+
+  private Window(
+      Rel input, List<Variable> partition, List<OrderKey> order, List<Item> items, long rankLimit) {
     super(
         List.of(input),
         Lists.concat(input.outputs(), Lists.map(items, item -> item.measure().result())));
     this.partition = Lists.distinct(partition);
     this.order = order;
     this.items = items;
+    this.rankLimit = rankLimit;
   }
 
   /** Adds {@code row_number()} as a BIGINT. */
@@ -37,6 +44,19 @@ public final class Window extends Rel {
 
   public List<Item> items() {
     return items;
+  }
+
+  /** The rank, by the only item, past which this node is free to drop rows. */
+  public long rankLimit() {
+    return rankLimit;
+  }
+
+  public Window withRankLimit(long limit) {
+    return new Window(input(), partition, order, items, limit);
+  }
+
+  public Window withItems(List<Item> newItems) {
+    return new Window(input(), partition, order, newItems, rankLimit);
   }
 
   @Override
@@ -61,6 +81,7 @@ public final class Window extends Rel {
                 new Item(
                     item.measure().rewrite(rewriter),
                     item.frame().rewrite(rewriter),
-                    item.ignoreNulls())));
+                    item.ignoreNulls())),
+        rankLimit);
   }
 }

@@ -1,0 +1,44 @@
+package dev.tarn.planner;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.planner.logical.ConstantFolder;
+import dev.tarn.planner.logical.LogicalPlan;
+import dev.tarn.planner.optimizer.Optimizer;
+import dev.tarn.planner.unnest.Expander;
+import java.util.List;
+import java.util.Set;
+
+/** Turns bound queries into operators. */
+public final class Planner {
+  private final ExecutionSettings settings;
+  private final MemoryPool pool;
+  private final Set<String> disabledPasses;
+
+  /**
+   * A planner.
+   *
+   * @param pool lends the memory for folding constants
+   * @param disabledPasses some of {@link #optionalPasses()}
+   */
+  public Planner(ExecutionSettings settings, MemoryPool pool, Set<String> disabledPasses) {
+    this.settings = settings;
+    this.pool = pool;
+    this.disabledPasses = Set.copyOf(disabledPasses);
+  }
+
+  /** The names of the passes that can be switched off, in the order in which they run. */
+  public static List<String> optionalPasses() {
+    return Optimizer.optionalPasses();
+  }
+
+  public QueryPlan plan(BoundQuery query) {
+    try (Allocator memory = pool.newAllocator("Planning")) {
+      ConstantFolder folder = new ConstantFolder(settings, memory);
+      LogicalPlan plan = Optimizer.run(Expander.run(query, folder), folder, disabledPasses);
+      return new QueryPlan(query.fields(), plan, settings.zone());
+    }
+  }
+}

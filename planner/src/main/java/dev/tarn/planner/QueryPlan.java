@@ -1,0 +1,45 @@
+package dev.tarn.planner;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.exec.runtime.Execution;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.planner.explain.Explainer;
+import dev.tarn.planner.logical.LogicalPlan;
+import dev.tarn.planner.lowering.Lowering;
+import java.time.ZoneId;
+import java.util.List;
+
+/** A planned query, ready to run or to explain. */
+public final class QueryPlan {
+  private final List<Field> fields;
+  private final LogicalPlan plan;
+  private final ZoneId zone;
+  private final Lowering lowering = new Lowering();
+  private final Operator operator;
+
+  QueryPlan(List<Field> fields, LogicalPlan plan, ZoneId zone) {
+    this.fields = fields;
+    this.plan = plan;
+    this.zone = zone;
+    operator = lowering.lower(plan);
+  }
+
+  /** The result's columns. */
+  public List<Field> fields() {
+    return fields;
+  }
+
+  public Operator operator() {
+    return operator;
+  }
+
+  /** The optimized logical plan, as lines of text. */
+  public String explain() {
+    return new Explainer(plan, zone).explain();
+  }
+
+  /** The operators as they ran, in a profiled execution of {@link #operator()} that has ended. */
+  public String explainAnalyze(Execution execution) {
+    return new Explainer(plan, zone).analyze(operator, lowering.origins(), execution);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.tarn.planner.estimate;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Call.Form;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Variable;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What is expected of a node's rows. A column is worked out when it is first asked for. */
+public final class Estimate {
+  private static final double MAX_ROWS = 1e100;
+
+  private final Rel node;
+  private final double rows;
+  private final Function<Variable, ColumnEstimate> source;
+  private final Map<Variable, ColumnEstimate> columns = new HashMap<>();
+
+  public Estimate(Rel node, double rows, Function<Variable, ColumnEstimate> source) {
+    this.node = node;
+    this.rows = bounded(rows);
+    this.source = source;
+  }
+
+  /** A row count that is safe to divide by, and to multiply with another. */
+  public static double bounded(double rows) {
+    return rows >= 1 ? Math.min(rows, MAX_ROWS) : 1;
+  }
+
+  public double rows() {
+    return rows;
+  }
+
+  /** A function of columns is taken to have as many values as the richest of them. */
+  public ColumnEstimate column(Rex expression) {
+    if (expression instanceof Variable variable) {
+      return columns.computeIfAbsent(variable, source);
+    }
+    if (expression instanceof Call call && keepsPositions(call)) {
+      return column(call.operand(0));
+    }
+    ColumnEstimate richest = ColumnEstimate.unknown(node, 1);
+    for (Variable variable : expression.variables()) {
+      ColumnEstimate column = column(variable);
+      richest = column.distinct() >= richest.distinct() ? column : richest;
+    }
+    return new ColumnEstimate(
+        richest.distinct(), richest.domain(), false, Span.UNKNOWN, 0, richest.origin());
+  }
+
+  private static boolean keepsPositions(Call call) {
+    return call.form() == Form.CAST
+        && call.type() instanceof ScalarType to
+        && to.isInteger()
+        && call.operand(0).type() instanceof ScalarType from
+        && from.isInteger();
+  }
+
+  /** The number of different combinations of some columns. */
+  public double groups(List<Variable> keys) {
+    Map<Rel, Double> byOrigin = new LinkedHashMap<>();
+    for (Variable key : keys) {
+      ColumnEstimate column = column(key);
+      double before = byOrigin.getOrDefault(column.origin().node(), 1.0);
+      double combined = Math.min(column.origin().left(), before * column.distinct());
+      byOrigin.put(column.origin().node(), Math.max(before, combined));
+    }
+    double combinations = 1;
+    for (double count : byOrigin.values()) {
+      combinations = bounded(combinations * count);
+    }
+    return Math.min(rows, combinations);
+  }
+
+  /** These rows, reduced at random. */
+  Estimate thinned(double newRows) {
+    return new Estimate(node, newRows, column -> column(column).thinned(rows, bounded(newRows)));
+  }
+
+  /** The rows that pass some conditions. */
+  Estimate filtered(List<Rex> conditions) {
+    if (conditions.isEmpty()) {
+      return this;
+    }
+    Selectivity selectivity = new Selectivity(this);
+    double passed = bounded(rows * selectivity.ofAll(conditions));
+    return new Estimate(node, passed, column -> selectivity.after(column, passed));
+  }
+}

@@ -1,0 +1,230 @@
+package dev.tarn.planner.estimate;
+
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.CteScan;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Limit;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.RecursiveUnion;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Series;
+import dev.tarn.planner.logical.SetOperation;
+import dev.tarn.planner.logical.Sort;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WorkScan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Estimates each node from the statistics of the tables below it, and remembers the results. */
+public final class Estimator {
+  private static final double UNKNOWN_ROWS = 100_000;
+  private static final double ELEMENTS_PER_LIST = 5;
+  private static final double RECURSION_ROUNDS = 10;
+  private static final double WORKING_ROWS = 100;
+
+  /** The least share of rows that an anti join is expected to keep: it would not be asked else. */
+  private static final double LEAST_UNMATCHED = 0.2;
+
+  private final Map<Rel, Estimate> estimates = new HashMap<>();
+
+  public double rows(Rel node) {
+    return of(node).rows();
+  }
+
+  public Estimate of(Rel node) {
+    Estimate estimate = estimates.get(node);
+    if (estimate == null) {
+      estimate = derive(node);
+      estimates.put(node, estimate);
+    }
+    return estimate;
+  }
+
+  private Estimate derive(Rel node) {
+    return switch (node) {
+      case TableScan scan -> scan(scan);
+      case Rows values -> opaque(node, values.rows().size());
+      case Filter filter -> of(filter.input()).filtered(filter.conditions());
+      case Project project -> renamed(node, of(node.input()), project.expressions());
+      case CteScan scan -> reading(scan);
+      case Sort _ -> of(node.input());
+      case Limit limit ->
+          of(node.input()).thinned(Math.min(rows(node.input()), (double) limit.count()));
+      case Window _ -> extended(node, 1);
+      case Unnest _ -> extended(node, ELEMENTS_PER_LIST);
+      case Series series -> extended(node, length(series));
+      case Aggregate aggregate -> aggregate(aggregate);
+      case Join join -> join(join);
+      case SetOperation union -> union(union);
+      case RecursiveUnion _ -> opaque(node, RECURSION_ROUNDS * rows(node.input()));
+      case WorkScan _ -> opaque(node, WORKING_ROWS);
+    };
+  }
+
+  private static Estimate scan(TableScan scan) {
+    double count = scan.table().rowCount();
+    double rows = count >= 0 ? Estimate.bounded(count) : UNKNOWN_ROWS;
+    return new Estimate(scan, rows, column -> ColumnEstimate.of(scan, rows, column))
+        .filtered(scan.filters());
+  }
+
+  private static Estimate opaque(Rel node, double rows) {
+    return new Estimate(node, rows, _ -> ColumnEstimate.unknown(node, Estimate.bounded(rows)));
+  }
+
+  private static Estimate renamed(Rel node, Estimate input, List<? extends Rex> sources) {
+    return new Estimate(
+        node, input.rows(), column -> input.column(sources.get(node.outputs().indexOf(column))));
+  }
+
+  private Estimate reading(CteScan scan) {
+    return renamed(scan, of(scan.cte().plan()), scan.sources());
+  }
+
+  /** A node that keeps its input's columns, and adds some of which nothing is known. */
+  private Estimate extended(Rel node, double rowsPerRow) {
+    Estimate input = of(node.input());
+    Estimate added = opaque(node, input.rows() * rowsPerRow);
+    return new Estimate(
+        node,
+        added.rows(),
+        column -> (node.input().outputSet().contains(column) ? input : added).column(column));
+  }
+
+  private static double length(Series series) {
+    List<Double> bounds =
+        Lists.map(
+            series.expressions(),
+            each ->
+                each instanceof Literal known && known.value() instanceof Long value
+                    ? (double) value
+                    : Double.NaN);
+    double length = (bounds.get(1) - bounds.get(0)) / bounds.get(2) + 1;
+    return Double.isFinite(length) ? length : WORKING_ROWS;
+  }
+
+  private Estimate aggregate(Aggregate aggregate) {
+    Estimate input = of(aggregate.input());
+    double groups = aggregate.groupingSets().isEmpty() ? input.groups(aggregate.keys()) : 0;
+    for (List<Variable> set : aggregate.groupingSets()) {
+      groups += input.groups(set);
+    }
+    Estimate measures = opaque(aggregate, groups);
+    return new Estimate(
+        aggregate,
+        groups,
+        column ->
+            aggregate.keys().contains(column)
+                ? input.column(column).withOrigin(aggregate, measures.rows())
+                : measures.column(column));
+  }
+
+  private Estimate union(SetOperation union) {
+    List<Estimate> branches = Lists.map(union.inputs(), this::of);
+    double rows = branches.stream().mapToDouble(Estimate::rows).sum();
+    return new Estimate(union, rows, column -> unionColumn(union, branches, rows, column));
+  }
+
+  /** Branches are taken to share their values, unless each has a constant of its own. */
+  private static ColumnEstimate unionColumn(
+      SetOperation union, List<Estimate> branches, double rows, Variable column) {
+    int position = union.outputs().indexOf(column);
+    ColumnEstimate richest = branches.getFirst().column(union.columns().getFirst().get(position));
+    Span span = richest.span();
+    for (int i = 1; i < branches.size(); i++) {
+      ColumnEstimate other = branches.get(i).column(union.columns().get(i).get(position));
+      span = span.union(other.span());
+      richest = other.distinct() > richest.distinct() ? other : richest;
+    }
+    double distinct = Math.max(richest.distinct(), branches.size());
+    return new ColumnEstimate(
+            distinct,
+            Math.max(distinct, richest.domain()),
+            richest.measured(),
+            span,
+            0,
+            richest.origin())
+        .withOrigin(union, rows);
+  }
+
+  private Estimate join(Join join) {
+    Estimate left = of(join.left());
+    Estimate right = of(join.right());
+    double rows = Estimate.bounded(left.rows() * rowsPerLeftRow(join));
+    Estimate marks = opaque(join, 2);
+    return new Estimate(
+        join,
+        rows,
+        column -> {
+          if (column == join.mark()) {
+            return marks.column(column);
+          }
+          Estimate side = join.left().outputSet().contains(column) ? left : right;
+          ColumnEstimate result = side.column(column).thinned(side.rows(), rows);
+          return result.withDistinct(Math.min(result.distinct(), partnerValues(join, column)));
+        });
+  }
+
+  /** The distinct values of the column that this one must equal, if it is the key of a join. */
+  private double partnerValues(Join join, Variable column) {
+    if (join.kind() == Kind.INNER || join.kind() == Kind.SEMI) {
+      for (Comparison key : Comparison.keys(join)) {
+        if (key.left() == column) {
+          return of(join.right()).column(key.right()).distinct();
+        }
+        if (key.right() == column) {
+          return of(join.left()).column(key.left()).distinct();
+        }
+      }
+    }
+    return Double.POSITIVE_INFINITY;
+  }
+
+  /** The rows that a join returns for each left row. */
+  public double rowsPerLeftRow(Join join) {
+    Estimate left = of(join.left());
+    Estimate right = of(join.right());
+    Set<Variable> leftColumns = join.left().outputSet();
+    Estimate pairs =
+        new Estimate(
+            join,
+            left.rows() * right.rows(),
+            column -> (leftColumns.contains(column) ? left : right).column(column));
+    List<KeyMatch> keys = new ArrayList<>();
+    double residual = 1;
+    for (Rex condition : join.expressions()) {
+      Comparison key = Comparison.across(condition, join);
+      if (key != null && key.operator().isEquality()) {
+        keys.add(new KeyMatch(left.column(key.left()), right.column(key.right())));
+      } else {
+        residual *= Selectivity.of(condition, pairs);
+      }
+    }
+    double partners = right.rows() * KeyMatch.selectivity(keys) * residual;
+    double matched = Math.min(1, partners);
+    for (KeyMatch key : keys) {
+      matched = Math.min(matched, key.matchedShare());
+    }
+    return switch (join.kind()) {
+      case INNER -> partners;
+      case LEFT -> Math.max(1, partners);
+      case RIGHT, FULL -> Math.max(Math.max(1, partners), right.rows() / left.rows());
+      case SEMI -> matched;
+      case ANTI -> Math.max(LEAST_UNMATCHED, 1 - matched);
+      case MARK, SINGLE, ASOF, ASOF_LEFT -> 1;
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tarn.planner.joinorder;
+
+import dev.tarn.planner.estimate.Estimator;
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.CteScan;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Limit;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.RecursiveUnion;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Series;
+import dev.tarn.planner.logical.SetOperation;
+import dev.tarn.planner.logical.Sort;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WorkScan;
+import java.util.List;
+
+/** What operators cost, in rough nanoseconds. Only the ratios matter. */
+final class Costs {
+  /** A hash table of more rows than this no longer fits the caches. */
+  private static final double CACHED_ROWS = 100_000;
+
+  private final Estimator estimator;
+
+  Costs(Estimator estimator) {
+    this.estimator = estimator;
+  }
+
+  static double build(double rows, int width) {
+    return rows * (14 + 4 * width);
+  }
+
+  static double probe(double rows, double buildRows) {
+    return rows * (3 + Math.min(6, buildRows / CACHED_ROWS));
+  }
+
+  static double loop(double rows, double buildRows) {
+    return rows * buildRows * 3;
+  }
+
+  static double output(double rows, int buildWidth) {
+    return rows * (3 + 2 * buildWidth);
+  }
+
+  /** The work inside a plan that shrinks with a run-time filter on one of its columns. */
+  double sparedBy(Variable column, Rel node) {
+    return switch (node) {
+      case TableScan scan -> estimator.rows(scan) * 2 * scan.outputs().size();
+      case CteScan _, Rows _, WorkScan _ -> estimator.rows(node);
+      case Project project ->
+          project.expressions().get(project.outputs().indexOf(column)) instanceof Variable source
+              ? above(source, node.input(), 1)
+              : 0;
+      case Aggregate aggregate ->
+          aggregate.commonKeys().contains(column) ? above(column, node.input(), 15) : 0;
+      case Window window ->
+          window.partition().contains(column) ? above(column, node.input(), 50) : 0;
+      case SetOperation union -> union(column, union);
+      case Filter _, Sort _, Unnest _, Series _ -> above(column, node.input(), 1);
+      case Join join -> above(column, join.left(), 8) + above(column, join.right(), 8);
+      case Limit _, RecursiveUnion _ -> 0;
+    };
+  }
+
+  private double above(Variable column, Rel input, double costPerRow) {
+    double below = input.outputSet().contains(column) ? sparedBy(column, input) : 0;
+    return below == 0 ? 0 : below + costPerRow * estimator.rows(input);
+  }
+
+  private double union(Variable column, SetOperation union) {
+    int position = union.outputs().indexOf(column);
+    List<Rel> branches = union.inputs();
+    double total = 0;
+    for (int i = 0; i < branches.size(); i++) {
+      total += sparedBy(union.columns().get(i).get(position), branches.get(i));
+    }
+    return total;
+  }
+}

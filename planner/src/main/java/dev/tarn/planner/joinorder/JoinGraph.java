@@ -1,0 +1,206 @@
+package dev.tarn.planner.joinorder;
+
+import dev.tarn.planner.estimate.ColumnEstimate;
+import dev.tarn.planner.estimate.Estimate;
+import dev.tarn.planner.estimate.Estimator;
+import dev.tarn.planner.estimate.Selectivity;
+import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.EqualityClasses;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster of joins, as relations and the conditions between them. A set of relations is a bit
+ * mask. The right side of a left, semi, anti, mark or single join is an attached relation: it keeps
+ * its join, which may come at any time after the relations that it needs.
+ */
+final class JoinGraph {
+  /**
+   * One input of the cluster.
+   *
+   * @param attachment the join that brings it in, unless that is an inner join
+   */
+  record Relation(Rel plan, @Nullable Join attachment, long needs) {}
+
+  /** A condition that is tested as soon as all of some relations are joined. */
+  record Condition(Rex expression, long relations, double selectivity) {}
+
+  final List<Relation> relations = new ArrayList<>();
+  final List<Condition> conditions = new ArrayList<>();
+  final List<KeyClass> classes = new ArrayList<>();
+  final Estimator estimator;
+  final Costs costs;
+
+  private final Map<Variable, Integer> owners = new HashMap<>();
+  private final Map<Comparison.Operator, EqualityClasses> equalities = new TreeMap<>();
+  private final UnaryOperator<Rel> planRelation;
+  private final Estimate columns;
+  private int room;
+
+  /** The cluster at {@code top}. What is past {@code maxRelations} stays inside the relations. */
+  JoinGraph(
+      Rel top,
+      int maxRelations,
+      UnaryOperator<Rel> planRelation,
+      Estimator estimator,
+      Costs costs) {
+    this.planRelation = planRelation;
+    this.estimator = estimator;
+    this.costs = costs;
+    room = maxRelations - 1;
+    columns = new Estimate(top, 1, this::column);
+    collect(top);
+    equalities.forEach(
+        (operator, equal) -> equal.all().forEach(members -> addClass(operator, members, false)));
+  }
+
+  static long bit(int relation) {
+    return 1L << relation;
+  }
+
+  static boolean canReorder(Rel node) {
+    return switch (node) {
+      case Join join -> !join.kind().padsLeft() && !join.kind().isAsof();
+      case Filter filter ->
+          canReorder(filter.input()) && Lists.all(filter.conditions(), Rexes::isDeterministic);
+      case Project project ->
+          project.outputs().equals(project.expressions()) && canReorder(project.input());
+      default -> false;
+    };
+  }
+
+  private long collect(Rel node) {
+    if (room == 0 || !canReorder(node)) {
+      return add(new Relation(planRelation.apply(node), null, 0));
+    }
+    if (!(node instanceof Join join)) {
+      long below = collect(node.input());
+      if (node instanceof Filter filter) {
+        filter.conditions().forEach(condition -> addCondition(condition, below));
+      }
+      return below;
+    }
+    room--;
+    long left = collect(join.left());
+    if (join.kind() != Kind.INNER) {
+      return left | attach(join, left);
+    }
+    long both = left | collect(join.right());
+    join.conditions().forEach(condition -> addCondition(condition, both));
+    return both;
+  }
+
+  private long add(Relation relation) {
+    for (Variable column : relation.plan().outputs()) {
+      owners.put(column, relations.size());
+    }
+    relations.add(relation);
+    return bit(relations.size() - 1);
+  }
+
+  private long attach(Join join, long left) {
+    long read = relationsOf(Rexes.and(join.expressions())) & left;
+    // A single join can fail, so it must not see rows that the joins below it would have dropped.
+    boolean stays =
+        join.kind() == Kind.SINGLE || !Lists.all(join.expressions(), Rexes::isDeterministic);
+    long needs = stays || read == 0 ? left : read;
+    long added = add(new Relation(planRelation.apply(join.right()), join, needs));
+    if (join.mark() != null) {
+      owners.put(join.mark(), relations.size() - 1);
+    }
+    for (Comparison key : Comparison.keys(join)) {
+      if (Long.bitCount(relationsOf(key.left())) == 1) {
+        addClass(key.operator(), List.of(key.left(), key.right()), true);
+      }
+    }
+    return added;
+  }
+
+  private void addCondition(Rex condition, long below) {
+    long read = relationsOf(condition);
+    boolean deterministic = Rexes.isDeterministic(condition);
+    Comparison comparison = Comparison.of(condition);
+    if (deterministic
+        && comparison != null
+        && comparison.operator().isEquality()
+        && Long.bitCount(read) == 2
+        && isKey(comparison.left())
+        && isKey(comparison.right())) {
+      equalities
+          .computeIfAbsent(comparison.operator(), _ -> new EqualityClasses())
+          .add(comparison.left(), comparison.right());
+    } else {
+      boolean movable = deterministic && read != 0 && !isInnerRelation(read);
+      conditions.add(
+          new Condition(condition, movable ? read : below, Selectivity.of(condition, columns)));
+    }
+  }
+
+  private boolean isKey(Rex expression) {
+    return isInnerRelation(relationsOf(expression));
+  }
+
+  private boolean isInnerRelation(long set) {
+    return Long.bitCount(set) == 1 && attachment(set) == null;
+  }
+
+  /** The join that must bring in this set, if it is one attached relation. */
+  @Nullable Join attachment(long set) {
+    return Long.bitCount(set) == 1 ? first(set).attachment() : null;
+  }
+
+  Relation first(long set) {
+    return relations.get(Long.numberOfTrailingZeros(set));
+  }
+
+  private void addClass(Comparison.Operator operator, List<Rex> members, boolean attached) {
+    List<RelationKey> keys = new ArrayList<>();
+    long all = 0;
+    for (Rex member : members) {
+      long owner = relationsOf(member);
+      boolean sparesWork =
+          member instanceof Variable variable && costs.sparedBy(variable, first(owner).plan()) > 0;
+      keys.add(
+          new RelationKey(member, Long.numberOfTrailingZeros(owner), columns.column(member), sparesWork));
+      all |= owner;
+    }
+    keys.sort(
+        Comparator.comparingDouble((RelationKey key) -> -key.column().origin().rows())
+            .thenComparingInt(RelationKey::relation));
+    classes.add(new KeyClass(operator, keys, all, attached));
+  }
+
+  long relationsOf(Rex expression) {
+    long set = 0;
+    for (Variable variable : expression.variables()) {
+      Integer owner = owners.get(variable);
+      set |= owner == null ? 0 : bit(owner);
+    }
+    return set;
+  }
+
+  private ColumnEstimate column(Variable variable) {
+    Relation owner = first(relationsOf(variable));
+    Join attachment = owner.attachment();
+    boolean isMark = attachment != null && attachment.mark() == variable;
+    return estimator
+        .of(isMark ? Objects.requireNonNull(attachment) : owner.plan())
+        .column(variable);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.tarn.planner.joinorder;
+
+import dev.tarn.planner.estimate.Estimator;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Rel;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reorders each cluster of joins: exhaustively if it is small, and greedily until it is. */
+public final class JoinOrder {
+  private static final int MAX_EXHAUSTIVE = 12;
+  private static final int EXHAUSTIVE_AFTER_GREEDY = 8;
+
+  private final Estimator estimator = new Estimator();
+  private final Costs costs = new Costs(estimator);
+
+  public Rel run(Rel node) {
+    if (JoinGraph.canReorder(node)) {
+      return order(new JoinGraph(node, Long.SIZE, this::run, estimator, costs));
+    }
+    Rel result = node.mapInputs(this::run);
+    return result instanceof Join join && join.kind() == Kind.FULL
+        ? join.withBuildSide(estimator.rows(join.left()) < estimator.rows(join.right()))
+        : result;
+  }
+
+  /** Plans one join, and leaves its inputs as they are. */
+  public Rel chooseBuildSide(Join join) {
+    return order(new JoinGraph(join, 2, UnaryOperator.identity(), estimator, costs));
+  }
+
+  private static Rel order(JoinGraph graph) {
+    Candidates candidates = new Candidates(graph);
+    List<Candidate> parts = candidates.leaves();
+    if (parts.size() > MAX_EXHAUSTIVE) {
+      while (parts.size() > EXHAUSTIVE_AFTER_GREEDY) {
+        joinMostSelective(parts, candidates);
+      }
+    }
+    Candidate best = cheapest(parts, candidates, false);
+    while (best == null) {
+      if (parts.size() > EXHAUSTIVE_AFTER_GREEDY) {
+        joinMostSelective(parts, candidates);
+      } else {
+        best = Objects.requireNonNull(cheapest(parts, candidates, true));
+      }
+    }
+    return new JoinBuilder(graph).build(best);
+  }
+
+  /** Dynamic programming over subsets. Null if it takes a cross product, and those are barred. */
+  private static @Nullable Candidate cheapest(
+      List<Candidate> parts, Candidates candidates, boolean crossProducts) {
+    @Nullable Candidate[] best = new Candidate[1 << parts.size()];
+    for (int i = 0; i < parts.size(); i++) {
+      best[1 << i] = parts.get(i);
+    }
+    for (int set = 3; set < best.length; set++) {
+      int rest = set & (set - 1);
+      for (int right = rest; right > 0; right = (right - 1) & rest) {
+        Candidate first = best[set ^ right];
+        Candidate second = best[right];
+        if (first != null && second != null && (crossProducts || first.isConnectedTo(second))) {
+          best[set] = candidates.join(first, second, best[set]);
+        }
+      }
+    }
+    return best[best.length - 1];
+  }
+
+  /**
+   * Joins the two parts that shrink the larger of them most, by a cross product only if it must.
+   */
+  private static void joinMostSelective(List<Candidate> parts, Candidates candidates) {
+    Candidate best = null;
+    for (boolean connected : List.of(true, false)) {
+      for (int i = 0; i < parts.size(); i++) {
+        for (Candidate other : parts.subList(0, i)) {
+          if (other.isConnectedTo(parts.get(i)) == connected) {
+            Candidate joined = candidates.join(other, parts.get(i), null);
+            best =
+                joined != null && (best == null || joined.growth() < best.growth()) ? joined : best;
+          }
+        }
+      }
+      if (best != null) {
+        break;
+      }
+    }
+    Candidate chosen = Objects.requireNonNull(best);
+    parts.removeIf(part -> (part.set() & chosen.set()) != 0);
+    parts.add(chosen);
+  }
+}

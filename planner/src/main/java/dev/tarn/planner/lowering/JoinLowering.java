@@ -1,0 +1,129 @@
+package dev.tarn.planner.lowering;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.exec.join.JoinKey;
+import dev.tarn.exec.join.JoinKind;
+import dev.tarn.exec.join.JoinOperator;
+import dev.tarn.planner.logical.Call.Form;
+import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts one join's conditions into keys and a residual, and makes its operator. */
+final class JoinLowering {
+  private static final int MAX_RANGE_KEYS = 2;
+
+  private record Key(Rex left, JoinKey.Comparison comparison, Rex right) {}
+
+  private final Join join;
+  private final Lowered leftRows;
+  private final Lowered rightRows;
+  private final List<Key> keys = new ArrayList<>();
+  private final List<Rex> residual = new ArrayList<>();
+
+  JoinLowering(Join join, Lowered left, Lowered right) {
+    this.join = join;
+    leftRows = left;
+    rightRows = right;
+  }
+
+  Lowered lower(Set<Variable> wanted) {
+    chooseKeys();
+    Lowered left = leftRows.including(Lists.map(keys, Key::left));
+    Lowered right = rightRows.including(Lists.map(keys, Key::right));
+    Function<Variable, Integer> position =
+        column ->
+            join.left().outputSet().contains(column)
+                ? left.position(column)
+                : left.width() + (column == join.mark() ? 0 : right.position(column));
+    List<Variable> outputs = Lists.filter(join.outputs(), wanted::contains);
+    return Lowered.of(
+        new JoinOperator(
+            JoinKind.valueOf(join.kind().name()),
+            left.operator(),
+            right.operator(),
+            join.buildsLeft(),
+            Lists.map(
+                keys,
+                key ->
+                    new JoinKey(
+                        left.position(key.left), key.comparison, right.position(key.right))),
+            residual.isEmpty() ? null : Rexes.lower(Rexes.and(residual), position),
+            Lists.map(outputs, position)),
+        outputs);
+  }
+
+  private void chooseKeys() {
+    List<Rex> conditions = Rexes.parts(Form.AND, join.conditions());
+    boolean hashed =
+        !join.comparison().isEmpty()
+            || Lists.any(conditions, condition -> asKey(condition, true) != null);
+    for (Rex condition : conditions) {
+      Comparison key = hashed || keys.size() < MAX_RANGE_KEYS ? asKey(condition, hashed) : null;
+      if (key == null) {
+        residual.add(condition);
+      } else {
+        addKey(key.left(), comparison(key), key.right());
+      }
+    }
+    for (Rex test : join.comparison()) {
+      if (join.kind().isAsof()) {
+        addNearestKey(test);
+      } else {
+        addKey(test.operands().get(0), JoinKey.Comparison.IN, test.operands().get(1));
+      }
+    }
+  }
+
+  private void addNearestKey(Rex test) {
+    Comparison key = asKey(test, false);
+    if (key == null) {
+      throw TarnException.unsupported(
+          "An ASOF join whose inequality does not compare its two sides");
+    }
+    addKey(key.left(), comparison(key), key.right());
+  }
+
+  private @Nullable Comparison asKey(Rex condition, boolean equality) {
+    Comparison key = Comparison.across(condition, join);
+    return key != null
+            && (equality ? key.operator().isEquality() : key.operator().isRange())
+            && Rexes.isDeterministic(condition)
+        ? key
+        : null;
+  }
+
+  private static JoinKey.Comparison comparison(Comparison key) {
+    return JoinKey.Comparison.valueOf(key.operator().name());
+  }
+
+  private void addKey(Rex left, JoinKey.Comparison comparison, Rex right) {
+    keys.add(new Key(guarded(left, join.left()), comparison, guarded(right, join.right())));
+  }
+
+  /**
+   * A key is computed before the join, so one that can fail waits for the earlier conditions on its
+   * side.
+   */
+  private Rex guarded(Rex key, Rel side) {
+    if (!Rexes.canFail(key)) {
+      return key;
+    }
+    List<Rex> earlier =
+        Lists.filter(
+            residual, each -> each.readsOnly(side.outputSet()) && Rexes.isDeterministic(each));
+    return earlier.isEmpty()
+        ? key
+        : Rexes.choose(Rexes.and(earlier), key, Literal.nullOf(key.type()));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.tarn.planner.lowering;
+
+import dev.tarn.exec.aggregate.AggregateCall;
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.aggregate.HashAggregate;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.sort.GroupTopNOperator;
+import dev.tarn.exec.sort.RankKind;
+import dev.tarn.exec.sort.SortKey;
+import dev.tarn.exec.window.Frame;
+import dev.tarn.exec.window.WindowCall;
+import dev.tarn.exec.window.WindowOperator;
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.Limit;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Measure;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntUnaryOperator;
+
+/** Makes the operators for aggregates and windows. */
+final class MeasureLowering {
+  private MeasureLowering() {}
+
+  static Lowered aggregate(Aggregate aggregate, Lowered rows) {
+    Lowered input = rows.including(aggregate.expressions());
+    List<Integer> keys = input.positionsOf(aggregate.keys());
+    List<AggregateCall> calls = Lists.map(aggregate.measures(), measure -> call(measure, input));
+    return Lowered.of(
+        aggregate.groupingSets().isEmpty()
+            ? new HashAggregate(input.operator(), keys, calls)
+            : new HashAggregate(
+                input.operator(),
+                keys,
+                Lists.map(aggregate.groupingSets(), input::positionsOf),
+                calls),
+        aggregate.outputs());
+  }
+
+  private static AggregateCall call(Measure measure, Lowered input) {
+    return new AggregateCall(
+        AggregateRegistry.resolve(measure.function(), Lists.map(measure.arguments(), Rex::type)),
+        input.positionsOf(measure.arguments()),
+        measure.distinct(),
+        measure.filter() == null ? AggregateCall.NO_FILTER : input.position(measure.filter()),
+        Lists.map(
+            measure.order(),
+            key ->
+                new AggregateCall.Order(
+                    input.position(key.variable()), key.descending(), key.nullsFirst())));
+  }
+
+  static Lowered window(Window window, Lowered rows, List<Variable> kept) {
+    Lowered input = rows.including(window.expressions());
+    List<Integer> partition = input.positionsOf(window.partition());
+    List<SortKey> order = input.sortKeys(window.order());
+    List<WindowCall> calls = Lists.map(window.items(), item -> call(item, input));
+    Operator source = input.operator();
+    if (window.rankLimit() != Limit.NONE) {
+      String rank = window.items().getFirst().measure().function();
+      RankKind kind = RankKind.valueOf(rank.toUpperCase(Locale.ROOT));
+      source = new GroupTopNOperator(source, partition, order, window.rankLimit(), kind);
+    }
+    return Lowered.of(
+        new WindowOperator(source, partition, order, calls, input.positionsOf(kept)),
+        Lists.concat(kept, Lists.map(window.items(), item -> item.measure().result())));
+  }
+
+  private static WindowCall call(Window.Item item, Lowered input) {
+    Measure measure = item.measure();
+    String function = measure.function();
+    IntUnaryOperator argument =
+        i ->
+            i < measure.arguments().size()
+                ? input.position(measure.arguments().get(i))
+                : WindowCall.NONE;
+    return switch (function) {
+      case "row_number", "rank", "dense_rank", "percent_rank", "cume_dist" ->
+          new WindowCall.Ranking(
+              WindowCall.Ranking.Kind.valueOf(function.toUpperCase(Locale.ROOT)));
+      case "ntile" -> new WindowCall.Ntile(argument.applyAsInt(0));
+      case "lag", "lead" ->
+          new WindowCall.Shift(
+              function.equals("lead"),
+              argument.applyAsInt(0),
+              argument.applyAsInt(1),
+              argument.applyAsInt(2),
+              item.ignoreNulls());
+      case "first_value", "last_value", "nth_value" ->
+          new WindowCall.NthValue(
+              argument.applyAsInt(0),
+              argument.applyAsInt(1),
+              function.equals("last_value"),
+              item.ignoreNulls(),
+              frame(item, input));
+      default -> new WindowCall.Aggregate(call(measure, input), frame(item, input));
+    };
+  }
+
+  private static Frame frame(Window.Item item, Lowered input) {
+    var frame = item.frame();
+    List<Frame.Bound> bounds =
+        Lists.map(
+            List.of(frame.start(), frame.end()),
+            bound ->
+                new Frame.Bound(
+                    Frame.Bound.Kind.valueOf(bound.side().name()),
+                    bound.offset() == null ? WindowCall.NONE : input.position(bound.offset())));
+    return new Frame(
+        Frame.Unit.valueOf(frame.unit().name()),
+        bounds.get(0),
+        bounds.get(1),
+        Frame.Exclusion.valueOf(frame.exclusion().name()));
+  }
+}

@@ -1,0 +1,184 @@
+package dev.tarn.planner.optimizer;
+
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.Call.Form;
+import dev.tarn.planner.logical.ConstantFolder;
+import dev.tarn.planner.logical.Cte;
+import dev.tarn.planner.logical.CteScan;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Limit;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.LogicalPlan;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.RecursiveUnion;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Series;
+import dev.tarn.planner.logical.SetOperation;
+import dev.tarn.planner.logical.Sort;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WorkScan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Moves each condition as far towards the scans as it can go. One that can fail may go below a
+ * join, but otherwise never overtakes an earlier one.
+ */
+final class FilterPushdown {
+  /** Putting a column's definition in its place, again and again, could grow without bound. */
+  private static final int MAX_INLINED_SIZE = 200;
+
+  private final Simplifier simplifier;
+
+  /** For each CTE, a condition for each reader, which all rows that it wants pass. */
+  private final Map<Cte, List<Rex>> wantedRows = new HashMap<>();
+
+  private FilterPushdown(ConstantFolder folder) {
+    simplifier = new Simplifier(folder);
+  }
+
+  static LogicalPlan run(LogicalPlan plan, ConstantFolder folder) {
+    FilterPushdown pushdown = new FilterPushdown(folder);
+    List<Cte> ctes = plan.ctes();
+    Rel root = pushdown.push(plan.root(), List.of(), Set.of());
+    for (Cte cte : ctes) {
+      Rex wanted =
+          cte.materialization() == Cte.Materialization.ALWAYS
+              ? Literal.TRUE
+              : Connectives.or(pushdown.wantedRows.getOrDefault(cte, List.of()));
+      cte.redefine(pushdown.push(cte.plan(), pushdown.simplified(List.of(wanted)), Set.of()));
+    }
+    return plan.withRoot(root);
+  }
+
+  private List<Rex> simplified(List<Rex> conditions) {
+    return simplifier.conditions(conditions);
+  }
+
+  /**
+   * A node with some deterministic conditions applied to it.
+   *
+   * @param notNull outputs whose NULL makes a row fail further up
+   */
+  private Rel push(Rel node, List<Rex> conditions, Set<Variable> notNull) {
+    if (conditions.contains(Literal.FALSE)) {
+      return Rows.empty(node.outputs());
+    }
+    return switch (node) {
+      case Filter filter -> filter(filter, conditions, notNull);
+      case Project project -> project(project, conditions, notNull);
+      case Join join -> join(join, conditions, notNull);
+      case TableScan scan ->
+          conditions.isEmpty() ? scan : scan.withFilters(Lists.concat(scan.filters(), conditions));
+      case Sort sort -> sort.withInput(push(sort.input(), conditions, notNull));
+      case Aggregate aggregate -> through(aggregate, aggregate.commonKeys(), conditions);
+      case Window window -> through(window, window.partition(), conditions);
+      case Unnest _, Series _ -> harmlessThrough(node, conditions);
+      case SetOperation union -> union(union, conditions);
+      case CteScan scan -> reader(scan, conditions);
+      case Limit _, RecursiveUnion _, Rows _, WorkScan _ ->
+          Filter.of(node.mapInputs(input -> push(input, List.of(), Set.of())), conditions);
+    };
+  }
+
+  /** The conditions that pass a node, and those that stay above it. */
+  private record Split(List<Rex> moved, List<Rex> kept) {
+    static Split of(List<Rex> conditions, Predicate<Rex> canPass) {
+      Split split = new Split(new ArrayList<>(), new ArrayList<>());
+      for (Rex condition : conditions) {
+        boolean moves =
+            canPass.test(condition) && (split.kept.isEmpty() || !Rexes.canFail(condition));
+        (moves ? split.moved : split.kept).add(condition);
+      }
+      return split;
+    }
+  }
+
+  private Rel filter(Filter filter, List<Rex> conditions, Set<Variable> notNull) {
+    List<Rex> all = Lists.concat(Rexes.parts(Form.AND, filter.conditions()), conditions);
+    Split split = Split.of(Connectives.withoutRepeats(all), Rexes::isDeterministic);
+    return Filter.of(push(filter.input(), split.moved, notNull), split.kept);
+  }
+
+  private Rel project(Project project, List<Rex> conditions, Set<Variable> notNull) {
+    Map<Variable, Rex> definitions = conditions.isEmpty() ? Map.of() : project.definitions();
+    Split split =
+        Split.of(
+            conditions,
+            condition -> {
+              Rex inlined = condition.replace(definitions);
+              return size(inlined) <= Math.max(size(condition), MAX_INLINED_SIZE)
+                  && Rexes.isDeterministic(inlined);
+            });
+    Rel input = push(project.input(), replaced(split.moved, definitions), notNull);
+    return Filter.of(project.withInput(input), split.kept);
+  }
+
+  private static int size(Rex expression) {
+    int size = 1;
+    for (Rex operand : expression.operands()) {
+      size += size(operand);
+    }
+    return size;
+  }
+
+  private List<Rex> replaced(List<Rex> conditions, Map<Variable, ? extends Rex> definitions) {
+    List<Rex> inlined = Lists.map(conditions, condition -> condition.replace(definitions));
+    return inlined.equals(conditions) ? conditions : simplified(inlined);
+  }
+
+  /** A node that works on groups of rows with equal keys, so that whole groups can be left out. */
+  private Rel through(Rel node, List<Variable> keys, List<Rex> conditions) {
+    Set<Variable> columns = new HashSet<>(keys);
+    Split split = Split.of(conditions, each -> each.readsAny(columns) && each.readsOnly(columns));
+    List<Rex> below = Lists.concat(split.moved, Implications.onlyOn(columns, split.kept));
+    return Filter.of(
+        node.withInput(push(node.input(), Lists.distinct(below), Set.of())), split.kept);
+  }
+
+  /** A node that may drop an input row, which a condition above it would then never see. */
+  private Rel harmlessThrough(Rel node, List<Rex> conditions) {
+    Set<Variable> columns = node.input().outputSet();
+    Split split = Split.of(conditions, each -> each.readsOnly(columns) && !Rexes.canFail(each));
+    return Filter.of(node.withInput(push(node.input(), split.moved, Set.of())), split.kept);
+  }
+
+  private Rel union(SetOperation union, List<Rex> conditions) {
+    List<Rel> branches = new ArrayList<>();
+    for (Rel input : union.inputs()) {
+      Map<Variable, Variable> columns =
+          Lists.zip(union.outputs(), union.columns().get(branches.size()));
+      branches.add(push(input, replaced(conditions, columns), Set.of()));
+    }
+    return union.withInputs(branches);
+  }
+
+  private Rel reader(CteScan scan, List<Rex> conditions) {
+    Rex wanted = Rexes.and(Implications.onlyOn(scan.outputSet(), conditions));
+    wantedRows
+        .computeIfAbsent(scan.cte(), _ -> new ArrayList<>())
+        .add(wanted.replace(Lists.zip(scan.outputs(), scan.sources())));
+    return Filter.of(scan, conditions);
+  }
+
+  private Rel join(Join original, List<Rex> conditions, Set<Variable> notNull) {
+    JoinConditions placed = new JoinConditions(original, conditions, notNull);
+    Join join = placed.join();
+    Rel left = push(join.left(), placed.left(), placed.leftNotNull());
+    Rel right = push(join.right(), placed.right(), placed.rightNotNull());
+    return Filter.of(join.with(left, right, placed.own()), placed.above());
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tarn.planner.rules;
+
+import dev.tarn.planner.logical.Limit;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.SetOperation;
+import dev.tarn.planner.logical.TableScan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a limit next to its sort, where the two are a top-N, or tells a scan how many rows are
+ * enough.
+ *
+ * <pre>
+ * Limit(Project(Sort))  →  Project(Limit(Sort))
+ * Limit 5(Scan)         →  Limit 5(Scan limit 5)
+ * </pre>
+ */
+public final class PushLimit implements Rule {
+  @Override
+  public @Nullable Rel rewrite(Rel node) {
+    if (!(node instanceof Limit limit)) {
+      return null;
+    }
+    if (limit.input() instanceof Project project) {
+      return project.withInput(limit.withInput(project.input()));
+    }
+    Rel result = limit.mapInputs(input -> enough(input, limit.end()));
+    return result == limit ? null : result;
+  }
+
+  /** A node of which only some first rows are read. */
+  private static Rel enough(Rel node, long rows) {
+    return switch (node) {
+      case TableScan scan -> rows < scan.limit() ? scan.withLimit(rows) : scan;
+      case Project _, SetOperation _ -> node.mapInputs(input -> enough(input, rows));
+      default -> node;
+    };
+  }
+}

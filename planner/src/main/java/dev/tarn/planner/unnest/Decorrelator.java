@@ -1,0 +1,104 @@
+package dev.tarn.planner.unnest;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Measure;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Series;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Turns dependent joins into ordinary ones, innermost first, after Neumann and Kemper, "Unnesting
+ * Arbitrary Queries". {@link Lifter} does the general case; two common ones are shorter.
+ */
+public final class Decorrelator {
+  /** The aggregates whose value on no rows is known here: 0 for a count, and otherwise NULL. */
+  private static final Set<String> KNOWN_ON_NO_ROWS = Set.of("count", "sum", "avg", "min", "max");
+
+  private Decorrelator() {}
+
+  public static Rel run(Rel tree) {
+    Rel node = tree.mapInputs(Decorrelator::run);
+    return node instanceof Join join ? unnest(join) : node;
+  }
+
+  private static Rel unnest(Join join) {
+    Rel right = join.right();
+    if (join.kind() == Kind.INNER && Rows.isSingle(right)) {
+      return Filter.of(join.left(), join.conditions());
+    }
+    if (!join.isDependent()) {
+      return join;
+    }
+    if (join.kind().padsLeft() || join.kind().isAsof()) {
+      throw TarnException.unsupported("LATERAL in a RIGHT, FULL or ASOF join");
+    }
+    if (join.kind() == Kind.INNER && runsAboveJoin(right)) {
+      Rel below = unnest(join.with(join.left(), right.input(), List.of()));
+      Rel above =
+          right instanceof Project project
+              ? project.alsoKeeping(below, join.left().outputs())
+              : right.withInput(below);
+      return Filter.of(above, join.conditions());
+    }
+    OuterValues outer = new OuterValues(join);
+    Lifter lifter = new Lifter(outer);
+    if (right instanceof Aggregate aggregate && isSimpleScalar(join, aggregate, outer)) {
+      return scalarAggregate(join, aggregate, outer, lifter);
+    }
+    Lifted lifted = lifter.lift(right);
+    return join.with(outer.left(), lifted.plan(), outer.guarded(lifted.conditions()));
+  }
+
+  /** Whether a node works row by row, and is best run on the joined rows. */
+  private static boolean runsAboveJoin(Rel node) {
+    return node instanceof Project
+        || node instanceof Unnest
+        || node instanceof Series
+        || node instanceof Filter;
+  }
+
+  private static boolean isSimpleScalar(Join join, Aggregate aggregate, OuterValues outer) {
+    return aggregate.isScalar()
+        && (join.kind() == Kind.INNER || join.kind() == Kind.LEFT)
+        && outer.guard().size() == join.conditions().size()
+        && Lists.all(aggregate.measures(), each -> KNOWN_ON_NO_ROWS.contains(each.function()));
+  }
+
+  /** Groups by the correlated values, and gives a left row without a group the value on no rows. */
+  private static Rel scalarAggregate(
+      Join join, Aggregate aggregate, OuterValues outer, Lifter lifter) {
+    Lifted input = lifter.keyed(lifter.lift(aggregate.input()));
+    List<Variable> counts = new ArrayList<>();
+    List<Rex> corrected = new ArrayList<>();
+    List<Measure> measures = new ArrayList<>();
+    for (Measure measure : aggregate.measures()) {
+      Variable result = measure.result();
+      if (measure.function().equals("count")) {
+        counts.add(result);
+        result = result.fresh();
+        Rex count = Rexes.coalesce(result, Literal.bigint(0));
+        corrected.add(
+            Rexes.choose(Rexes.and(join.conditions()), count, Literal.nullOf(count.type())));
+      }
+      measures.add(measure.withResult(result));
+    }
+    Rel groups = new Aggregate(input.plan(), input.keys(), measures);
+    Rel joined = new Join(Kind.LEFT, outer.left(), groups, outer.guarded(input.conditions()));
+    Rel result = Project.extend(joined, counts, corrected);
+    return join.kind() == Kind.INNER ? Filter.of(result, join.conditions()) : result;
+  }
+}
