@@ -177,7 +177,8 @@ final class JoinGraph {
       boolean sparesWork =
           member instanceof Variable variable && costs.sparedBy(variable, first(owner).plan()) > 0;
       keys.add(
-          new RelationKey(member, Long.numberOfTrailingZeros(owner), columns.column(member), sparesWork));
+          new RelationKey(
+              member, Long.numberOfTrailingZeros(owner), columns.column(member), sparesWork));
       all |= owner;
     }
     keys.sort(

@@ -4,36 +4,37 @@ import dev.tarn.planner.logical.Comparison;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
-  /**
-   * Values that must all be equal, so that any two of them can be a join's keys.
-   *
-   * @param keys those of larger tables first
-   * @param attached whether they belong to an attachment, which tests and estimates them itself
-   */
-  record KeyClass(Comparison.Operator operator, List<RelationKey> keys, long relations, boolean attached) {
-    boolean links(long first, long second) {
-      return (relations & first) != 0 && (relations & second) != 0;
-    }
 
-    /** The key in a set that has the fewest values. */
-    RelationKey scarcest(long set) {
-      return least(set, key -> key.column().distinct());
-    }
-
-    /** The key in a probe side on which a run-time filter saves most. */
-    RelationKey bestTarget(Candidate probe) {
-      return least(probe.set(), key -> -probe.sparedBy(key));
-    }
-
-    private RelationKey least(long set, ToDoubleFunction<RelationKey> measure) {
-      RelationKey least = null;
-      for (RelationKey key : keys) {
-        if (key.isIn(set)
-            && (least == null || measure.applyAsDouble(key) < measure.applyAsDouble(least))) {
-          least = key;
-        }
-      }
-      return Objects.requireNonNull(least);
-    }
+/**
+ * Values that must all be equal, so that any two of them can be a join's keys.
+ *
+ * @param keys those of larger tables first
+ * @param attached whether they belong to an attachment, which tests and estimates them itself
+ */
+record KeyClass(
+    Comparison.Operator operator, List<RelationKey> keys, long relations, boolean attached) {
+  boolean links(long first, long second) {
+    return (relations & first) != 0 && (relations & second) != 0;
   }
 
+  /** The key in a set that has the fewest values. */
+  RelationKey scarcest(long set) {
+    return least(set, key -> key.column().distinct());
+  }
+
+  /** The key in a probe side on which a run-time filter saves most. */
+  RelationKey bestTarget(Candidate probe) {
+    return least(probe.set(), key -> -probe.sparedBy(key));
+  }
+
+  private RelationKey least(long set, ToDoubleFunction<RelationKey> measure) {
+    RelationKey least = null;
+    for (RelationKey key : keys) {
+      if (key.isIn(set)
+          && (least == null || measure.applyAsDouble(key) < measure.applyAsDouble(least))) {
+        least = key;
+      }
+    }
+    return Objects.requireNonNull(least);
+  }
+}
