@@ -13,6 +13,10 @@
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-engine-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

@@ -12,8 +12,10 @@ import dev.tarn.exec.expression.Expression.Cast;
 import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.function.Argument;
+import dev.tarn.exec.function.Definition;
 import dev.tarn.exec.function.FunctionRegistry;
 import dev.tarn.exec.function.Signature;
+import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -84,17 +86,55 @@ public final class Expressions {
 
   /** Whether some row could make the expression raise an error. */
   public static boolean canFail(Expression expression) {
-    return !expression.arguments().isEmpty();
+    return hasRisk(Normalizer.normalize(expression));
+  }
+
+  private static boolean hasRisk(Expression expression) {
+    boolean own =
+        switch (expression) {
+          case Call call -> definition(call).canFail(describe(call.arguments()), call.type());
+          case Cast cast ->
+              !cast.lenient() && !TypeRules.alwaysConverts(cast.operand().type(), cast.type());
+          default -> false;
+        };
+    return own || expression.arguments().stream().anyMatch(Expressions::hasRisk);
   }
 
   /** Whether equal rows give equal results throughout one statement. */
   public static boolean isDeterministic(Expression expression) {
+    if (expression instanceof Call call && FunctionRegistry.isRandom(call.name())) {
+      return false;
+    }
+    for (Expression argument : expression.arguments()) {
+      if (!isDeterministic(argument)) {
+        return false;
+      }
+    }
     return true;
+  }
+
+  /** Whether an expression has the same value for all rows of a statement. */
+  static boolean isConstant(Expression expression) {
+    return !readsColumn(expression) && isDeterministic(expression);
+  }
+
+  private static boolean readsColumn(Expression expression) {
+    for (Expression argument : expression.arguments()) {
+      if (readsColumn(argument)) {
+        return true;
+      }
+    }
+    return expression instanceof ColumnRef;
   }
 
   /** Whether a call gives NULL whenever one of its arguments is NULL. */
   public static boolean isStrict(Call call) {
-    return false;
+    return definition(call).isStrict();
+  }
+
+  static Definition definition(Call call) {
+    return FunctionRegistry.definition(
+        call.name(), call.arguments().stream().map(Expression::type).toList());
   }
 
   /** The value of an expression, unless it reads a column, is not deterministic, or fails. */
@@ -103,7 +143,7 @@ public final class Expressions {
     if (expression instanceof Literal literal) {
       return Optional.of(literal);
     }
-    if (!columns(expression).isEmpty() || !isDeterministic(expression)) {
+    if (!isConstant(expression)) {
       return Optional.empty();
     }
     try (Allocator scratch = memory.child()) {
@@ -117,10 +157,10 @@ public final class Expressions {
 
   /** A superset of the values that a column has in the rows where a condition is true. */
   public static Domain domain(Expression condition, int column) {
-    return Domain.ALL;
+    return new Domains(column).where(Normalizer.normalize(condition), true);
   }
 
-  static List<Argument> describe(List<Expression> arguments) {
+  private static List<Argument> describe(List<Expression> arguments) {
     List<Argument> described = new ArrayList<>(arguments.size());
     for (Expression argument : arguments) {
       described.add(

@@ -1,18 +1,28 @@
 package dev.tarn.exec.expression;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import java.util.List;
 
 /** Computes expressions over batches, for one thread. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Projector {
-  public Projector(List<Expression> expressions, ExecutionSettings settings, Allocator memory) {}
+  private final Scope scope;
+  private final List<Node> nodes;
+
+  public Projector(List<Expression> expressions, ExecutionSettings settings, Allocator memory) {
+    scope = new Scope(settings, memory);
+    nodes = expressions.stream().map(Normalizer::normalize).map(scope::node).toList();
+  }
 
   /** A column for each expression, valid until the next call and while the input is. */
   public Batch project(Batch input) {
-    throw TarnException.unsupported("Projection");
+    scope.bind(input);
+    Column[] columns = new Column[nodes.size()];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = nodes.get(i).evaluate();
+    }
+    return new Batch(input.size(), columns);
   }
 }

@@ -188,6 +188,31 @@ public final class TypeRules {
     return numbers || timeOfDay || bytes || steps(from, to) != 0;
   }
 
+  /** Whether both types are exact, and the second has every value of the first. */
+  public static boolean holdsExactly(Type from, Type to) {
+    if (isInteger(from) && isInteger(to)) {
+      return steps(from, to) >= 0;
+    }
+    return isExact(from)
+        && from != HUGEINT
+        && to instanceof DecimalType
+        && asDecimal(from).scale() <= asDecimal(to).scale()
+        && asDecimal(from).precision() - asDecimal(from).scale()
+            <= asDecimal(to).precision() - asDecimal(to).scale();
+  }
+
+  /** Whether a cast is known to raise no error. */
+  public static boolean alwaysConverts(Type from, Type to) {
+    return from.equals(to)
+        || from == NULL
+        || (to == VARCHAR && !from.isNested())
+        || (isNumeric(from) && (to == DOUBLE || to == BOOLEAN))
+        || (isExact(from) && to == REAL)
+        || (from == BOOLEAN && isInteger(to))
+        || (from == TIMESTAMP && to == DATE)
+        || holdsExactly(from, to);
+  }
+
   private static boolean isText(Type type) {
     return type == VARCHAR || type == JSON;
   }

@@ -1,0 +1,85 @@
+package dev.tarn.exec.expression;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Values;
+import dev.tarn.exec.expression.Expression.And;
+import dev.tarn.exec.expression.Expression.Case;
+import dev.tarn.exec.expression.Expression.Coalesce;
+import dev.tarn.exec.expression.Expression.ColumnRef;
+import dev.tarn.exec.expression.Expression.Literal;
+import dev.tarn.exec.expression.Expression.Or;
+import dev.tarn.exec.kernel.WideColumns;
+import java.util.Collections;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles expressions that give columns. */
+final class NodeCompiler {
+  private NodeCompiler() {}
+
+  static Node compile(Expression expression, Scope scope) {
+    if (Expressions.isConstant(expression)) {
+      return new Constant(expression, scope);
+    }
+    Node direct = compileDirect(expression, scope);
+    ColumnRef column = DictionaryCache.soleColumn(expression);
+    if (column == null || expression.type().isNested()) {
+      return direct;
+    }
+    Node input = scope.node(column);
+    DictionaryCache<Column> cache =
+        new DictionaryCache<>(column, scope, entries -> results(expression, entries));
+    return () -> {
+      Column encoded = input.evaluate();
+      Column results = cache.get(encoded);
+      return results == null
+          ? direct.evaluate()
+          : Column.encoded(results, scope.size(), encoded.values());
+    };
+  }
+
+  private static Supplier<Column> results(Expression expression, Scope entries) {
+    Node node = entries.node(expression);
+    ColumnBuffer buffer = new ColumnBuffer(entries.memory());
+    return () -> buffer.flatten(node.evaluate());
+  }
+
+  private static Node compileDirect(Expression expression, Scope scope) {
+    return switch (expression) {
+      case Literal literal ->
+          () ->
+              Values.column(
+                  literal.type(), Collections.singletonList(literal.value()), scope.memory());
+      case And _, Or _ -> new LogicNode(expression.arguments(), expression instanceof Or, scope);
+      case Case choice -> new CaseNode(choice, scope);
+      case Coalesce coalesce -> new CoalesceNode(coalesce, scope);
+      default -> KernelNode.of(expression, scope);
+    };
+  }
+
+  /** Computed once, when the first row needs it. */
+  private static final class Constant implements Node {
+    private final Expression expression;
+    private final Scope scope;
+    private @Nullable Column value;
+
+    Constant(Expression expression, Scope scope) {
+      this.expression = expression;
+      this.scope = scope;
+    }
+
+    @Override
+    public Column evaluate() {
+      if (value == null) {
+        Scope single = scope.detached();
+        single.bind(Batch.of(1));
+        Column column = compileDirect(expression, single).evaluate();
+        column = WideColumns.narrow(column, new ColumnBuffer(scope.memory()));
+        value = column.isNull(0) ? column : column.withValidity(null);
+      }
+      return value.repeat(scope.size());
+    }
+  }
+}

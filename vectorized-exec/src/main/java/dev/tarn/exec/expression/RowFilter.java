@@ -1,0 +1,7 @@
+package dev.tarn.exec.expression;
+
+/** A condition compiled for one {@link Scope}. */
+interface RowFilter {
+  /** Writes which of the scope's current rows pass, ascending, and returns their count. */
+  int select(int[] selected);
+}

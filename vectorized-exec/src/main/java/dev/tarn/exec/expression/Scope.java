@@ -1,0 +1,126 @@
+package dev.tarn.exec.expression;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.expression.Expression.ColumnRef;
+import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.runtime.ExecutionSettings;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of rows, and the expressions that are computed for all of them, each at most once.
+ *
+ * <p>Kernels only see dense columns. So a part of an expression that only some rows reach gets a
+ * child scope, which gathers those rows from whatever its ancestors compute anyway.
+ */
+final class Scope {
+  private final ExecutionSettings settings;
+  private final Allocator memory;
+  private final @Nullable Scope parent;
+  private final Map<Expression, Node> nodes = new HashMap<>();
+  private Column[] columns = {};
+  private int[] rows = {};
+  private int size;
+  private long generation;
+
+  Scope(ExecutionSettings settings, Allocator memory) {
+    this(settings, memory, null);
+  }
+
+  private Scope(ExecutionSettings settings, Allocator memory, @Nullable Scope parent) {
+    this.settings = settings;
+    this.memory = memory;
+    this.parent = parent;
+  }
+
+  /** A scope over some of this one's rows. */
+  Scope child() {
+    return new Scope(settings, memory, this);
+  }
+
+  /** A scope over batches of its own. */
+  Scope detached() {
+    return new Scope(settings, memory);
+  }
+
+  /** Starts on a batch. */
+  void bind(Batch batch) {
+    columns = batch.columns();
+    size = batch.size();
+    generation++;
+  }
+
+  /** Starts on rows of the parent, which must stay unchanged while this scope is evaluated. */
+  void bind(int[] parentRows, int count) {
+    rows = parentRows;
+    size = count;
+    generation++;
+  }
+
+  int size() {
+    return size;
+  }
+
+  Allocator memory() {
+    return memory;
+  }
+
+  Frame newFrame(Type type, Frame.Mode mode) {
+    return new Frame(type, mode, settings, memory);
+  }
+
+  /** The node of an expression, shared with every equal one. */
+  Node node(Expression expression) {
+    Node node = nodes.get(expression);
+    if (node == null) {
+      node = new Remembered(compile(expression));
+      if (Expressions.isDeterministic(expression)) {
+        nodes.put(expression, node);
+      }
+    }
+    return node;
+  }
+
+  private Node compile(Expression expression) {
+    if (parent != null && parent.provides(expression)) {
+      Node source = parent.node(expression);
+      ColumnBuffer buffer = new ColumnBuffer(memory);
+      return () ->
+          size == parent.size ? source.evaluate() : buffer.gather(source.evaluate(), rows, size);
+    }
+    if (expression instanceof ColumnRef column) {
+      return () -> columns[column.index()];
+    }
+    return NodeCompiler.compile(expression, this);
+  }
+
+  private boolean provides(Expression expression) {
+    return expression instanceof ColumnRef
+        || nodes.containsKey(expression)
+        || (parent != null && parent.provides(expression));
+  }
+
+  private final class Remembered implements Node {
+    private final Node node;
+    private @Nullable Column column;
+    private long computedIn;
+
+    Remembered(Node node) {
+      this.node = node;
+    }
+
+    @Override
+    public Column evaluate() {
+      if (column == null || computedIn != generation) {
+        column = node.evaluate();
+        computedIn = generation;
+      }
+      return column;
+    }
+  }
+}

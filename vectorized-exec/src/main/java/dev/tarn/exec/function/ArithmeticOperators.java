@@ -1,0 +1,180 @@
+package dev.tarn.exec.function;
+
+import static dev.tarn.api.type.ScalarType.BIGINT;
+import static dev.tarn.api.type.ScalarType.DOUBLE;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Arithmetic;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.Row;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
+
+/** The operators on numbers. */
+final class ArithmeticOperators {
+  private ArithmeticOperators() {}
+
+  static void define(Library library) {
+    defineBinary(library, "+", Arithmetic.ADD, "The sum.")
+        .typed((signature, _) -> aligned(signature, 1))
+        .safeIf(ArithmeticOperators::hasRoom)
+        .kernel(_ -> Arithmetic.ADD);
+    defineBinary(library, "-", Arithmetic.SUBTRACT, "The difference.")
+        .typed((signature, _) -> aligned(signature, 1))
+        .safeIf(ArithmeticOperators::hasRoom)
+        .kernel(_ -> Arithmetic.SUBTRACT);
+    defineBinary(library, "*", Arithmetic.MULTIPLY, "The product.")
+        .returning(ArithmeticOperators::productType)
+        .safeIf(ArithmeticOperators::hasRoom)
+        .kernel(_ -> Arithmetic.MULTIPLY);
+    defineBinary(
+            library,
+            "/ //",
+            Arithmetic.DIVIDE,
+            "The quotient. That of integers is cut towards zero.")
+        .typed((signature, _) -> signature.taking(DOUBLE, DOUBLE).returning(DOUBLE))
+        .kernel(_ -> Arithmetic.DIVIDE);
+    defineBinary(
+            library,
+            "% mod",
+            Arithmetic.REMAINDER,
+            "The remainder, with the sign of the left side.")
+        .typed((signature, _) -> aligned(signature, 0))
+        .kernel(_ -> Arithmetic.REMAINDER);
+    for (String type : List.of("INT", "DECIMAL", "REAL", "DOUBLE")) {
+      String signature = "(" + type + " x) -> " + type;
+      library
+          .define("+" + signature, "The number itself.")
+          .safe()
+          .kernel(_ -> frame -> frame.flat(0));
+      library
+          .define("-" + signature, "The negation.")
+          .safeIf((_, result) -> !TypeRules.isInteger(result))
+          .kernel(ArithmeticOperators::negation);
+    }
+    defineBitwise(library);
+  }
+
+  /** Defines the overloads whose result has the type of both sides, and returns the decimal one. */
+  private static Definition defineBinary(
+      Library library, String names, Arithmetic kernel, String description) {
+    boolean divides = kernel == Arithmetic.DIVIDE || kernel == Arithmetic.REMAINDER;
+    for (String type : List.of("INT", "DOUBLE", "REAL")) {
+      library
+          .define(names + "(" + type + " left, " + type + " right) -> " + type, description)
+          .safeIf(
+              (arguments, _) ->
+                  divides
+                      && arguments.get(1).literal() instanceof Number divisor
+                      && divisor.doubleValue() >= 1)
+          .kernel(_ -> kernel);
+    }
+    String result = kernel == Arithmetic.DIVIDE ? "DOUBLE" : "DECIMAL";
+    return library.define(names + "(DECIMAL left, DECIMAL right) -> " + result, description);
+  }
+
+  /** Brings both sides to the larger scale. */
+  private static Signature aligned(Signature signature, int carry) {
+    DecimalType left = (DecimalType) signature.parameters().get(0);
+    DecimalType right = (DecimalType) signature.parameters().get(1);
+    DecimalType result = TypeRules.commonDecimal(left, right, carry);
+    return signature
+        .taking(withScale(left, result.scale()), withScale(right, result.scale()))
+        .returning(result);
+  }
+
+  private static DecimalType withScale(DecimalType type, int scale) {
+    return new DecimalType(
+        Math.min(type.precision() - type.scale() + scale, DecimalType.MAX_PRECISION), scale);
+  }
+
+  private static Type productType(List<Type> factors) {
+    DecimalType left = (DecimalType) factors.get(0);
+    DecimalType right = (DecimalType) factors.get(1);
+    int scale = left.scale() + right.scale();
+    if (scale > DecimalType.MAX_PRECISION) {
+      throw new TarnException(
+          SqlState.NUMERIC_OUT_OF_RANGE,
+          left + " * " + right + " has more than 38 digits after the point: cast a side to DOUBLE");
+    }
+    return new DecimalType(
+        Math.min(left.precision() + right.precision(), DecimalType.MAX_PRECISION), scale);
+  }
+
+  /** A decimal result whose precision was not capped holds every result. */
+  private static boolean hasRoom(List<Argument> arguments, Type result) {
+    return result instanceof DecimalType decimal && decimal.precision() < DecimalType.MAX_PRECISION;
+  }
+
+  private static Kernel negation(Frame outer) {
+    Column minusOne =
+        outer.type().layout() == Layout.DOUBLE
+            ? Values.column(DOUBLE, List.of(-1.0), outer.memory())
+            : Values.column(BIGINT, List.of(-1L), outer.memory());
+    Frame product = outer.nested(outer.type());
+    return frame ->
+        Arithmetic.MULTIPLY.apply(
+            product.bind(frame.size(), frame.flat(0), minusOne.repeat(frame.size())));
+  }
+
+  private static void defineBitwise(Library library) {
+    defineBitwise(library, "&", "The bits that both have.", (left, right) -> left & right);
+    defineBitwise(library, "|", "The bits that either has.", (left, right) -> left | right);
+    defineBitwise(library, "# xor", "The bits that just one has.", (left, right) -> left ^ right);
+    library
+        .define("~(INT x) -> INT", "All bits flipped.")
+        .safe()
+        .rows(
+            row -> {
+              Int128 x = row.getInt128(0);
+              row.setExact(x.set(~x.low(), ~x.high()));
+            });
+    library
+        .define("<<(INT x, BIGINT bits) -> INT", "Shifts left. Losing a bit is an error.")
+        .rows(row -> shift(row, true));
+    library
+        .define(">>(INT x, BIGINT bits) -> INT", "Shifts right, keeping the sign.")
+        .rows(row -> shift(row, false));
+  }
+
+  private static void defineBitwise(
+      Library library, String names, String description, LongBinaryOperator operator) {
+    library
+        .define(names + "(INT left, INT right) -> INT", description)
+        .safe()
+        .rows(
+            row -> {
+              Int128 left = row.getInt128(0);
+              Int128 right = row.getInt128(1);
+              row.setExact(
+                  left.set(
+                      operator.applyAsLong(left.low(), right.low()),
+                      operator.applyAsLong(left.high(), right.high())));
+            });
+  }
+
+  private static void shift(Row row, boolean left) {
+    Int128 x = row.getInt128(0);
+    long bits = Math.min(row.getLong(1), 128);
+    if (bits < 0) {
+      throw Errors.invalid("A shift cannot be by a negative number of bits");
+    }
+    for (int step; bits > 0; bits -= step) {
+      step = (int) Math.min(bits, 62);
+      x =
+          left
+              ? x.multiply(1L << step)
+              : x.set((x.low() >>> step) | (x.high() << -step), x.high() >> step);
+    }
+    row.setExact(x);
+  }
+}

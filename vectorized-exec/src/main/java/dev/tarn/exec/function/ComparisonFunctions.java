@@ -1,0 +1,126 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Choices;
+import dev.tarn.exec.kernel.CompareSelector;
+import dev.tarn.exec.kernel.DistinctSelector;
+import dev.tarn.exec.kernel.NullSelector;
+import dev.tarn.exec.kernel.RangeSelector;
+import dev.tarn.exec.kernel.Relation;
+import dev.tarn.exec.kernel.Row;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+
+/** Comparisons, tests for NULL, and the functions that choose among their arguments. */
+final class ComparisonFunctions {
+  private ComparisonFunctions() {}
+
+  static void define(Library library) {
+    for (Relation relation : Relation.values()) {
+      String names = relation == Relation.NOT_EQUAL ? "<> !=" : relation.symbol();
+      String meaning = relation.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      library
+          .define(names + "(T left, T right) -> BOOLEAN", "Compares: " + meaning + ".")
+          .typed(ComparisonFunctions::adaptLiteral)
+          .safe()
+          .kernel(_ -> new CompareSelector(relation));
+    }
+    library
+        .define(
+            "is_distinct_from(T left, T right) -> BOOLEAN",
+            "`IS DISTINCT FROM`: like `<>`, with NULL as a value.")
+        .safe()
+        .seesNulls()
+        .kernel(_ -> new DistinctSelector(true));
+    library
+        .define(
+            "is_not_distinct_from(T left, T right) -> BOOLEAN",
+            "`IS NOT DISTINCT FROM`: like `=`, with NULL as a value.")
+        .safe()
+        .seesNulls()
+        .kernel(_ -> new DistinctSelector(false));
+    library
+        .define("is_null(ANY value) -> BOOLEAN", "`IS NULL`.")
+        .safe()
+        .seesNulls()
+        .kernel(_ -> new NullSelector(true));
+    library
+        .define("is_not_null(ANY value) -> BOOLEAN", "`IS NOT NULL`.")
+        .safe()
+        .seesNulls()
+        .kernel(_ -> new NullSelector(false));
+    library
+        .define("not(BOOLEAN value) -> BOOLEAN", "`NOT`.")
+        .safe()
+        .kernel(_ -> new RangeSelector(0, 0));
+    defineChoices(library);
+  }
+
+  private static void defineChoices(Library library) {
+    library
+        .define(
+            "nullif(T value, T other) -> T", "NULL if the two are equal, and otherwise the value.")
+        .safe()
+        .seesNulls()
+        .kernel(_ -> Choices.nullIf());
+    library
+        .define("greatest(T values...) -> T", "The largest value that is not NULL.")
+        .safe()
+        .seesNulls()
+        .kernel(frame -> Choices.extreme(Relation.GREATER, frame));
+    library
+        .define("least(T values...) -> T", "The smallest value that is not NULL.")
+        .safe()
+        .seesNulls()
+        .kernel(frame -> Choices.extreme(Relation.LESS, frame));
+    library
+        .define("num_nulls(ANY values...) -> INTEGER", "How many of the values are NULL.")
+        .safe()
+        .seesNulls()
+        .rows(row -> row.setLong(countNulls(row)));
+    library
+        .define("num_nonnulls(ANY values...) -> INTEGER", "How many of the values are not NULL.")
+        .safe()
+        .seesNulls()
+        .rows(row -> row.setLong(row.count() - countNulls(row)));
+    library
+        .define("typeof pg_typeof(ANY value) -> VARCHAR", "The name of the value's type.")
+        .safe()
+        .seesNulls()
+        .rows(row -> row.setText(row.type(0).toString()));
+    library
+        .define("error(VARCHAR message) -> NULL", "Fails the query with a message.")
+        .rows(
+            row ->
+                row.reject(
+                    () -> new TarnException(SqlState.DATA_EXCEPTION, row.text(0).toString())));
+  }
+
+  private static int countNulls(Row row) {
+    int nulls = 0;
+    for (int i = 0; i < row.count(); i++) {
+      nulls += row.isNull(i) ? 1 : 0;
+    }
+    return nulls;
+  }
+
+  /**
+   * Compares in the other side's type if that holds a literal exactly, so the column needs no cast.
+   */
+  private static Signature adaptLiteral(Signature signature, List<Argument> arguments) {
+    for (int side = 0; side < 2; side++) {
+      Type type = arguments.get(1 - side).type();
+      Object literal = arguments.get(side).literal();
+      if (literal != null
+          && TypeRules.isExact(type)
+          && TypeRules.isExact(arguments.get(side).type())
+          && ExactValues.convert(literal, type, RoundingMode.UNNECESSARY) != null) {
+        return signature.taking(type, type);
+      }
+    }
+    return signature;
+  }
+}

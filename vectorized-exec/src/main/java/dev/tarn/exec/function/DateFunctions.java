@@ -1,0 +1,240 @@
+package dev.tarn.exec.function;
+
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_SECOND;
+
+import dev.tarn.api.column.Values;
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.kernel.DatePart;
+import dev.tarn.exec.kernel.DatePartKernel;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Intervals;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+import java.util.List;
+
+/** Functions that take dates and times apart. A TIMESTAMPTZ is read in the session's zone. */
+final class DateFunctions {
+  private static final List<String> TIMESTAMPS = List.of("TIMESTAMP", "TIMESTAMPTZ");
+  private static final List<String> POINTS = List.of("TIMESTAMP", "TIMESTAMPTZ", "DATE", "TIME");
+  private static final List<String> FIELD_FUNCTIONS =
+      List.of(
+          "year",
+          "quarter",
+          "month",
+          "week weekofyear",
+          "day dayofmonth",
+          "hour",
+          "minute",
+          "second",
+          "millisecond",
+          "microsecond",
+          "dayofweek weekday",
+          "isodow",
+          "dayofyear",
+          "isoyear",
+          "yearweek",
+          "decade",
+          "century",
+          "millennium",
+          "epoch");
+
+  /** Monday 2000-01-03, in the month from which buckets of months count. */
+  private static final long BUCKET_ORIGIN = Temporals.timestamp(Temporals.days(2000, 1, 3), 0);
+
+  private DateFunctions() {}
+
+  static void define(Library library) {
+    defineFields(library);
+    defineTruncation(library);
+    defineDifferences(library);
+    defineEpochs(library);
+  }
+
+  private static void defineFields(Library library) {
+    String description =
+        "A part, also written `extract(part FROM value)`. It is a DOUBLE for `second`, `millisecond`, `epoch` and `julian`, and if the part is not a literal.";
+    for (String type : POINTS) {
+      library
+          .define(
+              "date_part datepart extract(VARCHAR part, " + type + " value) -> BIGINT", description)
+          .typed(DateFunctions::fieldType)
+          .safeIf((arguments, _) -> type.equals("DATE") && arguments.getFirst().literal() != null)
+          .kernel(frame -> new DatePartKernel(null, false, frame));
+    }
+    library
+        .define("date_part datepart extract(VARCHAR part, INTERVAL value) -> BIGINT", description)
+        .typed(DateFunctions::fieldType)
+        .rows(row -> setField(row, row.parsed(0, DatePart::named), row.getInterval(1)));
+    for (String names : FIELD_FUNCTIONS) {
+      String name = names.split(" ", -1)[0];
+      DatePart part = DatePart.named(name);
+      String result = part == DatePart.EPOCH ? "DOUBLE" : "BIGINT";
+      String meaning =
+          "The part `" + name + (part == DatePart.EPOCH ? "`." : "`, as a whole number.");
+      for (String type : POINTS) {
+        library
+            .define(names + "(" + type + " value) -> " + result, meaning)
+            .safeIf((_, _) -> type.equals("DATE"))
+            .kernel(frame -> new DatePartKernel(part, false, frame));
+      }
+      library
+          .define(names + "(INTERVAL value) -> " + result, meaning)
+          .rows(row -> setField(row, part, row.getInterval(0)));
+    }
+    library
+        .define("last_day(TIMESTAMP value) -> DATE", "The last day of the month.")
+        .safe()
+        .rows(
+            row ->
+                row.setLong(
+                    Temporals.addMonths(
+                            Temporals.dateOf(DatePart.MONTH.truncate(row.getLong(0))), 1)
+                        - 1));
+  }
+
+  private static Signature fieldType(Signature signature, List<Argument> arguments) {
+    boolean whole =
+        arguments.getFirst().literal() instanceof String name
+            && !DatePart.named(name).isFractional();
+    return whole ? signature : signature.returning(ScalarType.DOUBLE);
+  }
+
+  private static void setField(Row row, DatePart part, Interval span) {
+    if (part == DatePart.EPOCH) {
+      double days =
+          365.25 * DatePart.YEAR.extract(span) + 30.0 * DatePart.MONTH.extract(span) + span.days();
+      row.setDouble(days * 86_400 + span.micros() / 1e6);
+    } else if (row.frame().type() == ScalarType.DOUBLE) {
+      row.setDouble(part.withFraction(part.extract(span), span.micros()));
+    } else {
+      row.setLong(part.extract(span));
+    }
+  }
+
+  private static void defineTruncation(Library library) {
+    for (String type : TIMESTAMPS) {
+      library
+          .define(
+              "date_trunc datetrunc(VARCHAR unit, " + type + " value) -> " + type,
+              "The start of the unit that holds the value. Weeks start on Monday.")
+          .kernel(frame -> new DatePartKernel(null, true, frame));
+    }
+    library
+        .define(
+            "date_trunc datetrunc(VARCHAR unit, INTERVAL value) -> INTERVAL",
+            "Clears all below a unit.")
+        .rows(row -> row.setInterval(row.parsed(0, DatePart::named).truncate(row.getInterval(1))));
+    for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "DATE")) {
+      library
+          .define(
+              "time_bucket date_bin(INTERVAL width, "
+                  + type
+                  + " value, "
+                  + type
+                  + " origin?) -> "
+                  + type,
+              "The start of the bucket that holds the value, in UTC. Buckets count from 2000-01-03 by default, and buckets of months from that January.")
+          .rows(DateFunctions::bucket);
+    }
+  }
+
+  private static void bucket(Row row) {
+    Interval width = row.getInterval(0);
+    long unit = row.type(1) == ScalarType.DATE ? Temporals.MICROS_PER_DAY : 1;
+    long value = Math.multiplyExact(row.getLong(1), unit);
+    long origin = row.count() > 2 ? Math.multiplyExact(row.getLong(2), unit) : BUCKET_ORIGIN;
+    if (Intervals.toMicros(width) <= 0
+        || (width.months() != 0 && (width.days() | width.micros()) != 0)) {
+      throw Errors.invalid(
+          "A bucket's width must be positive, and either in months or in days and time");
+    }
+    long start;
+    if (width.months() == 0) {
+      start =
+          Math.subtractExact(
+              value, Math.floorMod(Math.subtractExact(value, origin), Intervals.toMicros(width)));
+    } else {
+      int past =
+          Math.floorMod(DatePart.MONTH.count(value) - DatePart.MONTH.count(origin), width.months());
+      start =
+          Intervals.addTo(
+              DatePart.MONTH.truncate(value), new Interval(-past, 0, 0), SessionZone.UTC);
+    }
+    row.setLong(Math.floorDiv(start, unit));
+  }
+
+  private static void defineDifferences(Library library) {
+    for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME")) {
+      library
+          .define(
+              "date_diff datediff(VARCHAR unit, " + type + " start, " + type + " end) -> BIGINT",
+              "How many starts of the unit lie between. For weeks, the whole weeks between the dates.")
+          .rows(DateFunctions::difference);
+    }
+    for (String type : TIMESTAMPS) {
+      library
+          .define(
+              "age(" + type + " end, " + type + " start) -> INTERVAL",
+              "The years, months, days and time between.")
+          .rows(row -> row.setInterval(Intervals.age(local(row, 0), local(row, 1))));
+      library
+          .define(
+              "age(" + type + " start) -> INTERVAL",
+              "The years, months, days and time until today's midnight.")
+          .rows(
+              row ->
+                  row.setInterval(
+                      Intervals.age(
+                          DatePart.DAY.truncate(row.zone().toLocal(now(row))), local(row, 0))));
+    }
+  }
+
+  private static void difference(Row row) {
+    DatePart unit = row.parsed(0, DatePart::named);
+    DatePart counted = unit == DatePart.WEEK ? DatePart.DAY : unit;
+    long start = local(row, 1);
+    long end = local(row, 2);
+    if (unit.unit().micros() != 0) {
+      // Hours and less are elapsed time, so both ends take the start's offset from UTC.
+      end = Math.addExact(row.getLong(2), start - row.getLong(1));
+    }
+    long count = Math.subtractExact(counted.count(end), counted.count(start));
+    row.setLong(unit == DatePart.WEEK ? count / 7 : count);
+  }
+
+  /** A timestamp argument on the wall clock. */
+  static long local(Row row, int argument) {
+    return row.zone().forType(row.type(argument)).toLocal(row.getLong(argument));
+  }
+
+  static long now(Row row) {
+    return Values.toLong(ScalarType.TIMESTAMPTZ, row.frame().settings().start());
+  }
+
+  private static void defineEpochs(Library library) {
+    for (String type : TIMESTAMPS) {
+      library
+          .define("epoch_ms(" + type + " value) -> BIGINT", "Milliseconds since 1970.")
+          .safe()
+          .rows(row -> row.setLong(Math.floorDiv(row.getLong(0), 1000)));
+      library
+          .define("epoch_us(" + type + " value) -> BIGINT", "Microseconds since 1970.")
+          .safe()
+          .rows(row -> row.setLong(row.getLong(0)));
+      library
+          .define("epoch_ns(" + type + "_NS value) -> BIGINT", "Nanoseconds since 1970.")
+          .safe()
+          .rows(row -> row.setLong(row.getLong(0)));
+    }
+    library
+        .define(
+            "epoch_ms make_timestamp_ms(BIGINT milliseconds) -> TIMESTAMP",
+            "The timestamp at milliseconds since 1970.")
+        .rows(row -> row.setLong(Math.multiplyExact(row.getLong(0), 1000)));
+    library
+        .define("to_timestamp(DOUBLE seconds) -> TIMESTAMPTZ", "The instant at seconds since 1970.")
+        .rows(row -> row.setLong(Intervals.whole(Math.rint(row.getDouble(0) * MICROS_PER_SECOND))));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Arithmetic;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Intervals;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.Temporals;
+import java.util.List;
+
+/** The operators on dates, times, timestamps and intervals. */
+final class DateOperators {
+  private DateOperators() {}
+
+  static void define(Library library) {
+    defineDays(library);
+    for (String type :
+        List.of("TIMESTAMP", "TIMESTAMP_NS", "TIMESTAMPTZ", "TIMESTAMPTZ_NS", "TIME", "TIME_NS")) {
+      String later = "Later by months, then days, then time. A time of day wraps around.";
+      library
+          .define("+ date_add(" + type + " start, INTERVAL span) -> " + type, later)
+          .rows(row -> move(row, 0, row.getInterval(1)));
+      library
+          .define("+(INTERVAL span, " + type + " start) -> " + type, later)
+          .rows(row -> move(row, 1, row.getInterval(0)));
+      library
+          .define("-(" + type + " start, INTERVAL span) -> " + type, "Earlier by an interval.")
+          .rows(row -> move(row, 0, Intervals.multiply(row.getInterval(1), -1)));
+    }
+    for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME")) {
+      library
+          .define(
+              "-(" + type + " end, " + type + " start) -> INTERVAL",
+              "The time between, in days of 24 hours and the rest.")
+          .rows(
+              row ->
+                  row.setInterval(
+                      Intervals.ofMicros(Math.subtractExact(row.getLong(0), row.getLong(1)))));
+    }
+    defineIntervals(library);
+  }
+
+  private static void defineDays(Library library) {
+    library
+        .define("+ date_add(DATE date, BIGINT days) -> DATE", "Some days later.")
+        .kernel(_ -> Arithmetic.ADD);
+    library
+        .define("+(BIGINT days, DATE date) -> DATE", "Some days later.")
+        .kernel(_ -> Arithmetic.ADD);
+    library
+        .define("-(DATE date, BIGINT days) -> DATE", "Some days earlier.")
+        .kernel(_ -> Arithmetic.SUBTRACT);
+    library
+        .define("-(DATE end, DATE start) -> BIGINT", "The days between.")
+        .safe()
+        .kernel(_ -> Arithmetic.SUBTRACT);
+    library
+        .define("+(DATE date, TIME time) -> TIMESTAMP", "A time on a date.")
+        .rows(row -> row.setLong(Temporals.timestamp(row.getLong(0), row.getLong(1))));
+    library
+        .define("+(TIME time, DATE date) -> TIMESTAMP", "A time on a date.")
+        .rows(row -> row.setLong(Temporals.timestamp(row.getLong(1), row.getLong(0))));
+  }
+
+  private static void move(Row row, int argument, Interval span) {
+    Type type = row.type(argument);
+    long units = Temporals.unitsPerMicro(type);
+    long slot = row.getLong(argument);
+    long micros = Math.floorDiv(slot, units);
+    long moved =
+        Temporals.isTime(type)
+            ? Temporals.timeOf(micros + Temporals.timeOf(span.micros()))
+            : Intervals.addTo(micros, span, row.zone().forType(type));
+    row.setLong(Math.addExact(Math.multiplyExact(moved, units), Math.floorMod(slot, units)));
+  }
+
+  private static void defineIntervals(Library library) {
+    library
+        .define("+(INTERVAL left, INTERVAL right) -> INTERVAL", "The sum, field by field.")
+        .rows(row -> row.setInterval(Intervals.add(row.getInterval(0), row.getInterval(1))));
+    library
+        .define("-(INTERVAL left, INTERVAL right) -> INTERVAL", "The difference, field by field.")
+        .rows(
+            row ->
+                row.setInterval(
+                    Intervals.add(row.getInterval(0), Intervals.multiply(row.getInterval(1), -1))));
+    library
+        .define("-(INTERVAL span) -> INTERVAL", "The negation.")
+        .rows(row -> row.setInterval(Intervals.multiply(row.getInterval(0), -1)));
+    String product = "The product. Fractions of months become days, and fractions of days time.";
+    for (String type : List.of("BIGINT", "DOUBLE")) {
+      library
+          .define("*(INTERVAL span, " + type + " factor) -> INTERVAL", product)
+          .rows(row -> multiply(row, 0, 1));
+      library
+          .define("*(" + type + " factor, INTERVAL span) -> INTERVAL", product)
+          .rows(row -> multiply(row, 1, 0));
+    }
+    library
+        .define(
+            "/(INTERVAL span, DOUBLE divisor) -> INTERVAL",
+            "The quotient, with fractions as for `*`.")
+        .rows(
+            row -> {
+              Interval span = row.getInterval(0);
+              double divisor = row.getDouble(1);
+              if (divisor == 0) {
+                throw Errors.divisionByZero();
+              }
+              row.setInterval(
+                  Intervals.ofFractions(
+                      span.months() / divisor, span.days() / divisor, span.micros() / divisor));
+            });
+  }
+
+  private static void multiply(Row row, int spanArgument, int factorArgument) {
+    Interval span = row.getInterval(spanArgument);
+    if (row.type(factorArgument) == ScalarType.BIGINT) {
+      row.setInterval(Intervals.multiply(span, row.getLong(factorArgument)));
+    } else {
+      double factor = row.getDouble(factorArgument);
+      row.setInterval(
+          Intervals.ofFractions(
+              span.months() * factor, span.days() * factor, span.micros() * factor));
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Arithmetic;
+import dev.tarn.exec.kernel.Doubles;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.ExactNumbers;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.Row;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+
+/** Rounding, powers, logarithms and trigonometry. */
+final class MathFunctions {
+  private MathFunctions() {}
+
+  static void define(Library library) {
+    defineSigns(library);
+    defineRounding(
+        library,
+        "round",
+        "Rounds halves away from zero",
+        RoundingMode.HALF_UP,
+        Doubles::roundHalfAway);
+    defineRounding(
+        library, "trunc truncate", "Rounds towards zero", RoundingMode.DOWN, Doubles::truncate);
+    defineRounding(library, "floor", "Rounds down", RoundingMode.FLOOR, Math::floor);
+    defineRounding(library, "ceil ceiling", "Rounds up", RoundingMode.CEILING, Math::ceil);
+    definePowers(library);
+    defineTrigonometry(library);
+    defineIntegers(library);
+    defineOthers(library);
+  }
+
+  private static void defineSigns(Library library) {
+    for (String type : List.of("INT", "DECIMAL")) {
+      library
+          .define("abs(" + type + " x) -> " + type, "The absolute value.")
+          .safeIf((_, result) -> result instanceof DecimalType)
+          .rows(row -> row.setExact(absolute(row.getInt128(0))));
+      library
+          .define("sign(" + type + " x) -> INTEGER", "-1, 0 or 1.")
+          .safe()
+          .rows(row -> row.setLong(row.getInt128(0).signum()));
+    }
+    for (String type : List.of("DOUBLE", "REAL")) {
+      library
+          .define("abs(" + type + " x) -> " + type, "The absolute value.")
+          .safe()
+          .rows(row -> row.setDouble(Math.abs(row.getDouble(0))));
+    }
+    library
+        .define("sign(DOUBLE x) -> INTEGER", "-1, 0 or 1.")
+        .safe()
+        .rows(row -> row.setLong((long) Math.signum(row.getDouble(0))));
+  }
+
+  private static Int128 absolute(Int128 value) {
+    return value.multiply(value.signum());
+  }
+
+  private static void defineRounding(
+      Library library, String names, String how, RoundingMode mode, DoubleUnaryOperator rounding) {
+    String description =
+        how + ", to some digits after the point (0 by default), or before it if negative.";
+    for (String type : List.of("INT", "DECIMAL")) {
+      library
+          .define(names + "(" + type + " x, BIGINT digits?) -> " + type, description)
+          .typed(MathFunctions::roundedType)
+          .rows(
+              row -> {
+                int scale = ExactNumbers.scale(row.type(0));
+                int digits = Math.clamp(row.getLong(1, 0), -100, scale);
+                Int128 rounded = row.getInt128(0).shiftDigits(digits - scale, mode);
+                row.setExact(
+                    rounded.shiftDigits(ExactNumbers.scale(row.frame().type()) - digits, mode));
+              });
+    }
+    library
+        .define(names + "(DOUBLE x, BIGINT digits?) -> DOUBLE", description)
+        .safe()
+        .rows(row -> row.setDouble(Doubles.round(row.getDouble(0), row.getLong(1, 0), rounding)));
+    library
+        .define(names + "(REAL x, BIGINT digits?) -> REAL", description)
+        .safe()
+        .rows(
+            row ->
+                row.setDouble(
+                    (float) Doubles.round(row.getDouble(0), row.getLong(1, 0), rounding)));
+  }
+
+  /** A decimal keeps the digits that a literal asks for, and gains one for the carry. */
+  private static Signature roundedType(Signature signature, List<Argument> arguments) {
+    if (!(signature.result() instanceof DecimalType type)) {
+      return signature;
+    }
+    Object digits = arguments.size() == 1 ? (Object) 0L : arguments.get(1).literal();
+    int scale = digits instanceof Long count ? Math.clamp(count, 0, type.scale()) : type.scale();
+    int carry = scale < type.scale() ? 0 : 1;
+    return signature.returning(
+        new DecimalType(Math.min(type.precision() + carry, DecimalType.MAX_PRECISION), scale));
+  }
+
+  private static void definePowers(Library library) {
+    unary(library, "sqrt", "The square root.", Math::sqrt);
+    unary(library, "cbrt", "The cube root.", Math::cbrt);
+    unary(library, "exp", "e to the power of x.", Math::exp);
+    unary(library, "ln", "The natural logarithm.", Math::log);
+    unary(library, "log log10", "The logarithm to base 10.", Math::log10);
+    unary(library, "log2", "The logarithm to base 2.", MathFunctions::log2);
+    binary(
+        library,
+        "log(DOUBLE base, DOUBLE x)",
+        "The logarithm to a base.",
+        (base, x) -> base == 0 ? Double.NaN : Math.log10(x) / Math.log10(base));
+    binary(
+        library,
+        "power pow ^ **(DOUBLE x, DOUBLE exponent)",
+        "x to a power.",
+        (x, exponent) -> x == 1 ? 1 : Math.pow(x, exponent));
+  }
+
+  /** Exact for powers of two. */
+  private static double log2(double x) {
+    int exponent = x >= 0.5 && x < 2 ? 0 : Math.getExponent(x);
+    return exponent + Math.log(Math.scalb(x, -exponent)) / Math.log(2);
+  }
+
+  private static void defineTrigonometry(Library library) {
+    unary(library, "sin", "The sine of radians.", Math::sin);
+    unary(library, "cos", "The cosine of radians.", Math::cos);
+    unary(library, "tan", "The tangent of radians.", Math::tan);
+    unary(library, "cot", "The cotangent of radians.", x -> 1 / Math.tan(x));
+    unary(library, "asin", "The inverse sine.", Math::asin);
+    unary(library, "acos", "The inverse cosine.", Math::acos);
+    unary(library, "atan", "The inverse tangent.", Math::atan);
+    binary(library, "atan2(DOUBLE y, DOUBLE x)", "The angle of the point (x, y).", Math::atan2);
+    unary(library, "sinh", "The hyperbolic sine.", Math::sinh);
+    unary(library, "cosh", "The hyperbolic cosine.", Math::cosh);
+    unary(library, "tanh", "The hyperbolic tangent.", Math::tanh);
+    unary(
+        library,
+        "asinh",
+        "The inverse hyperbolic sine.",
+        x -> Math.copySign(inverseSinh(Math.abs(x)), x));
+    unary(
+        library,
+        "acosh",
+        "The inverse hyperbolic cosine.",
+        x -> 2 * inverseSinh(Math.sqrt((x - 1) / 2)));
+    unary(
+        library,
+        "atanh",
+        "The inverse hyperbolic tangent.",
+        x -> (Math.log1p(x) - Math.log1p(-x)) / 2);
+    unary(library, "degrees", "Radians as degrees.", Math::toDegrees);
+    unary(library, "radians", "Degrees as radians.", Math::toRadians);
+    library.define("pi() -> DOUBLE", "The number pi.").safe().rows(row -> row.setDouble(Math.PI));
+  }
+
+  private static double inverseSinh(double x) {
+    return x > 1e9 ? Math.log(x) + Math.log(2) : Math.log1p(x + x * x / (1 + Math.hypot(1, x)));
+  }
+
+  private static void unary(
+      Library library, String names, String description, DoubleUnaryOperator function) {
+    binary(library, names + "(DOUBLE x)", description, (x, _) -> function.applyAsDouble(x));
+  }
+
+  /** Finite arguments that give no finite result are an error. */
+  private static void binary(
+      Library library, String head, String description, DoubleBinaryOperator function) {
+    String name = head.substring(0, head.indexOf('(')).split(" ", -1)[0];
+    library
+        .define(head + " -> DOUBLE", description)
+        .rows(
+            row -> {
+              double x = row.getDouble(0);
+              double y = row.getDouble(row.count() - 1);
+              double result = function.applyAsDouble(x, y);
+              if (!Double.isFinite(result) && Double.isFinite(x) && Double.isFinite(y)) {
+                String arguments = row.count() == 1 ? String.valueOf(x) : x + ", " + y;
+                throw new TarnException(
+                    SqlState.NUMERIC_OUT_OF_RANGE,
+                    name + "(" + arguments + ") has no finite value");
+              }
+              row.setDouble(result);
+            });
+  }
+
+  private static void defineIntegers(Library library) {
+    library
+        .define("gcd(INT a, INT b) -> INT", "The greatest common divisor.")
+        .rows(row -> row.setExact(greatestCommonDivisor(row)));
+    library
+        .define("lcm(INT a, INT b) -> INT", "The least common multiple.")
+        .returning(types -> types.getFirst().isWide() ? ScalarType.HUGEINT : ScalarType.BIGINT)
+        .rows(
+            row -> {
+              Int128 divisor = new Int128().add(greatestCommonDivisor(row));
+              row.setExact(
+                  divisor.signum() == 0
+                      ? divisor
+                      : absolute(row.getInt128(0).divide(divisor).multiply(row.getInt128(1))));
+            });
+    library
+        .define("factorial(BIGINT n) -> HUGEINT", "The product of the numbers from 1 to n.")
+        .rows(
+            row -> {
+              long n = row.getLong(0);
+              if (n < 0) {
+                throw Errors.invalid("A negative number has no factorial");
+              }
+              Int128 product = row.getInt128(0).set(1);
+              for (long factor = 2; factor <= n; factor++) {
+                product.multiply(factor);
+              }
+              row.setExact(product);
+            });
+    library
+        .define("div(DECIMAL left, DECIMAL right) -> HUGEINT", "The quotient, cut towards zero.")
+        .typed(
+            (signature, _) -> {
+              Type common =
+                  TypeRules.common(signature.parameters().get(0), signature.parameters().get(1))
+                      .orElseThrow();
+              return signature.taking(common, common);
+            })
+        .kernel(_ -> Arithmetic.DIVIDE);
+  }
+
+  private static Int128 greatestCommonDivisor(Row row) {
+    Int128 a = row.getInt128(0);
+    for (Int128 b = row.getInt128(1); b.signum() != 0; ) {
+      Int128 remainder = a.remainder(b);
+      a = b;
+      b = remainder;
+    }
+    return absolute(a);
+  }
+
+  private static void defineOthers(Library library) {
+    library
+        .define("isnan(DOUBLE x) -> BOOLEAN", "Whether x is NaN.")
+        .safe()
+        .rows(row -> row.setBoolean(Double.isNaN(row.getDouble(0))));
+    library
+        .define("isinf(DOUBLE x) -> BOOLEAN", "Whether x is infinite.")
+        .safe()
+        .rows(row -> row.setBoolean(Double.isInfinite(row.getDouble(0))));
+    library
+        .define("isfinite(DOUBLE x) -> BOOLEAN", "Whether x is neither NaN nor infinite.")
+        .safe()
+        .rows(row -> row.setBoolean(Double.isFinite(row.getDouble(0))));
+    library
+        .define("random() -> DOUBLE", "A random number from 0 up to, but not, 1.")
+        .safe()
+        .random()
+        .rows(row -> row.setDouble(ThreadLocalRandom.current().nextDouble()));
+    library
+        .define(
+            "width_bucket(DOUBLE x, DOUBLE low, DOUBLE high, BIGINT count) -> BIGINT",
+            "Which of `count` equal buckets holds x: 0 before the first, `count + 1` after the last.")
+        .rows(MathFunctions::widthBucket);
+  }
+
+  private static void widthBucket(Row row) {
+    double span = row.getDouble(2) - row.getDouble(1);
+    long count = row.getLong(3);
+    double place = (row.getDouble(0) - row.getDouble(1)) * count / span;
+    if (count <= 0 || span == 0 || !Double.isFinite(span) || Double.isNaN(place)) {
+      throw Errors.invalid(
+          "width_bucket needs a number, two different finite bounds and a positive count");
+    }
+    row.setLong(place < 0 ? 0 : Math.addExact(Math.min((long) place, count), 1));
+  }
+}

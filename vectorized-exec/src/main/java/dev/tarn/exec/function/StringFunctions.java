@@ -1,0 +1,264 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.column.Views;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.LengthKernel;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.Strings;
+import dev.tarn.exec.kernel.SubstringKernel;
+import java.util.List;
+
+/** Functions on text. Lengths and positions count characters, from 1. */
+final class StringFunctions {
+  private static final Bytes SPACE = Bytes.of(" ");
+
+  private StringFunctions() {}
+
+  static void define(Library library) {
+    defineJoining(library);
+    defineMeasures(library);
+    defineParts(library);
+    defineEdits(library);
+    defineCharacters(library);
+  }
+
+  private static void defineJoining(Library library) {
+    library
+        .define("||(AS_TEXT left, AS_TEXT right) -> VARCHAR", "Joins two values as text.")
+        .rows(StringFunctions::concatenate);
+    library
+        .define("||(BINARY left, BINARY right) -> BINARY", "Joins bytes.")
+        .rows(StringFunctions::concatenate);
+    library
+        .define("concat(AS_TEXT values...) -> VARCHAR", "Joins the values that are not NULL.")
+        .seesNulls()
+        .rows(StringFunctions::concatenate);
+    library
+        .define(
+            "concat_ws(VARCHAR separator, AS_TEXT values...) -> VARCHAR",
+            "Joins the values that are not NULL, with a separator.")
+        .seesNulls()
+        .rows(StringFunctions::join);
+    library
+        .define("repeat(VARCHAR text, BIGINT count) -> VARCHAR", "The text, `count` times.")
+        .rows(row -> row.setText(Strings.repeat(row.text(0), row.getLong(1), row.buffer())));
+    library
+        .define(
+            "lpad(VARCHAR text, BIGINT width, VARCHAR fill?) -> VARCHAR",
+            "Fills on the left (with spaces by default), or cuts, to a width.")
+        .rows(
+            row ->
+                row.setText(
+                    Strings.pad(
+                        row.text(0), row.getLong(1), row.text(2, SPACE), true, row.buffer())));
+    library
+        .define(
+            "rpad(VARCHAR text, BIGINT width, VARCHAR fill?) -> VARCHAR",
+            "Fills on the right (with spaces by default), or cuts, to a width.")
+        .rows(
+            row ->
+                row.setText(
+                    Strings.pad(
+                        row.text(0), row.getLong(1), row.text(2, SPACE), false, row.buffer())));
+  }
+
+  private static void concatenate(Row row) {
+    Bytes result = row.buffer();
+    for (int i = 0; i < row.count(); i++) {
+      if (!row.isNull(i)) {
+        result.append(row.text(i));
+      }
+    }
+    row.setText(result);
+  }
+
+  private static void join(Row row) {
+    if (row.isNull(0)) {
+      row.setNull();
+      return;
+    }
+    Bytes separator = row.text(0);
+    Bytes result = row.buffer();
+    for (int i = 1; i < row.count(); i++) {
+      if (!row.isNull(i)) {
+        result.append(separator).append(row.text(i));
+      }
+    }
+    row.setText(result, Math.min(separator.length(), result.length()), result.length());
+  }
+
+  private static void defineMeasures(Library library) {
+    library
+        .define(
+            "length len char_length character_length(VARCHAR text) -> BIGINT",
+            "The number of characters.")
+        .safe()
+        .kernel(frame -> new LengthKernel(frame.memory()));
+    for (String type : List.of("VARCHAR", "BINARY")) {
+      String alias = type.equals("BINARY") ? "length" : "strlen";
+      library
+          .define("octet_length " + alias + "(" + type + " text) -> BIGINT", "The number of bytes.")
+          .safe()
+          .rows(row -> row.setLong(Views.length(row.column(0).values(), row.slot(0))));
+      library
+          .define("bit_length(" + type + " text) -> BIGINT", "The number of bits.")
+          .safe()
+          .rows(row -> row.setLong(8L * Views.length(row.column(0).values(), row.slot(0))));
+    }
+    library
+        .define(
+            "strpos instr position(VARCHAR text, VARCHAR part) -> BIGINT",
+            "Where a part first occurs, or 0. Also `position(part IN text)`.")
+        .safe()
+        .rows(
+            row -> {
+              Bytes text = row.text(0);
+              int at = text.indexOf(row.text(1), 0);
+              row.setLong(at < 0 ? 0 : text.characters(at) + 1);
+            });
+  }
+
+  private static void defineParts(Library library) {
+    library
+        .define(
+            "substring substr(VARCHAR text, BIGINT start, BIGINT count?) -> VARCHAR",
+            "The characters from a position. Positions before 1 hold nothing, as in PostgreSQL.")
+        .safeIf(
+            (arguments, _) ->
+                arguments.size() == 2
+                    || (arguments.get(2).literal() instanceof Long count && count >= 0))
+        .kernel(frame -> new SubstringKernel(frame.memory()));
+    library
+        .define(
+            "left(VARCHAR text, BIGINT count) -> VARCHAR",
+            "The first characters, or if `count` is negative all but the last.")
+        .safe()
+        .rows(
+            row -> {
+              Bytes text = row.text(0);
+              row.setText(text, 0, Strings.boundary(text, row.getLong(1)));
+            });
+    library
+        .define(
+            "right(VARCHAR text, BIGINT count) -> VARCHAR",
+            "The last characters, or if `count` is negative all but the first.")
+        .safe()
+        .rows(
+            row -> {
+              Bytes text = row.text(0);
+              long count = Math.max(row.getLong(1), -Long.MAX_VALUE);
+              row.setText(
+                  text, count == 0 ? text.length() : Strings.boundary(text, -count), text.length());
+            });
+    library
+        .define(
+            "trim btrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",
+            "Removes characters (spaces by default) from both ends.")
+        .safe()
+        .rows(row -> Strings.trim(row, row.text(1, SPACE), true, true));
+    library
+        .define(
+            "ltrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",
+            "Removes characters (spaces by default) from the start.")
+        .safe()
+        .rows(row -> Strings.trim(row, row.text(1, SPACE), true, false));
+    library
+        .define(
+            "rtrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",
+            "Removes characters (spaces by default) from the end.")
+        .safe()
+        .rows(row -> Strings.trim(row, row.text(1, SPACE), false, true));
+    library
+        .define(
+            "split_part(VARCHAR text, VARCHAR separator, BIGINT n) -> VARCHAR",
+            "The nth field, from the end if negative, or empty text.")
+        .safe()
+        .rows(row -> Strings.splitPart(row, row.text(0), row.text(1), row.getLong(2)));
+    library
+        .define(
+            "string_split string_to_array str_split split(VARCHAR text, VARCHAR separator) -> VARCHAR[]",
+            "The fields between separators.")
+        .safe()
+        .rows(row -> Strings.split(row.text(0), row.text(1), row.results()));
+  }
+
+  private static void defineEdits(Library library) {
+    library
+        .define("lower lcase(VARCHAR text) -> VARCHAR", "In lower case.")
+        .safe()
+        .rows(row -> row.setText(Strings.lower(row.text(0), row.buffer())));
+    library
+        .define("upper ucase(VARCHAR text) -> VARCHAR", "In upper case.")
+        .safe()
+        .rows(row -> row.setText(Strings.upper(row.text(0), row.buffer())));
+    library
+        .define(
+            "initcap(VARCHAR text) -> VARCHAR", "Each word with a capital, and then lower case.")
+        .safe()
+        .rows(row -> row.setText(Strings.capitalize(row.text(0), row.buffer())));
+    library
+        .define(
+            "replace(VARCHAR text, VARCHAR part, VARCHAR replacement) -> VARCHAR",
+            "Replaces every occurrence of a part.")
+        .rows(
+            row ->
+                row.setText(Strings.replace(row.text(0), row.text(1), row.text(2), row.buffer())));
+    library
+        .define(
+            "translate(VARCHAR text, VARCHAR from, VARCHAR to) -> VARCHAR",
+            "Replaces each character of `from` by the one at its place in `to`, or removes it.")
+        .safe()
+        .rows(
+            row ->
+                row.setText(
+                    Strings.translate(row.text(0), row.text(1), row.text(2), row.buffer())));
+    library
+        .define("reverse(VARCHAR text) -> VARCHAR", "The characters backwards.")
+        .safe()
+        .rows(row -> row.setText(Strings.reverse(row.text(0), row.buffer())));
+    library
+        .define(
+            "overlay(VARCHAR text, VARCHAR replacement, BIGINT start, BIGINT count?) -> VARCHAR",
+            "Replaces the characters from a position, by default as many as the replacement has.")
+        .rows(StringFunctions::overlay);
+  }
+
+  private static void overlay(Row row) {
+    Bytes text = row.text(0);
+    Bytes replacement = row.text(1);
+    long start = row.getLong(2);
+    if (start < 1) {
+      throw Errors.invalid("The position of an overlay must be at least 1");
+    }
+    long end =
+        Math.addExact(start - 1, row.getLong(3, replacement.characters(replacement.length())));
+    Bytes result = row.buffer().append(text, 0, text.skip(0, start - 1)).append(replacement);
+    row.setText(result.append(text, text.skip(0, end), text.length()));
+  }
+
+  private static void defineCharacters(Library library) {
+    library
+        .define(
+            "ascii unicode ord(VARCHAR text) -> INTEGER",
+            "The code point of the first character, or 0.")
+        .safe()
+        .rows(
+            row -> {
+              Bytes text = row.text(0);
+              row.setLong(text.length() == 0 ? 0 : text.codePointAt(0));
+            });
+    library
+        .define("chr(BIGINT code) -> VARCHAR", "The character of a code point.")
+        .rows(
+            row -> {
+              long code = row.getLong(0);
+              if (code < 0
+                  || code > Character.MAX_CODE_POINT
+                  || Character.getType((int) code) == Character.SURROGATE) {
+                throw Errors.invalid(code + " is not the code point of a character");
+              }
+              row.setText(row.buffer().appendCodePoint((int) code));
+            });
+  }
+}

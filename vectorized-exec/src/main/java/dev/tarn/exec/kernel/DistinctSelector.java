@@ -1,0 +1,32 @@
+package dev.tarn.exec.kernel;
+
+import dev.tarn.api.column.Column;
+
+/** IS [NOT] DISTINCT FROM: equality in which NULL is a value like any other. */
+public final class DistinctSelector implements Selector {
+  private final CompareSelector equality = new CompareSelector(Relation.EQUAL);
+  private final boolean wantsDistinct;
+  private int[] equalRows = {};
+
+  public DistinctSelector(boolean wantsDistinct) {
+    this.wantsDistinct = wantsDistinct;
+  }
+
+  @Override
+  public int select(Frame frame, int[] selected) {
+    equalRows = Selections.ensure(equalRows, frame.size());
+    int equalCount = equality.select(frame, equalRows);
+    Column left = frame.argument(0);
+    Column right = frame.argument(1);
+    int count = 0;
+    int next = 0;
+    for (int row = 0; row < frame.size(); row++) {
+      boolean equalSlots = next < equalCount && equalRows[next] == row;
+      next += equalSlots ? 1 : 0;
+      boolean distinct = left.isNull(row) ? !right.isNull(row) : right.isNull(row) || !equalSlots;
+      selected[count] = row;
+      count += distinct == wantsDistinct ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tarn.exec.kernel;
+
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import java.lang.foreign.MemorySegment;
+
+/** Facts about the integer and decimal types, whose slots hold all their digits. */
+public final class ExactNumbers {
+  private ExactNumbers() {}
+
+  /** The digits after the point. */
+  public static int scale(Type type) {
+    return type instanceof DecimalType decimal ? decimal.scale() : 0;
+  }
+
+  /** The largest 64-bit slot of a type. */
+  public static long largest(Type type) {
+    if (type instanceof DecimalType decimal) {
+      return type.isWide() ? Long.MAX_VALUE : Int128.powerOfTen(decimal.precision()) - 1;
+    }
+    return switch ((ScalarType) type) {
+      case TINYINT -> Byte.MAX_VALUE;
+      case SMALLINT -> Short.MAX_VALUE;
+      case INTEGER, DATE -> Integer.MAX_VALUE;
+      default -> Long.MAX_VALUE;
+    };
+  }
+
+  /** The smallest 64-bit slot of a type. */
+  public static long smallest(Type type) {
+    return type instanceof DecimalType && !type.isWide() ? -largest(type) : ~largest(type);
+  }
+
+  /** Whether all of the first {@code size} slots, those of NULLs too, are in a range. */
+  public static boolean allWithin(MemorySegment values, int size, long low, long high) {
+    long outside = 0;
+    for (int i = 0; i < size; i++) {
+      long value = Slots.getLong(values, i);
+      // With low <= 0 <= high, a difference wraps only if the other is rightly negative.
+      outside |= (value - low) | (high - value);
+    }
+    return outside >= 0;
+  }
+
+  /** Rejects the rows of a frame whose 64-bit result is outside its type. */
+  static void checkRange(Frame frame) {
+    Type type = frame.type();
+    long low = smallest(type);
+    long high = largest(type);
+    MemorySegment values = frame.values(Layout.LONG);
+    if (high == Long.MAX_VALUE || allWithin(values, frame.size(), low, high)) {
+      return;
+    }
+    for (int row = 0; row < frame.size(); row++) {
+      long value = Slots.getLong(values, row);
+      if (value < low || value > high) {
+        frame.reject(row, () -> Errors.outOfRange(type));
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tarn.exec.kernel;
+
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import java.math.RoundingMode;
+
+/** Reads decimal numerals, with an optional fraction and exponent, into any numeric type. */
+final class NumberParser {
+  /** Up to here, whole numbers and powers of ten are exact as doubles. */
+  private static final int EXACT_DIGITS = 15;
+
+  private static final int MAX_EXPONENT = 1 << 28;
+
+  private final TextScanner scanner = new TextScanner();
+  private int sign;
+  private int start;
+  private int wholeDigits;
+  private int fractionDigits;
+  private int exponent;
+
+  private boolean scan(Bytes text) {
+    sign = scanner.start(text).skipSpaces().sign();
+    start = scanner.position();
+    wholeDigits = scanner.skipDigits();
+    fractionDigits = scanner.accept('.') ? scanner.skipDigits() : 0;
+    exponent = 0;
+    if (scanner.acceptWord("e")) {
+      int exponentSign = scanner.sign();
+      if (!scanner.atDigit()) {
+        return false;
+      }
+      exponent = exponentSign * (int) Math.min(scanner.number(18), MAX_EXPONENT);
+    }
+    return wholeDigits + fractionDigits > 0 && scanner.atEnd();
+  }
+
+  private int digit(Bytes text, int index) {
+    return text.at(start + index + (index < wholeDigits ? 0 : 1)) - '0';
+  }
+
+  private long leadingDigits(Bytes text, int count) {
+    long value = 0;
+    for (int i = 0; i < count; i++) {
+      value = 10 * value + digit(text, i);
+    }
+    return value;
+  }
+
+  /** Reads the digits of an integer or decimal, rounding halves away from zero. */
+  boolean parseExact(Bytes text, Type type, Int128 result) {
+    if (!scan(text)) {
+      return false;
+    }
+    int available = wholeDigits + fractionDigits;
+    int wanted = wholeDigits + exponent + ExactNumbers.scale(type);
+    int kept = Math.clamp(wanted, 0, available);
+    result.set(sign * leadingDigits(text, Math.min(kept, DecimalType.MAX_LONG_PRECISION)));
+    for (int i = DecimalType.MAX_LONG_PRECISION; i < kept; i++) {
+      result.multiply(10).add((long) sign * digit(text, i));
+    }
+    if (wanted > available) {
+      result.shiftDigits(wanted - available, RoundingMode.UNNECESSARY);
+    } else if (wanted >= 0 && wanted < available && digit(text, wanted) >= 5) {
+      result.add(sign);
+    }
+    return result.fits(type);
+  }
+
+  /** Reads a REAL or a DOUBLE, and leaves its bits in the result. */
+  boolean parseFloating(Bytes text, Type type, Int128 result) {
+    double value;
+    if (scan(text)) {
+      value = type == ScalarType.REAL ? Float.parseFloat(text.toString()) : toDouble(text);
+      if (Double.isInfinite(value)) {
+        return false;
+      }
+    } else {
+      scanner.moveTo(start);
+      boolean infinite = scanner.acceptWord("infinity") || scanner.acceptWord("inf");
+      if (!(infinite || scanner.acceptWord("nan")) || !scanner.atEnd()) {
+        return false;
+      }
+      value = infinite ? sign * Double.POSITIVE_INFINITY : Double.NaN;
+    }
+    result.set(Double.doubleToRawLongBits(value));
+    return true;
+  }
+
+  private double toDouble(Bytes text) {
+    int digits = wholeDigits + fractionDigits;
+    return digits <= EXACT_DIGITS && exponent == 0
+        ? sign * ((double) leadingDigits(text, digits) / (double) Int128.powerOfTen(fractionDigits))
+        : Double.parseDouble(text.toString());
+  }
+}

@@ -1,0 +1,82 @@
+package dev.tarn.exec.kernel;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Bitmaps;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loops over ascending lists of rows. They write every row and advance by 0 or 1, so their speed
+ * does not depend on how predictable the data is.
+ */
+public final class Selections {
+  private Selections() {}
+
+  /** The array if it is large enough, and otherwise a new one. */
+  public static int[] ensure(int[] rows, int size) {
+    return rows.length >= size ? rows : new int[Math.max(size, Math.min(4 * size, Batch.MAX_ROWS))];
+  }
+
+  public static int all(int size, int[] selected) {
+    for (int i = 0; i < size; i++) {
+      selected[i] = i;
+    }
+    return size;
+  }
+
+  /** Keeps the rows whose bit is set. */
+  public static int keepValid(@Nullable MemorySegment validity, int[] selected, int count) {
+    if (validity == null) {
+      return count;
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = selected[i];
+      selected[kept] = row;
+      kept += Bitmaps.bit(validity, row);
+    }
+    return kept;
+  }
+
+  /** The rows whose bit is {@code wanted}. */
+  public static int ofBits(MemorySegment bitmap, boolean wanted, int size, int[] selected) {
+    int count = 0;
+    for (int start = 0; start < size; start += Long.SIZE) {
+      long word = Slots.getLong(bitmap, start >>> 6) ^ (wanted ? 0 : -1);
+      word &= size - start >= Long.SIZE ? -1 : (1L << size) - 1;
+      for (; word != 0; word &= word - 1) {
+        selected[count++] = start + Long.numberOfTrailingZeros(word);
+      }
+    }
+    return count;
+  }
+
+  /** The rows whose dictionary index has a 1 in a table of zeros and ones. */
+  public static int byTable(MemorySegment indexes, byte[] table, int size, int[] selected) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      selected[count] = i;
+      count += table[Slots.getInt(indexes, i)];
+    }
+    return count;
+  }
+
+  /** The rows of a flat boolean column that hold {@code wanted}. */
+  public static int ofBooleans(Column flags, boolean wanted, int[] selected) {
+    int count = SelectLoops.longRange(flags.values(), wanted ? 1 : 0, 0, flags.size(), selected);
+    return keepValid(flags.validity(), selected, count);
+  }
+
+  /** 1 if {@code left < right} and otherwise 0, with no branch. */
+  static int less(long left, long right) {
+    long difference = left - right;
+    return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >>> 63);
+  }
+
+  /** 1 if the word is 0 and otherwise 0, with no branch. */
+  static int isZero(long word) {
+    return Long.numberOfLeadingZeros(word) >>> 6;
+  }
+}

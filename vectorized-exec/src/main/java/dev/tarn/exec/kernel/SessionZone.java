@@ -1,0 +1,85 @@
+package dev.tarn.exec.kernel;
+
+import dev.tarn.api.type.Type;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Converts between instants and the wall clock of a time zone, both in microseconds. */
+public final class SessionZone {
+  public static final SessionZone UTC = new SessionZone(ZoneOffset.UTC);
+
+  private final ZoneRules rules;
+  private final boolean fixed;
+  private final int fixedSeconds;
+
+  public SessionZone(ZoneId zone) {
+    rules = zone.getRules();
+    fixed = rules.isFixedOffset();
+    fixedSeconds = fixed ? rules.getOffset(Instant.EPOCH).getTotalSeconds() : 0;
+  }
+
+  private static final class Names {
+    static final Map<String, String> IDS = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    static {
+      IDS.putAll(ZoneId.SHORT_IDS);
+      ZoneId.getAvailableZoneIds().forEach(id -> IDS.put(id, id));
+    }
+  }
+
+  /**
+   * The zone of a name in any letter case. Bare offsets are refused: dialects differ on the sign.
+   */
+  public static Optional<SessionZone> find(String name) {
+    return Optional.ofNullable(Names.IDS.get(name)).map(id -> new SessionZone(ZoneId.of(id)));
+  }
+
+  public static SessionZone named(String name) {
+    return find(name)
+        .orElseThrow(
+            () ->
+                Errors.invalid(
+                    "Unknown time zone "
+                        + Errors.quote(name)
+                        + ": use a name such as 'Europe/Oslo'"));
+  }
+
+  /** This zone for a type that has one, and otherwise UTC, whose conversions change nothing. */
+  public SessionZone forType(Type type) {
+    return Temporals.hasZone(type) ? this : UTC;
+  }
+
+  public int offsetSeconds(long instant) {
+    return fixed
+        ? fixedSeconds
+        : rules.getOffset(Instant.ofEpochSecond(seconds(instant))).getTotalSeconds();
+  }
+
+  public long toLocal(long instant) {
+    return Math.addExact(instant, offsetSeconds(instant) * Temporals.MICROS_PER_SECOND);
+  }
+
+  /** As in PostgreSQL, a time that the clock skips or shows twice gives the later instant. */
+  public long toInstant(long local) {
+    int offset = fixedSeconds;
+    if (!fixed) {
+      LocalDateTime clock = LocalDateTime.ofEpochSecond(seconds(local), 0, ZoneOffset.UTC);
+      ZoneOffsetTransition change = rules.getTransition(clock);
+      offset =
+          (change != null && change.isOverlap() ? change.getOffsetAfter() : rules.getOffset(clock))
+              .getTotalSeconds();
+    }
+    return Math.subtractExact(local, offset * Temporals.MICROS_PER_SECOND);
+  }
+
+  private static long seconds(long micros) {
+    return Math.floorDiv(micros, Temporals.MICROS_PER_SECOND);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.tarn.exec.kernel;
+
+import static dev.tarn.api.type.ScalarType.DATE;
+import static dev.tarn.api.type.ScalarType.TIME;
+import static dev.tarn.api.type.ScalarType.TIMESTAMP;
+import static dev.tarn.api.type.ScalarType.TIMESTAMPTZ;
+import static dev.tarn.api.type.ScalarType.TIMESTAMPTZ_NS;
+import static dev.tarn.api.type.ScalarType.TIMESTAMP_NS;
+import static dev.tarn.api.type.ScalarType.TIME_NS;
+
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.Type;
+import java.time.Month;
+import java.time.Year;
+
+/**
+ * The proleptic Gregorian calendar on days since 1970, with no object per date. A "civil" date is
+ * the year, month and day packed into one number. The year before 1 is 0.
+ */
+public final class Temporals {
+  public static final long MICROS_PER_SECOND = 1_000_000;
+  public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
+  public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
+  public static final long MICROS_PER_DAY = Interval.MICROS_PER_DAY;
+  public static final long NANOS_PER_MICRO = 1000;
+
+  private static final long DAYS_PER_400_YEARS = 146_097;
+
+  /** From 0000-03-01 to 1970-01-01. In years that start in March, the leap day comes last. */
+  private static final long EPOCH_SHIFT = 719_468;
+
+  private Temporals() {}
+
+  public static boolean isTemporal(Type type) {
+    return type == DATE || isTime(type) || isTimestamp(type);
+  }
+
+  public static boolean isTime(Type type) {
+    return type == TIME || type == TIME_NS;
+  }
+
+  public static boolean isTimestamp(Type type) {
+    return type == TIMESTAMP || type == TIMESTAMP_NS || hasZone(type);
+  }
+
+  public static boolean hasZone(Type type) {
+    return type == TIMESTAMPTZ || type == TIMESTAMPTZ_NS;
+  }
+
+  /** 1000 for the types that count nanoseconds, and 1 for all others. */
+  public static long unitsPerMicro(Type type) {
+    return type == TIME_NS || type == TIMESTAMP_NS || type == TIMESTAMPTZ_NS ? NANOS_PER_MICRO : 1;
+  }
+
+  public static long civil(long days) {
+    long era = Math.floorDiv(days + EPOCH_SHIFT, DAYS_PER_400_YEARS);
+    int quarterDays = 4 * (int) (days + EPOCH_SHIFT - era * DAYS_PER_400_YEARS) + 3;
+    int century = quarterDays / 146_097;
+    int inCentury = (quarterDays % 146_097) | 3;
+    int fifthDays = 5 * ((inCentury % 1461) >> 2) + 2;
+    int monthsFromMarch = fifthDays / 153;
+    int nextYear = (9 - monthsFromMarch) >>> 31;
+    long year = 400 * era + 100L * century + inCentury / 1461 + nextYear;
+    return (year << 9) | ((monthsFromMarch + 3L - 12L * nextYear) << 5) | (fifthDays % 153 / 5 + 1);
+  }
+
+  public static long year(long civil) {
+    return civil >> 9;
+  }
+
+  public static int month(long civil) {
+    return (int) (civil >> 5) & 15;
+  }
+
+  public static int day(long civil) {
+    return (int) civil & 31;
+  }
+
+  /** The days since 1970 of a date whose fields are in range. */
+  public static long days(long year, int month, int day) {
+    long marchYear = month <= 2 ? year - 1 : year;
+    long leapDays =
+        (marchYear >> 2) - Math.floorDiv(marchYear, 100) + Math.floorDiv(marchYear, 400);
+    return 365 * marchYear + leapDays + (153 * ((month + 9) % 12) + 2) / 5 + day - 1 - EPOCH_SHIFT;
+  }
+
+  public static int monthLength(long year, int month) {
+    return Month.of(month).length(Year.isLeap(year));
+  }
+
+  public static boolean isDate(long year, long month, long day) {
+    return year > -5_800_000
+        && year < 5_800_000
+        && month >= 1
+        && month <= 12
+        && day >= 1
+        && day <= monthLength(year, (int) month);
+  }
+
+  /** From 1 for Monday to 7 for Sunday. */
+  public static int isoWeekday(long days) {
+    return Math.floorMod(days + 3, 7) + 1;
+  }
+
+  /** Months since January of the year 0. */
+  public static long months(long days) {
+    long civil = civil(days);
+    return 12 * year(civil) + month(civil) - 1;
+  }
+
+  /** The same day of another month, or that month's last day if it is shorter. */
+  public static long addMonths(long days, long months) {
+    if (months == 0) {
+      return days;
+    }
+    long target = months(days) + months;
+    long year = Math.floorDiv(target, 12);
+    int month = Math.floorMod(target, 12) + 1;
+    return days(year, month, Math.min(day(civil(days)), monthLength(year, month)));
+  }
+
+  public static long dateOf(long micros) {
+    return Math.floorDiv(micros, MICROS_PER_DAY);
+  }
+
+  public static long timeOf(long micros) {
+    return Math.floorMod(micros, MICROS_PER_DAY);
+  }
+
+  /** A timestamp in microseconds, or an {@link ArithmeticException}. */
+  public static long timestamp(long days, long micros) {
+    return Math.addExact(Math.multiplyExact(days, MICROS_PER_DAY), micros);
+  }
+}

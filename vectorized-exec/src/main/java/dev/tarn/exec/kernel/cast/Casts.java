@@ -1,0 +1,92 @@
+package dev.tarn.exec.kernel.cast;
+
+import static dev.tarn.api.type.ScalarType.BINARY;
+import static dev.tarn.api.type.ScalarType.DATE;
+import static dev.tarn.api.type.ScalarType.JSON;
+import static dev.tarn.api.type.ScalarType.NULL;
+import static dev.tarn.api.type.ScalarType.UUID;
+import static dev.tarn.api.type.ScalarType.VARCHAR;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.RowKernel;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+import java.nio.ByteBuffer;
+
+/** Chooses the kernel of a cast. */
+public final class Casts {
+  private Casts() {}
+
+  /** The kernel that converts to the frame's type. The pair must be one that CAST accepts. */
+  public static Kernel kernel(Type from, Frame frame) {
+    Type to = frame.type();
+    if (from.equals(to) || (from == JSON && to == VARCHAR)) {
+      return call -> call.flat(0).as(to);
+    }
+    if (from == NULL) {
+      return new RowKernel(Row::setNull);
+    }
+    if (to == VARCHAR) {
+      return new RowKernel(TextCasts.printer(from));
+    }
+    if (from == VARCHAR) {
+      return new RowKernel(TextCasts.parser(to, new SessionZone(frame.settings().zone())));
+    }
+    if (from == JSON || to == JSON) {
+      throw TarnException.unsupported("JSON");
+    }
+    if (from.isNested()) {
+      return new NestedCast(from, frame);
+    }
+    if (Temporals.isTemporal(from)) {
+      return new RowKernel(Casts::convertTemporal);
+    }
+    if (from == UUID || from == BINARY) {
+      return new RowKernel(from == UUID ? Casts::uuidToBytes : Casts::bytesToUuid);
+    }
+    return NumberCasts.kernel(from, to);
+  }
+
+  /** Goes by way of microseconds on the wall clock, unless both types are instants. */
+  private static void convertTemporal(Row row) {
+    Type from = row.type(0);
+    Type to = row.frame().type();
+    long fromUnits = Temporals.unitsPerMicro(from);
+    long toUnits = Temporals.unitsPerMicro(to);
+    long slot = row.getLong(0);
+    long micros = from == DATE ? Temporals.timestamp(slot, 0) : Math.floorDiv(slot, fromUnits);
+    if (Temporals.hasZone(from) != Temporals.hasZone(to)) {
+      micros = Temporals.hasZone(from) ? row.zone().toLocal(micros) : row.zone().toInstant(micros);
+    }
+    long whole =
+        to == DATE
+            ? Temporals.dateOf(micros)
+            : Temporals.isTime(to) ? Temporals.timeOf(micros) : micros;
+    long nanos = toUnits == 1 ? 0 : Math.floorMod(slot, fromUnits);
+    row.setLong(Math.addExact(Math.multiplyExact(whole, toUnits), nanos));
+  }
+
+  private static void uuidToBytes(Row row) {
+    Int128 id = row.getInt128(0);
+    byte[] bytes =
+        ByteBuffer.allocate(16).putLong(id.high() ^ Long.MIN_VALUE).putLong(id.low()).array();
+    row.results().appendBytes(bytes, 0, bytes.length);
+  }
+
+  private static void bytesToUuid(Row row) {
+    Bytes bytes = row.text(0);
+    if (bytes.length() == 16) {
+      ByteBuffer words = ByteBuffer.wrap(bytes.array());
+      row.results().appendInt128(words.getLong(8), words.getLong(0) ^ Long.MIN_VALUE);
+    } else {
+      row.reject(() -> Errors.invalid("A UUID has 16 bytes, not " + bytes.length()));
+    }
+  }
+}
