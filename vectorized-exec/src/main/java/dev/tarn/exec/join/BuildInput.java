@@ -8,7 +8,9 @@ import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
+import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Sink;
@@ -19,7 +21,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Collects a join's build side, and then lets the workers make passes over it. */
 final class BuildInput implements Sink<BuildInput.Collector> {
@@ -97,15 +98,12 @@ final class BuildInput implements Sink<BuildInput.Collector> {
   /** Visits every batch, in parallel, with one visitor for each worker. */
   void visit(Supplier<Visitor> newVisitor) {
     try (Allocator scratch = context.memory().child()) {
-      @Nullable Visitor[] visitors = new Visitor[context.threads()];
+      PerWorker<Visitor> visitors =
+          new PerWorker<>(Workers.all(context), () -> widening(newVisitor.get(), scratch));
       context.parallel(
           Math.ceilDiv(places.size(), BATCHES_PER_TASK),
           (worker, task) -> {
-            Visitor visitor = visitors[worker.index()];
-            if (visitor == null) {
-              visitor = widening(newVisitor.get(), scratch);
-              visitors[worker.index()] = visitor;
-            }
+            Visitor visitor = visitors.get(worker.index());
             int first = task * BATCHES_PER_TASK;
             for (Place place :
                 places.subList(first, Math.min(places.size(), first + BATCHES_PER_TASK))) {

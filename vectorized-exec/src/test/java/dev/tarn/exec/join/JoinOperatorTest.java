@@ -12,8 +12,9 @@ import dev.tarn.exec.expression.Expression;
 import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.join.JoinKey.Comparison;
+import dev.tarn.exec.row.PlanRunner;
+import dev.tarn.exec.row.RowsOperator;
 import dev.tarn.exec.runtime.Operator;
-import dev.tarn.exec.runtime.TestEngine;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +25,6 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,8 +42,6 @@ class JoinOperatorTest {
           ScalarType.DOUBLE,
           ScalarType.HUGEINT,
           new ListType(ScalarType.BIGINT));
-
-  @AutoClose private final TestEngine engine = new TestEngine();
 
   private record Case(
       JoinKind kind,
@@ -77,10 +75,10 @@ class JoinOperatorTest {
       int batchSize = pick(random, List.of(1, 3, 64, Batch.MAX_ROWS));
       if (kind == JoinKind.SINGLE
           && join.left.stream().anyMatch(row -> matches(join, row).size() > 1)) {
-        assertThatThrownBy(() -> engine.rows(plan, batchSize))
+        assertThatThrownBy(() -> PlanRunner.rows(plan, 2, batchSize))
             .hasMessageContaining("more than one row");
       } else {
-        assertThat(sorted(engine.rows(plan, batchSize)))
+        assertThat(sorted(PlanRunner.rows(plan, 2, batchSize)))
             .as("seed %d, keys %s", seed, keys)
             .isEqualTo(sorted(expected(join)));
       }
@@ -90,7 +88,7 @@ class JoinOperatorTest {
   @Test
   void manyEqualKeysOnBothSidesOfASemiJoinAreNotQuadratic() {
     List<List<Object>> rows = Collections.nCopies(200_000, List.of(7L));
-    Operator side = TestEngine.table(List.of(ScalarType.BIGINT), rows);
+    Operator side = new RowsOperator(List.of(ScalarType.BIGINT), rows);
     for (boolean buildLeft : List.of(true, false)) {
       Operator plan =
           new JoinOperator(
@@ -101,7 +99,7 @@ class JoinOperatorTest {
               List.of(new JoinKey(0, Comparison.EQUAL, 0)),
               null,
               List.of(0));
-      assertThat(engine.rows(plan, Batch.MAX_ROWS)).hasSameSizeAs(rows);
+      assertThat(PlanRunner.rows(plan, 2, Batch.MAX_ROWS)).hasSameSizeAs(rows);
     }
   }
 
@@ -117,8 +115,8 @@ class JoinOperatorTest {
         IntStream.range(0, width).filter(i -> isCompared(join, i)).boxed().toList();
     return new JoinOperator(
         join.kind,
-        TestEngine.table(types, join.left),
-        TestEngine.table(types, join.right),
+        new RowsOperator(types, join.left),
+        new RowsOperator(types, join.right),
         buildLeft,
         join.keys,
         join.residual ? residual : null,
