@@ -1,5 +1,6 @@
 package dev.tarn.planner.explain;
 
+import dev.tarn.api.type.StructType;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.CteScan;
 import dev.tarn.planner.logical.Filter;
@@ -107,7 +108,7 @@ final class NodeText {
 
   private List<String> scanDetails(TableScan scan) {
     List<String> lines = new ArrayList<>();
-    lines.add("columns: " + (scan.outputs().isEmpty() ? "none" : sql.list(scan.outputs())));
+    lines.add("columns: " + (scan.outputs().isEmpty() ? "none" : String.join(", ", Lists.map(scan.outputs(), this::scanned))));
     if (!scan.filters().isEmpty()) {
       lines.add("filters: " + sql.conjunction(scan.filters()));
     }
@@ -117,7 +118,10 @@ final class NodeText {
     return lines;
   }
 
-  private List<String> joinDetails(Join join) {
+  /** A struct is shown with its type, which says what fields are read. */
+private String scanned(Variable column) { return sql.of(column) + (column.type() instanceof StructType ? " " + column.type() : ""); }
+
+private List<String> joinDetails(Join join) {
     List<String> lines = new ArrayList<>();
     if (join.mark() != null) {
       lines.add("mark: " + sql.of(join.mark()));
