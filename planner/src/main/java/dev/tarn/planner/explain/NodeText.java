@@ -108,7 +108,11 @@ final class NodeText {
 
   private List<String> scanDetails(TableScan scan) {
     List<String> lines = new ArrayList<>();
-    lines.add("columns: " + (scan.outputs().isEmpty() ? "none" : String.join(", ", Lists.map(scan.outputs(), this::scanned))));
+    lines.add(
+        "columns: "
+            + (scan.outputs().isEmpty()
+                ? "none"
+                : String.join(", ", Lists.map(scan.outputs(), this::scanned))));
     if (!scan.filters().isEmpty()) {
       lines.add("filters: " + sql.conjunction(scan.filters()));
     }
@@ -119,9 +123,11 @@ final class NodeText {
   }
 
   /** A struct is shown with its type, which says what fields are read. */
-private String scanned(Variable column) { return sql.of(column) + (column.type() instanceof StructType ? " " + column.type() : ""); }
+  private String scanned(Variable column) {
+    return sql.of(column) + (column.type() instanceof StructType ? " " + column.type() : "");
+  }
 
-private List<String> joinDetails(Join join) {
+  private List<String> joinDetails(Join join) {
     List<String> lines = new ArrayList<>();
     if (join.mark() != null) {
       lines.add("mark: " + sql.of(join.mark()));

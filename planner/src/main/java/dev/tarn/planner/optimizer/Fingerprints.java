@@ -1,9 +1,5 @@
 package dev.tarn.planner.optimizer;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.CteScan;
 import dev.tarn.planner.logical.Filter;
@@ -17,6 +13,11 @@ import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.SetOperation;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Numbers subplans, so that two get the same number only if they return the same rows. */
 final class Fingerprints {
   private final Map<Rel, Integer> numbers = new HashMap<>();
@@ -52,13 +53,15 @@ final class Fingerprints {
           List.of(
               expressions,
               Lists.map(aggregate.measures(), measure -> measure.rewrite(anonymous)),
-              Lists.map(aggregate.groupingSets(), set -> Lists.map(set, aggregate.keys()::indexOf)));
+              Lists.map(
+                  aggregate.groupingSets(), set -> Lists.map(set, aggregate.keys()::indexOf)));
       default -> node;
     };
   }
 
   private Rewriter anonymizer(Rel node) {
-    List<Variable> visible = new ArrayList<>(node instanceof TableScan scan ? scan.columns() : List.of());
+    List<Variable> visible =
+        new ArrayList<>(node instanceof TableScan scan ? scan.columns() : List.of());
     node.inputs().forEach(input -> visible.addAll(input.outputs()));
     return Rewriter.renaming(
         variable ->

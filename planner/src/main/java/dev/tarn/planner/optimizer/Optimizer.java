@@ -29,7 +29,9 @@ public final class Optimizer {
           new Pass("unnest", false, (plan, _) -> plan.mapTrees(Decorrelator::run)),
           optional("remove_aliases", plan -> plan.mapTrees(AliasRemover::run)),
           new Pass("push_filters", true, FilterPushdown::run),
-          optional("share_repeats", RepeatedSubplans::run), optional("prune_columns", ColumnPruner::run), optional("prune_fields", StructPruner::run),
+          optional("share_repeats", RepeatedSubplans::run),
+          optional("prune_columns", ColumnPruner::run),
+          optional("prune_fields", StructPruner::run),
           optional(
               "local_rules",
               rules(

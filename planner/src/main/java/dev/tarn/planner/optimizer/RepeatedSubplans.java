@@ -1,13 +1,7 @@
 package dev.tarn.planner.optimizer;
 
-import dev.tarn.planner.estimate.Estimator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import dev.tarn.api.table.Table;
-import java.util.function.UnaryOperator;
+import dev.tarn.planner.estimate.Estimator;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
@@ -17,6 +11,13 @@ import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.TableScan;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
 /**
  * Computes an aggregate or a whole cluster of joins once if the query has it twice, and if it
  * returns far fewer rows than it reads.
@@ -45,7 +46,9 @@ final class RepeatedSubplans {
     Set<Table> tables = new HashSet<>();
     return Lists.any(
         trees,
-        tree -> Lists.any(tree.nodes(), node -> node instanceof TableScan scan && !tables.add(scan.table())));
+        tree ->
+            Lists.any(
+                tree.nodes(), node -> node instanceof TableScan scan && !tables.add(scan.table())));
   }
 
   /** A part of a cluster is left alone, since the join order may not want it. */
@@ -86,7 +89,9 @@ final class RepeatedSubplans {
     Cte cte = shared.get(fingerprints.of(node));
     if (cte == null) {
       Rel plan = node.mapInputs(shareBelow).duplicate();
-      cte = new Cte("repeated_" + (shared.size() + 1), plan, plan.outputs(), Cte.Materialization.DEFAULT);
+      cte =
+          new Cte(
+              "repeated_" + (shared.size() + 1), plan, plan.outputs(), Cte.Materialization.DEFAULT);
       shared.put(fingerprints.of(node), cte);
     }
     return new CteScan(cte, node.outputs());

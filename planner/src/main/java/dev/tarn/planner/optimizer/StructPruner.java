@@ -1,13 +1,8 @@
 package dev.tarn.planner.optimizer;
 
-import java.util.ArrayList;
-import dev.tarn.api.type.Field;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.api.type.StructType;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Cte;
@@ -21,6 +16,12 @@ import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Has a table read only those fields of a struct column that the query takes from it. */
 final class StructPruner {
   private static final String EXTRACT = "struct_extract";
@@ -59,7 +60,10 @@ final class StructPruner {
 
   private Rel prune(Rel tree, List<Variable> results) {
     List<Rel> nodes = tree.nodes();
-    if (!Lists.any(nodes, node -> node instanceof TableScan scan && Lists.any(scan.columns(), StructPruner::isStruct))) {
+    if (!Lists.any(
+        nodes,
+        node ->
+            node instanceof TableScan scan && Lists.any(scan.columns(), StructPruner::isStruct))) {
       return tree;
     }
     results.forEach(this::recordWhole);
@@ -102,7 +106,8 @@ final class StructPruner {
         && call.operand(0).type() instanceof StructType struct
         && call.operand(1) instanceof Literal literal
         && literal.value() instanceof String name) {
-      List<Field> matches = Lists.filter(struct.fields(), field -> field.name().equalsIgnoreCase(name));
+      List<Field> matches =
+          Lists.filter(struct.fields(), field -> field.name().equalsIgnoreCase(name));
       return matches.size() == 1 ? matches.getFirst().name() : null;
     }
     return null;
@@ -111,7 +116,8 @@ final class StructPruner {
   private Rel rewrite(Rel node) {
     List<Rel> inputs = Lists.map(node.inputs(), this::rewrite);
     return (node instanceof TableScan scan ? narrow(scan) : node)
-        .rebuild(inputs, new Rewriter(column -> narrowed.getOrDefault(column, column), this::retype));
+        .rebuild(
+            inputs, new Rewriter(column -> narrowed.getOrDefault(column, column), this::retype));
   }
 
   private TableScan narrow(TableScan scan) {
@@ -120,7 +126,8 @@ final class StructPruner {
       Use use = uses.getOrDefault(scan.columns().get(wanted.size()), new Use());
       wanted.add(new Field(field.name(), use.narrow(field.type())));
     }
-    Table table = wanted.equals(scan.table().columns()) ? scan.table() : scan.table().narrow(wanted);
+    Table table =
+        wanted.equals(scan.table().columns()) ? scan.table() : scan.table().narrow(wanted);
     List<Type> types = Field.types(table.columns());
     for (int i = 0; i < types.size(); i++) {
       Variable column = scan.columns().get(i);
@@ -136,6 +143,8 @@ final class StructPruner {
       return narrowed.getOrDefault(column, column);
     }
     Rex rewritten = expression.mapOperands(this::retype);
-    return extractedField(rewritten) == null ? rewritten : Rexes.call(EXTRACT, rewritten.operands());
+    return extractedField(rewritten) == null
+        ? rewritten
+        : Rexes.call(EXTRACT, rewritten.operands());
   }
 }
