@@ -14,7 +14,6 @@ import dev.tarn.parquet.column.FlatReader;
 import dev.tarn.parquet.column.PositionReader;
 import dev.tarn.parquet.column.ReadContext;
 import dev.tarn.parquet.encoding.FormatException;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.Bounds;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.Node;
@@ -104,20 +103,16 @@ final class FileColumn {
     reader.open(group);
   }
 
-  /** The dictionary-encoded page that has all of the window's remaining rows, if one does. */
+  /** The page of the window's first remaining row, if it is dictionary-encoded and not yet read. */
   ColumnReader.@Nullable EncodedPage encodedPage(Window rows) {
-    Selection selection = rows.selection();
     try {
-      ColumnReader.EncodedPage page = reader.encodedPage(rows.firstRow() + selection.rows()[0]);
-      return page != null && page.end() > rows.firstRow() + selection.rows()[selection.count() - 1]
-          ? page
-          : null;
+      return isRead(rows) ? null : reader.encodedPage(rows.firstRow() + rows.selection().rows()[0]);
     } catch (FormatException e) {
       throw e.inColumn(location, column.name());
     }
   }
 
-  boolean isRead(Window rows) {
+  private boolean isRead(Window rows) {
     return window == rows.number();
   }
 

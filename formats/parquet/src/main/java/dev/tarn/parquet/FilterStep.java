@@ -54,7 +54,7 @@ final class FilterStep {
     int before = window.selection().count();
     // Loading a page costs the same whichever filter asks first.
     long start = System.nanoTime() - workspace.loadNanos();
-    window.keep(select(window, file));
+    test(window, file);
     nanos += (double) (System.nanoTime() - workspace.loadNanos() - start);
     tested += before;
     passed += window.selection().count();
@@ -66,20 +66,40 @@ final class FilterStep {
     }
   }
 
-  private int select(Window window, FileReader file) {
+  private void test(Window window, FileReader file) {
+    boolean encoded = columns.length == 1 && skipHopelessPages(window, file);
     int rows = window.selection().count();
-    if (columns.length == 1) {
-      FileColumn column = file.column(columns[0]);
-      ColumnReader.EncodedPage page = column.isRead(window) ? null : column.encodedPage(window);
-      if (page != null && isWorthTesting(page.dictionary(), window, file)) {
-        return selectEncoded(column, page, window);
-      }
+    if (rows == 0) {
+      return;
     }
     Column[] values = new Column[columns.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = file.column(columns[i]).values(window, false);
+      values[i] = file.column(columns[i]).values(window, encoded);
     }
-    return tester.select(new Batch(rows, values), window.candidates());
+    if (verdicts != null && encoded && values[0].dictionary() != null) {
+      window.keep(verdicts.select(values[0], window.candidates()));
+    } else {
+      window.keep(tester.select(new Batch(rows, values), window.candidates()));
+    }
+  }
+
+  /**
+   * Drops, unread, the pages whose dictionary has no passing entry.
+   *
+   * @return whether the next page has a dictionary whose entries are better tested than its rows
+   */
+  private boolean skipHopelessPages(Window window, FileReader file) {
+    while (window.selection().count() > 0) {
+      ColumnReader.EncodedPage page = file.column(columns[0]).encodedPage(window);
+      if (page == null || !isWorthTesting(page.dictionary(), window, file)) {
+        break;
+      }
+      if (verdicts == null || verdicts.test(page.dictionary())) {
+        return true;
+      }
+      window.dropUntil(page.end());
+    }
+    return false;
   }
 
   /**
@@ -92,18 +112,6 @@ final class FilterStep {
     boolean isText = file.column(columns[0]).type().layout() == Layout.VIEW;
     return (verdicts != null && verdicts.covers(dictionary))
         || dictionary.size() <= (isText ? expected : expected / 2);
-  }
-
-  private int selectEncoded(FileColumn column, ColumnReader.EncodedPage page, Window window) {
-    if (verdicts == null) {
-      return tester.select(
-          Batch.of(window.selection().count(), column.values(window, true)), window.candidates());
-    }
-    if (!verdicts.test(page.dictionary())) {
-      window.skipUntil(page.end());
-      return 0;
-    }
-    return verdicts.select(column.values(window, true), window.candidates());
   }
 
   /** The time that it takes to reject one row. Filters with the least run first. */

@@ -81,10 +81,14 @@ final class Window {
     stage++;
   }
 
-  /**
-   * Notes that no row of the group from this window's remaining ones until {@code row} can pass.
-   */
-  void skipUntil(long row) {
+  /** Rejects all rows of the group before {@code row}, which may lie beyond this window. */
+  void dropUntil(long row) {
+    int dropped = selection.countBelow(row - firstRow);
+    int[] positions = candidates();
+    for (int i = dropped; i < selection.count(); i++) {
+      positions[i - dropped] = i;
+    }
+    keep(selection.count() - dropped);
     resumeAt = Math.max(resumeAt, row);
   }
 

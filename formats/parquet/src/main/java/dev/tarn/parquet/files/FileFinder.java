@@ -5,7 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -25,7 +25,8 @@ final class FileFinder {
     if (literal == null && !Storage.isGlob(location)) {
       throw Storage.notFound(location);
     }
-    List<Entry> files = new ArrayList<>();
+    // A glob may match both a folder and the files in it.
+    Set<Entry> files = new LinkedHashSet<>();
     for (Entry entry :
         literal == null ? storage.glob(location, FileFinder::isVisible) : List.of(literal)) {
       files.addAll(
@@ -39,7 +40,7 @@ final class FileFinder {
                   location,
                   literal == null ? "no file matches it" : "the folder has no data files"));
     }
-    return files;
+    return List.copyOf(files);
   }
 
   /** Writers hide markers, checksums and unfinished work behind these prefixes. */

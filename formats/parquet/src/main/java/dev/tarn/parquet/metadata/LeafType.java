@@ -29,7 +29,8 @@ record LeafType(Type type, ValueFormat format) {
 
   static LeafType of(SchemaElement element) {
     LogicalType logical = logical(element);
-    if (logical.isSetUNKNOWN()) {
+    // parquet-java writes UNKNOWN beside INTERVAL, which has no logical type.
+    if (logical.isSetUNKNOWN() && element.getConverted_type() != ConvertedType.INTERVAL) {
       return fixed(ScalarType.NULL, Kind.INT32, 4);
     }
     return switch (requireNonNull(element.getType())) {
