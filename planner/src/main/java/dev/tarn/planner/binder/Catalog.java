@@ -1,11 +1,13 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.table.Table;
+import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.parser.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the names in FROM can refer to. Names match in any letter case. */
 public interface Catalog {
@@ -39,4 +41,10 @@ public interface Catalog {
 
   /** What {@code FROM 'location'} reads. */
   External locate(String location);
+
+  /**
+   * The rows of a query that binding needs the answer to, such as the values that PIVOT turns into
+   * columns.
+   */
+  List<List<@Nullable Object>> run(BoundQuery query);
 }

@@ -1,0 +1,36 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.planner.parser.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the queries of one statement into logical plans. */
+public final class Binder {
+  /** The value of a parameter, as {@link dev.tarn.api.column.Values} describes it. */
+  public record Parameter(Type type, @Nullable Object value) {}
+
+  private final Scope root;
+
+  /** A binder for one execution: parameters become literals, and each table is opened once. */
+  public Binder(Catalog catalog, ExecutionSettings settings, List<Parameter> parameters) {
+    root = Scope.root(new Binding(catalog, settings.zone(), parameters));
+  }
+
+  public BoundQuery bind(Statement.Query query) {
+    return bind(query, List.of());
+  }
+
+  /** Binds a query, and renames its first columns. */
+  public BoundQuery bind(Statement.Query query, List<String> columnNames) {
+    return Queries.bind(query.tree(), root).renamed(columnNames, query.tree()).toQuery();
+  }
+
+  /** The rows that an INSERT adds: all of the table's columns, in order and of their types. */
+  public BoundQuery bindInsert(Statement.Insert insert, List<Field> tableColumns) {
+    return Inserts.bind(insert, tableColumns, root).toQuery();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.table.Table;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.parser.Positions;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlNode;
+
+/** What all parts of one statement share while it is bound. */
+final class Binding {
+  /** The longest chain of operators, joins, queries and views within each other. */
+  static final int MAX_DEPTH = 2500;
+
+  /** The most expressions and tables, counting those of a view or an alias at each use. */
+  static final int MAX_SIZE = 2_000_000;
+
+  static final int MAX_COLUMNS = 50_000;
+
+  private record OpenCall(String function, List<Object> arguments, Map<String, Object> options) {}
+
+  private final Catalog catalog;
+  private final ZoneId zone;
+  private final List<Binder.Parameter> parameters;
+  private final Map<List<String>, Optional<Catalog.Entry>> entries = new HashMap<>();
+  private final Map<OpenCall, Table> tables = new HashMap<>();
+  private int depth;
+  private int size;
+
+  Binding(Catalog catalog, ZoneId zone, List<Binder.Parameter> parameters) {
+    this.catalog = catalog;
+    this.zone = zone;
+    this.parameters = parameters;
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  Optional<Catalog.Entry> find(List<String> name) {
+    return entries.computeIfAbsent(Lists.map(name, Namespace::key), _ -> catalog.find(name));
+  }
+
+  /** Equal calls give the same table, so that a statement sees one snapshot of it. */
+  Table open(String function, List<Object> arguments, Map<String, Object> options) {
+    return tables.computeIfAbsent(
+        new OpenCall(function, arguments, options),
+        _ -> catalog.open(function, arguments, options));
+  }
+
+  Literal parameter(SqlDynamicParam node) {
+    if (node.getIndex() >= parameters.size()) {
+      throw Positions.error(
+          SqlState.UNDEFINED_PARAMETER, "No value for parameter " + (node.getIndex() + 1), node);
+    }
+    Binder.Parameter parameter = parameters.get(node.getIndex());
+    return new Literal(parameter.type(), parameter.value());
+  }
+
+  /** Counts a node, and the level that it adds until {@link #leave()}. */
+  void enter(SqlNode node) {
+    if (++depth > MAX_DEPTH) {
+      throw Positions.error(
+          SqlState.STATEMENT_TOO_COMPLEX,
+          "The statement chains more than " + MAX_DEPTH + " operators, joins or queries",
+          node);
+    }
+    count(1, node);
+  }
+
+  void leave() {
+    depth--;
+  }
+
+  void count(int parts, SqlNode node) {
+    size += parts;
+    if (size > MAX_SIZE) {
+      throw Positions.error(
+          SqlState.STATEMENT_TOO_COMPLEX,
+          "The statement expands to more than " + MAX_SIZE + " expressions",
+          node);
+    }
+  }
+
+  static void checkColumnCount(long count, SqlNode node) {
+    if (count > MAX_COLUMNS) {
+      throw Positions.error(
+          SqlState.LIMIT_EXCEEDED, "The query has more than " + MAX_COLUMNS + " columns", node);
+    }
+  }
+}

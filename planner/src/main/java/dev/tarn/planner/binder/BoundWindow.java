@@ -1,0 +1,120 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.logical.Frame;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax.BoundSpec;
+import dev.tarn.planner.parser.ExpressionSyntax.FrameSpec;
+import dev.tarn.planner.parser.ExpressionSyntax.WindowSpec;
+import dev.tarn.planner.parser.Positions;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A window whose keys and offsets are not yet columns. */
+record BoundWindow(Keys keys, Frame.Unit unit, Bound start, Bound end, Frame.Exclusion exclusion) {
+  /** What window functions must share to be computed together. */
+  record Keys(List<Rex> partition, List<SortExpression> order) {}
+
+  record Bound(Frame.Side side, @Nullable Rex offset) {
+    Frame.Bound toColumn(Function<Rex, Variable> column) {
+      return new Frame.Bound(side, offset == null ? null : column.apply(offset));
+    }
+  }
+
+  private static final FrameSpec DEFAULT_FRAME =
+      new FrameSpec(
+          Frame.Unit.RANGE,
+          new BoundSpec(Frame.Side.UNBOUNDED_PRECEDING, null),
+          new BoundSpec(Frame.Side.CURRENT_ROW, null),
+          Frame.Exclusion.NO_OTHERS);
+
+  static BoundWindow bind(WindowSpec window, SqlNode where, Scope scope) {
+    FrameSpec frame = window.frame() != null ? window.frame() : DEFAULT_FRAME;
+    check(frame, window.order().size(), where);
+    List<SortExpression> order = SortExpression.bind(window.order(), scope);
+    List<Rex> offsets = scope.bind(offsets(frame));
+    if (frame.unit() != Frame.Unit.RANGE) {
+      offsets = Lists.map(offsets, offset -> count(offset, where, scope));
+    } else if (!offsets.isEmpty()) {
+      Rex key = order.getFirst().expression();
+      Type type = distanceType(key, offsets, where);
+      offsets = Lists.map(offsets, offset -> Coercions.cast(offset, type, where, scope));
+      if (type != ScalarType.INTERVAL) {
+        Rex converted = Coercions.cast(key, type, where, scope);
+        order = List.of(new SortExpression(converted, window.order().getFirst()));
+      }
+    }
+    return new BoundWindow(
+        new Keys(scope.bind(window.partition()), order),
+        frame.unit(),
+        new Bound(frame.start().side(), frame.start().offset() == null ? null : offsets.getFirst()),
+        new Bound(frame.end().side(), frame.end().offset() == null ? null : offsets.getLast()),
+        frame.exclusion());
+  }
+
+  /** A number of rows, groups or buckets. */
+  static Rex count(Rex value, SqlNode where, Scope scope) {
+    return TypeRules.isNumeric(value.type())
+        ? Coercions.cast(value, ScalarType.BIGINT, where, scope)
+        : Coercions.implicitly(value, ScalarType.BIGINT, "A number of rows", where, scope);
+  }
+
+  List<Rex> expressions() {
+    List<Rex> all =
+        Lists.concat(keys.partition(), Lists.map(keys.order(), SortExpression::expression));
+    return Lists.append(Lists.append(all, start.offset()), end.offset());
+  }
+
+  Frame toFrame(Function<Rex, Variable> column) {
+    return new Frame(unit, start.toColumn(column), end.toColumn(column), exclusion);
+  }
+
+  private static List<SqlNode> offsets(FrameSpec frame) {
+    return Lists.append(Lists.append(List.of(), frame.start().offset()), frame.end().offset());
+  }
+
+  /** The type of the offsets of RANGE, which a numeric key is converted to as well. */
+  private static Type distanceType(Rex key, List<Rex> offsets, SqlNode where) {
+    if (TypeRules.isNumeric(key.type())) {
+      Type common = Coercions.commonType(Lists.append(offsets, key), "RANGE", where);
+      if (common == ScalarType.REAL) {
+        return ScalarType.DOUBLE;
+      }
+      return TypeRules.isInteger(common) && !common.isWide() ? ScalarType.BIGINT : common;
+    }
+    boolean isTemporal =
+        key.type() == ScalarType.INTERVAL
+            || TypeRules.isImplicit(key.type(), ScalarType.TIMESTAMPTZ_NS)
+            || TypeRules.isImplicit(key.type(), ScalarType.TIME_NS);
+    if (!isTemporal) {
+      throw error("RANGE with an offset cannot order by " + key.type(), where);
+    }
+    return ScalarType.INTERVAL;
+  }
+
+  private static void check(FrameSpec frame, int orderKeys, SqlNode where) {
+    Frame.Side start = frame.start().side();
+    Frame.Side end = frame.end().side();
+    if (start.compareTo(end) > 0
+        || start == Frame.Side.UNBOUNDED_FOLLOWING
+        || end == Frame.Side.UNBOUNDED_PRECEDING) {
+      throw error(
+          "A frame cannot run from %s to %s".formatted(start, end).replace('_', ' '), where);
+    }
+    if (frame.unit() == Frame.Unit.RANGE && orderKeys != 1 && !offsets(frame).isEmpty()) {
+      throw error("RANGE with an offset needs exactly one ORDER BY key", where);
+    }
+  }
+
+  private static TarnException error(String problem, SqlNode where) {
+    return Positions.error(SqlState.WINDOWING_ERROR, problem, where);
+  }
+}

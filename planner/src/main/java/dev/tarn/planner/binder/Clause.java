@@ -1,0 +1,45 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.planner.parser.Positions;
+import org.apache.calcite.sql.SqlNode;
+
+/** The places where an expression can stand, and the calls that each allows. */
+enum Clause {
+  SELECT("the select list"),
+  ORDER_BY("ORDER BY"),
+  QUALIFY("QUALIFY"),
+  HAVING("HAVING"),
+  WINDOW_FUNCTION("a window function"),
+  WHERE("WHERE"),
+  GROUP_BY("GROUP BY"),
+  AGGREGATE("an aggregate function"),
+  FROM("FROM"),
+  VALUES("VALUES"),
+  ORDER_OF_RESULT("the ORDER BY of a set operation or of VALUES"),
+  LIMIT("LIMIT or OFFSET");
+
+  private final String description;
+
+  Clause(String description) {
+    this.description = description;
+  }
+
+  boolean allowsAggregates() {
+    return allowsWindows() || this == HAVING || this == WINDOW_FUNCTION;
+  }
+
+  boolean allowsWindows() {
+    return allowsSetReturning() || this == QUALIFY;
+  }
+
+  boolean allowsSetReturning() {
+    return this == SELECT || this == ORDER_BY;
+  }
+
+  /** The error for something that this clause does not allow. */
+  TarnException refuse(SqlState state, String what, SqlNode where) {
+    return Positions.error(state, what + " is not allowed in " + description, where);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.planner.logical.Cte;
+import dev.tarn.planner.logical.CteScan;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.SetOperation;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.SetQuery;
+import dev.tarn.planner.parser.QuerySyntax.WithItem;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlWith;
+
+/** Binds WITH. Each query is bound once, and each use of its name reads that one plan. */
+final class Ctes {
+  private Ctes() {}
+
+  /** A scope in which the names of a WITH clause are known. */
+  static Scope define(List<SqlNode> items, Scope outer) {
+    Map<String, Supplier<Relation>> ctes = new LinkedHashMap<>();
+    Scope scope = outer.withCtes(ctes);
+    for (SqlNode node : items) {
+      WithItem item = (WithItem) SyntaxNode.open(node);
+      Relation body = body(item, item.query(), node, scope);
+      Cte cte = new Cte(item.name(), body.plan(), body.variables(), item.materialization());
+      if (ctes.put(Namespace.key(item.name()), () -> read(cte, body)) != null) {
+        throw Positions.error(
+            SqlState.DUPLICATE_ALIAS,
+            "WITH defines " + Positions.quote(item.name()) + " twice",
+            node);
+      }
+    }
+    return scope;
+  }
+
+  private static Relation body(WithItem item, SqlNode query, SqlNode node, Scope scope) {
+    return switch (SyntaxNode.open(query)) {
+      case SqlWith with -> body(item, with.body, node, define(with.withList, scope));
+      case SetQuery union
+          when item.recursive() && union.operator().kind() == SetOperation.Kind.UNION ->
+          new Recursion(item, union, node, scope).bind();
+      default -> Queries.bind(query, scope).renamed(item.columnNames(), node);
+    };
+  }
+
+  private static Relation read(Cte cte, Relation body) {
+    List<Variable> outputs = newVariables(cte.name(), body);
+    return body.over(new CteScan(cte, outputs), outputs);
+  }
+
+  static List<Variable> newVariables(String name, Relation body) {
+    return Lists.map(body.columns(), column -> new Variable(name, column.name(), column.type()));
+  }
+}

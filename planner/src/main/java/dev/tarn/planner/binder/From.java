@@ -1,0 +1,97 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.OrderKey;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax;
+import dev.tarn.planner.parser.SyntaxNode;
+import dev.tarn.planner.parser.TableSyntax.Aliased;
+import dev.tarn.planner.parser.TableSyntax.Pivot;
+import dev.tarn.planner.parser.TableSyntax.Sample;
+import dev.tarn.planner.parser.TableSyntax.TableCall;
+import dev.tarn.planner.parser.TableSyntax.Unpivot;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A bound part of a FROM clause. */
+record From(Rel plan, Namespace names) {
+  /** The one row of a SELECT without FROM. */
+  static From nothing() {
+    return new From(Rows.single(), Namespace.EMPTY);
+  }
+
+  static From bind(SqlNode node, Scope scope) {
+    scope.binding().enter(node);
+    From from =
+        switch (SyntaxNode.open(node)) {
+          case SqlJoin join -> Joins.bind(join, scope);
+          case Sample sample -> sample(sample, scope);
+          case Aliased aliased ->
+              of(
+                  relation(aliased.table(), aliased.alias(), scope)
+                      .renamed(aliased.columnNames(), node),
+                  aliased.alias());
+          default -> of(relation(node, null, scope), Tables.defaultAlias(node));
+        };
+    scope.binding().leave();
+    return from;
+  }
+
+  private static From of(Relation relation, @Nullable String alias) {
+    return new From(relation.plan(), Namespace.of(relation.columns(), alias));
+  }
+
+  private static Relation relation(SqlNode node, @Nullable String alias, Scope scope) {
+    return switch (SyntaxNode.open(node)) {
+      case ExpressionSyntax.Subquery(var query) -> Queries.bind(query, scope);
+      case Pivot pivot -> Pivots.bind(pivot, node, scope);
+      case Unpivot unpivot -> Unpivots.bind(unpivot, node, scope);
+      case TableCall call when Generators.NAMES.contains(call.name()) ->
+          generate(call, alias, node, scope);
+      case SqlJoin _, Sample _, Aliased _ -> {
+        From inner = bind(node, scope);
+        yield new Relation(inner.plan(), inner.names().columns());
+      }
+      default -> Tables.bind(node, alias, scope);
+    };
+  }
+
+  /** PostgreSQL calls a lone column by the table's alias, and DuckDB by the function. */
+  private static Relation generate(
+      TableCall call, @Nullable String alias, SqlNode node, Scope outer) {
+    Scope scope = outer.nested(Namespace.EMPTY, Clause.FROM);
+    List<Generator> generators = Generators.bind(call.name(), call.arguments(), node, scope);
+    String usual = call.name().contains("_array_elements") ? "value" : call.name();
+    String name = alias != null && generators.size() == 1 ? alias : usual;
+    List<Variable> values = Lists.map(generators, each -> new Variable(name, each.type()));
+    Variable ordinal = call.ordinality() ? new Variable("ordinality", ScalarType.BIGINT) : null;
+    List<NamedColumn> columns = Lists.map(values, value -> new NamedColumn(name, usual, value));
+    return new Relation(
+        Generators.build(Rows.single(), generators, values, ordinal, UnaryOperator.identity()),
+        Lists.append(columns, ordinal == null ? null : new NamedColumn("ordinality", ordinal)));
+  }
+
+  private static From sample(Sample sample, Scope scope) {
+    From from = bind(sample.table(), scope);
+    Rex size = scope.bind(sample.size());
+    Variable draw = new Variable("random", ScalarType.DOUBLE);
+    Rel drawn = Project.extend(from.plan(), List.of(draw), List.of(Rexes.call("random")));
+    if (sample.percent()) {
+      Rex chosen = Rexes.call("<", Rexes.call("*", draw, Literal.bigint(100)), size);
+      return new From(new Filter(drawn, List.of(chosen)), from.names());
+    }
+    Limits rows = new Limits(0, Limits.rows(sample.size(), 0, scope), false);
+    return new From(rows.build(drawn, List.of(new OrderKey(draw, false, false))), from.names());
+  }
+}

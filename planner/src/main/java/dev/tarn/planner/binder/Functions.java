@@ -1,0 +1,177 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.function.FunctionRegistry;
+import dev.tarn.exec.function.Signature;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.parser.ExpressionSyntax.Clauses;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.ExpressionSyntax.NamedArgument;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.Spelling;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds calls of scalar functions, and hands on those of the other kinds. */
+final class Functions {
+  /** These evaluate only some of their arguments, or take their names. */
+  private static final Set<String> SPECIAL_FORMS =
+      Set.of("coalesce", "ifnull", "nvl", "if", "iif", "struct_pack");
+
+  private Functions() {}
+
+  static Rex bind(Invocation call, SqlNode node, Scope scope) {
+    String name = call.name();
+    if (call.clauses().window() != null) {
+      return WindowCalls.bind(call, call.clauses().window(), node, scope);
+    }
+    if (AggregateCalls.isAggregate(name)) {
+      return AggregateCalls.bind(call, node, scope);
+    }
+    checkPlainCall(call, node);
+    if (SetReturning.isCalled(call, scope)) {
+      return SetReturning.bind(call, node, scope);
+    }
+    if (SPECIAL_FORMS.contains(name)) {
+      return specialForm(name, call.arguments(), node, scope);
+    }
+    Call bound = call(name, scope.bind(call.arguments()), node, scope);
+    Block block = scope.block();
+    return block != null && bound.operands().isEmpty() && !Rexes.isDeterministic(bound)
+        ? block.draws.variable(node, bound)
+        : bound;
+  }
+
+  /** A call of the overload that fits. Literals among the arguments are converted at once. */
+  static Call call(String name, List<Rex> arguments, SqlNode where, Scope scope) {
+    Signature signature;
+    try {
+      signature = FunctionRegistry.resolve(name, Lists.map(arguments, Rexes::describe));
+    } catch (TarnException failure) {
+      throw Positions.locate(failure, where.getParserPosition());
+    }
+    return new Call(
+        signature.name(),
+        signature.result(),
+        castAll(arguments, signature.parameters(), where, scope));
+  }
+
+  static List<Rex> castAll(List<Rex> arguments, List<Type> types, SqlNode where, Scope scope) {
+    List<Rex> converted = new ArrayList<>();
+    for (Rex argument : arguments) {
+      converted.add(Coercions.cast(argument, types.get(converted.size()), where, scope));
+    }
+    return converted;
+  }
+
+  static boolean hasMembers(Type type) {
+    return type instanceof StructType || type instanceof MapType || type == ScalarType.JSON;
+  }
+
+  /** {@code operand.name}. */
+  static Rex member(Rex operand, String name, SqlNode where, Scope scope) {
+    String function =
+        switch (operand.type()) {
+          case StructType _ -> "struct_extract";
+          case MapType _ -> "subscript";
+          case ScalarType.JSON -> "->";
+          default ->
+              throw Positions.error(
+                  SqlState.WRONG_OBJECT_TYPE,
+                  operand.type() + " has no field " + Positions.quote(name),
+                  where);
+        };
+    return call(function, List.of(operand, Literals.text(name)), where, scope);
+  }
+
+  static void checkArgumentCount(String name, int count, int least, int most, SqlNode where) {
+    if (count < least || count > most) {
+      String wanted =
+          least == most
+              ? String.valueOf(least)
+              : most == Integer.MAX_VALUE ? least + " or more" : least + " to " + most;
+      throw Positions.error(
+          SqlState.UNDEFINED_FUNCTION,
+          "%s takes %s argument%s, not %d".formatted(name, wanted, most == 1 ? "" : "s", count),
+          where);
+    }
+  }
+
+  private static Rex specialForm(String name, List<SqlNode> arguments, SqlNode node, Scope scope) {
+    return switch (name) {
+      case "if", "iif" -> {
+        checkArgumentCount(name, arguments.size(), 3, 3, node);
+        List<Rex> condition = List.of(scope.bindCondition(arguments.getFirst()));
+        yield Scalars.choose(condition, scope.bind(arguments.subList(1, 3)), node, scope);
+      }
+      case "struct_pack" -> pack(arguments, node, scope);
+      default -> {
+        checkArgumentCount(name, arguments.size(), 1, Integer.MAX_VALUE, node);
+        List<Rex> values = Coercions.unify(scope.bind(arguments), "COALESCE", node, scope);
+        yield new Call(Call.Form.COALESCE, values.getFirst().type(), values);
+      }
+    };
+  }
+
+  private static Rex pack(List<SqlNode> fields, SqlNode node, Scope scope) {
+    List<Rex> arguments = new ArrayList<>();
+    for (SqlNode field : fields) {
+      NamedArgument named =
+          switch (SyntaxNode.open(field)) {
+            case NamedArgument given -> given;
+            case SqlIdentifier column -> new NamedArgument(column.names.getLast(), column);
+            default ->
+                throw Positions.error(
+                    SqlState.SYNTAX_ERROR, "A field needs a name", field, "Write name := value");
+          };
+      arguments.add(Literals.text(named.name()));
+      arguments.add(scope.bind(named.value()));
+    }
+    return call("named_struct", arguments, node, scope);
+  }
+
+  private static void checkPlainCall(Invocation call, SqlNode node) {
+    String name = call.name();
+    if (WindowCalls.NAMES.contains(name)) {
+      throw Positions.error(SqlState.WINDOWING_ERROR, name + " needs an OVER clause", node);
+    }
+    checkKnown(name, node);
+    if (!call.clauses().equals(Clauses.NONE)) {
+      throw Positions.error(
+          SqlState.WRONG_OBJECT_TYPE,
+          name + " is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER",
+          node);
+    }
+  }
+
+  /** Refuses a name that is not that of a scalar or set-returning function. */
+  static void checkKnown(String name, SqlNode node) {
+    if (FunctionRegistry.contains(name)
+        || SPECIAL_FORMS.contains(name)
+        || Generators.NAMES.contains(name)) {
+      return;
+    }
+    Set<String> names = new TreeSet<>(FunctionRegistry.names());
+    List.of(SPECIAL_FORMS, Generators.NAMES, AggregateRegistry.names(), WindowCalls.NAMES)
+        .forEach(names::addAll);
+    throw Positions.error(
+        SqlState.UNDEFINED_FUNCTION,
+        "Unknown function " + Positions.quote(name),
+        node,
+        Spelling.suggest(name, names));
+  }
+}

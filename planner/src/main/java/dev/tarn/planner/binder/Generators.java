@@ -1,0 +1,152 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Series;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds set-returning functions, which can stand in FROM and in the select list. */
+final class Generators {
+  /** PostgreSQL's functions that unnest what a scalar function gives. */
+  private static final Map<String, String> LIST_FUNCTIONS =
+      Map.of(
+          "regexp_split_to_table", "regexp_split_to_array",
+          "string_to_table", "string_to_array",
+          "json_object_keys", "json_keys",
+          "jsonb_object_keys", "json_keys");
+
+  /** PostgreSQL's functions that unnest a JSON array, with the type of their values. */
+  private static final Map<String, Type> JSON_ARRAYS =
+      Map.of(
+          "json_array_elements", ScalarType.JSON,
+          "jsonb_array_elements", ScalarType.JSON,
+          "json_array_elements_text", ScalarType.VARCHAR,
+          "jsonb_array_elements_text", ScalarType.VARCHAR);
+
+  static final Set<String> NAMES =
+      Stream.of(
+              Set.of("unnest", "generate_series", "range"),
+              LIST_FUNCTIONS.keySet(),
+              JSON_ARRAYS.keySet())
+          .flatMap(Set::stream)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private Generators() {}
+
+  static boolean isSeries(String name) {
+    return name.equals("generate_series") || name.equals("range");
+  }
+
+  /** One generator, or for {@code unnest}, one for each argument. */
+  static List<Generator> bind(String name, List<SqlNode> arguments, SqlNode where, Scope scope) {
+    if (name.equals("unnest")) {
+      Functions.checkArgumentCount(name, arguments.size(), 1, Integer.MAX_VALUE, where);
+      return Lists.map(arguments, argument -> unnest(argument, scope));
+    }
+    List<Rex> bound = scope.bind(arguments);
+    if (isSeries(name)) {
+      return List.of(series(name, bound, where, scope));
+    }
+    String function = LIST_FUNCTIONS.get(name);
+    if (function != null) {
+      return List.of(new Generator.Elements(Functions.call(function, bound, where, scope)));
+    }
+    Functions.checkArgumentCount(name, bound.size(), 1, 1, where);
+    Rex json = Coercions.cast(bound.getFirst(), ScalarType.JSON, where, scope);
+    Type list = new ListType(Objects.requireNonNull(JSON_ARRAYS.get(name)));
+    return List.of(new Generator.Elements(Coercions.cast(json, list, where, scope)));
+  }
+
+  /** Adds the values of generators, which run side by side, and perhaps their ordinal. */
+  static Rel build(
+      Rel input,
+      List<Generator> generators,
+      List<Variable> values,
+      @Nullable Variable ordinal,
+      UnaryOperator<Rex> lift) {
+    if (generators.size() == 1 && generators.getFirst() instanceof Generator.Steps steps) {
+      List<Rex> arguments = Lists.map(steps.arguments(), lift);
+      Rel series = new Series(input, values.getFirst(), arguments, steps.includesStop());
+      return ordinal == null ? series : Window.rowNumber(series, List.of(), List.of(), ordinal);
+    }
+    List<Rex> lists = Lists.map(generators, generator -> lift.apply(asList(generator)));
+    return new Unnest(input, lists, values, ordinal);
+  }
+
+  private static Rex asList(Generator generator) {
+    return switch (generator) {
+      case Generator.Elements(var list) -> list;
+      case Generator.Steps(var arguments, var includesStop) ->
+          Rexes.call(includesStop ? "generate_series" : "range", arguments);
+    };
+  }
+
+  /** In DuckDB a series in an expression is a list, which {@code unnest} need not build. */
+  private static Generator unnest(SqlNode argument, Scope scope) {
+    if (SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())) {
+      return series(call.name(), scope.bind(call.arguments()), argument, scope);
+    }
+    Rex list = scope.bind(argument);
+    if (list.type() == ScalarType.NULL) {
+      return new Generator.Elements(Rexes.cast(list, new ListType(ScalarType.NULL)));
+    }
+    if (list.type().layout() != Layout.LIST) {
+      throw Positions.error(
+          SqlState.DATATYPE_MISMATCH, "unnest needs a list or a map, not " + list.type(), argument);
+    }
+    return new Generator.Elements(list);
+  }
+
+  private static Generator series(String name, List<Rex> given, SqlNode where, Scope scope) {
+    Functions.checkArgumentCount(name, given.size(), 1, 3, where);
+    List<Rex> arguments = new ArrayList<>(given);
+    if (given.size() == 1) {
+      arguments.addFirst(Literal.bigint(0));
+    }
+    Type bounds = Coercions.commonType(arguments.subList(0, 2), name, where);
+    boolean isTemporal =
+        given.size() == 3 && !TypeRules.isNumeric(bounds) && bounds != ScalarType.NULL;
+    if (given.size() < 3) {
+      arguments.add(Literal.bigint(1));
+    }
+    Type value =
+        !isTemporal
+            ? ScalarType.BIGINT
+            : bounds == ScalarType.TIMESTAMPTZ ? ScalarType.TIMESTAMPTZ : ScalarType.TIMESTAMP;
+    List<Type> types = List.of(value, value, isTemporal ? ScalarType.INTERVAL : value);
+    for (int i = 0; i < types.size(); i++) {
+      Rex argument = arguments.get(i);
+      String what = "An argument of " + name;
+      arguments.set(
+          i,
+          argument.type() == ScalarType.HUGEINT
+              ? Coercions.cast(argument, types.get(i), where, scope)
+              : Coercions.implicitly(argument, types.get(i), what, where, scope));
+    }
+    return new Generator.Steps(arguments, name.equals("generate_series"));
+  }
+}

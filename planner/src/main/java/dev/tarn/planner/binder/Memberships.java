@@ -1,0 +1,114 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Subquery;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax;
+import dev.tarn.planner.parser.ExpressionSyntax.Any;
+import dev.tarn.planner.parser.ExpressionSyntax.Operation;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** IN, ANY and ALL. */
+final class Memberships {
+  private Memberships() {}
+
+  /** The literals of a list are one test, however many they are. */
+  static Rex in(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
+    if (Comparisons.isRow(operand)) {
+      return Rexes.or(Lists.map(items, item -> Comparisons.bind("=", operand, item, item, scope)));
+    }
+    Rex value = scope.bind(operand);
+    List<Rex> bound = scope.bind(items);
+    Type type = comparedType(value, bound, where);
+    List<@Nullable Object> constants = new ArrayList<>();
+    List<Rex> tests = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      SqlNode item = items.get(i);
+      if (bound.get(i) instanceof Literal literal
+          && Coercions.cast(literal, type, item, scope) instanceof Literal converted) {
+        constants.add(converted.value());
+      } else {
+        tests.add(Functions.call("=", List.of(scope.bind(operand), bound.get(i)), item, scope));
+      }
+    }
+    if (!constants.isEmpty()) {
+      tests.addFirst(Call.in(Coercions.cast(value, type, operand, scope), constants));
+    }
+    return Rexes.or(tests);
+  }
+
+  /**
+   * The operand keeps its type if that holds all the literals, so that a scan can prune by them.
+   */
+  private static Type comparedType(Rex operand, List<Rex> items, SqlNode where) {
+    Type own = operand.type();
+    boolean fits =
+        TypeRules.isExact(own)
+            && Lists.all(
+                items,
+                item -> item instanceof Literal literal && Literals.convert(literal, own) != null);
+    return fits ? own : Coercions.commonType(Lists.concat(List.of(operand), items), "IN", where);
+  }
+
+  static Rex any(Any any, SqlNode where, Scope scope) {
+    return switch (SyntaxNode.open(any.source())) {
+      case ExpressionSyntax.Subquery(var query) ->
+          anyRow(any, Queries.bind(query, scope), where, scope);
+      case Operation(var name, var items) when name.equals("list_value") ->
+          anyItem(any, items, where, scope);
+      default -> anyElement(any, where, scope);
+    };
+  }
+
+  private static Rex anyRow(Any any, Relation rows, SqlNode where, Scope scope) {
+    Rex test = Subqueries.compare(any.operator(), any.operand(), rows, where, scope);
+    return Subquery.any(rows.plan(), any.negated() ? Rexes.not(test) : test);
+  }
+
+  private static Rex anyItem(Any any, List<SqlNode> items, SqlNode where, Scope scope) {
+    String operator = any.operator();
+    if (operator.equals(any.negated() ? "<>" : "=") && !items.isEmpty()) {
+      return in(any.operand(), items, where, scope);
+    }
+    List<Rex> tests =
+        Lists.map(items, item -> Comparisons.bind(operator, any.operand(), item, where, scope));
+    return Rexes.or(any.negated() ? Lists.map(tests, Rexes::not) : tests);
+  }
+
+  /** The list is unnested, and the answer is NULL if the list is. */
+  private static Rex anyElement(Any any, SqlNode where, Scope scope) {
+    Rex list = scope.bind(any.source());
+    if (Literals.isQuoted(list) || list.type() == ScalarType.NULL) {
+      list = Coercions.cast(list, new ListType(scope.bind(any.operand()).type()), where, scope);
+    }
+    if (!(list.type() instanceof ListType(var elementType))) {
+      throw Positions.error(
+          SqlState.DATATYPE_MISMATCH,
+          "IN, ANY and ALL need a list or a query, not " + list.type(),
+          any.source());
+    }
+    List<Variable> element = List.of(new Variable("element", elementType));
+    Rel elements = new Unnest(Rows.single(), List.of(list), element, null);
+    return Rexes.choose(
+        Rexes.isNotNull(scope.bind(any.source())),
+        anyRow(any, new Relation(elements, NamedColumn.of(element)), where, scope),
+        Literal.nullOf(ScalarType.BOOLEAN));
+  }
+}

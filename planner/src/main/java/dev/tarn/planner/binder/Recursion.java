@@ -1,0 +1,94 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.RecursiveUnion;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.SetQuery;
+import dev.tarn.planner.parser.QuerySyntax.WithItem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * Binds a UNION under WITH RECURSIVE. Its last operand is the step, which may read the query's own
+ * name. The operands before it are the anchor, which decides the columns' types.
+ */
+final class Recursion {
+  private final WithItem item;
+  private final SetQuery union;
+  private final SqlNode node;
+  private final Scope scope;
+  private final Object key = new Object();
+  private boolean isRecursive;
+
+  Recursion(WithItem item, SetQuery union, SqlNode node, Scope scope) {
+    this.item = item;
+    this.union = union;
+    this.node = node;
+    this.scope = scope;
+  }
+
+  Relation bind() {
+    List<SqlNode> operands = union.operands();
+    List<Relation> inputs =
+        Lists.map(operands.subList(0, operands.size() - 1), each -> Queries.bind(each, scope));
+    Relation anchor =
+        inputs.size() == 1
+            ? inputs.getFirst()
+            : SetOperations.combine(union.operator(), inputs, node, scope);
+    Relation named = anchor.renamed(item.columnNames(), node);
+    Relation step = bindStep(named);
+    if (!isRecursive) {
+      return SetOperations.combine(union.operator(), List.of(anchor, step), node, scope)
+          .renamed(item.columnNames(), node);
+    }
+    if (union.operator().byName()) {
+      throw Positions.error(SqlState.INVALID_RECURSION, "A recursion cannot be BY NAME", node);
+    }
+    SetOperations.checkWidth(named, step, union.operator(), node);
+    if (Lists.any(named.columns(), column -> isUntyped(column.type()))) {
+      named = SetOperations.convert(named, typesFromStep(named, step), node, scope);
+      step = bindStep(named);
+    }
+    List<Variable> outputs = Ctes.newVariables(item.name(), named);
+    Relation converted = SetOperations.convert(step, outputs, node, scope);
+    List<Rel> plans = List.of(named.plan(), converted.plan());
+    List<List<Variable>> columns = List.of(named.variables(), converted.variables());
+    return named.over(
+        new RecursiveUnion(key, union.operator().all(), plans, columns, outputs), outputs);
+  }
+
+  private Relation bindStep(Relation anchor) {
+    Supplier<Relation> lastRound =
+        () -> {
+          isRecursive = true;
+          List<Variable> outputs = Ctes.newVariables(item.name(), anchor);
+          return anchor.over(new WorkScan(key, outputs), outputs);
+        };
+    Scope inner = scope.withCtes(Map.of(Namespace.key(item.name()), lastRound));
+    return Queries.bind(union.operands().getLast(), inner);
+  }
+
+  /** A bare NULL or an empty list in the anchor takes its type from the step. */
+  private static List<Variable> typesFromStep(Relation anchor, Relation step) {
+    List<Variable> typed = new ArrayList<>();
+    for (NamedColumn column : anchor.columns()) {
+      Type type =
+          isUntyped(column.type()) ? step.columns().get(typed.size()).type() : column.type();
+      typed.add(new Variable(column.name(), type));
+    }
+    return typed;
+  }
+
+  private static boolean isUntyped(Type type) {
+    return type == ScalarType.NULL || Lists.any(type.children(), Recursion::isUntyped);
+  }
+}

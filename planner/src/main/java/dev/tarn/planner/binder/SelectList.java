@@ -1,0 +1,130 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.parser.ExpressionSyntax.Cast;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.ExpressionSyntax.Item;
+import dev.tarn.planner.parser.ExpressionSyntax.Member;
+import dev.tarn.planner.parser.ExpressionSyntax.Star;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.jspecify.annotations.Nullable;
+
+/** The bound items of a select list, with stars expanded. */
+final class SelectList {
+  /** One output. Its names are those of a {@link NamedColumn}. */
+  record Entry(String name, @Nullable String otherName, Rex expression) {
+    static Entry of(NamedColumn column) {
+      return new Entry(column.name(), column.otherName(), column.variable());
+    }
+  }
+
+  private final List<Entry> entries;
+  private @Nullable Map<String, List<Entry>> byName;
+
+  SelectList(List<Entry> entries) {
+    this.entries = entries;
+  }
+
+  static SelectList bind(List<Item> items, Scope outer) {
+    Block block = outer.requireBlock();
+    List<Entry> entries = new ArrayList<>();
+    for (int position = 0; position < items.size(); position++) {
+      Item item = items.get(position);
+      SqlNode node = item.expression();
+      Scope scope = outer.withAliasLimit(position);
+      List<Entry> added =
+          SyntaxNode.open(node) instanceof Star star
+              ? Stars.expand(star, node, scope)
+              : block.columnChoice.expand(node, scope, value -> entry(item, value, scope));
+      if (item.alias() != null && added.size() == 1) {
+        Rex value = added.getFirst().expression();
+        added = List.of(new Entry(item.alias(), null, value));
+        block.aliases.add(new Aliases.Alias(item.alias(), position, node, value));
+      }
+      entries.addAll(added);
+      Binding.checkColumnCount(entries.size(), node);
+    }
+    return new SelectList(entries);
+  }
+
+  /** A column keeps its spelling, and any other expression is called by its text. */
+  private static Entry entry(Item item, Rex value, Scope scope) {
+    return switch (SyntaxNode.open(item.expression())) {
+      case SqlIdentifier name -> {
+        Names.Match match = Names.findColumn(name, scope);
+        yield match != null && match.length() == name.names.size()
+            ? new Entry(match.column().name(), match.column().otherName(), value)
+            : new Entry(name.names.getLast(), null, value);
+      }
+      case Member member -> new Entry(member.name(), null, value);
+      default -> new Entry(item.text(), postgresName(item.expression()), value);
+    };
+  }
+
+  private static @Nullable String postgresName(SqlNode node) {
+    return switch (SyntaxNode.open(node)) {
+      case SqlIdentifier name -> name.names.getLast();
+      case Invocation call -> call.name();
+      case Cast cast -> postgresName(cast.operand());
+      default -> null;
+    };
+  }
+
+  List<Entry> entries() {
+    return entries;
+  }
+
+  List<Rex> expressions() {
+    return Lists.map(entries, Entry::expression);
+  }
+
+  /** The item that a bare number or name in ORDER BY or GROUP BY stands for, if any. */
+  @Nullable Rex referredToBy(SqlNode node) {
+    if (node instanceof SqlNumericLiteral number && number.isInteger() && number.isExact()) {
+      if (Literals.bind(number).value() instanceof Long position
+          && position >= 1
+          && position <= entries.size()) {
+        return entries.get(position.intValue() - 1).expression();
+      }
+      throw Positions.error(
+          SqlState.INVALID_COLUMN_REFERENCE,
+          "A column's position must be from 1 to " + entries.size(),
+          node);
+    }
+    return node instanceof SqlIdentifier name && name.isSimple() ? named(name) : null;
+  }
+
+  /** The item that PostgreSQL would call by a name that means nothing else. */
+  @Nullable Rex otherwiseNamed(String name) {
+    return entries.stream()
+        .filter(entry -> name.equalsIgnoreCase(entry.otherName()))
+        .map(Entry::expression)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private @Nullable Rex named(SqlIdentifier name) {
+    if (byName == null) {
+      byName = entries.stream().collect(Collectors.groupingBy(each -> Namespace.key(each.name())));
+    }
+    List<Entry> found = byName.getOrDefault(Namespace.key(name.getSimple()), List.of());
+    List<Rex> values = Lists.distinct(Lists.map(found, Entry::expression));
+    if (values.size() > 1) {
+      throw Positions.error(
+          SqlState.AMBIGUOUS_COLUMN,
+          "Several items of the select list are called " + Positions.quote(name.getSimple()),
+          name);
+    }
+    return values.isEmpty() ? null : values.getFirst();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tarn.planner.binder;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlNode;
+
+/** The set-returning calls in one select list. As in PostgreSQL, they run side by side. */
+final class SetReturning {
+  private final Map<Generator, Variable> values = new LinkedHashMap<>();
+
+  /**
+   * Whether a call returns rows. A series gives DuckDB's list instead if it is a {@code range}, or
+   * stands where rows cannot be returned.
+   */
+  static boolean isCalled(Invocation call, Scope scope) {
+    return switch (call.name()) {
+      case "range" -> false;
+      case "generate_series" -> scope.clause().allowsSetReturning();
+      default -> Generators.NAMES.contains(call.name());
+    };
+  }
+
+  static Rex bind(Invocation call, SqlNode node, Scope scope) {
+    if (!scope.clause().allowsSetReturning()) {
+      throw scope.clause().refuse(SqlState.NOT_SUPPORTED, call.name(), node);
+    }
+    List<Generator> generators = Generators.bind(call.name(), call.arguments(), node, scope);
+    Functions.checkArgumentCount(call.name(), generators.size(), 1, 1, node);
+    return scope
+        .requireBlock()
+        .setReturning
+        .values
+        .computeIfAbsent(generators.getFirst(), added -> new Variable(call.name(), added.type()));
+  }
+
+  Collection<Variable> results() {
+    return values.values();
+  }
+
+  List<Rex> inputs() {
+    return values.keySet().stream().flatMap(each -> each.arguments().stream()).toList();
+  }
+
+  /** Adds the calls to a plan. One that reads another's value runs after it. */
+  Rel build(Rel input, UnaryOperator<Rex> lift) {
+    Map<Generator, Variable> pending = new LinkedHashMap<>(values);
+    Rel plan = input;
+    while (!pending.isEmpty()) {
+      Set<Variable> unknown = Set.copyOf(pending.values());
+      List<Generator> ready =
+          Lists.filter(
+              pending.keySet(),
+              each -> Collections.disjoint(unknown, Rexes.variables(each.arguments())));
+      List<Variable> added = Lists.map(ready, each -> Objects.requireNonNull(pending.remove(each)));
+      plan = Generators.build(plan, ready, added, null, lift);
+    }
+    return plan;
+  }
+}

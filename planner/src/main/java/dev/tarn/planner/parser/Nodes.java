@@ -1,0 +1,230 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.parser.ExpressionSyntax.Any;
+import dev.tarn.planner.parser.ExpressionSyntax.Clauses;
+import dev.tarn.planner.parser.ExpressionSyntax.InList;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.ExpressionSyntax.Item;
+import dev.tarn.planner.parser.ExpressionSyntax.Member;
+import dev.tarn.planner.parser.ExpressionSyntax.Operation;
+import dev.tarn.planner.parser.ExpressionSyntax.SortItem;
+import dev.tarn.planner.parser.ExpressionSyntax.Star;
+import dev.tarn.planner.parser.ExpressionSyntax.Subquery;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the nodes that the grammar's actions return. */
+final class Nodes {
+  private static final int MAX_NUMBER_LENGTH = 1000;
+  private static final int MAX_EXPONENT = 9999;
+  private static final Set<String> FUNCTION_SCHEMAS = Set.of("pg_catalog", "main");
+  private static final Set<String> BYTE_COLLATIONS = Set.of("c", "posix", "binary", "ucs_basic");
+
+  private Nodes() {}
+
+  static SqlParserPos position(Token token) {
+    return new SqlParserPos(token.beginLine, token.beginColumn);
+  }
+
+  static SqlNode of(Syntax syntax, SqlParserPos position) {
+    return new SyntaxNode(syntax, position);
+  }
+
+  static SqlNodeList list(List<SqlNode> nodes) {
+    return new SqlNodeList(nodes, SqlParserPos.ZERO);
+  }
+
+  static SqlNode text(String value, SqlParserPos position) {
+    return SqlLiteral.createCharString(value, position);
+  }
+
+  static SqlNode number(String image, SqlParserPos position) {
+    String digits = image.replace("_", "").toLowerCase(Locale.ROOT);
+    boolean isHex = digits.startsWith("0x");
+    int exponent = isHex ? -1 : digits.indexOf('e');
+    if (digits.length() > MAX_NUMBER_LENGTH
+        || (exponent >= 0
+            && Math.abs(Double.parseDouble(digits.substring(exponent + 1))) > MAX_EXPONENT)) {
+      throw Positions.error(SqlState.NUMERIC_OUT_OF_RANGE, "The number is out of range", position);
+    }
+    if (isHex) {
+      digits = new BigInteger(digits.substring(2), 16).toString();
+    } else if (digits.endsWith(".")) {
+      // Calcite's literal would forget the point, and be taken for an integer.
+      digits += "0";
+    }
+    return exponent >= 0
+        ? SqlLiteral.createApproxNumeric(digits, position)
+        : SqlLiteral.createExactNumeric(digits, position);
+  }
+
+  static SqlNode operation(String name, SqlParserPos position, SqlNode... operands) {
+    return of(new Operation(name, List.of(operands)), position);
+  }
+
+  static SqlNode call(String name, List<SqlNode> arguments, SqlParserPos position) {
+    return of(new Invocation(name, arguments, Clauses.NONE), position);
+  }
+
+  /** A minus becomes part of an exact number, so that the lowest integer has its type. */
+  static SqlNode prefix(Token operator, SqlNode operand) {
+    return operator.kind == Grammar.MINUS
+            && operand instanceof SqlNumericLiteral number
+            && number.isExact()
+        ? SqlLiteral.createNegative(number, position(operator))
+        : operation(Tokens.operator(operator), position(operator), operand);
+  }
+
+  static SqlNode infix(String name, SqlParserPos position, SqlNode left, SqlNode right) {
+    return switch (name) {
+      case "!~~" -> operation("not", position, operation("like", position, left, right));
+      case "!~~*" -> operation("not", position, operation("ilike", position, left, right));
+      default -> operation(name, position, left, right);
+    };
+  }
+
+  static SqlNode in(SqlNode operand, List<SqlNode> items, SqlParserPos position) {
+    return queryOf(items) != null
+        ? quantified(operand, "=", false, false, items.getFirst(), position)
+        : of(new InList(operand, items), position);
+  }
+
+  /** All elements match if none fails to. */
+  static SqlNode quantified(
+      SqlNode operand,
+      String operator,
+      boolean negated,
+      boolean all,
+      SqlNode source,
+      SqlParserPos position) {
+    SqlNode any = of(new Any(operand, operator, negated != all, source), position);
+    return all ? operation("not", position, any) : any;
+  }
+
+  static SqlNode slice(
+      SqlNode operand, @Nullable SqlNode from, @Nullable SqlNode to, SqlParserPos position) {
+    return operation(
+        "list_slice",
+        position,
+        operand,
+        from != null ? from : number("1", position),
+        to != null ? to : number(String.valueOf(Integer.MAX_VALUE), position));
+  }
+
+  static SqlNode collate(SqlNode operand, String collation, SqlParserPos position) {
+    if (!BYTE_COLLATIONS.contains(collation)) {
+      throw SyntaxErrors.unsupported("The collation " + Positions.quote(collation), position);
+    }
+    return operand;
+  }
+
+  static SqlNode member(SqlNode operand, String name, SqlParserPos position) {
+    if (!(operand instanceof SqlIdentifier identifier)) {
+      return of(new Member(operand, name), position);
+    }
+    if (identifier.names.size() == Parser.MAX_NESTING) {
+      throw SyntaxErrors.tooDeep(position);
+    }
+    return new SqlIdentifier(Lists.append(identifier.names, name), operand.getParserPosition());
+  }
+
+  /** What stands before the dot of a call is its first argument, unless it names a schema. */
+  static List<SqlNode> receiver(SqlNode operand) {
+    return operand instanceof SqlIdentifier name
+            && FUNCTION_SCHEMAS.contains(name.names.getLast().toLowerCase(Locale.ROOT))
+        ? List.of()
+        : List.of(operand);
+  }
+
+  static SqlNode star(SqlParserPos position) {
+    return of(new Star(null, List.of(), List.of(), List.of()), position);
+  }
+
+  static SqlNode subquery(SqlNode query) {
+    return of(new Subquery(query), query.getParserPosition());
+  }
+
+  /** The query of a list that is just one subquery, or null. */
+  static @Nullable SqlNode queryOf(List<SqlNode> items) {
+    return items.size() == 1 && SyntaxNode.open(items.getFirst()) instanceof Subquery(var query)
+        ? query
+        : null;
+  }
+
+  /** The items of a SELECT, or a star if the query has only FROM. */
+  static SqlNodeList selectList(@Nullable List<Item> items, SqlParserPos position) {
+    List<Item> selected = items != null ? items : List.of(new Item(star(position), null, "*"));
+    return list(Lists.map(selected, item -> of(item, item.expression().getParserPosition())));
+  }
+
+  static SqlNode selectAll(SqlNode table) {
+    SqlParserPos position = table.getParserPosition();
+    SqlNodeList star = selectList(null, position);
+    return new SqlSelect(
+        position, null, star, table, null, null, null, null, null, null, null, null, null);
+  }
+
+  static SqlNode ordered(
+      SqlNode query,
+      List<SortItem> order,
+      @Nullable SqlNode offset,
+      @Nullable SqlNode count,
+      SqlParserPos position) {
+    if (order.isEmpty() && offset == null && count == null) {
+      return query;
+    }
+    SqlNodeList items = list(Lists.map(order, item -> of(item, position)));
+    return new SqlOrderBy(position, query, items, offset, count);
+  }
+
+  static SqlNode comma(SqlNode left, SqlNode right) {
+    SqlParserPos position = right.getParserPosition();
+    return new SqlJoin(
+        position,
+        left,
+        SqlLiteral.createBoolean(false, position),
+        JoinType.COMMA.symbol(position),
+        right,
+        JoinConditionType.NONE.symbol(position),
+        null);
+  }
+
+  static SqlNode tableCall(SqlNode function, List<SqlNode> arguments, boolean ordinality) {
+    if (!(function instanceof SqlIdentifier identifier)) {
+      throw Positions.error(SqlState.SYNTAX_ERROR, "A path takes no arguments", function);
+    }
+    String name = identifier.names.getLast().toLowerCase(Locale.ROOT);
+    return of(new TableSyntax.TableCall(name, arguments, ordinality), function.getParserPosition());
+  }
+
+  static SqlNode sample(
+      @Nullable SqlNode table, SqlNode size, boolean percent, SqlParserPos position) {
+    if (table == null) {
+      throw Positions.error(SqlState.SYNTAX_ERROR, "USING SAMPLE needs FROM", position);
+    }
+    return of(new TableSyntax.Sample(table, size, percent), position);
+  }
+
+  static Statement.Query withoutParameters(Statement.Query view) {
+    if (view.parameterCount() > 0) {
+      throw Positions.error(SqlState.NOT_SUPPORTED, "A view cannot have parameters", view.tree());
+    }
+    return view;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** Parses SQL text. It looks up no table, column or function. */
+public final class Parser {
+  /** The most characters in a script. */
+  public static final int MAX_LENGTH = 16 << 20;
+
+  /** How deep parentheses, subqueries and other brackets may nest. */
+  public static final int MAX_NESTING = 250;
+
+  private Parser() {}
+
+  /** The statements between a script's semicolons. There are none if it holds only comments. */
+  public static List<Statement> parseScript(String sql) {
+    if (sql.length() > MAX_LENGTH) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED, "The SQL text is longer than " + MAX_LENGTH + " characters");
+    }
+    Grammar grammar = grammarFor(sql.startsWith("\ufeff") ? sql.substring(1) : sql);
+    try {
+      while (grammar.getToken(1).kind == Grammar.SEMICOLON) {
+        grammar.getNextToken();
+      }
+      List<Statement> statements = new ArrayList<>();
+      for (SqlNode node : grammar.SqlStmtList()) {
+        statements.add(((Syntax.Command) SyntaxNode.open(node)).statement());
+      }
+      return statements;
+    } catch (ParseException failure) {
+      throw SyntaxErrors.of(failure);
+    } catch (TokenMgrError _) {
+      throw new TarnException(SqlState.SYNTAX_ERROR, "A comment that starts with /* has no */");
+    } catch (StackOverflowError failure) {
+      throw TarnException.from(failure);
+    }
+  }
+
+  /** The stream's buffer takes the whole text, because it grows in small steps. */
+  private static Grammar grammarFor(String sql) {
+    SimpleCharStream characters =
+        new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 2);
+    characters.setTabSize(1);
+    Grammar grammar = new Grammar(new GrammarTokenManager(characters));
+    grammar.token_source.script = new ScriptText(sql);
+    return grammar;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Errors that say where in the SQL text their cause is. */
+public final class Positions {
+  private static final int MAX_QUOTED_LENGTH = 60;
+
+  private Positions() {}
+
+  public static TarnException error(SqlState state, String problem, SqlNode where) {
+    return error(state, problem, where.getParserPosition());
+  }
+
+  /** An error with a sentence of advice, which may be empty. */
+  public static TarnException error(SqlState state, String problem, SqlNode where, String advice) {
+    return error(state, problem, where.getParserPosition(), advice);
+  }
+
+  static TarnException error(SqlState state, String problem, SqlParserPos where) {
+    return error(state, problem, where, "");
+  }
+
+  static TarnException error(SqlState state, String problem, SqlParserPos where, String advice) {
+    return new TarnException(
+        state, problem + " at " + describe(where) + (advice.isEmpty() ? "" : ". " + advice));
+  }
+
+  /** An error from code that knows no positions, with one added to its first sentence. */
+  public static TarnException locate(TarnException failure, SqlParserPos where) {
+    String message = String.valueOf(failure.getMessage());
+    int lineEnd = message.indexOf('\n');
+    int end = lineEnd < 0 ? message.length() : lineEnd;
+    return new TarnException(
+        failure.state(),
+        message.substring(0, end) + " (" + describe(where) + ")" + message.substring(end),
+        failure.getCause());
+  }
+
+  /** A name or a token as messages show it. */
+  public static String quote(String text) {
+    return text.length() <= MAX_QUOTED_LENGTH
+        ? '"' + text + '"'
+        : '"' + text.substring(0, MAX_QUOTED_LENGTH) + "...\"";
+  }
+
+  private static String describe(SqlParserPos position) {
+    return "line " + position.getLineNum() + ", column " + position.getColumnNum();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Words the parser's errors. */
+final class SyntaxErrors {
+  private static final int MAX_LISTED = 12;
+  private static final Set<String> OTHER_STATEMENTS =
+      Set.of(
+          "ALTER",
+          "ATTACH",
+          "BEGIN",
+          "CALL",
+          "COMMIT",
+          "COPY",
+          "DELETE",
+          "DETACH",
+          "EXECUTE",
+          "GRANT",
+          "INSTALL",
+          "LOAD",
+          "MERGE",
+          "PRAGMA",
+          "PREPARE",
+          "ROLLBACK",
+          "SUMMARIZE",
+          "TRUNCATE",
+          "UPDATE",
+          "USE",
+          "VACUUM");
+  private static final Set<String> COLUMN_CONSTRAINTS =
+      Set.of("PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "DEFAULT", "GENERATED", "CONSTRAINT");
+
+  private SyntaxErrors() {}
+
+  static TarnException unsupported(String what, SqlParserPos position) {
+    return Positions.locate(TarnException.unsupported(what), position);
+  }
+
+  static TarnException tooDeep(SqlParserPos position) {
+    return Positions.error(
+        SqlState.STATEMENT_TOO_COMPLEX,
+        "The statement is nested more than " + Parser.MAX_NESTING + " levels deep",
+        position);
+  }
+
+  static void refuseColumnConstraint(Token next) {
+    if (COLUMN_CONSTRAINTS.contains(upperCase(next))) {
+      String name = upperCase(next).replace("PRIMARY", "PRIMARY KEY");
+      throw unsupported(name + " in CREATE TABLE", Nodes.position(next));
+    }
+  }
+
+  static void refuseTableConstraint(Token first, Token second) {
+    if (upperCase(second).equals("KEY")) {
+      throw unsupported(upperCase(first) + " KEY in CREATE TABLE", Nodes.position(first));
+    }
+    if (second.kind == Grammar.LPAREN || upperCase(first).equals("CONSTRAINT")) {
+      refuseColumnConstraint(first);
+    }
+  }
+
+  /** The error for a token that the grammar does not take, with the likeliest cure. */
+  static TarnException of(ParseException failure) {
+    Token previous = failure.currentToken;
+    Token found = previous.next;
+    SqlParserPos position = Nodes.position(found);
+    boolean startsStatement = previous.image == null || previous.kind == Grammar.SEMICOLON;
+    if (startsStatement && OTHER_STATEMENTS.contains(upperCase(found))) {
+      return unsupported(upperCase(found), position);
+    }
+    SortedSet<Integer> expected = new TreeSet<>();
+    for (int[] sequence : failure.expectedTokenSequences) {
+      expected.add(sequence[0]);
+    }
+    if (found.kind == Grammar.EOF) {
+      SqlParserPos end = new SqlParserPos(previous.endLine, previous.endColumn + 1);
+      return Positions.error(
+          SqlState.SYNTAX_ERROR, "The statement ends too early", end, expectation(expected));
+    }
+    return Positions.error(
+        SqlState.SYNTAX_ERROR,
+        "Syntax error near " + Positions.quote(found.image),
+        position,
+        advice(previous, found, expected));
+  }
+
+  private static String advice(Token previous, Token found, SortedSet<Integer> expected) {
+    if (found.kind == Grammar.STRAY_CHARACTER) {
+      return switch (found.image) {
+        case "'" -> "This string has no closing quote";
+        case "\"" -> "This name is empty or has no closing quote";
+        case "`", "\u201c", "\u201d" -> "Put a name between plain double quotes";
+        case "\u2018", "\u2019" -> "Put a string between plain single quotes";
+        default -> "SQL has no use for this character here";
+      };
+    }
+    List<String> keywords =
+        expected.stream().filter(Tokens::isKeyword).map(SyntaxErrors::spelling).toList();
+    // A misspelled keyword is often taken for an alias, and the error comes one token later.
+    for (Token suspect : List.of(found, previous)) {
+      Optional<String> meant =
+          suspect.kind == Grammar.IDENTIFIER && !expected.contains(Grammar.NUMBER)
+              ? Spelling.closest(suspect.image, keywords)
+              : Optional.empty();
+      if (meant.isPresent()) {
+        return "Did you mean " + meant.get() + " for " + Positions.quote(suspect.image) + "?";
+      }
+    }
+    boolean isReserved = Tokens.isKeyword(found.kind) && !Tokens.isName(found);
+    return expectation(expected)
+        + (isReserved && expected.contains(Grammar.IDENTIFIER)
+            ? ". To use " + upperCase(found) + " as a name, put it in double quotes"
+            : "");
+  }
+
+  private static String expectation(SortedSet<Integer> expected) {
+    if (expected.contains(Grammar.CASE)) {
+      return "Expected an expression";
+    }
+    boolean takesName = expected.contains(Grammar.IDENTIFIER);
+    List<String> choices =
+        expected.reversed().stream()
+            .filter(kind -> !(takesName && Tokens.isKeyword(kind)))
+            .map(SyntaxErrors::spelling)
+            .distinct()
+            .toList();
+    String listed = String.join(", ", choices.subList(0, Math.min(choices.size(), MAX_LISTED)));
+    return "Expected "
+        + (choices.size() > 1 ? "one of " : "")
+        + listed
+        + (choices.size() > MAX_LISTED ? ", ..." : "");
+  }
+
+  private static String spelling(int kind) {
+    String image = Grammar.tokenImage[kind];
+    return switch (kind) {
+      case Grammar.EOF -> "the end of the statement";
+      case Grammar.IDENTIFIER, Grammar.QUOTED_IDENTIFIER -> "a name";
+      case Grammar.QUOTED_STRING, Grammar.ESCAPED_STRING, Grammar.DOLLAR_STRING -> "a string";
+      case Grammar.NUMBER -> "a number";
+      case Grammar.ASSIGNMENT -> "\"=>\"";
+      default -> Tokens.isKeyword(kind) ? image.substring(1, image.length() - 1) : image;
+    };
+  }
+
+  private static String upperCase(Token token) {
+    return token.image.toUpperCase(Locale.ROOT);
+  }
+}

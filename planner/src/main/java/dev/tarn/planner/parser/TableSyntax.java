@@ -1,0 +1,46 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.planner.parser.ExpressionSyntax.Item;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** What stands in FROM, beside Calcite's names and joins, and subqueries. */
+public sealed interface TableSyntax extends Syntax {
+  /** {@code FROM 'path'}. */
+  record Location(String path) implements TableSyntax {}
+
+  /** A call of a table function, whose name is in lower case. */
+  record TableCall(String name, List<SqlNode> arguments, boolean ordinality)
+      implements TableSyntax {}
+
+  /** Time travel, to a version or else to a timestamp. */
+  record AsOf(SqlNode table, boolean version, SqlNode point) implements TableSyntax {}
+
+  record Aliased(SqlNode table, String alias, List<String> columnNames) implements TableSyntax {}
+
+  /** A random sample, whose size is a percentage or a number of rows. */
+  record Sample(SqlNode table, SqlNode size, boolean percent) implements TableSyntax {}
+
+  /**
+   * PIVOT.
+   *
+   * @param measures the aggregates, or none to count rows
+   * @param groups null for all columns that neither keys nor measures use
+   */
+  record Pivot(
+      SqlNode table, List<PivotKey> keys, List<Item> measures, @Nullable List<SqlNode> groups)
+      implements TableSyntax {}
+
+  /** An expression whose values become columns: those listed, or if null, all that occur. */
+  record PivotKey(SqlNode key, @Nullable List<Item> values) {}
+
+  /** UNPIVOT. Each of {@code columns} is a row of several where there are several value names. */
+  record Unpivot(
+      SqlNode table,
+      List<Item> columns,
+      String nameColumn,
+      List<String> valueColumns,
+      boolean includeNulls)
+      implements TableSyntax {}
+}

@@ -1,0 +1,160 @@
+package dev.tarn.planner.parser;
+
+import java.util.Locale;
+
+/** What the grammar asks about the next few tokens, so that few words need to be reserved. */
+final class Tokens {
+  private Tokens() {}
+
+  /** The name that a word or a quoted identifier spells. */
+  static String name(Token token) {
+    return token.kind == Grammar.QUOTED_IDENTIFIER
+        ? token.image.substring(1, token.image.length() - 1).replace("\"\"", "\"")
+        : token.image;
+  }
+
+  /** The name under which the function registry knows an operator. */
+  static String operator(Token token) {
+    return switch (token.image) {
+      case "==" -> "=";
+      case "!=" -> "<>";
+      case "**" -> "^";
+      case "^@" -> "starts_with";
+      case "@" -> "abs";
+      case "|/" -> "sqrt";
+      case "||/" -> "cbrt";
+      case "~~" -> "like";
+      case "~~*" -> "ilike";
+      default -> token.image.toLowerCase(Locale.ROOT);
+    };
+  }
+
+  static boolean isKeyword(int kind) {
+    return kind > Grammar.EOF && kind < Grammar.IDENTIFIER;
+  }
+
+  static boolean isName(Token token) {
+    return switch (token.kind) {
+      case Grammar.IDENTIFIER, Grammar.QUOTED_IDENTIFIER -> true;
+      default -> GrammarTokenManager.isUnreserved(token.kind);
+    };
+  }
+
+  /** Whether an alias follows. Without AS, a word that can go on with the clause is none. */
+  static boolean startsAlias(Grammar parser) {
+    return switch (kind(parser, 1)) {
+      case Grammar.AS -> true;
+      case Grammar.JOIN,
+          Grammar.NATURAL,
+          Grammar.INNER,
+          Grammar.CROSS,
+          Grammar.LEFT,
+          Grammar.RIGHT,
+          Grammar.FULL,
+          Grammar.OUTER,
+          Grammar.ASOF,
+          Grammar.TABLESAMPLE,
+          Grammar.PIVOT,
+          Grammar.UNPIVOT,
+          Grammar.WINDOW,
+          Grammar.QUALIFY,
+          Grammar.LIMIT,
+          Grammar.OFFSET ->
+          false;
+      case Grammar.SEMI, Grammar.ANTI, Grammar.POSITIONAL -> kind(parser, 2) != Grammar.JOIN;
+      default -> isName(parser.getToken(1));
+    };
+  }
+
+  /** Whether a comma follows that is not a trailing one. */
+  static boolean continuesList(Grammar parser) {
+    return kind(parser, 1) == Grammar.COMMA
+        && switch (kind(parser, 2)) {
+          case Grammar.EOF,
+              Grammar.SEMICOLON,
+              Grammar.RPAREN,
+              Grammar.RBRACKET,
+              Grammar.RBRACE,
+              Grammar.FROM,
+              Grammar.WHERE,
+              Grammar.GROUP,
+              Grammar.HAVING,
+              Grammar.ORDER,
+              Grammar.UNION,
+              Grammar.INTERSECT,
+              Grammar.EXCEPT ->
+              false;
+          case Grammar.LIMIT -> kind(parser, 3) != Grammar.NUMBER;
+          default -> true;
+        };
+  }
+
+  /** Whether a query without parentheses starts {@code distance} tokens ahead. */
+  static boolean startsQuery(Grammar parser, int distance) {
+    Token second = parser.getToken(distance + 1);
+    return switch (kind(parser, distance)) {
+      case Grammar.SELECT, Grammar.WITH, Grammar.FROM, Grammar.TABLE -> true;
+      case Grammar.VALUES -> second.kind == Grammar.LPAREN;
+      case Grammar.PIVOT, Grammar.UNPIVOT ->
+          second.kind == Grammar.LPAREN || isString(second) || isName(second);
+      default -> false;
+    };
+  }
+
+  static boolean startsInterval(Grammar parser) {
+    return kind(parser, 1) == Grammar.INTERVAL
+        && switch (kind(parser, 2)) {
+          case Grammar.NUMBER, Grammar.LPAREN, Grammar.HOOK, Grammar.NUMBERED_PARAMETER -> true;
+          case Grammar.MINUS ->
+              kind(parser, 3) == Grammar.NUMBER && Intervals.isUnit(parser.getToken(4));
+          default -> isString(parser.getToken(2));
+        };
+  }
+
+  /** Whether a type's name and a string follow, as in {@code DATE '2024-01-01'}. */
+  static boolean startsTypedLiteral(Grammar parser) {
+    return isName(parser.getToken(1))
+        && switch (kind(parser, 2)) {
+          case Grammar.WITH, Grammar.WITHOUT -> kind(parser, 3) == Grammar.TIME;
+          case Grammar.PRECISION -> isString(parser.getToken(3));
+          default -> isString(parser.getToken(2));
+        };
+  }
+
+  /** Whether ARRAY or {@code []} follows a type. */
+  static boolean startsListSuffix(Grammar parser) {
+    return kind(parser, 1) == Grammar.ARRAY
+        || (kind(parser, 1) == Grammar.LBRACKET
+            && kind(parser, kind(parser, 2) == Grammar.NUMBER ? 3 : 2) == Grammar.RBRACKET);
+  }
+
+  static boolean startsLambda(Grammar parser) {
+    return kind(parser, 1) == Grammar.LAMBDA
+        && isName(parser.getToken(2))
+        && (kind(parser, 3) == Grammar.COLON || kind(parser, 3) == Grammar.COMMA);
+  }
+
+  static boolean startsWindowName(Grammar parser) {
+    return switch (kind(parser, 1)) {
+      case Grammar.PARTITION, Grammar.ROWS, Grammar.RANGE, Grammar.GROUPS -> false;
+      default -> isName(parser.getToken(1));
+    };
+  }
+
+  /** Whether CREATE TABLE goes on with typed columns or a location, and not with a query. */
+  static boolean startsTableDefinition(Grammar parser) {
+    return kind(parser, 1) == Grammar.LPAREN
+        ? kind(parser, 3) != Grammar.COMMA && kind(parser, 3) != Grammar.RPAREN
+        : kind(parser, 1) != Grammar.AS;
+  }
+
+  private static boolean isString(Token token) {
+    return token.kind == Grammar.QUOTED_STRING
+        || token.kind == Grammar.ESCAPED_STRING
+        || token.kind == Grammar.DOLLAR_STRING;
+  }
+
+  private static int kind(Grammar parser, int distance) {
+    return parser.getToken(distance).kind;
+  }
+}
