@@ -156,13 +156,18 @@ public final class FlatReader implements ColumnReader {
       sum += Long.bitCount(defined[word]);
     }
     int found = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      long word = defined[row >>> 6];
-      long valid = (word >>> row) & 1;
-      ranks[found] = before[row >>> 6] + Long.bitCount(word & ((1L << row) - 1));
-      found += (int) valid;
-      validity[(at + i) >>> 6] ^= (valid ^ 1) << (at + i);
+    for (int i = 0; i < count; ) {
+      int word = (at + i) >>> 6;
+      long nulls = 0;
+      for (int end = Math.min(count, (word + 1) * Long.SIZE - at); i < end; i++) {
+        int row = rows[i];
+        // The row's own bit is now the highest, and those of later rows are gone.
+        long upToRow = defined[row >>> 6] << ~row;
+        ranks[found] = before[row >>> 6] + Long.bitCount(upToRow) - 1;
+        found += (int) (upToRow >>> 63);
+        nulls |= (~upToRow >>> 63) << (at + i);
+      }
+      validity[word] ^= nulls;
     }
     return found;
   }

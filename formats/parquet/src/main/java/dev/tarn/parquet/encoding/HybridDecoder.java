@@ -2,7 +2,6 @@ package dev.tarn.parquet.encoding;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.column.Views;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -11,7 +10,7 @@ import java.util.Arrays;
  * An array that it fills needs room for {@link #OVERRUN} more values than are asked for.
  */
 public final class HybridDecoder {
-  public static final int OVERRUN = BitPacking.GROUP;
+  public static final int OVERRUN = 16;
 
   /** Picking one value out of a packed run costs about as much as unpacking so many. */
   private static final int PICK_COST = 3;
@@ -60,7 +59,7 @@ public final class HybridDecoder {
       if (packed) {
         unpack(target, at, step);
       } else {
-        Arrays.fill(target, at, at + step, repeated);
+        fill(target, at, step, repeated);
       }
       used += step;
       at += step;
@@ -129,6 +128,17 @@ public final class HybridDecoder {
     }
   }
 
+  /** Writes a short run with no branch on its length. */
+  private static void fill(int[] target, int at, int count, int value) {
+    if (count > OVERRUN) {
+      Arrays.fill(target, at, at + count, value);
+      return;
+    }
+    for (int i = 0; i < OVERRUN; i++) {
+      target[at + i] = value;
+    }
+  }
+
   private static void compact(int[] values, int[] rows, int count) {
     for (int i = 0; i < count; i++) {
       values[i] = values[rows[i]];
@@ -148,21 +158,24 @@ public final class HybridDecoder {
   }
 
   private void nextRun() {
-    long header = input.readVarint();
-    FormatException.check(
-        header >>> Integer.SIZE == 0, "a page has a run of more than 2^31 values");
-    long length = header >>> 1;
     used = 0;
+    long word = data.get(Slots.LONG, input.position());
+    int headerBytes = 1;
+    long header = word & 0x7F;
+    if ((word & 0x80) != 0) {
+      header = input.readVarint();
+      FormatException.check(
+          header >>> Integer.SIZE == 0, "a page has a run of more than 2^31 values");
+      word = data.get(Slots.LONG, input.position()) << Byte.SIZE;
+      headerBytes = 0;
+    }
+    long length = header >>> 1;
     if ((header & 1) == 0) {
-      int bytes = (width + 7) >>> 3;
-      long value = data.get(Slots.LONG, input.take(bytes)) & Views.lowBytes(bytes);
-      FormatException.check(value >>> width == 0, "a page repeats a value that is too wide");
-      startRepeated((int) value, length);
-    } else if (width == 0) {
-      startRepeated(0, length * BitPacking.GROUP);
+      input.take(headerBytes + ((width + 7) >>> 3));
+      startRepeated((int) ((word >>> Byte.SIZE) & ((1L << width) - 1)), length);
     } else {
-      // Some writers leave out the padding of the last run.
-      startPacked((int) Math.min(length * width, input.remaining()));
+      input.take(headerBytes);
+      startPacked(length);
     }
   }
 
@@ -172,9 +185,15 @@ public final class HybridDecoder {
     runLength = (int) Math.min(length, Integer.MAX_VALUE);
   }
 
-  private void startPacked(int bytes) {
-    packed = true;
+  private void startPacked(long groups) {
+    startRepeated(0, groups * BitPacking.GROUP);
+    packed = width > 0;
+    long bytes = groups * width;
+    if (bytes > input.remaining()) {
+      // Some writers leave out the padding of the last run.
+      bytes = input.remaining();
+      runLength = (int) Math.min(bytes * Byte.SIZE / width, Integer.MAX_VALUE);
+    }
     runStart = (long) input.take(bytes) * Byte.SIZE;
-    runLength = (int) Math.min((long) bytes * Byte.SIZE / width, Integer.MAX_VALUE);
   }
 }
