@@ -18,6 +18,10 @@
     <module>storage/core</module>
     <module>formats/compression</module>
     <module>formats/parquet</module>
+    <module>formats/lake</module>
+    <module>formats/iceberg</module>
+    <module>formats/delta</module>
+    <module>formats/paimon</module>
     <module>vectorized-exec</module>
     <module>planner</module>
     <module>tpch</module>
@@ -33,6 +37,9 @@
     <excluded.tags>slow</excluded.tags>
     <arrow.version>19.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
+    <delta.version>4.4.1</delta.version>
+    <hadoop.version>3.4.3</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <jmh.version>1.37</jmh.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- Records carry arrays and plan nodes are told apart by identity, both on purpose. -->
@@ -59,6 +66,26 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-lake</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-paimon</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -158,7 +185,7 @@
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-api</artifactId>
-        <version>3.4.2</version>
+        <version>${hadoop.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>
@@ -245,6 +272,38 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-core</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.delta</groupId>
+        <artifactId>delta-kernel-api</artifactId>
+        <version>${delta.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.delta</groupId>
+        <artifactId>delta-kernel-defaults</artifactId>
+        <version>${delta.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.paimon</groupId>
+        <artifactId>paimon-bundle</artifactId>
+        <!-- 2.1 no longer reads tables whose manifests are ORC. -->
+        <version>2.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -295,6 +354,10 @@
               </configuration>
             </execution>
           </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.7.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -4,6 +4,9 @@ package dev.tarn.compression;
 final class DamagedInput extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** The problem of an output that is too small, which need not be the input's fault. */
+  static final String TOO_LONG = "it holds more bytes than are declared";
+
   DamagedInput(String problem) {
     super(problem, null, false, false);
   }

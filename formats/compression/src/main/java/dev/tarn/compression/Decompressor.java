@@ -2,6 +2,8 @@ package dev.tarn.compression;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Slots;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -9,8 +11,7 @@ import java.lang.foreign.MemorySegment;
  * and drained by bulk copies: that measures 1.3 to 3 times as fast as the same loops on segments.
  */
 public final class Decompressor {
-  /** Room that callers leave after both ranges. */
-  public static final int SLACK = 64;
+  private static final int DOES_NOT_FIT = -1;
 
   private final Codec codec;
   private final Decoder decoder;
@@ -37,8 +38,29 @@ public final class Decompressor {
     int length =
         decompressInto(
             input.asSlice(inputOffset, inputLength), output.asSlice(outputOffset, outputLength));
+    if (length == DOES_NOT_FIT) {
+      throw damaged(DamagedInput.TOO_LONG);
+    }
     if (length != outputLength) {
       throw damaged("it holds " + length + " bytes where " + outputLength + " are declared");
+    }
+  }
+
+  /** Decompresses a small block whose length is not known, and refuses one above the limit. */
+  public byte[] decompress(byte[] input, int limit) {
+    for (long room = 8L * input.length + 64; ; room *= 4) {
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment output = arena.allocate(Math.min(room, limit));
+        int length = decompressInto(arena.allocateFrom(Slots.BYTE, input), output);
+        if (length != DOES_NOT_FIT) {
+          return output.asSlice(0, length).toArray(Slots.BYTE);
+        }
+      }
+      if (room >= limit) {
+        throw new TarnException(
+            SqlState.LIMIT_EXCEEDED,
+            "A block of " + codec + " data holds more than " + limit + " bytes");
+      }
     }
   }
 
@@ -49,6 +71,9 @@ public final class Decompressor {
       decoder.decode(new InputWindow(input), window);
       return Math.toIntExact(window.flush().byteSize());
     } catch (DamagedInput e) {
+      if (DamagedInput.TOO_LONG.equals(e.getMessage())) {
+        return DOES_NOT_FIT;
+      }
       throw damaged(String.valueOf(e.getMessage()));
     } catch (IndexOutOfBoundsException _) {
       throw damaged("a length or an offset is out of range");

@@ -134,7 +134,6 @@ final class OutputWindow {
   }
 
   private void require(long length) {
-    DamagedInput.unless(
-        length <= output.byteSize() - length(), "it holds more bytes than are declared");
+    DamagedInput.unless(length <= output.byteSize() - length(), DamagedInput.TOO_LONG);
   }
 }

@@ -29,7 +29,7 @@ record StreamDecoder(Library library) implements Decoder {
         output.position += read;
       }
       // Reading on to the end also makes the library verify its checksum.
-      DamagedInput.unless(stream.read() < 0, "it holds more bytes than are declared");
+      DamagedInput.unless(stream.read() < 0, DamagedInput.TOO_LONG);
     } catch (IOException | RuntimeException e) {
       throw new DamagedInput(Objects.requireNonNullElse(e.getMessage(), "it ends too early"));
     }

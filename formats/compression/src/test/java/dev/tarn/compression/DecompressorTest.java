@@ -80,6 +80,16 @@ class DecompressorTest {
   }
 
   @Test
+  void findsAnUnknownLengthWithinALimit() {
+    byte[] zeros = new byte[100_000];
+    byte[] compressed = Samples.compress(Codec.ZSTD, zeros, new Random(5));
+    Decompressor zstd = Codec.ZSTD.newDecompressor();
+    assertArrayEquals(zeros, zstd.decompress(compressed, zeros.length));
+    assertThatThrownBy(() -> zstd.decompress(compressed, 99_999))
+        .hasMessageContaining("more than 99999 bytes");
+  }
+
+  @Test
   void snappyCopiesFromBeyondItsWindow() {
     byte[] noise = new byte[1 << 19];
     new Random(4).nextBytes(noise);

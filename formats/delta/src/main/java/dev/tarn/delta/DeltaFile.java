@@ -1,0 +1,115 @@
+package dev.tarn.delta;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tarn.lake.Bounds;
+import dev.tarn.lake.FileFacts;
+import dev.tarn.parquet.TableColumn;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.util.VectorUtils;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A data file's entry in the log.
+ *
+ * @param statistics JSON, which is parsed for each use since it is far smaller as text
+ */
+record DeltaFile(
+    String path,
+    long size,
+    long modified,
+    long rowCount,
+    Map<Integer, @Nullable Object> constants,
+    @Nullable String statistics,
+    @Nullable DeletionVectorDescriptor deletionVector,
+    DeltaSchema schema)
+    implements FileFacts {
+  private static final Pattern ABSOLUTE = Pattern.compile("/|[a-zA-Z][a-zA-Z0-9+.-]*:/");
+
+  /** For a file without statistics. */
+  private static final double GUESSED_BYTES_PER_VALUE = 4;
+
+  static DeltaFile of(AddFile add, DeltaSchema schema) {
+    String statistics = add.getStatsJson().orElse(null);
+    long rowCount = parse(statistics).path("numRecords").asLong(-1);
+    return new DeltaFile(
+        path(add.getPath()),
+        add.getSize(),
+        add.getModificationTime(),
+        rowCount,
+        partitionValues(add, schema),
+        statistics,
+        add.getDeletionVector().orElse(null),
+        schema);
+  }
+
+  /** The log has a URI, in which a plus sign is itself. */
+  private static String path(String uri) {
+    String decoded = URLDecoder.decode(uri.replace("+", "%2B"), StandardCharsets.UTF_8);
+    return ABSOLUTE.matcher(uri).lookingAt() ? decoded : DeltaLog.ROOT + "/" + decoded;
+  }
+
+  private static Map<Integer, @Nullable Object> partitionValues(AddFile add, DeltaSchema schema) {
+    if (schema.partitionColumns().isEmpty()) {
+      return Map.of();
+    }
+    Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    texts.putAll(VectorUtils.toJavaMap(add.getPartitionValues()));
+    Map<Integer, @Nullable Object> values = new HashMap<>();
+    for (int index : schema.partitionColumns()) {
+      TableColumn column = schema.columns().get(index);
+      String text = texts.get(column.name());
+      try {
+        values.put(
+            index, text == null || text.isEmpty() ? null : DeltaValues.parse(column.type(), text));
+      } catch (IllegalArgumentException | ArithmeticException | DateTimeException _) {
+        throw new IllegalArgumentException(
+            "the partition value '%s' of %s is not a %s"
+                .formatted(text, add.getPath(), column.type()));
+      }
+    }
+    return values;
+  }
+
+  /** Statistics are optional, so those that do not parse count as none. */
+  private static JsonNode parse(@Nullable String statistics) {
+    try {
+      return statistics == null ? MissingNode.getInstance() : DeltaLog.JSON.readTree(statistics);
+    } catch (IOException _) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  double liveRowEstimate() {
+    double rows =
+        rowCount >= 0
+            ? (double) rowCount
+            : (double) size / GUESSED_BYTES_PER_VALUE / schema.columns().size();
+    return Math.max(
+        0, rows - (deletionVector == null ? 0 : (double) deletionVector.getCardinality()));
+  }
+
+  @Override
+  public Bounds recordedBounds(int column) {
+    TableColumn stored = schema.columns().get(column);
+    if (stored.type().isNested()) {
+      return Bounds.UNKNOWN;
+    }
+    JsonNode parsed = parse(statistics);
+    long nulls = parsed.path("nullCount").path(stored.name()).asLong(-1);
+    return new Bounds(
+        DeltaValues.lowerBound(stored.type(), parsed.path("minValues").path(stored.name())),
+        DeltaValues.upperBound(stored.type(), parsed.path("maxValues").path(stored.name())),
+        nulls,
+        rowCount);
+  }
+}

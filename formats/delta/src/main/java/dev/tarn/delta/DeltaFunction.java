@@ -1,0 +1,19 @@
+package dev.tarn.delta;
+
+import dev.tarn.lake.LakeFormat;
+import dev.tarn.lake.LakeFunction;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+
+/** {@code delta_scan} and {@code delta_history}. */
+public final class DeltaFunction extends LakeFunction {
+  public DeltaFunction() {
+    super(TableFormat.DELTA);
+  }
+
+  @Override
+  protected LakeFormat load(Storage storage, ParquetReader reader) {
+    return new DeltaFormat(storage, reader);
+  }
+}

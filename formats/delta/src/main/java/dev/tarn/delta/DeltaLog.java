@@ -1,0 +1,137 @@
+package dev.tarn.delta;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.Commit;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.FileStream;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One listing of a table's {@code _delta_log} folder. */
+record DeltaLog(TableFolder folder, List<Entry> files) {
+  /** What Delta Kernel calls every table. It would read a real location as a URI with escapes. */
+  static final String ROOT = "tarn:/delta-table";
+
+  static final String FOLDER = ROOT + "/_delta_log";
+
+  static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+  private static final int VERSION_DIGITS = 20;
+  private static final Pattern COMMIT = Pattern.compile("00\\d{18}\\.json");
+  private static final Pattern CHECKPOINT =
+      Pattern.compile("00\\d{18}\\.checkpoint\\..*(parquet|json)");
+
+  static DeltaLog list(Storage storage, String location) {
+    TableFolder folder = new TableFolder(storage, location, ROOT, "");
+    List<Entry> files =
+        folder.list(FOLDER).stream()
+            .filter(file -> is(COMMIT, file) || is(CHECKPOINT, file))
+            .toList();
+    if (files.isEmpty()) {
+      throw storage.find(location) == null
+          ? Storage.notFound(location)
+          : new TarnException(
+              SqlState.WRONG_OBJECT_TYPE,
+              "'" + location + "' is not a Delta table: it has no commits in _delta_log");
+    }
+    for (Entry file : files) {
+      if (file.size() == 0 && is(COMMIT, file)) {
+        throw TableFolder.damaged(file.location(), "it is empty");
+      }
+    }
+    return new DeltaLog(folder, files);
+  }
+
+  private static boolean is(Pattern kind, Entry file) {
+    return kind.matcher(file.name()).matches();
+  }
+
+  private static long version(Entry file) {
+    return Long.parseLong(file.name(), 0, VERSION_DIGITS, 10);
+  }
+
+  long newestVersion() {
+    return version(files.getLast());
+  }
+
+  /** Replay needs the first commit or a checkpoint to start from. */
+  long oldestReadableVersion() {
+    return files.stream()
+        .filter(file -> version(file) == 0 || is(CHECKPOINT, file))
+        .mapToLong(DeltaLog::version)
+        .findFirst()
+        .orElse(0);
+  }
+
+  @Nullable Long versionAt(long millis) {
+    return history().reversed().stream()
+        .filter(commit -> commit.time().toEpochMilli() <= millis)
+        .map(Commit::version)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * A commit's time is the one in it if the table has in-commit timestamps. Otherwise it is its
+   * file's, moved up where needed so that times rise.
+   */
+  List<Commit> history() {
+    List<Commit> commits = new ArrayList<>();
+    long previous = Long.MIN_VALUE;
+    for (Entry file : files) {
+      if (is(COMMIT, file)) {
+        JsonNode info = folder.reading(file.location(), () -> commitInfo(file));
+        previous =
+            info.path("inCommitTimestamp")
+                .asLong(Math.max(file.modified().toEpochMilli(), previous + 1));
+        commits.add(
+            new Commit(
+                version(file),
+                Instant.ofEpochMilli(previous),
+                info.path("operation").textValue(),
+                List.of(),
+                details(info)));
+      }
+    }
+    return commits;
+  }
+
+  private JsonNode commitInfo(Entry file) throws IOException {
+    try (FileStream stream = folder.stream(file);
+        MappingIterator<JsonNode> actions = JSON.readerFor(JsonNode.class).readValues(stream)) {
+      while (actions.hasNextValue()) {
+        JsonNode info = actions.nextValue().get("commitInfo");
+        if (info != null) {
+          return info;
+        }
+      }
+      return MissingNode.getInstance();
+    }
+  }
+
+  private static Map<String, String> details(JsonNode info) {
+    Map<String, String> details = new HashMap<>();
+    for (String part : List.of("operationParameters", "operationMetrics")) {
+      info.path(part)
+          .forEachEntry(
+              (name, value) ->
+                  details.put(name, value.isTextual() ? value.textValue() : value.toString()));
+    }
+    return details;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.tarn.delta;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
+import dev.tarn.parquet.TableColumn;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.internal.util.ColumnMapping;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.BinaryType;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.ByteType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DateType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.FloatType;
+import io.delta.kernel.types.GeographyType;
+import io.delta.kernel.types.GeometryType;
+import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.ShortType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.TimestampNTZType;
+import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A Delta schema as Tarn's columns, which files hold as the table's column mapping says. */
+final class DeltaSchema {
+  private final ColumnMapping.ColumnMappingMode mode;
+  private final List<TableColumn> columns;
+  private final List<Field> fields = new ArrayList<>();
+  private final List<Integer> partitionColumns = new ArrayList<>();
+
+  DeltaSchema(Snapshot snapshot) {
+    mode = ColumnMapping.getColumnMappingMode(snapshot.getTableProperties());
+    List<StructField> declared = VoidColumns.otherFields(snapshot.getSchema());
+    columns = declared.stream().map(this::column).toList();
+    for (int i = 0; i < declared.size(); i++) {
+      String name = declared.get(i).getName();
+      fields.add(new Field(name, columns.get(i).type()));
+      if (snapshot.getPartitionColumnNames().stream().anyMatch(name::equalsIgnoreCase)) {
+        partitionColumns.add(i);
+      }
+    }
+  }
+
+  /** The columns under their physical names, which also key partition values and statistics. */
+  List<TableColumn> columns() {
+    return columns;
+  }
+
+  List<Field> fields() {
+    return fields;
+  }
+
+  List<Integer> partitionColumns() {
+    return partitionColumns;
+  }
+
+  private TableColumn column(StructField field) {
+    return column(
+        mode == ColumnMapping.ColumnMappingMode.NONE
+            ? field.getName()
+            : ColumnMapping.getPhysicalName(field),
+        mode == ColumnMapping.ColumnMappingMode.ID
+            ? ColumnMapping.getColumnId(field)
+            : TableColumn.NO_ID,
+        field.getDataType());
+  }
+
+  private TableColumn column(String name, int id, DataType type) {
+    List<TableColumn> children =
+        switch (type) {
+          case io.delta.kernel.types.StructType struct ->
+              VoidColumns.otherFields(struct).stream().map(this::column).toList();
+          case ArrayType array ->
+              List.of(column("element", TableColumn.NO_ID, array.getElementType()));
+          case io.delta.kernel.types.MapType map ->
+              List.of(
+                  column("key", TableColumn.NO_ID, map.getKeyType()),
+                  column("value", TableColumn.NO_ID, map.getValueType()));
+          default -> List.of();
+        };
+    return new TableColumn(name, id, List.of(name), type(type), null, children);
+  }
+
+  static Type type(DataType type) {
+    return switch (type) {
+      case BooleanType _ -> ScalarType.BOOLEAN;
+      case ByteType _ -> ScalarType.TINYINT;
+      case ShortType _ -> ScalarType.SMALLINT;
+      case IntegerType _ -> ScalarType.INTEGER;
+      case LongType _ -> ScalarType.BIGINT;
+      case FloatType _ -> ScalarType.REAL;
+      case DoubleType _ -> ScalarType.DOUBLE;
+      case DateType _ -> ScalarType.DATE;
+      case TimestampType _ -> ScalarType.TIMESTAMPTZ;
+      case TimestampNTZType _ -> ScalarType.TIMESTAMP;
+      case StringType _ -> ScalarType.VARCHAR;
+      case BinaryType _, GeometryType _, GeographyType _ -> ScalarType.BINARY;
+      case VariantType _ -> ScalarType.JSON;
+      case io.delta.kernel.types.DecimalType decimal ->
+          new DecimalType(decimal.getPrecision(), decimal.getScale());
+      case ArrayType array -> new ListType(type(array.getElementType()));
+      case io.delta.kernel.types.MapType map ->
+          new MapType(type(map.getKeyType()), type(map.getValueType()));
+      case io.delta.kernel.types.StructType struct ->
+          VoidColumns.standsForVoid(struct)
+              ? ScalarType.NULL
+              : new StructType(
+                  VoidColumns.otherFields(struct).stream()
+                      .map(field -> new Field(field.getName(), type(field.getDataType())))
+                      .toList());
+      default -> throw TarnException.unsupported("The Delta type " + type);
+    };
+  }
+}

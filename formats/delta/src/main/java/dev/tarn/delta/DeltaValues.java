@@ -1,0 +1,137 @@
+package dev.tarn.delta;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values that the log holds as text: partition values, and the bounds of files. */
+final class DeltaValues {
+  /** A date, with or without a time and an offset. Without an offset it is in UTC. */
+  private static final DateTimeFormatter TIMESTAMP =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .optionalStart()
+          .appendLiteral('T')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .optionalEnd()
+          .optionalStart()
+          .appendOffset("+HH:MM:ss", "Z")
+          .optionalEnd()
+          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+          .toFormatter(Locale.ROOT);
+
+  private static final String HIGHEST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
+
+  /** What writers append to a maximum that they have cut short. */
+  private static final Pattern TIE_BREAKER =
+      Pattern.compile("[\\x7f\\x{fffd}\\x{d800}-\\x{dfff}]$");
+
+  /** Some writers pass a decimal's bounds through a double, which keeps this many digits. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  private DeltaValues() {}
+
+  static Object parse(Type type, String text) {
+    if (type instanceof DecimalType decimal) {
+      return number(text).setScale(decimal.scale(), RoundingMode.HALF_UP);
+    }
+    return switch (type instanceof ScalarType scalar ? scalar : ScalarType.NULL) {
+      case BOOLEAN -> flag(text);
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> Long.valueOf(text);
+      case REAL -> (double) Float.parseFloat(javaSpelling(text));
+      case DOUBLE -> Double.valueOf(javaSpelling(text));
+      case VARCHAR -> text;
+      case BINARY -> text.getBytes(StandardCharsets.UTF_8);
+      case DATE -> LocalDate.parse(text);
+      case TIMESTAMP -> timestamp(text).toLocalDateTime();
+      case TIMESTAMPTZ -> timestamp(text).toInstant();
+      default -> throw new IllegalArgumentException(type.toString());
+    };
+  }
+
+  private static BigDecimal number(String text) {
+    BigDecimal number = new BigDecimal(text);
+    if (Math.abs((long) number.scale()) > 2 * DecimalType.MAX_PRECISION) {
+      throw new IllegalArgumentException(text);
+    }
+    return number;
+  }
+
+  private static boolean flag(String text) {
+    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+      throw new IllegalArgumentException(text);
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  private static String javaSpelling(String number) {
+    return number.replaceFirst("(?i)inf$", "Infinity");
+  }
+
+  private static OffsetDateTime timestamp(String text) {
+    return OffsetDateTime.parse(text.replace(' ', 'T'), TIMESTAMP);
+  }
+
+  /** A value that is surely not above any in the file, or null. */
+  static @Nullable Object lowerBound(Type type, JsonNode recorded) {
+    return switch (bound(type, recorded)) {
+      // The column may have been a REAL, whose shortest text reads as another DOUBLE.
+      case Double number ->
+          number.isNaN() ? null : (Object) Math.min(number, (double) number.floatValue());
+      case BigDecimal number -> number.subtract(error(number));
+      case String text -> TIE_BREAKER.matcher(text).replaceFirst("");
+      case LocalDateTime time -> time.getYear() < 1970 ? time.minusNanos(1_000_000) : time;
+      case Instant time -> time.getEpochSecond() < 0 ? time.minusMillis(1) : time;
+      case Object exact -> exact;
+      case null -> null;
+    };
+  }
+
+  /** A value that is surely not below any in the file, or null. */
+  static @Nullable Object upperBound(Type type, JsonNode recorded) {
+    return switch (bound(type, recorded)) {
+      // Some writers leave out NaN, which is above every number.
+      case Double _ -> null;
+      case BigDecimal number -> number.add(error(number));
+      case String text -> TIE_BREAKER.matcher(text).replaceFirst("") + HIGHEST_CHARACTER;
+      // Timestamps are cut to milliseconds.
+      case LocalDateTime time -> time.plusNanos(999_000);
+      case Instant time -> time.plusNanos(999_000);
+      case Object exact -> exact;
+      case null -> null;
+    };
+  }
+
+  private static BigDecimal error(BigDecimal number) {
+    return number.precision() <= DOUBLE_DIGITS
+        ? BigDecimal.ZERO
+        : number.ulp().scaleByPowerOfTen(number.precision() - DOUBLE_DIGITS);
+  }
+
+  private static @Nullable Object bound(Type type, JsonNode recorded) {
+    if (type == ScalarType.BINARY || !recorded.isValueNode() || recorded.isNull()) {
+      return null;
+    }
+    try {
+      return parse(type, recorded.asText());
+    } catch (IllegalArgumentException | ArithmeticException | DateTimeException _) {
+      return null;
+    }
+  }
+}

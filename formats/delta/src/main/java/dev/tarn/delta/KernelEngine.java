@@ -1,0 +1,83 @@
+package dev.tarn.delta;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
+import io.delta.kernel.data.ColumnarBatch;
+import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
+import io.delta.kernel.defaults.engine.DefaultFileSystemClient;
+import io.delta.kernel.defaults.engine.DefaultJsonHandler;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.engine.ExpressionHandler;
+import io.delta.kernel.engine.FileSystemClient;
+import io.delta.kernel.engine.JsonHandler;
+import io.delta.kernel.engine.ParquetHandler;
+import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
+import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/** Runs one call into Delta Kernel on Tarn's storage and Parquet reader. */
+final class KernelEngine implements Engine {
+  private final TableFolder folder;
+  private final StorageFileIo files;
+  private final ParquetHandler checkpoints;
+
+  KernelEngine(TableFiles access) {
+    folder = access.folder();
+    files = new StorageFileIo(folder);
+    checkpoints = new CheckpointReader(files, access);
+  }
+
+  /** Makes the call, and blames its failure on the file that it was reading. */
+  <T> T run(Callable<T> kernel) {
+    return folder.reading(
+        files::lastOpened,
+        () -> {
+          try {
+            return kernel.call();
+          } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
+            throw new TarnException(
+                SqlState.NOT_SUPPORTED,
+                "Cannot read '%s': %s"
+                    .formatted(
+                        folder.resolve(DeltaLog.ROOT),
+                        folder.unaliased(String.valueOf(e.getMessage()))),
+                e);
+          }
+        });
+  }
+
+  @Override
+  public ExpressionHandler getExpressionHandler() {
+    return new DefaultExpressionHandler();
+  }
+
+  @Override
+  public JsonHandler getJsonHandler() {
+    return new DefaultJsonHandler(files) {
+      @Override
+      public CloseableIterator<ColumnarBatch> readJsonFiles(
+          CloseableIterator<FileStatus> paths,
+          io.delta.kernel.types.StructType schema,
+          Optional<io.delta.kernel.expressions.Predicate> hint)
+          throws IOException {
+        return super.readJsonFiles(paths, schema, hint).map(VoidColumns::hide);
+      }
+    };
+  }
+
+  @Override
+  public FileSystemClient getFileSystemClient() {
+    return new DefaultFileSystemClient(files);
+  }
+
+  @Override
+  public ParquetHandler getParquetHandler() {
+    return checkpoints;
+  }
+}

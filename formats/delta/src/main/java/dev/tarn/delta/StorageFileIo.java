@@ -1,0 +1,158 @@
+package dev.tarn.delta;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.FileStream;
+import io.delta.kernel.defaults.engine.fileio.FileIO;
+import io.delta.kernel.defaults.engine.fileio.InputFile;
+import io.delta.kernel.defaults.engine.fileio.OutputFile;
+import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Lets Delta Kernel read a table's files. It is for one thread. */
+final class StorageFileIo implements FileIO {
+  private final TableFolder folder;
+  private String lastOpened = DeltaLog.FOLDER;
+
+  StorageFileIo(TableFolder folder) {
+    this.folder = folder;
+  }
+
+  String lastOpened() {
+    return lastOpened;
+  }
+
+  void opening(String path) {
+    lastOpened = path;
+  }
+
+  @Override
+  public CloseableIterator<FileStatus> listFrom(String path) {
+    String parent = path.substring(0, path.lastIndexOf('/') + 1);
+    String first = path.substring(parent.length());
+    lastOpened = parent;
+    return Utils.toCloseableIterator(
+        folder.list(parent).stream()
+            .filter(file -> !file.isFolder() && file.name().compareTo(first) >= 0)
+            .map(file -> status(parent + file.name(), file))
+            .iterator());
+  }
+
+  @Override
+  public FileStatus getFileStatus(String path) throws FileNotFoundException {
+    return status(path, existing(path));
+  }
+
+  private static FileStatus status(String path, Entry file) {
+    return FileStatus.of(path, file.size(), file.modified().toEpochMilli());
+  }
+
+  /** Kernel looks for optional files, and knows their absence by this exception. */
+  private Entry existing(String path) throws FileNotFoundException {
+    Entry file = folder.find(path);
+    if (file == null) {
+      throw new FileNotFoundException(path + " does not exist");
+    }
+    return file;
+  }
+
+  @Override
+  public String resolvePath(String path) {
+    return path;
+  }
+
+  @Override
+  public InputFile newInputFile(String path, long size) {
+    return new InputFile() {
+      @Override
+      public long length() throws FileNotFoundException {
+        return existing(path).size();
+      }
+
+      @Override
+      public String path() {
+        return path;
+      }
+
+      @Override
+      public SeekableInputStream newStream() throws FileNotFoundException {
+        Entry file = existing(path);
+        opening(path);
+        return new Seekable(folder.stream(file));
+      }
+    };
+  }
+
+  @Override
+  public Optional<String> getConf(String key) {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean mkdirs(String path) {
+    throw readOnly();
+  }
+
+  @Override
+  public OutputFile newOutputFile(String path) {
+    throw readOnly();
+  }
+
+  @Override
+  public boolean delete(String path) {
+    throw readOnly();
+  }
+
+  @Override
+  public void copyFileAtomically(String source, String target, boolean overwrite) {
+    throw readOnly();
+  }
+
+  static TarnException readOnly() {
+    return TarnException.unsupported("Writing to a Delta table");
+  }
+
+  private static final class Seekable extends SeekableInputStream {
+    private final FileStream stream;
+
+    Seekable(FileStream stream) {
+      this.stream = stream;
+    }
+
+    @Override
+    public long getPos() {
+      return stream.position();
+    }
+
+    @Override
+    public void seek(long position) {
+      stream.seek(position);
+    }
+
+    @Override
+    public void readFully(byte[] target, int offset, int length) throws IOException {
+      new java.io.DataInputStream(stream).readFully(target, offset, length);
+    }
+
+    @Override
+    public int read() {
+      return stream.read();
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) {
+      return stream.read(target, offset, length);
+    }
+
+    @Override
+    public void close() {
+      stream.close();
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.parquet.BatchStream;
+import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Entry;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
+
+/** Reads delete files for one scan. */
+record DeleteFiles(TableFiles access, ScanContext context) {
+  TableFolder folder() {
+    return access.folder();
+  }
+
+  static void requireParquet(TableFolder folder, ContentFile<?> file) {
+    if (file.format() != FileFormat.PARQUET) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "Cannot read '%s': it is in %s, and only Iceberg tables of Parquet files are supported"
+              .formatted(folder.resolve(file.location()), file.format()));
+    }
+  }
+
+  /** Gives the rows of a position or equality delete file. */
+  void read(DeleteFile file, List<TableColumn> columns, Consumer<Batch> batches) {
+    requireParquet(folder(), file);
+    context.count("delete files read", 1);
+    try (BatchStream stream = access.open(file.location(), columns)) {
+      for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
+        context.checkCancelled();
+        batches.accept(batch);
+      }
+    }
+  }
+
+  /** Gives the positions in a deletion vector, which is read without the Puffin file around it. */
+  void readVector(DeleteFile file, LongConsumer positions) {
+    context.count("deletion vectors read", 1);
+    Entry entry = folder().file(file.location());
+    folder()
+        .reading(
+            file.location(),
+            () ->
+                PositionDeleteIndex.deserialize(
+                    folder().read(entry, file.contentOffset(), file.contentSizeInBytes()), file))
+        .forEach(positions);
+  }
+}

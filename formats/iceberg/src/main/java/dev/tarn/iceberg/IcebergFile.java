@@ -1,0 +1,96 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.Type;
+import dev.tarn.lake.Bounds;
+import dev.tarn.lake.FileFacts;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** A data file's manifest entry, with the delete files that apply to it. */
+record IcebergFile(
+    FileScanTask task, IcebergSchema schema, Map<Integer, @Nullable Object> constants)
+    implements FileFacts {
+  /** The order in which rows were added, whichever order the library's threads give. */
+  static final Comparator<IcebergFile> OLDEST_FIRST =
+      Comparator.<IcebergFile>comparingLong(file -> sequenceNumber(file.task.file()))
+          .thenComparing(
+              file -> Objects.requireNonNullElse(file.task.file().manifestLocation(), ""))
+          .thenComparingLong(file -> Objects.requireNonNullElse(file.task.file().pos(), 0L));
+
+  IcebergFile(FileScanTask task, IcebergSchema schema) {
+    this(task, schema, identityValues(task, schema));
+  }
+
+  private static Map<Integer, @Nullable Object> identityValues(
+      FileScanTask task, IcebergSchema schema) {
+    Map<Integer, @Nullable Object> values = new HashMap<>();
+    List<PartitionField> fields = task.spec().fields();
+    for (int i = 0; i < fields.size(); i++) {
+      int column = schema.position(fields.get(i).sourceId());
+      if (column >= 0 && fields.get(i).transform().isIdentity()) {
+        values.put(
+            column,
+            IcebergValues.toTarn(
+                schema.fields().get(column).type(), task.partition().get(i, Object.class)));
+      }
+    }
+    return values;
+  }
+
+  static long sequenceNumber(ContentFile<?> file) {
+    return Objects.requireNonNullElse(file.dataSequenceNumber(), 0L);
+  }
+
+  @Override
+  public String path() {
+    return task.file().location();
+  }
+
+  @Override
+  public long rowCount() {
+    return task.file().recordCount();
+  }
+
+  double liveRowEstimate() {
+    long deleted =
+        task.deletes().stream()
+            .filter(file -> file.referencedDataFile() != null)
+            .mapToLong(DeleteFile::recordCount)
+            .sum();
+    return (double) Math.max(0, rowCount() - deleted);
+  }
+
+  @Override
+  public Bounds recordedBounds(int column) {
+    // The reader also asks about the key columns of equality deletes, which follow the table's.
+    if (column >= schema.fields().size()) {
+      return Bounds.UNKNOWN;
+    }
+    NestedField field = schema.field(column);
+    Type type = schema.fields().get(column).type();
+    ContentFile<?> file = task.file();
+    Object min = IcebergValues.bound(field, type, metric(file.lowerBounds(), field));
+    Object max = IcebergValues.bound(field, type, metric(file.upperBounds(), field));
+    if (type.layout() == Layout.DOUBLE) {
+      // NaN is left out of the bounds, and is above every number.
+      min = min instanceof Double number && number.isNaN() ? null : min;
+      max = Objects.equals(metric(file.nanValueCounts(), field), 0L) ? max : null;
+    }
+    Long nulls = type.isNested() ? null : metric(file.nullValueCounts(), field);
+    return new Bounds(min, max, nulls == null ? -1 : nulls, rowCount());
+  }
+
+  private static <T> @Nullable T metric(@Nullable Map<Integer, T> metrics, NestedField field) {
+    return metrics == null ? null : metrics.get(field.fieldId());
+  }
+}

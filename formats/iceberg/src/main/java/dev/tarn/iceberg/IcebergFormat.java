@@ -1,0 +1,127 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.lake.Commit;
+import dev.tarn.lake.LakeCall;
+import dev.tarn.lake.LakeFormat;
+import dev.tarn.lake.SnapshotCache;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.lake.TableSnapshot;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.Storage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Opens Iceberg tables by their location. */
+final class IcebergFormat implements LakeFormat {
+  private static final String MOVED_ADVICE =
+      ". If the table was moved or copied, add " + IcebergFunction.ALLOW_MOVED_PATHS + " => true";
+
+  private final Storage storage;
+  private final ParquetReader reader;
+  private final SnapshotCache snapshots = new SnapshotCache();
+
+  IcebergFormat(Storage storage, ParquetReader reader) {
+    this.storage = storage;
+    this.reader = reader;
+  }
+
+  @Override
+  public TableSnapshot open(LakeCall call) {
+    MetadataFile file = MetadataFile.find(storage, call.location());
+    return snapshots.get(call, file, () -> load(call, file));
+  }
+
+  private TableSnapshot load(LakeCall call, MetadataFile file) {
+    TableMetadata metadata = file.read(storage);
+    TableFolder folder =
+        call.flags().contains(IcebergFunction.ALLOW_MOVED_PATHS)
+            ? new TableFolder(storage, file.tableLocation(), metadata.location(), "")
+            : new TableFolder(storage, file.tableLocation(), null, MOVED_ADVICE);
+    return folder.reading(
+        file.entry().location(),
+        () -> {
+          BaseTable table =
+              new BaseTable(
+                  new StaticTableOperations(metadata, new StorageFileIo(folder)), call.location());
+          Snapshot snapshot = choose(table, call);
+          return new IcebergSnapshot(
+              new Manifests(folder, table, snapshot),
+              schema(table, snapshot, call),
+              new TableFiles(folder, reader, call.memory()));
+        });
+  }
+
+  /** The snapshot to read, or null for a table that has none yet. */
+  private static @Nullable Snapshot choose(BaseTable table, LakeCall call) {
+    if (call.version() == null && call.timestamp() == null) {
+      return table.currentSnapshot();
+    }
+    SnapshotRef named = named(table, call);
+    Long id;
+    if (named != null) {
+      id = named.snapshotId();
+    } else {
+      id =
+          call.version() != null
+              ? call.versionNumber()
+              : SnapshotUtil.nullableSnapshotIdAsOfTime(table, call.timestampMillis());
+    }
+    Snapshot snapshot = id == null ? null : table.snapshot(id);
+    if (snapshot == null) {
+      throw call.noSuchSnapshot();
+    }
+    return snapshot;
+  }
+
+  /** The present and a branch have the table's schema, and the past has the schema of its time. */
+  private static Schema schema(BaseTable table, @Nullable Snapshot snapshot, LakeCall call) {
+    SnapshotRef named = named(table, call);
+    boolean past =
+        named != null ? named.isTag() : call.version() != null || call.timestamp() != null;
+    return past && snapshot != null
+        ? SnapshotUtil.schemaFor(table, snapshot.snapshotId())
+        : table.schema();
+  }
+
+  private static @Nullable SnapshotRef named(BaseTable table, LakeCall call) {
+    return call.version() instanceof String name ? table.refs().get(name) : null;
+  }
+
+  @Override
+  public List<Commit> history(LakeCall call) {
+    TableMetadata metadata = MetadataFile.find(storage, call.location()).read(storage);
+    Map<Long, List<String>> names = new HashMap<>();
+    new TreeMap<>(metadata.refs())
+        .forEach(
+            (name, ref) ->
+                names.computeIfAbsent(ref.snapshotId(), _ -> new ArrayList<>()).add(name));
+    return metadata.snapshots().stream()
+        .sorted(
+            Comparator.comparingLong(Snapshot::sequenceNumber)
+                .thenComparingLong(Snapshot::timestampMillis))
+        .map(
+            snapshot ->
+                new Commit(
+                    snapshot.snapshotId(),
+                    Instant.ofEpochMilli(snapshot.timestampMillis()),
+                    snapshot.operation(),
+                    names.getOrDefault(snapshot.snapshotId(), List.of()),
+                    Objects.requireNonNullElse(snapshot.summary(), Map.of())))
+        .toList();
+  }
+}

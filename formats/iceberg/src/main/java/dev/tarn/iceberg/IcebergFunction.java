@@ -1,0 +1,21 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.lake.LakeFormat;
+import dev.tarn.lake.LakeFunction;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+
+/** {@code iceberg_scan} and {@code iceberg_history}. */
+public final class IcebergFunction extends LakeFunction {
+  static final String ALLOW_MOVED_PATHS = "allow_moved_paths";
+
+  public IcebergFunction() {
+    super(TableFormat.ICEBERG, ALLOW_MOVED_PATHS);
+  }
+
+  @Override
+  protected LakeFormat load(Storage storage, ParquetReader reader) {
+    return new IcebergFormat(storage, reader);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.table.ColumnStatistics;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.type.Field;
+import dev.tarn.lake.FileStatistics;
+import dev.tarn.lake.LakeFile;
+import dev.tarn.lake.Pruning;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableSnapshot;
+import dev.tarn.parquet.DataFile;
+import dev.tarn.parquet.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expressions;
+
+/** An Iceberg table at one snapshot, seen through one schema. */
+final class IcebergSnapshot implements TableSnapshot {
+  /**
+   * A table with no more files times columns than this keeps its list of files. A larger one reads,
+   * for each scan, the manifests that its filters leave.
+   */
+  private static final long LARGEST_KEPT = 100_000;
+
+  private final Manifests manifests;
+  private final IcebergSchema schema;
+  private final TableFiles access;
+  private final boolean keepsFiles;
+  private final List<IcebergFile> kept = new ArrayList<>();
+  private final FileStatistics statistics;
+  private final double rowCount;
+
+  IcebergSnapshot(Manifests manifests, Schema schema, TableFiles access) {
+    this.manifests = manifests;
+    this.schema = new IcebergSchema(manifests.table(), schema);
+    this.access = access;
+    keepsFiles = manifests.fileCount() * schema.columns().size() <= LARGEST_KEPT;
+    if (keepsFiles) {
+      manifests.plan(
+          Expressions.alwaysTrue(), task -> kept.add(new IcebergFile(task, this.schema)));
+      kept.sort(IcebergFile.OLDEST_FIRST);
+    }
+    rowCount =
+        keepsFiles
+            ? kept.stream().mapToDouble(IcebergFile::liveRowEstimate).sum()
+            : (double) manifests.rowCount();
+    statistics = new FileStatistics(access, this.schema.columns(), kept, rowCount);
+  }
+
+  @Override
+  public List<Field> fields() {
+    return schema.fields();
+  }
+
+  @Override
+  public List<TableColumn> columns() {
+    return schema.columns();
+  }
+
+  @Override
+  public double rowCount() {
+    return rowCount;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return statistics.of(column);
+  }
+
+  @Override
+  public Scan scan(List<TableColumn> columns, ScanRequest request) {
+    ScanContext context = request.context();
+    List<IcebergFile> files = prune(new Pruning(request), context);
+    DeleteFiles deleteFiles = new DeleteFiles(access, context);
+    PositionDeletes positions = new PositionDeletes(deleteFiles, context.memory());
+    EqualityDeletes equalities =
+        new EqualityDeletes(schema, columns, deleteFiles, context.memory());
+    List<DataFile> read = new ArrayList<>();
+    for (IcebergFile file : files) {
+      DeleteFiles.requireParquet(access.folder(), file.task().file());
+      read.add(new LakeFile(access.folder(), file, positions.of(file), equalities.of(file.task())));
+    }
+    return access.scan(equalities.columns(), read, request);
+  }
+
+  private List<IcebergFile> prune(Pruning pruning, ScanContext context) {
+    PartitionFilter partitions = new PartitionFilter(manifests, schema, pruning.domains());
+    List<IcebergFile> files = new ArrayList<>();
+    Consumer<IcebergFile> keepIfNeeded =
+        file -> {
+          if (partitions.admits(file.task()) && pruning.admits(file)) {
+            files.add(file);
+          }
+        };
+    if (keepsFiles) {
+      kept.forEach(keepIfNeeded);
+    } else {
+      context.count(
+          "manifests skipped",
+          manifests.plan(
+              partitions.forManifests(),
+              task -> keepIfNeeded.accept(new IcebergFile(task, schema))));
+      files.sort(IcebergFile.OLDEST_FIRST);
+    }
+    pruning.countSkipped((keepsFiles ? kept.size() : manifests.fileCount()) - files.size());
+    return files;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.lake.TableFolder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.metrics.CounterResult;
+import org.apache.iceberg.metrics.ScanReport;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The manifests of one snapshot, which Iceberg's library turns into data files with their deletes.
+ */
+final class Manifests {
+  private final TableFolder folder;
+  private final BaseTable table;
+  private final @Nullable Snapshot snapshot;
+  private final List<ManifestFile> all;
+
+  Manifests(TableFolder folder, BaseTable table, @Nullable Snapshot snapshot) {
+    this.folder = folder;
+    this.table = table;
+    this.snapshot = snapshot;
+    all = snapshot == null ? List.of() : list(snapshot);
+    // A file that is cut between two blocks looks whole. Some tools also record wrong lengths.
+    all.stream()
+        .filter(manifest -> folder.file(manifest.path()).size() < manifest.length())
+        .forEach(this::verify);
+  }
+
+  private List<ManifestFile> list(Snapshot listed) {
+    String path = Objects.requireNonNullElse(listed.manifestListLocation(), table.name());
+    List<ManifestFile> manifests =
+        folder.reading(path, () -> List.copyOf(listed.allManifests(table.io())));
+    if (manifests.isEmpty()
+        && listed.summary() != null
+        && !listed.summary().getOrDefault("total-data-files", "0").equals("0")) {
+      throw TableFolder.damaged(folder.resolve(path), "it is truncated");
+    }
+    return manifests;
+  }
+
+  BaseTable table() {
+    return table;
+  }
+
+  /** The schemas that the library may bind a filter to. */
+  List<Schema> bindingSchemas() {
+    return snapshot == null
+        ? List.of()
+        : List.of(table.schema(), SnapshotUtil.schemaFor(table, snapshot.snapshotId()));
+  }
+
+  /** The number of data files. Old manifest lists, which do not say, count as none. */
+  long fileCount() {
+    return data().mapToLong(Manifests::liveFiles).sum();
+  }
+
+  /** The rows of all data files, deleted ones included. */
+  long rowCount() {
+    return data()
+        .mapToLong(manifest -> sum(manifest.addedRowsCount(), manifest.existingRowsCount()))
+        .sum();
+  }
+
+  private Stream<ManifestFile> data() {
+    return all.stream().filter(manifest -> manifest.content() == ManifestContent.DATA);
+  }
+
+  private static long liveFiles(ManifestFile manifest) {
+    return sum(manifest.addedFilesCount(), manifest.existingFilesCount());
+  }
+
+  private static long sum(@Nullable Number added, @Nullable Number existing) {
+    return added == null || existing == null ? 0 : added.longValue() + existing.longValue();
+  }
+
+  /** Gives the files that may have rows that pass, and returns how many manifests it skipped. */
+  long plan(Expression filter, Consumer<FileScanTask> files) {
+    if (snapshot == null) {
+      return 0;
+    }
+    AtomicLong skipped = new AtomicLong();
+    TableScan scan =
+        table
+            .newScan()
+            .useSnapshot(snapshot.snapshotId())
+            .filter(filter)
+            .includeColumnStats()
+            .ignoreResiduals()
+            .metricsReporter(report -> skipped.set(skippedManifests((ScanReport) report)));
+    return folder.reading(
+        this::culprit,
+        () -> {
+          try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+            tasks.forEach(files);
+          }
+          return skipped.get();
+        });
+  }
+
+  private static long skippedManifests(ScanReport report) {
+    CounterResult skipped = report.scanMetrics().skippedDataManifests();
+    return skipped == null ? 0 : skipped.value();
+  }
+
+  /** The library reads manifests in parallel and does not say which one failed. */
+  private String culprit() {
+    all.forEach(this::verify);
+    return table.operations().current().metadataFileLocation();
+  }
+
+  private void verify(ManifestFile manifest) {
+    long found = folder.reading(manifest.path(), () -> countFiles(manifest));
+    if (found < liveFiles(manifest)) {
+      throw TableFolder.damaged(folder.resolve(manifest.path()), "it is truncated");
+    }
+  }
+
+  private long countFiles(ManifestFile manifest) throws IOException {
+    try (CloseableIterable<?> files =
+        manifest.content() == ManifestContent.DATA
+            ? ManifestFiles.read(manifest, table.io(), table.specs())
+            : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
+      return StreamSupport.stream(files.spliterator(), false).count();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/** The metadata file that is a table's current state, and the table's folder. */
+record MetadataFile(Entry entry, String tableLocation) {
+  private static final String HINT = "version-hint.text";
+  private static final int LONGEST_HINT = 1024;
+  private static final Pattern NUMBERED =
+      Pattern.compile("v(\\d{1,18})\\..*|(\\d{1,18})(-.*|\\..*)?");
+  private static final Pattern SUFFIX = Pattern.compile("(\\.gz)?\\.metadata\\.json(\\.gz)?$");
+
+  /** The file at a location, or else the newest in the table's folder there. */
+  static MetadataFile find(Storage storage, String location) {
+    Entry entry = storage.find(location);
+    if (entry == null) {
+      throw Storage.notFound(location);
+    }
+    if (!entry.isFolder()) {
+      return new MetadataFile(entry, parent(parent(location)));
+    }
+    List<Entry> listed = storage.list(Storage.resolve(location, "metadata"));
+    String hint =
+        listed.stream()
+            .filter(file -> file.name().equals(HINT))
+            .map(file -> readHint(storage, file))
+            .findFirst()
+            .orElse("");
+    List<Entry> files =
+        listed.stream()
+            .filter(
+                file -> TableFormat.isIcebergMetadata(file.name()) && !file.name().startsWith("."))
+            .toList();
+    if (files.isEmpty()) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE,
+          "'" + location + "' is not an Iceberg table: it has no metadata/*.metadata.json");
+    }
+    return new MetadataFile(newest(location, files, hint), location);
+  }
+
+  /** The hint is written after a commit and so can lag. It decides only where numbers do not. */
+  private static Entry newest(String location, List<Entry> files, String hint) {
+    long highest = files.stream().mapToLong(file -> number(file.name())).max().orElseThrow();
+    List<Entry> hinted =
+        files.stream().filter(file -> stem(file.name()).equals(stem(hint))).toList();
+    if (!hinted.isEmpty() && (number(hint) < 0 || number(hint) == highest)) {
+      return hinted.getFirst();
+    }
+    if (number(hint) > highest) {
+      throw new TarnException(
+          SqlState.FILE_NOT_FOUND,
+          "The table '%s' lacks the metadata file of version %s, which %s names"
+              .formatted(location, hint, HINT));
+    }
+    List<Entry> newest = files.stream().filter(file -> number(file.name()) == highest).toList();
+    if (newest.size() > 1) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "Either '%s' or '%s' may be the table's current metadata file. Give the right one as its location"
+              .formatted(newest.get(0).location(), newest.get(1).location()));
+    }
+    return newest.getFirst();
+  }
+
+  private static long number(String name) {
+    Matcher numbered = NUMBERED.matcher(name);
+    return numbered.matches()
+        ? Long.parseLong(Objects.requireNonNullElse(numbered.group(1), numbered.group(2)))
+        : -1;
+  }
+
+  private static String stem(String name) {
+    return SUFFIX.matcher(name).replaceFirst("");
+  }
+
+  private static String readHint(Storage storage, Entry file) {
+    byte[] bytes =
+        new TableFolder(storage, file.location(), null, "")
+            .read(file, 0, Math.min(file.size(), LONGEST_HINT));
+    return new String(bytes, StandardCharsets.UTF_8).strip();
+  }
+
+  private static String parent(String location) {
+    int slash = location.lastIndexOf('/');
+    return slash >= 0 && !location.endsWith("/.") && !location.endsWith("/..")
+        ? location.substring(0, slash)
+        : location.startsWith(".") ? location + "/.." : ".";
+  }
+
+  TableMetadata read(Storage storage) {
+    TableFolder folder = new TableFolder(storage, tableLocation, null, "");
+    if (!TableFormat.isIcebergMetadata(entry.name())) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE,
+          "'"
+              + entry.location()
+              + "' is neither an Iceberg table's folder nor a *.metadata.json file");
+    }
+    return folder.reading(
+        entry.location(),
+        () -> TableMetadataParser.read(new StorageFileIo(folder), entry.location()));
+  }
+}

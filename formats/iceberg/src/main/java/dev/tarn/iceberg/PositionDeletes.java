@@ -1,0 +1,105 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.lake.DeletedPositions;
+import dev.tarn.lake.Lazy;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.parquet.TableColumn;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** The position deletes and deletion vectors of one scan. Each delete file is read at most once. */
+final class PositionDeletes {
+  private static final List<TableColumn> COLUMNS =
+      List.of(
+          column(MetadataColumns.DELETE_FILE_PATH, ScalarType.VARCHAR),
+          column(MetadataColumns.DELETE_FILE_POS, ScalarType.BIGINT));
+
+  private final DeleteFiles files;
+  private final Allocator memory;
+  private final Map<String, Lazy<Map<String, ColumnBuilder>>> positionsByDeleteFile =
+      new ConcurrentHashMap<>();
+
+  PositionDeletes(DeleteFiles files, Allocator memory) {
+    this.files = files;
+    this.memory = memory;
+  }
+
+  private static TableColumn column(NestedField field, Type type) {
+    return new TableColumn(
+        field.name(), field.fieldId(), List.of(field.name()), type, null, List.of());
+  }
+
+  DeletedPositions of(IcebergFile data) {
+    List<DeleteFile> deletes =
+        data.task().deletes().stream()
+            .filter(file -> file.content() == FileContent.POSITION_DELETES)
+            .toList();
+    return positions -> deletes.forEach(file -> give(file, data.path(), positions));
+  }
+
+  private void give(DeleteFile file, String dataPath, LongConsumer positions) {
+    if (file.format() == FileFormat.PUFFIN) {
+      files.readVector(file, positions);
+      return;
+    }
+    ColumnBuilder found =
+        positionsByDeleteFile
+            .computeIfAbsent(file.location(), _ -> new Lazy<>(() -> load(file)))
+            .get()
+            .get(dataPath);
+    if (found != null) {
+      MemorySegment values = found.build().values();
+      for (int i = 0; i < found.size(); i++) {
+        positions.accept(Slots.getLong(values, i));
+      }
+    }
+  }
+
+  /** The positions in a delete file, by the path of their data file. */
+  private Map<String, ColumnBuilder> load(DeleteFile file) {
+    Map<String, ColumnBuilder> byPath = new HashMap<>();
+    files.read(
+        file,
+        COLUMNS,
+        batch -> {
+          Column paths = batch.column(0);
+          Column positions = batch.column(1);
+          for (int row = 0; row < batch.size(); ) {
+            int first = row;
+            ColumnBuilder target =
+                byPath.computeIfAbsent(
+                    (String) Values.get(paths, row),
+                    _ -> new ColumnBuilder(ScalarType.BIGINT, memory));
+            for (; row < batch.size() && isSame(paths, first, row); row++) {
+              if (paths.isNull(row) || positions.isNull(row)) {
+                throw TableFolder.damaged(
+                    files.folder().resolve(file.location()), "a row lacks its file_path or pos");
+              }
+              target.append(positions, row);
+            }
+          }
+        });
+    return byPath;
+  }
+
+  private static boolean isSame(Column paths, int row, int other) {
+    return paths.slot(row) == paths.slot(other)
+        || DeletedKeys.equal(paths.base(), paths.slot(row), paths.base(), paths.slot(other));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Entry;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/** Lets Iceberg's library read a table's metadata, which it always reads from start to end. */
+@SuppressWarnings("serial") // It never leaves this JVM.
+record StorageFileIo(TableFolder folder) implements FileIO {
+  private static final long LARGEST_FILE = 1 << 30;
+
+  @Override
+  public InputFile newInputFile(String path) {
+    Entry file = folder.file(path);
+    if (file.size() > LARGEST_FILE) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED,
+          "The metadata file '" + file.location() + "' is larger than 1 GB");
+    }
+    byte[] bytes = folder.read(file, 0, file.size());
+    return new InMemoryInputFile(
+        path,
+        AvroContainer.matches(bytes)
+            ? folder.reading(path, () -> AvroContainer.readable(file.location(), bytes))
+            : bytes);
+  }
+
+  @Override
+  public OutputFile newOutputFile(String path) {
+    throw TarnException.unsupported("Writing to an Iceberg table");
+  }
+
+  @Override
+  public void deleteFile(String path) {
+    throw TarnException.unsupported("Writing to an Iceberg table");
+  }
+}

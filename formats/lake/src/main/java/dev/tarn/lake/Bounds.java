@@ -1,0 +1,34 @@
+package dev.tarn.lake;
+
+import dev.tarn.api.column.Values;
+import dev.tarn.api.table.Domain;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What metadata says about one column of one file. A null bound is no bound.
+ *
+ * @param nullCount negative if it is unknown
+ * @param rowCount the file's rows, deleted ones included, or negative if that is unknown
+ */
+public record Bounds(@Nullable Object min, @Nullable Object max, long nullCount, long rowCount) {
+  public static final Bounds UNKNOWN = new Bounds(null, null, -1, -1);
+
+  /** The bounds of a column that has one value in all rows. */
+  public static Bounds constant(@Nullable Object value, long rowCount) {
+    long rows = Math.max(rowCount, 1);
+    return new Bounds(value, value, value == null ? rows : 0, rows);
+  }
+
+  boolean isAllNull() {
+    return nullCount >= 0 && nullCount == rowCount;
+  }
+
+  /** Whether a row may have a value in the domain. */
+  public boolean admits(Domain domain) {
+    if (domain.containsNull() && nullCount != 0) {
+      return true;
+    }
+    boolean inverted = min != null && max != null && Values.compare(min, max) > 0;
+    return !isAllNull() && (inverted || domain.overlaps(min, max));
+  }
+}

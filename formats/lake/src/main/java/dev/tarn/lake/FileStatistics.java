@@ -1,0 +1,74 @@
+package dev.tarn.lake;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.table.ColumnStatistics;
+import dev.tarn.parquet.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates for the planner, made when first asked for: from a few footers, and from what the
+ * table's metadata says of all files.
+ */
+public final class FileStatistics {
+  private final TableFiles access;
+  private final List<TableColumn> columns;
+  private final List<? extends FileFacts> files;
+  private final double rowCount;
+  private final Map<Integer, ColumnStatistics> made = new ConcurrentHashMap<>();
+
+  public FileStatistics(
+      TableFiles access,
+      List<TableColumn> columns,
+      List<? extends FileFacts> files,
+      double rowCount) {
+    this.access = access;
+    this.columns = columns;
+    this.files = files;
+    this.rowCount = rowCount;
+  }
+
+  public ColumnStatistics of(int column) {
+    return files.isEmpty() ? ColumnStatistics.UNKNOWN : made.computeIfAbsent(column, this::make);
+  }
+
+  private ColumnStatistics make(int column) {
+    boolean constant = files.stream().allMatch(file -> file.constants().containsKey(column));
+    ColumnStatistics sampled = constant ? ofConstants(column) : ofFooters(column);
+    List<Bounds> all = new ArrayList<>(files.stream().map(file -> file.bounds(column)).toList());
+    all.add(new Bounds(sampled.min(), sampled.max(), -1, -1));
+    return new ColumnStatistics(
+        all.stream().map(Bounds::min).filter(Objects::nonNull).min(Values::compare).orElse(null),
+        all.stream().map(Bounds::max).filter(Objects::nonNull).max(Values::compare).orElse(null),
+        sampled.distinctCount(),
+        sampled.nullFraction());
+  }
+
+  private ColumnStatistics ofConstants(int column) {
+    Set<@Nullable Object> values = new TreeSet<>(Values::compare);
+    files.forEach(file -> values.add(file.constants().get(column)));
+    double nullFiles =
+        (double) files.stream().filter(file -> file.constants().get(column) == null).count();
+    return new ColumnStatistics(null, null, values.size(), nullFiles / files.size());
+  }
+
+  private ColumnStatistics ofFooters(int column) {
+    List<LakeFile> sample =
+        files.stream()
+            .map(file -> new LakeFile(access.folder(), file, DeletedPositions.NONE, List.of()))
+            .toList();
+    try {
+      return access.reader().statistics(columns, column, sample, rowCount, access.pool());
+    } catch (TarnException _) {
+      // The query may not need the file, and if it does, its scan says what is wrong.
+      return ColumnStatistics.UNKNOWN;
+    }
+  }
+}

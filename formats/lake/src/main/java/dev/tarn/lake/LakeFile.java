@@ -1,0 +1,52 @@
+package dev.tarn.lake;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.Domain;
+import dev.tarn.api.table.ScanFilter;
+import dev.tarn.parquet.DataFile;
+import dev.tarn.storage.Entry;
+import java.util.List;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import org.jspecify.annotations.Nullable;
+
+/** A data file in one scan. */
+public final class LakeFile implements DataFile {
+  private final FileFacts facts;
+  private final Lazy<Entry> entry;
+  private final DeletedPositions deleted;
+  private final List<ScanFilter> rowFilters;
+
+  public LakeFile(
+      TableFolder folder, FileFacts facts, DeletedPositions deleted, List<ScanFilter> rowFilters) {
+    this.facts = facts;
+    this.entry = new Lazy<>(() -> folder.file(facts.path()));
+    this.deleted = deleted;
+    this.rowFilters = rowFilters;
+  }
+
+  @Override
+  public Entry file() {
+    return entry.get();
+  }
+
+  @Override
+  public Map<Integer, @Nullable Object> constants() {
+    return facts.constants();
+  }
+
+  @Override
+  public boolean mayMatch(int column, Domain domain) {
+    return facts.bounds(column).admits(domain);
+  }
+
+  @Override
+  public PrimitiveIterator.OfLong deletedPositions(Allocator memory) {
+    return PositionBitmap.sort(facts, deleted, memory);
+  }
+
+  @Override
+  public List<ScanFilter> rowFilters() {
+    return rowFilters;
+  }
+}

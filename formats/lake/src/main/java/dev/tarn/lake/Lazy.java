@@ -1,0 +1,27 @@
+package dev.tarn.lake;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A value that the first thread to need it makes, while the others wait. */
+public final class Lazy<T> implements Supplier<T> {
+  private final Supplier<T> maker;
+  private volatile @Nullable T value;
+
+  public Lazy(Supplier<T> maker) {
+    this.maker = maker;
+  }
+
+  @Override
+  public T get() {
+    T made = value;
+    return made != null ? made : make();
+  }
+
+  private synchronized T make() {
+    if (value == null) {
+      value = maker.get();
+    }
+    return value;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.tarn.lake;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.FileStream;
+import dev.tarn.storage.Storage;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one table. Metadata is not trusted to choose a host: a path that it names is read
+ * only from the store and the bucket of the location that the user gave.
+ */
+public final class TableFolder {
+  private static final Pattern ORIGIN =
+      Pattern.compile(
+          "^(file:(//(localhost)?(?=/))?(?!//)|[a-z][a-z0-9+.-]*:(//[^/]*|(?=/)))",
+          Pattern.CASE_INSENSITIVE);
+
+  private final Storage storage;
+  private final String location;
+  private final @Nullable String alias;
+  private final String advice;
+
+  /**
+   * @param alias another path of the folder, which metadata or a library uses, on whatever store
+   * @param advice what to add to the error for a file that is missing or out of reach
+   */
+  public TableFolder(Storage storage, String location, @Nullable String alias, String advice) {
+    this.storage = storage;
+    this.location = location;
+    this.alias = alias;
+    this.advice = advice;
+  }
+
+  /** Where the file is that metadata calls {@code path}. */
+  public String resolve(String path) {
+    if (alias != null) {
+      String prefix = Storage.resolve(withoutOrigin(alias), "");
+      String bare = withoutOrigin(path);
+      if ((bare + "/").startsWith(prefix)) {
+        return bare.length() < prefix.length()
+            ? location
+            : Storage.resolve(location, bare.substring(prefix.length()));
+      }
+    }
+    if (!origin(path).equals(origin(location))) {
+      throw new TarnException(
+          SqlState.ACCESS_DENIED,
+          "The table '%s' names the file '%s', which is in another store%s"
+              .formatted(location, path, advice));
+    }
+    return path;
+  }
+
+  private static String origin(String path) {
+    Matcher origin = ORIGIN.matcher(path);
+    return origin.find() && origin.group(2) == null && !origin.group().equalsIgnoreCase("file:")
+        ? origin.group()
+        : "";
+  }
+
+  private static String withoutOrigin(String path) {
+    return ORIGIN.matcher(path).replaceFirst("");
+  }
+
+  public @Nullable Entry find(String path) {
+    return storage.find(resolve(path));
+  }
+
+  /** A file that must exist. */
+  public Entry file(String path) {
+    Entry entry = find(path);
+    if (entry == null || entry.isFolder()) {
+      throw new TarnException(
+          SqlState.FILE_NOT_FOUND,
+          "The table '%s' needs the file '%s', which does not exist%s"
+              .formatted(location, resolve(path), advice));
+    }
+    return entry;
+  }
+
+  public List<Entry> list(String path) {
+    return storage.list(resolve(path));
+  }
+
+  public FileStream stream(Entry file) {
+    return storage.stream(file);
+  }
+
+  /** A part of a file, whose claimed place is checked before anything is allocated. */
+  public byte[] read(Entry file, long offset, long length) {
+    checkRange(file, offset, length);
+    try (FileStream stream = stream(file)) {
+      stream.seek(offset);
+      return reading(file.location(), () -> stream.readNBytes(Math.toIntExact(length)));
+    }
+  }
+
+  /** Fails unless a file has the part that metadata says it has. */
+  public static void checkRange(Entry file, long offset, long length) {
+    if (offset < 0 || length < 0 || length > file.size() - offset) {
+      throw damaged(
+          file.location(),
+          "it has %d bytes, and %d are wanted at %d".formatted(file.size(), length, offset));
+    }
+  }
+
+  /** Calls a library that reads a file, and reports its failure as that file's. */
+  public <T> T reading(String path, Callable<T> library) {
+    return reading(() -> path, library);
+  }
+
+  /** The same, where the file is known only once the library has failed. */
+  public <T> T reading(Supplier<String> path, Callable<T> library) {
+    try {
+      return library.call();
+    } catch (Exception | AssertionError e) {
+      Throwable innermost = e;
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof TarnException own) {
+          throw own;
+        }
+        innermost = cause;
+      }
+      String problem = Objects.requireNonNullElse(innermost.getMessage(), "it is damaged");
+      throw new TarnException(
+          SqlState.DATA_CORRUPTED,
+          "Cannot read '" + resolve(path.get()) + "': " + unaliased(problem),
+          e);
+    }
+  }
+
+  /** A library's message, with the folder's real location. */
+  public String unaliased(String message) {
+    return alias == null ? message : message.replace(alias, location);
+  }
+
+  public static TarnException damaged(String file, String problem) {
+    return new TarnException(SqlState.DATA_CORRUPTED, "Cannot read '" + file + "': " + problem);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.paimon;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.Commit;
+import dev.tarn.lake.LakeCall;
+import dev.tarn.lake.LakeFormat;
+import dev.tarn.lake.SnapshotCache;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.lake.TableSnapshot;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.table.FallbackReadFileStoreTable;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.table.source.snapshot.TimeTravelUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Opens Paimon tables by their location. */
+final class PaimonFormat implements LakeFormat {
+  private final Storage storage;
+  private final ParquetReader reader;
+  private final SnapshotCache snapshots = new SnapshotCache();
+
+  PaimonFormat(Storage storage, ParquetReader reader) {
+    this.storage = storage;
+    this.reader = reader;
+  }
+
+  @Override
+  public TableSnapshot open(LakeCall call) {
+    StorageFileIo files = files(call);
+    TableFiles access = new TableFiles(files.folder(), reader, call.memory());
+    return files.run(
+        () -> {
+          FileStoreTable table =
+              travel(FileStoreTableFactory.create(files, new Path(StorageFileIo.ROOT)), call);
+          Snapshot snapshot =
+              table instanceof FallbackReadFileStoreTable
+                  ? null
+                  : TimeTravelUtil.tryTravelOrLatest(table);
+          if (snapshot == null) {
+            return new PaimonSnapshot(files, access, table, new Planning(files, table, false));
+          }
+          FileStoreTable pinned =
+              TimeTravelUtil.hasTimeTravelOptions(table.coreOptions().toConfiguration())
+                  ? table
+                  : table.copyWithoutTimeTravel(snapshotOption(snapshot.id()));
+          return snapshots.get(
+              call,
+              List.of(pinned.schema(), snapshot),
+              () -> new PaimonSnapshot(files, access, pinned, new Planning(files, pinned, true)));
+        });
+  }
+
+  private StorageFileIo files(LakeCall call) {
+    if (storage.find(call.location()) == null) {
+      throw Storage.notFound(call.location());
+    }
+    if (TableFormat.detect(storage, call.location()) != TableFormat.PAIMON) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE,
+          "'" + call.location() + "' is not a Paimon table: it has no schema/schema-*");
+    }
+    return new StorageFileIo(new TableFolder(storage, call.location(), StorageFileIo.ROOT, ""));
+  }
+
+  private static FileStoreTable travel(FileStoreTable table, LakeCall call) {
+    if (call.timestamp() != null) {
+      Snapshot snapshot = table.snapshotManager().earlierOrEqualTimeMills(call.timestampMillis());
+      return at(table, snapshot == null ? null : snapshot.id(), call);
+    }
+    if (call.version() instanceof String name) {
+      if (table.tagManager().tagNames(name::equals).contains(name)) {
+        return table.copy(Map.of(CoreOptions.SCAN_TAG_NAME.key(), name));
+      }
+      if (name.equals("main") || table.branchManager().branches().contains(name)) {
+        return table.switchToBranch(name);
+      }
+    }
+    return call.version() == null ? table : at(table, call.versionNumber(), call);
+  }
+
+  private static FileStoreTable at(FileStoreTable table, @Nullable Long id, LakeCall call) {
+    if (id == null || !table.snapshotManager().snapshotExists(id)) {
+      throw call.noSuchSnapshot();
+    }
+    return table.copy(snapshotOption(id));
+  }
+
+  private static Map<String, String> snapshotOption(long id) {
+    return Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), Long.toString(id));
+  }
+
+  @Override
+  public List<Commit> history(LakeCall call) {
+    StorageFileIo files = files(call);
+    return files.run(
+        () -> {
+          FileStoreTable table = FileStoreTableFactory.create(files, new Path(StorageFileIo.ROOT));
+          Map<Long, List<String>> tags = new HashMap<>();
+          table.tagManager().tags().forEach((snapshot, names) -> tags.put(snapshot.id(), names));
+          List<Commit> commits = new ArrayList<>();
+          table
+              .snapshotManager()
+              .snapshots()
+              .forEachRemaining(
+                  snapshot ->
+                      commits.add(commit(snapshot, tags.getOrDefault(snapshot.id(), List.of()))));
+          return commits;
+        });
+  }
+
+  private static Commit commit(Snapshot snapshot, List<String> tags) {
+    Map<String, String> details =
+        Map.of(
+            "schemaId", Long.toString(snapshot.schemaId()),
+            "totalRecordCount", Long.toString(snapshot.totalRecordCount()),
+            "deltaRecordCount", Long.toString(snapshot.deltaRecordCount()));
+    return new Commit(
+        snapshot.id(),
+        Instant.ofEpochMilli(snapshot.timeMillis()),
+        snapshot.commitKind().name(),
+        tags,
+        details);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tarn.paimon;
+
+import dev.tarn.lake.Pruning;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.Split;
+
+/** The splits of one snapshot, which Paimon's library finds. */
+final class Planning {
+  private final StorageFileIo files;
+  private final FileStoreTable table;
+  private final boolean pinned;
+  private final List<Split> all;
+
+  /**
+   * @param pinned whether the table is held at one snapshot. One that is empty, or falls back on a
+   *     second branch, cannot be, and so is planned only once.
+   */
+  Planning(StorageFileIo files, FileStoreTable table, boolean pinned) {
+    this.files = files;
+    this.table = table;
+    this.pinned = pinned;
+    all = plan(List.of());
+  }
+
+  /** The rows of all files, before they are merged where Paimon cannot tell. */
+  double rowCount() {
+    return all.stream()
+        .mapToDouble(split -> (double) split.mergedRowCount().orElse(split.rowCount()))
+        .sum();
+  }
+
+  /** The files that estimates can be taken from. */
+  List<PaimonFile> parquetFiles() {
+    return all.stream()
+        .flatMap(split -> split.convertToRawFiles().orElse(List.of()).stream())
+        .filter(PaimonFile::isParquet)
+        .map(file -> new PaimonFile(file.path(), file.rowCount(), Map.of()))
+        .toList();
+  }
+
+  List<Split> splits(List<Predicate> filters, Pruning pruning) {
+    List<Split> splits = pinned && !filters.isEmpty() ? plan(filters) : all;
+    pruning.countSkipped(fileCount(all) - fileCount(splits));
+    return splits;
+  }
+
+  private List<Split> plan(List<Predicate> filters) {
+    return files.run(
+        () -> table.newReadBuilder().withFilter(filters).dropStats().newScan().plan().splits());
+  }
+
+  static long fileCount(List<Split> splits) {
+    return splits.stream()
+        .mapToLong(split -> split instanceof DataSplit data ? data.dataFiles().size() : 1)
+        .sum();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.tarn.paimon;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.FileStream;
+import dev.tarn.storage.Storage;
+import java.io.FileNotFoundException;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.FileStatus;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.fs.PositionOutputStream;
+import org.apache.paimon.fs.SeekableInputStream;
+
+/** Lets Paimon's library read a table's files, from any thread. */
+@SuppressWarnings("serial") // It never leaves this JVM.
+final class StorageFileIo implements FileIO {
+  /** What Paimon calls every table. It would read a real location as a URI. */
+  static final String ROOT = "tarn:/paimon.db/table";
+
+  private final TableFolder folder;
+  private final Supplier<String> culprit = this::lastRead;
+
+  /** Paimon's errors seldom name a file, and the one read last is the best guess. */
+  private volatile String lastRead = ROOT;
+
+  StorageFileIo(TableFolder folder) {
+    this.folder = folder;
+  }
+
+  TableFolder folder() {
+    return folder;
+  }
+
+  private String lastRead() {
+    return lastRead;
+  }
+
+  /** Makes a call into Paimon, and blames its failure on the file that it was reading. */
+  <T> T run(Callable<T> paimon) {
+    return folder.reading(culprit, paimon);
+  }
+
+  @Override
+  public boolean isObjectStore() {
+    return false;
+  }
+
+  @Override
+  public void configure(CatalogContext context) {}
+
+  @Override
+  public SeekableInputStream newInputStream(Path path) throws FileNotFoundException {
+    return new Seekable(path.toString(), folder.stream(existing(path)));
+  }
+
+  @Override
+  public FileStatus getFileStatus(Path path) throws FileNotFoundException {
+    return new Status(path, existing(path));
+  }
+
+  /** Paimon looks for optional files, and knows their absence by this exception. */
+  private Entry existing(Path path) throws FileNotFoundException {
+    Entry entry = folder.find(path.toString());
+    if (entry == null) {
+      FileNotFoundException missing = new FileNotFoundException(path.toString());
+      missing.initCause(Storage.notFound(folder.resolve(path.toString())));
+      throw missing;
+    }
+    return entry;
+  }
+
+  @Override
+  public FileStatus[] listStatus(Path path) {
+    return folder.list(path.toString()).stream()
+        .map(entry -> new Status(new Path(path + "/" + entry.name()), entry))
+        .toArray(FileStatus[]::new);
+  }
+
+  @Override
+  public boolean exists(Path path) {
+    return folder.find(path.toString()) != null;
+  }
+
+  @Override
+  public PositionOutputStream newOutputStream(Path path, boolean overwrite) {
+    throw readOnly();
+  }
+
+  @Override
+  public boolean delete(Path path, boolean recursive) {
+    throw readOnly();
+  }
+
+  @Override
+  public boolean mkdirs(Path path) {
+    throw readOnly();
+  }
+
+  @Override
+  public boolean rename(Path source, Path target) {
+    throw readOnly();
+  }
+
+  private static TarnException readOnly() {
+    return TarnException.unsupported("Writing to a Paimon table");
+  }
+
+  private record Status(Path path, Entry entry) implements FileStatus {
+    @Override
+    public long getLen() {
+      return entry.size();
+    }
+
+    @Override
+    public boolean isDir() {
+      return entry.isFolder();
+    }
+
+    @Override
+    public Path getPath() {
+      return path;
+    }
+
+    @Override
+    public long getModificationTime() {
+      return entry.modified().toEpochMilli();
+    }
+  }
+
+  private final class Seekable extends SeekableInputStream {
+    private final String path;
+    private final FileStream stream;
+
+    Seekable(String path, FileStream stream) {
+      this.path = path;
+      this.stream = stream;
+      lastRead = path;
+    }
+
+    @Override
+    public void seek(long position) {
+      stream.seek(position);
+    }
+
+    @Override
+    public long getPos() {
+      return stream.position();
+    }
+
+    @Override
+    public int read() {
+      return stream.read();
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) {
+      lastRead = path;
+      return stream.read(target, offset, length);
+    }
+
+    @Override
+    public void close() {
+      stream.close();
+    }
+  }
+}
