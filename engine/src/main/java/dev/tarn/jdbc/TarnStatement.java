@@ -71,6 +71,9 @@ class TarnStatement extends StatementOptions {
     try {
       for (Command command : commands) {
         running = command;
+        if (cancelled) {
+          throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
+        }
         Result result = command.execute(parameters, Duration.ofSeconds(getQueryTimeout()));
         if (returnsRows && command == commands.getLast()) {
           resultSet = new TarnResultSet(this, result);

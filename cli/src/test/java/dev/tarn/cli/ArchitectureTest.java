@@ -1,0 +1,82 @@
+package dev.tarn.cli;
+
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/architecture.md. They are checked here, where every module is in sight. */
+class ArchitectureTest {
+  private static final JavaClasses TARN =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.tarn");
+
+  @Test
+  void noDependencyPointsUpward() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("api")
+        .definedBy("dev.tarn.api..")
+        .layer("storage")
+        .definedBy("dev.tarn.storage..")
+        .layer("formats")
+        .definedBy("dev.tarn.(compression|parquet|lake|iceberg|delta|paimon)..")
+        .layer("exec")
+        .definedBy("dev.tarn.exec..")
+        .layer("planner")
+        .definedBy("dev.tarn.planner..")
+        .layer("engine")
+        .definedBy("dev.tarn.engine..", "dev.tarn.jdbc..")
+        .layer("cli")
+        .definedBy("dev.tarn.cli..")
+        .whereLayer("api")
+        .mayNotAccessAnyLayer()
+        .whereLayer("storage")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("formats")
+        .mayOnlyAccessLayers("api", "storage")
+        .whereLayer("exec")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("planner")
+        .mayOnlyAccessLayers("api", "exec")
+        .whereLayer("engine")
+        .mayOnlyAccessLayers("api", "storage", "exec", "planner")
+        .whereLayer("cli")
+        .mayOnlyAccessLayers("api", "engine")
+        .check(TARN);
+  }
+
+  @Test
+  void calciteStaysInThePlanner() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tarn.planner..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.calcite..")
+        .check(TARN);
+  }
+
+  @Test
+  void nothingCanCrashTheJvm() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("sun..", "jdk.internal..")
+        .orShould()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("java.lang.foreign.Linker")
+        .orShould()
+        .callMethodWhere(target(name("reinterpret")))
+        .check(TARN);
+    noMethods().should().haveModifier(JavaModifier.NATIVE).check(TARN);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.type.Field;
+import dev.tarn.engine.catalog.MemoryTable;
+import dev.tarn.engine.catalog.Relation;
+import dev.tarn.engine.catalog.Relations;
+import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.binder.Catalog;
+import dev.tarn.planner.parser.Statement;
+import dev.tarn.planner.parser.Statement.ColumnDefinition;
+import dev.tarn.planner.parser.Statement.OnConflict;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The statements that change something. Each takes effect whole, at its end, or not at all. */
+record Changes(Run run, QueryCompiler compiler) {
+  Result set(Statement.SetSetting set) {
+    run.session.set(set.name(), set.value());
+    return done(0);
+  }
+
+  Result createView(Statement.CreateView create) {
+    String name = Relations.nameToCreate(create.name());
+    if (relations().mayCreate(name, Statement.ObjectKind.VIEW, create.onConflict())) {
+      checkDistinct(compiler.columns(create.query(), create.columnNames()));
+      if (run.catalog.hasUsed(name)) {
+        throw new TarnException(
+            SqlState.INVALID_RECURSION, "The view \"" + name + "\" would refer to itself");
+      }
+      Catalog.View view = new Catalog.View(create.query(), create.columnNames());
+      relations().create(new Relation.View(name, view), create.onConflict());
+    }
+    return done(0);
+  }
+
+  Result createTable(Statement.CreateTable create) {
+    checkDistinct(create.columns().stream().map(ColumnDefinition::field).toList());
+    String name = Relations.nameToCreate(create.name());
+    relations().create(new MemoryTable(name, create.columns(), pool()), create.onConflict());
+    return done(0);
+  }
+
+  Result createTableAs(Statement.CreateTableAs create) {
+    String name = Relations.nameToCreate(create.name());
+    if (!mayCreateTable(name, create.onConflict())) {
+      return done(0);
+    }
+    QueryPlan query = compiler.compile(create.query(), create.columnNames());
+    checkDistinct(query.fields());
+    List<ColumnDefinition> columns =
+        query.fields().stream().map(field -> new ColumnDefinition(field, false)).toList();
+    MemoryTable table = new MemoryTable(name, columns, pool());
+    long rows = table.insert(run.start(query.operator(), false)::next);
+    return done(relations().create(table, create.onConflict()) ? rows : 0);
+  }
+
+  Result registerTable(Statement.RegisterTable register) {
+    String name = Relations.nameToCreate(register.name());
+    if (mayCreateTable(name, register.onConflict())) {
+      TableFunctions functions = run.session.engine.functions;
+      Catalog.External source =
+          run.plan(() -> functions.verify(register.format(), register.location()));
+      relations().create(new Relation.External(name, source), register.onConflict());
+    }
+    return done(0);
+  }
+
+  Result insert(Statement.Insert insert) {
+    Relation target = relations().get(insert.name());
+    if (!(target instanceof MemoryTable table)) {
+      throw TarnException.unsupported(
+          "INSERT into \"" + target.name() + "\", which is not a table in memory,");
+    }
+    Operator plan = compiler.compile(insert, table.fields()).operator();
+    return done(table.insert(run.start(plan, false)::next));
+  }
+
+  Result drop(Statement.Drop drop) {
+    relations().drop(drop.name(), drop.kind(), drop.ifExists());
+    return done(0);
+  }
+
+  private boolean mayCreateTable(String name, OnConflict onConflict) {
+    return relations().mayCreate(name, Statement.ObjectKind.TABLE, onConflict);
+  }
+
+  private static void checkDistinct(List<Field> columns) {
+    Set<String> names = new HashSet<>();
+    for (Field column : columns) {
+      if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
+        throw new TarnException(
+            SqlState.DUPLICATE_COLUMN, "The column name \"" + column.name() + "\" is used twice");
+      }
+    }
+  }
+
+  private Relations relations() {
+    return run.session.engine.relations;
+  }
+
+  private MemoryPool pool() {
+    return run.session.engine.pool;
+  }
+
+  private Result done(long changedRows) {
+    return TarnResult.ofCount(run, changedRows);
+  }
+}

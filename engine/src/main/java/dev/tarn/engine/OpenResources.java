@@ -1,0 +1,45 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What an owner has handed out, and must close when it is closed itself. */
+final class OpenResources<T> {
+  private final String owner;
+  private final Consumer<T> closer;
+  private final Set<T> open = new HashSet<>();
+  private boolean closed;
+
+  OpenResources(String owner, Consumer<T> closer) {
+    this.owner = owner;
+    this.closer = closer;
+  }
+
+  synchronized T add(T resource) {
+    if (closed) {
+      throw new TarnException(SqlState.CONNECTION_CLOSED, "The " + owner + " is closed");
+    }
+    open.add(resource);
+    return resource;
+  }
+
+  synchronized void remove(T resource) {
+    open.remove(resource);
+  }
+
+  synchronized List<T> list() {
+    return List.copyOf(open);
+  }
+
+  /** Closing a resource may wait for its user, so it happens outside the lock. */
+  void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    list().forEach(closer);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.binder.Binder;
+import dev.tarn.planner.parser.Statement;
+import java.util.List;
+
+/** Binds and plans the query of one run. */
+final class QueryCompiler {
+  private final Run run;
+  private final List<Binder.Parameter> parameters;
+
+  QueryCompiler(Run run, List<Binder.Parameter> parameters) {
+    this.run = run;
+    this.parameters = parameters;
+  }
+
+  /** The columns of a query, the first of which get new names. */
+  List<Field> columns(Statement.Query query, List<String> names) {
+    return run.plan(() -> binder().bind(query, names).fields());
+  }
+
+  QueryPlan compile(Statement.Query query, List<String> names) {
+    return run.plan(() -> run.optimize(binder().bind(query, names)));
+  }
+
+  /** A plan that gives the new rows, with all of the table's columns. */
+  QueryPlan compile(Statement.Insert insert, List<Field> tableColumns) {
+    return run.plan(() -> run.optimize(binder().bindInsert(insert, tableColumns)));
+  }
+
+  private Binder binder() {
+    return new Binder(run.catalog, run.executionSettings, parameters);
+  }
+}

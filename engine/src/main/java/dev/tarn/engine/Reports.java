@@ -1,0 +1,79 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.Result;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.engine.settings.Setting;
+import dev.tarn.exec.relational.ValuesOperator;
+import dev.tarn.exec.runtime.Execution;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.parser.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that answer in text: EXPLAIN, DESCRIBE and SHOW. */
+record Reports(Run run, QueryCompiler compiler) {
+  /** The columns of a report, or none for another kind of statement. */
+  static List<Field> columns(Statement statement) {
+    List<String> names =
+        switch (statement) {
+          case Statement.Explain _ -> List.of("plan");
+          case Statement.Describe _ -> List.of("column_name", "column_type");
+          case Statement.ShowTables _ -> List.of("name");
+          case Statement.ShowSetting(String name) ->
+              name.equals(Setting.ALL) ? List.of("name", "setting", "description") : List.of(name);
+          default -> List.of();
+        };
+    return names.stream().map(name -> new Field(name, ScalarType.VARCHAR)).toList();
+  }
+
+  Result explain(Statement.Explain explain) {
+    if (!explain.format().equals("text")) {
+      throw TarnException.unsupported("EXPLAIN in the format " + explain.format());
+    }
+    QueryPlan plan = compiler.compile(explain.query(), List.of());
+    String text = explain.analyze() ? analyze(plan) : run.plan(plan::explain);
+    return report(explain, text.lines().map(List::of));
+  }
+
+  private String analyze(QueryPlan plan) {
+    Execution execution = run.start(plan.operator(), true);
+    while (execution.next() != null) {
+      // Only the profile is wanted.
+    }
+    return run.plan(() -> plan.explainAnalyze(execution));
+  }
+
+  Result describe(Statement.Describe describe) {
+    return report(
+        describe,
+        compiler.columns(describe.query(), List.of()).stream()
+            .map(column -> List.of(column.name(), column.type().toString())));
+  }
+
+  Result showTables(Statement.ShowTables show) {
+    return report(show, run.catalog.names().stream().map(List::of));
+  }
+
+  Result showSetting(Statement.ShowSetting show) {
+    if (!show.name().equals(Setting.ALL)) {
+      return report(show, Stream.of(List.of(run.settings.text(Setting.named(show.name())))));
+    }
+    return report(
+        show,
+        Setting.list().stream()
+            .map(
+                setting ->
+                    List.of(setting.name(), run.settings.text(setting), setting.description())));
+  }
+
+  private Result report(Statement statement, Stream<List<String>> rows) {
+    List<Field> columns = columns(statement);
+    List<List<@Nullable Object>> values =
+        rows.<List<@Nullable Object>>map(row -> new ArrayList<@Nullable Object>(row)).toList();
+    return TarnResult.ofRows(run, columns, new ValuesOperator(Field.types(columns), values));
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.Command;
+import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.catalog.StatementCatalog;
+import dev.tarn.engine.settings.Setting;
+import dev.tarn.engine.settings.Settings;
+import dev.tarn.exec.runtime.Execution;
+import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.planner.Planner;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.logical.BoundQuery;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one statement, and all that it holds until it is closed.
+ *
+ * <p>Whoever reads its batches holds its monitor, and {@link #close} frees them under the same one,
+ * so no thread can see freed memory. Cancelling takes no lock, and gets a waiting reader out.
+ */
+final class Run implements AutoCloseable {
+  final TarnSession session;
+  final @Nullable Command command;
+  final Settings settings;
+  final ExecutionSettings executionSettings;
+  final StatementCatalog catalog;
+  private volatile @Nullable TarnException stopped;
+  private volatile @Nullable CompletableFuture<?> planning;
+  private volatile @Nullable Execution execution;
+  private volatile @Nullable Run inner;
+  private @Nullable Future<?> alarm;
+  private boolean closed;
+
+  Run(TarnSession session, @Nullable Command command) {
+    this.session = session;
+    this.command = command;
+    settings = session.settings();
+    executionSettings =
+        new ExecutionSettings(
+            settings.get(Setting.THREADS),
+            settings.get(Setting.BATCH_SIZE),
+            settings.get(Setting.TIME_ZONE),
+            Instant.now().truncatedTo(ChronoUnit.MICROS));
+    TarnEngine engine = session.engine;
+    catalog =
+        new StatementCatalog(
+            engine.relations, engine.functions, engine.pool, executionSettings, this::rowsOf);
+  }
+
+  synchronized void cancelAfter(Duration timeout) {
+    checkCancelled();
+    long nanos = TimeUnit.NANOSECONDS.convert(timeout);
+    Runnable expire =
+        () -> cancel("The query ran for longer than its time-out of " + timeout.toMillis() + " ms");
+    alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Does work on a deep stack. If the run is cancelled, the work is left to end by itself. */
+  <T> T plan(Callable<T> work) {
+    CompletableFuture<T> outcome = new CompletableFuture<>();
+    planning = outcome;
+    checkCancelled();
+    try {
+      session.engine.planners.execute(() -> complete(outcome, work));
+      return outcome.get();
+    } catch (ExecutionException e) {
+      throw TarnException.from(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (RejectedExecutionException e) {
+      throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The thread was interrupted", e);
+    }
+  }
+
+  private static <T> void complete(CompletableFuture<T> outcome, Callable<T> work) {
+    try {
+      outcome.complete(work.call());
+    } catch (Throwable failure) {
+      outcome.completeExceptionally(failure);
+    }
+  }
+
+  QueryPlan optimize(BoundQuery query) {
+    Set<String> disabled =
+        settings.get(Setting.OPTIMIZER)
+            ? settings.get(Setting.DISABLED_PASSES)
+            : Set.copyOf(Planner.optionalPasses());
+    return new Planner(executionSettings, session.engine.pool, disabled).plan(query);
+  }
+
+  /**
+   * Runs a query whose rows the binder needs. That is on a planner's thread, so it is a run apart.
+   */
+  private List<List<@Nullable Object>> rowsOf(BoundQuery query) {
+    try (Run run = session.newRun(command)) {
+      inner = run;
+      checkCancelled();
+      Result result = TarnResult.ofRows(run, query.fields(), optimize(query).operator());
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      while (result.next()) {
+        rows.add(
+            IntStream.range(0, result.columns().size())
+                .<@Nullable Object>mapToObj(result::get)
+                .toList());
+      }
+      return rows;
+    }
+  }
+
+  /** Starts a plan, in place of the run's previous one. */
+  synchronized Execution start(Operator plan, boolean profiled) {
+    checkCancelled();
+    closeExecution();
+    TarnEngine engine = session.engine;
+    Execution started = engine.scheduler.start(plan, executionSettings, engine.pool, profiled);
+    execution = started;
+    checkCancelled();
+    return started;
+  }
+
+  void cancel(String message) {
+    TarnException reason = new TarnException(SqlState.QUERY_CANCELLED, message);
+    stopped = reason;
+    CompletableFuture<?> pending = planning;
+    if (pending != null) {
+      pending.completeExceptionally(reason);
+    }
+    Execution running = execution;
+    if (running != null) {
+      running.cancel(message);
+    }
+    Run nested = inner;
+    if (nested != null) {
+      nested.cancel(message);
+    }
+  }
+
+  private void checkCancelled() {
+    TarnException reason = stopped;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  /** Only for the holder of the monitor. */
+  boolean isClosed() {
+    return closed;
+  }
+
+  private void closeExecution() {
+    Execution running = execution;
+    if (running != null) {
+      running.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    cancel("The statement was closed while it ran");
+    Run nested = inner;
+    if (nested != null) {
+      nested.close();
+    }
+    synchronized (this) {
+      closed = true;
+      closeExecution();
+      catalog.close();
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
+    }
+    session.runs.remove(this);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.tarn.engine;
+
+import dev.tarn.api.Command;
+import dev.tarn.api.Result;
+import dev.tarn.api.Session;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.settings.Setting;
+import dev.tarn.engine.settings.Settings;
+import dev.tarn.planner.parser.Parser;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A session's settings, and the statements that it is running. */
+final class TarnSession implements Session {
+  final TarnEngine engine;
+  final OpenResources<Run> runs = new OpenResources<>("session", Run::close);
+  private final Consumer<TarnSession> onClose;
+  private volatile Settings settings;
+
+  TarnSession(TarnEngine engine, Consumer<TarnSession> onClose) {
+    this.engine = engine;
+    this.onClose = onClose;
+    settings = engine.defaults;
+  }
+
+  @Override
+  public Result execute(String sql, @Nullable Object... parameters) {
+    List<Command> commands = prepare(sql);
+    if (commands.isEmpty()) {
+      throw new TarnException(SqlState.SYNTAX_ERROR, "The text holds no statement");
+    }
+    commands.subList(0, commands.size() - 1).forEach(command -> command.execute().finish());
+    return commands.getLast().execute(Arrays.<@Nullable Object>asList(parameters), Duration.ZERO);
+  }
+
+  @Override
+  public List<Command> prepare(String sql) {
+    try (Run run = newRun(null)) {
+      return run.plan(() -> Parser.parseScript(sql)).stream()
+          .<Command>map(statement -> new TarnCommand(this, statement))
+          .toList();
+    }
+  }
+
+  Run newRun(@Nullable Command command) {
+    return runs.add(new Run(this, command));
+  }
+
+  /** The memory limit is the engine's, whichever session set it. */
+  Settings settings() {
+    return settings.with(Setting.MEMORY_LIMIT, engine.pool.limit());
+  }
+
+  /** Changes a setting, or with a null value resets it, or all of them. */
+  synchronized void set(String name, @Nullable String value) {
+    if (value == null && name.equals(Setting.ALL)) {
+      Setting.list().forEach(setting -> set(setting.name(), null));
+      return;
+    }
+    Setting<?> setting = Setting.named(name);
+    settings =
+        value == null
+            ? settings.reset(setting, engine.defaults)
+            : settings.with(Map.of(name, value));
+    if (setting == Setting.MEMORY_LIMIT) {
+      engine.pool.setLimit(settings.get(Setting.MEMORY_LIMIT));
+    }
+  }
+
+  @Override
+  public void close() {
+    runs.close();
+    onClose.accept(this);
+  }
+}

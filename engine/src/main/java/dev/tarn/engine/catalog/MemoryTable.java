@@ -1,0 +1,136 @@
+package dev.tarn.engine.catalog;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.type.Field;
+import dev.tarn.exec.row.BatchStore;
+import dev.tarn.planner.parser.Statement.ColumnDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table within the memory budget. Each INSERT adds one chunk, so that it is atomic and a running
+ * query does not see it. Small chunks are merged as in a binary counter, which copies a row only a
+ * few times and keeps a table of many one-row inserts compact.
+ */
+public final class MemoryTable implements Relation {
+  private final String name;
+  private final List<ColumnDefinition> columns;
+  private final List<Field> fields;
+  private final MemoryPool pool;
+  private final List<Chunk> chunks = new ArrayList<>();
+  private boolean dropped;
+
+  public MemoryTable(String name, List<ColumnDefinition> columns, MemoryPool pool) {
+    this.name = name;
+    this.columns = columns;
+    this.fields = columns.stream().map(ColumnDefinition::field).toList();
+    this.pool = pool;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  boolean isNullable(int column) {
+    return !columns.get(column).notNull();
+  }
+
+  /** Adds all batches up to the first null, or none if that fails, and counts their rows. */
+  public long insert(Supplier<@Nullable Batch> batches) {
+    Chunk chunk =
+        newChunk(
+            store -> {
+              for (Batch batch = batches.get(); batch != null; batch = batches.get()) {
+                checkNulls(batch);
+                store.append(batch);
+              }
+            });
+    long rows = chunk.rows().rowCount();
+    try {
+      add(chunk);
+    } finally {
+      chunk.release();
+    }
+    return rows;
+  }
+
+  private Chunk newChunk(Consumer<BatchStore> filler) {
+    return Chunk.of(fields, pool.newAllocator("The table " + name), filler);
+  }
+
+  private void checkNulls(Batch batch) {
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = batch.column(i);
+      if (!isNullable(i)
+          && column.mayHaveNulls()
+          && IntStream.range(0, batch.size()).anyMatch(column::isNull)) {
+        throw new TarnException(
+            SqlState.NOT_NULL_VIOLATION,
+            "The column \"%s\" of \"%s\" cannot be NULL".formatted(fields.get(i).name(), name));
+      }
+    }
+  }
+
+  private synchronized void add(Chunk chunk) {
+    if (dropped) {
+      throw new TarnException(
+          SqlState.UNDEFINED_TABLE, "The table \"" + name + "\" was dropped during the INSERT");
+    }
+    if (chunk.rows().rowCount() == 0) {
+      return;
+    }
+    List<Chunk> absorbed = chunks.subList(firstToMergeWith(chunk), chunks.size());
+    if (absorbed.isEmpty()) {
+      chunk.retain();
+      chunks.add(chunk);
+      return;
+    }
+    Chunk merged =
+        newChunk(
+            store ->
+                Stream.concat(absorbed.stream(), Stream.of(chunk))
+                    .forEach(part -> part.copyTo(store)));
+    absorbed.forEach(Chunk::release);
+    absorbed.clear();
+    chunks.add(merged);
+  }
+
+  private int firstToMergeWith(Chunk chunk) {
+    long rows = chunk.rows().rowCount();
+    int first = chunks.size();
+    while (first > 0
+        && rows < Batch.MAX_ROWS
+        && chunks.get(first - 1).rows().rowCount() < 2 * rows) {
+      first--;
+      rows += chunks.get(first).rows().rowCount();
+    }
+    return first;
+  }
+
+  /** The rows as they are now. The caller closes the snapshot. */
+  synchronized Snapshot snapshot() {
+    chunks.forEach(Chunk::retain);
+    return new Snapshot(name, fields, List.copyOf(chunks));
+  }
+
+  @Override
+  public synchronized void drop() {
+    dropped = true;
+    chunks.forEach(Chunk::release);
+    chunks.clear();
+  }
+}

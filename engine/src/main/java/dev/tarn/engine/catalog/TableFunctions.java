@@ -1,0 +1,80 @@
+package dev.tarn.engine.catalog;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableFunction;
+import dev.tarn.planner.binder.Catalog;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The table functions on the class path. */
+public final class TableFunctions {
+  private final Map<String, Function<TableFunction.Call, Table>> byName = new TreeMap<>();
+  private final Storage storage = new Storage();
+  private final MemoryPool pool;
+
+  public TableFunctions(MemoryPool pool) {
+    this.pool = pool;
+    for (TableFormat format : TableFormat.values()) {
+      byName.put(format.function(), _ -> missing(format));
+    }
+    for (TableFunction function :
+        ServiceLoader.load(TableFunction.class, TableFunction.class.getClassLoader())) {
+      function.names().forEach(name -> byName.put(name, function::open));
+    }
+  }
+
+  private static Table missing(TableFormat format) {
+    throw new TarnException(
+        SqlState.UNDEFINED_FUNCTION,
+        "%s needs the artifact %s on the class path"
+            .formatted(format.function(), format.artifact()));
+  }
+
+  Set<String> names() {
+    return Collections.unmodifiableSet(byName.keySet());
+  }
+
+  Table open(String name, List<Object> arguments, Map<String, Object> options) {
+    return Objects.requireNonNull(byName.get(name), name)
+        .apply(new TableFunction.Call(name, arguments, options, pool));
+  }
+
+  /** The reader that suits what is at a location. */
+  Catalog.External locate(String location) {
+    return new Catalog.External(TableFormat.detect(storage, location).function(), location);
+  }
+
+  /** The reader of a format, or with none of what is there, once it has opened the location. */
+  public Catalog.External verify(@Nullable String format, String location) {
+    Catalog.External source =
+        format == null
+            ? locate(location)
+            : new Catalog.External(named(format).function(), location);
+    open(source.function(), List.of(location), Map.of());
+    return source;
+  }
+
+  private static TableFormat named(String name) {
+    List<TableFormat> formats = List.of(TableFormat.values());
+    return formats.stream()
+        .filter(format -> format.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new TarnException(
+                    SqlState.UNDEFINED_OBJECT,
+                    "There is no table format \"%s\", only %s".formatted(name, formats)));
+  }
+}

@@ -1,0 +1,152 @@
+package dev.tarn.engine.settings;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.planner.Planner;
+import java.lang.management.ManagementFactory;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * The definition of a setting.
+ *
+ * @param parser throws an {@code IllegalArgumentException} that says what it expects
+ */
+public record Setting<T>(
+    String name,
+    String description,
+    Supplier<T> initial,
+    Function<String, T> parser,
+    Function<T, String> printer) {
+  /** The name that stands for every setting in SHOW and RESET. */
+  public static final String ALL = "all";
+
+  private static final int MAX_THREADS = 1024;
+  private static final long LEAST_DEFAULT_MEMORY = 128 << 20;
+
+  public static final Setting<Integer> THREADS =
+      new Setting<>(
+          "threads",
+          "The most threads that one query uses",
+          () -> Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS),
+          text -> count(text, MAX_THREADS),
+          Object::toString);
+  public static final Setting<Long> MEMORY_LIMIT =
+      new Setting<>(
+          "memory_limit",
+          "The most memory outside the Java heap that the whole engine holds",
+          Setting::defaultMemory,
+          ByteSizes::parse,
+          ByteSizes::format);
+  public static final Setting<ZoneId> TIME_ZONE =
+      new Setting<>(
+          "timezone",
+          "The zone in which a TIMESTAMPTZ is read and written",
+          () -> ZoneId.of("UTC"),
+          Setting::zone,
+          ZoneId::getId);
+  public static final Setting<Integer> BATCH_SIZE =
+      new Setting<>(
+          "batch_size",
+          "The most rows that operators pass on at once",
+          () -> Batch.MAX_ROWS,
+          text -> count(text, Batch.MAX_ROWS),
+          Object::toString);
+  public static final Setting<Boolean> OPTIMIZER =
+      new Setting<>(
+          "optimizer",
+          "Whether plans are optimized",
+          () -> true,
+          Setting::flag,
+          enabled -> enabled ? "on" : "off");
+  public static final Setting<Set<String>> DISABLED_PASSES =
+      new Setting<>(
+          "disabled_passes",
+          "The optimizer's passes that are left out, separated by commas",
+          Set::of,
+          Setting::passes,
+          passes -> String.join(",", passes));
+
+  public static List<Setting<?>> list() {
+    return List.of(THREADS, MEMORY_LIMIT, TIME_ZONE, BATCH_SIZE, OPTIMIZER, DISABLED_PASSES);
+  }
+
+  /** The setting with a name, in any letter case and with or without its underscores. */
+  public static Setting<?> named(String name) {
+    for (Setting<?> setting : list()) {
+      if (setting.name.replace("_", "").equalsIgnoreCase(name.replace("_", ""))) {
+        return setting;
+      }
+    }
+    throw new TarnException(
+        SqlState.UNDEFINED_OBJECT,
+        "There is no setting \"%s\". The settings are %s"
+            .formatted(name, list().stream().map(Setting::name).collect(Collectors.joining(", "))));
+  }
+
+  T parse(String text) {
+    try {
+      return parser.apply(text.strip());
+    } catch (IllegalArgumentException e) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "%s cannot be '%s': it takes %s".formatted(name, text, e.getMessage()),
+          e);
+    }
+  }
+
+  /** A third of what the machine or container has beyond the heap leaves the host its share. */
+  private static long defaultMemory() {
+    long total =
+        ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    return Math.max((total - Runtime.getRuntime().maxMemory()) / 3, LEAST_DEFAULT_MEMORY);
+  }
+
+  private static int count(String text, int most) {
+    int count = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+    if (count < 1 || count > most) {
+      throw new IllegalArgumentException("a whole number from 1 to " + most);
+    }
+    return count;
+  }
+
+  private static boolean flag(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "on", "true", "1" -> true;
+      case "off", "false", "0" -> false;
+      default -> throw new IllegalArgumentException("on or off");
+    };
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(text::equalsIgnoreCase)
+              .findAny()
+              .orElse(text));
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException("a zone such as 'Europe/Oslo', 'UTC' or '+05:30'", e);
+    }
+  }
+
+  private static Set<String> passes(String text) {
+    Set<String> passes =
+        new TreeSet<>(Arrays.asList(text.toLowerCase(Locale.ROOT).split("[,\\s]+")));
+    passes.remove("");
+    if (!Planner.optionalPasses().containsAll(passes)) {
+      throw new IllegalArgumentException("some of " + String.join(", ", Planner.optionalPasses()));
+    }
+    return passes;
+  }
+}
