@@ -129,6 +129,21 @@ class StatisticsTrapsTest extends ScanTester {
   }
 
   @Test
+  void aBloomFilterOfAnotherSizeThanItsFooterSaysIsIgnored() throws IOException {
+    Fixtures.write(
+        file(),
+        "required int64 id;",
+        writer -> writer.withBloomFilterEnabled(true).withBloomFilterNDV("id", 100),
+        2,
+        (group, row) -> group.add(0, 2L * row));
+    read(file(), TestFilter.equal(0, 1L));
+    assertThat(figures).containsEntry("row groups read", 0L);
+    Fixtures.editFooter(file(), footer -> Fixtures.chunk(footer, 0).setBloom_filter_length(4096));
+    read(file(), TestFilter.equal(0, 1L));
+    assertThat(figures).containsEntry("row groups read", 1L);
+  }
+
+  @Test
   void theEndOfADayIsNotItsStart() {
     Fixtures.write(
         file(),

@@ -96,8 +96,7 @@ final class PageReader {
     // Old writers left the dictionary's header out of the chunk's length, so it bounds only the
     // starts.
     FormatException.check(
-        walk.nextHeader < walk.chunk.pages().end() || walk.dictionaryPage != null,
-        "the pages end before their values do");
+        walk.nextHeader < walk.chunk.pages().end(), "the pages end before their values do");
     PageHeader header = new PageHeader();
     long body =
         buffer.parse(

@@ -30,7 +30,8 @@ public final class BloomFilter {
   /** False only if the chunk has no value of the domain, whose values are of the leaf's type. */
   public static boolean mayMatch(
       Node.Leaf leaf, Chunk chunk, Domain domain, InputFile file, Allocator memory) {
-    if (chunk.bloomFilter() <= 0
+    Chunk.Range place = chunk.bloomFilter();
+    if (place == null
         || (domain.containsNull() && chunk.bounds().nullCount() != 0)
         || domain.ranges().size() > MOST_PROBES
         || !domain.ranges().stream().allMatch(Domain.Range::isSingleValue)) {
@@ -39,17 +40,16 @@ public final class BloomFilter {
     FileBuffer buffer = new FileBuffer(file, memory);
     BloomFilterHeader header = new BloomFilterHeader();
     long start =
-        buffer.parse(
-            header,
-            chunk.bloomFilter(),
-            file.size() - chunk.bloomFilter(),
-            "a Bloom filter's header");
+        buffer.parse(header, place.start(), file.size() - place.start(), "a Bloom filter's header");
     int bytes = header.getNumBytes();
     boolean known =
         requireNonNull(header.getAlgorithm()).isSetBLOCK()
             && requireNonNull(header.getHash()).isSetXXHASH()
             && requireNonNull(header.getCompression()).isSetUNCOMPRESSED();
-    if (!known || bytes <= 0 || bytes % BLOCK_BYTES != 0 || bytes > file.size() - start) {
+    // With a wrong size, values would be looked for in the wrong blocks.
+    boolean sized =
+        place.length() == 0 ? bytes <= file.size() - start : start + bytes == place.end();
+    if (!known || !sized || bytes <= 0 || bytes % BLOCK_BYTES != 0) {
       return true;
     }
     for (Domain.Range range : domain.ranges()) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param pageCount how many data pages it has, or 0 if that is not said
  * @param distinctCount how many different values it has, or {@link Bounds#UNKNOWN}
  * @param onlyDictionary whether it is known that every page refers to the dictionary
- * @param bloomFilter where its Bloom filter starts, or 0
+ * @param bloomFilter has the length 0 if the footer gives only its start
  */
 public record Chunk(
     CompressionCodec codec,
@@ -24,7 +24,7 @@ public record Chunk(
     boolean onlyDictionary,
     @Nullable Range columnIndex,
     @Nullable Range offsetIndex,
-    long bloomFilter) {
+    @Nullable Range bloomFilter) {
   /** Some bytes of the file. */
   public record Range(long start, long length) {
     public long end() {

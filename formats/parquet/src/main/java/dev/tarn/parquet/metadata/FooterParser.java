@@ -155,7 +155,9 @@ final class FooterParser {
                             || pages.getEncoding() == Encoding.RLE_DICTIONARY),
         range(column.getColumn_index_offset(), column.getColumn_index_length()),
         range(column.getOffset_index_offset(), column.getOffset_index_length()),
-        chunk.getBloom_filter_offset());
+        chunk.getBloom_filter_offset() > 0
+            ? new Chunk.Range(chunk.getBloom_filter_offset(), chunk.getBloom_filter_length())
+            : null);
   }
 
   /** Writers say "no dictionary" by leaving its offset out, at 0, or past the data. */
