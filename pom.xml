@@ -258,6 +258,11 @@
         <version>1.7</version>
       </dependency>
       <dependency>
+        <groupId>org.safere</groupId>
+        <artifactId>safere</artifactId>
+        <version>1.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>

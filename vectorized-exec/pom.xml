@@ -17,6 +17,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.safere</groupId>
+      <artifactId>safere</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

@@ -1,14 +1,11 @@
 package dev.tarn.exec.expression;
 
-import dev.tarn.api.column.Batch;
-import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import java.util.Arrays;
+import dev.tarn.exec.runtime.RowSelector;
 import java.util.List;
 
 /** Keeps the rows for which a condition is true. */
@@ -35,19 +32,6 @@ public record FilterOperator(Operator input, Expression condition) implements Op
 
   private BatchConsumer newConsumer(OperatorContext context, BatchConsumer next) {
     Condition tester = new Condition(condition, context.settings(), context.memory());
-    ColumnBuffer[] buffers = ColumnBuffer.array(context.memory(), types().size());
-    int[] selected = new int[context.batchSize()];
-    return batch -> {
-      int count = tester.select(batch, selected);
-      if (count == 0) {
-        return true;
-      }
-      if (count == batch.size()) {
-        return next.push(batch);
-      }
-      Column[] columns = new Column[buffers.length];
-      Arrays.setAll(columns, i -> buffers[i].gather(batch.column(i), selected, count));
-      return next.push(new Batch(count, columns));
-    };
+    return new RowSelector(tester, types().size(), context, next);
   }
 }

@@ -23,8 +23,16 @@ public final class FunctionRegistry {
     MathFunctions.define(new Library("Mathematics", DEFINITIONS));
     StringFunctions.define(new Library("Text", DEFINITIONS));
     PatternFunctions.define(new Library("Pattern matching", DEFINITIONS));
+    RegexFunctions.define(new Library("Regular expressions", DEFINITIONS));
+    EncodingFunctions.define(new Library("Encodings and digests", DEFINITIONS));
     DateOperators.define(new Library("Date and time arithmetic", DEFINITIONS));
-    DateFunctions.define(new Library("Dates and times", DEFINITIONS));
+    DateFunctions.define(new Library("Parts of dates and times", DEFINITIONS));
+    DateConstructors.define(new Library("Making dates and times", DEFINITIONS));
+    FormatFunctions.define(new Library("Formatting", DEFINITIONS));
+    ListFunctions.define(new Library("Making lists", DEFINITIONS));
+    ListQueries.define(new Library("Looking into lists", DEFINITIONS));
+    StructFunctions.define(new Library("Structs and maps", DEFINITIONS));
+    JsonFunctions.define(new Library("JSON", DEFINITIONS));
     for (Definition definition : DEFINITIONS) {
       for (String name : definition.doc().names()) {
         BY_NAME.computeIfAbsent(name, _ -> new ArrayList<>()).add(definition);

@@ -28,11 +28,10 @@ import org.jspecify.annotations.Nullable;
  * A signature as the reference shows it, and how well a call fits it.
  *
  * <p>A parameter is a type and a name, which ends in {@code ?} if it is optional and {@code ...} if
- * it takes one or more arguments. Beside the names of types there are {@code INT}, the common
- * integer type of such arguments; {@code T}, the common type of such arguments; {@code DECIMAL},
- * {@code LIST}, {@code MAP}, {@code STRUCT} and {@code ANY}, which keep each argument's own type;
- * and {@code AS_TEXT}, any value cast to VARCHAR. As a result, the last five mean the first
- * parameter's type.
+ * it repeats. Beside the names of types there are {@code INT}, the common integer type of such
+ * arguments; {@code T}, the common type of such arguments; {@code DECIMAL}, {@code LIST}, {@code
+ * MAP}, {@code STRUCT} and {@code ANY}, which keep each argument's own type; and {@code AS_TEXT},
+ * any value cast to VARCHAR. As a result, the last five mean the first parameter's type.
  */
 final class SignaturePattern {
   private static final int NO_MATCH = -1;
@@ -57,7 +56,7 @@ final class SignaturePattern {
     for (String parameter : list.isEmpty() ? new String[0] : list.split(",", -1)) {
       String declaration = parameter.strip();
       parameters.add(declaration.substring(0, declaration.indexOf(' ')));
-      optional += declaration.endsWith("?") ? 1 : 0;
+      optional += declaration.contains("?") ? 1 : 0;
     }
     required = parameters.size() - optional;
     variadic = list.contains("...");
@@ -101,8 +100,9 @@ final class SignaturePattern {
       integers |= parameter(i).equals("INT");
       if (parameter(i).equals("T") || (parameter(i).equals("INT") && !argument.isUntyped())) {
         members.add(argument);
-      } else if (parameter(i).equals("T[]") && argument.type() instanceof ListType(Type element)) {
-        members.add(Argument.of(element));
+      } else if (parameter(i).startsWith("T[")
+          && argument.type() instanceof ListType(Type element)) {
+        members.add(Argument.of(parameter(i).equals("T[]") ? element : elementOf(element)));
       }
     }
     Type common = members.isEmpty() ? NULL : TypeRules.common(members).orElse(null);
@@ -114,7 +114,7 @@ final class SignaturePattern {
 
   private static @Nullable Type bind(String notation, Type generic, Type own) {
     if (notation.endsWith("[]")) {
-      Type element = bind(notation.substring(0, notation.length() - 2), generic, NULL);
+      Type element = bind(notation.substring(0, notation.length() - 2), generic, elementOf(own));
       return element == null ? null : new ListType(element);
     }
     return switch (notation) {
@@ -129,12 +129,16 @@ final class SignaturePattern {
     };
   }
 
+  private static Type elementOf(Type type) {
+    return type instanceof ListType(Type element) ? element : NULL;
+  }
+
   private static int cost(Argument argument, Type type, String notation) {
     Type own = argument.type();
     if (own.equals(type)) {
       return 0;
     }
-    if (notation.equals("AS_TEXT")) {
+    if (notation.equals("AS_TEXT") || (notation.equals("AS_TEXT[]") && own instanceof ListType)) {
       return AS_TEXT_COST;
     }
     if (argument.literal() instanceof String text && argument.isUntyped()) {

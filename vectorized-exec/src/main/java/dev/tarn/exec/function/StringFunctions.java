@@ -39,7 +39,7 @@ final class StringFunctions {
             "concat_ws(VARCHAR separator, AS_TEXT values...) -> VARCHAR",
             "Joins the values that are not NULL, with a separator.")
         .seesNulls()
-        .rows(StringFunctions::join);
+        .rows(row -> row.unlessNull(0, StringFunctions::join));
     library
         .define("repeat(VARCHAR text, BIGINT count) -> VARCHAR", "The text, `count` times.")
         .rows(row -> row.setText(Strings.repeat(row.text(0), row.getLong(1), row.buffer())));
@@ -74,10 +74,7 @@ final class StringFunctions {
   }
 
   private static void join(Row row) {
-    if (row.isNull(0)) {
-      row.setNull();
-      return;
-    }
+
     Bytes separator = row.text(0);
     Bytes result = row.buffer();
     for (int i = 1; i < row.count(); i++) {
@@ -106,6 +103,11 @@ final class StringFunctions {
           .safe()
           .rows(row -> row.setLong(8L * Views.length(row.column(0).values(), row.slot(0))));
     }
+    library
+        .define(
+            "levenshtein editdist3(VARCHAR left, VARCHAR right) -> BIGINT",
+            "The fewest insertions, deletions and changes of characters that make one the other.")
+        .rows(row -> row.setLong(Strings.editDistance(row.text(0), row.text(1))));
     library
         .define(
             "strpos instr position(VARCHAR text, VARCHAR part) -> BIGINT",
@@ -151,6 +153,18 @@ final class StringFunctions {
               row.setText(
                   text, count == 0 ? text.length() : Strings.boundary(text, -count), text.length());
             });
+    library
+        .define(
+            "subscript(VARCHAR text, BIGINT position) -> VARCHAR",
+            "`text[position]`: one character, from the end if negative.")
+        .safe()
+        .rows(row -> Strings.slice(row, row.text(0), row.getLong(1), row.getLong(1)));
+    library
+        .define(
+            "list_slice array_slice(VARCHAR text, BIGINT from, BIGINT to) -> VARCHAR",
+            "`text[from:to]`, with both ends included.")
+        .safe()
+        .rows(row -> Strings.slice(row, row.text(0), row.getLong(1), row.getLong(2)));
     library
         .define(
             "trim btrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",

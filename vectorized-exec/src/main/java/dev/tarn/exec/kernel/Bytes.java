@@ -109,6 +109,9 @@ public final class Bytes {
     if (codePoint < 0x80) {
       return append(codePoint);
     }
+    if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+      return appendCodePoint(0xFFFD);
+    }
     int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
     append((0xFF80 >> following) | (codePoint >> (6 * following)));
     for (int i = following - 1; i >= 0; i--) {

@@ -6,7 +6,7 @@ import dev.tarn.api.type.Interval;
 
 /** Arithmetic with intervals. Overflow is an {@link ArithmeticException}. */
 public final class Intervals {
-  static final int DAYS_PER_MONTH = 30;
+  private static final int DAYS_PER_MONTH = 30;
 
   private Intervals() {}
 
@@ -49,6 +49,18 @@ public final class Intervals {
   /** Whole days and the rest. */
   public static Interval ofMicros(long micros) {
     return of(0, micros / MICROS_PER_DAY, micros % MICROS_PER_DAY);
+  }
+
+  /** With each 24 hours as a day, and days and time of one sign. */
+  public static Interval justifyHours(Interval interval) {
+    Interval rest = ofMicros(Temporals.timestamp(interval.days(), interval.micros()));
+    return of(interval.months(), rest.days(), rest.micros());
+  }
+
+  /** With each 30 days as a month, and months and days of one sign. */
+  public static Interval justifyDays(Interval interval) {
+    long days = (long) DAYS_PER_MONTH * interval.months() + interval.days();
+    return of(days / DAYS_PER_MONTH, days % DAYS_PER_MONTH, interval.micros());
   }
 
   /** The length, at 30 days a month. */

@@ -17,13 +17,13 @@ public final class JsonText {
 
   private JsonText() {}
 
-  public static JsonParser open(Bytes text, int from, int to) throws IOException {
-    return FACTORY.createParser(text.array(), from, to - from);
+  public static JsonParser open(Bytes text) throws IOException {
+    return FACTORY.createParser(text.array(), 0, text.length());
   }
 
   /** Whether the text is exactly one JSON value. */
   public static boolean isValid(Bytes text) {
-    try (JsonParser parser = open(text, 0, text.length())) {
+    try (JsonParser parser = open(text)) {
       return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
     } catch (IOException _) {
       return false;

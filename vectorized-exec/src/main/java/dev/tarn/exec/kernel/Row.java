@@ -151,6 +151,15 @@ public final class Row {
     return results;
   }
 
+  /** Gives NULL if an argument is NULL, and otherwise runs a function. */
+  public void unlessNull(int argument, RowKernel.Body body) {
+    if (isNull(argument)) {
+      setNull();
+    } else {
+      body.apply(this);
+    }
+  }
+
   public void setNull() {
     results.appendNull();
   }

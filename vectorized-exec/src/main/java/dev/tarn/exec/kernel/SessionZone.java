@@ -15,11 +15,13 @@ import java.util.TreeMap;
 public final class SessionZone {
   public static final SessionZone UTC = new SessionZone(ZoneOffset.UTC);
 
+  private final ZoneId id;
   private final ZoneRules rules;
   private final boolean fixed;
   private final int fixedSeconds;
 
   public SessionZone(ZoneId zone) {
+    id = zone;
     rules = zone.getRules();
     fixed = rules.isFixedOffset();
     fixedSeconds = fixed ? rules.getOffset(Instant.EPOCH).getTotalSeconds() : 0;
@@ -49,6 +51,30 @@ public final class SessionZone {
                     "Unknown time zone "
                         + Errors.quote(name)
                         + ": use a name such as 'Europe/Oslo'"));
+  }
+
+  /** Reads Z, a zone's name, or an offset east of UTC. */
+  public static Optional<SessionZone> read(TextScanner scanner) {
+    if (scanner.atLetter()) {
+      String name = scanner.word(true);
+      return name.equalsIgnoreCase("z") ? Optional.of(UTC) : find(name);
+    }
+    if (scanner.atDigit()) {
+      return Optional.empty();
+    }
+    int sign = scanner.sign();
+    long hours = scanner.number(2);
+    long minutes = scanner.accept(':') || scanner.atDigit() ? scanner.number(2) : 0;
+    long seconds = scanner.accept(':') ? scanner.number(2) : 0;
+    if ((hours | minutes | seconds) < 0 || hours > 17 || minutes > 59 || seconds > 59) {
+      return Optional.empty();
+    }
+    int offset = sign * (int) (3600 * hours + 60 * minutes + seconds);
+    return Optional.of(new SessionZone(ZoneOffset.ofTotalSeconds(offset)));
+  }
+
+  public String name() {
+    return id.equals(ZoneOffset.UTC) ? "UTC" : id.getId();
   }
 
   /** This zone for a type that has one, and otherwise UTC, whose conversions change nothing. */

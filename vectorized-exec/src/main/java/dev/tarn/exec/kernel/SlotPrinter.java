@@ -107,7 +107,7 @@ public final class SlotPrinter {
   }
 
   /** Appends an offset from UTC as hours, with minutes and seconds unless they are 0. */
-  static Bytes printOffset(int seconds, Bytes out) {
+  public static Bytes printOffset(int seconds, Bytes out) {
     int size = Math.abs(seconds);
     out.append(seconds < 0 ? '-' : '+').appendNumber(size / 3600, 2);
     if (size % 3600 != 0) {

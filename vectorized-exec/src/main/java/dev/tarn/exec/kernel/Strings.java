@@ -1,9 +1,14 @@
 package dev.tarn.exec.kernel;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.ColumnBuilder;
 
 /** The string functions that need more than a line. Positions count characters. */
 public final class Strings {
+  /** The edit distance takes quadratic time. */
+  private static final int MAX_EDITED_LENGTH = 4096;
+
   private Strings() {}
 
   public static Bytes lower(Bytes text, Bytes result) {
@@ -48,6 +53,34 @@ public final class Strings {
   /** The index after the first {@code count} characters, or if negative before the last ones. */
   public static int boundary(Bytes text, long count) {
     return text.skip(0, count >= 0 ? count : text.characters(text.length()) + count);
+  }
+
+  /** Sets the result to the characters between two positions, from the end if negative. */
+  public static void slice(Row row, Bytes text, long from, long to) {
+    int start = boundary(text, from > 0 ? from - 1 : from);
+    row.setText(
+        text,
+        start,
+        Math.max(start, to == -1 ? text.length() : boundary(text, to < 0 ? to + 1 : to)));
+  }
+
+  public static int editDistance(Bytes left, Bytes right) {
+    if (left.length() > MAX_EDITED_LENGTH || right.length() > MAX_EDITED_LENGTH) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED,
+          "levenshtein takes text of at most " + MAX_EDITED_LENGTH + " bytes");
+    }
+    int[] distances = new int[right.characters(right.length()) + 1];
+    Selections.all(distances.length, distances);
+    for (int i = 0; i < left.length(); i = left.next(i)) {
+      int diagonal = distances[0]++;
+      for (int j = 0, column = 1; column < distances.length; j = right.next(j), column++) {
+        int changed = diagonal + (left.codePointAt(i) == right.codePointAt(j) ? 0 : 1);
+        diagonal = distances[column];
+        distances[column] = Math.min(changed, Math.min(diagonal, distances[column - 1]) + 1);
+      }
+    }
+    return distances[distances.length - 1];
   }
 
   public static void trim(Row row, Bytes characters, boolean leading, boolean trailing) {

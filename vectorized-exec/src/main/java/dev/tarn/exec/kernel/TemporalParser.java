@@ -5,7 +5,6 @@ import static dev.tarn.exec.kernel.Temporals.NANOS_PER_MICRO;
 
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import java.time.ZoneOffset;
 import java.util.Optional;
 
 /** Reads dates, times and timestamps in ISO 8601 and its common variants. */
@@ -110,28 +109,8 @@ final class TemporalParser {
   }
 
   private boolean readZone() {
-    Optional<SessionZone> found = scanner.atEnd() ? Optional.of(zone) : readZone(scanner);
+    Optional<SessionZone> found = scanner.atEnd() ? Optional.of(zone) : SessionZone.read(scanner);
     found.ifPresent(named -> zone = named);
     return found.isPresent();
-  }
-
-  /** Reads Z, a zone's name, or an offset east of UTC. */
-  static Optional<SessionZone> readZone(TextScanner scanner) {
-    if (scanner.atLetter()) {
-      String name = scanner.word(true);
-      return name.equalsIgnoreCase("z") ? Optional.of(SessionZone.UTC) : SessionZone.find(name);
-    }
-    if (scanner.atDigit()) {
-      return Optional.empty();
-    }
-    int sign = scanner.sign();
-    long hours = scanner.number(2);
-    long minutes = scanner.accept(':') || scanner.atDigit() ? scanner.number(2) : 0;
-    long seconds = scanner.accept(':') ? scanner.number(2) : 0;
-    if ((hours | minutes | seconds) < 0 || hours > 17 || minutes > 59 || seconds > 59) {
-      return Optional.empty();
-    }
-    int offset = sign * (int) (3600 * hours + 60 * minutes + seconds);
-    return Optional.of(new SessionZone(ZoneOffset.ofTotalSeconds(offset)));
   }
 }

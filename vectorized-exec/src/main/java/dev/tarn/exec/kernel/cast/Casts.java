@@ -7,7 +7,6 @@ import static dev.tarn.api.type.ScalarType.NULL;
 import static dev.tarn.api.type.ScalarType.UUID;
 import static dev.tarn.api.type.ScalarType.VARCHAR;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
@@ -36,11 +35,12 @@ public final class Casts {
     if (to == VARCHAR) {
       return new RowKernel(TextCasts.printer(from));
     }
+    SessionZone zone = new SessionZone(frame.settings().zone());
     if (from == VARCHAR) {
-      return new RowKernel(TextCasts.parser(to, new SessionZone(frame.settings().zone())));
+      return new RowKernel(TextCasts.parser(to, zone));
     }
     if (from == JSON || to == JSON) {
-      throw TarnException.unsupported("JSON");
+      return new RowKernel(to == JSON ? JsonCasts.toJson(zone) : JsonCasts.fromJson(to, zone));
     }
     if (from.isNested()) {
       return new NestedCast(from, frame);

@@ -16,6 +16,8 @@ import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.SlotParser;
 import dev.tarn.exec.kernel.SlotPrinter;
 import dev.tarn.exec.kernel.ValueText;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Casts to and from VARCHAR. */
 final class TextCasts {
@@ -33,16 +35,20 @@ final class TextCasts {
 
   static RowKernel.Body parser(Type to, SessionZone zone) {
     if (to.isNested()) {
-      return TextCasts::parseNested;
+      return byValue(row -> ValueText.parse(to, row.text(0).toString(), zone));
     }
-    if (to.layout() == Layout.VIEW) {
-      return TextCasts::parseString;
-    }
+    return to.layout() == Layout.VIEW
+        ? TextCasts::parseString
+        : slotParser(to, zone, row -> row.text(0));
+  }
+
+  static RowKernel.Body slotParser(Type to, SessionZone zone, Function<Row, Bytes> source) {
     SlotParser parser = new SlotParser(to, zone);
     Int128 slot = new Int128();
     return row -> {
-      if (!parser.parse(row.text(0), slot)) {
-        row.reject(() -> Errors.unreadable(row.text(0), to));
+      Bytes text = source.apply(row);
+      if (!parser.parse(text, slot)) {
+        row.reject(() -> Errors.unreadable(text, to));
       } else if (to.layout() == Layout.INT128) {
         row.results().appendInt128(slot.low(), slot.high());
       } else {
@@ -62,14 +68,17 @@ final class TextCasts {
     }
   }
 
-  private static void parseNested(Row row) {
-    Object value;
-    try {
-      value = ValueText.parse(row.frame().type(), row.text(0).toString(), row.zone());
-    } catch (TarnException error) {
-      row.reject(() -> error);
-      return;
-    }
-    Values.append(row.results(), value);
+  /** Makes the whole value first, so that a rejected one leaves no part in the result. */
+  static RowKernel.Body byValue(Function<Row, @Nullable Object> conversion) {
+    return row -> {
+      Object value;
+      try {
+        value = conversion.apply(row);
+      } catch (TarnException error) {
+        row.reject(() -> error);
+        return;
+      }
+      Values.append(row.results(), value);
+    };
   }
 }

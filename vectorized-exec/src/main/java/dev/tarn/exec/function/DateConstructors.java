@@ -1,0 +1,181 @@
+package dev.tarn.exec.function;
+
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_HOUR;
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_MINUTE;
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_SECOND;
+
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.kernel.DatePart;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Intervals;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+import java.util.List;
+
+/** Functions that make dates, times and intervals. */
+final class DateConstructors {
+  private static final String DATE_FIELDS = "BIGINT year, BIGINT month, BIGINT day";
+  private static final String TIME_FIELDS = "BIGINT hour, BIGINT minute, DOUBLE second";
+  private static final List<DatePart> INTERVAL_FIELDS =
+      List.of(
+          DatePart.YEAR,
+          DatePart.MONTH,
+          DatePart.WEEK,
+          DatePart.DAY,
+          DatePart.HOUR,
+          DatePart.MINUTE);
+
+  private DateConstructors() {}
+
+  static void define(Library library) {
+    defineClock(library);
+    defineFromFields(library);
+    defineIntervals(library);
+    library
+        .define(
+            "timezone(VARCHAR zone, TIMESTAMPTZ instant) -> TIMESTAMP",
+            "`AT TIME ZONE`: the instant on the zone's wall clock.")
+        .rows(row -> row.setLong(row.parsed(0, SessionZone::named).toLocal(row.getLong(1))));
+    library
+        .define(
+            "timezone(VARCHAR zone, TIMESTAMP clock) -> TIMESTAMPTZ",
+            "`AT TIME ZONE`: the instant when the zone's wall clock shows this.")
+        .rows(row -> row.setLong(row.parsed(0, SessionZone::named).toInstant(row.getLong(1))));
+  }
+
+  private static void defineClock(Library library) {
+    library
+        .define(
+            "now current_timestamp transaction_timestamp statement_timestamp get_current_timestamp() -> TIMESTAMPTZ",
+            "When the statement started.")
+        .safe()
+        .rows(row -> row.setLong(DateFunctions.now(row)));
+    library
+        .define("localtimestamp() -> TIMESTAMP", "`now()` on the session's wall clock.")
+        .safe()
+        .rows(row -> row.setLong(localNow(row)));
+    library
+        .define("current_date today() -> DATE", "The date of `now()`.")
+        .safe()
+        .rows(row -> row.setLong(Temporals.dateOf(localNow(row))));
+    library
+        .define("current_time localtime() -> TIME", "The time of `now()`.")
+        .safe()
+        .rows(row -> row.setLong(Temporals.timeOf(localNow(row))));
+  }
+
+  private static long localNow(Row row) {
+    return row.zone().toLocal(DateFunctions.now(row));
+  }
+
+  private static void defineFromFields(Library library) {
+    library
+        .define("make_date(" + DATE_FIELDS + ") -> DATE", "The date with these fields.")
+        .rows(row -> row.setLong(date(row)));
+    library
+        .define("make_time(" + TIME_FIELDS + ") -> TIME", "The time with these fields.")
+        .rows(row -> row.setLong(time(row, 0)));
+    library
+        .define(
+            "make_timestamp(" + DATE_FIELDS + ", " + TIME_FIELDS + ") -> TIMESTAMP",
+            "The timestamp with these fields.")
+        .rows(row -> row.setLong(Temporals.timestamp(date(row), time(row, 3))));
+    library
+        .define(
+            "make_timestamp(BIGINT microseconds) -> TIMESTAMP",
+            "The timestamp at microseconds since 1970.")
+        .safe()
+        .rows(row -> row.setLong(row.getLong(0)));
+    library
+        .define(
+            "make_timestamptz("
+                + DATE_FIELDS
+                + ", "
+                + TIME_FIELDS
+                + ", VARCHAR zone?) -> TIMESTAMPTZ",
+            "The instant with these fields in a zone, by default the session's.")
+        .rows(
+            row -> {
+              SessionZone zone = row.count() > 6 ? row.parsed(6, SessionZone::named) : row.zone();
+              row.setLong(zone.toInstant(Temporals.timestamp(date(row), time(row, 3))));
+            });
+  }
+
+  private static long date(Row row) {
+    long year = row.getLong(0);
+    long month = row.getLong(1);
+    long day = row.getLong(2);
+    if (!Temporals.isDate(year, month, day)) {
+      throw Errors.outOfRange(year + "-" + month + "-" + day, ScalarType.DATE);
+    }
+    return Temporals.days(year, (int) month, (int) day);
+  }
+
+  private static long time(Row row, int first) {
+    long hour = row.getLong(first);
+    long minute = row.getLong(first + 1);
+    double micros = Math.rint(row.getDouble(first + 2) * MICROS_PER_SECOND);
+    if (!(hour >= 0
+        && hour < 24
+        && minute >= 0
+        && minute < 60
+        && micros >= 0
+        && micros < MICROS_PER_MINUTE)) {
+      throw Errors.outOfRange(
+          hour + ":" + minute + ":" + row.getDouble(first + 2), ScalarType.TIME);
+    }
+    return hour * MICROS_PER_HOUR + minute * MICROS_PER_MINUTE + (long) micros;
+  }
+
+  private static void defineIntervals(Library library) {
+    for (String name :
+        List.of(
+            "years", "quarters", "months", "weeks", "days", "hours", "minutes", "microseconds")) {
+      Interval unit = DatePart.named(name).unit();
+      library
+          .define("to_" + name + "(BIGINT count) -> INTERVAL", "So many " + name + ".")
+          .rows(row -> row.setInterval(Intervals.multiply(unit, row.getLong(0))));
+    }
+    for (String name : List.of("seconds", "milliseconds")) {
+      long unit = DatePart.named(name).unit().micros();
+      library
+          .define("to_" + name + "(DOUBLE count) -> INTERVAL", "So many " + name + ".")
+          .rows(row -> row.setInterval(Intervals.ofFractions(0, 0, row.getDouble(0) * unit)));
+    }
+    library
+        .define(
+            "make_interval(BIGINT years?, BIGINT months?, BIGINT weeks?, BIGINT days?, BIGINT hours?, BIGINT minutes?, DOUBLE seconds?) -> INTERVAL",
+            "The interval with these fields.")
+        .rows(
+            row -> {
+              Interval total =
+                  Intervals.ofFractions(
+                      0, 0, row.count() > 6 ? row.getDouble(6) * MICROS_PER_SECOND : 0);
+              for (int i = 0; i < INTERVAL_FIELDS.size(); i++) {
+                total =
+                    Intervals.add(
+                        total,
+                        Intervals.multiply(INTERVAL_FIELDS.get(i).unit(), row.getLong(i, 0)));
+              }
+              row.setInterval(total);
+            });
+    library
+        .define("justify_hours(INTERVAL span) -> INTERVAL", "With each 24 hours as a day.")
+        .rows(row -> row.setInterval(Intervals.justifyHours(row.getInterval(0))));
+    library
+        .define("justify_days(INTERVAL span) -> INTERVAL", "With each 30 days as a month.")
+        .rows(row -> row.setInterval(Intervals.justifyDays(row.getInterval(0))));
+    library
+        .define("justify_interval(INTERVAL span) -> INTERVAL", "Both, with all fields of one sign.")
+        .rows(
+            row -> {
+              Interval span = row.getInterval(0);
+              row.setInterval(
+                  Intervals.justifyDays(
+                      Intervals.justifyHours(
+                          Intervals.of(0, 30L * span.months() + span.days(), span.micros()))));
+            });
+  }
+}

@@ -1,0 +1,205 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.kernel.BinaryText;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.RowKernel;
+import dev.tarn.exec.kernel.Strings;
+import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+
+/** Digests, and conversions between bytes and text. */
+final class EncodingFunctions {
+  private static final List<String> STRINGS = List.of("VARCHAR", "BINARY");
+
+  private EncodingFunctions() {}
+
+  static void define(Library library) {
+    for (String algorithm : List.of("MD5", "SHA-1", "SHA-256", "SHA-512")) {
+      for (String type : STRINGS) {
+        library
+            .define(
+                algorithm.replace("-", "").toLowerCase(Locale.ROOT)
+                    + "("
+                    + type
+                    + " value) -> VARCHAR",
+                "The " + algorithm + " digest, in hexadecimal.")
+            .safe()
+            .kernel(_ -> digest(algorithm));
+      }
+    }
+    defineHexadecimal(library);
+    defineBytes(library);
+    library
+        .define(
+            "url_encode(VARCHAR text) -> VARCHAR",
+            "Percent-encodes all but letters, digits and `-._~`.")
+        .rows(
+            row ->
+                row.setText(
+                    URLEncoder.encode(row.text(0).toString(), StandardCharsets.UTF_8)
+                        .replace("+", "%20")
+                        .replace("*", "%2A")
+                        .replace("%7E", "~")));
+    library
+        .define(
+            "url_decode(VARCHAR text) -> VARCHAR", "Decodes percent-encoding. A plus stays a plus.")
+        .rows(EncodingFunctions::decodeUrl);
+    library
+        .define("nfc_normalize normalize(VARCHAR text) -> VARCHAR", "In Unicode's composed form.")
+        .rows(
+            row -> row.setText(Normalizer.normalize(row.text(0).toString(), Normalizer.Form.NFC)));
+    library
+        .define("strip_accents unaccent(VARCHAR text) -> VARCHAR", "Without combining marks.")
+        .rows(
+            row ->
+                row.setText(
+                    Normalizer.normalize(
+                        Normalizer.normalize(row.text(0).toString(), Normalizer.Form.NFD)
+                            .replaceAll("\\p{M}", ""),
+                        Normalizer.Form.NFC)));
+    library
+        .define("uuid gen_random_uuid uuidv4() -> UUID", "A random UUID.")
+        .safe()
+        .random()
+        .rows(row -> Values.append(row.results(), UUID.randomUUID()));
+  }
+
+  private static Kernel digest(String algorithm) {
+    MessageDigest digest;
+    try {
+      digest = MessageDigest.getInstance(algorithm);
+    } catch (NoSuchAlgorithmException _) {
+      throw TarnException.unsupported(algorithm + " on this JVM");
+    }
+    return new RowKernel(
+        row -> {
+          Bytes value = row.text(0);
+          digest.update(value.array(), 0, value.length());
+          row.setText(hex(digest.digest(), row.buffer()));
+        });
+  }
+
+  private static Bytes hex(byte[] bytes, Bytes out) {
+    for (byte value : bytes) {
+      out.appendHex(value, 2);
+    }
+    return out;
+  }
+
+  private static void defineHexadecimal(Library library) {
+    library
+        .define("hex(BIGINT x) -> VARCHAR", "In upper-case hexadecimal.")
+        .safe()
+        .rows(row -> row.setText(Long.toHexString(row.getLong(0)).toUpperCase(Locale.ROOT)));
+    library
+        .define("to_hex(BIGINT x) -> VARCHAR", "In lower-case hexadecimal.")
+        .safe()
+        .rows(row -> row.setText(Long.toHexString(row.getLong(0))));
+    library
+        .define("bin to_bin(BIGINT x) -> VARCHAR", "In binary digits.")
+        .safe()
+        .rows(row -> row.setText(Long.toBinaryString(row.getLong(0))));
+    for (String type : STRINGS) {
+      library
+          .define("hex(" + type + " value) -> VARCHAR", "The bytes in upper-case hexadecimal.")
+          .rows(
+              row ->
+                  row.setText(
+                      Strings.upper(hex(row.text(0).toArray(), new Bytes()), row.buffer())));
+    }
+    library
+        .define(
+            "unhex from_hex(VARCHAR digits) -> BINARY", "The bytes that hexadecimal digits spell.")
+        .rows(row -> decode(row, "hex"));
+  }
+
+  private static void defineBytes(Library library) {
+    library
+        .define("base64 to_base64(BINARY bytes) -> VARCHAR", "In Base64.")
+        .rows(row -> encode(row, "base64"));
+    library
+        .define("from_base64(VARCHAR text) -> BINARY", "The bytes that Base64 spells.")
+        .rows(row -> decode(row, "base64"));
+    library
+        .define("encode(BINARY bytes, VARCHAR format) -> VARCHAR", "In `hex` or `base64`.")
+        .rows(row -> encode(row, row.parsed(1, EncodingFunctions::format)));
+    library
+        .define(
+            "decode(VARCHAR text, VARCHAR format) -> BINARY",
+            "The bytes that `hex` or `base64` spells.")
+        .rows(row -> decode(row, row.parsed(1, EncodingFunctions::format)));
+    library
+        .define("encode(VARCHAR text) -> BINARY", "The bytes of the text's UTF-8.")
+        .safe()
+        .kernel(_ -> frame -> frame.flat(0).as(ScalarType.BINARY));
+    library
+        .define("decode(BINARY bytes) -> VARCHAR", "The text of bytes in UTF-8.")
+        .rows(row -> setUtf8(row, row.text(0)));
+  }
+
+  private static String format(String name) {
+    if (!name.equalsIgnoreCase("hex") && !name.equalsIgnoreCase("base64")) {
+      throw TarnException.unsupported("The encoding " + Errors.quote(name));
+    }
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  private static void encode(Row row, String format) {
+    byte[] bytes = row.text(0).toArray();
+    row.setText(
+        format.equals("hex")
+            ? hex(bytes, row.buffer())
+            : row.buffer().append(Base64.getEncoder().encodeToString(bytes)));
+  }
+
+  private static void decode(Row row, String format) {
+    String text = row.text(0).toString().replace("\n", "");
+    try {
+      Values.append(
+          row.results(),
+          format.equals("hex") ? HexFormat.of().parseHex(text) : Base64.getDecoder().decode(text));
+    } catch (IllegalArgumentException _) {
+      throw Errors.invalid(Errors.quote(text) + " is not valid " + format);
+    }
+  }
+
+  private static void decodeUrl(Row row) {
+    Bytes text = row.text(0);
+    Bytes bytes = row.buffer();
+    for (int at = 0; at < text.length(); at++) {
+      if (text.at(at) == '%' && BinaryText.parseHex(text, at + 1, at + 3, bytes)) {
+        at += 2;
+      } else {
+        bytes.append(text.at(at));
+      }
+    }
+    setUtf8(row, bytes);
+  }
+
+  private static void setUtf8(Row row, Bytes bytes) {
+    try {
+      StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.array(), 0, bytes.length()));
+    } catch (CharacterCodingException _) {
+      throw new TarnException(
+          SqlState.INVALID_TEXT_REPRESENTATION, "The bytes are not valid UTF-8");
+    }
+    row.setText(bytes);
+  }
+}

@@ -1,0 +1,240 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.RowKernel;
+import dev.tarn.exec.kernel.list.Elements;
+import dev.tarn.exec.kernel.list.SortedElements;
+
+/** Functions that make lists. Positions count from 1, or if negative from the end. */
+final class ListFunctions {
+  private static final int MAX_RANGE = 1 << 24;
+
+  /** Appends the elements of one row's result. */
+  private interface Filler {
+    void fill(Row row, ColumnBuilder elements);
+  }
+
+  private ListFunctions() {}
+
+  static void define(Library library) {
+    library
+        .define(
+            "list_value list_pack array(T values?...) -> T[]",
+            "The list of the values, also written `[a, b]` or `ARRAY[a, b]`.")
+        .safe()
+        .seesNulls()
+        .rows(
+            list(
+                (row, elements) -> {
+                  for (int i = 0; i < row.count(); i++) {
+                    elements.append(row.column(i), row.index());
+                  }
+                }));
+    library
+        .define(
+            "range(BIGINT start, BIGINT end?, BIGINT step?) -> BIGINT[]",
+            "The numbers from a start up to, but not, an end. A lone argument is the end, from 0.")
+        .rows(list(ListFunctions::range));
+    library
+        .define(
+            "list_slice array_slice(LIST list, BIGINT from, BIGINT to) -> LIST",
+            "`list[from:to]`, with both ends included.")
+        .safe()
+        .rows(
+            list(
+                (row, elements) ->
+                    Elements.of(row, 0).slice(row.getLong(1), row.getLong(2)).copyAll(elements)));
+    defineJoining(library);
+    defineEdits(library);
+    defineOrdering(library);
+  }
+
+  private static RowKernel.Body list(Filler filler) {
+    return row -> {
+      filler.fill(row, row.results().child(0));
+      row.results().endNested();
+    };
+  }
+
+  /** For a function that sees NULLs, and gives NULL only for a NULL list. */
+  private static RowKernel.Body listUnlessNull(Filler filler) {
+    RowKernel.Body body = list(filler);
+    return row -> row.unlessNull(0, body);
+  }
+
+  private static void range(Row row, ColumnBuilder elements) {
+    long start = row.count() == 1 ? 0 : row.getLong(0);
+    long step = row.getLong(2, 1);
+    long count =
+        step == 0
+            ? 0
+            : Math.ceilDivExact(
+                Math.subtractExact(row.getLong(Math.min(1, row.count() - 1)), start), step);
+    if (count > MAX_RANGE) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED, "A range may have at most " + MAX_RANGE + " elements");
+    }
+    for (long i = 0; i < count; i++) {
+      elements.appendLong(start + i * step);
+    }
+  }
+
+  private static void defineJoining(Library library) {
+    RowKernel.Body join = list(ListFunctions::join);
+    RowKernel.Body concatenate =
+        row -> {
+          if (row.isNull(0) && row.isNull(1)) {
+            row.setNull();
+          } else {
+            join.apply(row);
+          }
+        };
+    library
+        .define(
+            "list_concat list_cat array_cat array_concat ||(T[] left, T[] right) -> T[]",
+            "Joins lists. A NULL list adds nothing.")
+        .safe()
+        .seesNulls()
+        .rows(concatenate);
+    library
+        .define(
+            "list_append array_append ||(T[] list, T element) -> T[]",
+            "Adds an element at the end.")
+        .safe()
+        .seesNulls()
+        .rows(join);
+    library
+        .define(
+            "list_prepend array_prepend ||(T element, T[] list) -> T[]",
+            "Adds an element at the start.")
+        .safe()
+        .seesNulls()
+        .rows(join);
+    library
+        .define("flatten(T[][] lists) -> T[]", "Joins the lists in a list.")
+        .safe()
+        .rows(
+            list(
+                (row, elements) -> {
+                  Elements lists = Elements.of(row, 0);
+                  for (int i = 0; i < lists.size(); i++) {
+                    Elements.of(lists.column(), lists.offset() + i).copyAll(elements);
+                  }
+                }));
+  }
+
+  private static void join(Row row, ColumnBuilder elements) {
+    for (int i = 0; i < row.count(); i++) {
+      if (row.type(i).equals(row.frame().type())) {
+        Elements.of(row, i).copyAll(elements);
+      } else {
+        elements.append(row.column(i), row.index());
+      }
+    }
+  }
+
+  private static void defineEdits(Library library) {
+    library
+        .define(
+            "array_remove(T[] list, T value) -> T[]",
+            "Without the elements that equal a value, or are NULL if it is.")
+        .safe()
+        .seesNulls()
+        .rows(listUnlessNull(ListFunctions::replace));
+    library
+        .define(
+            "array_replace(T[] list, T value, T replacement) -> T[]",
+            "With those elements replaced.")
+        .safe()
+        .seesNulls()
+        .rows(listUnlessNull(ListFunctions::replace));
+    library
+        .define(
+            "array_positions(T[] list, T value) -> INTEGER[]", "The positions of those elements.")
+        .safe()
+        .seesNulls()
+        .rows(
+            listUnlessNull(
+                (row, positions) -> {
+                  Elements list = Elements.of(row, 0);
+                  for (int at = list.indexOf(row, 1, 0);
+                      at >= 0;
+                      at = list.indexOf(row, 1, at + 1)) {
+                    positions.appendLong(at + 1);
+                  }
+                }));
+    library
+        .define(
+            "list_distinct array_distinct(LIST list) -> LIST",
+            "The first of each value, without NULLs.")
+        .safe()
+        .rows(
+            list(
+                (row, elements) -> {
+                  Elements list = Elements.of(row, 0);
+                  new SortedElements(list)
+                      .distinct().stream().forEach(index -> list.copy(index, elements));
+                }));
+  }
+
+  private static void replace(Row row, ColumnBuilder elements) {
+    Elements list = Elements.of(row, 0);
+    for (int i = 0; i < list.size(); i++) {
+      if (list.compare(i, row.column(1), row.slot(1)) != 0) {
+        list.copy(i, elements);
+      } else if (row.count() > 2) {
+        elements.append(row.column(2), row.index());
+      }
+    }
+  }
+
+  private static void defineOrdering(Library library) {
+    library
+        .define("list_reverse array_reverse(LIST list) -> LIST", "The elements backwards.")
+        .safe()
+        .rows(
+            list(
+                (row, elements) -> {
+                  Elements list = Elements.of(row, 0);
+                  for (int i = list.size() - 1; i >= 0; i--) {
+                    list.copy(i, elements);
+                  }
+                }));
+    library
+        .define(
+            "list_sort array_sort(LIST list, VARCHAR order?, VARCHAR nulls?) -> LIST",
+            "Sorted as by `ORDER BY`, with `'ASC'` or `'DESC'`, and `'NULLS FIRST'` or `'NULLS LAST'`.")
+        .rows(
+            list(
+                (row, elements) -> {
+                  boolean descending =
+                      row.count() > 1 && row.parsed(1, order -> isFirstOf(order, "DESC", "ASC"));
+                  boolean nullsFirst =
+                      row.count() > 2
+                          ? row.parsed(2, nulls -> isFirstOf(nulls, "NULLS FIRST", "NULLS LAST"))
+                          : descending;
+                  new SortedElements(Elements.of(row, 0)).copyAll(descending, nullsFirst, elements);
+                }));
+    library
+        .define(
+            "list_reverse_sort array_reverse_sort(LIST list) -> LIST",
+            "Sorted as by `ORDER BY ... DESC`.")
+        .safe()
+        .rows(
+            list(
+                (row, elements) ->
+                    new SortedElements(Elements.of(row, 0)).copyAll(true, true, elements)));
+  }
+
+  private static boolean isFirstOf(String option, String first, String second) {
+    if (!option.equalsIgnoreCase(first) && !option.equalsIgnoreCase(second)) {
+      throw Errors.invalid(
+          Errors.quote(option) + " is neither '" + first + "' nor '" + second + "'");
+    }
+    return option.equalsIgnoreCase(first);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.regex.Regex;
+import dev.tarn.exec.kernel.regex.RegexKernel;
+import dev.tarn.exec.kernel.regex.RegexSyntax;
+import java.util.List;
+
+/** Regular expressions. */
+final class RegexFunctions {
+  private RegexFunctions() {}
+
+  static void define(Library library) {
+    defineTests(library);
+    define(
+        library,
+        "regexp_replace(VARCHAR text, VARCHAR pattern, VARCHAR replacement, VARCHAR flags?) -> VARCHAR",
+        3,
+        "Replaces the first match, or all with the flag `g`. `\\1` to `\\9` insert a group, and `\\&` or `\\0` the match.",
+        (row, regex) -> row.setText(regex.replace(row.text(0), row.text(2), row.buffer())));
+    define(
+        library,
+        "regexp_extract(VARCHAR text, VARCHAR pattern, BIGINT group?, VARCHAR flags?) -> VARCHAR",
+        3,
+        "The first match or a group of it, or empty text.",
+        (row, regex) -> {
+          if (!regex.extract(row.text(0), row.getLong(2, 0), row.results())) {
+            row.setText("");
+          }
+        });
+    define(
+        library,
+        "regexp_substr(VARCHAR text, VARCHAR pattern) -> VARCHAR",
+        2,
+        "The first match, or NULL.",
+        (row, regex) -> extractOrNull(row, regex, 0));
+    define(
+        library,
+        "substring(VARCHAR text, VARCHAR pattern) -> VARCHAR",
+        2,
+        "The first group of the first match, the whole match if there are no groups, or NULL.",
+        (row, regex) -> extractOrNull(row, regex, regex.firstGroup()));
+    define(
+        library,
+        "regexp_extract_all(VARCHAR text, VARCHAR pattern, BIGINT group?, VARCHAR flags?) -> VARCHAR[]",
+        3,
+        "Every match, or a group of each.",
+        (row, regex) -> regex.extractAll(row.text(0), row.getLong(2, 0), row.results()));
+    define(
+        library,
+        "regexp_match(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> VARCHAR[]",
+        2,
+        "The groups of the first match, the whole match if there are none, or NULL.",
+        (row, regex) -> regex.extractGroups(row.text(0), row.results()));
+    define(
+        library,
+        "regexp_split_to_array string_split_regex(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> VARCHAR[]",
+        2,
+        "The parts between matches.",
+        (row, regex) -> regex.split(row.text(0), row.results()));
+    define(
+        library,
+        "regexp_count(VARCHAR text, VARCHAR pattern) -> BIGINT",
+        2,
+        "The number of matches.",
+        (row, regex) -> row.setLong(regex.count(row.text(0))));
+    define(
+        library,
+        "regexp_instr(VARCHAR text, VARCHAR pattern) -> BIGINT",
+        2,
+        "The position of the first match, or 0.",
+        (row, regex) -> row.setLong(regex.position(row.text(0))));
+  }
+
+  private static void defineTests(Library library) {
+    define(
+        library,
+        "regexp_like regexp_matches(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> BOOLEAN",
+        2,
+        "Whether the pattern matches some part of the text.",
+        (row, regex) -> row.setBoolean(regex.occursIn(row.text(0))));
+    define(
+        library,
+        "regexp_full_match(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> BOOLEAN",
+        2,
+        "Whether the pattern matches all the text.",
+        (row, regex) -> row.setBoolean(regex.matchesAll(row.text(0))));
+    for (String operator : List.of("~", "~*", "!~", "!~*")) {
+      boolean wanted = !operator.startsWith("!");
+      String flags = operator.endsWith("*") ? "i" : "";
+      String description =
+          "Whether "
+              + (wanted ? "some" : "no")
+              + " part matches"
+              + (flags.isEmpty() ? "." : ", in any letter case.");
+      library
+          .define(operator + "(VARCHAR text, VARCHAR pattern) -> BOOLEAN", description)
+          .kernel(
+              _ ->
+                  new RegexKernel(
+                      (pattern, _) -> new Regex(pattern, flags),
+                      2,
+                      (row, regex) -> row.setBoolean(regex.occursIn(row.text(0)) == wanted)));
+    }
+    library
+        .define(
+            "similar_to(VARCHAR text, VARCHAR pattern, VARCHAR escape?) -> BOOLEAN",
+            "`SIMILAR TO`: `LIKE` with the alternatives, repeats and classes of regular expressions.")
+        .kernel(
+            frame ->
+                new RegexKernel(
+                    (pattern, escape) ->
+                        new Regex(
+                            RegexSyntax.fromSimilar(
+                                pattern, frame.argumentCount() > 2 ? escape : "\\"),
+                            ""),
+                    2,
+                    (row, regex) -> row.setBoolean(regex.matchesAll(row.text(0)))));
+  }
+
+  private static void define(
+      Library library,
+      String signature,
+      int flagsArgument,
+      String description,
+      RegexKernel.Body body) {
+    library
+        .define(signature, description)
+        .kernel(_ -> new RegexKernel(Regex::new, flagsArgument, body));
+  }
+
+  private static void extractOrNull(Row row, Regex regex, int group) {
+    if (!regex.extract(row.text(0), group, row.results())) {
+      row.setNull();
+    }
+  }
+}

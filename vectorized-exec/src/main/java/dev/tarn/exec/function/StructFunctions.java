@@ -1,0 +1,200 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.NestedValues;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.list.Elements;
+import dev.tarn.exec.kernel.list.SortedElements;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Functions on structs and maps. */
+final class StructFunctions {
+  private StructFunctions() {}
+
+  static void define(Library library) {
+    library
+        .define("row(ANY values...) -> STRUCT", "A struct with the fields `f1`, `f2` and so on.")
+        .returning(
+            types ->
+                new StructType(
+                    IntStream.range(0, types.size())
+                        .mapToObj(i -> new Field("f" + (i + 1), types.get(i)))
+                        .toList()))
+        .safe()
+        .seesNulls()
+        .kernel(_ -> frame -> NestedValues.struct(frame, 1));
+    library
+        .define(
+            "named_struct(VARCHAR name, ANY values_and_names...) -> STRUCT",
+            "A struct from literal names and their values, also written `{'name': value}`.")
+        .typed((signature, arguments) -> signature.returning(namedStruct(arguments)))
+        .safe()
+        .seesNulls()
+        .kernel(_ -> frame -> NestedValues.struct(frame, 2));
+    for (String selector : List.of("VARCHAR name", "BIGINT position")) {
+      library
+          .define(
+              "struct_extract subscript(STRUCT struct, " + selector + ") -> ANY",
+              "The field that a literal selects, also written `struct.name`.")
+          .typed(
+              (signature, arguments) -> {
+                Type struct = arguments.getFirst().type();
+                return signature.returning(
+                    struct
+                        .children()
+                        .get(NestedValues.fieldIndex(struct, arguments.get(1).literal())));
+              })
+          .safe()
+          .kernel(_ -> NestedValues::field);
+    }
+    defineMapMaking(library);
+    defineMapQueries(library);
+  }
+
+  private static StructType namedStruct(List<Argument> arguments) {
+    List<Field> fields = new ArrayList<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (int i = 0; i < arguments.size(); i += 2) {
+      if (!(arguments.get(i).literal() instanceof String name) || i + 1 == arguments.size()) {
+        throw new TarnException(
+            SqlState.DATATYPE_MISMATCH, "named_struct takes pairs of a literal name and a value");
+      }
+      if (!names.add(name)) {
+        throw new TarnException(
+            SqlState.DUPLICATE_COLUMN, "The struct has two fields named " + Errors.quote(name));
+      }
+      fields.add(new Field(name, arguments.get(i + 1).type()));
+    }
+    return new StructType(fields);
+  }
+
+  private static void defineMapMaking(Library library) {
+    library
+        .define(
+            "map(LIST keys, LIST values) -> MAP",
+            "A map from keys, which must differ and not be NULL, and as many values.")
+        .returning(
+            lists ->
+                new MapType(lists.get(0).children().getFirst(), lists.get(1).children().getFirst()))
+        .rows(row -> appendMap(Elements.of(row, 0), Elements.of(row, 1), row.results()));
+    library.define("map() -> MAP", "The empty map.").safe().rows(row -> row.results().endNested());
+    library
+        .define(
+            "map_from_entries(STRUCT[] entries) -> MAP", "A map from structs of a key and a value.")
+        .returning(
+            types -> {
+              List<Type> entry = types.getFirst().children().getFirst().children();
+              if (entry.size() != 2) {
+                throw new TarnException(
+                    SqlState.DATATYPE_MISMATCH, "The entries of a map have two fields");
+              }
+              return new MapType(entry.get(0), entry.get(1));
+            })
+        .rows(
+            row ->
+                appendMap(
+                    Elements.of(row, 0).field(0), Elements.of(row, 0).field(1), row.results()));
+  }
+
+  private static void appendMap(Elements keys, Elements values, ColumnBuilder maps) {
+    if (keys.size() != values.size()
+        || new SortedElements(keys).distinct().cardinality() != keys.size()) {
+      throw Errors.invalid(
+          "A map needs as many values as keys, and keys that differ and are not NULL");
+    }
+    ColumnBuilder entries = maps.child(0);
+    for (int i = 0; i < keys.size(); i++) {
+      keys.copy(i, entries.child(0));
+      values.copy(i, entries.child(1));
+      entries.endNested();
+    }
+    maps.endNested();
+  }
+
+  private static void defineMapQueries(Library library) {
+    library
+        .define(
+            "subscript map_extract_value(MAP map, ANY key) -> ANY",
+            "`map[key]`, or NULL if the key is absent.")
+        .typed(
+            (signature, arguments) ->
+                withCommonKey(signature, arguments).returning(mapOf(signature).value()))
+        .safe()
+        .rows(row -> Elements.of(row, 0).field(1).copy(find(row), row.results()));
+    library
+        .define(
+            "map_extract element_at(MAP map, ANY key) -> LIST",
+            "A list of the key's value, which is empty if the key is absent.")
+        .typed(
+            (signature, arguments) ->
+                withCommonKey(signature, arguments)
+                    .returning(new ListType(mapOf(signature).value())))
+        .safe()
+        .rows(
+            row -> {
+              int position = find(row) + 1;
+              Elements.of(row, 0)
+                  .field(1)
+                  .slice(position, position)
+                  .copyAll(row.results().child(0));
+              row.results().endNested();
+            });
+    library
+        .define(
+            "map_contains contains(MAP map, ANY key) -> BOOLEAN", "Whether the map has the key.")
+        .typed(StructFunctions::withCommonKey)
+        .safe()
+        .rows(row -> row.setBoolean(find(row) >= 0));
+    library
+        .define("cardinality(MAP map) -> BIGINT", "The number of entries.")
+        .safe()
+        .rows(row -> row.setLong(Elements.of(row, 0).size()));
+    library
+        .define("map_keys(MAP map) -> LIST", "The keys.")
+        .typed((signature, _) -> signature.returning(new ListType(mapOf(signature).key())))
+        .safe()
+        .kernel(_ -> frame -> NestedValues.mapSide(frame, 0));
+    library
+        .define("map_values(MAP map) -> LIST", "The values.")
+        .typed((signature, _) -> signature.returning(new ListType(mapOf(signature).value())))
+        .safe()
+        .kernel(_ -> frame -> NestedValues.mapSide(frame, 1));
+    library
+        .define("map_entries(MAP map) -> LIST", "The entries, as structs of `key` and `value`.")
+        .typed((signature, _) -> signature.returning(new ListType(mapOf(signature).entry())))
+        .safe()
+        .kernel(_ -> frame -> frame.flat(0).as(frame.type()));
+  }
+
+  private static MapType mapOf(Signature signature) {
+    return (MapType) signature.parameters().getFirst();
+  }
+
+  private static Signature withCommonKey(Signature signature, List<Argument> arguments) {
+    MapType map = mapOf(signature);
+    Type key =
+        TypeRules.common(List.of(Argument.of(map.key()), arguments.get(1)))
+            .orElseThrow(
+                () ->
+                    new TarnException(
+                        SqlState.DATATYPE_MISMATCH,
+                        map + " has no key of type " + arguments.get(1).type()));
+    return signature.taking(new MapType(key, map.value()), key);
+  }
+
+  private static int find(Row row) {
+    return Elements.of(row, 0).field(0).indexOf(row, 1, 0);
+  }
+}

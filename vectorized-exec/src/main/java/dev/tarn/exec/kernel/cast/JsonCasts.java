@@ -1,0 +1,102 @@
+package dev.tarn.exec.kernel.cast;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.NestedValues;
+import dev.tarn.exec.kernel.RowKernel;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.json.JsonPath;
+import dev.tarn.exec.kernel.json.JsonReader;
+import dev.tarn.exec.kernel.json.JsonWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Casts to and from JSON. A JSON null becomes NULL. */
+final class JsonCasts {
+  private JsonCasts() {}
+
+  static RowKernel.Body toJson(SessionZone zone) {
+    JsonWriter writer = new JsonWriter(zone);
+    return row -> row.setText(writer.write(row.column(0), row.slot(0), row.buffer()));
+  }
+
+  static RowKernel.Body fromJson(Type to, SessionZone zone) {
+    if (to.layout() == Layout.VIEW || to.isNested()) {
+      return TextCasts.byValue(
+          row -> {
+            List<@Nullable Object> result = new ArrayList<>();
+            JsonReader.visit(
+                row.text(0), JsonPath.ROOT, value -> result.add(read(value, to, zone)));
+            return result.getFirst();
+          });
+    }
+    Bytes text = new Bytes();
+    RowKernel.Body parser = TextCasts.slotParser(to, zone, _ -> text);
+    return row ->
+        JsonReader.visit(
+            row.text(0),
+            JsonPath.ROOT,
+            value -> {
+              if (value.isNull()) {
+                row.setNull();
+              } else {
+                value.text(text.clear());
+                parser.apply(row);
+              }
+            });
+  }
+
+  private static @Nullable Object read(JsonReader value, Type type, SessionZone zone)
+      throws IOException {
+    if (value.isNull()) {
+      return null;
+    }
+    if (!type.isNested()) {
+      Bytes text = type == ScalarType.JSON ? value.copy(new Bytes()) : value.text(new Bytes());
+      return ValueText.parse(type, text.toString(), zone);
+    }
+    if (type instanceof ListType ? !value.isArray() : !value.isObject()) {
+      throw Errors.unreadable(value.copy(new Bytes()), type);
+    }
+    if (type instanceof StructType struct) {
+      return readStruct(value, struct, zone);
+    }
+    List<@Nullable Object> items = new ArrayList<>();
+    while (value.nextMember()) {
+      items.add(
+          type instanceof MapType map
+              ? Arrays.asList(
+                  ValueText.parse(map.key(), value.key(), zone), read(value, map.value(), zone))
+              : read(value, type.children().getFirst(), zone));
+    }
+    return items;
+  }
+
+  /** Members that are not fields are ignored, and missing fields are NULL. */
+  private static List<@Nullable Object> readStruct(
+      JsonReader value, StructType struct, SessionZone zone) throws IOException {
+    List<String> names = struct.fields().stream().map(Field::name).toList();
+    List<@Nullable Object> fields = Arrays.asList(new @Nullable Object[names.size()]);
+    while (value.nextMember()) {
+      String key = value.key();
+      if (names.stream().anyMatch(key::equalsIgnoreCase)) {
+        int index = NestedValues.fieldIndex(struct, key);
+        fields.set(index, read(value, struct.fields().get(index).type(), zone));
+      } else {
+        value.skip();
+      }
+    }
+    return fields;
+  }
+}

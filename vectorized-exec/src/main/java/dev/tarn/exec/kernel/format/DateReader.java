@@ -1,0 +1,137 @@
+package dev.tarn.exec.kernel.format;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.DatePart;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.kernel.TextScanner;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Reads timestamps by a format, for one thread. */
+public final class DateReader {
+  private final TextScanner scanner = new TextScanner();
+  private final int defaultYear;
+  private long year;
+  private long month;
+  private long day;
+  private long dayOfYear;
+  private long hour;
+  private long minute;
+  private long second;
+  private long micros;
+  private long meridiem;
+  private SessionZone zone = SessionZone.UTC;
+
+  /** A reader that gives a year to text without one. */
+  public DateReader(int defaultYear) {
+    this.defaultYear = defaultYear;
+  }
+
+  /** The instant that text spells, in its own zone or else the given one. */
+  public OptionalLong read(Bytes text, DateFormat format, SessionZone defaultZone) {
+    year = defaultYear;
+    month = 1;
+    day = 1;
+    dayOfYear = -1;
+    hour = 0;
+    minute = 0;
+    second = 0;
+    micros = 0;
+    meridiem = 0;
+    zone = defaultZone;
+    scanner.start(text).skipSpaces();
+    for (DateFormat.Item item : format.items()) {
+      boolean matched =
+          switch (item) {
+            case DateFormat.Text fixed -> readText(fixed);
+            case DateFormat.Value value -> readValue(value);
+          };
+      if (!matched) {
+        return OptionalLong.empty();
+      }
+    }
+    return scanner.atEnd() ? instant() : OptionalLong.empty();
+  }
+
+  private boolean readText(DateFormat.Text fixed) {
+    Bytes bytes = fixed.bytes();
+    if (bytes.at(0) == ' ') {
+      scanner.skipSpaces();
+      return true;
+    }
+    boolean isSeparator =
+        !scanner.atLetter() && !scanner.atDigit() && scanner.peek() > 0 && scanner.peek() < 0x80;
+    if (fixed.loose() && isSeparator) {
+      return scanner.accept(scanner.peek());
+    }
+    for (int i = 0; i < bytes.length(); i++) {
+      if (!scanner.accept(bytes.at(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean readValue(DateFormat.Value value) {
+    DateField field = value.field();
+    if (field == DateField.OFFSET || field == DateField.ZONE) {
+      Optional<SessionZone> found = SessionZone.read(scanner);
+      found.ifPresent(named -> zone = named);
+      return found.isPresent();
+    }
+    int start = scanner.skipSpaces().position();
+    long number = value.words().isEmpty() ? scanner.number(field.width) : readWord(value.words());
+    switch (field) {
+      case YEAR -> year = number;
+      case SHORT_YEAR -> year = number + (number < 69 ? 2000L : 1900L);
+      case MONTH, MONTH_NAME, SHORT_MONTH_NAME -> month = number;
+      case DAY -> day = number;
+      case DAY_OF_YEAR -> dayOfYear = number;
+      case HOUR, CLOCK_HOUR -> hour = number;
+      case MERIDIEM -> meridiem = number;
+      case MINUTE -> minute = number;
+      case SECOND -> second = number;
+      case MILLISECOND, MICROSECOND, NANOSECOND ->
+          micros = number * Int128.powerOfTen(9 - (scanner.position() - start)) / 1000;
+      case DAY_NAME, SHORT_DAY_NAME -> {}
+      default ->
+          throw TarnException.unsupported(
+              "Reading the "
+                  + field.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                  + " of a date");
+    }
+    return number != TextScanner.NONE && !(value.ordinal() && scanner.word(false).length() != 2);
+  }
+
+  private long readWord(List<String> words) {
+    for (int i = 0; i < words.size(); i++) {
+      if (scanner.acceptWord(words.get(i))) {
+        return i + 1L;
+      }
+    }
+    return TextScanner.NONE;
+  }
+
+  private OptionalLong instant() {
+    if (!Temporals.isDate(year, month, day)
+        || hour > (meridiem == 0 ? 23 : 12)
+        || minute > 59
+        || second > 59) {
+      return OptionalLong.empty();
+    }
+    long days =
+        dayOfYear < 0
+            ? Temporals.days(year, (int) month, (int) day)
+            : Temporals.days(year, 1, 1) + dayOfYear - 1;
+    long hours = meridiem == 0 ? hour : hour % 12 + 12 * (meridiem - 1);
+    long time = ((hours * 60 + minute) * 60 + second) * Temporals.MICROS_PER_SECOND + micros;
+    return DatePart.YEAR.extract(days, 0, 0) == year
+        ? OptionalLong.of(zone.toInstant(Temporals.timestamp(days, time)))
+        : OptionalLong.empty();
+  }
+}

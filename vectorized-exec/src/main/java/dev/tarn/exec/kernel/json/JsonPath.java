@@ -1,0 +1,62 @@
+package dev.tarn.exec.kernel.json;
+
+import dev.tarn.exec.kernel.Errors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The steps from a JSON value to one inside it. */
+public record JsonPath(List<Step> steps) {
+  public static final JsonPath ROOT = new JsonPath(List.of());
+
+  private static final Pattern STEP =
+      Pattern.compile("\\.\"([^\"]*+)\"|\\.([^.\\[*\"][^.\\[]*+)|\\[(?:#(?=-))?(-?\\d{1,9})]");
+  private static final Pattern INDEX = Pattern.compile("-?\\d{1,9}");
+
+  /** Takes a key of an object or an index of an array. A negative index counts from the end. */
+  public record Step(@Nullable String key, OptionalLong index) {
+    /** The step that is a key in an object, and in an array the index that the text may spell. */
+    public static Step of(String text) {
+      return new Step(
+          text,
+          INDEX.matcher(text).matches()
+              ? OptionalLong.of(Long.parseLong(text))
+              : OptionalLong.empty());
+    }
+  }
+
+  public static JsonPath ofIndex(long index) {
+    return new JsonPath(List.of(new Step(null, OptionalLong.of(index))));
+  }
+
+  public static JsonPath ofKey(String key) {
+    return new JsonPath(List.of(new Step(key, OptionalLong.empty())));
+  }
+
+  /** Reads a path such as {@code $.a[0]}, a pointer such as {@code /a/0}, or else one key. */
+  public static JsonPath parse(String text) {
+    if (text.startsWith("/")) {
+      return new JsonPath(
+          Stream.of(text.substring(1).split("/", -1))
+              .map(step -> Step.of(step.replace("~1", "/").replace("~0", "~")))
+              .toList());
+    }
+    if (!text.equals("$") && !text.startsWith("$.") && !text.startsWith("$[")) {
+      return ofKey(text);
+    }
+    List<Step> steps = new ArrayList<>();
+    Matcher step = STEP.matcher(text);
+    for (int at = 1; at < text.length(); at = step.end()) {
+      if (!step.region(at, text.length()).lookingAt()) {
+        throw Errors.invalid(Errors.quote(text) + " is not a JSON path of .key and [index] steps");
+      }
+      String key = step.group(1) != null ? step.group(1) : step.group(2);
+      steps.addAll((key != null ? ofKey(key) : ofIndex(Long.parseLong(step.group(3)))).steps);
+    }
+    return new JsonPath(steps);
+  }
+}

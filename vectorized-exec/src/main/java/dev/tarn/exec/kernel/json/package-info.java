@@ -1,0 +1,5 @@
+/** Reading and writing JSON text. */
+@NullMarked
+package dev.tarn.exec.kernel.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package dev.tarn.exec.kernel.regex;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.RowKernel;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A function of text and a pattern, which is compiled again only when it or its flags change. */
+public final class RegexKernel implements Kernel {
+  /** Sets one row's result. */
+  public interface Body {
+    void apply(Row row, Regex regex);
+  }
+
+  private static final Bytes NO_FLAGS = new Bytes();
+
+  private final BiFunction<String, String, Regex> compiler;
+  private final int flagsArgument;
+  private final Kernel rows;
+  private final Bytes compiledSource = new Bytes();
+  private final Bytes compiledFlags = new Bytes();
+  private @Nullable Regex regex;
+
+  /** The compiler is given the second argument and the flags, which may be absent. */
+  public RegexKernel(BiFunction<String, String, Regex> compiler, int flagsArgument, Body body) {
+    this.compiler = compiler;
+    this.flagsArgument = flagsArgument;
+    rows = new RowKernel(row -> body.apply(row, regexOf(row)));
+  }
+
+  private Regex regexOf(Row row) {
+    Bytes source = row.text(1);
+    Bytes flags = row.text(flagsArgument, NO_FLAGS);
+    if (regex == null || !source.sameAs(compiledSource) || !flags.sameAs(compiledFlags)) {
+      regex = compiler.apply(source.toString(), flags.toString());
+      compiledSource.clear().append(source);
+      compiledFlags.clear().append(flags);
+    }
+    return regex;
+  }
+
+  @Override
+  public Column apply(Frame frame) {
+    return rows.apply(frame);
+  }
+}
