@@ -211,6 +211,21 @@ final class MathFunctions {
                       : absolute(row.getInt128(0).divide(divisor).multiply(row.getInt128(1))));
             });
     library
+        .define("bit_count(INT x) -> INTEGER", "The number of set bits.")
+        .safe()
+        .rows(
+            row -> {
+              Int128 x = row.getInt128(0);
+              int unused =
+                  row.type(0).isWide()
+                      ? 0
+                      : Long.SIZE
+                          + Long.numberOfLeadingZeros(ExactNumbers.largest(row.type(0)))
+                          - 1;
+              row.setLong(
+                  Long.bitCount(x.low()) + Long.bitCount(x.high()) - (x.signum() < 0 ? unused : 0));
+            });
+    library
         .define("factorial(BIGINT n) -> HUGEINT", "The product of the numbers from 1 to n.")
         .rows(
             row -> {

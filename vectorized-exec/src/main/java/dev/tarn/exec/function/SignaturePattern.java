@@ -81,7 +81,12 @@ final class SignaturePattern {
         return null;
       }
       types.add(type);
-      total += cost;
+      // A bare NULL is taken for a list or a map only as a last resort.
+      boolean isGuess =
+          argument.type() == NULL
+              && type.isNested()
+              && arguments.stream().noneMatch(other -> other.type().isNested());
+      total += isGuess ? LITERAL_COST : cost;
     }
     Type returned = bind(result, generic, types.isEmpty() ? NULL : types.getFirst());
     return new Match(new Signature(name, types, returned == null ? NULL : returned), total);

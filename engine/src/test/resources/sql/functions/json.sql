@@ -1,0 +1,21 @@
+CREATE TABLE j AS SELECT id, s::JSON AS j FROM (VALUES (1, '{"a": {"b": [1, 2.5, "é\n\ud83d\ude00"]}, "n": null, "k y": true}'), (2, '[10, {"a": 1}, []]'), (3, '"text"'), (4, '-12'), (5, '{}'), (6, NULL)) t(id, s);
+
+SELECT id, (j -> 'a')::VARCHAR, (j -> 'n')::VARCHAR, j ->> 'n', j ->> 'k y', j ->> 0, j ->> -1, j ->> -9, j -> 'a' -> 'b' ->> 2, j ->> 'missing' FROM j;
+SELECT id, p, json_extract(j, p)::VARCHAR, json_extract_string(j, p), json_exists(j, p), json_type(j, p), json_array_length(j, p)
+FROM j, (VALUES ('$'), ('$.a.b'), ('$.a.b[1]'), ('$.a.b[#-1]'), ('$[1].a'), ('$."k y"'), ('/a/b/0'), ('/1'), ('$.n')) t(p);
+SELECT id, json_keys(j), json(j)::VARCHAR, json_type(j) FROM j;
+SELECT s, json_valid(s), TRY_CAST(s AS JSON) IS NULL FROM (VALUES ('1'), ('{"a":}'), ('[1] 2'), (''), ('"\x"'), ('null'), (NULL)) t(s);
+SELECT '"12"'::JSON::INTEGER, 'null'::JSON::INTEGER, 'true'::JSON::BOOLEAN, '"2024-01-01"'::JSON::DATE, '[1, null]'::JSON::INTEGER[], TRY_CAST('{}'::JSON AS INTEGER),
+  '{"a": 1, "b": ["x"]}'::JSON::STRUCT(a INTEGER, b VARCHAR[]), '{"a": 1}'::JSON::MAP(VARCHAR, DOUBLE);
+SELECT to_json({'a': 1.5, 'b': [DATE '2024-01-01', NULL], 'c': 'q"\' || chr(9), 'd': map([1], [true])})::VARCHAR, [1, 2]::JSON::VARCHAR, to_json('a')::VARCHAR;
+SELECT id, json_object('id', id, 'j', j, 'none', NULL)::VARCHAR, json_array(id, 'a', [id])::VARCHAR, json_array()::VARCHAR FROM j;
+-- row: 2.5 | [1,2.5] | 1 | object | true | false | true
+SELECT j #>> '{a,b,1}', (json_build_array(1, 2.5) #> '{}')::VARCHAR, json_extract_path_text(j, 'a', 'b', '0'), json_typeof(json_extract_path(j, 'a')),
+  j @> '{"a": {"b": [2.50]}}', j @> '{"b": [1]}', '1'::JSON <@ '[1, 2]'::JSON FROM j WHERE id = 1;
+
+-- error: 22P02 is not a valid JSON
+SELECT '{'::JSON;
+-- error: 22P02
+SELECT (repeat('[', 100000) || repeat(']', 100000))::JSON;
+-- error: 22023 JSON path
+SELECT j -> '$.a[*]' FROM j;
