@@ -3,9 +3,13 @@ package dev.tarn.exec.kernel;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -15,6 +19,9 @@ public final class Bytes {
   public static final int MAX_LENGTH = 64 << 20;
 
   private static final String HEX_DIGITS = "0123456789abcdef";
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private byte[] array = new byte[64];
   private int length;
@@ -51,10 +58,27 @@ public final class Bytes {
     MemorySegment views = column.base().values();
     int slot = column.slot(row);
     int size = Views.length(views, slot);
+    if (size <= Views.MAX_INLINE) {
+      WORDS.set(array, 0, Slots.low(views, slot) >>> 32);
+      WORDS.set(array, 4, Slots.high(views, slot));
+      return truncate(size);
+    }
     clear().reserve(size);
     MemorySegment data = Views.data(views, column.base().buffers(), slot);
     MemorySegment.copy(data, Slots.BYTE, Views.offset(views, slot), array, 0, size);
     return truncate(size);
+  }
+
+  /** Appends a part of this string to a column. */
+  public void copyTo(ColumnBuilder column, int from, int to) {
+    int size = to - from;
+    if (size > Views.MAX_INLINE || from + Views.MAX_INLINE > array.length) {
+      column.appendBytes(array, from, size);
+      return;
+    }
+    long head = (long) WORDS.get(array, from) & Views.lowBytes(Math.min(size, 4));
+    long tail = (long) WORDS.get(array, from + 4) & Views.lowBytes(Math.max(size - 4, 0));
+    column.appendInt128(size | (head << 32), tail);
   }
 
   /** Makes room for more bytes, or refuses if that would pass {@link #MAX_LENGTH}. */

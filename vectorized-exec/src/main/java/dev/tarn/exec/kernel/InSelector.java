@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tests membership of a fixed set: by bitmap for integers in a narrow range, else by hash. */
 public final class InSelector implements Selector {
-  private static final int MAX_BITMAP_SPAN = 1 << 20;
+  /** A bitmap is used while it is not much larger than a hash table would be. */
+  private static final long BITS_PER_MEMBER = 256;
+
+  private static final long SMALL_BITMAP = 1 << 18;
 
   private final Column members;
   private final SlotForm form;
@@ -42,7 +45,7 @@ public final class InSelector implements Selector {
     Arrays.setAll(values, i -> Slots.getLong(members.values(), i));
     smallest = Arrays.stream(values).min().orElse(0);
     long span = Arrays.stream(values).max().orElse(0) - smallest;
-    if (Long.compareUnsigned(span, MAX_BITMAP_SPAN) > 0) {
+    if (Long.compareUnsigned(span, SMALL_BITMAP + BITS_PER_MEMBER * values.length) > 0) {
       return false;
     }
     bitmap = new long[(int) (span >>> 6) + 1];

@@ -196,7 +196,7 @@ public final class Row {
   }
 
   public void setText(Bytes text, int from, int to) {
-    results.appendBytes(text.array(), from, to - from);
+    text.copyTo(results, from, to);
   }
 
   public void setText(String text) {

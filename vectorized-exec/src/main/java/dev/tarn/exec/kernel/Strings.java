@@ -171,7 +171,7 @@ public final class Strings {
     int start = 0;
     do {
       end = fieldEnd(text, separator, start);
-      lists.child(0).appendBytes(text.array(), start, end - start);
+      text.copyTo(lists.child(0), start, end);
       start = end + separator.length();
     } while (end < text.length());
     lists.endNested();

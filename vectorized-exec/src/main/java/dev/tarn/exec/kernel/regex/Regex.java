@@ -146,7 +146,7 @@ public final class Regex {
     }
     int start = matcher.start((int) group);
     if (start >= 0) {
-      results.appendBytes(text.array(), start, matcher.end((int) group) - start);
+      text.copyTo(results, start, matcher.end((int) group));
     }
     return start >= 0;
   }
@@ -156,11 +156,11 @@ public final class Regex {
     int from = 0;
     for (Utf8Matcher matcher = matcher(text); findNext(matcher); ) {
       if (matcher.end() > from && matcher.start() < text.length()) {
-        lists.child(0).appendBytes(text.array(), from, matcher.start() - from);
+        text.copyTo(lists.child(0), from, matcher.start());
         from = matcher.end();
       }
     }
-    lists.child(0).appendBytes(text.array(), from, text.length() - from);
+    text.copyTo(lists.child(0), from, text.length());
     lists.endNested();
   }
 

@@ -1,0 +1,68 @@
+package dev.tarn.exec.function;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.exec.window.WindowFunctions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the tables of docs/functions.md current. With {@code -Dupdate=true} it rewrites them. */
+class FunctionReferenceTest {
+  private static final Path PAGE = Path.of("../docs/functions.md");
+  private static final String MARKER = "<!-- The rest is generated from the definitions. -->\n";
+
+  @Test
+  void pageIsCurrent() throws IOException {
+    String page = Files.readString(PAGE);
+    String expected = page.substring(0, page.indexOf(MARKER)) + MARKER + tables();
+    if (Boolean.getBoolean("update")) {
+      Files.writeString(PAGE, expected);
+    }
+    assertThat(Files.readString(PAGE).equals(expected))
+        .as("docs/functions.md is current; it says how to update it")
+        .isTrue();
+  }
+
+  private static String tables() {
+    List<FunctionDoc> lines =
+        Stream.of(FunctionRegistry.reference(), WindowFunctions.reference())
+            .flatMap(List::stream)
+            .toList();
+    StringBuilder text = new StringBuilder();
+    for (List<FunctionDoc> section : group(lines, FunctionDoc::category)) {
+      text.append("\n## ")
+          .append(section.getFirst().category())
+          .append("\n\n| Signature | Also named | Result |\n|---|---|---|\n");
+      for (List<FunctionDoc> overloads :
+          group(section, line -> List.of(line.names().getFirst(), line.description()))) {
+        String signatures = code(overloads.stream().map(FunctionDoc::signature), "<br>");
+        String aliases =
+            code(overloads.stream().flatMap(line -> line.names().stream().skip(1)), ", ");
+        text.append(
+            Stream.of(signatures, aliases, overloads.getFirst().description())
+                .map(cell -> cell.replace("|", "\\|"))
+                .collect(Collectors.joining(" | ", "| ", " |\n")));
+      }
+    }
+    return text.toString();
+  }
+
+  private static Collection<List<FunctionDoc>> group(
+      List<FunctionDoc> lines, Function<FunctionDoc, Object> key) {
+    return lines.stream()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+        .values();
+  }
+
+  private static String code(Stream<String> texts, String separator) {
+    return texts.distinct().map(text -> "`" + text + "`").collect(Collectors.joining(separator));
+  }
+}
