@@ -16,7 +16,7 @@ public final class Selectivity {
   private static final double COLUMN_INEQUALITY = 0.45;
 
   /** A bound on a computed value, as in HAVING, usually picks out the exceptions. */
-  private static final double UNKNOWN_RANGE = 0.15;
+  private static final double UNKNOWN_RANGE = 0.1;
 
   /** Text that is compared with a constant is taken to have few values, unless it was counted. */
   private static final double UNCOUNTED_VALUES = 30;

@@ -36,8 +36,8 @@ final class NodeText {
   private final SqlText sql;
 
   NodeText(LogicalPlan plan, ZoneId zone) {
-    List<Rel> nodes = new ArrayList<>(plan.root().nodes().reversed());
-    plan.ctes().forEach(cte -> nodes.addAll(cte.plan().nodes().reversed()));
+    List<Rel> nodes = new ArrayList<>(plan.root().nodes());
+    plan.ctes().forEach(cte -> nodes.addAll(cte.plan().nodes()));
     Set<Variable> variables = new LinkedHashSet<>();
     for (Rel node : nodes) {
       variables.addAll(node.outputs());

@@ -59,7 +59,7 @@ record JoinBuilder(JoinGraph graph) {
     for (KeyClass keyClass : graph.classes) {
       if (!keyClass.attached() && keyClass.links(step.probe().set(), step.build().set())) {
         RelationKey probe = keyClass.bestTarget(step.probe());
-        RelationKey build = keyClass.scarcest(step.build().set());
+        RelationKey build = keyClass.ofLargestTable(step.build().set());
         Comparison equality =
             new Comparison(keyClass.operator(), probe.expression(), build.expression());
         equalities.add(equality.call());

@@ -1,5 +1,6 @@
 package dev.tarn.planner.optimizer;
 
+import java.util.function.UnaryOperator;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Project;
 import dev.tarn.planner.logical.Rel;
@@ -17,14 +18,20 @@ import java.util.Set;
  */
 final class AliasRemover {
   private final Map<Variable, Variable> originals = new HashMap<>();
-  private final Rewriter rewriter = Rewriter.renaming(this::original);
+  private final Set<Variable> scanned = new HashSet<>();
+
+/** A computed column takes its outermost alias, which says more than the binder's name for it. */
+private final Map<Variable, Variable> bestNames = new HashMap<>();
+
+private final Rewriter rewriter = Rewriter.renaming(this::original);
 
   private AliasRemover() {}
 
   static Rel run(Rel tree) {
     AliasRemover remover = new AliasRemover();
-    Rel result = remover.remove(tree);
-    List<Variable> sources = Lists.map(tree.outputs(), remover::original);
+    UnaryOperator<Variable> bestName = column -> remover.bestNames.getOrDefault(column, column);
+Rel result = remover.remove(tree).renameAll(bestName);
+List<Variable> sources = Lists.map(tree.outputs(), column -> bestName.apply(remover.original(column)));
     return sources.equals(tree.outputs()) ? result : new Project(result, tree.outputs(), sources);
   }
 
@@ -33,7 +40,7 @@ final class AliasRemover {
   }
 
   private Rel remove(Rel node) {
-    if (node.inputs().isEmpty()) {
+    if (node.inputs().isEmpty()) { scanned.addAll(node.outputs());
       return node;
     }
     List<Rel> inputs = Lists.map(node.inputs(), this::remove);
@@ -44,6 +51,7 @@ final class AliasRemover {
         if (project.expressions().get(i) instanceof Variable source
             && taken.add(original(source))) {
           originals.put(project.outputs().get(i), original(source));
+if (!scanned.contains(original(source))) { bestNames.put(original(source), project.outputs().get(i)); }
         }
       }
     }
