@@ -1,0 +1,192 @@
+package dev.tarn.engine.random;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.stream.Stream;
+/** Makes a query that has one right answer, apart from the order of its rows. */
+final class RandomQueries {
+  private static final List<String> JOINS =
+      List.of("JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN");
+
+  /** Something in FROM, and its columns. */
+  private record Relation(String sql, List<Scope.Value> columns) {}
+
+  private record CommonTable(String name, List<Kind> kinds) {}
+
+  private final Dice dice;
+  private final RandomExpressions expressions;
+  private final RandomWindows windows;
+  private final List<CommonTable> commonTables = new ArrayList<>();
+
+  /** How many more relations and subqueries the query may have. */
+  private int room;
+
+  private RandomQueries(long seed) {
+    dice = new Dice(seed);
+    expressions = new RandomExpressions(dice, this);
+    windows = new RandomWindows(dice, expressions);
+    room = 2 + dice.below(5);
+  }
+
+  /** The query of a seed, with the marks of a {@link Shrinker}. */
+  static String generate(long seed) {
+    return new RandomQueries(seed).statement();
+  }
+
+  boolean hasRoom() {
+    return room > 0;
+  }
+
+  /** A query whose columns are of the given kinds, and are called c0, c1 and so on. */
+  String query(List<Kind> kinds, Scope outer) {
+    room--;
+    if (hasRoom() && dice.oneIn(8)) {
+      String operator = dice.pick("UNION", "INTERSECT", "EXCEPT") + dice.pick("", " ALL");
+      return "(" + query(kinds, outer) + ")" + Shrinker.replaceable(" " + operator + " (" + query(kinds, outer) + ")", "");
+    }
+    String select =
+        switch (dice.below(8)) {
+          case 0 -> aggregation(kinds, outer, dice.oneIn(2));
+          case 1 -> aggregation(kinds, outer, true);
+          case 2, 3 -> hasRoom() ? windowed(kinds, outer) : plain(kinds, outer);
+          default -> plain(kinds, outer);
+        };
+    return select + dice.maybe(8, () -> limit(kinds.size(), dice.below(5)) + dice.maybe(2, () -> "OFFSET 2"));
+  }
+
+  String atMostOneRow(Kind kind, Scope outer) {
+    room--;
+    return dice.oneIn(3) ? plain(List.of(kind), outer) + " " + limit(1, 1) : aggregation(List.of(kind), outer, false);
+  }
+
+  private String statement() {
+    String with = "";
+    if (dice.oneIn(6)) {
+      CommonTable table = new CommonTable(dice.name("cte"), dice.kinds(3));
+      with = "WITH %s AS %s(%s) ".formatted(table.name, dice.pick("", "MATERIALIZED "), query(table.kinds, Scope.EMPTY));
+      commonTables.add(table);
+      room += 2;
+    }
+    return with + query(dice.kinds(3), Scope.EMPTY);
+  }
+
+  private String plain(List<Kind> kinds, Scope outer) {
+    Relation from = from(outer);
+    Scope scope = outer.with(from.columns);
+    String where = where(scope);
+    return "SELECT" + dice.maybe(8, () -> "DISTINCT") + items(kinds, scope) + " FROM " + from.sql + where;
+  }
+
+  private String aggregation(List<Kind> kinds, Scope outer, boolean grouped) {
+    Relation from = from(outer);
+    Scope rows = outer.with(from.columns);
+    String where = where(rows);
+    List<Scope.Value> keys = Stream.generate(() -> dice.pick(from.columns)).limit(grouped ? 1 + dice.below(2) : 0).distinct().toList();
+    List<Scope.Value> aggregates =
+        Stream.concat(kinds.stream(), Stream.of(Kind.INTEGER))
+            .map(kind -> new Scope.Value(expressions.aggregate(kind, rows), kind, false))
+            .toList();
+    Scope groups = outer.with(keys).with(aggregates);
+    String having = dice.maybe(4, () -> "HAVING " + expressions.of(Kind.BOOLEAN, groups, 2));
+    // An empty grouping set makes it an aggregation even where no aggregate is picked.
+    return "SELECT" + items(kinds, groups) + " FROM " + from.sql + where + " GROUP BY " + groupingOf(keys) + having;
+  }
+
+  private String groupingOf(List<Scope.Value> keys) {
+    String list = keys.stream().map(Scope.Value::sql).collect(Collectors.joining(", "));
+    if (keys.isEmpty()) {
+      return "()";
+    }
+    return dice.oneIn(5) ? dice.pick("ROLLUP (", "CUBE (", "GROUPING SETS ((), ") + list + ")" : list;
+  }
+
+  private String windowed(List<Kind> kinds, Scope outer) {
+    Relation from = derived(Stream.concat(kinds.stream(), Stream.of(dice.kind(), Kind.INTEGER)).toList(), outer);
+    Scope scope = outer.with(from.columns);
+    String where = where(scope);
+    if (dice.oneIn(4)) {
+      String test = windows.call(Kind.INTEGER, scope) + dice.pick(" <= 2", " = 1", " > 1");
+      return "SELECT" + items(kinds, scope) + " FROM " + from.sql + where + " QUALIFY " + test;
+    }
+    List<String> values = new ArrayList<>(List.of(windows.call(kinds.getFirst(), scope)));
+    kinds.stream().skip(1).forEach(kind -> values.add(expressions.of(kind, scope, 1)));
+    return "SELECT" + named(values) + " FROM " + from.sql + where;
+  }
+
+  private String where(Scope scope) {
+    if (!scope.outer().isEmpty() && !dice.oneIn(3)) {
+      return " WHERE " + expressions.joining(scope.uncorrelated(), Scope.EMPTY.with(scope.outer()), scope);
+    }
+    return dice.maybe(2, () -> "WHERE " + expressions.of(Kind.BOOLEAN, scope, 3));
+  }
+
+  private String items(List<Kind> kinds, Scope scope) {
+    return named(kinds.stream().map(kind -> expressions.of(kind, scope, 2)).toList());
+  }
+
+  private static String named(List<String> values) {
+    return IntStream.range(0, values.size()).mapToObj(i -> " " + values.get(i) + " AS c" + i).collect(Collectors.joining(","));
+  }
+
+  private String limit(int columns, int rows) {
+    return IntStream.rangeClosed(1, columns)
+        .mapToObj(column -> column + dice.direction())
+        .collect(Collectors.joining(", ", "ORDER BY ", " LIMIT " + rows));
+  }
+
+  private Relation from(Scope outer) {
+    Relation left = relation(outer);
+    for (int joins = 0; joins < 2 && hasRoom() && dice.oneIn(2); joins++) {
+      room--;
+      left = join(left, outer);
+    }
+    return left;
+  }
+
+  private Relation join(Relation left, Scope outer) {
+    if (dice.oneIn(8)) {
+      Relation right = derived(dice.kinds(2), outer.with(left.columns).inner());
+      String join = dice.pick(" JOIN", " LEFT JOIN") + " LATERAL " + right.sql + " ON TRUE";
+      return new Relation(left.sql + Shrinker.replaceable(join, ""), Scope.EMPTY.with(left.columns).with(right.columns).own());
+    }
+    Relation right = relation(outer);
+    String kind = dice.pick(JOINS);
+    Scope both = outer.with(left.columns).with(right.columns);
+    // DuckDB allows neither subqueries nor outer columns in the condition of an outer join.
+    int roomBefore = room;
+    boolean inner = kind.equals("JOIN");
+    room = inner ? room : 0;
+    String condition =
+        expressions.joining(Scope.EMPTY.with(left.columns), Scope.EMPTY.with(right.columns), inner ? both : both.uncorrelated());
+    room = inner ? room : roomBefore;
+    boolean keepsRight = !kind.startsWith("SEMI") && !kind.startsWith("ANTI");
+    return new Relation(
+        left.sql + Shrinker.replaceable(" " + kind + " " + right.sql + " ON " + condition, ""),
+        keepsRight ? Scope.EMPTY.with(left.columns).with(right.columns).own() : left.columns);
+  }
+
+  private Relation relation(Scope outer) {
+    if (!commonTables.isEmpty() && dice.oneIn(2)) {
+      CommonTable table = dice.pick(commonTables);
+      return aliased(table.name, table.kinds);
+    }
+    if (hasRoom() && dice.oneIn(4)) {
+      return derived(dice.kinds(3), outer);
+    }
+    String alias = dice.name("r");
+    return new Relation(dice.pick(RandomTables.NAMES) + " AS " + alias, RandomTables.columns(alias));
+  }
+
+  private Relation derived(List<Kind> kinds, Scope outer) {
+    return aliased("(" + query(kinds, outer) + ")", kinds);
+  }
+
+  private Relation aliased(String source, List<Kind> kinds) {
+    String alias = dice.name("r");
+    return new Relation(
+        source + " AS " + alias,
+        IntStream.range(0, kinds.size()).mapToObj(i -> Scope.Value.column(alias + ".c" + i, kinds.get(i))).toList());
+  }
+}
