@@ -90,15 +90,18 @@ final class RandomQueries {
             .toList();
     Scope groups = outer.with(keys).with(aggregates);
     String having = dice.maybe(4, () -> "HAVING " + expressions.of(Kind.BOOLEAN, groups, 2));
-    // An empty grouping set makes it an aggregation even where no aggregate is picked.
-    return "SELECT" + items(kinds, groups) + " FROM " + from.sql + where + " GROUP BY " + groupingOf(keys) + having;
+    if (grouped) {
+      return "SELECT" + items(kinds, groups) + " FROM " + from.sql + where + " GROUP BY " + groupingOf(keys) + having;
+    }
+    // Only an aggregate that is certain to stay makes this an aggregation.
+    String first = aggregates.getFirst().sql();
+    String firstItem = dice.oneIn(2) ? first : "coalesce(" + first + ", " + expressions.of(kinds.getFirst(), groups, 2) + ")";
+    return "SELECT" + itemsAfter(firstItem, kinds, groups) + " FROM " + from.sql + where + having;
   }
 
   private String groupingOf(List<Scope.Value> keys) {
     String list = keys.stream().map(Scope.Value::sql).collect(Collectors.joining(", "));
-    if (keys.isEmpty()) {
-      return "()";
-    }
+    
     return dice.oneIn(5) ? dice.pick("ROLLUP (", "CUBE (", "GROUPING SETS ((), ") + list + ")" : list;
   }
 
@@ -110,9 +113,7 @@ final class RandomQueries {
       String test = windows.call(Kind.INTEGER, scope) + dice.pick(" <= 2", " = 1", " > 1");
       return "SELECT" + items(kinds, scope) + " FROM " + from.sql + where + " QUALIFY " + test;
     }
-    List<String> values = new ArrayList<>(List.of(windows.call(kinds.getFirst(), scope)));
-    kinds.stream().skip(1).forEach(kind -> values.add(expressions.of(kind, scope, 1)));
-    return "SELECT" + named(values) + " FROM " + from.sql + where;
+    return "SELECT" + itemsAfter(windows.call(kinds.getFirst(), scope), kinds, scope) + " FROM " + from.sql + where;
   }
 
   private String where(Scope scope) {
@@ -123,10 +124,12 @@ final class RandomQueries {
   }
 
   private String items(List<Kind> kinds, Scope scope) {
-    return named(kinds.stream().map(kind -> expressions.of(kind, scope, 2)).toList());
+    return itemsAfter(expressions.of(kinds.getFirst(), scope, 2), kinds, scope);
   }
 
-  private static String named(List<String> values) {
+  private String itemsAfter(String first, List<Kind> kinds, Scope scope) {
+    List<String> values = new ArrayList<>(List.of(first));
+    kinds.stream().skip(1).forEach(kind -> values.add(expressions.of(kind, scope, 2)));
     return IntStream.range(0, values.size()).mapToObj(i -> " " + values.get(i) + " AS c" + i).collect(Collectors.joining(","));
   }
 

@@ -1,0 +1,53 @@
+package dev.tarn.engine.random;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.tarn.engine.Mode;
+import dev.tarn.engine.random.Judge.Outcome;
+import dev.tarn.engine.random.Judge.Verdict;
+import java.sql.SQLException;
+
+/**
+ * Compares Tarn with DuckDB on {@code random.count} queries, whose seeds start at {@code random.seed}.
+ * A seed also decides the tables and the mode, so one query can be run again on its own.
+ */
+class RandomQueryTest {
+  private static final long FIRST_SEED = Long.getLong("random.seed", 0);
+  private static final long COUNT = Long.getLong("random.count", 400);
+  private static final int QUERIES_PER_TABLES = 100;
+  private static final int MOST_FAULTS = 20;
+
+  private final Map<Outcome, Integer> outcomes = new TreeMap<>();
+  private final List<String> faults = new ArrayList<>();
+
+  @Test
+  void agreesWithDuckDb() throws SQLException {
+    long end = FIRST_SEED + COUNT;
+    for (long seed = FIRST_SEED; seed < end && faults.size() < MOST_FAULTS; ) {
+      long tables = seed / QUERIES_PER_TABLES;
+      Mode mode = new Dice(tables).pick(List.of(Mode.values()));
+      try (Judge judge = new Judge(tables, mode)) {
+        for (; seed < Math.min(end, (tables + 1) * QUERIES_PER_TABLES) && faults.size() < MOST_FAULTS; seed++) {
+          check(seed, judge, mode);
+        }
+      }
+    }
+    System.out.println("Random queries from seed " + FIRST_SEED + ": " + outcomes);
+    assertThat(String.join("\n", faults)).isEmpty();
+    assertThat(outcomes.getOrDefault(Outcome.SAME, 0)).isGreaterThanOrEqualTo((int) (COUNT / 2));
+  }
+
+  private void check(long seed, Judge judge, Mode mode) {
+    String query = RandomQueries.generate(seed);
+    Verdict verdict = judge.compare(Shrinker.plain(query));
+    outcomes.merge(verdict.outcome(), 1, Integer::sum);
+    if (verdict.isFault()) {
+      String smallest = Shrinker.shrink(query, sql -> judge.compare(sql).outcome() == verdict.outcome());
+      faults.add("seed %d, %s: %s%n    %s".formatted(seed, mode, smallest, judge.compare(smallest)));
+    }
+  }
+}
