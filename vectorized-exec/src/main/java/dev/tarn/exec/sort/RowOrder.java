@@ -44,6 +44,12 @@ public record RowOrder(MemorySegment rows, MemorySegment boundaries) {
     return order;
   }
 
+  /** Frees an order that was made in the given memory. */
+  public void free(Allocator memory) {
+    memory.free(rows);
+    memory.free(boundaries);
+  }
+
   public int row(int position) {
     return Slots.getInt(rows, position);
   }

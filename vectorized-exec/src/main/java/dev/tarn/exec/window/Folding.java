@@ -1,0 +1,27 @@
+package dev.tarn.exec.window;
+
+import dev.tarn.exec.aggregate.AggregateFunction;
+import dev.tarn.api.memory.Allocator;
+/** An aggregate with its arguments, and the memory of its states. */
+record Folding(AggregateFunction function, Arguments arguments, StateHeap heap, Allocator memory) {
+  Folding(AggregateFunction function, Arguments arguments, Allocator memory) {
+    this(function, arguments, new StateHeap(memory), memory);
+  }
+
+  Accumulator newAccumulator() {
+    return function.newAccumulator(heap, memory);
+  }
+
+  /** Room for states, which must be cleared before use. */
+  States allocate(int count) {
+    return new States(memory.allocate(bytes(count)), function.stateWords(), 0);
+  }
+
+  void clear(States states, int first, int count) {
+    states.memory().asSlice(bytes(first), bytes(count)).fill((byte) 0);
+  }
+
+  private long bytes(int states) {
+    return (long) states * function.stateWords() * Long.BYTES;
+  }
+}

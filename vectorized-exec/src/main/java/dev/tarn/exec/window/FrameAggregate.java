@@ -1,0 +1,82 @@
+package dev.tarn.exec.window;
+
+import java.util.Arrays;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+/**
+ * An aggregate over frames. Neighbours with the same frame, as peers often have, share one result.
+ *
+ * @param methods gives each worker the way to compute the results
+ */
+record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Supplier<Method> methods)
+    implements WindowFunction {
+  /** One worker's way to compute an aggregate. */
+  interface Method {
+    /** A flat or constant column with the result for each frame of ranks, valid until the next call. */
+    Column compute(Spans[] pieces, int count);
+  }
+
+  @Override
+  public Evaluator newEvaluator() {
+    return new SharingEvaluator();
+  }
+
+  private final class SharingEvaluator implements Evaluator {
+    private final Frames.Finder finder = frames.newFinder();
+    private final Method method = methods.get();
+    private final ColumnBuffer spread = new ColumnBuffer(rows.memory());
+    private final int[] frameOfRow = new int[rows.batchSize()];
+
+    /** The bounds of the one frame of the last batch, whose result a large partition needs again. */
+    private List<Integer> lastBounds = List.of();
+
+    private @Nullable Column last;
+
+    @Override
+    public Column evaluate(Places places) {
+      Spans[] pieces = finder.find(places);
+      arguments.toRanks(pieces, places.count());
+      int count = numberFrames(pieces, places.count());
+      List<Integer> bounds =
+          count > 1 ? List.of() : Arrays.stream(pieces).flatMap(piece -> Stream.of(piece.starts()[0], piece.ends()[0])).toList();
+      if (last == null || count > 1 || !bounds.equals(lastBounds)) {
+        last = method.compute(pieces, count);
+        lastBounds = bounds;
+      }
+      if (count == places.count()) {
+        return last;
+      }
+      return count == 1 ? last.repeat(places.count()) : spread.gather(last, frameOfRow, places.count());
+    }
+
+    /** Drops each frame that equals the one before, and returns how many are left. */
+    private int numberFrames(Spans[] pieces, int size) {
+      Arrays.fill(frameOfRow, 0, size, 0);
+      for (Spans piece : pieces) {
+        markChanges(piece.starts(), piece.ends(), size, frameOfRow);
+      }
+      int frame = 0;
+      for (int i = 1; i < size; i++) {
+        frame += frameOfRow[i] == 0 ? 0 : 1;
+        frameOfRow[i] = frame;
+      }
+      for (int piece = 0; frame + 1 < size && piece < pieces.length; piece++) {
+        for (int i = 1; i < size; i++) {
+          pieces[piece].starts()[frameOfRow[i]] = pieces[piece].starts()[i];
+          pieces[piece].ends()[frameOfRow[i]] = pieces[piece].ends()[i];
+        }
+      }
+      return frame + 1;
+    }
+
+    private static void markChanges(int[] starts, int[] ends, int size, int[] changes) {
+      for (int i = 1; i < size; i++) {
+        changes[i] |= (starts[i] ^ starts[i - 1]) | (ends[i] ^ ends[i - 1]);
+      }
+    }
+  }
+}

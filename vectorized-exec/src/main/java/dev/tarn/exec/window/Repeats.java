@@ -1,0 +1,60 @@
+package dev.tarn.exec.window;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.type.Layout;
+import java.lang.foreign.MemorySegment;
+import dev.tarn.exec.sort.RowOrder;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.column.Slots;
+import java.util.function.Supplier;
+/** Where each row's arguments last occurred before, which is all that DISTINCT needs to know. */
+final class Repeats {
+  private final Arguments arguments;
+  private final WindowRows rows;
+
+  /** For each rank, one more than the last rank before it with the same values, or 0. */
+  private final MemorySegment previous;
+
+  Repeats(Arguments arguments, WindowRows rows) {
+    this.arguments = arguments;
+    this.rows = rows;
+    RowOrder order = arguments.sort();
+    previous = rows.memory().allocate((long) arguments.count() * Integer.BYTES);
+    rows.workers().forBlocks(arguments.count(), (_, from, to) -> link(order, from, to));
+    order.free(rows.memory());
+  }
+
+  /** The arguments without the repeats in each partition, for frames that start where it does. */
+  Arguments firstOfPartitions() {
+    MarkedRows partitions = rows.partitions();
+    return arguments.where(
+        rank -> {
+          int start = partitions.row(partitions.before(arguments.row(rank) + 1) - 1);
+          return Slots.getInt(previous, rank) <= arguments.rank(start);
+        });
+  }
+
+  /** COUNT(DISTINCT) over frames of one piece: the rows whose values did not occur since its start. */
+  Supplier<FrameAggregate.Method> counters() {
+    WaveletMatrix index = new WaveletMatrix(previous, arguments.count(), rows.workers(), rows.memory());
+    return () -> {
+      ColumnBuffer results = new ColumnBuffer(rows.memory());
+      return (pieces, count) -> {
+        MemorySegment counts = results.values(Layout.LONG, count);
+        for (int i = 0; i < count; i++) {
+          int start = pieces[0].starts()[i];
+          Slots.setLong(counts, i, index.countBelow(start, pieces[0].ends()[i], start + 1));
+        }
+        return Column.flat(ScalarType.BIGINT, Layout.LONG, count, counts, null);
+      };
+    };
+  }
+
+  private void link(RowOrder order, int from, int to) {
+    for (int position = from; position < to; position++) {
+      boolean repeated = order.boundary(position) == RowOrder.TIE;
+      Slots.setInt(previous, order.row(position), repeated ? order.row(position - 1) + 1 : 0);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.tarn.exec.window;
+
+import dev.tarn.api.column.Batch;
+import java.util.stream.IntStream;
+import dev.tarn.exec.row.PerWorker;
+import dev.tarn.exec.row.Workers;
+/**
+ * The states of an aggregate over runs of 16 rows, 256 rows and so on, so that any range of rows is
+ * a few rows and a few states.
+ */
+final class SegmentTree {
+  static final int FANOUT = 16;
+
+  private static final int NODES_PER_CALL = Batch.MAX_ROWS / FANOUT;
+
+  private final States nodes;
+
+  /** The first node of each level from the lowest, and last the number of nodes. */
+  private final int[] levelStarts;
+
+  /** Builds the tree, in which a run at the end that is not whole has no node. */
+  SegmentTree(Folding folding, Workers workers) {
+    IntStream.Builder starts = IntStream.builder().add(0);
+    int total = 0;
+    for (int count = folding.arguments().count() / FANOUT; count > 0; count /= FANOUT) {
+      total += count;
+      starts.add(total);
+    }
+    levelStarts = starts.build().toArray();
+    nodes = folding.allocate(total);
+    PerWorker<Builder> builders = new PerWorker<>(workers, () -> new Builder(folding));
+    for (int level = 0; level + 1 < levelStarts.length; level++) {
+      int current = level;
+      int children = FANOUT * (levelStarts[level + 1] - levelStarts[level]);
+      workers.forBlocks(children, (worker, from, to) -> builders.get(worker).build(current, from / FANOUT, to / FANOUT));
+    }
+  }
+
+  States nodes() {
+    return nodes;
+  }
+
+  /** The most nodes that {@link #cover} adds. */
+  int longestCover() {
+    return 2 * FANOUT * levelStarts.length;
+  }
+
+  /** Links to a state, in order, the nodes that cover some of the lowest ones. */
+  void cover(int from, int to, int state, Links links) {
+    cover(0, from, to, state, links);
+  }
+
+  private void cover(int level, int from, int to, int state, Links links) {
+    int start = levelStarts[level];
+    int firstParent = Math.ceilDiv(from, FANOUT);
+    int endParent = to / FANOUT;
+    if (firstParent >= endParent) {
+      links.addAll(start + from, start + to, state);
+    } else {
+      links.addAll(start + from, start + (firstParent * FANOUT), state);
+      cover(level + 1, firstParent, endParent, state, links);
+      links.addAll(start + (endParent * FANOUT), start + to, state);
+    }
+  }
+
+  private final class Builder {
+    private final Folding folding;
+    private final Accumulator accumulator;
+    private final Arguments.Reader arguments;
+    private final Links links;
+
+    Builder(Folding folding) {
+      this.folding = folding;
+      accumulator = folding.newAccumulator();
+      arguments = folding.arguments().newReader();
+      links = new Links(Math.min(Batch.MAX_ROWS, folding.arguments().count()));
+    }
+
+    void build(int level, int from, int to) {
+      int firstChild = level == 0 ? 0 : levelStarts[level - 1];
+      folding.clear(nodes, levelStarts[level] + from, to - from);
+      for (int first = from; first < to; first += NODES_PER_CALL) {
+        for (int node = first; node < Math.min(to, first + NODES_PER_CALL); node++) {
+          links.addAll(firstChild + (node * FANOUT), firstChild + ((node + 1) * FANOUT), levelStarts[level] + node);
+        }
+        if (level == 0) {
+          links.update(accumulator, arguments, nodes);
+        } else {
+          links.combine(accumulator, nodes, nodes);
+        }
+      }
+    }
+  }
+}
