@@ -1,4 +1,7 @@
 package dev.tarn.exec.relational;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.kernel.Intervals;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -10,14 +13,13 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.row.Calendar;
+
 import dev.tarn.exec.runtime.OperatorContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * The values of a {@link SeriesOperator}. A step of months, or of days in a zone with daylight
- * saving, is added to the value before, as PostgreSQL does; any other step is a fixed distance.
+ * The values of a {@link SeriesOperator}. A step of months, or of days in a zone, is added to the value before, as PostgreSQL does; any other step is a fixed distance.
  */
 final class SeriesGenerator implements Expansion.Generator {
   /** In {@link #steps}, a step whose length depends on the calendar. */
@@ -26,7 +28,8 @@ final class SeriesGenerator implements Expansion.Generator {
   private final SeriesOperator series;
   private final OperatorContext context;
   private final Type type;
-  private final Calendar calendar;
+  private final SessionZone zone;
+private final long unitsPerMicro;
   private final ColumnBuffer results;
   private final long[] starts;
   private final long[] steps;
@@ -37,7 +40,8 @@ final class SeriesGenerator implements Expansion.Generator {
     this.series = series;
     this.context = context;
     type = series.input().types().get(series.startColumn());
-    calendar = new Calendar(type, context.settings().zone());
+    zone = new SessionZone(context.settings().zone()).forType(type);
+unitsPerMicro = Temporals.unitsPerMicro(type);
     results = new ColumnBuffer(context.memory());
     starts = new long[context.batchSize()];
     steps = new long[context.batchSize()];
@@ -112,11 +116,10 @@ final class SeriesGenerator implements Expansion.Generator {
 
   /** The value one step on, or the same value if that would leave the type's range. */
   private long next(long value, Interval step) {
-    long units = calendar.unitsPerSecond();
+    long micros = Math.floorDiv(value, unitsPerMicro);
     try {
-      return Math.addExact(
-          value,
-          length(calendar.seconds(Math.floorDiv(value, units), step.months(), step.days()), step));
+      long length = Math.subtractExact(Intervals.addTo(micros, step, zone), micros);
+      return Math.addExact(value, Math.multiplyExact(length, unitsPerMicro));
     } catch (ArithmeticException outOfRange) {
       return value;
     }
@@ -131,9 +134,8 @@ final class SeriesGenerator implements Expansion.Generator {
           "The step of a series must not mix positive and negative parts");
     }
     try {
-      return calendar.isFixed(step.months(), step.days())
-          ? nonZero(length(calendar.seconds(0, 0, step.days()), step))
-          : ON_CALENDAR;
+      boolean fixed = step.months() == 0 && (step.days() == 0 || !Temporals.hasZone(type));
+      return fixed ? nonZero(Math.multiplyExact(Intervals.toMicros(step), unitsPerMicro)) : ON_CALENDAR;
     } catch (ArithmeticException outOfRange) {
       throw new TarnException(
           SqlState.DATETIME_OUT_OF_RANGE,
@@ -142,11 +144,7 @@ final class SeriesGenerator implements Expansion.Generator {
     }
   }
 
-  private long length(long calendarSeconds, Interval step) {
-    return Math.addExact(
-        Math.multiplyExact(calendarSeconds, calendar.unitsPerSecond()),
-        Math.multiplyExact(step.micros(), calendar.unitsPerMicrosecond()));
-  }
+  
 
   private Interval interval(int row) {
     Column column = input.column(series.stepColumn());

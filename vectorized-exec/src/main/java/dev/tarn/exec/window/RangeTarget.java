@@ -1,16 +1,15 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Slots;
+import dev.tarn.exec.kernel.Int128;
 import dev.tarn.api.type.Interval;
+import dev.tarn.exec.kernel.Intervals;
+import dev.tarn.exec.row.KeyBits;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
-import dev.tarn.api.type.Type;
-import dev.tarn.exec.row.Calendar;
-import dev.tarn.exec.row.KeyBits;
-import java.lang.foreign.MemorySegment;
-import java.time.ZoneId;
-
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.api.column.Slots;
+import dev.tarn.exec.kernel.Temporals;
 /**
  * The value at an offset from a row's order key. Keys and offsets of every type are read as 128-bit
  * integers, so a target past the range of the key's type is no error.
@@ -21,62 +20,30 @@ final class RangeTarget {
   private final Column keys;
   private final Column offsets;
   private final int sign;
-  private final Calendar calendar;
-  private final long keyScale;
+  private final SessionZone zone;
+  private final long unitsPerMicro;
+  private final boolean isDate;
   private final boolean hasCalendar;
-  private final Wide key = new Wide();
-  private final Wide offset = new Wide();
-  private final Wide target = new Wide();
-
-  /** A signed 128-bit integer that saturates. */
-  private static final class Wide {
-    long low;
-    long high;
-
-    void setProduct(long value, long factor) {
-      low = value * factor;
-      high = Math.multiplyHigh(value, factor);
-    }
-
-    void addProduct(long value, long factor) {
-      add(value * factor, Math.multiplyHigh(value, factor));
-    }
-
-    void add(long otherLow, long otherHigh) {
-      long sumLow = low + otherLow;
-      long sumHigh = high + otherHigh + (Long.compareUnsigned(sumLow, low) < 0 ? 1 : 0);
-      boolean overflow = ((high ^ sumHigh) & (otherHigh ^ sumHigh)) < 0;
-      low = overflow ? ~(high >> 63) : sumLow;
-      high = overflow ? (high >> 63) ^ Long.MAX_VALUE : sumHigh;
-    }
-
-    int compareTo(Wide other) {
-      return high != other.high
-          ? Long.compare(high, other.high)
-          : Long.compareUnsigned(low, other.low);
-    }
-  }
+  private final Int128 key = new Int128();
+  private final Int128 offset = new Int128();
+  private final Int128 target = new Int128();
 
   /** {@code sign} is 1 to add the offsets, and -1 to subtract them. */
-  RangeTarget(Column keys, Column offsets, int sign, ZoneId zone) {
+  RangeTarget(Column keys, Column offsets, int sign, SessionZone sessionZone) {
     this.keys = keys;
     this.offsets = offsets;
     this.sign = sign;
-    Type type = keys.type();
-    calendar = new Calendar(type, zone);
-    keyScale = type == ScalarType.DATE ? Interval.MICROS_PER_DAY : 1;
-    hasCalendar =
-        offsets.type() == ScalarType.INTERVAL
-            && type != ScalarType.INTERVAL
-            && type != ScalarType.TIME
-            && type != ScalarType.TIME_NS;
+    zone = sessionZone.forType(keys.type());
+    unitsPerMicro = Temporals.unitsPerMicro(keys.type());
+    isDate = keys.type() == ScalarType.DATE;
+    hasCalendar = isDate || Temporals.isTimestamp(keys.type());
   }
 
   /** Reads and checks the offset of a row. */
   void readOffset(int row) {
-    read(offsets, offsets.slot(row), calendar.unitsPerMicrosecond(), offset);
+    read(offsets, row, offset);
     boolean isNaN = offsets.layout() == Layout.DOUBLE && Double.isNaN(number(offsets, row));
-    Parameters.checkFrameOffset(offsets.isNull(row), offset.high < 0 || isNaN);
+    Parameters.checkFrameOffset(offsets.isNull(row), offset.signum() < 0 || isNaN);
   }
 
   /** Moves the target to the offset that was read, from the key of the same row. */
@@ -85,61 +52,56 @@ final class RangeTarget {
       double start = number(keys, row);
       double moved = start + (sign * number(offsets, row));
       boolean infinitiesCancel = Double.isNaN(moved) && !Double.isNaN(start);
-      target.setProduct(ordered(infinitiesCancel ? sign * Double.POSITIVE_INFINITY : moved), 1);
+      target.set(ordered(infinitiesCancel ? sign * Double.POSITIVE_INFINITY : moved));
       return;
     }
-    readKey(row, target);
-    if (hasCalendar) {
-      moveOnCalendar(row);
-    } else if (sign > 0) {
-      target.add(offset.low, offset.high);
-    } else {
-      target.add(-offset.low, offset.low == 0 ? -offset.high : ~offset.high);
+    read(keys, row, target);
+    try {
+      if (hasCalendar) {
+        moveOnCalendar(row);
+      } else if (sign > 0) {
+        target.add(offset);
+      } else {
+        target.subtract(offset);
+      }
+    } catch (ArithmeticException pastEveryKey) {
+      target.set(sign > 0 ? -1 : 0, sign > 0 ? Long.MAX_VALUE : Long.MIN_VALUE);
     }
   }
 
   /** Orders the key of a row, which is not NULL, and the target. */
   int compareKey(int row) {
-    readKey(row, key);
-    return key.compareTo(target);
+    read(keys, row, key);
+    return key.high() != target.high()
+        ? Long.compare(key.high(), target.high())
+        : Long.compareUnsigned(key.low(), target.low());
   }
 
   private void moveOnCalendar(int row) {
-    int slot = offsets.slot(row);
-    long monthsAndDays = Slots.low(offsets.values(), slot);
     long start = Slots.getLong(keys.values(), row);
-    long units = calendar.unitsPerSecond();
-    long epochSecond = keyScale > 1 ? start * (keyScale / units) : Math.floorDiv(start, units);
-    long seconds =
-        calendar.seconds(
-            epochSecond, (long) sign * (int) monthsAndDays, sign * (monthsAndDays >> 32));
-    target.addProduct(seconds, units);
-    target.addProduct(Slots.high(offsets.values(), slot), sign * calendar.unitsPerMicrosecond());
+    long micros = isDate ? Temporals.timestamp(start, 0) : Math.floorDiv(start, unitsPerMicro);
+    long moved = Intervals.addTo(micros, Intervals.multiply(interval(offsets, row), sign), zone);
+    target.add(key.set(Math.subtractExact(moved, micros)).multiply(unitsPerMicro));
   }
 
-  private void readKey(int row, Wide result) {
-    if (keys.layout() == Layout.LONG) {
-      result.setProduct(Slots.getLong(keys.values(), row), keyScale);
-    } else {
-      read(keys, row, 1, result);
-    }
-  }
-
-  private static void read(Column column, int slot, long unitsPerMicrosecond, Wide result) {
-    MemorySegment values = column.values();
-    if (column.layout() == Layout.LONG) {
-      result.setProduct(Slots.getLong(values, slot), 1);
-    } else if (column.layout() == Layout.DOUBLE) {
-      result.setProduct(ordered(Slots.getDouble(values, slot)), 1);
+  
+  private void read(Column column, int row, Int128 result) {
+    if (column.layout() == Layout.DOUBLE) {
+      result.set(ordered(number(column, row)));
     } else if (column.type() == ScalarType.INTERVAL) {
-      long monthsAndDays = Slots.low(values, slot);
-      long days = (DAYS_PER_MONTH * (int) monthsAndDays) + (monthsAndDays >> 32);
-      result.setProduct(days, Interval.MICROS_PER_DAY * unitsPerMicrosecond);
-      result.addProduct(Slots.high(values, slot), unitsPerMicrosecond);
+      Interval interval = interval(column, row);
+      long days = (DAYS_PER_MONTH * interval.months()) + interval.days();
+      result.set(days).multiply(Interval.MICROS_PER_DAY).add(interval.micros()).multiply(unitsPerMicro);
+    } else if (isDate) {
+      result.load(column, row).multiply(Interval.MICROS_PER_DAY);
     } else {
-      result.low = Slots.low(values, slot);
-      result.high = Slots.high(values, slot);
+      result.load(column, row);
     }
+  }
+
+  private static Interval interval(Column column, int row) {
+    int slot = column.slot(row);
+    return Interval.ofWords(Slots.low(column.values(), slot), Slots.high(column.values(), slot));
   }
 
   private static double number(Column column, int row) {

@@ -52,21 +52,17 @@ public record WindowOperator(
 
   @Override
   public void run(OperatorContext context, Pipeline output) {
-    WindowRows rows = new WindowRows(this, partitionFilters(context), context);
+    List<RuntimeFilter> filters = context.filters().stream().filter(this::isOnPartitionKey).toList();
+    WindowRows rows = new WindowRows(this, filters.stream().map(filter -> filter.on(outputs.get(filter.column()))).toList(), context);
     if (rows.size() > 0) {
       List<WindowFunction> functions = calls.stream().map(call -> prepare(call, rows)).toList();
       context.emit(
-          new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)),
-          output);
+          new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)), RuntimeFilter.enforce(filters, outputs.size() + calls.size(), context, output));
     }
   }
 
-  private List<RuntimeFilter> partitionFilters(OperatorContext context) {
-    return context.filters().stream()
-        .filter(filter -> filter.column() < outputs.size())
-        .map(filter -> filter.on(outputs.get(filter.column())))
-        .filter(filter -> partitionBy.contains(filter.column()))
-        .toList();
+  private boolean isOnPartitionKey(RuntimeFilter filter) {
+    return filter.column() < outputs.size() && partitionBy.contains(outputs.get(filter.column()));
   }
 
   private RangeSource.Reader newReader(WindowRows rows, List<WindowFunction> functions) {

@@ -1,4 +1,5 @@
 package dev.tarn.exec.window;
+import dev.tarn.exec.kernel.SessionZone;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
@@ -70,8 +71,7 @@ final class WindowRows {
     return Workers.all(context);
   }
 
-  ZoneId zone() {
-    return context.settings().zone();
+  SessionZone zone() { return new SessionZone(context.settings().zone());
   }
 
   Type type(int inputColumn) {
