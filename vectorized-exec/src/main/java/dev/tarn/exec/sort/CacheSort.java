@@ -19,7 +19,12 @@ final class CacheSort {
   private final List<KeyPart> parts;
   private final RowOrder order;
   private final Workers workers;
+  private final int[] spanRows;
+  private final WordLoader loader;
+
+  /** For each position, an index into {@link #spanRows}. */
   private final int[] sorted;
+
   private final byte[] boundaries;
   private final int[] rows;
   private final long[] words;
@@ -47,7 +52,9 @@ final class CacheSort {
     this.parts = parts;
     this.order = order;
     this.workers = workers;
-    sorted = new int[capacity];
+    spanRows = new int[capacity];
+loader = new WordLoader(spanRows);
+sorted = new int[capacity];
     boundaries = new byte[capacity];
     rows = new int[capacity];
     words = new long[capacity];
@@ -59,12 +66,12 @@ final class CacheSort {
 
   /** Sorts a table that has exactly this object's capacity. */
   void sortAll() {
-    Arrays.setAll(sorted, row -> row);
+    Arrays.setAll(spanRows, row -> row);
     finish(new Span(0, sorted.length, 0, 0, 0, false));
   }
 
   void sort(Span span, MemorySegment entries) {
-    Entries.readRows(entries, span.from(), span.size(), sorted);
+    Entries.readRows(entries, span.from(), span.size(), spanRows);
     if (span.loaded()) {
       Entries.readWords(entries, span.from(), span.size(), words);
     }
@@ -74,25 +81,30 @@ final class CacheSort {
   private void finish(Span span) {
     int size = span.size();
     Arrays.fill(boundaries, 0, size, RowOrder.TIE);
-    current.length = 0;
-    current.add(0, size);
+    for (int i = 0; i < size; i++) {
+sorted[i] = i;
+}
+current.length = 0; current.add(0, size);
     sortByPart(parts.get(span.part()), span.depth(), span.loaded());
     for (int part = span.part() + 1; part < parts.size() && current.length > 0; part++) {
       sortByPart(parts.get(part), 0, false);
     }
-    MemorySegment.copy(
-        sorted, 0, order.rows(), Slots.INT, (long) span.from() * Integer.BYTES, size);
+    for (int i = 0; i < size; i++) {
+sorted[i] = spanRows[sorted[i]];
+}
+MemorySegment.copy(sorted, 0, order.rows(), Slots.INT, (long) span.from() * Integer.BYTES, size);
     MemorySegment.copy(boundaries, 1, order.boundaries(), Slots.BYTE, span.from() + 1L, size - 1);
   }
 
   /** Sorts the current runs, and replaces them with the runs that tie on all of a part. */
   private void sortByPart(KeyPart part, int firstDepth, boolean loaded) {
     nextPart.length = 0;
+loader.restart();
     for (int depth = firstDepth; current.length > 0; depth++) {
       workers.checkCancelled();
       int count = gatherRows();
       if (!loaded || depth > firstDepth) {
-        part.load(rows, count, depth, words);
+        loader.load(part, rows, count, depth, words);
       }
       nextWord.length = 0;
       sortRuns(part);

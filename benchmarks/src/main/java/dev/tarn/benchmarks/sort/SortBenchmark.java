@@ -1,4 +1,4 @@
-package dev.tarn.benchmarks;
+package dev.tarn.benchmarks.sort;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.tarn.benchmarks;
-
-import org.jspecify.annotations.NullMarked;

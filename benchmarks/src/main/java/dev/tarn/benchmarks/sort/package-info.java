@@ -1,0 +1,5 @@
+/** Microbenchmarks of the sort. */
+@NullMarked
+package dev.tarn.benchmarks.sort;
+
+import org.jspecify.annotations.NullMarked;
