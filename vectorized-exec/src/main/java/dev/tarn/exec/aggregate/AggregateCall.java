@@ -1,5 +1,9 @@
 package dev.tarn.exec.aggregate;
 
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.state.OrderedInput;
+import dev.tarn.exec.sort.SortKey;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -7,7 +11,7 @@ import java.util.List;
  *
  * @param filter a BOOLEAN column that is true for the rows that count, or {@link #NO_FILTER}
  * @param order the order in which the function sees a group's rows, or empty for any. With {@code
- *     distinct}, its columns must be among the arguments.
+ *     distinct}, the arguments must determine its columns.
  */
 public record AggregateCall(
     AggregateFunction function,
@@ -23,5 +27,40 @@ public record AggregateCall(
   /** A call on all rows, in any order. */
   public static AggregateCall of(AggregateFunction function, List<Integer> arguments) {
     return new AggregateCall(function, arguments, false, NO_FILTER, List.of());
+  }
+
+  /** The same call with no {@link #order()}: its function sorts, and takes the keys if it must. */
+  public AggregateCall withoutOrder(List<Type> inputTypes) {
+    return rewrite(inputTypes, false);
+  }
+
+  /** Like {@link #withoutOrder}, and its function also drops the repeated rows for DISTINCT. */
+  public AggregateCall withoutOrderOrDistinct(List<Type> inputTypes) {
+    AggregateCall call = rewrite(inputTypes, distinct && !function.ignoresRepeats());
+    return new AggregateCall(call.function, call.arguments, false, filter, List.of());
+  }
+
+  private AggregateCall rewrite(List<Type> inputTypes, boolean dropRepeats) {
+    Implementation inner = function.implementation();
+    List<Integer> columns = new ArrayList<>(arguments);
+    List<SortKey> keys = new ArrayList<>();
+    if (inner.descending() != null) {
+      inner = !order.isEmpty() && order.getFirst().descending() ? inner.descending() : inner;
+    } else if (function.isOrderSensitive()) {
+      for (Order key : order) {
+        keys.add(new SortKey(columns.size(), key.descending(), key.nullsFirst()));
+        columns.add(key.column());
+      }
+    }
+    if (dropRepeats || !keys.isEmpty()) {
+      List<Type> types = columns.stream().map(inputTypes::get).toList();
+      inner =
+          Implementation.of(
+              types,
+              new OrderedInput(
+                  types, keys, dropRepeats, inner.state(), inner.finishers(), inner.resultType()));
+    }
+    return new AggregateCall(
+        new AggregateFunction(function.name(), inner), columns, distinct, filter, List.of());
   }
 }

@@ -1,37 +1,67 @@
 package dev.tarn.exec.aggregate;
 
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.type.DecimalType;
-import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.FunctionDoc;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds aggregate functions by their lower-case names. */
 public final class AggregateRegistry {
+  private static final List<Definition> DEFINITIONS =
+      Stream.of(
+              GeneralAggregates.DEFINITIONS,
+              StatisticalAggregates.DEFINITIONS,
+              CollectingAggregates.DEFINITIONS)
+          .flatMap(List::stream)
+          .toList();
+
+  private static final Map<String, Definition> BY_NAME = byName();
+
   private AggregateRegistry() {}
 
   /** All names, aliases included. */
   public static Set<String> names() {
-    return Set.of("count", "sum", "avg", "min", "max", "grouping");
+    return BY_NAME.keySet();
   }
 
   /** The function for these argument types. {@code count(*)} has none. */
   public static AggregateFunction resolve(String name, List<Type> arguments) {
-    Type result =
-        switch (name) {
-          case "count", "grouping" -> ScalarType.BIGINT;
-          case "avg" -> ScalarType.DOUBLE;
-          case "min", "max" -> arguments.getFirst();
-          case "sum" ->
-              switch (arguments.getFirst()) {
-                case DecimalType decimal -> new DecimalType(38, decimal.scale());
-                case ScalarType.BIGINT, ScalarType.HUGEINT -> ScalarType.HUGEINT;
-                case ScalarType.REAL, ScalarType.DOUBLE -> ScalarType.DOUBLE;
-                default -> ScalarType.BIGINT;
-              };
-          default -> throw TarnException.unsupported("The aggregate " + name);
-        };
-    return new AggregateFunction(name, arguments, result);
+    Definition definition = BY_NAME.get(name);
+    Implementation chosen = definition == null ? null : definition.overloads().choose(arguments);
+    if (definition != null && chosen != null) {
+      return new AggregateFunction(definition.name(), chosen);
+    }
+    String call =
+        arguments.stream().map(Type::toString).collect(Collectors.joining(", ", "(", ")"));
+    String hint = definition == null ? "" : ". It is called as " + name + definition.signature();
+    throw new TarnException(
+        SqlState.UNDEFINED_FUNCTION, "There is no aggregate " + name + call + hint);
+  }
+
+  /** The lines of the function reference. */
+  public static List<FunctionDoc> reference() {
+    return DEFINITIONS.stream()
+        .map(
+            definition ->
+                new FunctionDoc(
+                    "Aggregates",
+                    definition.allNames(),
+                    definition.name() + definition.signature(),
+                    definition.description()))
+        .toList();
+  }
+
+  private static Map<String, Definition> byName() {
+    Map<String, Definition> byName = new HashMap<>();
+    for (Definition definition : DEFINITIONS) {
+      definition.allNames().forEach(name -> byName.put(name, definition));
+    }
+    return Map.copyOf(byName);
   }
 }

@@ -1,6 +1,5 @@
 package dev.tarn.exec.aggregate;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -45,6 +44,6 @@ public record HashAggregate(
 
   @Override
   public void run(OperatorContext context, Pipeline output) {
-    throw TarnException.unsupported("Aggregation");
+    new AggregateRun(this, context).run(output);
   }
 }

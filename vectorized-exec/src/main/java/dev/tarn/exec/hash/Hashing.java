@@ -31,26 +31,37 @@ public final class Hashing {
   /** Hashes the first {@code count} rows of flat columns that are not nested. NULL is a value. */
   public static void hash(Column[] keys, int count, long[] hashes) {
     Arrays.fill(hashes, 0, count, SEED);
-    if (colliding) {
-      return;
-    }
-    for (Column key : keys) {
-      MemorySegment validity = key.validity();
-      if (validity != null) {
-        addNullable(key, validity, count, hashes);
-      } else if (key.layout() == Layout.VIEW) {
-        addStrings(key.values(), key.buffers(), count, hashes);
-      } else if (key.layout() == Layout.INT128) {
-        addPairs(key.values(), count, hashes);
-      } else {
-        addWords(key.values(), count, hashes);
+    if (!colliding) {
+      for (Column key : keys) {
+        addColumn(key, count, hashes);
       }
     }
+  }
+
+  /**
+   * Like {@link #hash} for one column, and never forced to collide: these hashes decide results.
+   */
+  public static void hashForSketch(Column key, int count, long[] hashes) {
+    Arrays.fill(hashes, 0, count, SEED);
+    addColumn(key, count, hashes);
   }
 
   /** The hash of one word, as {@link #hash} gives it for a single column. */
   public static long ofWord(long word) {
     return add(SEED, word);
+  }
+
+  private static void addColumn(Column key, int count, long[] hashes) {
+    MemorySegment validity = key.validity();
+    if (validity != null) {
+      addNullable(key, validity, count, hashes);
+    } else if (key.layout() == Layout.VIEW) {
+      addStrings(key.values(), key.buffers(), count, hashes);
+    } else if (key.layout() == Layout.INT128) {
+      addPairs(key.values(), count, hashes);
+    } else {
+      addWords(key.values(), count, hashes);
+    }
   }
 
   private static void addWords(MemorySegment values, int count, long[] hashes) {

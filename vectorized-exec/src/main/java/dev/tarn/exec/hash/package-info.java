@@ -1,4 +1,4 @@
-/** Hash functions for grouping and joining. */
+/** Hash functions, and the tables that map keys to groups. */
 @NullMarked
 package dev.tarn.exec.hash;
 

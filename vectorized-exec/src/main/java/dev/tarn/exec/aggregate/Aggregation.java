@@ -1,0 +1,157 @@
+package dev.tarn.exec.aggregate;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.state.States;
+import dev.tarn.exec.hash.PartialGroups;
+import dev.tarn.exec.hash.PartitionedBlock;
+import dev.tarn.exec.hash.RowLayout;
+import dev.tarn.exec.hash.Rows;
+import dev.tarn.exec.hash.Scratch;
+import dev.tarn.exec.hash.StateHeap;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Worker;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One grouping of rows by some keys. Each worker fills its own {@link Partial}, and {@link #finish}
+ * brings equal keys together.
+ */
+final class Aggregation implements AutoCloseable {
+  private static final int[] FIRST_GROUP = new int[Batch.MAX_ROWS];
+
+  private final List<Type> keyTypes;
+  private final RowLayout keys;
+  private final StateLayout states;
+  private final OperatorContext context;
+  private final PerWorker<Workbench> benches;
+  private final Allocator memory;
+  private final StateHeap strings;
+  private final PerWorker<Partial> partials;
+
+  Aggregation(
+      List<Type> keyTypes,
+      StateLayout states,
+      OperatorContext context,
+      PerWorker<Workbench> benches) {
+    this.keyTypes = keyTypes;
+    this.states = states;
+    this.context = context;
+    this.benches = benches;
+    keys = RowLayout.ofKeys(keyTypes);
+    memory = context.memory().child();
+    strings = new StateHeap(memory);
+    partials = new PerWorker<>(context.threads(), worker -> new Partial(benches.get(worker)));
+  }
+
+  Partial partial(Worker worker) {
+    return partials.get(worker);
+  }
+
+  /** Ends the input. With no keys there is one group, even if no row came. */
+  Groups finish() {
+    if (keyTypes.isEmpty() && partials.all().isEmpty()) {
+      context.parallel(1, (worker, _) -> partial(worker).place(new Column[0], 1));
+    }
+    List<Partial> all = partials.all();
+    if (!all.isEmpty() && all.stream().allMatch(partial -> partial.sorted != null)) {
+      SortedGroups sorted = new SortedGroups(keyTypes.getFirst(), context.threads(), memory);
+      if (sorted.join(all.stream().flatMap(Partial::chunks).toList(), all.getFirst().updater)) {
+        return sorted;
+      }
+    }
+    context.parallel(all.size(), (_, index) -> all.get(index).finish());
+    List<PartitionedBlock> blocks =
+        all.stream().flatMap(partial -> partial.blocks.stream()).toList();
+    context.count(
+        "partial groups",
+        blocks.stream().mapToLong(block -> block.start(PartitionedBlock.PARTITIONS)).sum());
+    return new PartitionedGroups(keys, states, strings, blocks, benches, context.threads(), memory);
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+
+  /** One worker's groups. */
+  final class Partial {
+    private final StateUpdater updater;
+    private final PartialGroups hashed;
+    private @Nullable SortedRuns sorted;
+    private List<PartitionedBlock> blocks = List.of();
+
+    private Partial(Workbench bench) {
+      updater = bench.updater(states);
+      hashed = new PartialGroups(keys, states.words(), strings, bench.scratch(), memory);
+      if (keyTypes.size() == 1 && keyTypes.getFirst().layout() == Layout.LONG) {
+        sorted = new SortedRuns(states.words(), context.batchSize(), memory);
+      }
+    }
+
+    /** Finds or makes the group of each row. */
+    Placement place(Column[] columns, int count) {
+      if (columns.length == 0) {
+        if (hashed.size() == 0) {
+          hashed.find(columns, 1);
+        }
+        return hashedPlacement(FIRST_GROUP);
+      }
+      Placement placement = sorted == null ? null : sorted.place(columns[0], count);
+      if (placement != null) {
+        return placement;
+      }
+      giveUpOrder();
+      return hashedPlacement(hashed.find(columns, count));
+    }
+
+    /** Adds rows of the operator's input to the groups of these keys. */
+    void add(Column[] columns, Batch batch) {
+      updater.addRows(place(columns, batch.size()), batch);
+    }
+
+    /** Adds rows that were made distinct to the groups of these keys. */
+    void add(Column[] columns, StateLayout.Input input, Column[] arguments, int count) {
+      updater.addDistinct(place(columns, count), input, arguments, count);
+    }
+
+    /** Adds the states of other groups to the groups of these keys. */
+    void merge(Column[] columns, States source, int count) {
+      Placement placement = place(columns, count);
+      updater.combine(source, Scratch.ASCENDING, placement.states(), placement.groups(), count);
+    }
+
+    private Placement hashedPlacement(int[] groups) {
+      Rows rows = hashed.rows();
+      return new Placement(
+          new States(rows.memory(), rows.stride(), keys.words()), groups, hashed.size());
+    }
+
+    private Stream<SortedRuns.Chunk> chunks() {
+      return sorted == null ? Stream.empty() : sorted.chunks().stream();
+    }
+
+    private void giveUpOrder() {
+      SortedRuns runs = sorted;
+      sorted = null;
+      if (runs != null) {
+        runs.drain(
+            keyTypes.getFirst(),
+            groups -> {
+              context.checkCancelled();
+              merge(groups.keys(), groups.states(), groups.size());
+            });
+      }
+    }
+
+    private void finish() {
+      giveUpOrder();
+      blocks = hashed.finish();
+    }
+  }
+}

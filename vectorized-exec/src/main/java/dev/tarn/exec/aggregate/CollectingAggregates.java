@@ -1,0 +1,177 @@
+package dev.tarn.exec.aggregate;
+
+import static dev.tarn.api.type.ScalarType.BIGINT;
+import static dev.tarn.api.type.ScalarType.BINARY;
+import static dev.tarn.api.type.ScalarType.DATE;
+import static dev.tarn.api.type.ScalarType.DOUBLE;
+import static dev.tarn.api.type.ScalarType.INTERVAL;
+import static dev.tarn.api.type.ScalarType.TIME;
+import static dev.tarn.api.type.ScalarType.TIMESTAMP;
+import static dev.tarn.api.type.ScalarType.TIMESTAMPTZ;
+import static dev.tarn.api.type.ScalarType.TIMESTAMPTZ_NS;
+import static dev.tarn.api.type.ScalarType.TIMESTAMP_NS;
+import static dev.tarn.api.type.ScalarType.TIME_NS;
+import static dev.tarn.api.type.ScalarType.VARCHAR;
+import static dev.tarn.exec.aggregate.Definition.isNumber;
+import static dev.tarn.exec.aggregate.Definition.unary;
+
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.state.Digest;
+import dev.tarn.exec.aggregate.state.DistinctSketch;
+import dev.tarn.exec.aggregate.state.Frequencies;
+import dev.tarn.exec.aggregate.state.JoinedStrings;
+import dev.tarn.exec.aggregate.state.ListOfRows;
+import dev.tarn.exec.aggregate.state.Quantile;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregates that keep all values of a group, or a sketch of them. */
+final class CollectingAggregates {
+  private static final String FRACTION = "DOUBLE or DOUBLE[] fraction";
+  private static final Set<Type> TIMES =
+      Set.of(TIME, TIME_NS, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, TIMESTAMPTZ_NS, INTERVAL);
+
+  static final List<Definition> DEFINITIONS =
+      List.of(
+          new Definition(
+              "array_agg list",
+              "(ANY x) -> ANY[]",
+              "All values as a list, NULLs included.",
+              unary(type -> Implementation.of(List.of(type), new ListOfRows(type)))),
+          new Definition(
+              "string_agg listagg group_concat",
+              "(VARCHAR x[, VARCHAR separator]) -> VARCHAR",
+              "The values joined by the separator, which is a comma by default. Also for BINARY.",
+              CollectingAggregates::joinedStrings),
+          new Definition(
+              "mode",
+              "(ANY x) -> ANY",
+              "The most frequent value, and of several the least.",
+              unary(
+                  type ->
+                      Implementation.sorting(
+                          List.of(type),
+                          Frequencies.mode(type, false),
+                          Frequencies.mode(type, true)))),
+          new Definition(
+              "histogram",
+              "(ANY x) -> MAP(ANY, BIGINT)",
+              "How often each value occurs.",
+              unary(type -> Implementation.of(List.of(type), Frequencies.histogram(type)))),
+          new Definition(
+              "median",
+              "(ANY x) -> ANY",
+              "The quantile at 0.5: continuous for numbers and times, and otherwise discrete.",
+              unary(CollectingAggregates::median)),
+          new Definition(
+              "percentile_cont",
+              "(" + FRACTION + ") WITHIN GROUP (ORDER BY x) -> DOUBLE or a time",
+              "The exact quantile of numbers or times, interpolated between two values.",
+              withFractions((type, fractions) -> continuous(type, fractions, false))),
+          new Definition(
+              "quantile_cont",
+              "(x, " + FRACTION + ") -> DOUBLE, a decimal or a time",
+              "Like percentile_cont, but a decimal keeps its type and drops further digits.",
+              withFractions((type, fractions) -> continuous(type, fractions, true))),
+          new Definition(
+              "percentile_disc",
+              "(" + FRACTION + ") WITHIN GROUP (ORDER BY ANY x) -> ANY",
+              "The first value at or past the fraction of all values.",
+              withFractions(CollectingAggregates::discrete)),
+          new Definition(
+              "quantile_disc quantile",
+              "(ANY x, " + FRACTION + ") -> ANY",
+              "The same as percentile_disc.",
+              withFractions(CollectingAggregates::discrete)),
+          new Definition(
+              "approx_quantile",
+              "(DOUBLE x, " + FRACTION + ") -> DOUBLE",
+              "An estimate of the quantile of the finite values, from a t-digest of 16 KB.",
+              withFractions(CollectingAggregates::approximate)),
+          new Definition(
+              "approx_count_distinct",
+              "(ANY x) -> BIGINT",
+              "The number of different values: exact up to 255, and then usually within 2%.",
+              unary(
+                  type ->
+                      new Implementation(
+                          List.of(type),
+                          BIGINT,
+                          DistinctSketch.kind(type),
+                          DistinctSketch::finisher))));
+
+  private CollectingAggregates() {}
+
+  private static @Nullable Implementation joinedStrings(List<Type> arguments) {
+    if (arguments.isEmpty() || arguments.size() > 2) {
+      return null;
+    }
+    Type text = arguments.getFirst() == BINARY ? BINARY : VARCHAR;
+    List<Type> types = Collections.nCopies(arguments.size(), text);
+    return Implementation.of(types, new JoinedStrings(types));
+  }
+
+  /** Takes a value and fractions, and tells {@code choose} the type that the fractions become. */
+  private static Definition.Overloads withFractions(
+      BiFunction<Type, List<Type>, @Nullable Implementation> choose) {
+    return arguments -> {
+      if (arguments.size() != 2) {
+        return null;
+      }
+      if (arguments.getLast() instanceof ListType list && isNumber(list.element())) {
+        return choose.apply(arguments.getFirst(), List.of(new ListType(DOUBLE)));
+      }
+      return isNumber(arguments.getLast())
+          ? choose.apply(arguments.getFirst(), List.of(DOUBLE))
+          : null;
+    };
+  }
+
+  private static Implementation median(Type type) {
+    return Objects.requireNonNullElseGet(
+        continuous(type, List.of(), true), () -> discrete(type, List.of()));
+  }
+
+  private static @Nullable Implementation continuous(
+      Type type, List<Type> fractions, boolean keepsDecimals) {
+    if (type == DATE) {
+      return quantile(TIMESTAMP, fractions, TIMESTAMP, true);
+    }
+    if (TIMES.contains(type) || (keepsDecimals && type instanceof DecimalType)) {
+      return quantile(type, fractions, type, true);
+    }
+    return isNumber(type) ? quantile(type.isWide() ? DOUBLE : type, fractions, DOUBLE, true) : null;
+  }
+
+  private static Implementation discrete(Type type, List<Type> fractions) {
+    return quantile(type, fractions, type, false);
+  }
+
+  private static Implementation quantile(
+      Type type, List<Type> fractions, Type result, boolean continuous) {
+    List<Type> arguments = Stream.concat(Stream.of(type), fractions.stream()).toList();
+    return Implementation.sorting(
+        arguments,
+        new Quantile(arguments, result, continuous, false),
+        new Quantile(arguments, result, continuous, true));
+  }
+
+  private static @Nullable Implementation approximate(Type type, List<Type> fractions) {
+    Type wanted = fractions.getFirst();
+    if (!isNumber(type)) {
+      return null;
+    }
+    return new Implementation(
+        List.of(DOUBLE, wanted),
+        Digest.resultType(wanted),
+        Digest.kind(wanted),
+        workspace -> Digest.finisher(wanted, workspace));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.tarn.exec.aggregate.state;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.exec.hash.EncodedRows;
+import dev.tarn.exec.hash.RowEncoder;
+import dev.tarn.exec.hash.RowLayout;
+import dev.tarn.exec.hash.Rows;
+import dev.tarn.exec.hash.StateHeap;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Keeps all rows of a group, in order, as a tree of nodes in the heap.
+ *
+ * <p>A sequence is a node and a number of rows. Every node starts with an earlier sequence. A leaf
+ * has the remaining rows after that, and a joint has the node of a later sequence. Nothing is ever
+ * changed but the unused end of a leaf, so combining two states is one new joint.
+ */
+final class Collect implements Fold {
+  static final int WORDS = 4;
+
+  /** The words of a state: its sequence, and the unused end of its last leaf. */
+  private static final int SIZE = 0;
+
+  private static final int NODE = 1;
+  private static final int CURSOR = 2;
+  private static final int ROOM = 3;
+
+  /** The bytes of a node. A joint's earlier size is negated. */
+  private static final int EARLIER_SIZE = 0;
+
+  private static final int EARLIER_NODE = 8;
+  private static final int REST = 16;
+
+  private static final int LARGEST_LEAF_BYTES = 1 << 15;
+
+  private final StateHeap.Writer heap;
+  private final RowEncoder encoder;
+  private final int rowBytes;
+
+  Collect(RowLayout layout, Workspace workspace) {
+    heap = workspace.heap();
+    encoder = new RowEncoder(layout, workspace.memory());
+    rowBytes = layout.words() * Long.BYTES;
+  }
+
+  static long size(States states, int state) {
+    return states.get(state, SIZE);
+  }
+
+  /** Copies a state's rows to {@code target}, from its row {@code at}. */
+  static void copy(States states, int state, MemorySegment[] heap, Rows target, long at) {
+    copy(states.get(state, NODE), size(states, state), heap, target, at);
+  }
+
+  @Override
+  public void update(States states, int[] groups, Column[] arguments, int count) {
+    EncodedRows encoded = encoder.encodeValues(arguments, count);
+    Rows rows = encoded.rows();
+    encoded.keepStrings(rows, 0, count, heap);
+    int row = 0;
+    while ((row = append(states, groups, rows, row, count, heap.buffers())) < count) {
+      addLeaf(states, groups[row]);
+    }
+  }
+
+  @Override
+  public void combine(States source, int[] from, States target, int[] to, int count) {
+    for (int i = 0; i < count; i++) {
+      long more = size(source, from[i]);
+      if (more > 0) {
+        long node = source.get(from[i], NODE);
+        long size = size(target, to[i]);
+        target.set(to[i], NODE, size == 0 ? node : joint(size, target.get(to[i], NODE), node));
+        target.set(to[i], SIZE, size + more);
+        target.set(to[i], ROOM, 0);
+      }
+    }
+  }
+
+  /** Appends rows until one finds no room, and returns that row. */
+  private static int append(
+      States states, int[] groups, Rows rows, int first, int count, MemorySegment[] heap) {
+    for (int row = first; row < count; row++) {
+      int state = groups[row];
+      long room = states.get(state, ROOM);
+      if (room == 0) {
+        return row;
+      }
+      long cursor = states.get(state, CURSOR);
+      MemorySegment leaf = heap[(int) cursor];
+      if (rows.stride() == 1) {
+        leaf.set(Slots.LONG, StateHeap.offset(cursor), rows.get(row, 0));
+      } else {
+        MemorySegment.copy(
+            rows.memory(), rows.bytes(row), leaf, StateHeap.offset(cursor), rows.bytes(1));
+      }
+      states.set(state, CURSOR, StateHeap.advance(cursor, rows.bytes(1)));
+      states.set(state, ROOM, room - 1);
+      states.add(state, SIZE, 1);
+    }
+    return count;
+  }
+
+  private void addLeaf(States states, int state) {
+    long size = size(states, state);
+    long room = Math.max(1, Math.min(size, LARGEST_LEAF_BYTES / rowBytes));
+    long leaf = node(size, states.get(state, NODE), room * rowBytes);
+    states.set(state, NODE, leaf);
+    states.set(state, CURSOR, StateHeap.advance(leaf, REST));
+    states.set(state, ROOM, room);
+  }
+
+  private long joint(long earlierSize, long earlier, long later) {
+    long joint = node(-earlierSize, earlier, Long.BYTES);
+    heap.buffer(joint).set(Slots.LONG, StateHeap.offset(joint) + REST, later);
+    return joint;
+  }
+
+  private long node(long earlierSize, long earlier, long restBytes) {
+    long node = heap.take(REST + restBytes);
+    MemorySegment buffer = heap.buffer(node);
+    buffer.set(Slots.LONG, StateHeap.offset(node) + EARLIER_SIZE, earlierSize);
+    buffer.set(Slots.LONG, StateHeap.offset(node) + EARLIER_NODE, earlier);
+    return node;
+  }
+
+  /** Recurses only into the shorter side of a joint, so the depth is logarithmic. */
+  private static void copy(long first, long rows, MemorySegment[] heap, Rows target, long start) {
+    long node = first;
+    long size = rows;
+    long at = start;
+    while (size > 0) {
+      MemorySegment buffer = heap[(int) node];
+      long offset = StateHeap.offset(node);
+      long signedSize = buffer.get(Slots.LONG, offset + EARLIER_SIZE);
+      long earlierSize = Math.abs(signedSize);
+      long laterSize = size - earlierSize;
+      node = buffer.get(Slots.LONG, offset + EARLIER_NODE);
+      size = earlierSize;
+      if (signedSize >= 0) {
+        long to = target.bytes(at + earlierSize);
+        MemorySegment.copy(buffer, offset + REST, target.memory(), to, target.bytes(laterSize));
+      } else if (laterSize <= earlierSize) {
+        copy(buffer.get(Slots.LONG, offset + REST), laterSize, heap, target, at + earlierSize);
+      } else {
+        copy(node, earlierSize, heap, target, at);
+        node = buffer.get(Slots.LONG, offset + REST);
+        size = laterSize;
+        at += earlierSize;
+      }
+    }
+  }
+}

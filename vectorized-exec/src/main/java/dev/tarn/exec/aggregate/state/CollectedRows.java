@@ -1,0 +1,124 @@
+package dev.tarn.exec.aggregate.state;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.hash.RowDecoder;
+import dev.tarn.exec.hash.RowLayout;
+import dev.tarn.exec.hash.Rows;
+import dev.tarn.exec.row.RowTable;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.sort.RowOrder;
+import dev.tarn.exec.sort.SortKey;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reads the states of a {@link Collect} as flat columns, for one thread. It loads as many states at
+ * a time as fit the cache, and at least one.
+ */
+final class CollectedRows {
+  private static final int USUAL_ROWS = 1 << 14;
+  private static final int MAX_ROWS = 1 << 30;
+
+  private final RowDecoder decoder;
+  private final Workspace workspace;
+  private final int[] starts = new int[Batch.MAX_ROWS + 1];
+  private Rows rows;
+  private Column[] columns = {};
+  private int firstState;
+  private int groups;
+
+  CollectedRows(RowLayout layout, Workspace workspace) {
+    this.workspace = workspace;
+    decoder = new RowDecoder(layout, workspace.memory());
+    rows = new Rows(MemorySegment.NULL, layout.words());
+  }
+
+  /** Loads all these states, some at a time, and calls {@code reader} after each load. */
+  void forEachLoad(States states, int first, int count, Runnable reader) {
+    for (firstState = first; firstState < first + count; firstState += groups) {
+      workspace.checkCancelled().run();
+      measure(states, first + count);
+      rows = rows.ensure(size(), 0, workspace.memory());
+      MemorySegment[] heap = workspace.heap().buffers();
+      for (int group = 0; group < groups; group++) {
+        Collect.copy(states, state(group), heap, rows, starts[group]);
+      }
+      columns = decoder.decode(rows, size(), heap);
+      reader.run();
+    }
+  }
+
+  /** The number of loaded states. */
+  int groups() {
+    return groups;
+  }
+
+  int state(int group) {
+    return firstState + group;
+  }
+
+  /** The first row of a group in the columns. */
+  int start(int group) {
+    return starts[group];
+  }
+
+  int end(int group) {
+    return starts[group + 1];
+  }
+
+  int size() {
+    return starts[groups];
+  }
+
+  /** A loaded column, whose slots the reader may change. */
+  Column column(int index) {
+    return columns[index];
+  }
+
+  /** Orders the rows within each group. Only ties in all keys are {@link RowOrder#TIE}. */
+  RowOrder sort(List<SortKey> keys, Allocator memory) {
+    List<Column> table = new ArrayList<>(List.of(groupColumn(memory)));
+    List<SortKey> order = new ArrayList<>(List.of(SortKey.ascending(0)));
+    for (SortKey key : keys) {
+      Column column = columns[key.column()];
+      order.add(key.on(table.size()));
+      table.add(new SlotForm(column.type(), memory).key(column));
+    }
+    Workers caller = Workers.caller(workspace.checkCancelled());
+    return RowOrder.of(new RowTable(size(), table), order, 1, caller, memory);
+  }
+
+  private Column groupColumn(Allocator memory) {
+    MemorySegment numbers = memory.allocate((long) size() * Long.BYTES);
+    for (int group = 0; group < groups; group++) {
+      for (int row = start(group); row < end(group); row++) {
+        Slots.setLong(numbers, row, group);
+      }
+    }
+    return Column.flat(ScalarType.INTEGER, Layout.LONG, size(), numbers, null);
+  }
+
+  private void measure(States states, int endState) {
+    for (groups = 0; state(groups) < endState; groups++) {
+      long end = starts[groups] + Collect.size(states, state(groups));
+      if (groups > 0 && end > USUAL_ROWS) {
+        return;
+      }
+      if (end > MAX_ROWS) {
+        throw new TarnException(
+            SqlState.LIMIT_EXCEEDED,
+            "An aggregate would have to hold more than 2^30 rows of one group");
+      }
+      starts[groups + 1] = (int) end;
+    }
+  }
+}

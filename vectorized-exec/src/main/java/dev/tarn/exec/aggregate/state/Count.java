@@ -1,0 +1,47 @@
+package dev.tarn.exec.aggregate.state;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+
+/** The number of rows. */
+public final class Count implements Fold.Reduction {
+  public static final StateKind KIND =
+      StateKind.strict("count", 1, _ -> new Count(), StateKind.Trait.COUNTS);
+
+  private Count() {}
+
+  /** Reads any state that {@linkplain StateKind.Trait#COUNTS counts}. */
+  public static Finisher finisher(Workspace workspace) {
+    ColumnBuffer buffer = new ColumnBuffer(workspace.memory());
+    return (states, first, count) ->
+        Column.flat(
+            ScalarType.BIGINT,
+            Layout.LONG,
+            count,
+            Results.words(states, first, count, 0, buffer),
+            null);
+  }
+
+  @Override
+  public void update(States states, int[] groups, Column[] arguments, int count) {
+    for (int row = 0; row < count; row++) {
+      states.add(groups[row], 0, 1);
+    }
+  }
+
+  @Override
+  public void reduce(States states, Clusters clusters, Column[] arguments) {
+    for (int cluster = 0; cluster < clusters.count(); cluster++) {
+      states.add(cluster, 0, clusters.size(cluster));
+    }
+  }
+
+  @Override
+  public void combine(States source, int[] from, States target, int[] to, int count) {
+    for (int i = 0; i < count; i++) {
+      target.add(to[i], 0, source.get(from[i], 0));
+    }
+  }
+}

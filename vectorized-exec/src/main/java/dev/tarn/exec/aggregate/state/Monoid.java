@@ -1,0 +1,83 @@
+package dev.tarn.exec.aggregate.state;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.type.Type;
+
+/** Values folded by an operator that is associative and commutative, word by word. */
+public final class Monoid implements Fold {
+  /** The operators. */
+  public enum Operation {
+    AND,
+    OR,
+    XOR,
+    /** Of doubles. */
+    PRODUCT;
+
+    private long apply(long left, long right) {
+      return switch (this) {
+        case AND -> left & right;
+        case OR -> left | right;
+        case XOR -> left ^ right;
+        case PRODUCT ->
+            Double.doubleToRawLongBits(
+                times(Double.longBitsToDouble(left), Double.longBitsToDouble(right)));
+      };
+    }
+  }
+
+  private final Operation operation;
+  private final int words;
+  private final ColumnBuffer flat;
+
+  private Monoid(Operation operation, Type type, Workspace workspace) {
+    this.operation = operation;
+    words = type.layout().words();
+    flat = new ColumnBuffer(workspace.memory());
+  }
+
+  public static StateKind kind(Operation operation, Type type) {
+    return StateKind.strict(
+        operation.name(),
+        1 + type.layout().words(),
+        workspace -> new Monoid(operation, type, workspace),
+        StateKind.Trait.COUNTS);
+  }
+
+  public static Finisher finisher(Type type, Workspace workspace) {
+    return Cell.of(type, 1).finisher(type, 0, workspace);
+  }
+
+  @Override
+  public void update(States states, int[] groups, Column[] arguments, int count) {
+    States values = new States(flat.widen(arguments[0]).values(), words, 0);
+    for (int row = 0; row < count; row++) {
+      add(values, row, 1, states, groups[row]);
+    }
+  }
+
+  @Override
+  public void combine(States source, int[] from, States target, int[] to, int count) {
+    States values = source.shift(1);
+    for (int i = 0; i < count; i++) {
+      long rows = source.get(from[i], 0);
+      if (rows > 0) {
+        add(values, from[i], rows, target, to[i]);
+      }
+    }
+  }
+
+  private void add(States values, int row, long rows, States states, int state) {
+    boolean first = states.get(state, 0) == 0;
+    for (int word = 0; word < words; word++) {
+      long value = values.get(row, word);
+      states.set(
+          state, 1 + word, first ? value : operation.apply(states.get(state, 1 + word), value));
+    }
+    states.add(state, 0, rows);
+  }
+
+  private static double times(double left, double right) {
+    return Results.checked(left * right, left, right, "The product");
+  }
+}

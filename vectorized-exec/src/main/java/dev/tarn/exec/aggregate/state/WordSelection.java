@@ -1,0 +1,60 @@
+package dev.tarn.exec.aggregate.state;
+
+import dev.tarn.api.column.Slots;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Finds the word that sorting would put at a position, by Hoare's selection with no branches. */
+final class WordSelection {
+  private final MemorySegment words;
+
+  /** The last position selected. No word before it in its range is greater, and none after less. */
+  private int settled = -1;
+
+  WordSelection(MemorySegment words) {
+    this.words = words;
+  }
+
+  /** Selects within a range, which it reorders. Ranges must be the same or not overlap. */
+  long select(int start, int end, int position) {
+    boolean known = settled >= start && settled < end;
+    int from = known && settled <= position ? settled : start;
+    int to = known && settled >= position ? settled + 1 : end;
+    while (to - from > 1) {
+      long pivot = pivot(from, to);
+      int less = moveToFront(words, from, to, pivot);
+      if (position < less) {
+        to = less;
+      } else if (less > from) {
+        from = less;
+      } else {
+        int equal = pivot == Long.MAX_VALUE ? to : moveToFront(words, from, to, pivot + 1);
+        from = position < equal ? to : equal;
+      }
+    }
+    settled = position;
+    return Slots.getLong(words, position);
+  }
+
+  /** The median of three words chosen by chance, so that no input is slow. */
+  private long pivot(int from, int to) {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    long first = Slots.getLong(words, random.nextInt(from, to));
+    long second = Slots.getLong(words, random.nextInt(from, to));
+    long third = Slots.getLong(words, random.nextInt(from, to));
+    return Math.clamp(third, Math.min(first, second), Math.max(first, second));
+  }
+
+  /** Moves the words below a bound to the front of a range, and returns where they end. */
+  private static int moveToFront(MemorySegment words, int from, int to, long bound) {
+    int front = from;
+    for (int i = from; i < to; i++) {
+      long word = Slots.getLong(words, i);
+      Slots.setLong(words, i, Slots.getLong(words, front));
+      Slots.setLong(words, front, word);
+      long difference = word - bound;
+      front += (int) ((difference ^ ((word ^ bound) & (difference ^ word))) >>> 63);
+    }
+    return front;
+  }
+}

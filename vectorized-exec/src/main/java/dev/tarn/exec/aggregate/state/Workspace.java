@@ -1,0 +1,13 @@
+package dev.tarn.exec.aggregate.state;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.hash.StateHeap;
+
+/**
+ * What one thread lends to folds and finishers.
+ *
+ * @param heap for the parts of states that vary in size
+ * @param memory for what is needed only during a call, and for results
+ * @param checkCancelled throws if the query was cancelled
+ */
+public record Workspace(StateHeap.Writer heap, Allocator memory, Runnable checkCancelled) {}

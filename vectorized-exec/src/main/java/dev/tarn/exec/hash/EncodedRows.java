@@ -1,0 +1,36 @@
+package dev.tarn.exec.hash;
+
+import dev.tarn.api.column.Views;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Rows in a {@link RowLayout}.
+ *
+ * @param buffers for each view of a row, the buffers that it refers to
+ */
+public record EncodedRows(RowLayout layout, Rows rows, int count, MemorySegment[][] buffers) {
+  /** Rows whose long strings are all in one heap. */
+  static EncodedRows inHeap(RowLayout layout, Rows rows, int count, MemorySegment[] heap) {
+    MemorySegment[][] buffers = new MemorySegment[layout.viewWords.length][];
+    Arrays.fill(buffers, heap);
+    return new EncodedRows(layout, rows, count, buffers);
+  }
+
+  /** Moves to a heap the long strings of {@code copies}, which are copies of rows from here. */
+  public void keepStrings(Rows copies, int first, int end, StateHeap.Writer heap) {
+    for (int view = 0; view < buffers.length; view++) {
+      keepStrings(copies, first, end, layout.viewWords[view], buffers[view], heap);
+    }
+  }
+
+  private static void keepStrings(
+      Rows rows, int first, int end, int word, MemorySegment[] source, StateHeap.Writer heap) {
+    for (int row = first; row < end; row++) {
+      int length = (int) rows.get(row, word);
+      if (length > Views.MAX_INLINE) {
+        rows.set(row, word + 1, heap.keep(length, rows.get(row, word + 1), source));
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.tarn.exec.hash;
+
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import java.lang.foreign.MemorySegment;
+
+/** Memory read as rows of {@code stride} 64-bit words. */
+public record Rows(MemorySegment memory, int stride) {
+  public long get(int row, int word) {
+    return Slots.getLong(memory, ((long) row * stride) + word);
+  }
+
+  public void set(int row, int word, long value) {
+    Slots.setLong(memory, ((long) row * stride) + word, value);
+  }
+
+  /** The size of {@code count} rows. */
+  public long bytes(long count) {
+    return count * stride * Long.BYTES;
+  }
+
+  /** The rows from {@code first} on. */
+  public Rows from(int first) {
+    return new Rows(memory.asSlice(bytes(first)), stride);
+  }
+
+  /** Sets all words of some rows to zero. */
+  public void clear(int first, int count) {
+    memory.asSlice(bytes(first), bytes(count)).fill((byte) 0);
+  }
+
+  /**
+   * These rows if they have room for {@code count}, or a copy of the first {@code keep} that has.
+   */
+  public Rows ensure(long count, int keep, Allocator allocator) {
+    return bytes(count) <= memory.byteSize()
+        ? this
+        : new Rows(allocator.ensure(memory, bytes(count), bytes(keep)), stride);
+  }
+
+  /**
+   * Copies the first words of rows. It goes down the rows for each pair of words, since a loop over
+   * the few words of one row costs more to enter than to run.
+   */
+  void copy(int[] from, Rows target, int[] to, int count, int words) {
+    for (int word = 0; word + 1 < words; word += 2) {
+      copyPair(from, target, to, count, word);
+    }
+    if (words % 2 == 1) {
+      copyWord(from, target, to, count, words - 1);
+    }
+  }
+
+  private void copyPair(int[] from, Rows target, int[] to, int count, int word) {
+    for (int i = 0; i < count; i++) {
+      long first = get(from[i], word);
+      long second = get(from[i], word + 1);
+      target.set(to[i], word, first);
+      target.set(to[i], word + 1, second);
+    }
+  }
+
+  private void copyWord(int[] from, Rows target, int[] to, int count, int word) {
+    for (int i = 0; i < count; i++) {
+      target.set(to[i], word, get(from[i], word));
+    }
+  }
+}
