@@ -1,5 +1,7 @@
 package dev.tarn.planner.binder;
 
+import dev.tarn.api.type.Interval;
+import dev.tarn.planner.logical.Literal;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.ScalarType;
@@ -46,7 +48,7 @@ record BoundWindow(Keys keys, Frame.Unit unit, Bound start, Bound end, Frame.Exc
     } else if (!offsets.isEmpty()) {
       Rex key = order.getFirst().expression();
       Type type = distanceType(key, offsets, where);
-      offsets = Lists.map(offsets, offset -> Coercions.cast(offset, type, where, scope));
+      offsets = Lists.map(offsets, offset -> distance(offset, key, type, where, scope));
       if (type != ScalarType.INTERVAL) {
         Rex converted = Coercions.cast(key, type, where, scope);
         order = List.of(new SortExpression(converted, window.order().getFirst()));
@@ -98,6 +100,15 @@ record BoundWindow(Keys keys, Frame.Unit unit, Bound start, Bound end, Frame.Exc
       throw error("RANGE with an offset cannot order by " + key.type(), where);
     }
     return ScalarType.INTERVAL;
+  }
+
+  /** As in DuckDB, an integer counts days if the key is a date. */
+  private static Rex distance(Rex offset, Rex key, Type type, SqlNode where, Scope scope) {
+    if (key.type() == ScalarType.DATE && TypeRules.isInteger(offset.type())) {
+      Literal day = new Literal(ScalarType.INTERVAL, new Interval(0, 1, 0));
+      return Functions.call("*", List.of(day, offset), where, scope);
+    }
+    return Coercions.implicitly(offset, type, "The offset of RANGE", where, scope);
   }
 
   private static void check(FrameSpec frame, int orderKeys, SqlNode where) {

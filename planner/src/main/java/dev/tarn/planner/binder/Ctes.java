@@ -27,7 +27,7 @@ final class Ctes {
     Scope scope = outer.withCtes(ctes);
     for (SqlNode node : items) {
       WithItem item = (WithItem) SyntaxNode.open(node);
-      Relation body = body(item, item.query(), node, scope);
+      Relation body = body(item, item.query(), node, item.recursive() ? guard(item, node, scope) : scope);
       Cte cte = new Cte(item.name(), body.plan(), body.variables(), item.materialization());
       if (ctes.put(Namespace.key(item.name()), () -> read(cte, body)) != null) {
         throw Positions.error(
@@ -37,6 +37,19 @@ final class Ctes {
       }
     }
     return scope;
+  }
+
+  /** Under RECURSIVE a query's own name hides any table's, but only a step may read it. */
+  private static Scope guard(WithItem item, SqlNode node, Scope scope) {
+    Supplier<Relation> refusal =
+        () -> {
+          throw Positions.error(
+              SqlState.INVALID_RECURSION,
+              Positions.quote(item.name()) + " reads itself outside the last operand of a UNION",
+              node,
+              "Write it as anchor UNION [ALL] step, without ORDER BY or LIMIT");
+        };
+    return scope.withCtes(Map.of(Namespace.key(item.name()), refusal));
   }
 
   private static Relation body(WithItem item, SqlNode query, SqlNode node, Scope scope) {

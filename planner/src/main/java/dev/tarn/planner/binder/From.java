@@ -1,5 +1,7 @@
 package dev.tarn.planner.binder;
 
+import java.util.ArrayList;
+import dev.tarn.planner.logical.Extension;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Lists;
@@ -76,9 +78,16 @@ record From(Rel plan, Namespace names) {
     String name = alias != null && generators.size() == 1 ? alias : usual;
     List<Variable> values = Lists.map(generators, each -> new Variable(name, each.type()));
     Variable ordinal = call.ordinality() ? new Variable("ordinality", ScalarType.BIGINT) : null;
-    List<NamedColumn> columns = Lists.map(values, value -> new NamedColumn(name, usual, value));
+    Extension results =
+        new Extension(
+            Generators.build(Rows.single(), generators, values, ordinal, UnaryOperator.identity()));
+    List<NamedColumn> columns = new ArrayList<>();
+    for (Generator generator : generators) {
+      Rex result = generator.result(values.get(columns.size()));
+      columns.add(new NamedColumn(name, usual, results.variable(result, name)));
+    }
     return new Relation(
-        Generators.build(Rows.single(), generators, values, ordinal, UnaryOperator.identity()),
+        results.build(),
         Lists.append(columns, ordinal == null ? null : new NamedColumn("ordinality", ordinal)));
   }
 

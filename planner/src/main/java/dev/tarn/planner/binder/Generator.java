@@ -1,5 +1,10 @@
 package dev.tarn.planner.binder;
 
+import java.math.BigDecimal;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Rex;
 import java.util.List;
@@ -10,6 +15,11 @@ sealed interface Generator {
   Type type();
 
   List<Rex> arguments();
+
+  /** What the call gives for one of those values. */
+  default Rex result(Variable value) {
+    return value;
+  }
 
   /** The elements of a list, or the entries of a map. */
   record Elements(Rex list) implements Generator {
@@ -24,8 +34,20 @@ sealed interface Generator {
     }
   }
 
-  /** The values from a start to a stop by a step. */
-  record Steps(List<Rex> arguments, boolean includesStop) implements Generator {
+  /**
+   * The values from a start to a stop by a step.
+   *
+   * @param scale for a series of decimals, which counts in units of their last digit
+   */
+  record Steps(List<Rex> arguments, boolean includesStop, int scale) implements Generator {
+    @Override
+    public Rex result(Variable value) {
+      if (scale == 0) {
+        return value;
+      }
+      BigDecimal unit = BigDecimal.valueOf(1, scale);
+      return Rexes.call("*", value, new Literal(new DecimalType(scale, scale), unit));
+    }
     @Override
     public Type type() {
       return arguments.getFirst().type();

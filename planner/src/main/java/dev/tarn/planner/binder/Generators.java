@@ -1,5 +1,7 @@
 package dev.tarn.planner.binder;
 
+import java.math.BigInteger;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ListType;
@@ -100,8 +102,8 @@ final class Generators {
   private static Rex asList(Generator generator) {
     return switch (generator) {
       case Generator.Elements(var list) -> list;
-      case Generator.Steps(var arguments, var includesStop) ->
-          Rexes.call(includesStop ? "generate_series" : "range", arguments);
+      case Generator.Steps steps ->
+          Rexes.call(steps.includesStop() ? "generate_series" : "range", steps.arguments());
     };
   }
 
@@ -123,30 +125,40 @@ final class Generators {
 
   private static Generator series(String name, List<Rex> given, SqlNode where, Scope scope) {
     Functions.checkArgumentCount(name, given.size(), 1, 3, where);
-    List<Rex> arguments = new ArrayList<>(given);
-    if (given.size() == 1) {
-      arguments.addFirst(Literal.bigint(0));
+    Rex start = given.size() == 1 ? Literal.bigint(0) : given.getFirst();
+    Rex stop = given.get(given.size() == 1 ? 0 : 1);
+    Rex step = given.size() == 3 ? given.getLast() : Literal.bigint(1);
+    boolean includesStop = name.equals("generate_series");
+    Type bounds = Coercions.commonType(List.of(start, stop), name, where);
+    if (step.type() == ScalarType.INTERVAL || (given.size() == 3 && isTemporal(bounds))) {
+      Type time = bounds == ScalarType.TIMESTAMPTZ ? bounds : ScalarType.TIMESTAMP;
+      List<Rex> arguments =
+          List.of(
+              Coercions.implicitly(start, time, "The start of " + name, where, scope),
+              Coercions.implicitly(stop, time, "The stop of " + name, where, scope),
+              Coercions.implicitly(step, ScalarType.INTERVAL, "The step of " + name, where, scope));
+      return new Generator.Steps(arguments, includesStop, 0);
     }
-    Type bounds = Coercions.commonType(arguments.subList(0, 2), name, where);
-    boolean isTemporal =
-        given.size() == 3 && !TypeRules.isNumeric(bounds) && bounds != ScalarType.NULL;
-    if (given.size() < 3) {
-      arguments.add(Literal.bigint(1));
+    List<Rex> numbers = List.of(start, stop, step);
+    Type common = Coercions.commonType(numbers, name, where);
+    if (!TypeRules.isExact(common) && common != ScalarType.NULL) {
+      throw Positions.error(
+          SqlState.UNDEFINED_FUNCTION,
+          name + " takes integers or decimals, or two timestamps and an interval",
+          where);
     }
-    Type value =
-        !isTemporal
-            ? ScalarType.BIGINT
-            : bounds == ScalarType.TIMESTAMPTZ ? ScalarType.TIMESTAMPTZ : ScalarType.TIMESTAMP;
-    List<Type> types = List.of(value, value, isTemporal ? ScalarType.INTERVAL : value);
-    for (int i = 0; i < types.size(); i++) {
-      Rex argument = arguments.get(i);
-      String what = "An argument of " + name;
-      arguments.set(
-          i,
-          argument.type() == ScalarType.HUGEINT
-              ? Coercions.cast(argument, types.get(i), where, scope)
-              : Coercions.implicitly(argument, types.get(i), what, where, scope));
-    }
-    return new Generator.Steps(arguments, name.equals("generate_series"));
+    int scale = common instanceof DecimalType decimal ? decimal.scale() : 0;
+    return new Generator.Steps(
+        Lists.map(numbers, number -> units(number, scale, where, scope)), includesStop, scale);
+  }
+
+  private static boolean isTemporal(Type type) {
+    return type != ScalarType.NULL && TypeRules.isImplicit(type, ScalarType.TIMESTAMPTZ_NS);
+  }
+
+  private static Rex units(Rex number, int scale, SqlNode where, Scope scope) {
+    Literal factor = new Literal(ScalarType.HUGEINT, BigInteger.TEN.pow(scale));
+    Rex scaled = scale == 0 ? number : Functions.call("*", List.of(number, factor), where, scope);
+    return Coercions.cast(scaled, ScalarType.BIGINT, where, scope);
   }
 }

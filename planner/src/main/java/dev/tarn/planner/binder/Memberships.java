@@ -1,5 +1,6 @@
 package dev.tarn.planner.binder;
 
+import dev.tarn.planner.parser.QuerySyntax.ValuesList;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
@@ -27,12 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** IN, ANY and ALL. */
 final class Memberships {
+  private static final int MAX_COMPARED_ROWS = 16;
+
   private Memberships() {}
 
   /** The literals of a list are one test, however many they are. */
   static Rex in(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
     if (Comparisons.isRow(operand)) {
-      return Rexes.or(Lists.map(items, item -> Comparisons.bind("=", operand, item, item, scope)));
+      return rowIn(operand, items, where, scope);
     }
     Rex value = scope.bind(operand);
     List<Rex> bound = scope.bind(items);
@@ -65,6 +68,25 @@ final class Memberships {
                 items,
                 item -> item instanceof Literal literal && Literals.convert(literal, own) != null);
     return fits ? own : Coercions.commonType(Lists.concat(List.of(operand), items), "IN", where);
+  }
+
+  /** A long list of constant rows becomes a query, so that it is joined and not searched. */
+  private static Rex rowIn(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
+    List<SqlNode> fields = Comparisons.parts(operand);
+    if (items.size() > MAX_COMPARED_ROWS
+        && Lists.all(items, row -> Comparisons.parts(row).size() == fields.size())
+        && Lists.all(items, Comparisons::isRow)) {
+      List<List<Rex>> rows = Lists.map(items, row -> scope.bind(Comparisons.parts(row)));
+      if (Lists.all(rows, row -> Lists.all(row, Literal.class::isInstance))) {
+        List<Type> types = new ArrayList<>();
+        for (Rex field : scope.bind(fields)) {
+          types.add(comparedType(field, Lists.map(rows, row -> row.get(types.size())), where));
+        }
+        Relation values = RowLists.bind(new ValuesList(items), types, scope);
+        return Subquery.any(values.plan(), Subqueries.compare("=", operand, values, where, scope));
+      }
+    }
+    return Rexes.or(Lists.map(items, item -> Comparisons.bind("=", operand, item, item, scope)));
   }
 
   static Rex any(Any any, SqlNode where, Scope scope) {

@@ -22,7 +22,7 @@ final class RowLists {
   /**
    * The rows, with columns called {@code col0} and so on, or {@code column1} as in PostgreSQL.
    *
-   * @param targets the types that INSERT wants, or null for the common type of each column
+   * @param targets the types that the columns must have, or null for the common type of each column
    */
   static Relation bind(ValuesList values, @Nullable List<Type> targets, Scope outer) {
     Scope scope = outer.nested(Namespace.EMPTY, Clause.VALUES);

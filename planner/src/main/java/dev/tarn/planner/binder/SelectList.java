@@ -1,5 +1,6 @@
 package dev.tarn.planner.binder;
 
+import dev.tarn.api.type.StructType;
 import dev.tarn.api.SqlState;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
@@ -43,9 +44,12 @@ final class SelectList {
       SqlNode node = item.expression();
       Scope scope = outer.withAliasLimit(position);
       List<Entry> added =
-          SyntaxNode.open(node) instanceof Star star
-              ? Stars.expand(star, node, scope)
-              : block.columnChoice.expand(node, scope, value -> entry(item, value, scope));
+          switch (SyntaxNode.open(node)) {
+            case Star star -> Stars.expand(star, node, scope);
+            case Invocation call when unnestsStruct(call, scope) ->
+                Stars.fields(call.arguments().getFirst(), node, scope);
+            default -> block.columnChoice.expand(node, scope, value -> entry(item, value, scope));
+          };
       if (item.alias() != null && added.size() == 1) {
         Rex value = added.getFirst().expression();
         added = List.of(new Entry(item.alias(), null, value));
@@ -55,6 +59,14 @@ final class SelectList {
       Binding.checkColumnCount(entries.size(), node);
     }
     return new SelectList(entries);
+  }
+
+  private static boolean unnestsStruct(Invocation call, Scope scope) {
+    return call.name().equals("unnest")
+        && call.arguments().size() == 1
+        && !(SyntaxNode.open(call.arguments().getFirst()) instanceof Invocation inner
+            && Generators.isSeries(inner.name()))
+        && scope.bind(call.arguments().getFirst()).type() instanceof StructType;
   }
 
   /** A column keeps its spelling, and any other expression is called by its text. */

@@ -39,11 +39,10 @@ final class SetReturning {
     }
     List<Generator> generators = Generators.bind(call.name(), call.arguments(), node, scope);
     Functions.checkArgumentCount(call.name(), generators.size(), 1, 1, node);
-    return scope
-        .requireBlock()
-        .setReturning
-        .values
-        .computeIfAbsent(generators.getFirst(), added -> new Variable(call.name(), added.type()));
+    Generator generator = generators.getFirst();
+    Map<Generator, Variable> values = scope.requireBlock().setReturning.values;
+    return generator.result(
+        values.computeIfAbsent(generator, _ -> new Variable(call.name(), generator.type())));
   }
 
   Collection<Variable> results() {

@@ -52,6 +52,12 @@ final class SyntaxErrors {
         position);
   }
 
+  static void refuseLambda(Grammar parser) {
+    if (Tokens.startsLambda(parser)) {
+      throw unsupported("A lambda", Nodes.position(parser.getToken(1)));
+    }
+  }
+
   static void refuseColumnConstraint(Token next) {
     if (COLUMN_CONSTRAINTS.contains(upperCase(next))) {
       String name = upperCase(next).replace("PRIMARY", "PRIMARY KEY");

@@ -101,24 +101,24 @@ final class Tokens {
     };
   }
 
-  static boolean startsInterval(Grammar parser) {
-    return kind(parser, 1) == Grammar.INTERVAL
-        && switch (kind(parser, 2)) {
+  /** Whether the last token starts an interval, and is not a column called {@code interval}. */
+  static boolean continuesInterval(Grammar parser) {
+    return parser.token.image.equalsIgnoreCase("interval")
+        && switch (kind(parser, 1)) {
           case Grammar.NUMBER, Grammar.LPAREN, Grammar.HOOK, Grammar.NUMBERED_PARAMETER -> true;
           case Grammar.MINUS ->
-              kind(parser, 3) == Grammar.NUMBER && Intervals.isUnit(parser.getToken(4));
-          default -> isString(parser.getToken(2));
+              kind(parser, 2) == Grammar.NUMBER && Intervals.isUnit(parser.getToken(3));
+          default -> isString(parser.getToken(1));
         };
   }
 
-  /** Whether a type's name and a string follow, as in {@code DATE '2024-01-01'}. */
-  static boolean startsTypedLiteral(Grammar parser) {
-    return isName(parser.getToken(1))
-        && switch (kind(parser, 2)) {
-          case Grammar.WITH, Grammar.WITHOUT -> kind(parser, 3) == Grammar.TIME;
-          case Grammar.PRECISION -> isString(parser.getToken(3));
-          default -> isString(parser.getToken(2));
-        };
+  /** Whether the last token starts the type of a literal such as {@code DATE '2024-01-01'}. */
+  static boolean continuesTypedLiteral(Grammar parser) {
+    return switch (kind(parser, 1)) {
+      case Grammar.WITH, Grammar.WITHOUT -> kind(parser, 2) == Grammar.TIME;
+      case Grammar.PRECISION -> isString(parser.getToken(2));
+      default -> isString(parser.getToken(1));
+    };
   }
 
   /** Whether ARRAY or {@code []} follows a type. */
@@ -129,7 +129,7 @@ final class Tokens {
   }
 
   static boolean startsLambda(Grammar parser) {
-    return kind(parser, 1) == Grammar.LAMBDA
+    return parser.getToken(1).image.equalsIgnoreCase("lambda")
         && isName(parser.getToken(2))
         && (kind(parser, 3) == Grammar.COLON || kind(parser, 3) == Grammar.COMMA);
   }
