@@ -27,6 +27,7 @@
     <module>tpch</module>
     <module>testkit</module>
     <module>engine</module>
+    <module>formats/fixtures</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-paimon</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-fixtures</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -309,6 +315,42 @@
         <artifactId>hadoop-client-runtime</artifactId>
         <version>${hadoop.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-api</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-data</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-parquet</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.delta</groupId>
+        <artifactId>delta-storage</artifactId>
+        <version>${delta.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-avro</artifactId>
+        <version>${parquet.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-column</artifactId>
+        <version>${parquet.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -502,6 +544,13 @@
       <properties>
         <excluded.tags/>
       </properties>
+    </profile>
+    <profile>
+      <!-- Compares Tarn with Spark on tables that Spark writes, a download of about 300 MB. -->
+      <id>spark</id>
+      <modules>
+        <module>formats/spark-interop</module>
+      </modules>
     </profile>
   </profiles>
 </project>

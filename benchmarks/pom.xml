@@ -42,6 +42,10 @@
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor-v3</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-fixtures</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <finalName>benchmarks</finalName>

@@ -1,5 +1,6 @@
 package dev.tarn.benchmarks.suite;
 
+import dev.tarn.storage.TableFormat;
 import dev.tarn.testkit.DuckDb;
 import dev.tarn.testkit.Sql;
 import java.nio.file.Path;
@@ -11,6 +12,11 @@ import java.util.Locale;
 /** An engine, and the form in which it reads a suite's tables. */
 public enum Contender {
   TARN,
+  ICEBERG,
+  DELTA,
+  /** With 1% of the rows deleted by deletion vectors. */
+  ICEBERG_DELETES,
+  DELTA_DELETES,
   DUCKDB {
     @Override
     Connection open() throws SQLException {
@@ -24,7 +30,11 @@ public enum Contender {
 
   /** Makes a table known under its name. */
   void register(Connection engine, String table, Path parquetFile) throws SQLException {
-    Sql.createView(engine, table, parquetFile);
+    switch (this) {
+      case TARN, DUCKDB -> Sql.createView(engine, table, parquetFile);
+      case ICEBERG, ICEBERG_DELETES -> LakeTables.register(engine, table, parquetFile, TableFormat.ICEBERG, this == ICEBERG_DELETES);
+      case DELTA, DELTA_DELETES -> LakeTables.register(engine, table, parquetFile, TableFormat.DELTA, this == DELTA_DELETES);
+    }
   }
 
   Connection connect(Suite suite, Path folder, int threads) throws SQLException {

@@ -41,7 +41,15 @@ final class StorageFileIo implements FileIO {
 
   /** Makes a call into Paimon, and blames its failure on the file that it was reading. */
   <T> T run(Callable<T> paimon) {
-    return folder.reading(culprit, paimon);
+    // Paimon finds its plug-ins through the thread's class loader, which may not see its jar.
+    Thread thread = Thread.currentThread();
+    ClassLoader callers = thread.getContextClassLoader();
+    thread.setContextClassLoader(FileIO.class.getClassLoader());
+    try {
+      return folder.reading(culprit, paimon);
+    } finally {
+      thread.setContextClassLoader(callers);
+    }
   }
 
   @Override

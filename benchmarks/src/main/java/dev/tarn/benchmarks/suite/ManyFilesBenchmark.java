@@ -1,0 +1,89 @@
+package dev.tarn.benchmarks.suite;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import dev.tarn.testkit.DuckDb;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import dev.tarn.testkit.Sql;
+import org.openjdk.jmh.annotations.State;
+import java.sql.Statement;
+import dev.tarn.storage.TableFormat;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+/** A query for one key in a table of 10,000 files, planning included. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Fork(1)
+@Warmup(iterations = 3, time = 2)
+@Measurement(iterations = 3, time = 1)
+@SuppressWarnings("NullAway.Init") // JMH fills the fields.
+public class ManyFilesBenchmark {
+  private static final int FILES = 10_000;
+  private static final int ROWS_IN_FILE = 100;
+
+  @Param({"ICEBERG", "DELTA"})
+  public TableFormat format;
+
+  private String sql;
+  private Connection engine;
+
+  @Setup
+  public void write() throws IOException, SQLException {
+    Path table = LakeTables.write("many-files-" + format, folder -> LakeTables.adopt(format, folder.resolve("table"), files(folder.resolve("files"))));
+    sql = "SELECT sum(amount) FROM %s(%s) WHERE id = 543210".formatted(format.function(), Sql.literal(table));
+    engine = DriverManager.getConnection("jdbc:tarn:");
+  }
+
+  private static List<Path> files(Path folder) throws IOException, SQLException {
+    try (Connection duck = DuckDb.connect()) {
+      Sql.execute(duck, "SET threads = 1");
+      Sql.execute(duck, "COPY (SELECT range AS id, range %% 97 AS amount, range / %d AS part FROM range(%d)) TO %s (FORMAT parquet, PARTITION_BY part)".formatted(ROWS_IN_FILE, FILES * ROWS_IN_FILE, Sql.literal(folder)));
+    }
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  /** The engine has seen this snapshot before. */
+  @Benchmark
+  public long unchangedTable() throws SQLException {
+    return query(engine);
+  }
+
+  /** The manifests or the log must be read, as after a commit. */
+  @Benchmark
+  public long newEngine() throws SQLException {
+    try (Connection fresh = DriverManager.getConnection("jdbc:tarn:")) {
+      return query(fresh);
+    }
+  }
+
+  private long query(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement(); ResultSet result = statement.executeQuery(sql)) {
+      result.next();
+      return result.getLong(1);
+    }
+  }
+
+  @TearDown
+  public void close() throws SQLException {
+    engine.close();
+  }
+}
