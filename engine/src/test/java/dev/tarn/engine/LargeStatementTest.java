@@ -1,15 +1,15 @@
 package dev.tarn.engine;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Statements of the sizes that programs generate, and those past the limits. */
 class LargeStatementTest {
@@ -30,8 +30,9 @@ class LargeStatementTest {
   @Test
   void longInListOfRows() {
     String rows = repeat(5_000, ", ", i -> "(%d, '%d')".formatted(i, 2 * i));
-    String query = "SELECT count(*) FROM range(1000) t(n) WHERE (n, (2 * n)::text) IN (%s)";
-    assertThat(engine.rows(query.formatted(rows))).containsExactly("1000");
+    String query =
+        "SELECT count(*) FROM range(1000) t(n) WHERE (n, (2 * n)::text) IN (" + rows + ")";
+    assertThat(engine.rows(query)).containsExactly("1000");
   }
 
   @Test
@@ -79,7 +80,8 @@ class LargeStatementTest {
 
   @Test
   void parametersTakeTheTypeThatTheyMeet() {
-    String query = "SELECT n + ?, DATE '2024-01-02' > ? FROM range(?) t(n) WHERE n IN (?, ?) LIMIT ?";
+    String query =
+        "SELECT n + ?, DATE '2024-01-02' > ? FROM range(?) t(n) WHERE n IN (?, ?) LIMIT ?";
     assertThat(engine.rows(query, 10, "2024-01-01", 5, 3, 7, 1)).containsExactly("13 | true");
     assertThat(engine.rows("SELECT $2 || $1 || $2", "a", "b")).containsExactly("bab");
   }

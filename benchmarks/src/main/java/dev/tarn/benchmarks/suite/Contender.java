@@ -32,8 +32,11 @@ public enum Contender {
   void register(Connection engine, String table, Path parquetFile) throws SQLException {
     switch (this) {
       case TARN, DUCKDB -> Sql.createView(engine, table, parquetFile);
-      case ICEBERG, ICEBERG_DELETES -> LakeTables.register(engine, table, parquetFile, TableFormat.ICEBERG, this == ICEBERG_DELETES);
-      case DELTA, DELTA_DELETES -> LakeTables.register(engine, table, parquetFile, TableFormat.DELTA, this == DELTA_DELETES);
+      case ICEBERG, ICEBERG_DELETES ->
+          LakeTables.register(
+              engine, table, parquetFile, TableFormat.ICEBERG, this == ICEBERG_DELETES);
+      case DELTA, DELTA_DELETES ->
+          LakeTables.register(engine, table, parquetFile, TableFormat.DELTA, this == DELTA_DELETES);
     }
   }
 

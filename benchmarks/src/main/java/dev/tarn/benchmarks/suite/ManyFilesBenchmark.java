@@ -1,31 +1,32 @@
 package dev.tarn.benchmarks.suite;
 
-import java.nio.file.Files;
+import dev.tarn.storage.TableFormat;
+import dev.tarn.testkit.DuckDb;
+import dev.tarn.testkit.Sql;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import dev.tarn.testkit.DuckDb;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import dev.tarn.testkit.Sql;
 import org.openjdk.jmh.annotations.State;
-import java.sql.Statement;
-import dev.tarn.storage.TableFormat;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
+
 /** A query for one key in a table of 10,000 files, planning included. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
@@ -46,15 +47,24 @@ public class ManyFilesBenchmark {
 
   @Setup
   public void write() throws IOException, SQLException {
-    Path table = LakeTables.write("many-files-" + format, folder -> LakeTables.adopt(format, folder.resolve("table"), files(folder.resolve("files"))));
-    sql = "SELECT sum(amount) FROM %s(%s) WHERE id = 543210".formatted(format.function(), Sql.literal(table));
+    Path table =
+        LakeTables.write(
+            "many-files-" + format,
+            folder ->
+                LakeTables.adopt(format, folder.resolve("table"), files(folder.resolve("files"))));
+    sql =
+        "SELECT sum(amount) FROM %s(%s) WHERE id = 543210"
+            .formatted(format.function(), Sql.literal(table));
     engine = DriverManager.getConnection("jdbc:tarn:");
   }
 
   private static List<Path> files(Path folder) throws IOException, SQLException {
     try (Connection duck = DuckDb.connect()) {
       Sql.execute(duck, "SET threads = 1");
-      Sql.execute(duck, "COPY (SELECT range AS id, range %% 97 AS amount, range / %d AS part FROM range(%d)) TO %s (FORMAT parquet, PARTITION_BY part)".formatted(ROWS_IN_FILE, FILES * ROWS_IN_FILE, Sql.literal(folder)));
+      Sql.execute(
+          duck,
+          "COPY (SELECT range AS id, range %% 97 AS amount, range / %d AS part FROM range(%d)) TO %s (FORMAT parquet, PARTITION_BY part)"
+              .formatted(ROWS_IN_FILE, FILES * ROWS_IN_FILE, Sql.literal(folder)));
     }
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile).toList();
@@ -76,7 +86,8 @@ public class ManyFilesBenchmark {
   }
 
   private long query(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement(); ResultSet result = statement.executeQuery(sql)) {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
       result.next();
       return result.getLong(1);
     }

@@ -1,11 +1,12 @@
 package dev.tarn.engine.planner;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * Random queries that nest joins, aggregates, windows, set operations and correlated subqueries.
  * Every relation has the integer columns a, b and c, and every answer is determined.
@@ -24,7 +25,8 @@ final class NestedQueries {
   /** The statement that creates one of the tables, with many duplicates and NULLs. */
   String table(int number) {
     String rows = repeat(4 + 3 * number, ", ", () -> "(" + repeat(3, ", ", this::cell) + ")");
-    return "CREATE TABLE t%d AS SELECT * FROM (VALUES (1, 2, 3), %s) v(a, b, c)".formatted(number, rows);
+    return "CREATE TABLE t%d AS SELECT * FROM (VALUES (1, 2, 3), %s) v(a, b, c)"
+        .formatted(number, rows);
   }
 
   private String cell() {
@@ -38,23 +40,30 @@ final class NestedQueries {
 
   private String query(List<String> outer, int depth) {
     if (depth > 0 && chance(8)) {
-      String operator = pick("UNION", "UNION ALL", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL");
+      String operator =
+          pick("UNION", "UNION ALL", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL");
       return "(%s) %s (%s)".formatted(query(outer, depth - 1), operator, query(outer, depth - 1));
     }
     if (depth > 0 && chance(12)) {
       String name = alias();
       return "SELECT * FROM (WITH %s AS (%s) SELECT x.a, y.b, y.c FROM %1$s x, %1$s y WHERE x.b = y.a AND %s) %s"
-          .formatted(name, query(outer, depth - 1), condition(List.of("x.a", "y.c"), outer, 0), alias());
+          .formatted(
+              name, query(outer, depth - 1), condition(List.of("x.a", "y.c"), outer, 0), alias());
     }
     List<String> own = new ArrayList<>();
     String from = from(own, outer, depth);
     String rest = from + (chance(4) ? "" : " WHERE " + condition(own, outer, depth));
     return switch (random.nextInt(8)) {
-      case 0 -> "SELECT %s AS a, %s AS b, %s AS c %s GROUP BY 1".formatted(pick(own), measure(own), measure(own), rest);
-      case 1 -> "SELECT %s AS a, %s AS b, %s AS c %s".formatted(measure(own), measure(own), measure(own), rest);
+      case 0 ->
+          "SELECT %s AS a, %s AS b, %s AS c %s GROUP BY 1"
+              .formatted(pick(own), measure(own), measure(own), rest);
+      case 1 ->
+          "SELECT %s AS a, %s AS b, %s AS c %s"
+              .formatted(measure(own), measure(own), measure(own), rest);
       case 2 ->
           "SELECT %s AS a, %s AS b, %s OVER (PARTITION BY %1$s ORDER BY %s) AS c %s"
-              .formatted(pick(own), pick(own), chance(2) ? "rank()" : measure(own), pick(own), rest);
+              .formatted(
+                  pick(own), pick(own), chance(2) ? "rank()" : measure(own), pick(own), rest);
       default ->
           "SELECT %s%s AS a, %s AS b, %s AS c %s%s"
               .formatted(
@@ -80,7 +89,8 @@ final class NestedQueries {
         from.append(kind + " JOIN " + relation(right, outer, depth));
         own.addAll(right);
         from.append(" ON " + pick(left) + pick(" = ", " = ", " = ", " < ") + pick(right));
-        from.append(chance(3) ? " AND " + condition(own, kind.isEmpty() ? outer : List.of(), 0) : "");
+        from.append(
+            chance(3) ? " AND " + condition(own, kind.isEmpty() ? outer : List.of(), 0) : "");
       }
     }
     return from.toString();
@@ -88,7 +98,8 @@ final class NestedQueries {
 
   private String relation(List<String> own, List<String> outer, int depth) {
     boolean derived = depth > 0 && chance(3);
-    return aliased(derived ? "(" + query(outer, depth - 1) + ")" : "t" + random.nextInt(TABLES), own);
+    return aliased(
+        derived ? "(" + query(outer, depth - 1) + ")" : "t" + random.nextInt(TABLES), own);
   }
 
   private String aliased(String relation, List<String> own) {
@@ -122,9 +133,14 @@ final class NestedQueries {
       case 0 -> pick(both(own, outer)) + " + " + pick(own);
       case 1 -> "coalesce(" + pick(own) + ", " + constant() + ")";
       case 2, 3, 4 -> pick(both(own, outer));
-      case 5 -> "CASE WHEN %s THEN 1 WHEN NOT (%1$s) THEN 0 END".formatted(condition(own, outer, depth));
-      case 6 -> "(SELECT %s FROM (%s) %s)".formatted(measure(COLUMNS), query(both(own, outer), depth - 1), alias());
-      default -> "(SELECT c FROM (%s) %s ORDER BY 1 LIMIT 1)".formatted(query(both(own, outer), depth - 1), alias());
+      case 5 ->
+          "CASE WHEN %s THEN 1 WHEN NOT (%1$s) THEN 0 END".formatted(condition(own, outer, depth));
+      case 6 ->
+          "(SELECT %s FROM (%s) %s)"
+              .formatted(measure(COLUMNS), query(both(own, outer), depth - 1), alias());
+      default ->
+          "(SELECT c FROM (%s) %s ORDER BY 1 LIMIT 1)"
+              .formatted(query(both(own, outer), depth - 1), alias());
     };
   }
 

@@ -1,10 +1,5 @@
 package dev.tarn.engine.planner;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.engine.Mode;
@@ -14,7 +9,12 @@ import dev.tarn.testkit.DuckDb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Random nested queries have DuckDB's answers, with the optimizer on and off. */
 class NestedQueriesTest {
@@ -45,10 +45,16 @@ class NestedQueriesTest {
           }
         }
       }
-      for (String query : Stream.generate(queries::next).filter(text -> text.length() <= MAX_QUERY_LENGTH).limit(count).toList()) {
+      for (String query :
+          Stream.generate(queries::next)
+              .filter(text -> text.length() <= MAX_QUERY_LENGTH)
+              .limit(count)
+              .toList()) {
         try {
           Answer answer = optimized.answer(query);
-          answer.differenceFrom(plain.answer(query), false).ifPresent(why -> differences.add("Unoptimized: " + why + ": " + query));
+          answer
+              .differenceFrom(plain.answer(query), false)
+              .ifPresent(why -> differences.add("Unoptimized: " + why + ": " + query));
           expected(duckDb, query)
               .flatMap(expected -> answer.differenceFrom(expected, false))
               .ifPresent(why -> differences.add("DuckDB: " + why + ": " + query));

@@ -2,12 +2,16 @@ package dev.tarn.engine.random;
 
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** The seeded choices of one query, and its fresh names. */
 final class Dice {
   private static final List<Kind> KINDS =
-      Stream.concat(Stream.of(Kind.values()), Stream.of(Kind.INTEGER, Kind.INTEGER, Kind.INTEGER, Kind.TEXT)).toList();
+      Stream.concat(
+              Stream.of(Kind.values()),
+              Stream.of(Kind.INTEGER, Kind.INTEGER, Kind.INTEGER, Kind.TEXT))
+          .toList();
 
   private final SplittableRandom random;
   private int names;

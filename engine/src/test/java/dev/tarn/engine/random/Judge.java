@@ -1,8 +1,5 @@
 package dev.tarn.engine.random;
 
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.Set;
 import dev.tarn.api.SqlState;
 import dev.tarn.engine.Mode;
 import dev.tarn.engine.TestEngine;
@@ -11,6 +8,9 @@ import dev.tarn.testkit.DuckDb;
 import dev.tarn.testkit.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
 
 /** Tarn and DuckDB with the same random tables. */
 final class Judge implements AutoCloseable {
@@ -56,7 +56,8 @@ final class Judge implements AutoCloseable {
     } catch (SQLException error) {
       boolean excused =
           DATA_ERRORS.contains(error.getSQLState())
-              || (expected.isEmpty() && !error.getSQLState().equals(SqlState.INTERNAL_ERROR.code()));
+              || (expected.isEmpty()
+                  && !error.getSQLState().equals(SqlState.INTERNAL_ERROR.code()));
       return new Verdict(excused ? Outcome.NOT_COMPARED : Outcome.REFUSED, describe(error));
     }
     if (expected.isEmpty()) {
@@ -74,7 +75,9 @@ final class Judge implements AutoCloseable {
     if (plain.isEmpty()) {
       return Outcome.NOT_COMPARED;
     }
-    return actual.differenceFrom(plain.get(), false).isEmpty() ? Outcome.DUCKDB_DIFFERS_FROM_ITSELF : Outcome.WRONG;
+    return actual.differenceFrom(plain.get(), false).isEmpty()
+        ? Outcome.DUCKDB_DIFFERS_FROM_ITSELF
+        : Outcome.WRONG;
   }
 
   private Optional<Answer> oracle(String query) {
@@ -87,7 +90,9 @@ final class Judge implements AutoCloseable {
 
   private static String describe(Throwable error) {
     Throwable cause = error.getCause();
-    return cause != null ? describe(cause) : error + " at " + Arrays.stream(error.getStackTrace()).limit(2).toList();
+    return cause != null
+        ? describe(cause)
+        : error + " at " + Arrays.stream(error.getStackTrace()).limit(2).toList();
   }
 
   @Override

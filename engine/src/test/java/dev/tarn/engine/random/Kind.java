@@ -1,12 +1,18 @@
 package dev.tarn.engine.random;
 
 import java.util.List;
+
 /** A family of types whose values can stand in for each other in a random query. */
 enum Kind {
   INTEGER("INTEGER", "0", "1", "2", "3", "(-1)", "7"),
   DECIMAL("DECIMAL(12,2)", "0.00", "1.50", "2.00", "(-0.25)"),
   DOUBLE("DOUBLE", "CAST(0 AS DOUBLE)", "CAST(1.5 AS DOUBLE)", "CAST(-2 AS DOUBLE)"),
-  TEXT("VARCHAR", "CAST('' AS VARCHAR)", "CAST('a' AS VARCHAR)", "CAST('b' AS VARCHAR)", "CAST('é' AS VARCHAR)"),
+  TEXT(
+      "VARCHAR",
+      "CAST('' AS VARCHAR)",
+      "CAST('a' AS VARCHAR)",
+      "CAST('b' AS VARCHAR)",
+      "CAST('é' AS VARCHAR)"),
   BOOLEAN("BOOLEAN", "TRUE", "FALSE"),
   DATE("DATE", "DATE '2024-02-29'", "DATE '1969-12-31'"),
   TIMESTAMP("TIMESTAMP", "TIMESTAMP '2024-02-29 00:00:00'", "TIMESTAMP '1969-12-31 23:59:59.5'"),

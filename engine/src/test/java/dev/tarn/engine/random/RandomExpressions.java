@@ -33,9 +33,14 @@ final class RandomExpressions {
   String joining(Scope left, Scope right, Scope both) {
     Kind kind = dice.oneIn(2) ? Kind.INTEGER : dice.kind();
     String operator = dice.pick("=", "=", "=", "=", "<", ">=", "<>", "IS NOT DISTINCT FROM");
-    String comparison = "(%s %s %s)".formatted(left.pick(kind, dice), operator, right.pick(kind, dice));
+    String comparison =
+        "(%s %s %s)".formatted(left.pick(kind, dice), operator, right.pick(kind, dice));
     return Shrinker.replaceable(comparison, "TRUE")
-        + dice.maybe(2, () -> dice.pick("AND ", "AND ", "OR ") + (dice.oneIn(2) ? joining(left, right, both) : of(Kind.BOOLEAN, both, 2)));
+        + dice.maybe(
+            2,
+            () ->
+                dice.pick("AND ", "AND ", "OR ")
+                    + (dice.oneIn(2) ? joining(left, right, both) : of(Kind.BOOLEAN, both, 2)));
   }
 
   /** A call whose arguments name only the query's own rows, so that it belongs to that query. */
@@ -58,7 +63,13 @@ final class RandomExpressions {
     return switch (dice.below(5)) {
       case 0, 1 -> "(" + dice.pick("", "NOT ") + "EXISTS " + subquery + ")";
       case 2, 3 -> "(" + of(kind, scope, 1) + dice.pick(" IN ", " NOT IN ") + subquery + ")";
-      default -> "(" + of(kind, scope, 1) + dice.pick(" = ", " < ", " <> ", " >= ") + dice.pick("ANY ", "ALL ") + subquery + ")";
+      default ->
+          "("
+              + of(kind, scope, 1)
+              + dice.pick(" = ", " < ", " <> ", " >= ")
+              + dice.pick("ANY ", "ALL ")
+              + subquery
+              + ")";
     };
   }
 

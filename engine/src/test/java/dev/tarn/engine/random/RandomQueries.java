@@ -1,14 +1,23 @@
 package dev.tarn.engine.random;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
 import java.util.stream.Stream;
+
 /** Makes a query that has one right answer, apart from the order of its rows. */
 final class RandomQueries {
   private static final List<String> JOINS =
-      List.of("JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN");
+      List.of(
+          "JOIN",
+          "JOIN",
+          "LEFT JOIN",
+          "LEFT JOIN",
+          "RIGHT JOIN",
+          "FULL JOIN",
+          "SEMI JOIN",
+          "ANTI JOIN");
 
   /** Something in FROM, and its columns. */
   private record Relation(String sql, List<Scope.Value> columns) {}
@@ -44,7 +53,10 @@ final class RandomQueries {
     room--;
     if (hasRoom() && dice.oneIn(8)) {
       String operator = dice.pick("UNION", "INTERSECT", "EXCEPT") + dice.pick("", " ALL");
-      return "(" + query(kinds, outer) + ")" + Shrinker.replaceable(" " + operator + " (" + query(kinds, outer) + ")", "");
+      return "("
+          + query(kinds, outer)
+          + ")"
+          + Shrinker.replaceable(" " + operator + " (" + query(kinds, outer) + ")", "");
     }
     String select =
         switch (dice.below(8)) {
@@ -53,19 +65,25 @@ final class RandomQueries {
           case 2, 3 -> hasRoom() ? windowed(kinds, outer) : plain(kinds, outer);
           default -> plain(kinds, outer);
         };
-    return select + dice.maybe(8, () -> limit(kinds.size(), dice.below(5)) + dice.maybe(2, () -> "OFFSET 2"));
+    return select
+        + dice.maybe(8, () -> limit(kinds.size(), dice.below(5)) + dice.maybe(2, () -> "OFFSET 2"));
   }
 
   String atMostOneRow(Kind kind, Scope outer) {
     room--;
-    return dice.oneIn(3) ? plain(List.of(kind), outer) + " " + limit(1, 1) : aggregation(List.of(kind), outer, false);
+    return dice.oneIn(3)
+        ? plain(List.of(kind), outer) + " " + limit(1, 1)
+        : aggregation(List.of(kind), outer, false);
   }
 
   private String statement() {
     String with = "";
     if (dice.oneIn(6)) {
       CommonTable table = new CommonTable(dice.name("cte"), dice.kinds(3));
-      with = "WITH %s AS %s(%s) ".formatted(table.name, dice.pick("", "MATERIALIZED "), query(table.kinds, Scope.EMPTY));
+      with =
+          "WITH %s AS %s(%s) "
+              .formatted(
+                  table.name, dice.pick("", "MATERIALIZED "), query(table.kinds, Scope.EMPTY));
       commonTables.add(table);
       room += 2;
     }
@@ -76,14 +94,23 @@ final class RandomQueries {
     Relation from = from(outer);
     Scope scope = outer.with(from.columns);
     String where = where(scope);
-    return "SELECT" + dice.maybe(8, () -> "DISTINCT") + items(kinds, scope) + " FROM " + from.sql + where;
+    return "SELECT"
+        + dice.maybe(8, () -> "DISTINCT")
+        + items(kinds, scope)
+        + " FROM "
+        + from.sql
+        + where;
   }
 
   private String aggregation(List<Kind> kinds, Scope outer, boolean grouped) {
     Relation from = from(outer);
     Scope rows = outer.with(from.columns);
     String where = where(rows);
-    List<Scope.Value> keys = Stream.generate(() -> dice.pick(from.columns)).limit(grouped ? 1 + dice.below(2) : 0).distinct().toList();
+    List<Scope.Value> keys =
+        Stream.generate(() -> dice.pick(from.columns))
+            .limit(grouped ? 1 + dice.below(2) : 0)
+            .distinct()
+            .toList();
     List<Scope.Value> aggregates =
         Stream.concat(kinds.stream(), Stream.of(Kind.INTEGER))
             .map(kind -> new Scope.Value(expressions.aggregate(kind, rows), kind, false))
@@ -91,34 +118,53 @@ final class RandomQueries {
     Scope groups = outer.with(keys).with(aggregates);
     String having = dice.maybe(4, () -> "HAVING " + expressions.of(Kind.BOOLEAN, groups, 2));
     if (grouped) {
-      return "SELECT" + items(kinds, groups) + " FROM " + from.sql + where + " GROUP BY " + groupingOf(keys) + having;
+      return "SELECT"
+          + items(kinds, groups)
+          + " FROM "
+          + from.sql
+          + where
+          + " GROUP BY "
+          + groupingOf(keys)
+          + having;
     }
     // Only an aggregate that is certain to stay makes this an aggregation.
     String first = aggregates.getFirst().sql();
-    String firstItem = dice.oneIn(2) ? first : "coalesce(" + first + ", " + expressions.of(kinds.getFirst(), groups, 2) + ")";
+    String firstItem =
+        dice.oneIn(2)
+            ? first
+            : "coalesce(" + first + ", " + expressions.of(kinds.getFirst(), groups, 2) + ")";
     return "SELECT" + itemsAfter(firstItem, kinds, groups) + " FROM " + from.sql + where + having;
   }
 
   private String groupingOf(List<Scope.Value> keys) {
     String list = keys.stream().map(Scope.Value::sql).collect(Collectors.joining(", "));
-    
-    return dice.oneIn(5) ? dice.pick("ROLLUP (", "CUBE (", "GROUPING SETS ((), ") + list + ")" : list;
+
+    return dice.oneIn(5)
+        ? dice.pick("ROLLUP (", "CUBE (", "GROUPING SETS ((), ") + list + ")"
+        : list;
   }
 
   private String windowed(List<Kind> kinds, Scope outer) {
-    Relation from = derived(Stream.concat(kinds.stream(), Stream.of(dice.kind(), Kind.INTEGER)).toList(), outer);
+    Relation from =
+        derived(
+            Stream.concat(kinds.stream(), Stream.of(dice.kind(), Kind.INTEGER)).toList(), outer);
     Scope scope = outer.with(from.columns);
     String where = where(scope);
     if (dice.oneIn(4)) {
       String test = windows.call(Kind.INTEGER, scope) + dice.pick(" <= 2", " = 1", " > 1");
       return "SELECT" + items(kinds, scope) + " FROM " + from.sql + where + " QUALIFY " + test;
     }
-    return "SELECT" + itemsAfter(windows.call(kinds.getFirst(), scope), kinds, scope) + " FROM " + from.sql + where;
+    return "SELECT"
+        + itemsAfter(windows.call(kinds.getFirst(), scope), kinds, scope)
+        + " FROM "
+        + from.sql
+        + where;
   }
 
   private String where(Scope scope) {
     if (!scope.outer().isEmpty() && !dice.oneIn(3)) {
-      return " WHERE " + expressions.joining(scope.uncorrelated(), Scope.EMPTY.with(scope.outer()), scope);
+      return " WHERE "
+          + expressions.joining(scope.uncorrelated(), Scope.EMPTY.with(scope.outer()), scope);
     }
     return dice.maybe(2, () -> "WHERE " + expressions.of(Kind.BOOLEAN, scope, 3));
   }
@@ -130,7 +176,9 @@ final class RandomQueries {
   private String itemsAfter(String first, List<Kind> kinds, Scope scope) {
     List<String> values = new ArrayList<>(List.of(first));
     kinds.stream().skip(1).forEach(kind -> values.add(expressions.of(kind, scope, 2)));
-    return IntStream.range(0, values.size()).mapToObj(i -> " " + values.get(i) + " AS c" + i).collect(Collectors.joining(","));
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> " " + values.get(i) + " AS c" + i)
+        .collect(Collectors.joining(","));
   }
 
   private String limit(int columns, int rows) {
@@ -152,7 +200,9 @@ final class RandomQueries {
     if (dice.oneIn(8)) {
       Relation right = derived(dice.kinds(2), outer.with(left.columns).inner());
       String join = dice.pick(" JOIN", " LEFT JOIN") + " LATERAL " + right.sql + " ON TRUE";
-      return new Relation(left.sql + Shrinker.replaceable(join, ""), Scope.EMPTY.with(left.columns).with(right.columns).own());
+      return new Relation(
+          left.sql + Shrinker.replaceable(join, ""),
+          Scope.EMPTY.with(left.columns).with(right.columns).own());
     }
     Relation right = relation(outer);
     String kind = dice.pick(JOINS);
@@ -162,7 +212,10 @@ final class RandomQueries {
     boolean inner = kind.equals("JOIN");
     room = inner ? room : 0;
     String condition =
-        expressions.joining(Scope.EMPTY.with(left.columns), Scope.EMPTY.with(right.columns), inner ? both : both.uncorrelated());
+        expressions.joining(
+            Scope.EMPTY.with(left.columns),
+            Scope.EMPTY.with(right.columns),
+            inner ? both : both.uncorrelated());
     room = inner ? room : roomBefore;
     boolean keepsRight = !kind.startsWith("SEMI") && !kind.startsWith("ANTI");
     return new Relation(
@@ -179,7 +232,8 @@ final class RandomQueries {
       return derived(dice.kinds(3), outer);
     }
     String alias = dice.name("r");
-    return new Relation(dice.pick(RandomTables.NAMES) + " AS " + alias, RandomTables.columns(alias));
+    return new Relation(
+        dice.pick(RandomTables.NAMES) + " AS " + alias, RandomTables.columns(alias));
   }
 
   private Relation derived(List<Kind> kinds, Scope outer) {
@@ -190,6 +244,8 @@ final class RandomQueries {
     String alias = dice.name("r");
     return new Relation(
         source + " AS " + alias,
-        IntStream.range(0, kinds.size()).mapToObj(i -> Scope.Value.column(alias + ".c" + i, kinds.get(i))).toList());
+        IntStream.range(0, kinds.size())
+            .mapToObj(i -> Scope.Value.column(alias + ".c" + i, kinds.get(i)))
+            .toList());
   }
 }

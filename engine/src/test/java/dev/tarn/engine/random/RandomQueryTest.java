@@ -1,19 +1,21 @@
 package dev.tarn.engine.random;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.engine.Mode;
 import dev.tarn.engine.random.Judge.Outcome;
 import dev.tarn.engine.random.Judge.Verdict;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
 
 /**
- * Compares Tarn with DuckDB on {@code random.count} queries, whose seeds start at {@code random.seed}.
- * A seed also decides the tables and the mode, so one query can be run again on its own.
+ * Compares Tarn with DuckDB on {@code random.count} queries, whose seeds start at {@code
+ * random.seed}. A seed also decides the tables and the mode, so one query can be run again on its
+ * own.
  */
 class RandomQueryTest {
   private static final long FIRST_SEED = Long.getLong("random.seed", 0);
@@ -31,7 +33,9 @@ class RandomQueryTest {
       long tables = seed / QUERIES_PER_TABLES;
       Mode mode = new Dice(tables).pick(List.of(Mode.values()));
       try (Judge judge = new Judge(tables, mode)) {
-        for (; seed < Math.min(end, (tables + 1) * QUERIES_PER_TABLES) && faults.size() < MOST_FAULTS; seed++) {
+        for (;
+            seed < Math.min(end, (tables + 1) * QUERIES_PER_TABLES) && faults.size() < MOST_FAULTS;
+            seed++) {
           check(seed, judge, mode);
         }
       }
@@ -46,8 +50,10 @@ class RandomQueryTest {
     Verdict verdict = judge.compare(Shrinker.plain(query));
     outcomes.merge(verdict.outcome(), 1, Integer::sum);
     if (verdict.isFault()) {
-      String smallest = Shrinker.shrink(query, sql -> judge.compare(sql).outcome() == verdict.outcome());
-      faults.add("seed %d, %s: %s%n    %s".formatted(seed, mode, smallest, judge.compare(smallest)));
+      String smallest =
+          Shrinker.shrink(query, sql -> judge.compare(sql).outcome() == verdict.outcome());
+      faults.add(
+          "seed %d, %s: %s%n    %s".formatted(seed, mode, smallest, judge.compare(smallest)));
     }
   }
 }

@@ -1,11 +1,17 @@
 package dev.tarn.engine.random;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
+
 /** Makes window calls whose results do not depend on the order of ties. */
 final class RandomWindows {
   private static final List<String> BOUNDS =
-      List.of("UNBOUNDED PRECEDING", "%s PRECEDING", "CURRENT ROW", "%s FOLLOWING", "UNBOUNDED FOLLOWING");
+      List.of(
+          "UNBOUNDED PRECEDING",
+          "%s PRECEDING",
+          "CURRENT ROW",
+          "%s FOLLOWING",
+          "UNBOUNDED FOLLOWING");
 
   private final Dice dice;
   private final RandomExpressions expressions;
@@ -21,7 +27,9 @@ final class RandomWindows {
     String partition = dice.maybe(2, () -> "PARTITION BY " + dice.pick(own.own()).sql());
     if (dice.oneIn(2)) {
       String order =
-          own.own().stream().map(value -> value.sql() + dice.direction()).collect(Collectors.joining(", ", " ORDER BY ", ""));
+          own.own().stream()
+              .map(value -> value.sql() + dice.direction())
+              .collect(Collectors.joining(", ", " ORDER BY ", ""));
       return onTotalOrder(kind, own, partition + order);
     }
     Scope.Value key = dice.pick(own.own());
@@ -32,7 +40,9 @@ final class RandomWindows {
     if (kind == Kind.DOUBLE && dice.oneIn(3)) {
       return over(dice.pick("percent_rank()", "cume_dist()"), window);
     }
-    return over(expressions.aggregate(kind, own), dice.oneIn(5) ? partition : window + peerFrame(key.kind()));
+    return over(
+        expressions.aggregate(kind, own),
+        dice.oneIn(5) ? partition : window + peerFrame(key.kind()));
   }
 
   private String onTotalOrder(Kind kind, Scope scope, String window) {
@@ -47,7 +57,10 @@ final class RandomWindows {
         yield over(dice.pick("lag(", "lead(") + value + more + nulls + ")", window);
       }
       case 1 -> {
-        String call = dice.oneIn(3) ? "nth_value(" + value + ", 2" : dice.pick("first_value(", "last_value(") + value;
+        String call =
+            dice.oneIn(3)
+                ? "nth_value(" + value + ", 2"
+                : dice.pick("first_value(", "last_value(") + value;
         yield over(call + nulls + ")", window + frame("ROWS", "1", "3"));
       }
       default -> over(expressions.aggregate(kind, scope), window + frame("ROWS", "0", "1", "3"));
@@ -70,7 +83,10 @@ final class RandomWindows {
     int end = Math.max(Math.max(1, start), dice.below(5));
     String frame =
         " %s BETWEEN %s AND %s"
-            .formatted(unit, BOUNDS.get(start).replace("%s", dice.pick(offsets)), BOUNDS.get(end).replace("%s", dice.pick(offsets)));
+            .formatted(
+                unit,
+                BOUNDS.get(start).replace("%s", dice.pick(offsets)),
+                BOUNDS.get(end).replace("%s", dice.pick(offsets)));
     return frame + dice.maybe(3, () -> "EXCLUDE " + dice.pick("CURRENT ROW", "GROUP", "TIES"));
   }
 

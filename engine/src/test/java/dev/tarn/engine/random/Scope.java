@@ -2,6 +2,7 @@ package dev.tarn.engine.random;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * The values that an expression can name.
  *
@@ -23,7 +24,8 @@ record Scope(List<Value> own, List<Value> outer) {
 
   /** The scope in which a subquery starts. */
   Scope inner() {
-    return new Scope(List.of(), Stream.concat(own.stream().filter(Value::isColumn), outer.stream()).toList());
+    return new Scope(
+        List.of(), Stream.concat(own.stream().filter(Value::isColumn), outer.stream()).toList());
   }
 
   Scope uncorrelated() {
@@ -33,7 +35,8 @@ record Scope(List<Value> own, List<Value> outer) {
   /** A value of a kind, or a literal if there is none. */
   String pick(Kind kind, Dice dice) {
     List<Value> values = (!outer.isEmpty() && dice.oneIn(3)) ? outer : own;
-    List<String> matching = values.stream().filter(value -> value.kind == kind).map(Value::sql).toList();
+    List<String> matching =
+        values.stream().filter(value -> value.kind == kind).map(Value::sql).toList();
     return dice.pick(matching.isEmpty() ? kind.literals() : matching);
   }
 }

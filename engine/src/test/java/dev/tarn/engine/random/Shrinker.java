@@ -10,11 +10,14 @@ final class Shrinker {
   private static final char OPEN = '«';
   private static final char MIDDLE = '¦';
   private static final char CLOSE = '»';
-  private static final Pattern MARKS = Pattern.compile(OPEN + "[^" + MIDDLE + "]*" + MIDDLE + "|" + CLOSE);
+  private static final Pattern MARKS =
+      Pattern.compile(OPEN + "[^" + MIDDLE + "]*" + MIDDLE + "|" + CLOSE);
 
   private Shrinker() {}
 
-  /** Marks a part. A part within it that has the same {@code simplest} form can take its place too. */
+  /**
+   * Marks a part. A part within it that has the same {@code simplest} form can take its place too.
+   */
   static String replaceable(String sql, String simplest) {
     return OPEN + simplest + MIDDLE + sql + CLOSE;
   }
@@ -41,7 +44,9 @@ final class Shrinker {
     int end = endOf(marked, start);
     String head = marked.substring(start, middle + 1);
     List<String> choices = new ArrayList<>(List.of(marked.substring(start + 1, middle)));
-    for (int at = marked.indexOf(head, middle); middle > start + 1 && at >= 0 && at < end; at = marked.indexOf(head, at + 1)) {
+    for (int at = marked.indexOf(head, middle);
+        middle > start + 1 && at >= 0 && at < end;
+        at = marked.indexOf(head, at + 1)) {
       choices.add(marked.substring(at, endOf(marked, at)));
     }
     return choices.stream()

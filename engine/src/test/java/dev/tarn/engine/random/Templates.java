@@ -2,10 +2,11 @@ package dev.tarn.engine.random;
 
 import java.util.List;
 import java.util.Map;
+
 /**
- * The forms that a value of each kind can take, where both engines mean the same by them. In a form,
- * {@code $INTEGER} stands for an expression of that kind, {@code $SAME} for one of the form's kind,
- * and {@code $ANY} for one of a random kind that is the same throughout the form.
+ * The forms that a value of each kind can take, where both engines mean the same by them. In a
+ * form, {@code $INTEGER} stands for an expression of that kind, {@code $SAME} for one of the form's
+ * kind, and {@code $ANY} for one of a random kind that is the same throughout the form.
  */
 final class Templates {
   private static final List<String> OF_EVERY_KIND =
@@ -160,7 +161,10 @@ final class Templates {
   private Templates() {}
 
   static String scalar(Kind kind, Dice dice) {
-    return dice.pick(dice.oneIn(kind == Kind.BOOLEAN ? 10 : 3) ? OF_EVERY_KIND : SCALARS.getOrDefault(kind, OF_EVERY_KIND));
+    return dice.pick(
+        dice.oneIn(kind == Kind.BOOLEAN ? 10 : 3)
+            ? OF_EVERY_KIND
+            : SCALARS.getOrDefault(kind, OF_EVERY_KIND));
   }
 
   static String aggregate(Kind kind, Dice dice) {

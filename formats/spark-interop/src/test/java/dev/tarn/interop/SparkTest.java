@@ -1,30 +1,33 @@
 package dev.tarn.interop;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.util.StringJoiner;
-import java.sql.Connection;
-import java.sql.Driver;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import org.apache.spark.sql.SparkSession;
-import java.sql.Statement;
-import org.junit.jupiter.api.io.TempDir;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.StringJoiner;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Spark changes a table step by step, and after each step Tarn must return what Spark does. */
 class SparkTest {
-  private static final String COLUMNS = "id INT, city STRING, amount DECIMAL(20,2), ts TIMESTAMP, s STRUCT<a: INT, b: STRING>";
-  private static final String ROWS = """
+  private static final String COLUMNS =
+      "id INT, city STRING, amount DECIMAL(20,2), ts TIMESTAMP, s STRUCT<a: INT, b: STRING>";
+  private static final String ROWS =
+      """
       SELECT id, element_at(array('a b', '9:30', '5%%', 'x+y', NULL), CAST(id %% 5 + 1 AS INT)) AS city, id * 1.25 - 40,
         timestamp_micros(1700000000000000 + id * 1000000007), named_struct('a', id, 'b', 'v' || id) %s
       FROM range(%d, %d, 1, 1)""";
@@ -38,23 +41,34 @@ class SparkTest {
   /** Tarn has a class loader of its own, since Spark has other versions of its libraries. */
   @BeforeAll
   static void start() throws Exception {
-    spark = SparkSession.builder().master("local[2]")
-        .config("spark.ui.enabled", false)
-        .config("spark.log.level", "ERROR")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.driver.bindAddress", "127.0.0.1")
-        .config("spark.sql.shuffle.partitions", 1)
-        .config("spark.sql.session.timeZone", "UTC")
-        .config("spark.sql.warehouse.dir", warehouse.toString())
-        .config("spark.databricks.delta.snapshotPartitions", 1)
-        .config("spark.sql.extensions", "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,io.delta.sql.DeltaSparkSessionExtension")
-        .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
-        .config("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
-        .config("spark.sql.catalog.ice.type", "hadoop")
-        .config("spark.sql.catalog.ice.warehouse", warehouse.toString())
-        .getOrCreate();
-    loader = new URLClassLoader(new URL[] {Path.of(System.getProperty("tarn.jar")).toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-    tarn = ((Driver) loader.loadClass("dev.tarn.jdbc.TarnDriver").getConstructor().newInstance()).connect("jdbc:tarn:", new Properties());
+    spark =
+        SparkSession.builder()
+            .master("local[2]")
+            .config("spark.ui.enabled", false)
+            .config("spark.log.level", "ERROR")
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.driver.bindAddress", "127.0.0.1")
+            .config("spark.sql.shuffle.partitions", 1)
+            .config("spark.sql.session.timeZone", "UTC")
+            .config("spark.sql.warehouse.dir", warehouse.toString())
+            .config("spark.databricks.delta.snapshotPartitions", 1)
+            .config(
+                "spark.sql.extensions",
+                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,io.delta.sql.DeltaSparkSessionExtension")
+            .config(
+                "spark.sql.catalog.spark_catalog",
+                "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+            .config("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
+            .config("spark.sql.catalog.ice.type", "hadoop")
+            .config("spark.sql.catalog.ice.warehouse", warehouse.toString())
+            .getOrCreate();
+    loader =
+        new URLClassLoader(
+            new URL[] {Path.of(System.getProperty("tarn.jar")).toUri().toURL()},
+            ClassLoader.getPlatformClassLoader());
+    tarn =
+        ((Driver) loader.loadClass("dev.tarn.jdbc.TarnDriver").getConstructor().newInstance())
+            .connect("jdbc:tarn:", new Properties());
   }
 
   @AfterAll
@@ -68,20 +82,25 @@ class SparkTest {
   @ValueSource(ints = {2, 3})
   void iceberg(int version) throws SQLException {
     String name = "v" + version;
-    spark.sql("""
+    spark.sql(
+        """
         CREATE TABLE ice.%s (%s) USING iceberg PARTITIONED BY (city, days(ts)) TBLPROPERTIES (
-          'format-version' = '%d', 'write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read', 'write.merge.mode' = 'merge-on-read')""".formatted(name, COLUMNS, version));
-    change("ice." + name, warehouse.resolve(name), "ALTER TABLE %s ADD PARTITION FIELD bucket(2, id)");
+          'format-version' = '%d', 'write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read', 'write.merge.mode' = 'merge-on-read')"""
+            .formatted(name, COLUMNS, version));
+    change(
+        "ice." + name, warehouse.resolve(name), "ALTER TABLE %s ADD PARTITION FIELD bucket(2, id)");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"name", "id"})
   void delta(String mapping) throws SQLException {
     String name = "by_" + mapping;
-    spark.sql("""
+    spark.sql(
+        """
         CREATE TABLE %s (%s) USING delta PARTITIONED BY (city) TBLPROPERTIES (
           'delta.columnMapping.mode' = '%s', 'delta.enableDeletionVectors' = 'true', 'delta.enableTypeWidening' = 'true',
-          'delta.checkpointInterval' = '3', 'delta.checkpointPolicy' = '%s')""".formatted(name, COLUMNS, mapping, mapping.equals("id") ? "v2" : "classic"));
+          'delta.checkpointInterval' = '3', 'delta.checkpointPolicy' = '%s')"""
+            .formatted(name, COLUMNS, mapping, mapping.equals("id") ? "v2" : "classic"));
     change(name, warehouse.resolve(name), "ALTER TABLE %s RENAME COLUMN ts TO seen");
   }
 
@@ -89,29 +108,55 @@ class SparkTest {
     String columns = "id, city, amount, t.s.a, t.s.b";
     step(table, folder, "INSERT INTO %s " + ROWS.formatted("", 0, 100).replace("%", "%%"), columns);
     step(table, folder, "DELETE FROM %s WHERE id %% 7 = 0", columns);
-    step(table, folder, "UPDATE %s SET amount = -amount, city = 'moved' WHERE id %% 11 = 1", columns);
-    step(table, folder, "MERGE INTO %s t USING range(40, 50) r ON t.id = r.id WHEN MATCHED THEN DELETE", columns);
-    for (String alteration : List.of("RENAME COLUMN amount TO total", "ALTER COLUMN id TYPE BIGINT", "RENAME COLUMN s.b TO c", "ADD COLUMN amount STRING")) {
+    step(
+        table,
+        folder,
+        "UPDATE %s SET amount = -amount, city = 'moved' WHERE id %% 11 = 1",
+        columns);
+    step(
+        table,
+        folder,
+        "MERGE INTO %s t USING range(40, 50) r ON t.id = r.id WHEN MATCHED THEN DELETE",
+        columns);
+    for (String alteration :
+        List.of(
+            "RENAME COLUMN amount TO total",
+            "ALTER COLUMN id TYPE BIGINT",
+            "RENAME COLUMN s.b TO c",
+            "ADD COLUMN amount STRING")) {
       spark.sql("ALTER TABLE " + table + " " + alteration);
     }
     columns = "id, city, total, amount, t.s.c";
     step(table, folder, ownChange, columns);
-    step(table, folder, "INSERT INTO %s " + ROWS.formatted(", 'new'", 100, 130).replace("%", "%%"), columns);
+    step(
+        table,
+        folder,
+        "INSERT INTO %s " + ROWS.formatted(", 'new'", 100, 130).replace("%", "%%"),
+        columns);
     step(table, folder, "DELETE FROM %s WHERE id %% 13 = 0", columns);
   }
 
-  private void step(String table, Path folder, String statement, String columns) throws SQLException {
+  private void step(String table, Path folder, String statement, String columns)
+      throws SQLException {
     spark.sql(statement.formatted(table));
-    for (String filter : List.of("true", "city IN ('5%', 'x+y') AND id > 30", "city IS NULL OR id = 12")) {
+    for (String filter :
+        List.of("true", "city IN ('5%', 'x+y') AND id > 30", "city IS NULL OR id = 12")) {
       String query = "SELECT " + columns + " FROM %s t WHERE %s";
-      List<String> expected = spark.sql(query.formatted(table, filter)).collectAsList().stream().map(row -> row.mkString(" ")).toList();
-      assertThat(rows(query.formatted("'" + folder + "'", filter))).as(statement + ", then " + filter).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+      List<String> expected =
+          spark.sql(query.formatted(table, filter)).collectAsList().stream()
+              .map(row -> row.mkString(" "))
+              .toList();
+      assertThat(rows(query.formatted("'" + folder + "'", filter)))
+          .as(statement + ", then " + filter)
+          .isNotEmpty()
+          .containsExactlyInAnyOrderElementsOf(expected);
     }
   }
 
   private static List<String> rows(String query) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (Statement statement = tarn.createStatement(); ResultSet result = statement.executeQuery(query)) {
+    try (Statement statement = tarn.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
       while (result.next()) {
         StringJoiner row = new StringJoiner(" ");
         for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {

@@ -1,14 +1,14 @@
 package dev.tarn.planner.binder;
 
-import dev.tarn.api.type.Interval;
-import dev.tarn.planner.logical.Literal;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.parser.ExpressionSyntax.BoundSpec;

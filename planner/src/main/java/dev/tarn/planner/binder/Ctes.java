@@ -27,7 +27,8 @@ final class Ctes {
     Scope scope = outer.withCtes(ctes);
     for (SqlNode node : items) {
       WithItem item = (WithItem) SyntaxNode.open(node);
-      Relation body = body(item, item.query(), node, item.recursive() ? guard(item, node, scope) : scope);
+      Relation body =
+          body(item, item.query(), node, item.recursive() ? guard(item, node, scope) : scope);
       Cte cte = new Cte(item.name(), body.plan(), body.variables(), item.materialization());
       if (ctes.put(Namespace.key(item.name()), () -> read(cte, body)) != null) {
         throw Positions.error(

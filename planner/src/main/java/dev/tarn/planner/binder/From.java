@@ -1,8 +1,7 @@
 package dev.tarn.planner.binder;
 
-import java.util.ArrayList;
-import dev.tarn.planner.logical.Extension;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.planner.logical.Extension;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -20,6 +19,7 @@ import dev.tarn.planner.parser.TableSyntax.Pivot;
 import dev.tarn.planner.parser.TableSyntax.Sample;
 import dev.tarn.planner.parser.TableSyntax.TableCall;
 import dev.tarn.planner.parser.TableSyntax.Unpivot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlJoin;

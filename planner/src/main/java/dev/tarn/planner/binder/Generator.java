@@ -1,12 +1,12 @@
 package dev.tarn.planner.binder;
 
-import java.math.BigDecimal;
 import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.Variable;
-import dev.tarn.api.type.Type;
-import dev.tarn.planner.logical.Rex;
+import java.math.BigDecimal;
 import java.util.List;
 
 /** A call that gives many values for one row. */
@@ -48,6 +48,7 @@ sealed interface Generator {
       BigDecimal unit = BigDecimal.valueOf(1, scale);
       return Rexes.call("*", value, new Literal(new DecimalType(scale, scale), unit));
     }
+
     @Override
     public Type type() {
       return arguments.getFirst().type();

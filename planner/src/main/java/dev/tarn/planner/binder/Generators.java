@@ -1,8 +1,7 @@
 package dev.tarn.planner.binder;
 
-import java.math.BigInteger;
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.SqlState;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
@@ -20,7 +19,7 @@ import dev.tarn.planner.logical.Window;
 import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
 import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.SyntaxNode;
-import java.util.ArrayList;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,5 @@
 package dev.tarn.planner.binder;
 
-import dev.tarn.planner.parser.QuerySyntax.ValuesList;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
@@ -20,6 +19,7 @@ import dev.tarn.planner.parser.ExpressionSyntax;
 import dev.tarn.planner.parser.ExpressionSyntax.Any;
 import dev.tarn.planner.parser.ExpressionSyntax.Operation;
 import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.ValuesList;
 import dev.tarn.planner.parser.SyntaxNode;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.tarn.planner.binder;
 
-import dev.tarn.api.type.StructType;
 import dev.tarn.api.SqlState;
+import dev.tarn.api.type.StructType;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.parser.ExpressionSyntax.Cast;

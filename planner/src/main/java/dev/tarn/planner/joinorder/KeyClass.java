@@ -22,9 +22,11 @@ record KeyClass(
     return least(set, key -> key.column().distinct());
   }
 
-  RelationKey ofLargestTable(long set) { return least(set, key -> -key.column().origin().rows()); }
+  RelationKey ofLargestTable(long set) {
+    return least(set, key -> -key.column().origin().rows());
+  }
 
-/** The key in a probe side on which a run-time filter saves most. */
+  /** The key in a probe side on which a run-time filter saves most. */
   RelationKey bestTarget(Candidate probe) {
     return least(probe.set(), key -> -probe.sparedBy(key));
   }

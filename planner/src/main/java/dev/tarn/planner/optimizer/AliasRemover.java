@@ -1,6 +1,5 @@
 package dev.tarn.planner.optimizer;
 
-import java.util.function.UnaryOperator;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Project;
 import dev.tarn.planner.logical.Rel;
@@ -11,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads a column itself wherever a projection only gave it a new name, so that subqueries and views
@@ -20,18 +20,19 @@ final class AliasRemover {
   private final Map<Variable, Variable> originals = new HashMap<>();
   private final Set<Variable> scanned = new HashSet<>();
 
-/** A computed column takes its outermost alias, which says more than the binder's name for it. */
-private final Map<Variable, Variable> bestNames = new HashMap<>();
+  /** A computed column takes its outermost alias, which says more than the binder's name for it. */
+  private final Map<Variable, Variable> bestNames = new HashMap<>();
 
-private final Rewriter rewriter = Rewriter.renaming(this::original);
+  private final Rewriter rewriter = Rewriter.renaming(this::original);
 
   private AliasRemover() {}
 
   static Rel run(Rel tree) {
     AliasRemover remover = new AliasRemover();
     UnaryOperator<Variable> bestName = column -> remover.bestNames.getOrDefault(column, column);
-Rel result = remover.remove(tree).renameAll(bestName);
-List<Variable> sources = Lists.map(tree.outputs(), column -> bestName.apply(remover.original(column)));
+    Rel result = remover.remove(tree).renameAll(bestName);
+    List<Variable> sources =
+        Lists.map(tree.outputs(), column -> bestName.apply(remover.original(column)));
     return sources.equals(tree.outputs()) ? result : new Project(result, tree.outputs(), sources);
   }
 
@@ -40,7 +41,8 @@ List<Variable> sources = Lists.map(tree.outputs(), column -> bestName.apply(remo
   }
 
   private Rel remove(Rel node) {
-    if (node.inputs().isEmpty()) { scanned.addAll(node.outputs());
+    if (node.inputs().isEmpty()) {
+      scanned.addAll(node.outputs());
       return node;
     }
     List<Rel> inputs = Lists.map(node.inputs(), this::remove);
@@ -51,7 +53,9 @@ List<Variable> sources = Lists.map(tree.outputs(), column -> bestName.apply(remo
         if (project.expressions().get(i) instanceof Variable source
             && taken.add(original(source))) {
           originals.put(project.outputs().get(i), original(source));
-if (!scanned.contains(original(source))) { bestNames.put(original(source), project.outputs().get(i)); }
+          if (!scanned.contains(original(source))) {
+            bestNames.put(original(source), project.outputs().get(i));
+          }
         }
       }
     }

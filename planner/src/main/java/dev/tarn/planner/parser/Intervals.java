@@ -42,7 +42,8 @@ final class Intervals {
     }
     // Without this, the text "1:30" would be hours and minutes.
     boolean lacksHours = unit.startsWith("minute") && last != null && text.matches("[^:]*:[^:]*");
-    return cast(lacksHours ? text.strip().replaceFirst("^(?<sign>[-+]?)", "${sign}0:") : text, position);
+    return cast(
+        lacksHours ? text.strip().replaceFirst("^(?<sign>[-+]?)", "${sign}0:") : text, position);
   }
 
   private static SqlNode cast(String text, SqlParserPos position) {

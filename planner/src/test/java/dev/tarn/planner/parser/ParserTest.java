@@ -1,17 +1,17 @@
 package dev.tarn.planner.parser;
 
-import dev.tarn.api.type.Field;
-import java.util.List;
-import dev.tarn.api.type.ListType;
-import dev.tarn.api.type.ScalarType;
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.parser.Statement.ObjectKind;
 import dev.tarn.planner.parser.Statement.OnConflict;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,7 +33,8 @@ class ParserTest {
 
   @Test
   void countsEachStatementsParameters() {
-    assertThat(Parser.parseScript("SELECT ?, '?', ? -- ?\n; SELECT $3, $1; INSERT INTO t VALUES (?)"))
+    assertThat(
+            Parser.parseScript("SELECT ?, '?', ? -- ?\n; SELECT $3, $1; INSERT INTO t VALUES (?)"))
         .extracting(Statement::parameterCount)
         .containsExactly(2, 3, 1);
     assertRefused("CREATE VIEW v AS SELECT ?", SqlState.NOT_SUPPORTED, "cannot have parameters");
@@ -91,22 +92,38 @@ class ParserTest {
   void takesNestedParenthesesUpToTheLimit() {
     int depth = Parser.MAX_NESTING - 5;
     String open = "(".repeat(depth);
-    assertThat(Parser.parseScript("SELECT " + open + "SELECT 1" + ") + 1".repeat(depth))).hasSize(1);
+    assertThat(Parser.parseScript("SELECT " + open + "SELECT 1" + ") + 1".repeat(depth)))
+        .hasSize(1);
     assertThat(Parser.parseScript(open + "SELECT 1" + ") UNION SELECT 1".repeat(depth))).hasSize(1);
-    assertRefused("SELECT " + open + "1 +" + ")".repeat(depth), SqlState.SYNTAX_ERROR, "expression");
+    assertRefused(
+        "SELECT " + open + "1 +" + ")".repeat(depth), SqlState.SYNTAX_ERROR, "expression");
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "(", "- ", "NOT ", "f(", "[", "{a:", "(SELECT ", "CASE WHEN ", "* FROM (SELECT ",
-        "1 FROM t|  JOIN t ", "1 FROM |(", "1::|struct(a ", "1::int|[]", "a|.a",
+        "(",
+        "- ",
+        "NOT ",
+        "f(",
+        "[",
+        "{a:",
+        "(SELECT ",
+        "CASE WHEN ",
+        "* FROM (SELECT ",
+        "1 FROM t|  JOIN t ",
+        "1 FROM |(",
+        "1::|struct(a ",
+        "1::int|[]",
+        "a|.a",
         "1 GROUP BY |GROUPING SETS ("
       })
   void refusesDeeperNesting(String pattern) {
     int start = pattern.indexOf('|') + 1;
     String sql =
-        "SELECT " + pattern.substring(0, start).replace('|', ' ') + pattern.substring(start).repeat(100_000);
+        "SELECT "
+            + pattern.substring(0, start).replace('|', ' ')
+            + pattern.substring(start).repeat(100_000);
     assertRefused(sql, SqlState.STATEMENT_TOO_COMPLEX, "more than 250 levels");
   }
 

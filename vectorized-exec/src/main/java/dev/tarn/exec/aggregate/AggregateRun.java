@@ -63,7 +63,7 @@ final class AggregateRun {
     List<List<Integer>> sets =
         operator.groupingSets().stream()
             .map(set -> set.stream().distinct().toList())
-            .sorted(Comparator.comparing(set -> -set.size()))
+            .sorted(Comparator.comparingInt(set -> -set.size()))
             .toList();
     List<Node> nodes = new ArrayList<>();
     for (List<Integer> keys : sets) {

@@ -1,7 +1,4 @@
 package dev.tarn.exec.relational;
-import dev.tarn.exec.kernel.SessionZone;
-import dev.tarn.exec.kernel.Temporals;
-import dev.tarn.exec.kernel.Intervals;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -13,13 +10,16 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-
+import dev.tarn.exec.kernel.Intervals;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
 import dev.tarn.exec.runtime.OperatorContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * The values of a {@link SeriesOperator}. A step of months, or of days in a zone, is added to the value before, as PostgreSQL does; any other step is a fixed distance.
+ * The values of a {@link SeriesOperator}. A step of months, or of days in a zone, is added to the
+ * value before, as PostgreSQL does; any other step is a fixed distance.
  */
 final class SeriesGenerator implements Expansion.Generator {
   /** In {@link #steps}, a step whose length depends on the calendar. */
@@ -29,7 +29,7 @@ final class SeriesGenerator implements Expansion.Generator {
   private final OperatorContext context;
   private final Type type;
   private final SessionZone zone;
-private final long unitsPerMicro;
+  private final long unitsPerMicro;
   private final ColumnBuffer results;
   private final long[] starts;
   private final long[] steps;
@@ -41,7 +41,7 @@ private final long unitsPerMicro;
     this.context = context;
     type = series.input().types().get(series.startColumn());
     zone = new SessionZone(context.settings().zone()).forType(type);
-unitsPerMicro = Temporals.unitsPerMicro(type);
+    unitsPerMicro = Temporals.unitsPerMicro(type);
     results = new ColumnBuffer(context.memory());
     starts = new long[context.batchSize()];
     steps = new long[context.batchSize()];
@@ -135,7 +135,9 @@ unitsPerMicro = Temporals.unitsPerMicro(type);
     }
     try {
       boolean fixed = step.months() == 0 && (step.days() == 0 || !Temporals.hasZone(type));
-      return fixed ? nonZero(Math.multiplyExact(Intervals.toMicros(step), unitsPerMicro)) : ON_CALENDAR;
+      return fixed
+          ? nonZero(Math.multiplyExact(Intervals.toMicros(step), unitsPerMicro))
+          : ON_CALENDAR;
     } catch (ArithmeticException outOfRange) {
       throw new TarnException(
           SqlState.DATETIME_OUT_OF_RANGE,
@@ -143,8 +145,6 @@ unitsPerMicro = Temporals.unitsPerMicro(type);
           outOfRange);
     }
   }
-
-  
 
   private Interval interval(int row) {
     Column column = input.column(series.stepColumn());

@@ -53,8 +53,8 @@ final class CacheSort {
     this.order = order;
     this.workers = workers;
     spanRows = new int[capacity];
-loader = new WordLoader(spanRows);
-sorted = new int[capacity];
+    loader = new WordLoader(spanRows);
+    sorted = new int[capacity];
     boundaries = new byte[capacity];
     rows = new int[capacity];
     words = new long[capacity];
@@ -82,24 +82,26 @@ sorted = new int[capacity];
     int size = span.size();
     Arrays.fill(boundaries, 0, size, RowOrder.TIE);
     for (int i = 0; i < size; i++) {
-sorted[i] = i;
-}
-current.length = 0; current.add(0, size);
+      sorted[i] = i;
+    }
+    current.length = 0;
+    current.add(0, size);
     sortByPart(parts.get(span.part()), span.depth(), span.loaded());
     for (int part = span.part() + 1; part < parts.size() && current.length > 0; part++) {
       sortByPart(parts.get(part), 0, false);
     }
     for (int i = 0; i < size; i++) {
-sorted[i] = spanRows[sorted[i]];
-}
-MemorySegment.copy(sorted, 0, order.rows(), Slots.INT, (long) span.from() * Integer.BYTES, size);
+      sorted[i] = spanRows[sorted[i]];
+    }
+    MemorySegment.copy(
+        sorted, 0, order.rows(), Slots.INT, (long) span.from() * Integer.BYTES, size);
     MemorySegment.copy(boundaries, 1, order.boundaries(), Slots.BYTE, span.from() + 1L, size - 1);
   }
 
   /** Sorts the current runs, and replaces them with the runs that tie on all of a part. */
   private void sortByPart(KeyPart part, int firstDepth, boolean loaded) {
     nextPart.length = 0;
-loader.restart();
+    loader.restart();
     for (int depth = firstDepth; current.length > 0; depth++) {
       workers.checkCancelled();
       int count = gatherRows();

@@ -2,9 +2,10 @@ package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import java.lang.foreign.MemorySegment;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
+import java.lang.foreign.MemorySegment;
+
 /**
  * A string key. Each word has seven bytes of it, padded with zeros, and in its lowest byte one more
  * than the number of bytes from there on, up to {@link #MORE}. That leaves the least and the
@@ -55,20 +56,23 @@ record TextPart(Column column, SortKey key, long groupBits) implements KeyPart {
     return key.descending() ? -1 : 0;
   }
 
-  private static void readViews(MemorySegment views, int[] rows, int from, int count, long[] lows, long[] highs) {
+  private static void readViews(
+      MemorySegment views, int[] rows, int from, int count, long[] lows, long[] highs) {
     for (int i = 0; i < count; i++) {
       lows[i] = Slots.low(views, rows[from + i]);
       highs[i] = Slots.high(views, rows[from + i]);
     }
   }
 
-  private static void readBytes(MemorySegment[] buffers, long[] lows, long[] highs, int count, int offset, long[] bytes) {
+  private static void readBytes(
+      MemorySegment[] buffers, long[] lows, long[] highs, int count, int offset, long[] bytes) {
     for (int i = 0; i < count; i++) {
       bytes[i] = bytesAt(lows[i], highs[i], buffers, offset);
     }
   }
 
-  private void writeWords(long low, long high, long firstBytes, int offset, long[] words, int at, int width) {
+  private void writeWords(
+      long low, long high, long firstBytes, int offset, long[] words, int at, int width) {
     long inversion = inversion();
     int left = (int) low - offset;
     words[at] = word(firstBytes, left) ^ inversion;
@@ -86,6 +90,7 @@ record TextPart(Column column, SortKey key, long groupBits) implements KeyPart {
   }
 
   private static long word(long bytes, int left) {
-    return Long.reverseBytes(bytes & Views.lowBytes(Math.min(left, BYTES_PER_WORD))) | (Math.min(left, MORE - 1) + 1);
+    return Long.reverseBytes(bytes & Views.lowBytes(Math.min(left, BYTES_PER_WORD)))
+        | (Math.min(left, MORE - 1) + 1);
   }
 }

@@ -1,30 +1,39 @@
 package dev.tarn.exec.sort;
 
-import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
-import java.util.function.Supplier;
-import dev.tarn.api.type.Type;
-import java.util.function.UnaryOperator;
 import dev.tarn.exec.row.Workers;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /** Orders rows that can be read by number, without moving them. */
 public final class ValueSort {
   private ValueSort() {}
 
   /** The ascending order, by all columns, of the rows that each worker's reader gives. */
   public static RowOrder order(
-      List<Type> types, int size, Supplier<RangeSource.Reader> readers, Workers workers, Allocator memory) {
-    SortLayout layout = new SortLayout(types, List.of(), IntStream.range(0, types.size()).boxed().toList(), List.of());
+      List<Type> types,
+      int size,
+      Supplier<RangeSource.Reader> readers,
+      Workers workers,
+      Allocator memory) {
+    SortLayout layout =
+        new SortLayout(
+            types, List.of(), IntStream.range(0, types.size()).boxed().toList(), List.of());
     try (Allocator scratch = memory.child()) {
       PerWorker<RangeSource.Reader> ownReaders = new PerWorker<>(workers, readers);
-      PerWorker<UnaryOperator<Batch>> encoders = new PerWorker<>(workers, () -> layout.newEncoder(scratch));
-      PerWorker<BatchStore> stores = new PerWorker<>(workers, () -> new BatchStore(layout.types(), Batch.MAX_ROWS, scratch));
+      PerWorker<UnaryOperator<Batch>> encoders =
+          new PerWorker<>(workers, () -> layout.newEncoder(scratch));
+      PerWorker<BatchStore> stores =
+          new PerWorker<>(workers, () -> new BatchStore(layout.types(), Batch.MAX_ROWS, scratch));
       RowRun[] runs = new RowRun[Math.ceilDiv(size, Workers.BLOCK_ROWS)];
       workers.forBlocks(
           size,
@@ -32,7 +41,10 @@ public final class ValueSort {
             BatchStore store = stores.get(worker);
             long start = store.rowCount();
             for (int row = from; row < to; row += Batch.MAX_ROWS) {
-              store.append(encoders.get(worker).apply(ownReaders.get(worker).read(row, Math.min(Batch.MAX_ROWS, to - row))));
+              store.append(
+                  encoders
+                      .get(worker)
+                      .apply(ownReaders.get(worker).read(row, Math.min(Batch.MAX_ROWS, to - row))));
             }
             runs[from / Workers.BLOCK_ROWS] = new RowRun(store, start, store.rowCount());
           });

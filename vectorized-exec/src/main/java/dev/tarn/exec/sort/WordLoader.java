@@ -21,7 +21,10 @@ final class WordLoader {
     places = new int[spanRows.length];
   }
 
-  /** Forgets the kept words. Until the next call, each load is of one part, deeper, and of no new rows. */
+  /**
+   * Forgets the kept words. Until the next call, each load is of one part, deeper, and of no new
+   * rows.
+   */
   void restart() {
     keptTo = 0;
   }

@@ -1,21 +1,21 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.exec.aggregate.AggregateCall;
-import java.util.Arrays;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.exec.row.RangeSource;
-import dev.tarn.exec.sort.RowOrder;
-import dev.tarn.exec.row.SlotForm;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.AggregateCall;
+import dev.tarn.exec.row.RangeSource;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.ValueSort;
-import java.util.function.IntToLongFunction;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The arguments of an aggregate, in the rows that count for it. Those rows are numbered from 0 by
@@ -44,7 +44,8 @@ final class Arguments {
       return new Arguments(rows, columns, validity == null ? null : rows.mark(present));
     }
     Column flags = rows.column(filter);
-    return new Arguments(rows, columns, rows.mark(word -> present.applyAsLong(word) & trueBits(flags, word)));
+    return new Arguments(
+        rows, columns, rows.mark(word -> present.applyAsLong(word) & trueBits(flags, word)));
   }
 
   /** The same columns, in only the rows whose ranks pass a test. */
@@ -105,7 +106,9 @@ final class Arguments {
         ranks[i] = counted.row(ranks[i]);
       }
       Column[] values = new Column[buffers.length];
-      Arrays.setAll(values, i -> forms[i].unpack(buffers[i].gather(rows.column(columns.get(i)), ranks, count)));
+      Arrays.setAll(
+          values,
+          i -> forms[i].unpack(buffers[i].gather(rows.column(columns.get(i)), ranks, count)));
       return values;
     }
   }

@@ -1,15 +1,25 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.exec.aggregate.AggregateFunction;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.aggregate.Accumulator;
+import dev.tarn.exec.aggregate.AggregateFunction;
+import dev.tarn.exec.aggregate.state.States;
+import dev.tarn.exec.hash.StateHeap;
+
 /** An aggregate with its arguments, and the memory of its states. */
-record Folding(AggregateFunction function, Arguments arguments, StateHeap heap, Allocator memory) {
-  Folding(AggregateFunction function, Arguments arguments, Allocator memory) {
-    this(function, arguments, new StateHeap(memory), memory);
+record Folding(
+    AggregateFunction function,
+    Arguments arguments,
+    StateHeap heap,
+    Allocator memory,
+    Runnable checkCancelled) {
+  Folding(
+      AggregateFunction function, Arguments arguments, Allocator memory, Runnable checkCancelled) {
+    this(function, arguments, new StateHeap(memory), memory, checkCancelled);
   }
 
   Accumulator newAccumulator() {
-    return function.newAccumulator(heap, memory);
+    return function.newAccumulator(heap, memory, checkCancelled);
   }
 
   /** Room for states, which must be cleared before use. */

@@ -1,12 +1,13 @@
 package dev.tarn.exec.window;
 
-import java.util.Arrays;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An aggregate over frames. Neighbours with the same frame, as peers often have, share one result.
  *
@@ -16,7 +17,9 @@ record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Suppl
     implements WindowFunction {
   /** One worker's way to compute an aggregate. */
   interface Method {
-    /** A flat or constant column with the result for each frame of ranks, valid until the next call. */
+    /**
+     * A flat or constant column with the result for each frame of ranks, valid until the next call.
+     */
     Column compute(Spans[] pieces, int count);
   }
 
@@ -31,7 +34,9 @@ record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Suppl
     private final ColumnBuffer spread = new ColumnBuffer(rows.memory());
     private final int[] frameOfRow = new int[rows.batchSize()];
 
-    /** The bounds of the one frame of the last batch, whose result a large partition needs again. */
+    /**
+     * The bounds of the one frame of the last batch, whose result a large partition needs again.
+     */
     private List<Integer> lastBounds = List.of();
 
     private @Nullable Column last;
@@ -42,7 +47,11 @@ record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Suppl
       arguments.toRanks(pieces, places.count());
       int count = numberFrames(pieces, places.count());
       List<Integer> bounds =
-          count > 1 ? List.of() : Arrays.stream(pieces).flatMap(piece -> Stream.of(piece.starts()[0], piece.ends()[0])).toList();
+          count > 1
+              ? List.of()
+              : Arrays.stream(pieces)
+                  .flatMap(piece -> Stream.of(piece.starts()[0], piece.ends()[0]))
+                  .toList();
       if (last == null || count > 1 || !bounds.equals(lastBounds)) {
         last = method.compute(pieces, count);
         lastBounds = bounds;
@@ -50,7 +59,9 @@ record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Suppl
       if (count == places.count()) {
         return last;
       }
-      return count == 1 ? last.repeat(places.count()) : spread.gather(last, frameOfRow, places.count());
+      return count == 1
+          ? last.repeat(places.count())
+          : spread.gather(last, frameOfRow, places.count());
     }
 
     /** Drops each frame that equals the one before, and returns how many are left. */

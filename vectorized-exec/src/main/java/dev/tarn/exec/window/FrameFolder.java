@@ -1,12 +1,15 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
+import dev.tarn.exec.aggregate.Accumulator;
+import dev.tarn.exec.aggregate.state.States;
+
 /**
  * Computes an aggregate over a batch of frames, for one thread.
  *
- * <p>Neighbouring frames that move forwards and all overlap the first one share their work. They are
- * cut at a pivot, the first one's end. Each frame's part before it is a few rows and then the next
- * frame's part; its part after it is the previous frame's part and then a few rows.
+ * <p>Neighbouring frames that move forwards and all overlap the first one share their work. They
+ * are cut at a pivot, the first one's end. Each frame's part before it is a few rows and then the
+ * next frame's part; its part after it is the previous frame's part and then a few rows.
  *
  * <pre>
  *   frame 0   a b c d |
@@ -14,8 +17,8 @@ import dev.tarn.api.column.Column;
  *   frame 2       c d | e f
  * </pre>
  *
- * So a sliding frame costs a constant time, with no subtraction and in the rows' order. A frame that
- * jumps shares nothing, and costs a walk through the {@link SegmentTree}.
+ * So a sliding frame costs a constant time, with no subtraction and in the rows' order. A frame
+ * that jumps shares nothing, and costs a walk through the {@link SegmentTree}.
  */
 final class FrameFolder {
   /** The regions of states, each with one state for each frame. */
@@ -60,10 +63,11 @@ final class FrameFolder {
   }
 
   private void foldPiece(Spans piece, int target) {
-    
+
     int runs = findRuns(piece.starts(), piece.ends(), count, runEnds);
     int steps = cleared(STEPS);
-    forRuns(runs, (first, end) -> addRanges(piece.starts(), piece.ends(), first, end, target, steps));
+    forRuns(
+        runs, (first, end) -> addRanges(piece.starts(), piece.ends(), first, end, target, steps));
     ranges.flush();
     if (runs < count) {
       applyLinks(runs, (first, end) -> linkBackwards(target + first, target + end));

@@ -1,5 +1,8 @@
 package dev.tarn.exec.window;
 
+import dev.tarn.exec.aggregate.Accumulator;
+import dev.tarn.exec.aggregate.state.States;
+
 /** Pairs of a source and a target state, which wait to be applied in one call and in order. */
 final class Links {
   final int[] sources;

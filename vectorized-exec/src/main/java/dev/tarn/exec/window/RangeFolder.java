@@ -1,9 +1,12 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.exec.aggregate.Accumulator;
+import dev.tarn.exec.aggregate.state.States;
+
 /**
- * Adds ranges of rows to empty states, for one thread. The work is queued, so that the aggregate sees
- * whole batches: each range's first rows, then its nodes of the tree, then its last rows.
+ * Adds ranges of rows to empty states, for one thread. The work is queued, so that the aggregate
+ * sees whole batches: each range's first rows, then its nodes of the tree, then its last rows.
  */
 final class RangeFolder {
   private static final int SHORT_RANGE = 2 * SegmentTree.FANOUT;
@@ -16,7 +19,8 @@ final class RangeFolder {
   private final Links nodes = new Links(Batch.MAX_ROWS / 4);
   private final Links tails = new Links(Batch.MAX_ROWS / 4);
 
-  RangeFolder(SegmentTree tree, States states, Accumulator accumulator, Arguments.Reader arguments) {
+  RangeFolder(
+      SegmentTree tree, States states, Accumulator accumulator, Arguments.Reader arguments) {
     this.tree = tree;
     this.states = states;
     this.accumulator = accumulator;

@@ -1,15 +1,16 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.exec.kernel.Int128;
+import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Interval;
-import dev.tarn.exec.kernel.Intervals;
-import dev.tarn.exec.row.KeyBits;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.SessionZone;
-import dev.tarn.api.column.Slots;
 import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.row.KeyBits;
+
 /**
  * The value at an offset from a row's order key. Keys and offsets of every type are read as 128-bit
  * integers, so a target past the range of the key's type is no error.
@@ -84,14 +85,17 @@ final class RangeTarget {
     target.add(key.set(Math.subtractExact(moved, micros)).multiply(unitsPerMicro));
   }
 
-  
   private void read(Column column, int row, Int128 result) {
     if (column.layout() == Layout.DOUBLE) {
       result.set(ordered(number(column, row)));
     } else if (column.type() == ScalarType.INTERVAL) {
       Interval interval = interval(column, row);
       long days = (DAYS_PER_MONTH * interval.months()) + interval.days();
-      result.set(days).multiply(Interval.MICROS_PER_DAY).add(interval.micros()).multiply(unitsPerMicro);
+      result
+          .set(days)
+          .multiply(Interval.MICROS_PER_DAY)
+          .add(interval.micros())
+          .multiply(unitsPerMicro);
     } else if (isDate) {
       result.load(column, row).multiply(Interval.MICROS_PER_DAY);
     } else {

@@ -2,12 +2,13 @@ package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
-import dev.tarn.api.type.Layout;
-import java.lang.foreign.MemorySegment;
-import dev.tarn.exec.sort.RowOrder;
-import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.sort.RowOrder;
+import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
+
 /** Where each row's arguments last occurred before, which is all that DISTINCT needs to know. */
 final class Repeats {
   private final Arguments arguments;
@@ -35,9 +36,12 @@ final class Repeats {
         });
   }
 
-  /** COUNT(DISTINCT) over frames of one piece: the rows whose values did not occur since its start. */
+  /**
+   * COUNT(DISTINCT) over frames of one piece: the rows whose values did not occur since its start.
+   */
   Supplier<FrameAggregate.Method> counters() {
-    WaveletMatrix index = new WaveletMatrix(previous, arguments.count(), rows.workers(), rows.memory());
+    WaveletMatrix index =
+        new WaveletMatrix(previous, arguments.count(), rows.workers(), rows.memory());
     return () -> {
       ColumnBuffer results = new ColumnBuffer(rows.memory());
       return (pieces, count) -> {

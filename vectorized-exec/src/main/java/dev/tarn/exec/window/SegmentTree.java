@@ -1,9 +1,12 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Batch;
-import java.util.stream.IntStream;
+import dev.tarn.exec.aggregate.Accumulator;
+import dev.tarn.exec.aggregate.state.States;
 import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.Workers;
+import java.util.stream.IntStream;
+
 /**
  * The states of an aggregate over runs of 16 rows, 256 rows and so on, so that any range of rows is
  * a few rows and a few states.
@@ -32,7 +35,9 @@ final class SegmentTree {
     for (int level = 0; level + 1 < levelStarts.length; level++) {
       int current = level;
       int children = FANOUT * (levelStarts[level + 1] - levelStarts[level]);
-      workers.forBlocks(children, (worker, from, to) -> builders.get(worker).build(current, from / FANOUT, to / FANOUT));
+      workers.forBlocks(
+          children,
+          (worker, from, to) -> builders.get(worker).build(current, from / FANOUT, to / FANOUT));
     }
   }
 
@@ -81,7 +86,10 @@ final class SegmentTree {
       folding.clear(nodes, levelStarts[level] + from, to - from);
       for (int first = from; first < to; first += NODES_PER_CALL) {
         for (int node = first; node < Math.min(to, first + NODES_PER_CALL); node++) {
-          links.addAll(firstChild + (node * FANOUT), firstChild + ((node + 1) * FANOUT), levelStarts[level] + node);
+          links.addAll(
+              firstChild + (node * FANOUT),
+              firstChild + ((node + 1) * FANOUT),
+              levelStarts[level] + node);
         }
         if (level == 0) {
           links.update(accumulator, arguments, nodes);

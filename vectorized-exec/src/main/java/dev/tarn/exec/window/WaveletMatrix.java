@@ -1,17 +1,18 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.memory.Allocator;
-import java.util.Arrays;
-import java.lang.foreign.MemorySegment;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.row.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /**
- * A sequence of integers in which any range can be asked for its k-th least value, or for how many of
- * its values lie below a limit, in one step for each bit of a value (Claude and Navarro, "The Wavelet
- * Matrix").
+ * A sequence of integers in which any range can be asked for its k-th least value, or for how many
+ * of its values lie below a limit, in one step for each bit of a value (Claude and Navarro, "The
+ * Wavelet Matrix").
  *
- * <p>Each level holds one bit of every value, the highest bit first, and the next level has the values
- * with a 0 there ahead of those with a 1. So a range of one level is two ranges of the next.
+ * <p>Each level holds one bit of every value, the highest bit first, and the next level has the
+ * values with a 0 there ahead of those with a 1. So a range of one level is two ranges of the next.
  */
 final class WaveletMatrix {
   private final RankedBits[] levels;
@@ -26,9 +27,13 @@ final class WaveletMatrix {
       MemorySegment source = sides[level % 2];
       MemorySegment target = sides[(level + 1) % 2];
       int shift = levels.length - 1 - level;
-      RankedBits bits = new RankedBits(size, word -> bitsOf(source, size, word, shift), workers, memory);
+      RankedBits bits =
+          new RankedBits(size, word -> bitsOf(source, size, word, shift), workers, memory);
       int zeroCount = size - bits.before(size);
-      workers.forBlocks(size, (_, from, to) -> partition(source, from, to, shift, bits.before(from), zeroCount, target));
+      workers.forBlocks(
+          size,
+          (_, from, to) ->
+              partition(source, from, to, shift, bits.before(from), zeroCount, target));
       levels[level] = bits;
       zeros[level] = zeroCount;
     }
@@ -90,7 +95,13 @@ final class WaveletMatrix {
   }
 
   private static void partition(
-      MemorySegment source, int from, int to, int shift, int onesBefore, int zeros, MemorySegment target) {
+      MemorySegment source,
+      int from,
+      int to,
+      int shift,
+      int onesBefore,
+      int zeros,
+      MemorySegment target) {
     int nextZero = from - onesBefore;
     int nextOne = zeros + onesBefore;
     for (int i = from; i < to; i++) {

@@ -52,12 +52,18 @@ public record WindowOperator(
 
   @Override
   public void run(OperatorContext context, Pipeline output) {
-    List<RuntimeFilter> filters = context.filters().stream().filter(this::isOnPartitionKey).toList();
-    WindowRows rows = new WindowRows(this, filters.stream().map(filter -> filter.on(outputs.get(filter.column()))).toList(), context);
+    List<RuntimeFilter> filters =
+        context.filters().stream().filter(this::isOnPartitionKey).toList();
+    WindowRows rows =
+        new WindowRows(
+            this,
+            filters.stream().map(filter -> filter.on(outputs.get(filter.column()))).toList(),
+            context);
     if (rows.size() > 0) {
       List<WindowFunction> functions = calls.stream().map(call -> prepare(call, rows)).toList();
       context.emit(
-          new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)), RuntimeFilter.enforce(filters, outputs.size() + calls.size(), context, output));
+          new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)),
+          RuntimeFilter.enforce(filters, outputs.size() + calls.size(), context, output));
     }
   }
 

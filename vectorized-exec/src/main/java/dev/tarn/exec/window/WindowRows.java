@@ -1,5 +1,4 @@
 package dev.tarn.exec.window;
-import dev.tarn.exec.kernel.SessionZone;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
@@ -7,6 +6,7 @@ import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.row.TableReader;
 import dev.tarn.exec.row.Workers;
@@ -17,7 +17,6 @@ import dev.tarn.exec.sort.SortKey;
 import dev.tarn.exec.sort.SortLayout;
 import dev.tarn.exec.sort.SortedRows;
 import java.lang.foreign.MemorySegment;
-import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +70,8 @@ final class WindowRows {
     return Workers.all(context);
   }
 
-  SessionZone zone() { return new SessionZone(context.settings().zone());
+  SessionZone zone() {
+    return new SessionZone(context.settings().zone());
   }
 
   Type type(int inputColumn) {

@@ -1,21 +1,22 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.exec.aggregate.AggregateCall;
-import dev.tarn.exec.aggregate.AggregateFunction;
-import dev.tarn.exec.aggregate.AggregateRegistry;
-import java.util.ArrayList;
-import java.math.BigInteger;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.tarn.api.type.ScalarType;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static dev.tarn.exec.window.RandomWindow.FLAG;
 import static dev.tarn.exec.window.RandomWindow.VALUE;
 import static dev.tarn.exec.window.WindowTest.check;
 import static dev.tarn.exec.window.WindowTest.forSeeds;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.aggregate.AggregateCall;
+import dev.tarn.exec.aggregate.AggregateFunction;
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 
 class FrameAggregateTest {
   @Test
@@ -52,14 +53,20 @@ class FrameAggregateTest {
     return values.stream().flatMap(Stream::ofNullable);
   }
 
-  private static void checkFunction(String name, boolean distinct, Function<List<@Nullable Long>, @Nullable Object> expected) {
+  private static void checkFunction(
+      String name, boolean distinct, Function<List<@Nullable Long>, @Nullable Object> expected) {
     AggregateFunction function = AggregateRegistry.resolve(name, List.of(ScalarType.BIGINT));
     forSeeds(
         70,
         (window, random) -> {
           int filter = random.nextInt(3) == 0 ? FLAG : AggregateCall.NO_FILTER;
-          AggregateCall call = new AggregateCall(function, List.of(VALUE), distinct, filter, List.of());
-          check(window, new WindowCall.Aggregate(call, window.frame), row -> expected.apply(values(window, call, row)), random);
+          AggregateCall call =
+              new AggregateCall(function, List.of(VALUE), distinct, filter, List.of());
+          check(
+              window,
+              new WindowCall.Aggregate(call, window.frame),
+              row -> expected.apply(values(window, call, row)),
+              random);
         });
   }
 
@@ -67,7 +74,8 @@ class FrameAggregateTest {
     List<@Nullable Long> values = new ArrayList<>();
     for (int other : window.frameOf(row)) {
       Long value = window.number(other, VALUE);
-      boolean passes = call.filter() != FLAG || Objects.equals(window.sorted.get(other).get(FLAG), true);
+      boolean passes =
+          call.filter() != FLAG || Objects.equals(window.sorted.get(other).get(FLAG), true);
       if (passes && !(call.distinct() && values.contains(value))) {
         values.add(value);
       }

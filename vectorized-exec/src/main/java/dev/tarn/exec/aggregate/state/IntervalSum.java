@@ -45,7 +45,8 @@ public final class IntervalSum implements Fold {
     for (int row = 0; row < count; row++) {
       long monthsAndDays = Slots.low(values, row);
       states.add(groups[row], 0, 1);
-      add(states, groups[row], MONTHS, (int) monthsAndDays);
+      int months = (int) monthsAndDays;
+      add(states, groups[row], MONTHS, months);
       add(states, groups[row], DAYS, monthsAndDays >> 32);
       add(states, groups[row], MICROS, Slots.high(values, row));
     }
