@@ -1,13 +1,22 @@
 package dev.tarn.engine;
 
 import dev.tarn.api.Engine;
+import dev.tarn.api.EngineBuilder;
 import dev.tarn.api.memory.MemoryPool;
+import java.util.List;
 import java.util.Map;
 
 /** The service through which {@link Engine#open} finds this module. */
-public final class EngineProvider implements Engine.Provider {
+public final class EngineProvider implements EngineBuilder.Provider {
   @Override
-  public Engine open(Map<String, String> settings) {
-    return new TarnEngine(settings, new MemoryPool(0, false));
+  public Engine open(Map<String, String> settings, List<String> scripts) {
+    TarnEngine engine = new TarnEngine(settings, new MemoryPool(0, false));
+    try {
+      scripts.forEach(engine::runAtStart);
+      return engine;
+    } catch (RuntimeException failure) {
+      engine.close();
+      throw failure;
+    }
   }
 }

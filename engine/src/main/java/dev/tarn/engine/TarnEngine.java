@@ -23,7 +23,7 @@ public final class TarnEngine implements Engine {
   private static final long PLANNER_STACK_BYTES = 256 << 20;
 
   final MemoryPool pool;
-  final Settings defaults;
+  volatile Settings defaults;
   final Relations relations = new Relations();
   final TableFunctions functions;
   final Scheduler scheduler = new Scheduler();
@@ -40,6 +40,14 @@ public final class TarnEngine implements Engine {
     defaults = Settings.defaults().with(settings);
     pool.setLimit(defaults.get(Setting.MEMORY_LIMIT));
     functions = new TableFunctions(pool);
+  }
+
+  /** Runs a start-up script, and keeps what it sets for all later sessions. */
+  void runAtStart(String script) {
+    try (TarnSession session = new TarnSession(this, _ -> {})) {
+      session.prepare(script).forEach(command -> command.execute().finish());
+      defaults = session.settings();
+    }
   }
 
   private static Thread.Builder.OfPlatform threads(String name) {

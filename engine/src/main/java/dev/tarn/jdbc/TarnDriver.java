@@ -1,6 +1,7 @@
 package dev.tarn.jdbc;
 
 import dev.tarn.api.Engine;
+import dev.tarn.api.EngineBuilder;
 import dev.tarn.engine.Version;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -50,7 +51,9 @@ public final class TarnDriver implements Driver {
       properties.forEach((name, value) -> settings.put(name.toString(), value.toString()));
       settings.keySet().removeAll(CREDENTIALS);
     }
-    return SqlErrors.call(() -> new TarnConnection(Engine.open(settings)));
+    EngineBuilder builder = Engine.builder();
+    settings.forEach(builder::setting);
+    return SqlErrors.call(() -> new TarnConnection(builder.open()));
   }
 
   @Override

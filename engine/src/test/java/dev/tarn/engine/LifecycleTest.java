@@ -11,7 +11,6 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -35,13 +34,13 @@ class LifecycleTest {
 
   @Test
   void theProviderIsFoundAndTakesSettings() {
-    try (Engine engine = Engine.open(Map.of("threads", "1"));
+    try (Engine engine = Engine.builder().threads(1).open();
         Result result =
             engine.newSession().execute("SET threads = 2; RESET threads; SHOW threads")) {
       assertThat(result.next()).isTrue();
       assertThat(result.get(0)).isEqualTo("1");
     }
-    assertFails(SqlState.UNDEFINED_OBJECT, () -> Engine.open(Map.of("thread", "1")));
+    assertFails(SqlState.UNDEFINED_OBJECT, () -> Engine.builder().setting("thread", "1").open());
   }
 
   @Test
