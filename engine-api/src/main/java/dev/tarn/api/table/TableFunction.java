@@ -1,5 +1,7 @@
 package dev.tarn.api.table;
 
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,17 @@ public interface TableFunction {
 
   /** Opens the table as it is now. */
   Table open(Call call);
+
+  /**
+   * Starts a write that creates a table where {@link #open} would find it. It fails if there is a
+   * table already, at once or else at the commit.
+   *
+   * @param call its one argument is the table's location
+   * @param memory is freed after the write is closed
+   */
+  default TableWrite create(Call call, TableDefinition table, Allocator memory) {
+    throw TarnException.unsupported("Creating a table for " + call.name());
+  }
 
   /**
    * The constant arguments of one call, as {@link dev.tarn.api.column.Values} describes them.

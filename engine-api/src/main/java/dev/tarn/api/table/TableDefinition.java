@@ -1,0 +1,36 @@
+package dev.tarn.api.table;
+
+import dev.tarn.api.type.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table that a statement asks for.
+ *
+ * @param columns their names differ in more than letter case
+ * @param required the indexes of the columns that are NOT NULL
+ * @param location where its files go, or null to leave that to its catalog
+ * @param properties the format's own settings, by name
+ */
+public record TableDefinition(
+    List<Field> columns,
+    Set<Integer> required,
+    List<Partitioning> partitioning,
+    @Nullable String location,
+    Map<String, String> properties) {
+
+  /**
+   * One item of PARTITIONED BY.
+   *
+   * @param transform the function in lower case, such as {@code day}, or {@link #IDENTITY}. The
+   *     format refuses those that it lacks.
+   * @param column an index into the table's columns
+   * @param argument the number in {@code bucket(16, id)}
+   */
+  public record Partitioning(String transform, int column, OptionalInt argument) {
+    public static final String IDENTITY = "identity";
+  }
+}

@@ -1,0 +1,28 @@
+package dev.tarn.api.table;
+
+import dev.tarn.api.memory.Allocator;
+import java.util.List;
+
+/**
+ * What a statement asks to do to a table.
+ *
+ * @param givenColumns the columns that the statement gives values for. Batches have the others too,
+ *     filled with their {@linkplain WritableTable#defaultValue defaults}, so only a table that
+ *     computes its own defaults needs this.
+ * @param memory is freed after the write is closed
+ */
+public record WriteRequest(Kind kind, List<Integer> givenColumns, Allocator memory) {
+  /** The statement, which decides what conflicts with it. */
+  public enum Kind {
+    /** Adds rows. It conflicts with no other change of rows. */
+    APPEND,
+    /** Replaces all rows. */
+    OVERWRITE,
+    /** Deletes rows. */
+    DELETE,
+    /** Deletes rows, and adds their new versions. */
+    UPDATE,
+    /** Deletes and adds rows. */
+    MERGE
+  }
+}
