@@ -5,6 +5,7 @@ import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.engine.catalog.StatementCatalog;
+import dev.tarn.engine.settings.RemoteSettings;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
 import dev.tarn.exec.runtime.Execution;
@@ -103,7 +104,8 @@ final class Run implements AutoCloseable {
         settings.get(Setting.OPTIMIZER)
             ? settings.get(Setting.DISABLED_PASSES)
             : Set.copyOf(Planner.optionalPasses());
-    return new Planner(executionSettings, session.engine.pool, disabled).plan(query);
+    return new Planner(executionSettings, session.engine.pool, disabled)
+        .plan(query, RemoteSettings.offloading(settings));
   }
 
   /**

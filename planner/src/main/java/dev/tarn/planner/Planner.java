@@ -6,8 +6,10 @@ import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.logical.ConstantFolder;
 import dev.tarn.planner.logical.LogicalPlan;
+import dev.tarn.planner.offload.Offloading;
 import dev.tarn.planner.optimizer.Optimizer;
 import dev.tarn.planner.unnest.Expander;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -34,11 +36,14 @@ public final class Planner {
     return Optimizer.optionalPasses();
   }
 
-  public QueryPlan plan(BoundQuery query) {
+  public QueryPlan plan(BoundQuery query, Offloading offloading) {
     try (Allocator memory = pool.newAllocator("Planning")) {
       ConstantFolder folder = new ConstantFolder(settings, memory);
-      LogicalPlan plan = Optimizer.run(Expander.run(query, folder), folder, disabledPasses);
-      return new QueryPlan(query.fields(), plan, settings.zone());
+      Set<String> notes = new LinkedHashSet<>();
+      LogicalPlan local =
+          offloading.apply(Expander.run(query, folder), folder, disabledPasses, notes::add);
+      LogicalPlan plan = Optimizer.run(local, folder, disabledPasses);
+      return new QueryPlan(query.fields(), plan, settings.zone(), List.copyOf(notes));
     }
   }
 }

@@ -14,10 +14,12 @@ public final class QueryPlan {
   private final List<Field> fields;
   private final LogicalPlan plan;
   private final ZoneId zone;
+  private final List<String> notes;
   private final Lowering lowering = new Lowering();
   private final Operator operator;
 
-  QueryPlan(List<Field> fields, LogicalPlan plan, ZoneId zone) {
+  QueryPlan(List<Field> fields, LogicalPlan plan, ZoneId zone, List<String> notes) {
+    this.notes = notes;
     this.fields = fields;
     this.plan = plan;
     this.zone = zone;
@@ -35,7 +37,7 @@ public final class QueryPlan {
 
   /** The optimized logical plan, as lines of text. */
   public String explain() {
-    return new Explainer(plan, zone).explain();
+    return new Explainer(plan, zone).explain(notes);
   }
 
   /** The operators as they ran, in a profiled execution of {@link #operator()} that has ended. */

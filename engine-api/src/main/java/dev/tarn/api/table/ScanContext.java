@@ -22,6 +22,11 @@ public interface ScanContext {
   /** Throws if the query was cancelled. Long work that returns no batch calls it now and then. */
   void checkCancelled();
 
+  /** Runs a reader's wait for another machine, while other queries have its core. */
+  default void idle(Runnable wait) {
+    wait.run();
+  }
+
   /** SQL's CAST, for one thread. A result is valid until the next call. */
   UnaryOperator<Column> cast(Type from, Type to, Allocator memory);
 }

@@ -78,7 +78,16 @@ public record Setting<T>(
           passes -> String.join(",", passes));
 
   public static List<Setting<?>> list() {
-    return List.of(THREADS, MEMORY_LIMIT, TIME_ZONE, BATCH_SIZE, OPTIMIZER, DISABLED_PASSES);
+    return List.of(
+        THREADS,
+        MEMORY_LIMIT,
+        TIME_ZONE,
+        BATCH_SIZE,
+        OPTIMIZER,
+        DISABLED_PASSES,
+        RemoteSettings.PUSHDOWN,
+        RemoteSettings.EXECUTOR,
+        RemoteSettings.SPARK_CONNECT_URL);
   }
 
   /** The setting with a name, in any letter case and with or without its underscores. */
@@ -120,7 +129,7 @@ public record Setting<T>(
     return count;
   }
 
-  private static boolean flag(String text) {
+  static boolean flag(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "on", "true", "1" -> true;
       case "off", "false", "0" -> false;

@@ -31,13 +31,14 @@ public final class Explainer {
     text = new NodeText(plan, zone);
   }
 
-  /** The logical tree, and then that of each CTE. */
-  public String explain() {
+  /** The logical tree, then that of each CTE, and then some notes. */
+  public String explain(List<String> notes) {
     List<String> lines = tree(plan.root()).lines();
     for (Cte cte : plan.ctes()) {
       String heading = "CTE " + cte.name() + ", computed once";
       lines.addAll(new TextTree(heading, List.of(), List.of(tree(cte.plan()))).lines());
     }
+    notes.forEach(note -> lines.add(SqlText.printable(note)));
     return String.join("\n", lines);
   }
 

@@ -23,6 +23,7 @@ import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
 import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.offload.RemotePart;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -118,6 +119,9 @@ final class NodeText {
     }
     if (scan.limit() != Limit.NONE) {
       lines.add("limit: " + scan.limit());
+    }
+    if (scan.table() instanceof RemotePart part) {
+      lines.addAll(part.explain());
     }
     return lines;
   }

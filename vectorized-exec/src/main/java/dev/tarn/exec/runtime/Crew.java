@@ -119,6 +119,11 @@ final class Crew {
     }
   }
 
+  /** Lends the caller's core during a wait, whose time stays on its operator's account. */
+  void idle(Runnable wait) {
+    scheduler.withoutCore(wait);
+  }
+
   private void pause(int worker, Runnable wait) {
     OperatorProfile account = stopwatch(worker).charge(null);
     scheduler.withoutCore(wait);

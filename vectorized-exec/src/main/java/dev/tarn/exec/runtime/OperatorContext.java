@@ -48,6 +48,9 @@ public interface OperatorContext {
   /** Throws if the query was cancelled or has failed. */
   void checkCancelled();
 
+  /** Runs a worker's wait for another machine, while other queries have its core. */
+  void idle(Runnable wait);
+
   /** A numbered piece of parallel work. */
   interface Task {
     void run(Worker worker, int index);

@@ -105,4 +105,9 @@ record OperatorRun(
   public void checkCancelled() {
     query.crew.checkCancelled();
   }
+
+  @Override
+  public void idle(Runnable wait) {
+    query.crew.idle(wait);
+  }
 }

@@ -40,6 +40,11 @@ record LentContext(OperatorContext context) implements ScanContext {
   }
 
   @Override
+  public void idle(Runnable wait) {
+    context.idle(wait);
+  }
+
+  @Override
   public UnaryOperator<Column> cast(Type from, Type to, Allocator memory) {
     Expression cast = Expressions.cast(new Expression.ColumnRef(0, from), to);
     Projector projector = new Projector(List.of(cast), context.settings(), memory);

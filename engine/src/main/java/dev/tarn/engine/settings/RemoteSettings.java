@@ -1,0 +1,67 @@
+package dev.tarn.engine.settings;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.planner.offload.Cluster;
+import dev.tarn.planner.offload.Offloading;
+import java.util.Locale;
+import java.util.ServiceLoader;
+
+/** The settings that send work to other engines. */
+public final class RemoteSettings {
+  private static final String LOCAL = "local";
+  private static final String SPARK = "spark";
+
+  public static final Setting<Boolean> PUSHDOWN =
+      new Setting<>(
+          "remote_pushdown",
+          "Whether attached databases compute the parts of a query that lie in them",
+          () -> true,
+          Setting::flag,
+          enabled -> enabled ? "on" : "off");
+
+  public static final Setting<String> EXECUTOR =
+      new Setting<>(
+          "executor",
+          "Where the work on files runs: local or spark",
+          () -> LOCAL,
+          RemoteSettings::executor,
+          name -> name);
+
+  /** Its parameters may hold a token, so they are not shown, and no error quotes the value. */
+  public static final Setting<String> SPARK_CONNECT_URL =
+      new Setting<>(
+          "spark_connect_url",
+          "The Spark Connect server, as sc://host:port",
+          () -> "",
+          url -> url,
+          url -> url.replaceFirst("(?s)[;?].*", ";...").replaceFirst("//.*@", "//"));
+
+  private RemoteSettings() {}
+
+  public static Offloading offloading(Settings settings) {
+    boolean local = settings.get(EXECUTOR).equals(LOCAL);
+    return new Offloading(
+        settings.get(PUSHDOWN), local ? null : spark().at(settings.get(SPARK_CONNECT_URL)));
+  }
+
+  private static String executor(String text) {
+    String name = text.toLowerCase(Locale.ROOT);
+    if (name.equals(SPARK)) {
+      spark();
+    } else if (!name.equals(LOCAL)) {
+      throw new IllegalArgumentException("'local' or 'spark'");
+    }
+    return name;
+  }
+
+  private static Cluster spark() {
+    return ServiceLoader.load(Cluster.class, Cluster.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new TarnException(
+                    SqlState.NOT_SUPPORTED,
+                    "The executor 'spark' needs the artifact dev.tarn:tarn-spark on the class path"));
+  }
+}

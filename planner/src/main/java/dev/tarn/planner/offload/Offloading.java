@@ -1,0 +1,59 @@
+package dev.tarn.planner.offload;
+
+import dev.tarn.planner.logical.ConstantFolder;
+import dev.tarn.planner.logical.Cte;
+import dev.tarn.planner.logical.LogicalPlan;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.optimizer.Optimizer;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a session lets its queries run.
+ *
+ * @param pushdown whether the engines that hold tables also compute on them
+ * @param cluster what takes the work on files, if Tarn is not to do it
+ */
+public record Offloading(boolean pushdown, @Nullable Offloader cluster) {
+  /** The passes that leave a plan in a shape that another engine's own optimizer does well on. */
+  private static final Set<String> PREPARING_PASSES =
+      Set.of("simplify", "remove_aliases", "push_filters", "prune_columns", "local_rules");
+
+  /** Hands out the parts of an expanded plan. One that names no other engine is only looked at. */
+  public LogicalPlan apply(
+      LogicalPlan plan, ConstantFolder folder, Set<String> disabled, Consumer<String> notes) {
+    Set<Offloader> engines = new LinkedHashSet<>();
+    if (pushdown) {
+      addEngines(plan.root(), engines);
+      for (Cte cte : plan.ctes()) {
+        addEngines(cte.plan(), engines);
+      }
+    }
+    if (cluster != null) {
+      engines.add(cluster);
+    }
+    if (engines.isEmpty()) {
+      return plan;
+    }
+    Set<String> skipped = new HashSet<>(Optimizer.optionalPasses());
+    skipped.removeAll(PREPARING_PASSES);
+    skipped.addAll(disabled);
+    LogicalPlan result = Optimizer.run(plan, folder, skipped);
+    for (Offloader engine : engines) {
+      result = engine.offload(result, notes);
+    }
+    return result;
+  }
+
+  private static void addEngines(Rel tree, Set<Offloader> engines) {
+    for (Rel node : tree.nodes()) {
+      if (node instanceof TableScan scan && scan.table() instanceof RemoteTable remote) {
+        engines.add(remote.offloader());
+      }
+    }
+  }
+}
