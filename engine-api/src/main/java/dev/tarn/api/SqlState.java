@@ -2,6 +2,7 @@ package dev.tarn.api;
 
 /** The SQLSTATE of each error, with PostgreSQL's code where it has one. */
 public enum SqlState {
+  UNREACHABLE("08001"),
   CONNECTION_CLOSED("08003"),
   NOT_SUPPORTED("0A000"),
   CARDINALITY_VIOLATION("21000"),

@@ -3,11 +3,13 @@ package dev.tarn.engine;
 import dev.tarn.api.Engine;
 import dev.tarn.api.Session;
 import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.Services;
 import dev.tarn.engine.catalog.Relations;
 import dev.tarn.engine.catalog.TableFunctions;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
 import dev.tarn.exec.runtime.Scheduler;
+import dev.tarn.storage.Storage;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,6 +27,8 @@ public final class TarnEngine implements Engine {
   final MemoryPool pool;
   volatile Settings defaults;
   final Relations relations = new Relations();
+  final Storage storage = new Storage();
+  final Services services = new Services().with(Storage.class, storage);
   final TableFunctions functions;
   final Scheduler scheduler = new Scheduler();
   final ExecutorService planners =
@@ -39,7 +43,7 @@ public final class TarnEngine implements Engine {
     this.pool = pool;
     defaults = Settings.defaults().with(settings);
     pool.setLimit(defaults.get(Setting.MEMORY_LIMIT));
-    functions = new TableFunctions(pool);
+    functions = new TableFunctions(pool, services);
   }
 
   /** Runs a start-up script, and keeps what it sets for all later sessions. */

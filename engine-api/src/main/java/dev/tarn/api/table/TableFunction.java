@@ -35,5 +35,9 @@ public interface TableFunction {
    * @param memory the engine's pool, for what opening the table must read
    */
   record Call(
-      String name, List<Object> arguments, Map<String, Object> options, MemoryPool memory) {}
+      String name,
+      List<Object> arguments,
+      Map<String, Object> options,
+      MemoryPool memory,
+      Services services) {}
 }

@@ -3,6 +3,7 @@ package dev.tarn.engine.catalog;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.planner.binder.Catalog;
@@ -21,10 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** The table functions on the class path. */
 public final class TableFunctions {
   private final Map<String, Function<TableFunction.Call, Table>> byName = new TreeMap<>();
-  private final Storage storage = new Storage();
+  private final Storage storage;
+  private final Services services;
   private final MemoryPool pool;
 
-  public TableFunctions(MemoryPool pool) {
+  public TableFunctions(MemoryPool pool, Services services) {
+    this.services = services;
+    storage = services.get(Storage.class);
     this.pool = pool;
     for (TableFormat format : TableFormat.values()) {
       byName.put(format.function(), _ -> missing(format));
@@ -48,7 +52,7 @@ public final class TableFunctions {
 
   Table open(String name, List<Object> arguments, Map<String, Object> options) {
     return Objects.requireNonNull(byName.get(name), name)
-        .apply(new TableFunction.Call(name, arguments, options, pool));
+        .apply(new TableFunction.Call(name, arguments, options, pool, services));
   }
 
   /** The reader that suits what is at a location. */

@@ -5,6 +5,7 @@ import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.Services;
 import dev.tarn.parquet.metadata.ColumnSummary;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
@@ -15,8 +16,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Reads Parquet files for any table format. It caches their footers, so an engine keeps one for
- * each table function. Any thread may call it.
+ * Reads Parquet files for any table format. It caches their footers, so an engine keeps one. Any
+ * thread may call it.
  */
 public final class ParquetReader {
   private static final int FILES_SAMPLED = 16;
@@ -27,6 +28,12 @@ public final class ParquetReader {
   public ParquetReader(Storage storage) {
     this.storage = storage;
     footers = new FooterCache(storage);
+  }
+
+  /** The reader of an engine's storage. */
+  public static ParquetReader of(Services services) {
+    return services.shared(
+        ParquetReader.class, () -> new ParquetReader(services.get(Storage.class)));
   }
 
   /**

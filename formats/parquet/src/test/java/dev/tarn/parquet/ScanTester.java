@@ -12,10 +12,12 @@ import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.files.ReadParquet;
+import dev.tarn.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +33,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs scans in poisoned memory, and checks after each test that none is left in use. */
 abstract class ScanTester {
+  private final Services services = new Services().with(Storage.class, new Storage());
+
   final MemoryPool pool = new MemoryPool(64 << 20, true);
   final TableFunction function = new ReadParquet();
 
@@ -61,7 +65,8 @@ abstract class ScanTester {
 
   Table open(Object location, Map<String, Object> options) {
     Object argument = location instanceof Path path ? path.toString() : location;
-    return function.open(new TableFunction.Call("read_parquet", List.of(argument), options, pool));
+    return function.open(
+        new TableFunction.Call("read_parquet", List.of(argument), options, pool, services));
   }
 
   /** The text of all passing rows, which must be the same with pruning on and off. */

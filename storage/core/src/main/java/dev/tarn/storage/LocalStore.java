@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -37,10 +38,7 @@ public final class LocalStore implements Store {
   public @Nullable Entry find(String location) {
     Path path = path(location);
     try {
-      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-      Instant modified = file.lastModifiedTime().toInstant();
-      String version = file.fileKey() + " " + modified.getEpochSecond() + "." + modified.getNano();
-      return new Entry(location, file.isDirectory(), file.size(), modified, version);
+      return entry(location, path);
     } catch (NoSuchFileException _) {
       return null;
     } catch (IOException e) {
@@ -49,6 +47,13 @@ public final class LocalStore implements Store {
       }
       throw failure(location, e);
     }
+  }
+
+  static Entry entry(String location, Path path) throws IOException {
+    BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+    Instant modified = file.lastModifiedTime().toInstant();
+    String version = file.fileKey() + " " + modified.getEpochSecond() + "." + modified.getNano();
+    return new Entry(location, file.isDirectory(), file.size(), modified, version);
   }
 
   @Override
@@ -93,7 +98,23 @@ public final class LocalStore implements Store {
     }
   }
 
-  private static Path path(String location) {
+  @Override
+  public NewFile create(String location, NewFile.Mode mode) {
+    return new NewLocalFile(location, path(location), mode);
+  }
+
+  @Override
+  public void delete(String location) {
+    try {
+      Files.deleteIfExists(path(location));
+    } catch (DirectoryNotEmptyException _) {
+      // As in an object store, a folder lasts as long as it has files.
+    } catch (IOException e) {
+      throw failure("delete", location, e);
+    }
+  }
+
+  static Path path(String location) {
     try {
       return Path.of(URL_PREFIX.matcher(location).replaceFirst(""));
     } catch (InvalidPathException e) {
@@ -105,9 +126,14 @@ public final class LocalStore implements Store {
   }
 
   private static TarnException failure(String location, IOException cause) {
-    String prefix = "Cannot read '" + location + "': ";
+    return failure("read", location, cause);
+  }
+
+  static TarnException failure(String verb, String location, IOException cause) {
+    String prefix = "Cannot " + verb + " '" + location + "': ";
     return switch (cause) {
-      case NoSuchFileException _ -> Storage.notFound(location);
+      case NoSuchFileException _ ->
+          new TarnException(SqlState.FILE_NOT_FOUND, prefix + "it does not exist");
       case AccessDeniedException _ ->
           new TarnException(SqlState.ACCESS_DENIED, prefix + "permission denied", cause);
       case FileSystemException e ->

@@ -6,27 +6,32 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and lists locations, each through the store of its URL scheme. Any thread may call it. */
+/**
+ * Reads, lists and writes locations, each through the store of its URL scheme. Any thread may call
+ * it.
+ */
 public final class Storage {
-  private static final Pattern SCHEME =
-      Pattern.compile("(file):|([a-z][a-z0-9+.-]+)://", Pattern.CASE_INSENSITIVE);
+
   private static final int MAX_FOLDER_DEPTH = 100;
 
   private final Map<String, Store> stores = new HashMap<>();
+
+  private final Restrictions restrictions = new Restrictions();
 
   /** Uses the stores on the class path. */
   public Storage() {
     for (Store store : ServiceLoader.load(Store.class, Store.class.getClassLoader())) {
       store.schemes().forEach(scheme -> stores.put(scheme, store));
     }
+  }
+
+  public Restrictions restrictions() {
+    return restrictions;
   }
 
   /** The location of {@code name} in a folder. */
@@ -119,12 +124,37 @@ public final class Storage {
     return new FileStream(open(file), file.size());
   }
 
+  /** Starts a file, and makes the folders that it needs. The caller commits or closes it. */
+  public NewFile create(String location, NewFile.Mode mode) {
+    checkWritable(location);
+    return store(location).create(location, mode);
+  }
+
+  /** Writes a whole file at once. */
+  public Entry write(String location, byte[] bytes, NewFile.Mode mode) {
+    try (NewFile file = create(location, mode)) {
+      file.write(bytes);
+      return file.commit();
+    }
+  }
+
+  /** Deletes a file or an empty folder, if there is one. */
+  public void delete(String location) {
+    checkWritable(location);
+    store(location).delete(location);
+  }
+
+  /**
+   * Fails if the engine is read-only or may not reach a location, so that a statement can fail
+   * before it works.
+   */
+  public void checkWritable(String location) {
+    restrictions.checkWrite(location);
+  }
+
   private Store store(String location) {
-    Matcher url = SCHEME.matcher(location);
-    String scheme =
-        url.lookingAt() && url.group(2) != null
-            ? url.group(2).toLowerCase(Locale.ROOT)
-            : LocalStore.SCHEME;
+    restrictions.checkRead(location);
+    String scheme = Urls.scheme(location);
     Store store = stores.get(scheme);
     if (store == null) {
       throw new TarnException(

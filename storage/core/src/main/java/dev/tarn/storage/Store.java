@@ -19,4 +19,10 @@ public interface Store {
 
   /** Opens a file, or fails if it is missing or no longer has the entry's version. */
   OpenFile open(Entry file);
+
+  /** Starts a file, and makes the folders that it needs. */
+  NewFile create(String location, NewFile.Mode mode);
+
+  /** Deletes a file or an empty folder, if there is one. */
+  void delete(String location);
 }

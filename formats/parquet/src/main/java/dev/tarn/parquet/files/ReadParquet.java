@@ -10,14 +10,6 @@ import java.util.List;
 
 /** The table function {@code read_parquet}, over a file, a folder, a glob or a list of those. */
 public final class ReadParquet implements TableFunction {
-  private final FileFinder finder;
-  private final ParquetReader reader;
-
-  public ReadParquet() {
-    Storage storage = new Storage();
-    finder = new FileFinder(storage);
-    reader = new ParquetReader(storage);
-  }
 
   @Override
   public List<String> names() {
@@ -27,6 +19,8 @@ public final class ReadParquet implements TableFunction {
   @Override
   public Table open(Call call) {
     Options options = Options.of(call);
+    FileFinder finder = new FileFinder(call.services().get(Storage.class));
+    ParquetReader reader = ParquetReader.of(call.services());
     List<String> locations = locations(call);
     List<Entry> files =
         locations.stream().flatMap(location -> finder.find(location).stream()).toList();

@@ -1,0 +1,22 @@
+package dev.tarn.api.catalog;
+
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.Services;
+import java.util.Map;
+
+/**
+ * A request to attach a catalog.
+ *
+ * @param name what queries call the catalog
+ * @param source the text after ATTACH, or an application's object, which stays the application's to
+ *     close
+ * @param options all but TYPE, by their names in lower case
+ */
+public record Attachment(
+    String name, Object source, Map<String, String> options, MemoryPool memory, Services services) {
+  /** The source and the options may hold secrets. */
+  @Override
+  public String toString() {
+    return "ATTACH " + name;
+  }
+}

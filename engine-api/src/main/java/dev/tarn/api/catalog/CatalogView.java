@@ -1,0 +1,46 @@
+package dev.tarn.api.catalog;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.Table;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An attached catalog during one statement. It takes and gives names as the catalog spells them:
+ * the engine matches letter case. A nested schema's name has dots between its levels. A cancelled
+ * statement may close a view while another thread is still in one of its methods.
+ */
+public interface CatalogView extends AutoCloseable {
+  List<String> schemas();
+
+  /** The tables of a schema, or none if there is no such schema. */
+  List<String> tables(String schema);
+
+  /** Whether a table has just this name. */
+  default boolean exists(String schema, String table) {
+    return tables(schema).contains(table);
+  }
+
+  /**
+   * Opens a table that exists. A statement asks once for equal arguments.
+   *
+   * @param travel a {@code version} or a {@code timestamp}, if the query has AS OF
+   */
+  Table open(String schema, String table, Map<String, Object> travel);
+
+  default void dropTable(String schema, String table) {
+    throw TarnException.unsupported("DROP TABLE in this kind of catalog");
+  }
+
+  default void createSchema(String schema) {
+    throw TarnException.unsupported("CREATE SCHEMA in this kind of catalog");
+  }
+
+  /** Drops a schema, which must be empty. */
+  default void dropSchema(String schema) {
+    throw TarnException.unsupported("DROP SCHEMA in this kind of catalog");
+  }
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,50 @@
+package dev.tarn.api.table;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one engine shares with its formats and catalogs, by type, such as its storage. The types
+ * belong to modules that this one cannot see. Any thread may call it.
+ */
+public final class Services {
+  private final Map<Class<?>, Object> byType = new HashMap<>();
+
+  private final @Nullable Services parent;
+
+  public Services() {
+    parent = null;
+  }
+
+  /** Services of one statement, which also has those of its engine. */
+  public Services(Services parent) {
+    this.parent = parent;
+  }
+
+  /** Adds a service, and returns this. */
+  public synchronized <T> Services with(Class<T> type, T service) {
+    byType.put(type, service);
+    return this;
+  }
+
+  /** A service that the engine has added. */
+  public synchronized <T> T get(Class<T> type) {
+    return parent != null && !byType.containsKey(type)
+        ? parent.get(type)
+        : type.cast(Objects.requireNonNull(byType.get(type), type.getName()));
+  }
+
+  /** The engine's one instance of a type, which its first user makes. */
+  public synchronized <T> T shared(Class<T> type, Supplier<T> maker) {
+    if (parent != null) {
+      return parent.shared(type, maker);
+    }
+    if (!byType.containsKey(type)) {
+      with(type, maker.get());
+    }
+    return get(type);
+  }
+}

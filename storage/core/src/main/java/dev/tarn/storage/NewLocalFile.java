@@ -1,0 +1,146 @@
+package dev.tarn.storage;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Writes a hidden file beside the target, and then gives it the target's name in one step. */
+final class NewLocalFile extends NewFile {
+  private static final int BUFFER_BYTES = 8 << 10;
+
+  /**
+   * The JDK copies a heap buffer to a direct one of the same size, which it keeps for the thread.
+   */
+  private static final int LARGEST_WRITE = 1 << 20;
+
+  private final Path target;
+  private final Path folder;
+  private final Path temporary;
+  private final Mode mode;
+  private final FileChannel channel;
+  private final ByteBuffer small = ByteBuffer.allocate(BUFFER_BYTES);
+
+  NewLocalFile(String location, Path path, Mode mode) {
+    super(location);
+    this.mode = mode;
+    target = path.toAbsolutePath();
+    if (Files.isDirectory(target)) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is a folder");
+    }
+    // A rename would put a plain file in the place of a device or a pipe.
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is not a regular file");
+    }
+    folder = Objects.requireNonNull(target.getParent());
+    temporary = folder.resolve(".tarn-" + UUID.randomUUID() + ".tmp");
+    try {
+      Files.createDirectories(folder);
+      channel =
+          FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    } catch (FileAlreadyExistsException e) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE,
+          "Cannot write '%s': '%s' is not a folder".formatted(location, e.getFile()),
+          e);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  protected void append(ByteBuffer bytes) {
+    try {
+      if (bytes.remaining() > small.remaining()) {
+        flushSmall();
+      }
+      if (bytes.remaining() > small.remaining()) {
+        drain(bytes);
+      } else {
+        small.put(bytes);
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private void flushSmall() throws IOException {
+    drain(small.flip());
+    small.clear();
+  }
+
+  private void drain(ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      int from = bytes.position();
+      bytes.position(
+          from + channel.write(bytes.slice(from, Math.min(bytes.remaining(), LARGEST_WRITE))));
+    }
+  }
+
+  @Override
+  protected Entry publish() {
+    try {
+      flushSmall();
+      channel.force(false);
+      channel.close();
+      Entry written = LocalStore.entry(location(), temporary);
+      if (mode == Mode.REPLACE) {
+        keepPermissions();
+        Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        // A rename replaces what is there. Only a link fails, and so settles a race.
+        Files.createLink(target, temporary);
+      }
+      syncFolder();
+      return written;
+    } catch (FileAlreadyExistsException _) {
+      throw exists(location());
+    } catch (UnsupportedOperationException _) {
+      throw TarnException.unsupported(
+          "Creating '" + location() + "' atomically, on a file system without links,");
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Replacing a private file must not let others read it. */
+  private void keepPermissions() throws IOException {
+    PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+    if (old != null && Files.exists(target)) {
+      Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
+    }
+  }
+
+  private void syncFolder() {
+    try (FileChannel entries = FileChannel.open(folder)) {
+      entries.force(true);
+    } catch (IOException _) {
+      // The file is visible, so the commit stands. Not every system can sync a folder.
+    }
+  }
+
+  @Override
+  protected void release() {
+    try {
+      channel.close();
+      Files.deleteIfExists(temporary);
+    } catch (IOException _) {
+      // What stays behind is hidden from readers.
+    }
+  }
+
+  private TarnException failure(IOException cause) {
+    return LocalStore.failure("write", location(), cause);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.tarn.storage;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an engine may read and write. Restrictions only ever tighten. Any thread may call it.
+ *
+ * <p>A path is judged by where its links lead. A URL is judged name by name, so that {@code
+ * s3://b/sales} does not admit {@code s3://b/sales2}.
+ */
+public final class Restrictions {
+  private record Allowed(List<String> locations, List<Path> folders, List<String> urls) {}
+
+  private volatile @Nullable Allowed allowed;
+  private volatile boolean readOnly;
+
+  /** From now on, only what is at or below these folders and URLs can be reached. */
+  public synchronized void allowOnly(List<String> locations) {
+    List<Path> folders = new ArrayList<>();
+    List<String> urls = new ArrayList<>();
+    for (String location : locations) {
+      checkRead(location);
+      Path folder =
+          Urls.isRemote(location) ? null : real(LocalStore.path(location).toAbsolutePath());
+      if (folder != null) {
+        folders.add(folder);
+      } else if (Urls.isRemote(location) && !Urls.climbs(location)) {
+        urls.add(location);
+      } else {
+        throw new TarnException(
+            SqlState.INVALID_PARAMETER_VALUE,
+            "Cannot allow '" + Urls.shown(location) + "': it is unclear where it leads");
+      }
+    }
+    allowed = new Allowed(List.copyOf(locations), folders, urls);
+  }
+
+  /** The allowed locations, or null if all are. */
+  public @Nullable List<String> allowed() {
+    Allowed now = allowed;
+    return now == null ? null : now.locations();
+  }
+
+  public void forbidWrites() {
+    readOnly = true;
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  /** Fails in a read-only engine. {@code action} completes the words "Cannot …". */
+  public void checkChange(String action) {
+    if (readOnly) {
+      throw new TarnException(SqlState.READ_ONLY, "Cannot " + action + ": the engine is read-only");
+    }
+  }
+
+  public void checkRead(String location) {
+    check("read", location);
+  }
+
+  void checkWrite(String location) {
+    checkChange("write '" + Urls.shown(location) + "'");
+    check("write", location);
+    if (allowed != null && !Urls.isRemote(location)) {
+      // Replacing or deleting a link changes the folder that holds it, wherever the link leads.
+      Path path = LocalStore.path(location).toAbsolutePath();
+      if (Files.isSymbolicLink(path)) {
+        check("write", String.valueOf(path.getParent()));
+      }
+    }
+  }
+
+  private void check(String verb, String location) {
+    Allowed now = allowed;
+    if (now != null && !admits(now, location)) {
+      throw new TarnException(
+          SqlState.ACCESS_DENIED,
+          "Cannot %s '%s': it is outside the engine's allowed_locations"
+              .formatted(verb, Urls.shown(location)));
+    }
+  }
+
+  private static boolean admits(Allowed allowed, String location) {
+    if (Urls.isRemote(location)) {
+      return allowed.urls().stream().anyMatch(prefix -> Urls.contains(prefix, location));
+    }
+    Path path = real(LocalStore.path(location).toAbsolutePath());
+    return path != null && allowed.folders().stream().anyMatch(path::startsWith);
+  }
+
+  /** Where a path leads, also if its end does not exist yet, or null if that cannot be known. */
+  private static @Nullable Path real(Path path) {
+    Deque<Path> missing = new ArrayDeque<>();
+    for (Path known = path; known != null; known = known.getParent()) {
+      try {
+        Path real = known.toRealPath();
+        for (Path name : missing) {
+          real = real.resolve(name);
+        }
+        return real;
+      } catch (IOException _) {
+        if (known.endsWith("..") || Files.isSymbolicLink(known) || known.getFileName() == null) {
+          return null;
+        }
+        missing.push(known.getFileName());
+      }
+    }
+    return null;
+  }
+}
