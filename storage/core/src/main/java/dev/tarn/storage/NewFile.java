@@ -78,8 +78,8 @@ public abstract class NewFile extends OutputStream {
   }
 
   /**
-   * Makes the file durable and visible, and closes it. After {@link SqlState#COMMIT_UNKNOWN}
-   * the file may exist. After any other error it does not.
+   * Makes the file durable and visible, and closes it. After {@link SqlState#COMMIT_UNKNOWN} the
+   * file may exist. After any other error it does not.
    */
   public final Entry commit() {
     checkOpen();
