@@ -53,6 +53,11 @@ final class Arguments {
     return new Arguments(rows, columns, rows.mark(word -> bitsWhere(test, word)));
   }
 
+  /** Other columns, in the same rows. */
+  Arguments reading(List<Integer> others) {
+    return new Arguments(rows, others, counted);
+  }
+
   int count() {
     return rank(rows.size());
   }

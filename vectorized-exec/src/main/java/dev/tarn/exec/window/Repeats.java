@@ -26,6 +26,11 @@ final class Repeats {
     order.free(rows.memory());
   }
 
+  /** The rank after the last one that has the same values as this one, or 0. */
+  int afterPrevious(int rank) {
+    return Slots.getInt(previous, rank);
+  }
+
   /** The arguments without the repeats in each partition, for frames that start where it does. */
   Arguments firstOfPartitions() {
     MarkedRows partitions = rows.partitions();

@@ -1,6 +1,5 @@
 package dev.tarn.exec.window;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.type.ScalarType;
@@ -94,8 +93,7 @@ public record WindowOperator(
           new NtileFunction(rows.column(ntile.bucketsColumn()), rows.memory());
       case WindowCall.Shift shift -> new ShiftFunction(shift, rows);
       case WindowCall.NthValue nth -> new NthValueFunction(nth, rows);
-      case WindowCall.Aggregate aggregate ->
-          throw TarnException.unsupported("An aggregate over a window");
+      case WindowCall.Aggregate aggregate -> FrameMethods.prepare(aggregate, rows);
     };
   }
 

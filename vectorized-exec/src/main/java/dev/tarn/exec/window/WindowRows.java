@@ -74,6 +74,10 @@ final class WindowRows {
     return new SessionZone(context.settings().zone());
   }
 
+  List<Type> types() {
+    return types;
+  }
+
   Type type(int inputColumn) {
     return types.get(inputColumn);
   }

@@ -2,6 +2,7 @@ package dev.tarn.exec.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.exec.aggregate.AggregateRegistry;
 import dev.tarn.exec.window.WindowFunctions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,10 @@ class FunctionReferenceTest {
 
   private static String tables() {
     List<FunctionDoc> lines =
-        Stream.of(FunctionRegistry.reference(), WindowFunctions.reference())
+        Stream.of(
+                FunctionRegistry.reference(),
+                AggregateRegistry.reference(),
+                WindowFunctions.reference())
             .flatMap(List::stream)
             .toList();
     StringBuilder text = new StringBuilder();

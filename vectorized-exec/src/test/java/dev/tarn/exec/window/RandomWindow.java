@@ -121,6 +121,12 @@ final class RandomWindow {
 
   /** Whether {@code other} lies before, on or after a bound of a row. */
   private long compare(Frame.Bound bound, int row, int other) {
+    // No value lies at a distance from NULL, so there an offset reaches just the peers.
+    if (frame.unit() == Frame.Unit.RANGE
+        && bound.offsetColumn() != WindowCall.NONE
+        && number(row, KEY) == null) {
+      return distance(row, other);
+    }
     return switch (bound.kind()) {
       case UNBOUNDED_PRECEDING -> 1;
       case UNBOUNDED_FOLLOWING -> -1;

@@ -13,7 +13,7 @@ public abstract class Holistic {
   private final int skippedNulls;
   private final Type resultType;
 
-  /** Appends the result of one loaded group that has rows. */
+  /** Appends the result of one loaded group. */
   interface GroupReader {
     void read(int group, ColumnBuilder results);
   }
@@ -37,7 +37,6 @@ public abstract class Holistic {
         workspace -> new Collect(layout, workspace));
   }
 
-  /** Gives NULL for a group with no rows. */
   public final Finisher finisher(Workspace workspace) {
     CollectedRows rows = new CollectedRows(layout, workspace);
     ColumnBuilder results = new ColumnBuilder(resultType, workspace.memory());
@@ -60,9 +59,14 @@ public abstract class Holistic {
   abstract GroupReader open(
       CollectedRows rows, States states, Workspace workspace, Allocator memory);
 
-  private static void readAll(CollectedRows rows, GroupReader reader, ColumnBuilder results) {
+  /** Whether the reader also takes a group with no rows, which otherwise gives NULL. */
+  boolean readsEmptyGroups() {
+    return false;
+  }
+
+  private void readAll(CollectedRows rows, GroupReader reader, ColumnBuilder results) {
     for (int group = 0; group < rows.groups(); group++) {
-      if (rows.start(group) == rows.end(group)) {
+      if (rows.start(group) == rows.end(group) && !readsEmptyGroups()) {
         results.appendNull();
       } else {
         reader.read(group, results);

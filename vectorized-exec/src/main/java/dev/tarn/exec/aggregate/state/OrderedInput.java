@@ -54,6 +54,11 @@ public final class OrderedInput extends Holistic {
     return (group, results) -> results.append(finished, group);
   }
 
+  @Override
+  boolean readsEmptyGroups() {
+    return true;
+  }
+
   private void feed(CollectedRows rows, RowOrder order, States states, Workspace workspace) {
     Feeder feeder = new Feeder(inner, workspace);
     ColumnBuffer[] buffers = ColumnBuffer.array(workspace.memory(), arguments);

@@ -1,0 +1,128 @@
+package dev.tarn.exec.window;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.exec.aggregate.AggregateCall;
+import dev.tarn.exec.aggregate.AggregateFunction;
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.aggregate.state.Quantile;
+import dev.tarn.exec.row.SlotForm;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Chooses how an aggregate is computed over frames.
+ *
+ * <p>Most aggregates fold states ({@link FrameFolder}). Quantiles and distinct counts ask a {@link
+ * WaveletMatrix}, which also gives their approximate forms exact answers in less memory than a
+ * sketch for each frame would take. What is left reads every row of each frame.
+ */
+final class FrameMethods {
+  private final WindowRows rows;
+  private final Frame frame;
+
+  private FrameMethods(WindowRows rows, Frame frame) {
+    this.rows = rows;
+    this.frame = frame;
+  }
+
+  static WindowFunction prepare(WindowCall.Aggregate aggregate, WindowRows rows) {
+    return new FrameMethods(rows, aggregate.frame()).choose(aggregate.call());
+  }
+
+  private WindowFunction choose(AggregateCall call) {
+    if (call.function().name().equals("approx_count_distinct")) {
+      AggregateFunction count = AggregateRegistry.resolve("count", call.function().argumentTypes());
+      return distinct(new AggregateCall(count, call.arguments(), true, call.filter(), List.of()));
+    }
+    if (call.distinct() && !call.function().ignoresRepeats()) {
+      return distinct(call);
+    }
+    return plain(call, Arguments.of(rows, call.arguments(), call.filter(), false));
+  }
+
+  private WindowFunction distinct(AggregateCall call) {
+    boolean counts = call.function().name().equals("count");
+    if (frame.exclusion() != Frame.Exclusion.NO_OTHERS) {
+      return collectDistinct(call);
+    }
+    Arguments arguments = Arguments.of(rows, call.arguments(), call.filter(), counts);
+    if (frame.start().kind() == Frame.Bound.Kind.UNBOUNDED_PRECEDING) {
+      return plain(call, new Repeats(arguments, rows).firstOfPartitions());
+    }
+    if (counts) {
+      return over(arguments, new Repeats(arguments, rows).counters());
+    }
+    if (call.function().isOrderSensitive() || call.function().isHolistic() || isSketch(call)) {
+      return collectDistinct(call);
+    }
+    Folding folding = folding(call.function(), arguments);
+    Repeats repeats = new Repeats(arguments, rows);
+    return over(arguments, () -> new DistinctFolder(folding, repeats, rows.batchSize()));
+  }
+
+  private WindowFunction collectDistinct(AggregateCall call) {
+    AggregateCall sorting = call.withoutOrderOrDistinct(rows.types());
+    return fold(sorting.function(), Arguments.of(rows, sorting.arguments(), call.filter(), false));
+  }
+
+  /** The call on exactly the rows that {@code counted} has. */
+  private WindowFunction plain(AggregateCall original, Arguments counted) {
+    AggregateCall call = original.withoutOrder(rows.types());
+    List<Integer> columns = call.arguments();
+    Arguments arguments = counted.reading(columns);
+    AggregateFunction function =
+        isSketch(call)
+            ? AggregateRegistry.resolve("quantile_cont", call.function().argumentTypes())
+            : call.function();
+    Optional<Quantile> quantile = function.quantile();
+    if (quantile.isEmpty()
+        || isWholePartition()
+        || rows.type(columns.getFirst()).isNested()
+        || (columns.size() > 1 && !rows.column(columns.get(1)).isConstant())) {
+      return fold(call.function(), arguments);
+    }
+    Column values = rows.column(columns.getFirst());
+    boolean finiteOnly = isSketch(call);
+    Arguments present =
+        arguments
+            .reading(columns.subList(0, 1))
+            .where(
+                rank -> {
+                  int row = arguments.row(rank);
+                  return !values.isNull(row)
+                      && (!finiteOnly || Double.isFinite(Slots.getDouble(values.values(), row)));
+                });
+    Column fractions =
+        columns.size() == 1
+            ? null
+            : new SlotForm(rows.type(columns.get(1)), rows.memory())
+                .unpack(rows.column(columns.get(1)).head(1));
+    return over(present, new FrameQuantiles(quantile.get(), values, fractions, present, rows));
+  }
+
+  private static boolean isSketch(AggregateCall call) {
+    return call.function().name().equals("approx_quantile");
+  }
+
+  private boolean isWholePartition() {
+    return frame.start().kind() == Frame.Bound.Kind.UNBOUNDED_PRECEDING
+        && frame.end().kind() == Frame.Bound.Kind.UNBOUNDED_FOLLOWING
+        && frame.exclusion() == Frame.Exclusion.NO_OTHERS;
+  }
+
+  private WindowFunction fold(AggregateFunction function, Arguments arguments) {
+    Folding folding = folding(function, arguments);
+    SegmentTree tree = new SegmentTree(folding, rows.workers());
+    return over(arguments, () -> new FrameFolder(folding, tree, rows.batchSize())::fold);
+  }
+
+  private Folding folding(AggregateFunction function, Arguments arguments) {
+    return new Folding(function, arguments, rows.memory(), rows.workers()::checkCancelled);
+  }
+
+  private WindowFunction over(Arguments arguments, Supplier<FrameAggregate.Method> methods) {
+    return new FrameAggregate(rows, new Frames(frame, rows), arguments, methods);
+  }
+}
