@@ -26,15 +26,17 @@ import org.jspecify.annotations.Nullable;
 /** Maps a table's rows to Parquet. The generator's doubles are the standard's DECIMAL(15,2). */
 final class RowWriter<E extends TpchEntity> extends WriteSupport<E> {
   private final TpchTable<E> table;
+  private final Type.Repetition repetition;
   private @Nullable RecordConsumer consumer;
 
-  RowWriter(TpchTable<E> table) {
+  RowWriter(TpchTable<E> table, boolean optional) {
+    repetition = optional ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED;
     this.table = table;
   }
 
   @Override
   public WriteContext init(ParquetConfiguration configuration) {
-    List<Type> fields = table.getColumns().stream().map(RowWriter::field).toList();
+    List<Type> fields = table.getColumns().stream().map(this::field).toList();
     return new WriteContext(new MessageType(table.getTableName(), fields), Map.of());
   }
 
@@ -68,14 +70,14 @@ final class RowWriter<E extends TpchEntity> extends WriteSupport<E> {
     out.endMessage();
   }
 
-  private static Type field(TpchColumn<?> column) {
+  private Type field(TpchColumn<?> column) {
     var type =
         switch (column.getType().getBase()) {
-          case IDENTIFIER -> Types.required(INT64);
-          case INTEGER -> Types.required(INT32);
-          case DATE -> Types.required(INT32).as(dateType());
-          case DOUBLE -> Types.required(INT64).as(decimalType(2, 15));
-          case VARCHAR -> Types.required(BINARY).as(stringType());
+          case IDENTIFIER -> Types.primitive(INT64, repetition);
+          case INTEGER -> Types.primitive(INT32, repetition);
+          case DATE -> Types.primitive(INT32, repetition).as(dateType());
+          case DOUBLE -> Types.primitive(INT64, repetition).as(decimalType(2, 15));
+          case VARCHAR -> Types.primitive(BINARY, repetition).as(stringType());
         };
     return type.named(column.getColumnName());
   }

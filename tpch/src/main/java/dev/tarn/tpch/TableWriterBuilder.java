@@ -2,6 +2,7 @@ package dev.tarn.tpch;
 
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.bytes.BytesInput;
@@ -17,17 +18,19 @@ import org.apache.parquet.io.LocalOutputFile;
 /** Sets parquet-java's writer up for one table, so that it never loads Hadoop. */
 final class TableWriterBuilder<E extends TpchEntity>
     extends ParquetWriter.Builder<E, TableWriterBuilder<E>> {
-  private static final int ROW_GROUP_ROWS = 122_880;
 
   private final TpchTable<E> table;
+  private final FileStyle style;
 
-  TableWriterBuilder(Path file, TpchTable<E> table) {
+  TableWriterBuilder(Path file, TpchTable<E> table, FileStyle style) {
     super(new LocalOutputFile(file));
+    this.style = style;
     this.table = table;
     withConf(new PlainParquetConfiguration());
-    withCodecFactory(new NoCompression());
+    withCodecFactory(new Compression(style));
+    withCompressionCodec(style.codec());
     withWriteMode(ParquetFileWriter.Mode.OVERWRITE);
-    withRowGroupRowCountLimit(ROW_GROUP_ROWS);
+    withRowGroupRowCountLimit(style.rowGroupRows());
   }
 
   @Override
@@ -37,17 +40,17 @@ final class TableWriterBuilder<E extends TpchEntity>
 
   @Override
   protected WriteSupport<E> getWriteSupport(ParquetConfiguration configuration) {
-    return new RowWriter<>(table);
+    return new RowWriter<>(table, style.optional());
   }
 
   @Override
   @SuppressWarnings("deprecation") // Abstract, so it must be here.
   protected WriteSupport<E> getWriteSupport(Configuration configuration) {
-    return new RowWriter<>(table);
+    return new RowWriter<>(table, style.optional());
   }
 
   /** The library's own factory needs Hadoop even to leave pages as they are. */
-  private static final class NoCompression
+  private record Compression(FileStyle style)
       implements CompressionCodecFactory, CompressionCodecFactory.BytesInputCompressor {
     @Override
     public BytesInputCompressor getCompressor(CompressionCodecName codec) {
@@ -60,13 +63,13 @@ final class TableWriterBuilder<E extends TpchEntity>
     }
 
     @Override
-    public BytesInput compress(BytesInput page) {
-      return page;
+    public BytesInput compress(BytesInput page) throws IOException {
+      return BytesInput.from(style.compressor().apply(page.toInputStream().readAllBytes()));
     }
 
     @Override
     public CompressionCodecName getCodecName() {
-      return CompressionCodecName.UNCOMPRESSED;
+      return style.codec();
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Writes the eight TPC-H tables, each as one uncompressed Parquet file. */
+/** Writes the eight TPC-H tables, each as one Parquet file. */
 public final class TpchData {
   /** The names of the tables. Each one's file is {@code NAME.parquet}. */
   public static final List<String> TABLES =
@@ -36,20 +36,25 @@ public final class TpchData {
    * seconds to make.
    */
   public static void generate(double scale, Path folder) throws IOException {
+    generate(scale, folder, FileStyle.UNCOMPRESSED);
+  }
+
+  /** Like {@link #generate(double, Path)}, with files of another style. */
+  public static void generate(double scale, Path folder, FileStyle style) throws IOException {
     Files.createDirectories(folder);
     Distributions words = Distributions.getDefaultDistributions();
     long textBytes = (long) (scale * STANDARD_TEXT_BYTES);
     TextPool pool =
         new TextPool(Math.clamp(textBytes, LEAST_TEXT_BYTES, STANDARD_TEXT_BYTES), words);
     Supplier<TextPool> text = () -> pool;
-    write(folder, TpchTable.REGION, new RegionGenerator(words, text));
-    write(folder, TpchTable.NATION, new NationGenerator(words, text));
-    write(folder, TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, words, text));
-    write(folder, TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, text));
-    write(folder, TpchTable.PART, new PartGenerator(scale, 1, 1, words, text));
-    write(folder, TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, text));
-    write(folder, TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, words, text));
-    write(folder, TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, words, text));
+    write(folder, style, TpchTable.REGION, new RegionGenerator(words, text));
+    write(folder, style, TpchTable.NATION, new NationGenerator(words, text));
+    write(folder, style, TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, words, text));
+    write(folder, style, TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, text));
+    write(folder, style, TpchTable.PART, new PartGenerator(scale, 1, 1, words, text));
+    write(folder, style, TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, text));
+    write(folder, style, TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, words, text));
+    write(folder, style, TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, words, text));
   }
 
   /** The file of a table in a folder. */
@@ -59,9 +64,9 @@ public final class TpchData {
 
   /** An interrupted run leaves no half-written file under a table's name. */
   private static <E extends TpchEntity> void write(
-      Path folder, TpchTable<E> table, Iterable<E> rows) throws IOException {
+      Path folder, FileStyle style, TpchTable<E> table, Iterable<E> rows) throws IOException {
     Path partial = folder.resolve("." + table.getTableName() + ProcessHandle.current().pid());
-    try (var writer = new TableWriterBuilder<>(partial, table).build()) {
+    try (var writer = new TableWriterBuilder<>(partial, table, style).build()) {
       for (E row : rows) {
         writer.write(row);
       }

@@ -42,6 +42,11 @@ public final class Race implements Callable<Integer> {
           "A folder of TABLE.parquet files of that scale, to use in place of generated ones.")
   private @Nullable Path data;
 
+  @Option(
+      names = "--writer",
+      description = "Whose way of writing generated files have: ${COMPLETION-CANDIDATES}.")
+  private Writer writer = Writer.DUCKDB;
+
   @Option(names = "--queries", split = ",", description = "Only these, such as q1,q6.")
   private @Nullable List<String> only;
 
@@ -108,11 +113,14 @@ public final class Race implements Callable<Integer> {
   }
 
   private Path generate(Suite suite) throws IOException, SQLException {
-    Path folder = Path.of(System.getProperty("tarn.data", "target/data"), suiteName + "-" + scale);
+    Path folder =
+        Path.of(
+            System.getProperty("tarn.data", "target/data"),
+            suiteName + "-" + scale + "-" + writer.label());
     if (!Files.exists(folder)) {
       System.err.println("Generating " + folder);
       Path partial = Path.of(folder + ".partial");
-      suite.generate(scale.doubleValue(), partial);
+      suite.generate(scale.doubleValue(), partial, writer);
       Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
     }
     return folder;

@@ -18,8 +18,8 @@ interface Suite {
 
   List<String> tables();
 
-  /** Writes each table as {@code NAME.parquet}, in the way in which DuckDB does by default. */
-  void generate(double scale, Path folder) throws IOException, SQLException;
+  /** Writes each table as {@code NAME.parquet}. */
+  void generate(double scale, Path folder, Writer writer) throws IOException, SQLException;
 
   /** The texts by their names, such as {@code q1}. */
   SequencedMap<String, String> queries(double scale);

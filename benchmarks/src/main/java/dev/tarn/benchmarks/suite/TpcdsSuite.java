@@ -7,10 +7,10 @@ import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
 import io.trino.tpcds.column.ColumnType;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,10 @@ final class TpcdsSuite implements Suite {
   }
 
   @Override
-  public void generate(double scale, Path folder) throws IOException, SQLException {
+  public void generate(double scale, Path folder, Writer writer) throws IOException, SQLException {
+    if (writer != Writer.DUCKDB) {
+      throw new IllegalArgumentException("TPC-DS is only written as DuckDB writes it");
+    }
     Path text = Files.createDirectories(folder).resolve("table.tsv");
     try (Connection duckDb = DuckDb.connect()) {
       for (Table table : TABLES) {
@@ -57,7 +60,7 @@ final class TpcdsSuite implements Suite {
 
   private static void writeText(Table table, double scale, Path file) throws IOException {
     Session session = Session.getDefaultSession().withScale(scale).withTable(table);
-    try (Writer out = Files.newBufferedWriter(file)) {
+    try (BufferedWriter out = Files.newBufferedWriter(file)) {
       for (List<List<String>> rowAndChildren : Results.constructResults(table, session)) {
         out.write(
             rowAndChildren.getFirst().stream()

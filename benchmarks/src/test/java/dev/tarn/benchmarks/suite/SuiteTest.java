@@ -22,7 +22,7 @@ class SuiteTest {
   }
 
   private void check(Suite suite, double scale, int queries) throws Exception {
-    suite.generate(scale, folder);
+    suite.generate(scale, folder, Writer.DUCKDB);
     Workload workload = new Workload(suite, suite.queries(scale), folder, 2);
     assertThat(workload.queries()).hasSize(queries);
     assertThat(workload.wrongAnswers(Contender.TARN)).isEmpty();
