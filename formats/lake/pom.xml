@@ -14,5 +14,10 @@
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-parquet</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+      <version>1.6.23</version>
+    </dependency>
   </dependencies>
 </project>

@@ -53,7 +53,7 @@ record DeltaFile(
   }
 
   /** The log has a URI, in which a plus sign is itself. */
-  private static String path(String uri) {
+  static String path(String uri) {
     String decoded = URLDecoder.decode(uri.replace("+", "%2B"), StandardCharsets.UTF_8);
     return ABSOLUTE.matcher(uri).lookingAt() ? decoded : DeltaLog.ROOT + "/" + decoded;
   }

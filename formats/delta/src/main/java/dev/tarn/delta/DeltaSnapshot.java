@@ -6,6 +6,7 @@ import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.lake.DeletedPositions;
+import dev.tarn.lake.DeletionVectors;
 import dev.tarn.lake.FileStatistics;
 import dev.tarn.lake.LakeFile;
 import dev.tarn.lake.Pruning;
@@ -15,9 +16,10 @@ import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
-import java.util.Arrays;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** A Delta table at one version, with the files that replaying its log has left. */
 final class DeltaSnapshot implements TableSnapshot {
@@ -77,21 +79,43 @@ final class DeltaSnapshot implements TableSnapshot {
     }
     return positions -> {
       context.count("deletion vectors read", 1);
-      Arrays.stream(load(vector)).forEach(positions);
+      read(vector, positions);
     };
   }
 
-  private long[] load(DeletionVectorDescriptor vector) {
-    KernelEngine engine = new KernelEngine(access);
-    return engine.run(
+  private void read(DeletionVectorDescriptor vector, LongConsumer positions) {
+    TableFolder folder = access.folder();
+    String path = folder.reading(DeltaLog.FOLDER, () -> path(vector));
+    folder.reading(
+        path,
         () -> {
-          if (vector.isOnDisk()) {
-            TableFolder.checkRange(
-                access.folder().file(vector.getAbsolutePath(DeltaLog.ROOT)),
-                vector.getOffset().orElse(0),
-                vector.getSizeInBytes());
+          if (vector.isInline()) {
+            DeletionVectors.read(
+                new ByteArrayInputStream(inlineBytes(vector)), vector.getCardinality(), positions);
+          } else {
+            byte[] frame =
+                folder.read(
+                    folder.file(path),
+                    vector.getOffset().orElse(0),
+                    (long) vector.getSizeInBytes() + DeletionVectors.FRAME_BYTES);
+            DeletionVectors.readFramed(frame, vector.getCardinality(), positions);
           }
-          return DeletionVectorUtils.loadNewDvAndBitmap(engine, DeltaLog.ROOT, vector)._2.toArray();
+          return vector;
         });
+  }
+
+  private static String path(DeletionVectorDescriptor vector) {
+    return vector.isInline()
+        ? DeltaLog.FOLDER
+        : vector.getStorageType().equals(DeletionVectorDescriptor.PATH_DV_MARKER)
+            ? DeltaFile.path(vector.getPathOrInlineDv())
+            : vector.getAbsolutePath(DeltaLog.ROOT);
+  }
+
+  private static byte[] inlineBytes(DeletionVectorDescriptor vector) throws IOException {
+    if (vector.getSizeInBytes() > vector.getPathOrInlineDv().length()) {
+      throw new IOException("a deletion vector does not have its recorded length");
+    }
+    return vector.inlineData();
   }
 }

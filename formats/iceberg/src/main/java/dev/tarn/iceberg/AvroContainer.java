@@ -2,32 +2,40 @@ package dev.tarn.iceberg;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.compression.Codec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.zip.CRC32;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+import org.apache.avro.NameValidator;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Prepares an Avro file for Avro's reader, which takes a truncated file for a shorter one, trusts
  * the sizes in it, and needs native libraries for Snappy and zstd. Registering other codecs would
- * change them for the whole application, so those blocks are decompressed here instead.
+ * change them for the whole application, so blocks are decompressed and checked here instead.
  */
 final class AvroContainer {
   private static final byte[] MAGIC = {'O', 'b', 'j', 1};
   private static final String CODEC = "avro.codec";
+  private static final String SCHEMA = "avro.schema";
   private static final int SYNC_BYTES = 16;
-  private static final int LARGEST_CONTENT = 1 << 30;
+  private static final int LARGEST_CONTENT =
+      (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
 
   private final ByteArrayInputStream source;
   private final BinaryDecoder input;
@@ -43,7 +51,7 @@ final class AvroContainer {
     return Arrays.equals(MAGIC, Arrays.copyOf(file, MAGIC.length));
   }
 
-  /** The same records, checked, in a codec that Avro has in plain Java. */
+  /** The same records, checked, and not compressed. */
   static byte[] readable(String location, byte[] file) throws IOException {
     try {
       return new AvroContainer(file).copy();
@@ -54,13 +62,27 @@ final class AvroContainer {
 
   private byte[] copy() throws IOException {
     output.writeFixed(take(MAGIC.length));
-    Codec codec = copyHeader();
+    Map<String, byte[]> header = readHeader();
+    String codec =
+        new String(
+            Objects.requireNonNullElse(header.remove(CODEC), "null".getBytes(ISO_8859_1)),
+            ISO_8859_1);
+    org.apache.avro.Schema schema =
+        new org.apache.avro.Schema.Parser(NameValidator.NO_VALIDATION)
+            .setValidateDefaults(false)
+            .parse(
+                new String(
+                    Objects.requireNonNull(header.get(SCHEMA), "it has no schema"),
+                    StandardCharsets.UTF_8));
+    writeHeader(header);
     byte[] sync = take(SYNC_BYTES);
     output.writeFixed(sync);
     while (source.available() > 0) {
-      output.writeLong(input.readLong());
-      byte[] block = take(input.readLong());
-      output.writeBytes(codec == null ? block : decompress(codec, block));
+      long count = input.readLong();
+      byte[] block = decompress(codec, take(input.readLong()));
+      AvroRecords.check(schema, count, block);
+      output.writeLong(count);
+      output.writeBytes(block);
       if (!Arrays.equals(sync, take(SYNC_BYTES))) {
         throw new IOException("a block does not end with the file's marker");
       }
@@ -69,41 +91,51 @@ final class AvroContainer {
     return target.toByteArray();
   }
 
-  /** Returns the codec that the copy goes without, if any. */
-  private @Nullable Codec copyHeader() throws IOException {
+  private Map<String, byte[]> readHeader() throws IOException {
     Map<String, byte[]> header = new LinkedHashMap<>();
     for (long count = input.readMapStart(); count > 0; count = input.mapNext()) {
       for (long i = 0; i < count; i++) {
         header.put(new String(take(input.readLong()), ISO_8859_1), take(input.readLong()));
       }
     }
-    String name = header.containsKey(CODEC) ? new String(header.get(CODEC), ISO_8859_1) : "null";
-    Codec codec =
-        switch (name) {
-          case "snappy" -> Codec.SNAPPY;
-          case "zstandard" -> Codec.ZSTD;
-          case "null", "deflate", "bzip2" -> null;
-          default -> throw TarnException.unsupported("The Avro codec " + name);
-        };
-    if (codec != null) {
-      header.remove(CODEC);
-    }
+    return header;
+  }
+
+  private void writeHeader(Map<String, byte[]> header) throws IOException {
     output.writeLong(header.size());
     for (Map.Entry<String, byte[]> entry : header.entrySet()) {
       output.writeBytes(entry.getKey().getBytes(ISO_8859_1));
       output.writeBytes(entry.getValue());
     }
     output.writeLong(0);
-    return codec;
   }
 
-  private byte[] decompress(Codec codec, byte[] block) throws IOException {
+  private byte[] decompress(String codec, byte[] block) throws IOException {
     int room = Math.max(0, LARGEST_CONTENT - target.size());
-    if (codec == Codec.ZSTD) {
-      return codec.newDecompressor().decompress(block, room);
+    return switch (codec) {
+      case "null" -> block;
+      case "deflate" -> inflate(block, room);
+      case "snappy" -> unsnap(block, room);
+      case "zstandard" -> Codec.ZSTD.newDecompressor().decompress(block, room);
+      default -> throw TarnException.unsupported("The Avro codec " + codec);
+    };
+  }
+
+  private static byte[] inflate(byte[] block, int room) throws IOException {
+    try (Inflater inflater = new Inflater(true);
+        InputStream stream = new InflaterInputStream(new ByteArrayInputStream(block), inflater)) {
+      byte[] content = stream.readNBytes(room);
+      if (stream.read() >= 0) {
+        throw new TarnException(
+            SqlState.LIMIT_EXCEEDED, "its records take more than " + LARGEST_CONTENT + " bytes");
+      }
+      return content;
     }
+  }
+
+  private static byte[] unsnap(byte[] block, int room) throws IOException {
     int end = block.length - Integer.BYTES;
-    byte[] content = codec.newDecompressor().decompress(Arrays.copyOf(block, end), room);
+    byte[] content = Codec.SNAPPY.newDecompressor().decompress(Arrays.copyOf(block, end), room);
     CRC32 checksum = new CRC32();
     checksum.update(content);
     if ((int) checksum.getValue() != ByteBuffer.wrap(block).getInt(end)) {

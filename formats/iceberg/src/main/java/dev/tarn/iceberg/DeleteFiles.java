@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.table.ScanContext;
+import dev.tarn.lake.DeletionVectors;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.parquet.BatchStream;
@@ -15,7 +16,6 @@ import java.util.function.LongConsumer;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.deletes.PositionDeleteIndex;
 
 /** Reads delete files for one scan. */
 record DeleteFiles(TableFiles access, ScanContext context) {
@@ -51,9 +51,12 @@ record DeleteFiles(TableFiles access, ScanContext context) {
     folder()
         .reading(
             file.location(),
-            () ->
-                PositionDeleteIndex.deserialize(
-                    folder().read(entry, file.contentOffset(), file.contentSizeInBytes()), file))
-        .forEach(positions);
+            () -> {
+              DeletionVectors.readFramed(
+                  folder().read(entry, file.contentOffset(), file.contentSizeInBytes()),
+                  file.recordCount(),
+                  positions);
+              return file;
+            });
   }
 }

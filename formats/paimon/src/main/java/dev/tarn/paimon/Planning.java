@@ -1,8 +1,11 @@
 package dev.tarn.paimon;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.lake.Pruning;
 import java.util.List;
 import java.util.Map;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
@@ -49,8 +52,22 @@ final class Planning {
   }
 
   private List<Split> plan(List<Predicate> filters) {
+    try {
+      return plan(table, filters);
+    } catch (TarnException e) {
+      if (e.state() != SqlState.DATA_CORRUPTED) {
+        throw e;
+      }
+      // Only when manifests are read one by one is the last one read the damaged one.
+      return plan(
+          table.copyWithoutTimeTravel(Map.of(CoreOptions.SCAN_MANIFEST_PARALLELISM.key(), "1")),
+          filters);
+    }
+  }
+
+  private List<Split> plan(FileStoreTable from, List<Predicate> filters) {
     return files.run(
-        () -> table.newReadBuilder().withFilter(filters).dropStats().newScan().plan().splits());
+        () -> from.newReadBuilder().withFilter(filters).dropStats().newScan().plan().splits());
   }
 
   static long fileCount(List<Split> splits) {

@@ -62,7 +62,11 @@ final class StorageFileIo implements FileIO {
 
   @Override
   public SeekableInputStream newInputStream(Path path) throws FileNotFoundException {
-    return new Seekable(path.toString(), folder.stream(existing(path)));
+    Entry file = existing(path);
+    if (file.name().endsWith(".avro") || file.name().contains("manifest-")) {
+      AvroEnding.check(folder, file);
+    }
+    return new Seekable(path.toString(), folder.stream(file));
   }
 
   @Override
