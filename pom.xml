@@ -30,6 +30,8 @@
     <module>formats/fixtures</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>bom</module>
+    <module>integration</module>
   </modules>
 
   <properties>
@@ -254,11 +256,6 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>org.jline</groupId>
-        <artifactId>jline-terminal</artifactId>
-        <version>4.6.0</version>
-      </dependency>
-      <dependency>
         <groupId>io.trino.tpcds</groupId>
         <artifactId>tpcds</artifactId>
         <version>1.7</version>
@@ -415,6 +412,24 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <!-- For the two modules that have a public API. -->
+              <id>attach-javadoc</id>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -471,6 +486,18 @@
             <configuration>
               <version>[25,)</version>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
