@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.stream.Collectors;
 
 /**
  * Collects what an engine starts with. {@link Engine#builder()} makes one.
@@ -44,6 +45,27 @@ public final class EngineBuilder {
   /** The zone in which sessions read and write a TIMESTAMPTZ. By default it is UTC. */
   public EngineBuilder timeZone(ZoneId zone) {
     return setting("timezone", zone.getId());
+  }
+
+  /** Confines every statement to these folders and URL prefixes. */
+  public EngineBuilder allowedLocations(List<String> locations) {
+    return setting(
+        "allowed_locations",
+        locations.stream()
+            .map(location -> '"' + location.replace("\"", "\"\"") + '"')
+            .collect(Collectors.joining(",")));
+  }
+
+  /** Refuses every change to files and attached catalogs. */
+  public EngineBuilder readOnly() {
+    return setting("read_only", "on");
+  }
+
+  /**
+   * Refuses SET, ATTACH, DETACH and changes to storage locations, except in the start-up scripts.
+   */
+  public EngineBuilder lockSettings() {
+    return setting("lock_settings", "on");
   }
 
   /** Adds statements that run once, as the engine opens. What they SET, all sessions start with. */

@@ -5,6 +5,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.type.Field;
+import dev.tarn.engine.catalog.AttachedName;
 import dev.tarn.engine.catalog.MemoryTable;
 import dev.tarn.engine.catalog.Relation;
 import dev.tarn.engine.catalog.Relations;
@@ -18,7 +19,9 @@ import dev.tarn.planner.parser.Statement.OnConflict;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executors;
 
 /** The statements that change something. Each takes effect whole, at its end, or not at all. */
 record Changes(Run run, QueryCompiler compiler) {
@@ -35,7 +38,8 @@ record Changes(Run run, QueryCompiler compiler) {
         throw new TarnException(
             SqlState.INVALID_RECURSION, "The view \"" + name + "\" would refer to itself");
       }
-      Catalog.View view = new Catalog.View(create.query(), create.columnNames());
+      Catalog.View view =
+          new Catalog.View(create.query(), create.columnNames(), run.catalog.home().toString());
       relations().create(new Relation.View(name, view), create.onConflict());
     }
     return done(0);
@@ -84,7 +88,17 @@ record Changes(Run run, QueryCompiler compiler) {
   }
 
   Result drop(Statement.Drop drop) {
-    relations().drop(drop.name(), drop.kind(), drop.ifExists());
+    Optional<AttachedName> attached =
+        drop.kind() == Statement.ObjectKind.TABLE
+            ? run.plan(() -> run.catalog.attached(drop.name()))
+            : Optional.empty();
+    if (attached.isPresent()) {
+      AttachedName table = attached.get();
+      run.session.engine.storage.restrictions().checkChange("drop " + table);
+      run.plan(Executors.callable(() -> table.view().dropTable(table.schema(), table.table())));
+    } else {
+      relations().drop(drop.name(), drop.kind(), drop.ifExists());
+    }
     return done(0);
   }
 

@@ -22,7 +22,7 @@ record Reports(Run run, QueryCompiler compiler) {
         switch (statement) {
           case Statement.Explain _ -> List.of("plan");
           case Statement.Describe _ -> List.of("column_name", "column_type");
-          case Statement.ShowTables _ -> List.of("name");
+          case Statement.Show show -> Listings.columns(show.listing());
           case Statement.ShowSetting(String name) ->
               name.equals(Setting.ALL) ? List.of("name", "setting", "description") : List.of(name);
           default -> List.of();
@@ -54,8 +54,13 @@ record Reports(Run run, QueryCompiler compiler) {
             .map(column -> List.of(column.name(), column.type().toString())));
   }
 
-  Result showTables(Statement.ShowTables show) {
-    return report(show, run.catalog.names().stream().map(List::of));
+  Result show(Statement.Show show) {
+    return report(
+        show,
+        run
+            .plan(
+                () -> new Listings(run.catalog, run.session.engine.storage.locations()).rows(show))
+            .stream());
   }
 
   Result showSetting(Statement.ShowSetting show) {

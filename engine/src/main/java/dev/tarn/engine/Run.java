@@ -62,7 +62,13 @@ final class Run implements AutoCloseable {
     TarnEngine engine = session.engine;
     catalog =
         new StatementCatalog(
-            engine.relations, engine.functions, engine.pool, executionSettings, this::rowsOf);
+            engine.relations,
+            engine.attachments,
+            engine.functions,
+            engine.pool,
+            executionSettings,
+            settings.get(Setting.SCHEMA),
+            this::rowsOf);
   }
 
   synchronized void cancelAfter(Duration timeout) {

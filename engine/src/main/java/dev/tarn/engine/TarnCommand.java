@@ -5,6 +5,7 @@ import dev.tarn.api.Result;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
 import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.parser.CatalogCommand;
 import dev.tarn.planner.parser.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -70,7 +71,8 @@ final class TarnCommand implements Command {
       }
       case Statement.Explain explain -> reports.explain(explain);
       case Statement.Describe describe -> reports.describe(describe);
-      case Statement.ShowTables show -> reports.showTables(show);
+      case Statement.Show show -> reports.show(show);
+      case Statement.Manage(CatalogCommand command) -> new CatalogChanges(run).perform(command);
       case Statement.ShowSetting show -> reports.showSetting(show);
       case Statement.SetSetting set -> changes.set(set);
       case Statement.CreateView create -> changes.createView(create);

@@ -2,13 +2,17 @@ package dev.tarn.engine;
 
 import dev.tarn.api.Engine;
 import dev.tarn.api.Session;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Services;
+import dev.tarn.engine.catalog.Attachments;
 import dev.tarn.engine.catalog.Relations;
 import dev.tarn.engine.catalog.TableFunctions;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
 import dev.tarn.exec.runtime.Scheduler;
+import dev.tarn.planner.parser.Statement;
 import dev.tarn.storage.Storage;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -30,6 +34,8 @@ public final class TarnEngine implements Engine {
   final Storage storage = new Storage();
   final Services services = new Services().with(Storage.class, storage);
   final TableFunctions functions;
+  final Attachments attachments;
+  final Guard guard;
   final Scheduler scheduler = new Scheduler();
   final ExecutorService planners =
       Executors.newCachedThreadPool(
@@ -44,12 +50,15 @@ public final class TarnEngine implements Engine {
     defaults = Settings.defaults().with(settings);
     pool.setLimit(defaults.get(Setting.MEMORY_LIMIT));
     functions = new TableFunctions(pool, services);
+    attachments = new Attachments(pool, services);
+    guard = new Guard(storage.restrictions(), defaults);
   }
 
   /** Runs a start-up script, and keeps what it sets for all later sessions. */
   void runAtStart(String script) {
     try (TarnSession session = new TarnSession(this, _ -> {})) {
-      session.prepare(script).forEach(command -> command.execute().finish());
+      guard.asApplication(
+          () -> session.prepare(script).forEach(command -> command.execute().finish()));
       defaults = session.settings();
     }
   }
@@ -70,12 +79,27 @@ public final class TarnEngine implements Engine {
   }
 
   @Override
+  public void attach(String name, Object catalog, Map<String, String> options) {
+    try {
+      attachments.attach(name, catalog, options, Statement.OnConflict.FAIL);
+    } catch (RuntimeException failure) {
+      throw TarnException.from(failure);
+    }
+  }
+
+  @Override
+  public void addLocation(StorageLocation location) {
+    storage.locations().add(location, true);
+  }
+
+  @Override
   public void close() {
     sessions.close();
     scheduler.close();
     planners.shutdownNow();
     timer.shutdownNow();
     relations.clear();
+    attachments.close();
     pool.close();
   }
 }

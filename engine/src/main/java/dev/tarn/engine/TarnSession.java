@@ -5,6 +5,7 @@ import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.engine.catalog.SchemaName;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
 import dev.tarn.planner.parser.Parser;
@@ -51,22 +52,30 @@ final class TarnSession implements Session {
     return runs.add(new Run(this, command));
   }
 
-  /** The memory limit is the engine's, whichever session set it. */
+  /** The memory limit and the restrictions are the engine's, whichever session set them. */
   Settings settings() {
-    return settings.with(Setting.MEMORY_LIMIT, engine.pool.limit());
+    return engine.guard.overlay(settings.with(Setting.MEMORY_LIMIT, engine.pool.limit()));
+  }
+
+  synchronized void use(SchemaName schema) {
+    settings = settings.with(Setting.SCHEMA, schema);
   }
 
   /** Changes a setting, or with a null value resets it, or all of them. */
   synchronized void set(String name, @Nullable String value) {
     if (value == null && name.equals(Setting.ALL)) {
-      Setting.list().forEach(setting -> set(setting.name(), null));
+      Setting.list().stream()
+          .filter(setting -> !Guard.owns(setting))
+          .forEach(setting -> set(setting.name(), null));
       return;
     }
     Setting<?> setting = Setting.named(name);
-    settings =
+    Settings wanted =
         value == null
-            ? settings.reset(setting, engine.defaults)
-            : settings.with(Map.of(name, value));
+            ? settings().reset(setting, engine.defaults)
+            : settings().with(Map.of(name, value));
+    engine.guard.change(setting, wanted);
+    settings = wanted;
     if (setting == Setting.MEMORY_LIMIT) {
       engine.pool.setLimit(settings.get(Setting.MEMORY_LIMIT));
     }

@@ -1,7 +1,11 @@
 package dev.tarn.api.catalog;
 
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
 import java.util.List;
 import java.util.Map;
 
@@ -27,6 +31,17 @@ public interface CatalogView extends AutoCloseable {
    * @param travel a {@code version} or a {@code timestamp}, if the query has AS OF
    */
   Table open(String schema, String table, Map<String, Object> travel);
+
+  /** The columns of a table that exists. */
+  default List<Field> columns(String schema, String table) {
+    return open(schema, table, Map.of()).columns();
+  }
+
+  /** Starts a table, which exists once the write is committed. */
+  default TableWrite createTable(
+      String schema, String table, TableDefinition definition, Allocator memory) {
+    throw TarnException.unsupported("CREATE TABLE in this kind of catalog");
+  }
 
   default void dropTable(String schema, String table) {
     throw TarnException.unsupported("DROP TABLE in this kind of catalog");

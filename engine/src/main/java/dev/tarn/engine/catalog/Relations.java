@@ -13,6 +13,7 @@ import java.util.TreeMap;
 
 /** An engine's tables and views, which are all in one schema. Any thread may call it. */
 public final class Relations {
+  static final String CATALOG = "memory";
   static final String SCHEMA = "main";
 
   /** PostgreSQL's name for the default schema works too. */
@@ -24,8 +25,15 @@ public final class Relations {
     return name.toLowerCase(Locale.ROOT);
   }
 
-  private static boolean isInSchema(List<String> name) {
-    return name.size() == 1 || (name.size() == 2 && SCHEMA_NAMES.contains(fold(name.getFirst())));
+  /** Whether a name means this schema, or the catalog that has no other. */
+  static boolean isSchema(List<String> name) {
+    boolean inCatalog = name.getFirst().equalsIgnoreCase(CATALOG);
+    return (name.size() == 1 && inCatalog)
+        || (name.size() == (inCatalog ? 2 : 1) && SCHEMA_NAMES.contains(fold(name.getLast())));
+  }
+
+  static boolean isInSchema(List<String> name) {
+    return name.size() == 1 || isSchema(name.subList(0, name.size() - 1));
   }
 
   /** The last part of the name in a CREATE statement. */

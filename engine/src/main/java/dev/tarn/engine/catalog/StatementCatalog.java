@@ -9,6 +9,7 @@ import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.binder.Binder;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.storage.Entry;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,18 +17,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalog as one statement sees it: a table in memory keeps the rows that it had when the
- * statement first named it, until this is closed.
+ * The catalogs as one statement sees them: a table in memory keeps the rows that it had when the
+ * statement first named it, until this is closed. A name is looked up in the attached schema that
+ * is in use, if there is one, and then among the engine's own tables and views.
  */
 public final class StatementCatalog implements Catalog, AutoCloseable {
   private final Relations relations;
+  private final Attachments attachments;
   private final TableFunctions functions;
   private final MemoryPool pool;
   private final ExecutionSettings settings;
+  private final SchemaName home;
   private final Function<BoundQuery, List<List<@Nullable Object>>> runner;
+  private final CatalogViews views;
   private final Map<String, Entry> used = new HashMap<>();
   private final List<Snapshot> snapshots = new ArrayList<>();
   private boolean listingColumns;
@@ -36,21 +43,73 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   /** Makes the catalog of one statement, with a {@code runner} for {@link #run}. */
   public StatementCatalog(
       Relations relations,
+      Attachments attachments,
       TableFunctions functions,
       MemoryPool pool,
       ExecutionSettings settings,
+      SchemaName home,
       Function<BoundQuery, List<List<@Nullable Object>>> runner) {
     this.relations = relations;
-    this.functions = functions;
+    this.attachments = attachments;
+    this.views = new CatalogViews(attachments);
+    this.functions = functions.forStatement(views);
     this.pool = pool;
     this.settings = settings;
+    this.home = home;
     this.runner = runner;
+  }
+
+  /** The schema in use. */
+  public SchemaName home() {
+    return home;
+  }
+
+  public CatalogViews views() {
+    return views;
+  }
+
+  /**
+   * The table of an attached catalog that a name means, if it means one. It may wait for a server.
+   */
+  public Optional<AttachedName> attached(List<String> name) {
+    return views.find(name, home);
+  }
+
+  /** Where CREATE TABLE puts a table, unless that is in memory. It may wait for a server. */
+  public Optional<AttachedName> attachedPlace(List<String> name) {
+    return views.place(name, home);
+  }
+
+  /** The snapshot of a table that this statement's queries read too. */
+  public Table open(AttachedName name) {
+    return views.open(name, Map.of());
+  }
+
+  @Override
+  public Table open(String function, List<Object> arguments, Map<String, Object> options) {
+    return functions.open(function, arguments, options);
   }
 
   @Override
   public Optional<Entry> find(List<String> name) {
-    if (name.size() == 2 && Relations.fold(name.getFirst()).equals(InformationSchema.NAME)) {
-      return InformationSchema.find(Relations.fold(name.getLast())).map(this::fill);
+    return find(name, home);
+  }
+
+  @Override
+  public Optional<Entry> find(List<String> name, View within) {
+    return find(name, SchemaName.parse(within.schema()));
+  }
+
+  private Optional<Entry> find(List<String> name, SchemaName schema) {
+    if (name.size() > 1
+        && name.size() <= 3
+        && name.get(name.size() - 2).equalsIgnoreCase(InformationSchema.NAME)
+        && (name.size() == 2 || name.getFirst().equalsIgnoreCase(Relations.CATALOG))) {
+      return InformationSchema.find(name.getLast()).map(this::describe);
+    }
+    Optional<AttachedName> attached = views.find(name, schema);
+    if (attached.isPresent()) {
+      return Optional.of(new Attached(travel -> views.open(attached.get(), travel)));
     }
     // No table can be dropped between its look-up and its snapshot.
     synchronized (relations) {
@@ -66,36 +125,44 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     return switch (relation) {
       case Relation.View view -> view.definition();
       case Relation.External external -> external.source();
-      case MemoryTable table -> hold(table.snapshot());
+      case MemoryTable table -> new Stored(hold(table.snapshot()));
     };
   }
 
-  private synchronized Entry hold(Snapshot snapshot) {
+  private synchronized Snapshot hold(Snapshot snapshot) {
     if (closed) {
       snapshot.close();
       throw new TarnException(SqlState.QUERY_CANCELLED, "The statement is closed");
     }
     snapshots.add(snapshot);
-    return new Stored(snapshot);
+    return snapshot;
   }
 
   /** While views are bound for their columns, those over this schema need none of its rows. */
-  private Entry fill(InformationSchema table) {
-    if (listingColumns) {
-      return hold(table.snapshot(List.of(), this::columns, pool));
-    }
-    listingColumns = true;
-    try {
-      return hold(table.snapshot(relations.list(), this::columns, pool));
-    } finally {
-      listingColumns = false;
-    }
+  private Entry describe(InformationSchema table) {
+    List<@Nullable Object[]> own =
+        table.ownRows(listingColumns ? List.of() : relations.list(), this::columns);
+    return new Stored(
+        new InformationTable(
+            table,
+            wanted -> {
+              List<@Nullable Object[]> rows = new ArrayList<>(own);
+              // A view serves one thread at a time, and two scans may start at once.
+              synchronized (used) {
+                rows.addAll(table.attachedRows(views, wanted));
+              }
+              return hold(table.snapshot(rows, pool));
+            }));
   }
 
   /** A view or table that cannot be opened now has no columns, and does not hide the others. */
   private List<Field> columns(Relation relation) {
+    SchemaName schema =
+        relation instanceof Relation.View view
+            ? SchemaName.parse(view.definition().schema())
+            : home;
     try (StatementCatalog apart =
-        new StatementCatalog(relations, functions, pool, settings, runner)) {
+        new StatementCatalog(relations, attachments, functions, pool, settings, schema, runner)) {
       apart.listingColumns = true;
       return switch (relation) {
         case MemoryTable table -> table.fields();
@@ -120,13 +187,38 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   }
 
   @Override
-  public Collection<String> functionNames() {
-    return functions.names();
+  public List<String> namesNear(List<String> name) {
+    List<String> qualifier = name.subList(0, name.size() - 1);
+    return (qualifier.isEmpty() ? Optional.of(home) : views.schema(qualifier, home))
+        .map(this::tables)
+        .orElse(List.of());
+  }
+
+  /** The schemas of some catalogs, in order. */
+  public List<SchemaName> schemas(Predicate<String> catalogs) {
+    Stream<SchemaName> attached =
+        views.types().keySet().stream()
+            .filter(catalogs)
+            .flatMap(
+                catalog ->
+                    views.view(catalog).schemas().stream()
+                        .sorted()
+                        .map(schema -> new SchemaName(catalog, schema)));
+    return Stream.concat(
+            Stream.of(SchemaName.MEMORY).filter(own -> catalogs.test(own.catalog())), attached)
+        .toList();
+  }
+
+  /** The tables and views of a schema, in order. */
+  public List<String> tables(SchemaName schema) {
+    return schema.isAttached()
+        ? views.view(schema.catalog()).tables(schema.schema()).stream().sorted().toList()
+        : names();
   }
 
   @Override
-  public Table open(String function, List<Object> arguments, Map<String, Object> options) {
-    return functions.open(function, arguments, options);
+  public Collection<String> functionNames() {
+    return functions.names();
   }
 
   @Override
@@ -144,5 +236,6 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     closed = true;
     snapshots.forEach(Snapshot::close);
     snapshots.clear();
+    views.close();
   }
 }

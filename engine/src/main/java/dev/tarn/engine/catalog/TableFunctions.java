@@ -2,6 +2,7 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table functions on the class path. */
 public final class TableFunctions {
-  private final Map<String, Function<TableFunction.Call, Table>> byName = new TreeMap<>();
+  private final Map<String, Function<TableFunction.Call, Table>> byName;
   private final Storage storage;
   private final Services services;
   private final MemoryPool pool;
@@ -30,6 +31,7 @@ public final class TableFunctions {
     this.services = services;
     storage = services.get(Storage.class);
     this.pool = pool;
+    byName = new TreeMap<>();
     for (TableFormat format : TableFormat.values()) {
       byName.put(format.function(), _ -> missing(format));
     }
@@ -37,6 +39,18 @@ public final class TableFunctions {
         ServiceLoader.load(TableFunction.class, TableFunction.class.getClassLoader())) {
       function.names().forEach(name -> byName.put(name, function::open));
     }
+  }
+
+  private TableFunctions(TableFunctions all, Services services) {
+    this.services = services;
+    byName = all.byName;
+    storage = all.storage;
+    pool = all.pool;
+  }
+
+  /** The same functions, which can also reach a statement's attached catalogs. */
+  TableFunctions forStatement(Catalogs catalogs) {
+    return new TableFunctions(this, new Services(services).with(Catalogs.class, catalogs));
   }
 
   private static Table missing(TableFormat format) {

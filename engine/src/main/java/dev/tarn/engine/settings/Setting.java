@@ -4,6 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
+import dev.tarn.engine.catalog.SchemaName;
 import dev.tarn.planner.Planner;
 import java.lang.management.ManagementFactory;
 import java.time.DateTimeException;
@@ -11,6 +12,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -77,6 +79,38 @@ public record Setting<T>(
           Setting::passes,
           passes -> String.join(",", passes));
 
+  public static final Setting<SchemaName> SCHEMA =
+      new Setting<>(
+          "schema",
+          "The catalog and schema in which a name without them is looked up, which USE sets",
+          () -> SchemaName.MEMORY,
+          SchemaName::parse,
+          SchemaName::toString);
+
+  public static final Setting<Optional<List<String>>> ALLOWED_LOCATIONS =
+      new Setting<>(
+          "allowed_locations",
+          "The only folders and URL prefixes that the whole engine can reach, or * for all",
+          Optional::empty,
+          LocationLists::parse,
+          LocationLists::format);
+
+  public static final Setting<Boolean> READ_ONLY =
+      new Setting<>(
+          "read_only",
+          "Whether the whole engine refuses to change files and attached catalogs",
+          () -> false,
+          Setting::flag,
+          enabled -> enabled ? "on" : "off");
+
+  public static final Setting<Boolean> LOCK_SETTINGS =
+      new Setting<>(
+          "lock_settings",
+          "Whether the whole engine refuses to change settings, storage locations and what is attached",
+          () -> false,
+          Setting::flag,
+          enabled -> enabled ? "on" : "off");
+
   public static List<Setting<?>> list() {
     return List.of(
         THREADS,
@@ -85,6 +119,10 @@ public record Setting<T>(
         BATCH_SIZE,
         OPTIMIZER,
         DISABLED_PASSES,
+        SCHEMA,
+        ALLOWED_LOCATIONS,
+        READ_ONLY,
+        LOCK_SETTINGS,
         RemoteSettings.PUSHDOWN,
         RemoteSettings.EXECUTOR,
         RemoteSettings.SPARK_CONNECT_URL);

@@ -2,7 +2,6 @@ package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.table.Table;
-import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.parser.Positions;
 import java.time.ZoneId;
@@ -10,8 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one statement share while it is bound. */
 final class Binding {
@@ -25,11 +26,14 @@ final class Binding {
 
   private record OpenCall(String function, List<Object> arguments, Map<String, Object> options) {}
 
+  private record Lookup(List<String> name, Catalog.@Nullable View within) {}
+
   private final Catalog catalog;
   private final ZoneId zone;
   private final List<Binder.Parameter> parameters;
-  private final Map<List<String>, Optional<Catalog.Entry>> entries = new HashMap<>();
+  private final Map<Lookup, Optional<Catalog.Entry>> entries = new HashMap<>();
   private final Map<OpenCall, Table> tables = new HashMap<>();
+  private Catalog.@Nullable View view;
   private int depth;
   private int size;
 
@@ -48,7 +52,21 @@ final class Binding {
   }
 
   Optional<Catalog.Entry> find(List<String> name) {
-    return entries.computeIfAbsent(Lists.map(name, Namespace::key), _ -> catalog.find(name));
+    Catalog.View within = view;
+    return entries.computeIfAbsent(
+        new Lookup(List.copyOf(name), within),
+        _ -> within == null ? catalog.find(name) : catalog.find(name, within));
+  }
+
+  /** Binds the query of a view. */
+  Relation inView(Catalog.View entered, Supplier<Relation> binder) {
+    Catalog.View outer = view;
+    view = entered;
+    try {
+      return binder.get();
+    } finally {
+      view = outer;
+    }
   }
 
   /** Equal calls give the same table, so that a statement sees one snapshot of it. */

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the names in FROM can refer to. Names match in any letter case. */
@@ -14,8 +15,12 @@ public interface Catalog {
   /** What a name stands for. */
   sealed interface Entry {}
 
-  /** A view, which is bound afresh at each use. */
-  record View(Statement.Query query, List<String> columnNames) implements Entry {}
+  /**
+   * A view, which is bound afresh at each use.
+   *
+   * @param schema the schema that was in use when it was created, as the setting gives it
+   */
+  record View(Statement.Query query, List<String> columnNames, String schema) implements Entry {}
 
   /** A table that is already open, such as one in memory. */
   record Stored(Table table) implements Entry {}
@@ -23,8 +28,20 @@ public interface Catalog {
   /** A table that each query opens by calling {@code function(location)}. */
   record External(String function, String location) implements Entry {}
 
+  /**
+   * A table of an attached catalog, opened with the options of a time-travel clause. Equal options
+   * give the same table.
+   */
+  record Attached(Function<Map<String, Object>, Table> opener) implements Entry {}
+
   /** The table or view with these dotted parts. One query asks once for each name. */
   Optional<Entry> find(List<String> name);
+
+  /** The same for a name in a view, which does not depend on the schema that is in use now. */
+  Optional<Entry> find(List<String> name, View within);
+
+  /** The tables of the schema that an unknown name points into, for suggestions. */
+  Collection<String> namesNear(List<String> name);
 
   /** The names of the tables and views, for suggestions. */
   Collection<String> names();

@@ -94,6 +94,7 @@ final class Tables {
     }
     return switch (scope.binding().find(name.names).orElseThrow(() -> unknown(name, scope))) {
       case Catalog.External external -> external(external, use, name, scope);
+      case Catalog.Attached(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
       case Catalog.View view -> view(view, use, name, scope);
       case Catalog.Stored(var table) -> {
         refuseTravel(use, name);
@@ -111,7 +112,11 @@ final class Tables {
     }
     Scope root = Scope.root(scope.binding());
     try {
-      Relation relation = table != null ? bind(table, use, root) : Queries.bind(query, root);
+      Relation relation =
+          scope
+              .binding()
+              .inView(
+                  view, () -> table != null ? bind(table, use, root) : Queries.bind(query, root));
       return relation.renamed(view.columnNames(), query);
     } catch (TarnException failure) {
       String message = String.valueOf(failure.getMessage());
@@ -237,6 +242,7 @@ final class Tables {
     for (Scope level = scope; level != null; level = level.parent()) {
       known.addAll(level.ctes().keySet());
     }
+    known.addAll(scope.binding().catalog().namesNear(name.names));
     known.addAll(scope.binding().catalog().names());
     String written = String.join(".", name.names);
     return Positions.error(

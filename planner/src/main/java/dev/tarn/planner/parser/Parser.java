@@ -24,6 +24,7 @@ public final class Parser {
           SqlState.LIMIT_EXCEEDED, "The SQL text is longer than " + MAX_LENGTH + " characters");
     }
     Grammar grammar = grammarFor(sql.startsWith("\ufeff") ? sql.substring(1) : sql);
+    Token start = grammar.token;
     try {
       while (grammar.getToken(1).kind == Grammar.SEMICOLON) {
         grammar.getNextToken();
@@ -34,7 +35,7 @@ public final class Parser {
       }
       return statements;
     } catch (ParseException failure) {
-      throw SyntaxErrors.of(failure);
+      throw SyntaxErrors.of(failure, start);
     } catch (TokenMgrError _) {
       throw new TarnException(SqlState.SYNTAX_ERROR, "A comment that starts with /* has no */");
     } catch (StackOverflowError failure) {

@@ -108,7 +108,24 @@ public sealed interface Statement {
 
   record Drop(ObjectKind kind, List<String> name, boolean ifExists) implements Statement {}
 
-  record ShowTables() implements Statement {}
+  /** A statement about catalogs, schemas or storage locations. */
+  record Manage(CatalogCommand command) implements Statement {}
+
+  /** What {@link Show} lists. */
+  enum Listing {
+    TABLES,
+    ALL_TABLES,
+    SCHEMAS,
+    CATALOGS,
+    LOCATIONS
+  }
+
+  /**
+   * SHOW of a list.
+   *
+   * @param within the catalog or the schema after FROM, often none
+   */
+  record Show(Listing listing, List<String> within) implements Statement {}
 
   /**
    * SET, or RESET.

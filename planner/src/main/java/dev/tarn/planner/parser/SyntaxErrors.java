@@ -16,13 +16,11 @@ final class SyntaxErrors {
   private static final Set<String> OTHER_STATEMENTS =
       Set.of(
           "ALTER",
-          "ATTACH",
           "BEGIN",
           "CALL",
           "COMMIT",
           "COPY",
           "DELETE",
-          "DETACH",
           "EXECUTE",
           "GRANT",
           "INSTALL",
@@ -34,7 +32,6 @@ final class SyntaxErrors {
           "SUMMARIZE",
           "TRUNCATE",
           "UPDATE",
-          "USE",
           "VACUUM");
   private static final Set<String> COLUMN_CONSTRAINTS =
       Set.of("PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "DEFAULT", "GENERATED", "CONSTRAINT");
@@ -75,7 +72,7 @@ final class SyntaxErrors {
   }
 
   /** The error for a token that the grammar does not take, with the likeliest cure. */
-  static TarnException of(ParseException failure) {
+  static TarnException of(ParseException failure, Token scriptStart) {
     Token previous = failure.currentToken;
     Token found = previous.next;
     SqlParserPos position = Nodes.position(found);
@@ -91,6 +88,10 @@ final class SyntaxErrors {
       SqlParserPos end = new SqlParserPos(previous.endLine, previous.endColumn + 1);
       return Positions.error(
           SqlState.SYNTAX_ERROR, "The statement ends too early", end, expectation(expected));
+    }
+    if (Secrets.mayBeIn(scriptStart, found)) {
+      return Positions.error(
+          SqlState.SYNTAX_ERROR, "Syntax error", position, expectation(expected));
     }
     return Positions.error(
         SqlState.SYNTAX_ERROR,

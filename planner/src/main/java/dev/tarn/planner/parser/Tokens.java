@@ -148,6 +148,17 @@ final class Tokens {
         : kind(parser, 1) != Grammar.AS;
   }
 
+  /** Whether a statement about catalogs, schemas or storage locations starts here. */
+  static boolean managesCatalogs(Grammar parser) {
+    return switch (kind(parser, 1)) {
+      case Grammar.ATTACH, Grammar.DETACH, Grammar.USE -> true;
+      case Grammar.CREATE, Grammar.DROP ->
+          kind(parser, 2) == Grammar.SCHEMA
+              || kind(parser, kind(parser, 2) == Grammar.OR ? 4 : 2) == Grammar.STORAGE;
+      default -> false;
+    };
+  }
+
   private static boolean isString(Token token) {
     return token.kind == Grammar.QUOTED_STRING
         || token.kind == Grammar.ESCAPED_STRING

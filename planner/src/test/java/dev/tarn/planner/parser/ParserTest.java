@@ -68,7 +68,7 @@ class ParserTest {
             new Statement.SetSetting("optimizer", "off"),
             new Statement.SetSetting("threads", null),
             new Statement.SetSetting("threads", null),
-            new Statement.ShowTables(),
+            new Statement.Show(Statement.Listing.TABLES, List.of()),
             new Statement.ShowSetting("all"));
   }
 

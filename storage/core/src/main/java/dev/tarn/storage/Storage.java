@@ -22,12 +22,17 @@ public final class Storage {
   private final Map<String, Store> stores = new HashMap<>();
 
   private final Restrictions restrictions = new Restrictions();
+  private final Locations locations = new Locations();
 
   /** Uses the stores on the class path. */
   public Storage() {
     for (Store store : ServiceLoader.load(Store.class, Store.class.getClassLoader())) {
       store.schemes().forEach(scheme -> stores.put(scheme, store));
     }
+  }
+
+  public Locations locations() {
+    return locations;
   }
 
   public Restrictions restrictions() {

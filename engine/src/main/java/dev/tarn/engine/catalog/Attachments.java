@@ -1,0 +1,154 @@
+package dev.tarn.engine.catalog;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.AttachedCatalog;
+import dev.tarn.api.catalog.Attachment;
+import dev.tarn.api.catalog.CatalogType;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.table.Services;
+import dev.tarn.planner.parser.Statement.OnConflict;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's attached catalogs. Any thread may call it. */
+public final class Attachments implements AutoCloseable {
+  private static final String TYPE = "type";
+  private static final Set<String> RESERVED =
+      Set.of(Relations.CATALOG, Relations.SCHEMA, "public", InformationSchema.NAME);
+
+  /** A catalog, which is closed when it is detached and its last statement has ended. */
+  static final class Shared {
+    final String name;
+    final String type;
+    final AttachedCatalog catalog;
+    private final AtomicInteger users = new AtomicInteger(1);
+
+    private Shared(String name, String type, AttachedCatalog catalog) {
+      this.name = name;
+      this.type = type;
+      this.catalog = catalog;
+    }
+
+    void release() {
+      if (users.decrementAndGet() == 0) {
+        catalog.close();
+      }
+    }
+  }
+
+  private final MemoryPool pool;
+  private final Services services;
+  private final Map<String, Shared> byName = new TreeMap<>();
+  private boolean closed;
+
+  public Attachments(MemoryPool pool, Services services) {
+    this.pool = pool;
+    this.services = services;
+  }
+
+  /** Attaches the text of an ATTACH, or an application's object. */
+  public void attach(
+      String name, Object source, Map<String, String> options, OnConflict onConflict) {
+    if (name.isEmpty() || name.contains(".") || RESERVED.contains(Relations.fold(name))) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE, "A catalog cannot be called \"" + name + "\"");
+    }
+    if (!mayAttach(name, onConflict)) {
+      return;
+    }
+    Map<String, String> own = new LinkedHashMap<>();
+    options.forEach((option, value) -> own.put(Relations.fold(option), value));
+    CatalogType type = type(own.remove(TYPE), source);
+    Shared unwanted =
+        new Shared(
+            name, type.name(), type.attach(new Attachment(name, source, own, pool, services)));
+    try {
+      synchronized (this) {
+        if (mayAttach(name, onConflict)) {
+          unwanted = byName.put(Relations.fold(name), unwanted);
+        }
+      }
+    } finally {
+      if (unwanted != null) {
+        unwanted.release();
+      }
+    }
+  }
+
+  private synchronized boolean mayAttach(String name, OnConflict onConflict) {
+    if (closed) {
+      throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed");
+    }
+    boolean taken = byName.containsKey(Relations.fold(name));
+    if (taken && onConflict == OnConflict.FAIL) {
+      throw new TarnException(
+          SqlState.DUPLICATE_OBJECT, "The catalog \"" + name + "\" is attached already");
+    }
+    return !taken || onConflict == OnConflict.REPLACE;
+  }
+
+  private static CatalogType type(@Nullable String name, Object source) {
+    for (CatalogType type :
+        ServiceLoader.load(CatalogType.class, CatalogType.class.getClassLoader())) {
+      if (name == null ? type.accepts(source) : type.name().equalsIgnoreCase(name)) {
+        return type;
+      }
+    }
+    String known =
+        "TYPE iceberg needs dev.tarn:tarn-iceberg on the class path, and TYPE jdbc needs dev.tarn:tarn-database";
+    if (name == null && source instanceof String) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE, "ATTACH needs the option TYPE. " + known);
+    }
+    throw new TarnException(
+        SqlState.NOT_SUPPORTED,
+        "No module attaches %s. %s"
+            .formatted(name == null ? "a " + source.getClass().getName() : "TYPE " + name, known));
+  }
+
+  public void detach(String name, boolean ifExists) {
+    Shared removed;
+    synchronized (this) {
+      removed = byName.remove(Relations.fold(name));
+    }
+    if (removed != null) {
+      removed.release();
+    } else if (!ifExists) {
+      throw missing(name);
+    }
+  }
+
+  static TarnException missing(String name) {
+    return new TarnException(SqlState.UNDEFINED_OBJECT, "No catalog \"" + name + "\" is attached");
+  }
+
+  /** The catalog with a name, which the caller releases, or null. */
+  synchronized @Nullable Shared retain(String name) {
+    Shared shared = byName.get(Relations.fold(name));
+    if (shared != null) {
+      shared.users.incrementAndGet();
+    }
+    return shared;
+  }
+
+  /** The type of each catalog, by its name. */
+  synchronized SequencedMap<String, String> types() {
+    SequencedMap<String, String> types = new LinkedHashMap<>();
+    byName.values().forEach(shared -> types.put(shared.name, shared.type));
+    return types;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    byName.values().forEach(Shared::release);
+    byName.clear();
+  }
+}
