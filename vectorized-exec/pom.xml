@@ -21,6 +21,10 @@
       <groupId>org.safere</groupId>
       <artifactId>safere</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

@@ -3,6 +3,7 @@ package dev.tarn.api;
 import dev.tarn.api.type.Field;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement. Each run looks its names up again, and sees the tables as they are then. */
@@ -30,6 +31,9 @@ public interface Command {
   default Result execute() {
     return execute(List.of(), Duration.ZERO);
   }
+
+  /** How far the oldest unfinished run of this command is, if there is one. Any thread may ask. */
+  Optional<Progress> progress();
 
   /** Makes the unfinished runs of this command fail soon. Any thread may call it. */
   void cancel();

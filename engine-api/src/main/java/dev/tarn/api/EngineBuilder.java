@@ -1,5 +1,6 @@
 package dev.tarn.api;
 
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,6 +41,13 @@ public final class EngineBuilder {
   /** The most memory outside the Java heap that the whole engine holds, such as {@code "2GB"}. */
   public EngineBuilder memoryLimit(String size) {
     return setting("memory_limit", size);
+  }
+
+  /**
+   * The folder to which queries spill what does not fit. By default it is {@code java.io.tmpdir}.
+   */
+  public EngineBuilder tempDirectory(Path folder) {
+    return setting("temp_directory", folder.toString());
   }
 
   /** The zone in which sessions read and write a TIMESTAMPTZ. By default it is UTC. */

@@ -14,6 +14,9 @@ public interface Result extends AutoCloseable {
   /** The columns, of which a statement that returns no rows has none. */
   List<Field> columns();
 
+  /** How far the query is, or what it took once it has ended. Any thread may ask, at any time. */
+  Progress progress();
+
   /** Moves to the next row, and says if there is one. */
   boolean next();
 

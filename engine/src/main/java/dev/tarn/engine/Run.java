@@ -1,6 +1,7 @@
 package dev.tarn.engine;
 
 import dev.tarn.api.Command;
+import dev.tarn.api.Progress;
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -42,6 +43,9 @@ final class Run implements AutoCloseable {
   final Settings settings;
   final ExecutionSettings executionSettings;
   final StatementCatalog catalog;
+  volatile Housekeeper.@Nullable Watch watch;
+
+  private final long startedAt = System.nanoTime();
   private volatile @Nullable TarnException stopped;
   private volatile @Nullable CompletableFuture<?> planning;
   private volatile @Nullable Execution execution;
@@ -142,6 +146,18 @@ final class Run implements AutoCloseable {
     execution = started;
     checkCancelled();
     return started;
+  }
+
+  /** The figures of its plan, which are all zero until that starts. */
+  Progress progress() {
+    Execution running = execution;
+    return running != null
+        ? running.progress()
+        : new Progress(0, 0, 0, 0, 0, Duration.ofNanos(System.nanoTime() - startedAt));
+  }
+
+  long startedAt() {
+    return startedAt;
   }
 
   void cancel(String message) {

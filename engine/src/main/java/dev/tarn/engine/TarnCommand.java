@@ -1,6 +1,7 @@
 package dev.tarn.engine;
 
 import dev.tarn.api.Command;
+import dev.tarn.api.Progress;
 import dev.tarn.api.Result;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
@@ -8,7 +9,9 @@ import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.CatalogCommand;
 import dev.tarn.planner.parser.Statement;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement of a session. */
@@ -82,6 +85,14 @@ final class TarnCommand implements Command {
       case Statement.Insert insert -> changes.insert(insert);
       case Statement.Drop drop -> changes.drop(drop);
     };
+  }
+
+  @Override
+  public Optional<Progress> progress() {
+    return session.runs.list().stream()
+        .filter(run -> run.command == this)
+        .min(Comparator.comparingLong(Run::startedAt))
+        .map(Run::progress);
   }
 
   @Override

@@ -9,16 +9,20 @@ import dev.tarn.api.table.Services;
 import dev.tarn.engine.catalog.Attachments;
 import dev.tarn.engine.catalog.Relations;
 import dev.tarn.engine.catalog.TableFunctions;
-import dev.tarn.engine.settings.Setting;
+import dev.tarn.engine.settings.MemorySettings;
 import dev.tarn.engine.settings.Settings;
+import dev.tarn.exec.runtime.OwnThreads;
 import dev.tarn.exec.runtime.Scheduler;
 import dev.tarn.planner.parser.Statement;
 import dev.tarn.storage.Storage;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** What all sessions share. */
 public final class TarnEngine implements Engine {
@@ -27,6 +31,9 @@ public final class TarnEngine implements Engine {
    * then does not depend on the caller's stack. Only the pages in use cost memory.
    */
   private static final long PLANNER_STACK_BYTES = 256 << 20;
+
+  /** How long closing waits for the planning of a cancelled statement to notice. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   final MemoryPool pool;
   volatile Settings defaults;
@@ -37,10 +44,11 @@ public final class TarnEngine implements Engine {
   final Attachments attachments;
   final Guard guard;
   final Scheduler scheduler = new Scheduler();
-  final ExecutorService planners =
-      Executors.newCachedThreadPool(
-          threads("tarn-planner-").stackSize(PLANNER_STACK_BYTES).factory());
-  final ScheduledExecutorService timer = newTimer();
+  private final OwnThreads plannerThreads = new OwnThreads("tarn-planner", PLANNER_STACK_BYTES);
+  private final OwnThreads timerThreads = new OwnThreads("tarn-timer", 0);
+  final ExecutorService planners = Executors.newCachedThreadPool(plannerThreads);
+  final ScheduledExecutorService timer = newTimer(timerThreads);
+  final Housekeeper housekeeper;
   private final OpenResources<TarnSession> sessions =
       new OpenResources<>("engine", TarnSession::close);
 
@@ -48,10 +56,13 @@ public final class TarnEngine implements Engine {
   public TarnEngine(Map<String, String> settings, MemoryPool pool) {
     this.pool = pool;
     defaults = Settings.defaults().with(settings);
-    pool.setLimit(defaults.get(Setting.MEMORY_LIMIT));
+    MemorySettings.apply(defaults, pool);
     functions = new TableFunctions(pool, services);
     attachments = new Attachments(pool, services);
     guard = new Guard(storage.restrictions(), defaults);
+    housekeeper = new Housekeeper(pool);
+    long period = Housekeeper.PERIOD.toNanos();
+    var _ = timer.scheduleWithFixedDelay(housekeeper, period, period, TimeUnit.NANOSECONDS);
   }
 
   /** Runs a start-up script, and keeps what it sets for all later sessions. */
@@ -63,12 +74,8 @@ public final class TarnEngine implements Engine {
     }
   }
 
-  private static Thread.Builder.OfPlatform threads(String name) {
-    return Thread.ofPlatform().name(name, 1).daemon().inheritInheritableThreadLocals(false);
-  }
-
-  private static ScheduledExecutorService newTimer() {
-    var timer = new ScheduledThreadPoolExecutor(1, threads("tarn-timer-").factory());
+  private static ScheduledExecutorService newTimer(ThreadFactory threads) {
+    var timer = new ScheduledThreadPoolExecutor(1, threads);
     timer.setRemoveOnCancelPolicy(true);
     return timer;
   }
@@ -98,6 +105,8 @@ public final class TarnEngine implements Engine {
     scheduler.close();
     planners.shutdownNow();
     timer.shutdownNow();
+    plannerThreads.join(PATIENCE);
+    timerThreads.join(PATIENCE);
     relations.clear();
     attachments.close();
     pool.close();

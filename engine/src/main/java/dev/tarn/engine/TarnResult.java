@@ -1,5 +1,6 @@
 package dev.tarn.engine;
 
+import dev.tarn.api.Progress;
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -39,7 +40,9 @@ final class TarnResult implements Result {
 
   /** Starts a plan and waits for its first rows, so that most errors come from the statement. */
   static Result ofRows(Run run, List<Field> columns, Operator plan) {
-    return new TarnResult(run, columns, run.start(plan, false)::next, 0);
+    Result result = new TarnResult(run, columns, run.start(plan, false).restartable()::next, 0);
+    run.session.engine.housekeeper.watch(result, run);
+    return result;
   }
 
   static Result ofCount(Run run, long changedRows) {
@@ -49,6 +52,11 @@ final class TarnResult implements Result {
   @Override
   public List<Field> columns() {
     return columns;
+  }
+
+  @Override
+  public Progress progress() {
+    return run.progress();
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.tarn.api.Session;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.engine.catalog.SchemaName;
+import dev.tarn.engine.settings.MemorySettings;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
 import dev.tarn.planner.parser.Parser;
@@ -52,9 +53,9 @@ final class TarnSession implements Session {
     return runs.add(new Run(this, command));
   }
 
-  /** The memory limit and the restrictions are the engine's, whichever session set them. */
+  /** The settings of memory and the restrictions are the engine's, whichever session set them. */
   Settings settings() {
-    return engine.guard.overlay(settings.with(Setting.MEMORY_LIMIT, engine.pool.limit()));
+    return engine.guard.overlay(MemorySettings.current(settings, engine.pool));
   }
 
   synchronized void use(SchemaName schema) {
@@ -75,10 +76,12 @@ final class TarnSession implements Session {
             ? settings().reset(setting, engine.defaults)
             : settings().with(Map.of(name, value));
     engine.guard.change(setting, wanted);
-    settings = wanted;
-    if (setting == Setting.MEMORY_LIMIT) {
-      engine.pool.setLimit(settings.get(Setting.MEMORY_LIMIT));
+    if (setting == MemorySettings.TEMP_DIRECTORY && value != null) {
+      engine.storage.restrictions().checkChange("move temp_directory");
+      engine.storage.restrictions().checkRead(wanted.text(MemorySettings.TEMP_DIRECTORY));
     }
+    settings = wanted;
+    MemorySettings.apply(setting, settings, engine.pool);
   }
 
   @Override

@@ -1,7 +1,10 @@
 package dev.tarn.api.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,12 +22,21 @@ public final class Allocator implements AutoCloseable {
   private final Set<Allocator> children = ConcurrentHashMap.newKeySet();
   private final AtomicLong used = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
-  private boolean closed;
+  private final AtomicLong spilled = new AtomicLong();
+  private final List<SpillFile> files = new ArrayList<>();
+  private final Allocator root;
+  private @Nullable Pager pager;
+  private volatile boolean closed;
+
+  /** What {@link Claims} has granted. */
+  volatile long claimed;
 
   Allocator(MemoryPool pool, @Nullable Allocator parent, String owner) {
     this.pool = pool;
     this.parent = parent;
     this.owner = owner;
+    root = parent == null ? this : parent.root;
+    pager = parent == null ? null : parent.pager;
   }
 
   /** An account that can be closed before this one, and whose memory counts as this one's too. */
@@ -39,17 +51,72 @@ public final class Allocator implements AutoCloseable {
     return child(owner);
   }
 
-  /** At least {@code bytes} of native memory, aligned to 64 bytes, with arbitrary contents. */
+  /**
+   * A child for data that cannot be spilled in pieces. Once it has had its {@link #allowance()},
+   * its large blocks, and those of its children, lie in a temporary file and do not count as used.
+   */
+  public Allocator pageable() {
+    Allocator child = child();
+    child.pager = new Pager(pool, child);
+    return child;
+  }
+
+  /**
+   * Asks whether this account may grow to {@code bytes} in all. If so, that much is kept for it
+   * until it {@linkplain #settle settles} or closes. If not, its owner should spill.
+   */
+  public boolean claim(long bytes) {
+    return bytes <= claimed || (!closed && pool.claim(this, bytes));
+  }
+
+  /** Gives up what was claimed and is not used. */
+  public void settle() {
+    if (claimed > 0) {
+      pool.settle(this);
+    }
+  }
+
+  /** The most that a {@link #claim} would be granted now. */
+  public long allowance() {
+    return pool.allowance(this);
+  }
+
+  /** The limit of the whole pool. */
+  public long limit() {
+    return pool.limit();
+  }
+
+  /** An empty temporary file, which goes when this account is closed. */
+  public synchronized SpillFile newSpillFile() {
+    if (closed) {
+      throw closedError();
+    }
+    files.add(new SpillFile(pool, this));
+    return files.getLast();
+  }
+
+  /** All that this account and its children have written to temporary files. */
+  public long spilled() {
+    return spilled.get();
+  }
+
+  /**
+   * At least {@code bytes} of native memory, aligned to 64 bytes, with arbitrary contents. It waits
+   * while other queries hold what it needs.
+   */
   public MemorySegment allocate(long bytes) {
-    MemoryPool.Block block = pool.take(bytes, owner);
+    MemoryPool.Block block =
+        pager != null && pager.wants(bytes)
+            ? new MemoryPool.Block(null, pager.take(bytes))
+            : pool.take(bytes, this);
+    count(block.pooledBytes());
     synchronized (this) {
       if (closed) {
-        pool.give(block);
-        throw new IllegalStateException("The memory of " + owner + " is closed");
+        release(block);
+        throw closedError();
       }
       blocks.put(block.memory(), block);
     }
-    count(block.memory().byteSize());
     return block.memory();
   }
 
@@ -100,9 +167,32 @@ public final class Allocator implements AutoCloseable {
     return peak.get();
   }
 
+  String owner() {
+    return owner;
+  }
+
+  Allocator root() {
+    return root;
+  }
+
+  void countSpilled(long bytes) {
+    for (Allocator account = this; account != null; account = account.parent) {
+      account.spilled.addAndGet(bytes);
+    }
+  }
+
+  private IllegalStateException closedError() {
+    return new IllegalStateException("The memory of " + owner + " is closed");
+  }
+
   private void release(MemoryPool.Block block) {
-    count(-block.memory().byteSize());
-    pool.give(block);
+    count(-block.pooledBytes());
+    Slab slab = block.slab();
+    if (slab != null) {
+      pool.give(slab, block.memory());
+    } else {
+      Objects.requireNonNull(pager).give(block.memory());
+    }
   }
 
   private void count(long bytes) {
@@ -118,7 +208,15 @@ public final class Allocator implements AutoCloseable {
     children.forEach(Allocator::close);
     blocks.values().forEach(this::release);
     blocks.clear();
-    if (parent != null) {
+    files.forEach(SpillFile::close);
+    files.clear();
+    settle();
+    if (parent == null) {
+      pool.leave(this);
+    } else {
+      if (pager != null && pager != parent.pager) {
+        pager.close();
+      }
       parent.children.remove(this);
     }
   }

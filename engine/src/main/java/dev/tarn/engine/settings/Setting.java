@@ -115,6 +115,8 @@ public record Setting<T>(
     return List.of(
         THREADS,
         MEMORY_LIMIT,
+        MemorySettings.TEMP_DIRECTORY,
+        MemorySettings.MAX_TEMP_DIRECTORY_SIZE,
         TIME_ZONE,
         BATCH_SIZE,
         OPTIMIZER,

@@ -42,6 +42,12 @@ public record SeriesOperator(
     return "Series";
   }
 
+  /** The length is not known beforehand. */
+  @Override
+  public double rowsToRead() {
+    return isOneRow(input) ? 1 : 0;
+  }
+
   @Override
   public void run(OperatorContext context, Pipeline output) {
     if (isOneRow(input) && input.types().get(stepColumn) != ScalarType.INTERVAL) {

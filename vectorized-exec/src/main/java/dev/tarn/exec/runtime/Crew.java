@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The workers of one query. Worker 0 runs the plan's operators, and the others join it for each
- * parallel step. The first failure stops them all.
+ * parallel step. The first failure stops them all, and interrupts those that are in a task, which
+ * may be waiting for a read.
  */
 final class Crew {
+  /** How long a worker keeps a core that others wait for. */
+  private static final long SLICE_NANOS = 2_000_000;
+
   private final Scheduler scheduler;
   private final Member[] members;
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
@@ -35,8 +39,18 @@ final class Crew {
     return failure.get();
   }
 
+  /** Called by worker 0 when it first has a core. */
+  void begin() {
+    members[0].startSlice();
+  }
+
   void fail(Throwable cause) {
-    update(() -> failure.compareAndSet(null, TarnException.from(cause)));
+    update(
+        () -> {
+          if (failure.compareAndSet(null, TarnException.from(cause))) {
+            Arrays.stream(members).forEach(Member::interrupt);
+          }
+        });
   }
 
   void checkCancelled() {
@@ -56,7 +70,11 @@ final class Crew {
     try {
       for (int i = 1; i < Math.min(count, width); i++) {
         Member helper = members[i];
-        scheduler.runOnCore(() -> step.work(helper));
+        scheduler.runOnCore(
+            () -> {
+              helper.startSlice();
+              step.work(helper);
+            });
       }
     } catch (OutOfMemoryError noThread) {
       fail(noThread);
@@ -128,6 +146,7 @@ final class Crew {
     OperatorProfile account = stopwatch(worker).charge(null);
     scheduler.withoutCore(wait);
     stopwatch(worker).charge(account);
+    members[worker].startSlice();
   }
 
   /**
@@ -150,9 +169,7 @@ final class Crew {
       while (claim(member)) {
         OperatorProfile before = member.stopwatch.charge(account);
         try {
-          if (scheduler.isCoreWanted()) {
-            pause(member.index, () -> {});
-          }
+          member.offerCore();
           task.run(member, member.task);
         } catch (Throwable cause) {
           fail(cause);
@@ -161,6 +178,8 @@ final class Crew {
           update(
               () -> {
                 member.task = Member.IDLE;
+                member.thread = null;
+                var _ = Thread.interrupted();
                 running--;
               });
         }
@@ -174,6 +193,7 @@ final class Crew {
           return false;
         }
         member.task = next++;
+        member.thread = Thread.currentThread();
         running++;
         return true;
       } finally {
@@ -188,9 +208,27 @@ final class Crew {
     private final int index;
     private final Stopwatch stopwatch = new Stopwatch();
     private int task = IDLE;
+    private @Nullable Thread thread;
+    private volatile long sliceStart;
 
     Member(int index) {
       this.index = index;
+    }
+
+    void startSlice() {
+      sliceStart = System.nanoTime();
+    }
+
+    void offerCore() {
+      if (scheduler.isCoreWanted() && System.nanoTime() - sliceStart > SLICE_NANOS) {
+        pause(index, () -> {});
+      }
+    }
+
+    void interrupt() {
+      if (thread != null) {
+        thread.interrupt();
+      }
     }
 
     @Override
@@ -201,6 +239,7 @@ final class Crew {
     @Override
     public void checkCancelled() {
       Crew.this.checkCancelled();
+      offerCore();
     }
 
     @Override

@@ -1,38 +1,51 @@
 package dev.tarn.exec.runtime;
 
+import dev.tarn.api.Progress;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
-import java.util.List;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A running query, and its rows as they come. One thread reads; any thread may cancel. */
 public final class Execution implements AutoCloseable {
-  private final Query query;
-  private final Operator plan;
-  private final Consumer<Execution> onClose;
-  private final Allocator resultMemory;
-  private final ResultQueue results;
-  private volatile boolean stopped;
+  private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+  private static final AtomicLong NUMBERS = new AtomicLong();
 
-  Execution(Query query, Operator plan, Consumer<Execution> onClose) {
-    this.query = query;
-    this.plan = plan;
+  private final long number = NUMBERS.incrementAndGet();
+  private final long startedAt = System.nanoTime();
+  private final @Nullable QueryEvent event =
+      FlightRecorder.isInitialized() ? QueryEvent.start() : null;
+  private final LongFunction<Attempt> attempts;
+  private final Consumer<Execution> onClose;
+  private volatile Attempt attempt;
+  private volatile @Nullable TarnException cancellation;
+  private volatile @Nullable Progress last;
+  private double fraction;
+  private int restarts;
+
+  /** Starts the first of the {@code attempts}, which are given the time of that start. */
+  Execution(LongFunction<Attempt> attempts, Consumer<Execution> onClose) {
+    this.attempts = attempts;
     this.onClose = onClose;
-    resultMemory = query.pool.newAllocator("The result");
-    results = new ResultQueue(plan.types(), query.crew, query.settings.batchSize(), resultMemory);
+    attempt = attempts.apply(startedAt);
+    LOG.debug("Query {} started", number);
   }
 
-  void run() {
-    try (Allocator _ = query.memory) {
-      query.run(plan, List.of(), new Pipeline(query.settings.threads(), results::newWriter), null);
-    } catch (Throwable cause) {
-      query.crew.fail(cause);
-    } finally {
-      query.crew.update(() -> stopped = true);
-    }
+  /**
+   * Says that the plan has no effects. Until it has given a row, it may then be made to start again
+   * when queries wait for each other's memory.
+   */
+  public Execution restartable() {
+    attempt.allowRestart();
+    return this;
   }
 
   /**
@@ -42,18 +55,34 @@ public final class Execution implements AutoCloseable {
    * @throws TarnException if the query failed or was cancelled; its memory is free by then
    */
   public @Nullable Batch next() {
-    Crew crew = query.crew;
-    crew.awaitOrCancel(() -> stopped || !results.isEmpty() || crew.failure() != null);
-    TarnException failure = crew.failure();
-    if (failure != null) {
-      close();
+    try {
+      while (!attempt.awaitOutcome()) {
+        restart();
+      }
+      Batch batch = attempt.poll();
+      if (batch == null) {
+        end(null);
+      }
+      return batch;
+    } catch (TarnException failure) {
+      end(failure);
       throw failure;
     }
-    Batch batch = results.poll();
-    if (batch == null) {
-      release();
+  }
+
+  private void restart() {
+    LOG.debug("Query {} gives up its memory for older queries, and will start again", number);
+    attempt.close();
+    attempt.query.pool.awaitVacancy(() -> cancellation != null);
+    synchronized (this) {
+      TarnException reason = cancellation;
+      if (reason != null) {
+        throw reason;
+      }
+      restarts++;
+      attempt = attempts.apply(startedAt);
+      attempt.allowRestart();
     }
-    return batch;
   }
 
   /** Stops the work soon, and makes {@link #next()} throw. */
@@ -62,8 +91,30 @@ public final class Execution implements AutoCloseable {
   }
 
   /** Like {@link #cancel()}, with the error's message. */
-  public void cancel(String message) {
-    query.crew.fail(new TarnException(SqlState.QUERY_CANCELLED, message));
+  public synchronized void cancel(String message) {
+    if (cancellation == null) {
+      TarnException reason = new TarnException(SqlState.QUERY_CANCELLED, message);
+      cancellation = reason;
+      attempt.query.crew.fail(reason);
+    }
+  }
+
+  /** The figures now, or those at the end. Any thread may ask. */
+  public synchronized Progress progress() {
+    Progress ended = last;
+    if (ended != null) {
+      return ended;
+    }
+    ScanProgress scans = attempt.query.scans;
+    fraction = Math.max(fraction, scans.fraction());
+    Allocator memory = attempt.memory;
+    return new Progress(
+        fraction,
+        scans.rows(),
+        memory.used(),
+        memory.peak(),
+        memory.spilled(),
+        Duration.ofNanos(System.nanoTime() - startedAt));
   }
 
   /**
@@ -71,19 +122,32 @@ public final class Execution implements AutoCloseable {
    * null.
    */
   public OperatorProfile profile(Operator operator) {
-    return query.profile(operator);
+    return attempt.query.profile(operator);
   }
 
   /** Stops the work, waits for the workers, and frees all memory. */
   @Override
   public void close() {
     cancel("The result is closed");
-    query.crew.awaitUninterruptibly(() -> stopped);
-    release();
+    end(cancellation);
   }
 
-  private void release() {
-    resultMemory.close();
+  private void end(@Nullable TarnException failure) {
+    attempt.close();
+    report(failure);
     onClose.accept(this);
+  }
+
+  private synchronized void report(@Nullable TarnException failure) {
+    if (last == null) {
+      fraction = failure == null ? 1 : fraction;
+      Progress figures = progress();
+      last = figures;
+      String outcome = failure == null ? "FINISHED" : failure.state().name();
+      LOG.debug("Query {} ended as {}: {}", number, outcome, figures);
+      if (event != null) {
+        event.finish(number, outcome, restarts, figures);
+      }
+    }
   }
 }

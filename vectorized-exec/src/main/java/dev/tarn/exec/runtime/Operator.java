@@ -19,6 +19,11 @@ public interface Operator {
   /** What errors and EXPLAIN ANALYZE call this operator. */
   String name();
 
+  /** About how many rows it reads from outside the plan, by which a query's progress is judged. */
+  default double rowsToRead() {
+    return 0;
+  }
+
   /** Pushes all rows into {@code output}, and returns once no worker runs any of its code. */
   void run(OperatorContext context, Pipeline output);
 }

@@ -9,6 +9,9 @@ public interface OperatorContext {
   /** Memory that is freed when the operator's {@code run} returns. */
   Allocator memory();
 
+  /** The same context with other {@link #memory()}, for a part of the work that ends earlier. */
+  OperatorContext with(Allocator memory);
+
   /** Memory that is freed when the query ends, for what operators {@linkplain #shared share}. */
   Allocator sharedMemory();
 

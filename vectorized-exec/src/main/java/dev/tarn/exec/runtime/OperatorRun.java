@@ -10,10 +10,22 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The context of one run of one operator. It has a profile only when the query is profiled. */
+/**
+ * The context of one run of one operator. It has a profile only when the query is profiled, and a
+ * scan only if it reads a table.
+ */
 record OperatorRun(
-    Query query, Allocator memory, List<RuntimeFilter> filters, @Nullable OperatorProfile profile)
+    Query query,
+    Allocator memory,
+    List<RuntimeFilter> filters,
+    @Nullable OperatorProfile profile,
+    ScanProgress.@Nullable Part scan)
     implements OperatorContext {
+  @Override
+  public OperatorContext with(Allocator other) {
+    return new OperatorRun(query, other, filters, profile, scan);
+  }
+
   @Override
   public Allocator sharedMemory() {
     return query.memory;
@@ -55,6 +67,9 @@ record OperatorRun(
   public void emit(Source source, Pipeline pipeline) {
     Source.@Nullable Producer[] producers = new Source.Producer[threads()];
     AtomicBoolean wanted = new AtomicBoolean(true);
+    if (scan != null) {
+      scan.start(source.morselCount());
+    }
     query.crew.parallel(
         source.morselCount(),
         source.isOrdered() ? 1 : threads(),
@@ -73,10 +88,16 @@ record OperatorRun(
               producer.produce(
                   morsel,
                   batch -> {
-                    checkCancelled();
+                    worker.checkCancelled();
+                    if (scan != null) {
+                      scan.addRows(batch.size());
+                    }
                     return consumer.push(batch);
                   });
           pipeline.sink(worker).endMorsel();
+          if (scan != null) {
+            scan.endMorsel();
+          }
           if (!more) {
             worker.awaitTurn();
             wanted.set(false);

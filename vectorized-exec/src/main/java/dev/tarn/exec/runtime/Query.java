@@ -15,17 +15,19 @@ final class Query {
   final ExecutionSettings settings;
   final MemoryPool pool;
   final Allocator memory;
+  final ScanProgress scans = new ScanProgress();
   private final boolean profiled;
   private final Map<Operator, OperatorProfile> profiles =
       Collections.synchronizedMap(new IdentityHashMap<>());
   private final IdentityHashMap<Object, Object> shared = new IdentityHashMap<>();
 
-  Query(Crew crew, ExecutionSettings settings, MemoryPool pool, boolean profiled) {
+  Query(
+      Crew crew, ExecutionSettings settings, MemoryPool pool, Allocator memory, boolean profiled) {
     this.crew = crew;
     this.settings = settings;
     this.pool = pool;
     this.profiled = profiled;
-    memory = pool.newAllocator("The query");
+    this.memory = memory;
   }
 
   OperatorProfile profile(Operator operator) {
@@ -59,10 +61,13 @@ final class Query {
     crew.stopwatch(0).charge(profile);
     try (Allocator own = memory.child(operator.name())) {
       operator.run(
-          new OperatorRun(this, own, filters, profile),
+          new OperatorRun(this, own, filters, profile, scans.part(operator)),
           profile == null ? output : output.prepend(meter(profile, caller)));
       if (profile != null) {
         profile.addRun(own.peak());
+        if (own.spilled() > 0) {
+          profile.count("bytes spilled", own.spilled());
+        }
       }
     }
     crew.stopwatch(0).charge(caller);

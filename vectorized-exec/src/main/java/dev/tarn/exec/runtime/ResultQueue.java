@@ -42,6 +42,10 @@ final class ResultQueue {
     return ready.isEmpty();
   }
 
+  boolean isFull() {
+    return ready.size() >= BACKLOG;
+  }
+
   /** The next batch, if one is ready. The one before is reused. */
   @Nullable Batch poll() {
     if (lent != null) {
@@ -81,7 +85,7 @@ final class ResultQueue {
 
     private void publish() {
       worker.awaitTurn();
-      crew.await(worker.index(), () -> ready.size() < BACKLOG || crew.failure() != null);
+      crew.await(worker.index(), () -> !isFull() || crew.failure() != null);
       worker.checkCancelled();
       crew.update(() -> ready.addAll(pending));
       pending.clear();

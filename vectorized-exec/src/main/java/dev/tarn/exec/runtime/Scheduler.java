@@ -3,6 +3,8 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.Tenant;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -13,8 +15,8 @@ import java.util.concurrent.Semaphore;
  * An engine's worker threads.
  *
  * <p>A worker needs one of a fixed number of cores to run. It offers its core to other queries
- * after each morsel, and gives it up while it waits, so a long query or a slow reader holds back no
- * other query.
+ * every few milliseconds, and gives it up while it waits, so a long query or a slow reader holds
+ * back no other query.
  */
 public final class Scheduler implements AutoCloseable {
   /**
@@ -22,15 +24,11 @@ public final class Scheduler implements AutoCloseable {
    */
   private static final long STACK_BYTES = 64 << 20;
 
-  private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          Thread.ofPlatform()
-              .name("tarn-worker-", 1)
-              .daemon()
-              .stackSize(STACK_BYTES)
-              .inheritInheritableThreadLocals(false)
-              .factory());
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private final Cores cores = new Cores();
+  private final OwnThreads workers = new OwnThreads("tarn-worker", STACK_BYTES);
+  private final ExecutorService threads = Executors.newCachedThreadPool(workers);
   private final Set<Execution> open = ConcurrentHashMap.newKeySet();
 
   /**
@@ -45,16 +43,9 @@ public final class Scheduler implements AutoCloseable {
     }
     Execution execution =
         new Execution(
-            new Query(new Crew(this, settings.threads()), settings, pool, profiled),
-            plan,
+            startedAt -> Attempt.start(this, plan, settings, pool, profiled, startedAt),
             open::remove);
     open.add(execution);
-    try {
-      runOnCore(execution::run);
-    } catch (OutOfMemoryError noThread) {
-      open.remove(execution);
-      throw TarnException.from(noThread);
-    }
     return execution;
   }
 
@@ -80,6 +71,12 @@ public final class Scheduler implements AutoCloseable {
     }
   }
 
+  /** Adds cores for a while. Unlike {@link #withoutCore}, any thread may, and it never waits. */
+  Tenant.Pause lendCores(int count) {
+    cores.release(count);
+    return () -> cores.withdraw(count);
+  }
+
   boolean isCoreWanted() {
     return cores.hasQueuedThreads();
   }
@@ -90,5 +87,18 @@ public final class Scheduler implements AutoCloseable {
     open.forEach(Execution::cancel);
     open.forEach(Execution::close);
     threads.close();
+    workers.join(PATIENCE);
+  }
+
+  private static final class Cores extends Semaphore {
+    private static final long serialVersionUID = 1;
+
+    Cores() {
+      super(Runtime.getRuntime().availableProcessors(), true);
+    }
+
+    void withdraw(int count) {
+      reducePermits(count);
+    }
   }
 }

@@ -52,6 +52,11 @@ public record ScanOperator(
   }
 
   @Override
+  public double rowsToRead() {
+    return table.rowCount() >= 1 ? table.rowCount() : 1;
+  }
+
+  @Override
   public void run(OperatorContext context, Pipeline output) {
     List<ScanFilter> offered = new ArrayList<>();
     List<Expression> remaining = new ArrayList<>();

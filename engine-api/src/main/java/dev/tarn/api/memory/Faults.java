@@ -1,0 +1,16 @@
+package dev.tarn.api.memory;
+
+import java.io.IOException;
+
+/** For tests: called before each step that the system could refuse, and may throw in its place. */
+public interface Faults {
+  Faults NONE = new Faults() {};
+
+  /** Whether the next allocation is refused as if the limit were reached. */
+  default boolean refusesAllocation() {
+    return false;
+  }
+
+  /** Called before a temporary file is made, read, written or mapped. */
+  default void beforeFileAccess() throws IOException {}
+}

@@ -1,0 +1,113 @@
+package dev.tarn.api.memory;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/**
+ * A temporary file, which goes when the account that made it is closed. One thread at a time
+ * appends, and any number read what is there.
+ */
+public final class SpillFile {
+  private static final int LARGEST_TRANSFER = 8 << 20;
+  private static final int ZEROS_BYTES = 64 << 10;
+
+  private final MemoryPool pool;
+  private final Allocator account;
+  private final FileChannel channel;
+  private volatile long size;
+
+  SpillFile(MemoryPool pool, Allocator account) {
+    this.pool = pool;
+    this.account = account;
+    try {
+      pool.faults().beforeFileAccess();
+      channel = pool.spillSpace().open();
+    } catch (IOException e) {
+      throw failure("create", e);
+    }
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** Adds the first {@code bytes} of some memory. */
+  public void append(MemorySegment source, long bytes) {
+    long start = grow(bytes);
+    try {
+      pool.faults().beforeFileAccess();
+      for (long done = 0; done < bytes; ) {
+        done += channel.write(window(source, done, bytes), start + done);
+      }
+    } catch (IOException e) {
+      throw failure("write", e);
+    }
+  }
+
+  /** Fills the first {@code bytes} of some memory. */
+  public void read(long position, MemorySegment target, long bytes) {
+    try {
+      pool.faults().beforeFileAccess();
+      for (long done = 0; done < bytes; ) {
+        int count = channel.read(window(target, done, bytes), position + done);
+        if (count < 0) {
+          throw new EOFException("it was cut short");
+        }
+        done += count;
+      }
+    } catch (IOException e) {
+      throw failure("read", e);
+    }
+  }
+
+  /** Adds zeros and maps them. They are written first, so that a full disk fails here and now. */
+  MemorySegment appendMapped(long bytes, Arena arena) {
+    long start = size;
+    try (Arena scratch = Arena.ofConfined()) {
+      MemorySegment zeros = scratch.allocate(ZEROS_BYTES);
+      for (long done = 0; done < bytes; done += ZEROS_BYTES) {
+        append(zeros, Math.min(ZEROS_BYTES, bytes - done));
+      }
+      pool.faults().beforeFileAccess();
+      return channel.map(FileChannel.MapMode.READ_WRITE, start, bytes, arena);
+    } catch (IOException e) {
+      throw failure("map", e);
+    }
+  }
+
+  void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      // The handle is gone all the same, and nobody needs what it may have failed to write.
+    }
+    pool.spillSpace().closed(size);
+    SpillEvent.record(account.owner(), size);
+  }
+
+  private synchronized long grow(long bytes) {
+    pool.spillSpace().grow(bytes, account.owner());
+    account.countSpilled(bytes);
+    long start = size;
+    size = start + bytes;
+    return start;
+  }
+
+  private static ByteBuffer window(MemorySegment memory, long from, long to) {
+    return memory.asSlice(from, Math.min(to - from, LARGEST_TRANSFER)).asByteBuffer();
+  }
+
+  private TarnException failure(String action, IOException cause) {
+    return new TarnException(
+        SqlState.IO_ERROR,
+        "%s does not fit in memory_limit, and cannot %s a file in the temp_directory %s: %s"
+            .formatted(account.owner(), action, pool.spillSpace().directory(), cause),
+        cause);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tarn.engine.settings;
+
+import dev.tarn.api.memory.MemoryPool;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The settings of the memory pool. They are the engine's, whichever session sets them. */
+public final class MemorySettings {
+  private static final long LEAST_DEFAULT_SPACE = 128 << 20;
+
+  public static final Setting<Path> TEMP_DIRECTORY =
+      new Setting<>(
+          "temp_directory",
+          "The folder to which queries spill what does not fit in memory_limit",
+          MemorySettings::systemDirectory,
+          MemorySettings::directory,
+          Path::toString);
+
+  public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE =
+      new Setting<>(
+          "max_temp_directory_size",
+          "The most that all queries together keep in temp_directory",
+          () -> Math.max(systemDirectory().toFile().getUsableSpace() / 2, LEAST_DEFAULT_SPACE),
+          ByteSizes::parse,
+          ByteSizes::format);
+
+  private MemorySettings() {}
+
+  /** Gives the pool all of these settings. */
+  public static void apply(Settings settings, MemoryPool pool) {
+    Stream.of(Setting.MEMORY_LIMIT, TEMP_DIRECTORY, MAX_TEMP_DIRECTORY_SIZE)
+        .forEach(setting -> apply(setting, settings, pool));
+  }
+
+  /** Gives the pool one setting, if it is one of these. */
+  public static void apply(Setting<?> setting, Settings settings, MemoryPool pool) {
+    if (setting == Setting.MEMORY_LIMIT) {
+      pool.setLimit(settings.get(Setting.MEMORY_LIMIT));
+    } else if (setting == TEMP_DIRECTORY) {
+      pool.spillSpace().setDirectory(settings.get(TEMP_DIRECTORY));
+    } else if (setting == MAX_TEMP_DIRECTORY_SIZE) {
+      pool.spillSpace().setLimit(settings.get(MAX_TEMP_DIRECTORY_SIZE));
+    }
+  }
+
+  /** A session's settings, with these as the pool has them now. */
+  public static Settings current(Settings settings, MemoryPool pool) {
+    return settings
+        .with(Setting.MEMORY_LIMIT, pool.limit())
+        .with(TEMP_DIRECTORY, pool.spillSpace().directory())
+        .with(MAX_TEMP_DIRECTORY_SIZE, pool.spillSpace().limit());
+  }
+
+  private static Path systemDirectory() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  private static Path directory(String text) {
+    if (text.isEmpty() || text.contains("://") || text.contains("\0")) {
+      throw new IllegalArgumentException("the path of a local folder");
+    }
+    return Path.of(text).toAbsolutePath();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tarn.exec.runtime;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.Tenant;
+import dev.tarn.api.type.Type;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One try at running a plan, with its workers, its memory and its unread rows. */
+final class Attempt implements Tenant {
+  private enum Standing {
+    SETTLED,
+    RESTARTABLE,
+    EVICTED
+  }
+
+  final Query query;
+  final Allocator memory;
+  private final Scheduler scheduler;
+  private final Crew crew;
+  private final long startedAt;
+  private final ResultQueue results;
+  private final AtomicReference<Standing> standing = new AtomicReference<>(Standing.SETTLED);
+
+  /** Until it is set, the pool may see this object before its constructor has ended. */
+  private volatile boolean started;
+
+  private volatile boolean stopped;
+
+  private Attempt(
+      Scheduler scheduler,
+      Operator plan,
+      ExecutionSettings settings,
+      MemoryPool pool,
+      boolean profiled,
+      long startedAt) {
+    this.scheduler = scheduler;
+    this.startedAt = startedAt;
+    List<Type> types = plan.types();
+    crew = new Crew(scheduler, settings.threads());
+    memory = pool.newAllocator("The query", this);
+    query = new Query(crew, settings, pool, memory.child(), profiled);
+    results = new ResultQueue(types, crew, settings.batchSize(), memory.child("The result"));
+  }
+
+  static Attempt start(
+      Scheduler scheduler,
+      Operator plan,
+      ExecutionSettings settings,
+      MemoryPool pool,
+      boolean profiled,
+      long startedAt) {
+    Attempt attempt = new Attempt(scheduler, plan, settings, pool, profiled, startedAt);
+    attempt.started = true;
+    try {
+      scheduler.runOnCore(() -> attempt.run(plan));
+    } catch (OutOfMemoryError | RejectedExecutionException noThread) {
+      attempt.memory.close();
+      throw TarnException.from(noThread);
+    }
+    return attempt;
+  }
+
+  private void run(Operator plan) {
+    try (Allocator _ = query.memory) {
+      crew.begin();
+      query.scans.expect(plan);
+      query.run(plan, List.of(), new Pipeline(query.settings.threads(), results::newWriter), null);
+    } catch (Throwable cause) {
+      crew.fail(cause);
+    } finally {
+      crew.update(() -> stopped = true);
+    }
+  }
+
+  void allowRestart() {
+    standing.set(Standing.RESTARTABLE);
+  }
+
+  /** Waits for a batch, the end or a failure, and returns false if it was evicted first. */
+  boolean awaitOutcome() {
+    crew.awaitOrCancel(() -> stopped || !results.isEmpty() || crew.failure() != null);
+    return standing.compareAndExchange(Standing.RESTARTABLE, Standing.SETTLED) != Standing.EVICTED;
+  }
+
+  /** The outcome that was awaited: a batch, null at the end, or an exception. */
+  @Nullable Batch poll() {
+    crew.checkCancelled();
+    return results.poll();
+  }
+
+  /** Waits for the workers, which have ended or were told to, and frees all memory. */
+  void close() {
+    crew.awaitUninterruptibly(() -> stopped);
+    memory.close();
+  }
+
+  @Override
+  public long startedAt() {
+    return startedAt;
+  }
+
+  @Override
+  public boolean isIdle() {
+    return started && (stopped || (results.isFull() && crew.failure() == null));
+  }
+
+  @Override
+  public boolean canRestart() {
+    return standing.get() == Standing.RESTARTABLE;
+  }
+
+  @Override
+  public boolean evict() {
+    boolean evicted = standing.compareAndSet(Standing.RESTARTABLE, Standing.EVICTED);
+    if (evicted) {
+      crew.fail(
+          new TarnException(SqlState.OUT_OF_MEMORY, "Older queries need all of memory_limit"));
+    }
+    return evicted;
+  }
+
+  @Override
+  public void checkCancelled() {
+    crew.checkCancelled();
+  }
+
+  /**
+   * Its other workers may be stuck behind a lock that the waiting one holds, so it lends for all.
+   */
+  @Override
+  public Pause pause() {
+    return scheduler.lendCores(query.settings.threads());
+  }
+}

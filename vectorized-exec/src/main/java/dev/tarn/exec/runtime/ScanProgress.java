@@ -1,0 +1,67 @@
+package dev.tarn.exec.runtime;
+
+import java.util.IdentityHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** How far a query has read its tables, each weighed by its rows. Any thread may ask. */
+final class ScanProgress {
+  /** The rest stands for the work that follows the last scan. */
+  private static final double SHARE_OF_SCANS = 0.95;
+
+  private final IdentityHashMap<Operator, Part> parts = new IdentityHashMap<>();
+  private final LongAdder rows = new LongAdder();
+
+  /** One operator that reads a table. */
+  final class Part {
+    private final double weight;
+    private final AtomicInteger done = new AtomicInteger();
+    private volatile int morsels = 1;
+
+    private Part(double weight) {
+      this.weight = weight;
+    }
+
+    void start(int count) {
+      done.set(count == 0 ? 1 : 0);
+      morsels = Math.max(1, count);
+    }
+
+    void addRows(int count) {
+      rows.add(count);
+    }
+
+    void endMorsel() {
+      done.incrementAndGet();
+    }
+  }
+
+  void expect(Operator operator) {
+    double weight = operator.rowsToRead();
+    if (weight > 0) {
+      synchronized (this) {
+        parts.put(operator, new Part(weight));
+      }
+    }
+    operator.inputs().forEach(this::expect);
+  }
+
+  synchronized @Nullable Part part(Operator operator) {
+    return parts.get(operator);
+  }
+
+  long rows() {
+    return rows.sum();
+  }
+
+  synchronized double fraction() {
+    double total = 0;
+    double done = 0;
+    for (Part part : parts.values()) {
+      total += part.weight;
+      done += part.weight * Math.min(1, (double) part.done.get() / part.morsels);
+    }
+    return total == 0 ? 0 : SHARE_OF_SCANS * done / total;
+  }
+}
