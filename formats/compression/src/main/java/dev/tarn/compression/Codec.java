@@ -1,5 +1,6 @@
 package dev.tarn.compression;
 
+import dev.tarn.api.TarnException;
 import java.util.zip.GZIPInputStream;
 import org.brotli.dec.BrotliInputStream;
 
@@ -28,6 +29,16 @@ public enum Codec {
   /** A decompressor for one thread. It is cheap to make, and needs no closing. */
   public Decompressor newDecompressor() {
     return new Decompressor(this, newDecoder());
+  }
+
+  /** A compressor for one thread. It needs no closing. */
+  public Compressor newCompressor() {
+    return switch (this) {
+      case SNAPPY -> new SnappyCompressor();
+      case ZSTD -> new ZstdCompressor();
+      case GZIP -> new GzipCompressor();
+      case LZ4_RAW, LZ4_HADOOP, BROTLI -> throw TarnException.unsupported("Writing " + this);
+    };
   }
 
   private Decoder newDecoder() {

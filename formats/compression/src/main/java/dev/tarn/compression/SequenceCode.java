@@ -1,5 +1,6 @@
 package dev.tarn.compression;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The three numbers of a sequence, in the order of their tables, with RFC 8878's constants. */
@@ -19,11 +20,16 @@ enum SequenceCode {
       6,
       "1432222221111111111111111111111111111111111111-------");
 
+  /** From this distance above the first value on, each power of two has one symbol. */
+  private static final int SMALL = 128;
+
   private final int maxAccuracy;
   private final int firstValue;
   private final int[] extraBits;
   private final int predefinedAccuracy;
   private final int[] predefinedCounts;
+  private final int[] baselines;
+  private final byte[] smallSymbols = new byte[SMALL];
 
   /** The predefined counts are a digit for each symbol, or a dash for "less than one". */
   SequenceCode(
@@ -33,12 +39,47 @@ enum SequenceCode {
     this.extraBits = extraBits;
     this.predefinedAccuracy = predefinedAccuracy;
     predefinedCounts = counts.chars().map(count -> Character.digit(count, 10)).toArray();
+    baselines = new int[extraBits.length];
+    for (int symbol = 0, above = 0; symbol < baselines.length; above += 1 << extraBits[symbol++]) {
+      baselines[symbol] = firstValue + above;
+      if (above < SMALL) {
+        Arrays.fill(smallSymbols, above, SMALL, (byte) symbol);
+      }
+    }
   }
 
   private static int[] zerosThen(int zeros, int... rest) {
     int[] all = new int[zeros + rest.length];
     System.arraycopy(rest, 0, all, zeros, rest.length);
     return all;
+  }
+
+  int maxAccuracy() {
+    return maxAccuracy;
+  }
+
+  int symbolCount() {
+    return extraBits.length;
+  }
+
+  /** The symbol that stands for a value. */
+  int symbolOf(int value) {
+    if (this == OFFSET) {
+      return ZstdSection.log2(value);
+    }
+    int above = value - firstValue;
+    return above < SMALL
+        ? smallSymbols[above]
+        : smallSymbols[SMALL - 1] + ZstdSection.log2(2 * above / SMALL);
+  }
+
+  /** The lowest value of a symbol. */
+  int baseline(int symbol) {
+    return baselines[symbol];
+  }
+
+  int extraBits(int symbol) {
+    return extraBits[symbol];
   }
 
   FseTable newTable() {

@@ -19,6 +19,24 @@ final class Words {
     LONGS.set(bytes, index, word);
   }
 
+  /** Writes the lowest bytes of a value, and leaves those after them alone. */
+  static void setLow(byte[] bytes, int index, long value, int count) {
+    for (int i = 0; i < count; i++) {
+      bytes[index + i] = (byte) (value >>> (8 * i));
+    }
+  }
+
+  /** How many bytes from {@code at} up to {@code end} equal those from an earlier place. */
+  static int commonLength(byte[] bytes, int earlier, int at, int end) {
+    int length = 0;
+    long difference = get(bytes, earlier) ^ get(bytes, at);
+    while (difference == 0 && at + length < end) {
+      length += Long.BYTES;
+      difference = get(bytes, earlier + length) ^ get(bytes, at + length);
+    }
+    return Math.min(length + (Long.numberOfTrailingZeros(difference) >>> 3), end - at);
+  }
+
   /** Copies forwards. Within one array, the source must be at least 8 bytes before the target. */
   static void copy(byte[] source, int from, byte[] target, int to, int length) {
     set(target, to, get(source, from));

@@ -1,0 +1,142 @@
+package dev.tarn.compression;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The prefix code for one block's literals (RFC 8878, 4.2). */
+final class HuffmanEncoder {
+  static final int DOES_NOT_FIT = -1;
+
+  private static final int MAX_BITS = 11;
+  private static final int MAX_PLAIN_WEIGHTS = 128;
+  private static final int MAX_CODED_BYTES = 127;
+
+  private final int[] lengths = new int[256];
+  private final int[] weights = new int[256];
+
+  /** For each byte: its code, above the code's length. */
+  private final int[] codes = new int[256];
+
+  private final int lastSymbol;
+  private final long bits;
+
+  /** A code for a histogram of at least two symbols. */
+  HuffmanEncoder(int[] histogram) {
+    int longest = setLengths(histogram, 1);
+    // Rare symbols count as ever more frequent, until no code is too long.
+    for (int floor = Arrays.stream(histogram).sum() >> MAX_BITS; longest > MAX_BITS; ) {
+      longest = setLengths(histogram, floor + 1);
+      floor = 2 * floor + 1;
+    }
+    int last = 0;
+    long total = 0;
+    for (int length = longest, code = 0; length > 0; length--, code >>= 1) {
+      for (int symbol = 0; symbol < lengths.length; symbol++) {
+        if (lengths[symbol] == length) {
+          codes[symbol] = code++ << 8 | length;
+          weights[symbol] = longest + 1 - length;
+          last = Math.max(last, symbol);
+          total += (long) histogram[symbol] * length;
+        }
+      }
+    }
+    lastSymbol = last;
+    bits = total;
+  }
+
+  /** Huffman's method, with a queue of leaves and a queue of joined nodes. Gives the longest. */
+  private int setLengths(int[] histogram, int floor) {
+    int[] leaves =
+        IntStream.range(0, histogram.length)
+            .filter(symbol -> histogram[symbol] > 0)
+            .map(symbol -> Math.max(histogram[symbol], floor) << 8 | symbol)
+            .sorted()
+            .toArray();
+    int count = leaves.length;
+    int[] sums = new int[2 * count - 1];
+    int[] parents = new int[sums.length];
+    Arrays.setAll(sums, node -> node < count ? leaves[node] >>> 8 : 0);
+    for (int node = count, leaf = 0, joined = count; node < sums.length; node++) {
+      for (int side = 0; side < 2; side++) {
+        int child =
+            leaf < count && (joined == node || sums[leaf] <= sums[joined]) ? leaf++ : joined++;
+        sums[node] += sums[child];
+        parents[child] = node;
+      }
+    }
+    int[] depths = new int[sums.length];
+    int longest = 0;
+    for (int node = sums.length - 2; node >= 0; node--) {
+      depths[node] = depths[parents[node]] + 1;
+      if (node < count) {
+        lengths[leaves[node] & 0xff] = depths[node];
+        longest = Math.max(longest, depths[node]);
+      }
+    }
+    return longest;
+  }
+
+  /** The size of all literals in this code. */
+  int codedBytes() {
+    return (int) (bits / 8);
+  }
+
+  /** Writes the tree, and returns the position after it, or {@link #DOES_NOT_FIT}. */
+  int writeTree(byte[] output, int position) {
+    if (lastSymbol > MAX_PLAIN_WEIGHTS) {
+      return writeCodedWeights(output, position);
+    }
+    output[position++] = (byte) (127 + lastSymbol);
+    for (int symbol = 0; symbol < lastSymbol; symbol += 2) {
+      output[position++] =
+          (byte) (weights[symbol] << 4 | (symbol + 1 < lastSymbol ? weights[symbol + 1] : 0));
+    }
+    return position;
+  }
+
+  private int writeCodedWeights(byte[] output, int position) {
+    int[] histogram = new int[MAX_BITS + 1];
+    for (int symbol = 0; symbol < lastSymbol; symbol++) {
+      histogram[weights[symbol]]++;
+    }
+    // A lone weight would take no bits, and the decoder finds the end by running out of them.
+    if (histogram[weights[0]] == lastSymbol) {
+      return DOES_NOT_FIT;
+    }
+    FseEncoder table = new FseEncoder(histogram, 6);
+    BitWriter stream = new BitWriter(output, table.writeTable(output, position + 1));
+    int[] states = new int[2];
+    for (int symbol = lastSymbol - 1; symbol >= 0; symbol--, stream.flush()) {
+      states[symbol & 1] =
+          symbol >= lastSymbol - 2
+              ? table.start(weights[symbol])
+              : table.encode(states[symbol & 1], weights[symbol], stream);
+    }
+    table.finish(states[1], stream);
+    table.finish(states[0], stream);
+    int end = stream.endWithMarker();
+    output[position] = (byte) (end - position - 1);
+    return end - position - 1 > MAX_CODED_BYTES ? DOES_NOT_FIT : end;
+  }
+
+  /** Writes one stream, and returns the position after it. */
+  int writeStream(byte[] literals, int from, int to, byte[] output, int position) {
+    BitWriter stream = new BitWriter(output, position);
+    int at = to;
+    for (; at >= from + 4; at -= 4, stream.flush()) {
+      add(literals[at - 1], stream);
+      add(literals[at - 2], stream);
+      add(literals[at - 3], stream);
+      add(literals[at - 4], stream);
+    }
+    while (at > from) {
+      add(literals[--at], stream);
+    }
+    return stream.endWithMarker();
+  }
+
+  private void add(byte literal, BitWriter stream) {
+    int code = codes[literal & 0xff];
+    stream.add(code >>> 8, code & 0xff);
+  }
+}

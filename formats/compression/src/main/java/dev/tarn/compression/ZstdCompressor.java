@@ -1,0 +1,120 @@
+package dev.tarn.compression;
+
+/**
+ * One Zstandard frame for each call. The search is greedy: it tries the last offset, and then the
+ * last places with the same 8 bytes and the same 5 bytes.
+ */
+final class ZstdCompressor implements Compressor {
+  private static final long MAGIC = 0xFD2FB528L;
+
+  /** The frame has a window, and a size of 4 bytes. */
+  private static final int DESCRIPTOR = 0x80;
+
+  private static final int WINDOW_BITS = 21;
+  private static final int HASH_BITS = 15;
+  private static final int RAW_BLOCK = 0;
+  private static final int COMPRESSED_BLOCK = 2;
+  private static final int RECENT_OFFSET = 1;
+
+  /** An entry that is left from an earlier call is merely a bad guess, so they are not cleared. */
+  private final int[] longPlaces = new int[1 << HASH_BITS];
+
+  private final int[] shortPlaces = new int[1 << HASH_BITS];
+  private ZstdBlockWriter block = new ZstdBlockWriter(0);
+  private byte[] coded = new byte[block.maxBytes()];
+  private int lastOffset;
+
+  @Override
+  public int compress(byte[] input, int length, byte[] output) {
+    if (block.blockBytes() < Math.min(length, ZstdDecoder.MAX_BLOCK)) {
+      block = new ZstdBlockWriter((int) Math.min(2L * length, ZstdDecoder.MAX_BLOCK));
+      coded = new byte[block.maxBytes()];
+    }
+    Words.set(output, 0, MAGIC | (long) DESCRIPTOR << 32 | (long) (WINDOW_BITS - 10) << 43);
+    Words.set(output, 6, length);
+    int out = 10;
+    lastOffset = 1;
+    int start = 0;
+    do {
+      int size = Math.min(length - start, ZstdDecoder.MAX_BLOCK);
+      int offsetBefore = lastOffset;
+      findSequences(input, start, start + size);
+      int codedSize = block.write(coded);
+      boolean gains = codedSize < size;
+      int stored = gains ? codedSize : size;
+      int last = start + size == length ? 1 : 0;
+      Words.set(output, out, last | (gains ? COMPRESSED_BLOCK : RAW_BLOCK) << 1 | stored << 3);
+      System.arraycopy(gains ? coded : input, gains ? 0 : start, output, out + 3, stored);
+      lastOffset = gains ? lastOffset : offsetBefore;
+      out += 3 + stored;
+      start += size;
+    } while (start < length);
+    return out;
+  }
+
+  private void findSequences(byte[] input, int start, int end) {
+    block.clear();
+    int anchor = start;
+    int recent = lastOffset;
+    for (int at = start; at + Long.BYTES < end; ) {
+      long word = Words.get(input, at);
+      int longCandidate = longPlaces[longHash(word)];
+      int shortCandidate = shortPlaces[shortHash(word)];
+      remember(word, at);
+      int candidate;
+      if ((int) Words.get(input, at + 1 - recent) == (int) (word >>> 8)) {
+        candidate = ++at - recent;
+      } else if (isNear(longCandidate, at) && Words.get(input, longCandidate) == word) {
+        candidate = longCandidate;
+      } else if (isNear(shortCandidate, at)
+          && (Words.get(input, shortCandidate) ^ word) << 24 == 0) {
+        long nextWord = Words.get(input, at + 1);
+        int later = longPlaces[longHash(nextWord)];
+        if (isNear(later, at + 1) && Words.get(input, later) == nextWord) {
+          candidate = later;
+          at++;
+        } else {
+          candidate = shortCandidate;
+        }
+      } else {
+        at += 1 + ((at - anchor) >>> 7);
+        continue;
+      }
+      int matchEnd = at + Words.commonLength(input, candidate, at, end);
+      int offset = at - candidate;
+      remember(Words.get(input, at + 2), at + 2);
+      while (offset != recent
+          && at > anchor
+          && at > offset
+          && input[at - 1] == input[at - 1 - offset]) {
+        at--;
+      }
+      // With no literals before it, the value 1 would stand for the offset before the last.
+      int offsetValue = offset == recent && at > anchor ? RECENT_OFFSET : offset + 3;
+      block.addSequence(input, anchor, at - anchor, offsetValue, matchEnd - at);
+      remember(Words.get(input, matchEnd - 2), matchEnd - 2);
+      recent = offset;
+      at = matchEnd;
+      anchor = matchEnd;
+    }
+    block.addLiterals(input, anchor, end - anchor);
+    lastOffset = recent;
+  }
+
+  private void remember(long word, int at) {
+    longPlaces[longHash(word)] = at;
+    shortPlaces[shortHash(word)] = at;
+  }
+
+  private static boolean isNear(int candidate, int at) {
+    return (at - candidate - 1) >>> WINDOW_BITS == 0;
+  }
+
+  private static int longHash(long word) {
+    return (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - HASH_BITS));
+  }
+
+  private static int shortHash(long word) {
+    return longHash(word << 24);
+  }
+}

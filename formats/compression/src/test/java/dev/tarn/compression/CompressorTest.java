@@ -1,0 +1,55 @@
+package dev.tarn.compression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CompressorTest {
+  @ParameterizedTest
+  @EnumSource(names = {"SNAPPY", "ZSTD", "GZIP"})
+  void everyDecoderGetsTheInputBack(Codec codec) {
+    Random random = new Random(9);
+    Compressor compressor = codec.newCompressor();
+    for (int round = 0; round < (codec == Codec.GZIP ? 30 : 400); round++) {
+      int length =
+          round < 20 ? round : round == 20 ? 3 << 20 : random.nextInt(1 << random.nextInt(5, 20));
+      byte[] data = Samples.data(random, length);
+      byte[] compressed = compress(compressor, data);
+      assertThat(Arrays.mismatch(codec.newDecompressor().decompress(compressed, length + 1), data))
+          .isEqualTo(-1);
+      if (codec != Codec.GZIP && length > 0) {
+        var other =
+            codec == Codec.ZSTD
+                ? io.airlift.compress.v3.zstd.ZstdDecompressor.create()
+                : io.airlift.compress.v3.snappy.SnappyDecompressor.create();
+        byte[] back = new byte[length];
+        assertThat(other.decompress(compressed, 0, compressed.length, back, 0, length))
+            .isEqualTo(length);
+        assertThat(Arrays.mismatch(back, data)).isEqualTo(-1);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SNAPPY", "ZSTD"})
+  void compressesAboutAsWellAsAnotherLibrary(Codec codec) {
+    Random random = new Random(3);
+    byte[] data = Samples.data(random, 1 << 20);
+    var other =
+        codec == Codec.ZSTD
+            ? io.airlift.compress.v3.zstd.ZstdCompressor.create(3)
+            : io.airlift.compress.v3.snappy.SnappyCompressor.create();
+    byte[] room = new byte[other.maxCompressedLength(data.length)];
+    int theirs = other.compress(data, 0, data.length, room, 0, room.length);
+    assertThat(compress(codec.newCompressor(), data).length).isLessThan(theirs + theirs / 4);
+  }
+
+  private static byte[] compress(Compressor compressor, byte[] data) {
+    byte[] room = new byte[Compressor.maxOutputLength(data.length)];
+    byte[] input = Arrays.copyOf(data, data.length + Compressor.SLACK);
+    return Arrays.copyOf(room, compressor.compress(input, data.length, room));
+  }
+}
