@@ -34,7 +34,8 @@ final class SnappyDecoder implements Decoder {
     long length = readLength(input);
     while (input.remaining() > 0) {
       boolean atHand = input.advance() && output.advance();
-      if (!atHand || !decodeShortElements(input, output)) {
+      if (!atHand
+          || !(decodeShortElements(input, output) || decodeRepeatedNumbers(input, output))) {
         decodeElement(input, output);
       }
     }
@@ -109,7 +110,7 @@ final class SnappyDecoder implements Decoder {
           copy32(source, in + 33, target, out + 32);
         }
         in += length;
-      } else if (offset < 8 || offset > out) {
+      } else if (offset <= 8 || offset > out) {
         break;
       } else {
         copyLong(target, out, offset, length);
@@ -120,6 +121,46 @@ final class SnappyDecoder implements Decoder {
     input.position = in;
     output.position = out;
     return in >= inLimit || out >= outLimit;
+  }
+
+  /**
+   * The loop for 64-bit numbers that come in runs, as sorted keys do. Whether a new number or a
+   * repeat comes next is unpredictable, so both take one path, which writes the number nine times.
+   * Returns whether it handled any element.
+   */
+  private static boolean decodeRepeatedNumbers(InputWindow input, OutputWindow output) {
+    byte[] source = input.bytes;
+    byte[] target = output.bytes;
+    int in = input.position;
+    int out = output.position;
+    int inLimit = input.limit;
+    int outLimit = output.limit;
+    while (in < inLimit && out < outLimit) {
+      long word = Words.get(source, in);
+      // All ones if a literal of 1 to 4 bytes comes before the copy.
+      int hasLiteral = (((int) word & 0xf3) - 1) >> 31;
+      int literalBits = (((int) word << 1) + 8) & 56 & hasLiteral;
+      int skippedBits = literalBits + (8 & hasLiteral);
+      int next = (int) (word >>> skippedBits);
+      int copy = COPIES[next & 0xff];
+      int offset = offset(next, copy);
+      int length = (copy & 0xff) + (literalBits >>> 3);
+      boolean isLongAndFar = ((8 - length) & (8 - offset)) < 0;
+      if (offset < 8 || offset > out || isLongAndFar) {
+        break;
+      }
+      long literal = word >>> 8;
+      long number = ((Words.get(target, out - offset) ^ literal) & (-1L << literalBits)) ^ literal;
+      Words.set(target, out + 64, number);
+      fill32(target, out, number);
+      fill32(target, out + 32, number);
+      out += length;
+      in = (in + 1 + (skippedBits >>> 3)) + (next & 3);
+    }
+    boolean moved = in > input.position;
+    input.position = in;
+    output.position = out;
+    return moved;
   }
 
   private static int offset(int element, int copy) {
@@ -136,15 +177,9 @@ final class SnappyDecoder implements Decoder {
   /** A copy of up to 64 bytes. Straight code beats a loop, which the JIT would unroll. */
   private static void copyLong(byte[] bytes, int to, int offset, int length) {
     int from = to - offset;
-    if (offset == 8) {
-      long repeated = Words.get(bytes, from);
-      fill32(bytes, to, repeated);
-      fill32(bytes, to + 32, repeated);
-    } else {
-      copy32(bytes, from, bytes, to);
-      if (length > 32) {
-        copy32(bytes, from + 32, bytes, to + 32);
-      }
+    copy32(bytes, from, bytes, to);
+    if (length > 32) {
+      copy32(bytes, from + 32, bytes, to + 32);
     }
   }
 

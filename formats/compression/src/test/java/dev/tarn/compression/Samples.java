@@ -20,13 +20,16 @@ final class Samples {
 
   private Samples() {}
 
-  /** Stretches of noise, runs, numbers, skewed bytes and repeats from any distance. */
+  /**
+   * Stretches of noise, runs, numbers with and without repeats, skewed bytes and repeats from any
+   * distance.
+   */
   static byte[] data(Random random, int length) {
     byte[] data = new byte[length];
     int longestStretch = 1 + (length >> random.nextInt(10));
     for (int start = 0, end; start < length; start = end) {
       end = Math.min(length, start + 1 + random.nextInt(longestStretch));
-      int shape = random.nextInt(6);
+      int shape = random.nextInt(7);
       int alphabet = 1 + random.nextInt(1 << random.nextInt(9));
       int distance = 1 + random.nextInt(1 << random.nextInt(22));
       for (int i = start; i < end; i++) {
@@ -39,6 +42,10 @@ final class Samples {
                   case 0 -> random.nextInt();
                   case 1 -> alphabet;
                   case 2 -> i % 8 <= alphabet % 4 ? random.nextInt(alphabet) : 0;
+                  case 6 ->
+                      i % 8 == 0 && random.nextInt(4) == 0
+                          ? random.nextInt()
+                          : i >= 8 ? data[i - 8] : 0;
                   case 3 -> (int) (Math.abs(random.nextGaussian()) * alphabet / 4);
                   default -> i >= distance ? data[i - distance] : random.nextInt(alphabet);
                 };

@@ -34,7 +34,7 @@ final class KeyBitmap {
 
   /** Whether so many keys lie close enough for a bitmap. */
   static boolean suits(long min, long max, int keys) {
-    long most = Math.clamp(keys * MOST_BITS_PER_KEY, CHEAP_BITS, 1L << 32);
+    long most = Math.clamp(keys * MOST_BITS_PER_KEY, CHEAP_BITS, Integer.MAX_VALUE);
     return min <= max && Long.compareUnsigned(max - min, most) < 0;
   }
 
@@ -71,15 +71,23 @@ final class KeyBitmap {
         keys.validity(), selected, select(keys.values(), keys.size(), min, span, words, selected));
   }
 
+  /** Tests 64 rows into one word, and then lists its bits: a rejected row costs no write. */
   private static int select(
       MemorySegment keys, int count, long min, long span, MemorySegment words, int[] selected) {
+    // With the sign bits flipped, a signed minimum is an unsigned one.
+    long origin = min ^ Long.MIN_VALUE;
+    long outside = span ^ Long.MIN_VALUE;
     int found = 0;
-    for (int row = 0; row < count; row++) {
-      long distance = Slots.getLong(keys, row) - min;
-      long inRange = (~distance & (distance - span)) >> 63;
-      long bit = ((distance ^ span) & inRange) ^ span;
-      selected[found] = row;
-      found += (int) (Slots.getLong(words, bit >>> 6) >>> bit) & 1;
+    for (int start = 0; start < count; start += Long.SIZE) {
+      int end = Math.min(count, start + Long.SIZE);
+      long hits = 0;
+      for (int row = start; row < end; row++) {
+        int bit = (int) Math.min(Slots.getLong(keys, row) - origin, outside);
+        hits = (hits >>> 1) | (Slots.getLong(words, bit >>> 6) >>> bit << 63);
+      }
+      for (hits >>>= -end; hits != 0; hits &= hits - 1) {
+        selected[found++] = start + Long.numberOfTrailingZeros(hits);
+      }
     }
     return found;
   }
