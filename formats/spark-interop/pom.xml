@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>tarn-spark-interop</artifactId>
-  <description>Tests that Tarn reads what Spark writes. Tarn runs from cli/target/tarn.jar.</description>
+  <description>Tests that Tarn and Spark read what the other writes. Tarn runs from cli/target/tarn.jar.</description>
   <properties>
     <tarn.jar>${project.basedir}/../../cli/target/tarn.jar</tarn.jar>
     <!-- The version that this Spark was built with. -->

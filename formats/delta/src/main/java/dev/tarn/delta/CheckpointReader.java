@@ -14,15 +14,14 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.DataFileStatus;
 import io.delta.kernel.utils.FileStatus;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads Parquet checkpoints and sidecars for Delta Kernel, which keeps the batches that it gets.
- */
+/** Reads and writes Parquet checkpoints for Delta Kernel, which keeps the batches that it gets. */
 record CheckpointReader(StorageFileIo files, TableFiles access) implements ParquetHandler {
   @Override
   public CloseableIterator<FileReadResult> readParquetFiles(
@@ -35,13 +34,13 @@ record CheckpointReader(StorageFileIo files, TableFiles access) implements Parqu
       String folder,
       CloseableIterator<FilteredColumnarBatch> batches,
       List<io.delta.kernel.expressions.Column> statistics) {
-    throw StorageFileIo.readOnly();
+    throw new UnsupportedOperationException();
   }
 
   @Override
   public void writeParquetFileAtomically(
-      String path, CloseableIterator<FilteredColumnarBatch> batches) {
-    throw StorageFileIo.readOnly();
+      String path, CloseableIterator<FilteredColumnarBatch> batches) throws IOException {
+    CheckpointWriter.write(access, path, batches);
   }
 
   private final class Batches implements CloseableIterator<FileReadResult> {

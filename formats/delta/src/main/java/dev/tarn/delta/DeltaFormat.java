@@ -1,22 +1,20 @@
 package dev.tarn.delta;
 
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
 import dev.tarn.lake.Commit;
 import dev.tarn.lake.LakeCall;
 import dev.tarn.lake.LakeFormat;
+import dev.tarn.lake.Scans;
 import dev.tarn.lake.SnapshotCache;
 import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
 import io.delta.kernel.Snapshot;
-import io.delta.kernel.TableManager;
-import io.delta.kernel.data.FilteredColumnarBatch;
-import io.delta.kernel.data.Row;
-import io.delta.kernel.engine.Engine;
-import io.delta.kernel.internal.InternalScanFileUtils;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.utils.CloseableIterator;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -42,13 +40,13 @@ final class DeltaFormat implements LakeFormat {
     long version = version(call, log);
     TableFiles access = new TableFiles(log.folder(), reader, call.memory());
     KernelEngine engine = new KernelEngine(access);
-    return engine.run(
-        () -> {
-          Snapshot snapshot =
-              TableManager.loadSnapshot(DeltaLog.ROOT).atVersion(version).build(engine);
-          DeltaSchema schema = new DeltaSchema(snapshot);
-          return new DeltaSnapshot(access, schema, files(engine, snapshot, schema));
-        });
+    Snapshot snapshot = engine.load(version);
+    DeltaMetadata metadata = engine.run(() -> DeltaMetadata.of(snapshot));
+    DeltaSchema schema = engine.run(() -> new DeltaSchema(metadata));
+    List<DeltaFile> files = new ArrayList<>();
+    engine.forEachFile(snapshot, file -> files.add(DeltaFile.of(file, schema)));
+    files.sort(Comparator.comparingLong(DeltaFile::modified));
+    return new DeltaSnapshot(access, version, metadata, schema, files);
   }
 
   private static long version(LakeCall call, DeltaLog log) {
@@ -66,24 +64,18 @@ final class DeltaFormat implements LakeFormat {
     return version;
   }
 
-  private static List<DeltaFile> files(Engine engine, Snapshot snapshot, DeltaSchema schema)
-      throws IOException {
-    List<DeltaFile> files = new ArrayList<>();
-    try (CloseableIterator<FilteredColumnarBatch> batches =
-        snapshot.getScanBuilder().build().getScanFiles(engine, true)) {
-      while (batches.hasNext()) {
-        try (CloseableIterator<Row> rows = batches.next().getRows()) {
-          rows.forEachRemaining(
-              row ->
-                  files.add(
-                      DeltaFile.of(
-                          new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)),
-                          schema)));
-        }
-      }
-    }
-    files.sort(Comparator.comparingLong(DeltaFile::modified));
-    return files;
+  @Override
+  public TableWrite write(
+      LakeCall call, TableSnapshot snapshot, WriteRequest request, Scans scans) {
+    return ((DeltaSnapshot) snapshot).write(request);
+  }
+
+  @Override
+  public TableWrite create(LakeCall call, TableDefinition table, Allocator memory) {
+    return DeltaWrite.create(
+        new TableFiles(
+            new TableFolder(storage, call.location(), DeltaLog.ROOT, ""), reader, call.memory()),
+        table);
   }
 
   @Override

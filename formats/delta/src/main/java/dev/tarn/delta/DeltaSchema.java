@@ -9,7 +9,6 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.TableColumn;
-import io.delta.kernel.Snapshot;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
@@ -31,6 +30,7 @@ import io.delta.kernel.types.TimestampType;
 import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A Delta schema as Tarn's columns, which files hold as the table's column mapping says. */
 final class DeltaSchema {
@@ -39,16 +39,17 @@ final class DeltaSchema {
   private final List<Field> fields = new ArrayList<>();
   private final List<Integer> partitionColumns = new ArrayList<>();
 
-  DeltaSchema(Snapshot snapshot) {
-    mode = ColumnMapping.getColumnMappingMode(snapshot.getTableProperties());
-    List<StructField> declared = VoidColumns.otherFields(snapshot.getSchema());
+  DeltaSchema(DeltaMetadata metadata) {
+    mode = ColumnMapping.getColumnMappingMode(metadata.properties());
+    List<StructField> declared = VoidColumns.otherFields(metadata.schema());
     columns = declared.stream().map(this::column).toList();
     for (int i = 0; i < declared.size(); i++) {
-      String name = declared.get(i).getName();
-      fields.add(new Field(name, columns.get(i).type()));
-      if (snapshot.getPartitionColumnNames().stream().anyMatch(name::equalsIgnoreCase)) {
-        partitionColumns.add(i);
-      }
+      fields.add(new Field(declared.get(i).getName(), columns.get(i).type()));
+    }
+    for (String name : metadata.partitionColumns()) {
+      IntStream.range(0, fields.size())
+          .filter(i -> fields.get(i).name().equalsIgnoreCase(name))
+          .forEach(partitionColumns::add);
     }
   }
 

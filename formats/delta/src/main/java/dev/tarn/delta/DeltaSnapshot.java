@@ -4,7 +4,10 @@ import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
+import dev.tarn.lake.Commits;
 import dev.tarn.lake.DeletedPositions;
 import dev.tarn.lake.DeletionVectors;
 import dev.tarn.lake.FileStatistics;
@@ -24,12 +27,21 @@ import java.util.function.LongConsumer;
 /** A Delta table at one version, with the files that replaying its log has left. */
 final class DeltaSnapshot implements TableSnapshot {
   private final TableFiles access;
+  private final long version;
+  private final DeltaMetadata metadata;
   private final DeltaSchema schema;
   private final List<DeltaFile> files;
   private final FileStatistics statistics;
   private final double rowCount;
 
-  DeltaSnapshot(TableFiles access, DeltaSchema schema, List<DeltaFile> files) {
+  DeltaSnapshot(
+      TableFiles access,
+      long version,
+      DeltaMetadata metadata,
+      DeltaSchema schema,
+      List<DeltaFile> files) {
+    this.version = version;
+    this.metadata = metadata;
     this.access = access;
     this.schema = schema;
     this.files = files;
@@ -55,6 +67,21 @@ final class DeltaSnapshot implements TableSnapshot {
   @Override
   public ColumnStatistics statistics(int column) {
     return statistics.of(column);
+  }
+
+  @Override
+  public void requireRowChanges() {
+    throw Commits.refusal(
+        access.folder().resolve(DeltaLog.ROOT),
+        "DELETE, UPDATE and MERGE are not supported on Delta tables");
+  }
+
+  TableWrite write(WriteRequest request) {
+    if (request.kind() != WriteRequest.Kind.APPEND
+        && request.kind() != WriteRequest.Kind.OVERWRITE) {
+      requireRowChanges();
+    }
+    return DeltaWrite.change(access, metadata, version, request);
   }
 
   @Override

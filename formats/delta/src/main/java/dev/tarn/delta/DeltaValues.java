@@ -12,14 +12,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the values that the log holds as text: partition values, and the bounds of files. */
+/** The values that the log holds as text: partition values, and the bounds of files. */
 final class DeltaValues {
   /** A date, with or without a time and an offset. Without an offset it is in UTC. */
   private static final DateTimeFormatter TIMESTAMP =
@@ -63,6 +65,37 @@ final class DeltaValues {
       case TIMESTAMPTZ -> timestamp(text).toInstant();
       default -> throw new IllegalArgumentException(type.toString());
     };
+  }
+
+  /**
+   * The text that {@link #parse} takes, or null if other readers would not get the value from any.
+   */
+  static @Nullable String text(Type type, Object value) {
+    return switch (value) {
+      case BigDecimal number -> number.toPlainString();
+      case Double number when type == ScalarType.REAL -> Float.toString(number.floatValue());
+      case byte[] bytes -> {
+        String text = new String(bytes, StandardCharsets.UTF_8);
+        yield Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8)) ? text : null;
+      }
+      case LocalDate date -> hasPlainYear(date) ? date.toString() : null;
+      case LocalDateTime time -> format(time, "uuuu-MM-dd HH:mm:ss.SSSSSS");
+      // Without the zone, Spark would read it in its session's.
+      case Instant time ->
+          format(LocalDateTime.ofInstant(time, ZoneOffset.UTC), "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'");
+      default -> value.toString();
+    };
+  }
+
+  /** A time in a pattern, or null if its year does not have four digits. */
+  static @Nullable String format(LocalDateTime time, String pattern) {
+    return hasPlainYear(time.toLocalDate())
+        ? DateTimeFormatter.ofPattern(pattern, Locale.ROOT).format(time)
+        : null;
+  }
+
+  private static boolean hasPlainYear(LocalDate date) {
+    return date.getYear() >= 1 && date.getYear() <= 9999;
   }
 
   private static BigDecimal number(String text) {

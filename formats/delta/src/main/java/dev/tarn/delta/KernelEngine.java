@@ -4,7 +4,10 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.TableManager;
 import io.delta.kernel.data.ColumnarBatch;
+import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
 import io.delta.kernel.defaults.engine.DefaultFileSystemClient;
 import io.delta.kernel.defaults.engine.DefaultJsonHandler;
@@ -15,11 +18,15 @@ import io.delta.kernel.engine.JsonHandler;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 
 /** Runs one call into Delta Kernel on Tarn's storage and Parquet reader. */
 final class KernelEngine implements Engine {
@@ -49,6 +56,25 @@ final class KernelEngine implements Engine {
                         folder.unaliased(String.valueOf(e.getMessage()))),
                 e);
           }
+        });
+  }
+
+  Snapshot load(long version) {
+    return run(() -> TableManager.loadSnapshot(DeltaLog.ROOT).atVersion(version).build(this));
+  }
+
+  /** Replays the log. */
+  void forEachFile(Snapshot snapshot, Consumer<AddFile> action) {
+    run(
+        () -> {
+          try (CloseableIterator<Row> rows =
+              Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(this, true))) {
+            rows.forEachRemaining(
+                row ->
+                    action.accept(
+                        new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))));
+          }
+          return snapshot;
         });
   }
 

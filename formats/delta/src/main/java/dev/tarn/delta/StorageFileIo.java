@@ -1,21 +1,23 @@
 package dev.tarn.delta;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.FileStream;
+import dev.tarn.storage.NewFile;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
+import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
-/** Lets Delta Kernel read a table's files. It is for one thread. */
+/** Lets Delta Kernel read a table's files and add to its log. It is for one thread. */
 final class StorageFileIo implements FileIO {
   private final TableFolder folder;
   private String lastOpened = DeltaLog.FOLDER;
@@ -96,26 +98,44 @@ final class StorageFileIo implements FileIO {
 
   @Override
   public boolean mkdirs(String path) {
-    throw readOnly();
+    return true;
   }
 
+  /** A commit whose version is taken fails with {@link SqlState#DUPLICATE_FILE}. */
   @Override
   public OutputFile newOutputFile(String path) {
-    throw readOnly();
+    return new OutputFile() {
+      @Override
+      public String path() {
+        return path;
+      }
+
+      @Override
+      public PositionOutputStream create(boolean ifAbsent) {
+        throw new UnsupportedOperationException();
+      }
+
+      @Override
+      public void writeAtomically(CloseableIterator<String> lines, boolean overwrite) {
+        byte[] bytes =
+            (String.join("\n", lines.toInMemoryList()) + "\n").getBytes(StandardCharsets.UTF_8);
+        if (overwrite) {
+          folder.writeHint(path, bytes);
+        } else {
+          folder.storage().write(folder.resolve(path), bytes, NewFile.Mode.IF_ABSENT);
+        }
+      }
+    };
   }
 
   @Override
   public boolean delete(String path) {
-    throw readOnly();
+    throw new UnsupportedOperationException();
   }
 
   @Override
   public void copyFileAtomically(String source, String target, boolean overwrite) {
-    throw readOnly();
-  }
-
-  static TarnException readOnly() {
-    return TarnException.unsupported("Writing to a Delta table");
+    throw new UnsupportedOperationException();
   }
 
   private static final class Seekable extends SeekableInputStream {

@@ -3,7 +3,6 @@ package dev.tarn.iceberg;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.table.ScanContext;
 import dev.tarn.lake.DeletionVectors;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
@@ -13,12 +12,13 @@ import dev.tarn.storage.Entry;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 
-/** Reads delete files for one scan. */
-record DeleteFiles(TableFiles access, ScanContext context) {
+/** Reads delete files for one scan or write. */
+record DeleteFiles(TableFiles access, ObjLongConsumer<String> figures, Runnable checkCancelled) {
   TableFolder folder() {
     return access.folder();
   }
@@ -35,10 +35,10 @@ record DeleteFiles(TableFiles access, ScanContext context) {
   /** Gives the rows of a position or equality delete file. */
   void read(DeleteFile file, List<TableColumn> columns, Consumer<Batch> batches) {
     requireParquet(folder(), file);
-    context.count("delete files read", 1);
+    figures.accept("delete files read", 1);
     try (BatchStream stream = access.open(file.location(), columns)) {
       for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
-        context.checkCancelled();
+        checkCancelled.run();
         batches.accept(batch);
       }
     }
@@ -46,7 +46,7 @@ record DeleteFiles(TableFiles access, ScanContext context) {
 
   /** Gives the positions in a deletion vector, which is read without the Puffin file around it. */
   void readVector(DeleteFile file, LongConsumer positions) {
-    context.count("deletion vectors read", 1);
+    figures.accept("deletion vectors read", 1);
     Entry entry = folder().file(file.location());
     folder()
         .reading(

@@ -1,8 +1,13 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
 import dev.tarn.lake.Commit;
 import dev.tarn.lake.LakeCall;
 import dev.tarn.lake.LakeFormat;
+import dev.tarn.lake.Scans;
 import dev.tarn.lake.SnapshotCache;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
@@ -100,6 +105,33 @@ final class IcebergFormat implements LakeFormat {
 
   private static @Nullable SnapshotRef named(BaseTable table, LakeCall call) {
     return call.version() instanceof String name ? table.refs().get(name) : null;
+  }
+
+  @Override
+  public TableWrite write(
+      LakeCall call, TableSnapshot snapshot, WriteRequest request, Scans scans) {
+    return new IcebergWrite(
+        (IcebergSnapshot) snapshot, FolderOperations.of(storage, call.location()), request, scans);
+  }
+
+  @Override
+  public TableWrite create(LakeCall call, TableDefinition table, Allocator memory) {
+    FolderOperations owner = FolderOperations.ofNewTable(storage, call.location());
+    IcebergDefinition definition = new IcebergDefinition(table);
+    TableMetadata start =
+        IcebergDefinition.checked(
+            () ->
+                TableMetadata.newTableMetadata(
+                    definition.schema(),
+                    definition.spec(),
+                    TableFolder.absolute(call.location()),
+                    definition.properties()));
+    return IcebergWrite.create(
+        call.location(),
+        start,
+        owner,
+        new TableFiles(new TableFolder(storage, call.location(), null, ""), reader, call.memory()),
+        memory);
   }
 
   @Override

@@ -102,7 +102,7 @@ final class IcebergSchema {
     return mapped == null ? List.of() : List.copyOf(mapped.names());
   }
 
-  private static Type type(org.apache.iceberg.types.Type type, List<TableColumn> children) {
+  static Type type(org.apache.iceberg.types.Type type, List<TableColumn> children) {
     return switch (type.typeId()) {
       case BOOLEAN -> ScalarType.BOOLEAN;
       case INTEGER -> ScalarType.INTEGER;

@@ -5,6 +5,9 @@ import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.type.Field;
+import dev.tarn.lake.AddressedFile;
+import dev.tarn.lake.Commits;
+import dev.tarn.lake.FileFacts;
 import dev.tarn.lake.FileStatistics;
 import dev.tarn.lake.LakeFile;
 import dev.tarn.lake.Pruning;
@@ -13,10 +16,14 @@ import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table at one snapshot, seen through one schema. */
 final class IcebergSnapshot implements TableSnapshot {
@@ -72,17 +79,61 @@ final class IcebergSnapshot implements TableSnapshot {
   }
 
   @Override
+  public @Nullable Object defaultValue(int column) {
+    return IcebergValues.toTarn(fields().get(column).type(), schema.field(column).writeDefault());
+  }
+
+  @Override
+  public void requireRowChanges() {
+    if (metadata().formatVersion() == 1) {
+      throw Commits.refusal(
+          name(), "DELETE, UPDATE and MERGE need Iceberg's format version 2, and it has version 1");
+    }
+  }
+
+  String name() {
+    return manifests.table().name();
+  }
+
+  TableMetadata metadata() {
+    return manifests.table().operations().current();
+  }
+
+  IcebergSchema schema() {
+    return schema;
+  }
+
+  TableFiles access() {
+    return access;
+  }
+
+  Map<String, IcebergFile> filesByPath() {
+    Map<String, IcebergFile> files = new HashMap<>();
+    if (keepsFiles) {
+      kept.forEach(file -> files.put(file.path(), file));
+    } else {
+      manifests.plan(
+          Expressions.alwaysTrue(),
+          task -> files.put(task.file().location(), new IcebergFile(task, schema)));
+    }
+    return files;
+  }
+
+  @Override
   public Scan scan(List<TableColumn> columns, ScanRequest request) {
     ScanContext context = request.context();
     List<IcebergFile> files = prune(new Pruning(request), context);
-    DeleteFiles deleteFiles = new DeleteFiles(access, context);
+    DeleteFiles deleteFiles = new DeleteFiles(access, context::count, context::checkCancelled);
     PositionDeletes positions = new PositionDeletes(deleteFiles, context.memory());
     EqualityDeletes equalities =
         new EqualityDeletes(schema, columns, deleteFiles, context.memory());
     List<DataFile> read = new ArrayList<>();
     for (IcebergFile file : files) {
       DeleteFiles.requireParquet(access.folder(), file.task().file());
-      read.add(new LakeFile(access.folder(), file, positions.of(file), equalities.of(file.task())));
+      FileFacts facts =
+          columns.size() > fields().size() ? AddressedFile.of(file, fields().size()) : file;
+      read.add(
+          new LakeFile(access.folder(), facts, positions.of(file), equalities.of(file.task())));
     }
     return access.scan(equalities.columns(), read, request);
   }

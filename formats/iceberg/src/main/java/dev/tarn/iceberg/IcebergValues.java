@@ -44,6 +44,19 @@ final class IcebergValues {
     };
   }
 
+  /** A new file's partition value or bound. */
+  static @Nullable Object fromTarn(Type type, @Nullable Object value) {
+    return switch (value) {
+      case null -> null;
+      case Double number when type == ScalarType.REAL -> Float.valueOf(number.floatValue());
+      case Long number when type == ScalarType.INTEGER -> Integer.valueOf(number.intValue());
+      case LocalDate date -> Integer.valueOf((int) date.toEpochDay());
+      case LocalTime _, LocalDateTime _, Instant _ -> Long.valueOf(Values.toLong(type, value));
+      case byte[] bytes -> ByteBuffer.wrap(bytes);
+      default -> value;
+    };
+  }
+
   /** A file's lower or upper bound, or null if it has none that can be trusted. */
   static @Nullable Object bound(NestedField field, Type type, @Nullable ByteBuffer bytes) {
     if (bytes == null) {

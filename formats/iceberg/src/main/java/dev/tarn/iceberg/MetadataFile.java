@@ -16,7 +16,7 @@ import org.apache.iceberg.TableMetadataParser;
 
 /** The metadata file that is a table's current state, and the table's folder. */
 record MetadataFile(Entry entry, String tableLocation) {
-  private static final String HINT = "version-hint.text";
+  static final String HINT = "version-hint.text";
   private static final int LONGEST_HINT = 1024;
   private static final Pattern NUMBERED =
       Pattern.compile("v(\\d{1,18})\\..*|(\\d{1,18})(-.*|\\..*)?");
@@ -31,13 +31,9 @@ record MetadataFile(Entry entry, String tableLocation) {
     if (!entry.isFolder()) {
       return new MetadataFile(entry, parent(parent(location)));
     }
+    // A hint that is read after the listing could name a commit that came in between.
+    String hint = readHint(storage, Storage.resolve(location, "metadata/" + HINT));
     List<Entry> listed = storage.list(Storage.resolve(location, "metadata"));
-    String hint =
-        listed.stream()
-            .filter(file -> file.name().equals(HINT))
-            .map(file -> readHint(storage, file))
-            .findFirst()
-            .orElse("");
     List<Entry> files =
         listed.stream()
             .filter(
@@ -86,11 +82,23 @@ record MetadataFile(Entry entry, String tableLocation) {
     return SUFFIX.matcher(name).replaceFirst("");
   }
 
-  private static String readHint(Storage storage, Entry file) {
-    byte[] bytes =
-        new TableFolder(storage, file.location(), null, "")
-            .read(file, 0, Math.min(file.size(), LONGEST_HINT));
-    return new String(bytes, StandardCharsets.UTF_8).strip();
+  private static String readHint(Storage storage, String location) {
+    Entry file = storage.find(location);
+    if (file == null) {
+      return "";
+    }
+    try {
+      byte[] bytes =
+          new TableFolder(storage, location, null, "")
+              .read(file, 0, Math.min(file.size(), LONGEST_HINT));
+      return new String(bytes, StandardCharsets.UTF_8).strip();
+    } catch (TarnException e) {
+      // Each commit replaces the hint, also while it is being read.
+      if (file.equals(storage.find(location))) {
+        throw e;
+      }
+      return "";
+    }
   }
 
   private static String parent(String location) {

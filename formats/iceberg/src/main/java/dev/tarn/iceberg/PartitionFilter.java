@@ -56,12 +56,29 @@ final class PartitionFilter {
     return named != null && named.fieldId() == field.fieldId() && named.type().equals(field.type());
   }
 
-  private void add(NestedField field, Type type, Domain domain) {
+  /** A superset of the rows within some domains, to test the bounds of files with. */
+  static Expression rowsIn(IcebergSchema schema, Map<Integer, Domain> domains) {
+    Expression all = Expressions.alwaysTrue();
+    for (Map.Entry<Integer, Domain> domain : domains.entrySet()) {
+      Type type = schema.fields().get(domain.getKey()).type();
+      if (!type.isNested() && type != ScalarType.UUID && type != ScalarType.JSON) {
+        all = Expressions.and(all, anyOf(schema.field(domain.getKey()), type, domain.getValue()));
+      }
+    }
+    return all;
+  }
+
+  private static Expression anyOf(NestedField field, Type type, Domain domain) {
     Expression any =
         domain.containsNull() ? Expressions.isNull(field.name()) : Expressions.alwaysFalse();
     for (Domain.Range range : Pruning.fewRanges(domain)) {
       any = Expressions.or(any, within(field, type, range));
     }
+    return any;
+  }
+
+  private void add(NestedField field, Type type, Domain domain) {
+    Expression any = anyOf(field, type, domain);
     forPartitions = Expressions.and(forPartitions, any);
     if (type != ScalarType.UUID) {
       forManifests = Expressions.and(forManifests, any);

@@ -25,7 +25,7 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** The position deletes and deletion vectors of one scan. Each delete file is read at most once. */
 final class PositionDeletes {
-  private static final List<TableColumn> COLUMNS =
+  static final List<TableColumn> COLUMNS =
       List.of(
           column(MetadataColumns.DELETE_FILE_PATH, ScalarType.VARCHAR),
           column(MetadataColumns.DELETE_FILE_POS, ScalarType.BIGINT));

@@ -32,11 +32,11 @@ record StorageFileIo(TableFolder folder) implements FileIO {
 
   @Override
   public OutputFile newOutputFile(String path) {
-    throw TarnException.unsupported("Writing to an Iceberg table");
+    throw new UnsupportedOperationException();
   }
 
   @Override
   public void deleteFile(String path) {
-    throw TarnException.unsupported("Writing to an Iceberg table");
+    throw new UnsupportedOperationException();
   }
 }

@@ -1,5 +1,9 @@
 package dev.tarn.lake;
 
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
 import java.util.List;
 
 /** One table format, for one engine. Any thread may call it. */
@@ -9,4 +13,15 @@ public interface LakeFormat {
 
   /** The commits that the table still records, oldest first. */
   List<Commit> history(LakeCall call);
+
+  /** Starts a write from a snapshot that {@link #open} gave for the call. */
+  default TableWrite write(
+      LakeCall call, TableSnapshot snapshot, WriteRequest request, Scans scans) {
+    throw Commits.refusal(call.location(), "Tarn only reads this format");
+  }
+
+  /** Starts a write that creates a table at the call's location. */
+  default TableWrite create(LakeCall call, TableDefinition table, Allocator memory) {
+    throw Commits.refusal(call.location(), "Tarn only reads this format");
+  }
 }

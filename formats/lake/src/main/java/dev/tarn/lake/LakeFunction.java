@@ -1,8 +1,11 @@
 package dev.tarn.lake;
 
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableFunction;
+import dev.tarn.api.table.TableWrite;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
@@ -33,10 +36,25 @@ public abstract class LakeFunction implements TableFunction {
   public final Table open(Call call) {
     boolean scan = call.name().equals(format.function());
     LakeCall arguments = LakeCall.of(call, flags, scan);
-    return scan
-        ? VariantsAsJson.of(
-            new LakeTable(arguments.description(), tables(call.services()).open(arguments)))
-        : new HistoryTable(arguments.description(), tables(call.services()).history(arguments));
+    LakeFormat opened = tables(call.services());
+    if (!scan) {
+      return new HistoryTable(arguments.description(), opened.history(arguments));
+    }
+    TableSnapshot snapshot = opened.open(arguments);
+    return LakeTable.of(
+        arguments.description(),
+        snapshot,
+        (request, scans) -> {
+          if (arguments.version() != null || arguments.timestamp() != null) {
+            throw Commits.refusal(arguments.location(), "it is opened at a past version");
+          }
+          return opened.write(arguments, snapshot, request, scans);
+        });
+  }
+
+  @Override
+  public final TableWrite create(Call call, TableDefinition table, Allocator memory) {
+    return tables(call.services()).create(LakeCall.of(call, List.of(), false), table, memory);
   }
 
   private synchronized LakeFormat tables(Services services) {

@@ -5,17 +5,63 @@ import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.parquet.TableColumn;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A snapshot as one query uses it. */
-record LakeTable(
-    String description, TableSnapshot snapshot, List<Field> columns, List<TableColumn> stored)
-    implements Table {
-  LakeTable(String description, TableSnapshot snapshot) {
-    this(description, snapshot, snapshot.fields(), snapshot.columns());
+/** A snapshot as one statement uses it. */
+public final class LakeTable implements WritableTable {
+  /** Starts a write from the snapshot, or refuses it. */
+  public interface Writer {
+    TableWrite write(WriteRequest request, Scans scans);
+  }
+
+  private static final List<TableColumn> ADDRESS =
+      List.of(TableColumn.named("file", ScalarType.VARCHAR), TableColumn.POSITION);
+
+  private final String description;
+  private final TableSnapshot snapshot;
+  private final Writer writer;
+  private final Scans scans;
+  private final List<Field> columns;
+  private final List<TableColumn> stored;
+
+  private LakeTable(
+      String description,
+      TableSnapshot snapshot,
+      Writer writer,
+      Scans scans,
+      List<Field> columns,
+      List<TableColumn> stored) {
+    this.description = description;
+    this.snapshot = snapshot;
+    this.writer = writer;
+    this.scans = scans;
+    this.columns = columns;
+    this.stored = stored;
+  }
+
+  public static Table of(String description, TableSnapshot snapshot, Writer writer) {
+    return VariantsAsJson.of(
+        new LakeTable(
+            description, snapshot, writer, new Scans(), snapshot.fields(), snapshot.columns()));
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public List<Field> columns() {
+    return columns;
   }
 
   @Override
@@ -25,12 +71,18 @@ record LakeTable(
 
   @Override
   public ColumnStatistics statistics(int column) {
-    return snapshot.statistics(column);
+    return isOwn(column) ? snapshot.statistics(column) : ColumnStatistics.UNKNOWN;
+  }
+
+  private boolean isOwn(int column) {
+    return column < snapshot.fields().size();
   }
 
   @Override
   public FilterSupport support(ScanFilter filter) {
-    return FilterSupport.EXACT;
+    return filter.columns().stream().allMatch(this::isOwn)
+        ? FilterSupport.EXACT
+        : FilterSupport.UNSUPPORTED;
   }
 
   @Override
@@ -39,11 +91,37 @@ record LakeTable(
         IntStream.range(0, stored.size())
             .mapToObj(i -> stored.get(i).narrow(narrowed.get(i).type()))
             .toList();
-    return new LakeTable(description, snapshot, narrowed, needed);
+    return new LakeTable(description, snapshot, writer, scans, narrowed, needed);
   }
 
   @Override
   public Scan scan(ScanRequest request) {
+    scans.add(request);
     return snapshot.scan(stored, request);
+  }
+
+  @Override
+  public TableWrite write(WriteRequest request) {
+    return writer.write(request, scans);
+  }
+
+  @Override
+  public Table withRowAddresses() {
+    snapshot.requireRowChanges();
+    return new LakeTable(
+        description,
+        snapshot,
+        writer,
+        scans,
+        Stream.concat(
+                columns.stream(),
+                ADDRESS.stream().map(column -> new Field(column.name(), column.type())))
+            .toList(),
+        Stream.concat(stored.stream(), ADDRESS.stream()).toList());
+  }
+
+  @Override
+  public @Nullable Object defaultValue(int column) {
+    return snapshot.defaultValue(column);
   }
 }

@@ -4,7 +4,10 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.FileStream;
+import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.Urls;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -37,6 +40,49 @@ public final class TableFolder {
     this.location = location;
     this.alias = alias;
     this.advice = advice;
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  /** A location as metadata records it, which does not depend on the working directory. */
+  public static String absolute(String location) {
+    if (Urls.isRemote(location)) {
+      return location;
+    }
+    try {
+      return localFile(location).getCanonicalPath();
+    } catch (IOException e) {
+      throw new TarnException(
+          SqlState.IO_ERROR, "Cannot use '" + location + "': " + e.getMessage(), e);
+    }
+  }
+
+  private static java.io.File localFile(String location) {
+    return new java.io.File(withoutOrigin(location));
+  }
+
+  /** Whether this is the folder at a location, however that is spelled. */
+  public boolean isAt(String other) {
+    return (Urls.isRemote(location) || Urls.isRemote(other))
+        ? Urls.contains(location, other) && Urls.contains(other, location)
+        : absolute(location).equals(absolute(other));
+  }
+
+  /** Replaces a file that only spares readers a search, so that its failure fails no commit. */
+  public void writeHint(String path, byte[] bytes) {
+    String hint = resolve(path);
+    int name = hint.lastIndexOf('/') + 1;
+    try {
+      if (!Urls.isRemote(hint)) {
+        // Hadoop keeps a checksum beside each local file, and would find the new one damaged.
+        storage.delete(hint.substring(0, name) + "." + hint.substring(name) + ".crc");
+      }
+      storage.write(hint, bytes, NewFile.Mode.REPLACE);
+    } catch (TarnException _) {
+      // Readers look past a stale hint.
+    }
   }
 
   /** Where the file is that metadata calls {@code path}. */

@@ -1,11 +1,13 @@
 package dev.tarn.lake;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.parquet.TableColumn;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A table at one commit. It never changes, and queries share it. */
 public interface TableSnapshot {
@@ -19,10 +21,21 @@ public interface TableSnapshot {
 
   ColumnStatistics statistics(int column);
 
+  /** What a new row has in a column that its statement leaves out. */
+  default @Nullable Object defaultValue(int column) {
+    return null;
+  }
+
+  /** Fails unless rows can be deleted, for which {@link #scan} must give their addresses. */
+  default void requireRowChanges() {
+    throw TarnException.unsupported("DELETE, UPDATE or MERGE on a table of this format");
+  }
+
   /**
    * A scan that applies all of the request's filters.
    *
-   * @param columns {@link #columns()}, without the struct fields that the query does not use
+   * @param columns {@link #columns()}, without the struct fields that the query does not use. A
+   *     statement that deletes rows adds two, for the path of their file and their position.
    */
   Scan scan(List<TableColumn> columns, ScanRequest request);
 }

@@ -8,6 +8,9 @@ import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -22,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table in which each column that has a variant somewhere inside it is JSON as a whole. */
-record VariantsAsJson(Table stored, Set<Integer> converted) implements Table {
+record VariantsAsJson(Table stored, Set<Integer> converted) implements WritableTable {
   static Table of(Table stored) {
     List<Type> types = Field.types(stored.columns());
     Set<Integer> converted =
@@ -49,6 +52,11 @@ record VariantsAsJson(Table stored, Set<Integer> converted) implements Table {
     converted.forEach(
         column -> columns.set(column, new Field(columns.get(column).name(), ScalarType.JSON)));
     return columns;
+  }
+
+  @Override
+  public TableWrite write(WriteRequest request) {
+    throw Commits.refusal(description(), "it has variants, which Tarn only reads");
   }
 
   @Override

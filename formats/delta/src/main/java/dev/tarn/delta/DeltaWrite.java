@@ -1,0 +1,211 @@
+package dev.tarn.delta;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
+import dev.tarn.lake.Commits;
+import dev.tarn.lake.NewFiles;
+import dev.tarn.lake.TableFiles;
+import io.delta.kernel.Operation;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.Transaction;
+import io.delta.kernel.TransactionCommitResult;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.hook.PostCommitHook;
+import io.delta.kernel.internal.TableConfig;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's change to a Delta table, as one commit through Delta Kernel. */
+final class DeltaWrite implements TableWrite {
+  static final String ENGINE = "Tarn";
+
+  private final String name;
+  private final TableFiles access;
+  private final DeltaMetadata metadata;
+  private final long version;
+  private final boolean overwrites;
+  private final @Nullable Transaction creation;
+  private final DeltaSchema schema;
+  private final NewFiles files;
+  private final NewDataFiles data;
+
+  private DeltaWrite(
+      TableFiles access,
+      DeltaMetadata metadata,
+      long version,
+      boolean overwrites,
+      @Nullable Transaction creation) {
+    this.access = access;
+    this.metadata = metadata;
+    this.version = version;
+    this.overwrites = overwrites;
+    this.creation = creation;
+    name = access.folder().resolve(DeltaLog.ROOT);
+    access.folder().storage().checkWritable(name);
+    WriterFeatures.check(name, metadata);
+    schema = new DeltaSchema(metadata);
+    files = new NewFiles(access.folder());
+    data = new NewDataFiles(name, metadata, schema, files);
+  }
+
+  static TableWrite change(
+      TableFiles access, DeltaMetadata metadata, long version, WriteRequest request) {
+    DeltaWrite write =
+        new DeltaWrite(
+            access, metadata, version, request.kind() == WriteRequest.Kind.OVERWRITE, null);
+    if (write.overwrites && TableConfig.APPEND_ONLY_ENABLED.fromMetadata(metadata.properties())) {
+      throw Commits.refusal(write.name, "its writer feature appendOnly forbids INSERT OVERWRITE");
+    }
+    if (write.overwrites
+        && Boolean.parseBoolean(metadata.properties().get("delta.enableChangeDataFeed"))) {
+      throw Commits.refusal(
+          write.name, "INSERT OVERWRITE is not supported with the writer feature changeDataFeed");
+    }
+    return write;
+  }
+
+  static TableWrite create(TableFiles access, TableDefinition table) {
+    NewFiles.requireVacant(access.folder().storage(), access.folder().resolve(DeltaLog.ROOT));
+    KernelEngine engine = new KernelEngine(access);
+    Transaction creation = DeltaDefinition.begin(table, engine);
+    return new DeltaWrite(access, DeltaMetadata.of(creation, engine), -1, false, creation);
+  }
+
+  @Override
+  public List<Field> columns() {
+    return schema.fields();
+  }
+
+  @Override
+  public List<Type> partitionTypes() {
+    return schema.partitionColumns().stream()
+        .map(column -> schema.fields().get(column).type())
+        .toList();
+  }
+
+  @Override
+  public UnaryOperator<Batch> newPartitioner(Allocator memory) {
+    return rows ->
+        new Batch(
+            rows.size(),
+            schema.partitionColumns().stream().map(rows::column).toArray(Column[]::new));
+  }
+
+  @Override
+  public RowOutput open(List<@Nullable Object> partition) {
+    return data.open(partition);
+  }
+
+  @Override
+  public void commit() {
+    try {
+      if (creation != null) {
+        NewFiles.requireVacant(access.folder().storage(), name);
+        if (!commit(creation, data.actions())) {
+          throw NewFiles.occupied(name, "it holds a table already");
+        }
+      } else if (overwrites || !data.actions().isEmpty()) {
+        Commits.retry(name, this::attempt);
+      }
+    } catch (RuntimeException e) {
+      throw Commits.ownCause(e)
+          .orElseGet(
+              () ->
+                  new TarnException(
+                      e instanceof KernelException || e instanceof UnsupportedOperationException
+                          ? SqlState.NOT_SUPPORTED
+                          : SqlState.IO_ERROR,
+                      "Cannot write to '"
+                          + name
+                          + "': "
+                          + access.folder().unaliased(String.valueOf(e.getMessage())),
+                      e));
+    }
+  }
+
+  /**
+   * Each attempt starts from the newest version, since Kernel's own retry takes every write for an
+   * append.
+   */
+  private boolean attempt() {
+    KernelEngine engine = new KernelEngine(access);
+    Snapshot newest = engine.load(DeltaLog.list(access.folder().storage(), name).newestVersion());
+    if (!DeltaMetadata.of(newest).equals(metadata)) {
+      throw Commits.conflict(name, "the table's schema, properties or protocol changed");
+    }
+    List<Row> actions = new ArrayList<>(data.actions());
+    if (overwrites) {
+      if (newest.getVersion() != version) {
+        throw Commits.conflict(name, "version " + newest.getVersion() + " was committed meanwhile");
+      }
+      engine.forEachFile(
+          newest,
+          file ->
+              actions.add(
+                  SingleAction.createRemoveFileSingleAction(
+                      file.toRemoveFileRow(true, Optional.empty()))));
+    }
+    return commit(
+        newest.buildUpdateTableTransaction(ENGINE, Operation.WRITE).withMaxRetries(0).build(engine),
+        actions);
+  }
+
+  /** Returns false if another writer has taken the version. */
+  private boolean commit(Transaction transaction, List<Row> actions) {
+    try {
+      files.publish(
+          () ->
+              checkpointIfDue(
+                  transaction.commit(
+                      new KernelEngine(access),
+                      CloseableIterable.inMemoryIterable(
+                          Utils.toCloseableIterator(actions.iterator())))),
+          failure ->
+              Commits.ownCause(failure)
+                  .map(Commits::wroteNothing)
+                  .orElse(failure instanceof KernelException));
+      return true;
+    } catch (RuntimeException e) {
+      if (Commits.ownCause(e).filter(own -> own.state() == SqlState.DUPLICATE_FILE).isEmpty()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private void checkpointIfDue(TransactionCommitResult commit) {
+    if (commit.getPostCommitHooks().stream()
+        .anyMatch(hook -> hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT)) {
+      try {
+        // Kernel deletes old commits only for a snapshot that was loaded as the latest, which this
+        // is not.
+        KernelEngine engine = new KernelEngine(access);
+        engine.load(commit.getVersion()).writeCheckpoint(engine);
+      } catch (IOException | RuntimeException _) {
+        // The commit stands, so the statement must not fail. A later checkpoint covers it.
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    files.close();
+  }
+}

@@ -1,0 +1,221 @@
+package dev.tarn.delta;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.column.Views;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.compression.Codec;
+import dev.tarn.lake.Commits;
+import dev.tarn.lake.NewFiles;
+import dev.tarn.parquet.TableColumn;
+import dev.tarn.parquet.write.HivePath;
+import dev.tarn.parquet.write.StoredField;
+import dev.tarn.parquet.write.WriteOptions;
+import dev.tarn.parquet.write.WrittenFile;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.data.GenericRow;
+import io.delta.kernel.internal.util.ColumnMapping;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.GeographyType;
+import io.delta.kernel.types.GeometryType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data files of one write, and the actions that add them. Files do not hold partition columns.
+ */
+final class NewDataFiles {
+  private static final WriteOptions OPTIONS = new WriteOptions(Codec.SNAPPY, 512L << 20);
+
+  /** Where Spark notes that a string is a CHAR or a VARCHAR of some length. */
+  private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+
+  private static final Pattern VARCHAR = Pattern.compile("varchar\\((\\d{1,9})\\)");
+
+  private final String table;
+  private final NewFiles files;
+  private final DeltaSchema schema;
+  private final boolean mapped;
+  private final List<StoredField> all = new ArrayList<>();
+  private final List<Integer> stored;
+  private final Map<Integer, Integer> longestTexts = new HashMap<>();
+  private final NewStatistics statistics;
+  private final Queue<Row> actions = new ConcurrentLinkedQueue<>();
+
+  NewDataFiles(String table, DeltaMetadata metadata, DeltaSchema schema, NewFiles files) {
+    this.table = table;
+    this.files = files;
+    this.schema = schema;
+    statistics = NewStatistics.of(metadata);
+    mapped =
+        ColumnMapping.isColumnMappingModeEnabled(
+            ColumnMapping.getColumnMappingMode(metadata.properties()));
+    for (StructField field : metadata.schema().fields()) {
+      Matcher varchar = VARCHAR.matcher(String.valueOf(field.getMetadata().get(DECLARED_TYPE)));
+      if (varchar.matches()) {
+        longestTexts.put(all.size(), Integer.valueOf(varchar.group(1)));
+      }
+      all.add(stored(field, varchar.matches()));
+    }
+    stored =
+        IntStream.range(0, all.size())
+            .filter(i -> !schema.partitionColumns().contains(i))
+            .boxed()
+            .toList();
+    if (stored.isEmpty()) {
+      throw Commits.refusal(table, "it has only partition columns");
+    }
+  }
+
+  private StoredField stored(StructField field, boolean lengthIsChecked) {
+    if (!lengthIsChecked && field.getMetadata().contains(DECLARED_TYPE)) {
+      throw onlyRead(field.getName(), field.getMetadata().get(DECLARED_TYPE));
+    }
+    return stored(
+        mapped ? ColumnMapping.getPhysicalName(field) : field.getName(),
+        mapped ? ColumnMapping.getColumnId(field) : TableColumn.NO_ID,
+        field.getDataType(),
+        field.isNullable(),
+        field.getName());
+  }
+
+  private StoredField stored(String name, int id, DataType type, boolean nullable, String shown) {
+    List<StoredField> children =
+        switch (type) {
+          case StructType struct when VoidColumns.standsForVoid(struct) ->
+              throw onlyRead(shown, "void");
+          case VariantType _, GeometryType _, GeographyType _ -> throw onlyRead(shown, type);
+          case StructType struct ->
+              struct.fields().stream().map(field -> stored(field, false)).toList();
+          case ArrayType array ->
+              List.of(
+                  stored(
+                      "element",
+                      TableColumn.NO_ID,
+                      array.getElementType(),
+                      array.containsNull(),
+                      shown));
+          case MapType map ->
+              List.of(
+                  stored("key", TableColumn.NO_ID, map.getKeyType(), false, shown),
+                  stored(
+                      "value",
+                      TableColumn.NO_ID,
+                      map.getValueType(),
+                      map.isValueContainsNull(),
+                      shown));
+          default -> List.of();
+        };
+    return new StoredField(name, id, DeltaSchema.type(type), !nullable, children);
+  }
+
+  private TarnException onlyRead(String column, Object type) {
+    return Commits.refusal(
+        table, "the column \"%s\" has the type %s, which Tarn only reads".formatted(column, type));
+  }
+
+  RowOutput open(List<@Nullable Object> partition) {
+    Map<String, @Nullable String> texts = new LinkedHashMap<>();
+    StringJoiner folder = new StringJoiner("/");
+    for (int i = 0; i < partition.size(); i++) {
+      int column = schema.partitionColumns().get(i);
+      String text = partitionText(column, partition.get(i));
+      texts.put(all.get(column).name(), text);
+      folder.add(
+          HivePath.escape(all.get(column).name())
+              + "="
+              + (text == null ? HivePath.NULL : HivePath.escape(text)));
+    }
+    return files.parquet(
+        NewFiles.partitionFolder(DeltaLog.ROOT, folder.toString()),
+        stored.stream().map(all::get).toList(),
+        OPTIONS,
+        this::storedColumns,
+        (path, file) -> actions.add(add(path, texts, file)));
+  }
+
+  private @Nullable String partitionText(int column, @Nullable Object value) {
+    String name = schema.fields().get(column).name();
+    if (value == null && all.get(column).required()) {
+      throw new TarnException(
+          SqlState.NOT_NULL_VIOLATION, "The column \"" + name + "\" cannot be NULL");
+    }
+    String text = value == null ? null : DeltaValues.text(all.get(column).type(), value);
+    if (value != null && (text == null || text.isEmpty())) {
+      throw new TarnException(
+          SqlState.DATA_EXCEPTION,
+          "Delta cannot record a value of the partition column \""
+              + name
+              + "\": it has no way to write empty text, bytes that are not UTF-8, or years outside 1 to 9999");
+    }
+    return text;
+  }
+
+  private Batch storedColumns(Batch rows) {
+    longestTexts.forEach(
+        (column, longest) ->
+            checkLength(rows.column(column), longest, schema.fields().get(column).name()));
+    return new Batch(rows.size(), stored.stream().map(rows::column).toArray(Column[]::new));
+  }
+
+  private static void checkLength(Column texts, int longest, String name) {
+    for (int row = 0; row < texts.size(); row++) {
+      if (!texts.isNull(row)
+          && Views.length(texts.base().values(), texts.slot(row)) > longest
+          && Values.get(texts, row) instanceof String text
+          && text.codePointCount(0, text.length()) > longest) {
+        throw new TarnException(
+            SqlState.DATA_EXCEPTION,
+            "A value is too long for the column \"%s\", which is a VARCHAR(%d)"
+                .formatted(name, longest));
+      }
+    }
+  }
+
+  private Row add(String path, Map<String, @Nullable String> partition, WrittenFile file) {
+    StructType type = AddFile.FULL_SCHEMA;
+    // The log has a URI, in which a colon before any slash would end a scheme.
+    String uri =
+        URLEncoder.encode(path.substring(DeltaLog.ROOT.length() + 1), StandardCharsets.UTF_8)
+            .replace("+", "%20")
+            .replace("%2F", "/")
+            .replace("%3D", "=");
+    return SingleAction.createAddFileSingleAction(
+        new GenericRow(
+            type,
+            Map.of(
+                type.indexOf("path"), uri,
+                type.indexOf("partitionValues"), VectorUtils.stringStringMapValue(partition),
+                type.indexOf("size"), file.file().size(),
+                type.indexOf("modificationTime"), System.currentTimeMillis(),
+                type.indexOf("dataChange"), true,
+                type.indexOf("stats"), statistics.of(file))));
+  }
+
+  List<Row> actions() {
+    return List.copyOf(actions);
+  }
+}

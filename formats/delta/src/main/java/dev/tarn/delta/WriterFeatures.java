@@ -1,0 +1,98 @@
+package dev.tarn.delta;
+
+import dev.tarn.lake.Commits;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Refuses a table that asks something of its writers that Tarn does not do. */
+final class WriterFeatures {
+  private static final int NEWEST_VERSION = 7;
+
+  /** Features that ask nothing of an append, or that Tarn or Delta Kernel honours. */
+  private static final Set<String> HONOURED =
+      Set.of(
+          "appendOnly",
+          "changeDataFeed",
+          "checkpointProtection",
+          "clustering",
+          "columnMapping",
+          "deletionVectors",
+          "domainMetadata",
+          "inCommitTimestamp",
+          "rowTracking",
+          "timestampNtz",
+          "typeWidening",
+          "typeWidening-preview",
+          "v2Checkpoint",
+          "vacuumProtocolCheck",
+          "variantType",
+          "variantType-preview");
+
+  /** Features that a protocol often lists though no column uses them, and how a use is marked. */
+  private static final Map<String, String> MARKS =
+      Map.of(
+          "invariants",
+          "delta.invariants",
+          "generatedColumns",
+          "delta.generationExpression",
+          "identityColumns",
+          "delta.identity.start",
+          "allowColumnDefaults",
+          "CURRENT_DEFAULT");
+
+  private static final String CHECK_CONSTRAINTS = "checkConstraints";
+
+  private WriterFeatures() {}
+
+  static void check(String table, DeltaMetadata metadata) {
+    io.delta.kernel.internal.actions.Protocol protocol = metadata.protocol();
+    if (protocol.getMinWriterVersion() > NEWEST_VERSION) {
+      throw Commits.refusal(
+          table, "Delta's writer version " + protocol.getMinWriterVersion() + " is not supported");
+    }
+    Set<String> unmet = new TreeSet<>(protocol.getWriterFeatures());
+    unmet.removeIf(
+        feature ->
+            HONOURED.contains(feature)
+                || MARKS.containsKey(feature)
+                || feature.equals(CHECK_CONSTRAINTS));
+    if (metadata.properties().keySet().stream()
+        .anyMatch(key -> key.toLowerCase(Locale.ROOT).startsWith("delta.constraints."))) {
+      unmet.add(CHECK_CONSTRAINTS);
+    }
+    addUsed(metadata.schema(), unmet);
+    if (!unmet.isEmpty()) {
+      throw Commits.refusal(
+          table, "it needs writer features that Tarn does not honour: " + String.join(", ", unmet));
+    }
+  }
+
+  private static void addUsed(DataType type, Set<String> features) {
+    switch (type) {
+      case ArrayType array -> addUsed(array.getElementType(), features);
+      case MapType map -> {
+        addUsed(map.getKeyType(), features);
+        addUsed(map.getValueType(), features);
+      }
+      case StructType struct -> {
+        for (StructField field : struct.fields()) {
+          MARKS.forEach(
+              (feature, mark) -> {
+                if (field.getMetadata().contains(mark)) {
+                  features.add(feature);
+                }
+              });
+          addUsed(field.getDataType(), features);
+        }
+      }
+      default -> {}
+    }
+  }
+}

@@ -1,0 +1,257 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
+import dev.tarn.lake.Commits;
+import dev.tarn.lake.Lazy;
+import dev.tarn.lake.NewFiles;
+import dev.tarn.lake.Scans;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.PrimitiveIterator;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.Transactions;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's change to an Iceberg table, as one commit through the table's owner. */
+final class IcebergWrite implements TableWrite {
+  private static final int NEWEST_VERSION = 3;
+
+  private final String name;
+  private final IcebergSnapshot base;
+  private final TableMetadata start;
+  private final WriteRequest.Kind kind;
+  private final Scans scans;
+  private final NewFiles files;
+  private final WriteOperations operations;
+  private final Lazy<NewDataFiles> data;
+  private final NewDeletes deletes;
+
+  /** A change to the snapshot that a statement has read. */
+  IcebergWrite(IcebergSnapshot base, TableOperations owner, WriteRequest request, Scans scans) {
+    this.base = base;
+    this.scans = scans;
+    name = base.name();
+    start = base.metadata();
+    kind = request.kind();
+    requireWritable();
+    files = new NewFiles(base.access().folder());
+    operations = new WriteOperations(owner, start, files);
+    data = new Lazy<>(() -> new NewDataFiles(name, start, base.schema(), files));
+    deletes = new NewDeletes(base, files, request.memory());
+    if (kind != WriteRequest.Kind.DELETE) {
+      data.get();
+    }
+  }
+
+  /** A write that creates the table with the metadata {@code start}, and may fill it. */
+  static TableWrite create(
+      String name,
+      TableMetadata start,
+      TableOperations owner,
+      TableFiles access,
+      Allocator memory) {
+    BaseTable table =
+        new BaseTable(new StaticTableOperations(start, new StorageFileIo(access.folder())), name);
+    IcebergSnapshot empty =
+        new IcebergSnapshot(new Manifests(access.folder(), table, null), start.schema(), access);
+    return IcebergDefinition.checked(
+        () ->
+            new IcebergWrite(
+                empty,
+                owner,
+                new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory),
+                new Scans()));
+  }
+
+  private void requireWritable() {
+    if (start.formatVersion() > NEWEST_VERSION) {
+      throw Commits.refusal(
+          name, "Iceberg's format version " + start.formatVersion() + " is not supported");
+    }
+    if (start.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw Commits.refusal(name, "encrypted tables are not supported");
+    }
+    String codec =
+        start.property(TableProperties.MANIFEST_COMPRESSION, "gzip").toLowerCase(Locale.ROOT);
+    if (!Set.of("gzip", "uncompressed").contains(codec)) {
+      throw Commits.refusal(
+          name,
+          "its %s is %s, and Tarn writes manifests only with gzip or uncompressed"
+              .formatted(TableProperties.MANIFEST_COMPRESSION, codec));
+    }
+    TableFolder folder = base.access().folder();
+    folder.storage().checkWritable(folder.resolve(NewDataFiles.folder(start)));
+  }
+
+  @Override
+  public List<Field> columns() {
+    return base.fields();
+  }
+
+  @Override
+  public List<Type> partitionTypes() {
+    return kind == WriteRequest.Kind.DELETE ? List.of() : data.get().partitioner().types();
+  }
+
+  @Override
+  public UnaryOperator<Batch> newPartitioner(Allocator memory) {
+    return kind == WriteRequest.Kind.DELETE
+        ? TableWrite.super.newPartitioner(memory)
+        : data.get().partitioner().newFunction(memory);
+  }
+
+  @Override
+  public RowOutput open(List<@Nullable Object> partition) {
+    return data.get().open(partition);
+  }
+
+  @Override
+  public void delete(String file, PrimitiveIterator.OfLong positions) {
+    deletes.add(file, positions);
+  }
+
+  @Override
+  public void commit() {
+    List<DataFile> added = kind == WriteRequest.Kind.DELETE ? List.of() : data.get().written();
+    try {
+      deletes.finish();
+      if (start.metadataFileLocation() == null) {
+        commitNewTable(added);
+      } else if (!added.isEmpty() || !deletes.isEmpty() || kind == WriteRequest.Kind.OVERWRITE) {
+        Commits.retry(name, () -> attempt(added));
+      }
+    } catch (IOException | RuntimeException e) {
+      if (!operations.committed()) {
+        throw failure(e);
+      }
+    }
+  }
+
+  private void commitNewTable(List<DataFile> added) {
+    Transaction creation = Transactions.createTableTransaction(name, operations, start);
+    if (!added.isEmpty()) {
+      AppendFiles append = creation.newAppend();
+      added.forEach(append::appendFile);
+      append.commit();
+    }
+    creation.commitTransaction();
+  }
+
+  /** The library retries too, but by default too few times for a busy table. */
+  private boolean attempt(List<DataFile> added) {
+    BaseTable table = new BaseTable(operations, name);
+    try {
+      switch (kind) {
+        case APPEND -> {
+          AppendFiles append = table.newAppend();
+          added.forEach(append::appendFile);
+          append.commit();
+        }
+        case OVERWRITE -> overwrite(table, added).commit();
+        case DELETE, UPDATE, MERGE -> rowDelta(table, added).commit();
+      }
+      return true;
+    } catch (CommitFailedException _) {
+      return operations.committed();
+    }
+  }
+
+  private OverwriteFiles overwrite(BaseTable table, List<DataFile> added) {
+    OverwriteFiles overwrite =
+        table
+            .newOverwrite()
+            .overwriteByRowFilter(Expressions.alwaysTrue())
+            .validateNoConflictingData()
+            .validateNoConflictingDeletes();
+    added.forEach(overwrite::addFile);
+    Snapshot read = start.currentSnapshot();
+    return read == null ? overwrite : overwrite.validateFromSnapshot(read.snapshotId());
+  }
+
+  private RowDelta rowDelta(BaseTable table, List<DataFile> added) {
+    RowDelta delta =
+        table.newRowDelta().conflictDetectionFilter(rowsRead()).validateNoConflictingDeleteFiles();
+    String isolation =
+        switch (kind) {
+          case DELETE -> TableProperties.DELETE_ISOLATION_LEVEL;
+          case UPDATE -> TableProperties.UPDATE_ISOLATION_LEVEL;
+          default -> TableProperties.MERGE_ISOLATION_LEVEL;
+        };
+    if (!start.property(isolation, "serializable").equalsIgnoreCase("snapshot")) {
+      delta.validateNoConflictingDataFiles();
+    }
+    added.forEach(delta::addRows);
+    deletes.addTo(delta);
+    Snapshot read = start.currentSnapshot();
+    return read == null ? delta : delta.validateFromSnapshot(read.snapshotId());
+  }
+
+  /** A superset of the rows that the statement has looked for. */
+  private Expression rowsRead() {
+    return scans.domains().stream()
+        .map(domains -> PartitionFilter.rowsIn(base.schema(), domains))
+        .reduce(Expressions::or)
+        .orElse(Expressions.alwaysTrue());
+  }
+
+  private TarnException failure(Exception failure) {
+    String message = String.valueOf(failure.getMessage());
+    String prefix = "Cannot write to '" + name + "': ";
+    return Commits.ownCause(failure)
+        .orElseGet(
+            () ->
+                switch (failure) {
+                  case AlreadyExistsException _, CommitFailedException _ ->
+                      NewFiles.occupied(name, "it holds a table already");
+                  case ValidationException _, NoSuchTableException _ ->
+                      Commits.conflict(name, message);
+                  case CommitStateUnknownException _ ->
+                      new TarnException(
+                          SqlState.COMMIT_UNKNOWN,
+                          "It is unknown whether '"
+                              + name
+                              + "' has taken the commit. Look at the table before you repeat the statement",
+                          failure);
+                  case ForbiddenException _, NotAuthorizedException _ ->
+                      new TarnException(SqlState.ACCESS_DENIED, prefix + message, failure);
+                  default -> new TarnException(SqlState.IO_ERROR, prefix + message, failure);
+                });
+  }
+
+  @Override
+  public void close() {
+    files.close();
+  }
+}

@@ -1,0 +1,163 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.lake.LakeFile;
+import dev.tarn.lake.Lazy;
+import dev.tarn.lake.NewFiles;
+import dev.tarn.parquet.write.StoredField;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PrimitiveIterator;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.Deletes;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that one write deletes. A data file's earlier deletes are merged with the new ones: into
+ * one deletion vector from version 3 on, and one position delete file before. A file that has no
+ * row left is dropped.
+ */
+final class NewDeletes {
+  private static final List<StoredField> POSITION_FIELDS =
+      PositionDeletes.COLUMNS.stream()
+          .map(
+              column -> new StoredField(column.name(), column.id(), column.type(), true, List.of()))
+          .toList();
+
+  private final IcebergSnapshot snapshot;
+  private final TableMetadata table;
+  private final NewFiles files;
+  private final Allocator memory;
+  private final Lazy<Map<String, IcebergFile>> filesByPath;
+  private final PositionDeletes earlier;
+  private final BaseDVFileWriter vectors;
+  private final List<DeleteFile> added = new ArrayList<>();
+  private final List<DeleteFile> replaced = new ArrayList<>();
+  private final List<DataFile> emptied = new ArrayList<>();
+  private final List<String> thinned = new ArrayList<>();
+
+  NewDeletes(IcebergSnapshot snapshot, NewFiles files, Allocator memory) {
+    this.snapshot = snapshot;
+    this.files = files;
+    this.memory = memory;
+    table = snapshot.metadata();
+    filesByPath = new Lazy<>(snapshot::filesByPath);
+    earlier =
+        new PositionDeletes(new DeleteFiles(snapshot.access(), (_, _) -> {}, () -> {}), memory);
+    vectors =
+        new BaseDVFileWriter(
+            () ->
+                new WritingFileIo(files)
+                    .newOutputFile(NewFiles.uniquePath(NewDataFiles.folder(table), "puffin")),
+            _ -> Deletes.toPositionIndex(CloseableIterable.empty()));
+  }
+
+  void add(String path, PrimitiveIterator.OfLong positions) {
+    IcebergFile file = Objects.requireNonNull(filesByPath.get().get(path), path);
+    FileScanTask task = file.task();
+    PositionDeleteIndex deleted = Deletes.toPositionIndex(CloseableIterable.empty());
+    LongConsumer delete = deleted::delete;
+    positions.forEachRemaining(delete);
+    earlier.of(file).forEach(delete);
+    task.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(replaced::add);
+    if (deleted.cardinality() == file.rowCount()) {
+      emptied.add(task.file());
+      return;
+    }
+    thinned.add(path);
+    if (table.formatVersion() >= 3) {
+      vectors.delete(path, deleted, task.spec(), task.partition());
+    } else {
+      writePositions(file, deleted);
+    }
+  }
+
+  private void writePositions(IcebergFile file, PositionDeleteIndex deleted) {
+    FileScanTask task = file.task();
+    try (Allocator own = memory.child()) {
+      PrimitiveIterator.OfLong positions =
+          new LakeFile(snapshot.access().folder(), file, deleted::forEach, List.of())
+              .deletedPositions(own);
+      Column path = Values.column(ScalarType.VARCHAR, List.of(file.path()), own);
+      ColumnBuilder next = new ColumnBuilder(ScalarType.BIGINT, own);
+      Supplier<@Nullable Batch> batches =
+          () -> {
+            next.clear();
+            while (next.size() < Batch.MAX_ROWS && positions.hasNext()) {
+              next.appendLong(positions.nextLong());
+            }
+            return next.size() == 0
+                ? null
+                : Batch.of(next.size(), path.repeat(next.size()), next.build());
+          };
+      // Readers of version 2 find a delete file's one data file by these bounds.
+      Map<Integer, ByteBuffer> bounds =
+          Map.of(
+              MetadataColumns.DELETE_FILE_PATH.fieldId(),
+              ByteBuffer.wrap(file.path().getBytes(StandardCharsets.UTF_8)));
+      files.writeParquet(
+          NewFiles.partitionFolder(
+              NewDataFiles.folder(table), task.spec().partitionToPath(task.partition())),
+          POSITION_FIELDS,
+          NewDataFiles.options(table, Long.MAX_VALUE),
+          batches,
+          own,
+          (location, written) ->
+              added.add(
+                  FileMetadata.deleteFileBuilder(task.spec())
+                      .ofPositionDeletes()
+                      .withPath(location)
+                      .withFormat(FileFormat.PARQUET)
+                      .withPartition(task.partition())
+                      .withFileSizeInBytes(written.file().size())
+                      .withReferencedDataFile(file.path())
+                      .withMetrics(
+                          new Metrics(written.rows(), null, null, null, null, bounds, bounds))
+                      .build()));
+    }
+  }
+
+  boolean isEmpty() {
+    return thinned.isEmpty() && emptied.isEmpty();
+  }
+
+  /** Writes what is still in memory. */
+  void finish() throws IOException {
+    if (table.formatVersion() >= 3 && !thinned.isEmpty()) {
+      vectors.close();
+      added.addAll(vectors.result().deleteFiles());
+    }
+  }
+
+  /** Adds the deletes to a commit, which then fails if another has removed one of their files. */
+  void addTo(RowDelta delta) {
+    added.forEach(delta::addDeletes);
+    replaced.forEach(delta::removeDeletes);
+    emptied.forEach(delta::removeRows);
+    delta.validateDataFilesExist(thinned).validateDeletedFiles();
+  }
+}

@@ -1,0 +1,122 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.lake.Commits;
+import dev.tarn.parquet.TableColumn;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.transforms.UnknownTransform;
+import org.jspecify.annotations.Nullable;
+
+/** Computes the partitions of new rows with the library's transforms. */
+final class Partitioner {
+  /**
+   * @param path the source's column, and then its place in each struct on the way to it
+   * @param transform null if the value is the column's own
+   */
+  private record Item(
+      List<Integer> path,
+      Type source,
+      Type result,
+      @Nullable Function<Object, @Nullable Object> transform) {}
+
+  private final PartitionSpec spec;
+  private final List<Item> items;
+
+  Partitioner(String table, PartitionSpec spec, IcebergSchema schema) {
+    this.spec = spec;
+    items = spec.fields().stream().map(field -> item(table, field, schema)).toList();
+  }
+
+  @SuppressWarnings("unchecked")
+  private Item item(String table, PartitionField field, IcebergSchema schema) {
+    if (field.transform().isVoid()) {
+      return new Item(List.of(0), ScalarType.NULL, ScalarType.INTEGER, _ -> null);
+    }
+    List<Integer> path = path(schema.columns(), field.sourceId());
+    if (field.transform() instanceof UnknownTransform || path.isEmpty()) {
+      throw Commits.refusal(
+          table, "the partition transform " + field.transform() + " is not supported");
+    }
+    org.apache.iceberg.types.Type source = spec.schema().findType(field.sourceId());
+    return new Item(
+        path,
+        IcebergSchema.type(source, List.of()),
+        IcebergSchema.type(field.transform().getResultType(source), List.of()),
+        field.transform().isIdentity() && path.size() == 1
+            ? null
+            : (Function<Object, @Nullable Object>) field.transform().bind(source));
+  }
+
+  private static List<Integer> path(List<TableColumn> columns, int id) {
+    for (int i = 0; i < columns.size(); i++) {
+      List<Integer> rest = path(columns.get(i).children(), id);
+      if (columns.get(i).id() == id || !rest.isEmpty()) {
+        return Stream.concat(Stream.of(i), rest.stream()).toList();
+      }
+    }
+    return List.of();
+  }
+
+  List<Type> types() {
+    return items.stream().map(Item::result).toList();
+  }
+
+  UnaryOperator<Batch> newFunction(Allocator memory) {
+    List<ColumnBuilder> builders =
+        items.stream().map(item -> new ColumnBuilder(item.result(), memory)).toList();
+    return rows -> {
+      Column[] values = new Column[items.size()];
+      Arrays.setAll(values, i -> values(items.get(i), rows, builders.get(i)));
+      return new Batch(rows.size(), values);
+    };
+  }
+
+  private static Column values(Item item, Batch rows, ColumnBuilder builder) {
+    Column column = rows.column(item.path().getFirst());
+    if (item.transform() == null) {
+      return column;
+    }
+    builder.clear();
+    for (int row = 0; row < rows.size(); row++) {
+      Object source = item.source() == ScalarType.NULL ? null : source(item, column, row);
+      Object result = source == null ? null : item.transform().apply(source);
+      if (result instanceof Integer number) {
+        builder.appendLong(number);
+      } else {
+        Values.append(builder, IcebergValues.toTarn(item.result(), result));
+      }
+    }
+    return builder.build();
+  }
+
+  private static @Nullable Object source(Item item, Column column, int row) {
+    for (int level = 1; level < item.path().size() && !column.isNull(row); level++) {
+      row = column.slot(row);
+      column = column.base().children().get(item.path().get(level));
+    }
+    return IcebergValues.fromTarn(item.source(), Values.get(column, row));
+  }
+
+  /** A partition's values as the library has them. */
+  StructLike partition(List<@Nullable Object> values) {
+    PartitionData partition = new PartitionData(spec.partitionType());
+    for (int i = 0; i < items.size(); i++) {
+      partition.set(i, IcebergValues.fromTarn(items.get(i).result(), values.get(i)));
+    }
+    return partition;
+  }
+}

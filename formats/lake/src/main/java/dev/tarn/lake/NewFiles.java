@@ -1,0 +1,226 @@
+package dev.tarn.lake;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.parquet.write.ParquetOutput;
+import dev.tarn.parquet.write.StoredField;
+import dev.tarn.parquet.write.WriteOptions;
+import dev.tarn.parquet.write.WrittenFile;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.NewFile;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.TableFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one write, which closing removes unless a commit may have named them. Paths are as
+ * the table's metadata has them. Any thread may call it.
+ */
+public final class NewFiles implements AutoCloseable {
+  private static final String PREFIX = "tarn-";
+
+  /** What a process leaves that dies before a table's first commit: data files and manifests. */
+  private static final Pattern LEFT_OVER =
+      Pattern.compile(
+          PREFIX + "[0-9a-f-]{36}\\.parquet|(snap-[0-9a-f-]{40,}|[0-9a-f-]{36}-m\\d+)\\.avro");
+
+  private static final int LONGEST_FOLDER_NAME = 200;
+  private static final int LONGEST_PARTITION_PATH = 500;
+
+  private final TableFolder folder;
+  private final Queue<String> locations = new ConcurrentLinkedQueue<>();
+  private final Set<ParquetOutput> unfinished = ConcurrentHashMap.newKeySet();
+  private volatile boolean kept;
+
+  public NewFiles(TableFolder folder) {
+    this.folder = folder;
+  }
+
+  public TableFolder folder() {
+    return folder;
+  }
+
+  /** Fails if a table or other files are where a new table is to go. */
+  public static void requireVacant(Storage storage, String location) {
+    storage.checkWritable(location);
+    Entry existing = storage.find(location);
+    if (existing != null && !existing.isFolder()) {
+      throw occupied(location, "it is a file");
+    }
+    storage.walk(
+        location,
+        entry -> {
+          boolean hidden = entry.name().startsWith(".");
+          if (!hidden && !entry.isFolder() && !LEFT_OVER.matcher(entry.name()).matches()) {
+            throw occupied(
+                location,
+                TableFormat.detect(storage, location) == TableFormat.PARQUET
+                    ? "it holds other files, such as '" + entry.location() + "'"
+                    : "it holds a table already");
+          }
+          return !hidden && entry.isFolder();
+        });
+  }
+
+  /** The error for a location that is taken. */
+  public static TarnException occupied(String location, String reason) {
+    return new TarnException(
+        SqlState.DUPLICATE_TABLE, "Cannot create a table at '" + location + "': " + reason);
+  }
+
+  /**
+   * The folder of a partition's files. Nothing reads its name, so one that a store may find too
+   * long is done without.
+   */
+  public static String partitionFolder(String data, String escapedPath) {
+    boolean fits =
+        escapedPath.getBytes(StandardCharsets.UTF_8).length <= LONGEST_PARTITION_PATH
+            && Stream.of(escapedPath.split("/", -1))
+                .allMatch(
+                    name -> name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_FOLDER_NAME);
+    return fits && !escapedPath.isEmpty() ? Storage.resolve(data, escapedPath) : data;
+  }
+
+  /** A path in a folder that no other file has. */
+  public static String uniquePath(String parent, String extension) {
+    return Storage.resolve(parent, PREFIX + UUID.randomUUID() + "." + extension);
+  }
+
+  /** Starts a file whose path is unique. */
+  public NewFile create(String path) {
+    return folder.storage().create(claim(path), NewFile.Mode.REPLACE);
+  }
+
+  private String claim(String path) {
+    String location = folder.resolve(path);
+    locations.add(location);
+    return location;
+  }
+
+  /**
+   * Starts Parquet files in a folder.
+   *
+   * @param stored gives the columns of a batch that files hold
+   * @param done takes each finished file and its path, on any thread
+   */
+  public RowOutput parquet(
+      String parent,
+      List<StoredField> fields,
+      WriteOptions options,
+      UnaryOperator<Batch> stored,
+      BiConsumer<String, WrittenFile> done) {
+    ParquetOutput output = start(parent, fields, options, done);
+    return new RowOutput() {
+      @Override
+      public Part newPart(Allocator memory) {
+        return new StoredPart(output.newPart(memory), stored);
+      }
+
+      @Override
+      public void finish() {
+        output.finish();
+        end(output);
+      }
+    };
+  }
+
+  /** Writes all batches up to the first null as Parquet files in a folder. */
+  public void writeParquet(
+      String parent,
+      List<StoredField> fields,
+      WriteOptions options,
+      Supplier<@Nullable Batch> batches,
+      Allocator memory,
+      BiConsumer<String, WrittenFile> done) {
+    ParquetOutput output = start(parent, fields, options, done);
+    output.writeAll(batches, memory);
+    end(output);
+  }
+
+  private ParquetOutput start(
+      String parent,
+      List<StoredField> fields,
+      WriteOptions options,
+      BiConsumer<String, WrittenFile> done) {
+    ParquetOutput output =
+        new ParquetOutput(
+            folder.storage(),
+            fields,
+            options,
+            () -> claim(uniquePath(parent, "parquet")),
+            written -> done.accept(Storage.resolve(parent, written.file().name()), written));
+    unfinished.add(output);
+    return output;
+  }
+
+  private void end(ParquetOutput output) {
+    unfinished.remove(output);
+    output.close();
+  }
+
+  /**
+   * Runs the step that makes a commit visible. From then on the files stay, unless the step fails
+   * in a way that shows that it has changed nothing.
+   */
+  public void publish(Runnable step, Predicate<RuntimeException> changedNothing) {
+    kept = true;
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      kept = !changedNothing.test(e);
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    unfinished.forEach(ParquetOutput::close);
+    if (!kept) {
+      // A cancelled statement's thread is interrupted, and a store would then do nothing for it.
+      boolean interrupted = Thread.interrupted();
+      try {
+        locations.forEach(folder.storage()::delete);
+      } catch (TarnException _) {
+        // No reader sees the files that stay, and the statement has an error of its own to report.
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+  }
+
+  private record StoredPart(RowOutput.Part part, UnaryOperator<Batch> stored)
+      implements RowOutput.Part {
+    @Override
+    public void write(Batch rows) {
+      part.write(stored.apply(rows));
+    }
+
+    @Override
+    public void seal() {
+      part.seal();
+    }
+
+    @Override
+    public void append() {
+      part.append();
+    }
+  }
+}

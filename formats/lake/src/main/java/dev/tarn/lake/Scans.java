@@ -1,0 +1,22 @@
+package dev.tarn.lake;
+
+import dev.tarn.api.table.Domain;
+import dev.tarn.api.table.ScanRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** The scans of one table by one statement, which decide whose new rows conflict with its write. */
+public final class Scans {
+  private final Queue<Map<Integer, Domain>> domains = new ConcurrentLinkedQueue<>();
+
+  void add(ScanRequest request) {
+    domains.add(new Pruning(request).domains());
+  }
+
+  /** For each scan so far, the values that a row must have for it to matter. */
+  public List<Map<Integer, Domain>> domains() {
+    return List.copyOf(domains);
+  }
+}
