@@ -106,7 +106,7 @@ public class DecoderBenchmark {
     reader =
         new FlatReader(
             (Node.Leaf) footer.fields().getFirst(),
-            new ReadContext(file, memory, new Workspace(memory)));
+            new ReadContext(file, memory, new Workspace(memory, false)));
     Random random = new Random(1);
     int[] rows =
         IntStream.range(0, Batch.MAX_ROWS).filter(_ -> random.nextInt(100) < percent).toArray();

@@ -47,6 +47,14 @@ public final class Bitmaps {
     return (rows & 63) == 0 ? count : count + Long.bitCount(Slots.getLong(bitmap, whole) << -rows);
   }
 
+  /** Appends to {@code count} rows those of a word's set bits, and returns the new count. */
+  public static int list(long word, int firstRow, int[] rows, int count) {
+    for (; word != 0; word &= word - 1) {
+      rows[count++] = firstRow + Long.numberOfTrailingZeros(word);
+    }
+    return count;
+  }
+
   /** Writes {@code left & right} to {@code target}, which may be either of them. */
   public static void and(MemorySegment left, MemorySegment right, MemorySegment target, int rows) {
     for (int word = 0; word < words(rows); word++) {

@@ -16,6 +16,11 @@ public interface ScanContext {
   /** How many readers may run at once. */
   int threads();
 
+  /** Whether the setting of that name lets zstd be decompressed by native code. */
+  default boolean nativeZstd() {
+    return false;
+  }
+
   /** Adds to a figure that EXPLAIN ANALYZE shows, such as "row groups skipped". */
   void count(String figure, long amount);
 

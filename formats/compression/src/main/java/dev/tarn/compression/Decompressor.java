@@ -14,11 +14,38 @@ public final class Decompressor {
   private static final int DOES_NOT_FIT = -1;
 
   private final Codec codec;
-  private final Decoder decoder;
+  private final Method method;
+
+  /** Decompresses all of the input to the start of the output, and returns the length. */
+  interface Method {
+    int decompress(MemorySegment input, MemorySegment output);
+  }
 
   Decompressor(Codec codec, Decoder decoder) {
+    this(codec, (MemorySegment input, MemorySegment output) -> decode(decoder, input, output));
+  }
+
+  private Decompressor(Codec codec, Method method) {
     this.codec = codec;
-    this.decoder = decoder;
+    this.method = method;
+  }
+
+  /** A decompressor of zstd that calls native code. */
+  public static Decompressor nativeZstd() {
+    try {
+      return new Decompressor(Codec.ZSTD, new NativeZstd());
+    } catch (LinkageError | IllegalStateException e) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "native_zstd needs io.airlift:aircompressor-v3 on the class path, on Linux or macOS",
+          e);
+    }
+  }
+
+  private static int decode(Decoder decoder, MemorySegment input, MemorySegment output) {
+    OutputWindow window = new OutputWindow(output, decoder.history());
+    decoder.decode(new InputWindow(input), window);
+    return Math.toIntExact(window.flush().byteSize());
   }
 
   /**
@@ -64,12 +91,9 @@ public final class Decompressor {
     }
   }
 
-  /** Decompresses all of the input to the start of the output, and returns the length. */
   private int decompressInto(MemorySegment input, MemorySegment output) {
     try {
-      OutputWindow window = new OutputWindow(output, decoder.history());
-      decoder.decode(new InputWindow(input), window);
-      return Math.toIntExact(window.flush().byteSize());
+      return method.decompress(input, output);
     } catch (DamagedInput e) {
       if (DamagedInput.TOO_LONG.equals(e.getMessage())) {
         return DOES_NOT_FIT;

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
+import io.airlift.compress.v3.zstd.ZstdNativeDecompressor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -77,6 +79,20 @@ class DecompressorTest {
       assertArrayEquals(data, decompress(decompressor, compressed, data.length));
     }
     assertThat(refused).isGreaterThan(100);
+  }
+
+  @Test
+  void nativeZstdGivesTheSameBytesAndErrors() {
+    assumeTrue(ZstdNativeDecompressor.isEnabled());
+    Random random = new Random(6);
+    byte[] data = Samples.data(random, 300_000);
+    byte[] compressed = Samples.compress(Codec.ZSTD, data, random);
+    Decompressor zstd = Decompressor.nativeZstd();
+    assertArrayEquals(data, decompress(zstd, compressed, data.length));
+    assertThatThrownBy(() -> decompress(zstd, compressed, data.length - 1))
+        .hasMessageStartingWith("Damaged ZSTD");
+    assertThatThrownBy(() -> decompress(zstd, Arrays.copyOf(compressed, 99), data.length))
+        .hasMessageStartingWith("Damaged ZSTD");
   }
 
   @Test

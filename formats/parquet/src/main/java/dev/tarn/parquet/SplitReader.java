@@ -43,7 +43,7 @@ final class SplitReader implements Scan.Reader {
     Allocator memory = plan.context().memory();
     int batchSize = plan.context().batchSize();
     outputs = plan.request().columns().stream().mapToInt(Integer::intValue).toArray();
-    workspace = new Workspace(memory);
+    workspace = new Workspace(memory, plan.context().nativeZstd());
     pruner = new FilePruner(plan);
     filters =
         new FilterChain(

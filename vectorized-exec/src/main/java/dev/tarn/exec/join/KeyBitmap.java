@@ -85,9 +85,7 @@ final class KeyBitmap {
         int bit = (int) Math.min(Slots.getLong(keys, row) - origin, outside);
         hits = (hits >>> 1) | (Slots.getLong(words, bit >>> 6) >>> bit << 63);
       }
-      for (hits >>>= -end; hits != 0; hits &= hits - 1) {
-        selected[found++] = start + Long.numberOfTrailingZeros(hits);
-      }
+      found = Bitmaps.list(hits >>> -end, start, selected, found);
     }
     return found;
   }

@@ -46,9 +46,7 @@ public final class Selections {
     for (int start = 0; start < size; start += Long.SIZE) {
       long word = Slots.getLong(bitmap, start >>> 6) ^ (wanted ? 0 : -1);
       word &= size - start >= Long.SIZE ? -1 : (1L << size) - 1;
-      for (; word != 0; word &= word - 1) {
-        selected[count++] = start + Long.numberOfTrailingZeros(word);
-      }
+      count = Bitmaps.list(word, start, selected, count);
     }
     return count;
   }

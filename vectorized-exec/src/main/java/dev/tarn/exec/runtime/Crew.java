@@ -42,6 +42,7 @@ final class Crew {
   /** Called by worker 0 when it first has a core. */
   void begin() {
     members[0].startSlice();
+    stopwatch(0).setAlone(true);
   }
 
   void fail(Throwable cause) {
@@ -79,7 +80,9 @@ final class Crew {
     } catch (OutOfMemoryError noThread) {
       fail(noThread);
     }
+    stopwatch(0).setAlone(Math.min(count, width) <= 1);
     step.work(members[0]);
+    stopwatch(0).setAlone(true);
     await(0, () -> step.running == 0);
     checkCancelled();
   }

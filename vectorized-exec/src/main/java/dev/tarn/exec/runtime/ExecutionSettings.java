@@ -10,4 +10,9 @@ import java.time.ZoneId;
  * @param zone the session's time zone
  * @param start when the statement started, which {@code now()} returns
  */
-public record ExecutionSettings(int threads, int batchSize, ZoneId zone, Instant start) {}
+public record ExecutionSettings(
+    int threads, int batchSize, ZoneId zone, Instant start, boolean nativeZstd) {
+  public ExecutionSettings(int threads, int batchSize, ZoneId zone, Instant start) {
+    this(threads, batchSize, zone, start, false);
+  }
+}

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
 public final class OperatorProfile {
   private final LongAdder rows = new LongAdder();
   private final LongAdder nanos = new LongAdder();
+  private final LongAdder serialNanos = new LongAdder();
   private final Map<String, Long> figures = new TreeMap<>();
   private long peakBytes;
   private int runs;
@@ -29,6 +30,14 @@ public final class OperatorProfile {
     return nanos.sum();
   }
 
+  /**
+   * The part of {@link #nanos()} that more threads would not shorten: all but steps of several
+   * tasks.
+   */
+  public long serialNanos() {
+    return serialNanos.sum();
+  }
+
   /** The most memory that it held at once. */
   public synchronized long peakBytes() {
     return peakBytes;
@@ -43,8 +52,9 @@ public final class OperatorProfile {
     rows.add(count);
   }
 
-  void addNanos(long time) {
+  void addNanos(long time, boolean serial) {
     nanos.add(time);
+    serialNanos.add(serial ? time : 0);
   }
 
   synchronized void addRun(long bytes) {

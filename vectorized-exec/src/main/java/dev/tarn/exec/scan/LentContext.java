@@ -30,6 +30,11 @@ record LentContext(OperatorContext context) implements ScanContext {
   }
 
   @Override
+  public boolean nativeZstd() {
+    return context.settings().nativeZstd();
+  }
+
+  @Override
   public void count(String figure, long amount) {
     context.count(figure, amount);
   }

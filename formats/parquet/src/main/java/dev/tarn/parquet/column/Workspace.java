@@ -41,10 +41,12 @@ public final class Workspace {
   long loadNanos;
 
   private final Allocator memory;
+  private final boolean nativeZstd;
   private final Map<Codec, Decompressor> decompressors = new EnumMap<>(Codec.class);
   private MemorySegment compressed = MemorySegment.NULL;
 
-  public Workspace(Allocator memory) {
+  public Workspace(Allocator memory, boolean nativeZstd) {
+    this.nativeZstd = nativeZstd;
     this.memory = memory;
   }
 
@@ -70,7 +72,12 @@ public final class Workspace {
   }
 
   Decompressor decompressor(Codec codec) {
-    return decompressors.computeIfAbsent(codec, Codec::newDecompressor);
+    return decompressors.computeIfAbsent(
+        codec,
+        _ ->
+            nativeZstd && codec == Codec.ZSTD
+                ? Decompressor.nativeZstd()
+                : codec.newDecompressor());
   }
 
   static @Nullable Codec codec(CompressionCodec codec) {
