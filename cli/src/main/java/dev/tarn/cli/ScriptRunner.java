@@ -20,7 +20,7 @@ final class ScriptRunner {
   }
 
   void run(String sql) throws IOException {
-    for (Command command : session.prepare(sql)) {
+    for (Command command : session.parse(sql)) {
       try (Result result = command.execute()) {
         if (command.returnsRows()) {
           print(result);

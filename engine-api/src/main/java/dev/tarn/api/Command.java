@@ -1,7 +1,10 @@
 package dev.tarn.api;
 
+import dev.tarn.api.plan.Plan;
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +13,14 @@ import org.jspecify.annotations.Nullable;
 public interface Command {
   /** The number of {@code ?} marks. */
   int parameterCount();
+
+  /**
+   * The type that each mark's place in a query calls for, or the type NULL where it calls for none.
+   */
+  List<Type> parameterTypes();
+
+  /** Whether this is EXPLAIN, whose one column holds the parts of a text. */
+  boolean isExplain();
 
   /** Whether the result has columns, as those of a query, EXPLAIN or SHOW do. */
   boolean returnsRows();
@@ -27,10 +38,13 @@ public interface Command {
    */
   Result execute(List<? extends @Nullable Object> parameters, Duration timeout);
 
-  /** Starts a statement that has no parameters, with no time-out. */
-  default Result execute() {
-    return execute(List.of(), Duration.ZERO);
+  /** Starts the statement with no time-out. */
+  default Result execute(@Nullable Object... parameters) {
+    return execute(Arrays.<@Nullable Object>asList(parameters), Duration.ZERO);
   }
+
+  /** The optimized plan that a run of this query with these parameters would have. Nothing runs. */
+  Plan plan(List<? extends @Nullable Object> parameters);
 
   /** How far the oldest unfinished run of this command is, if there is one. Any thread may ask. */
   Optional<Progress> progress();

@@ -1,7 +1,10 @@
 package dev.tarn.api;
 
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.JavaTypes;
 import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,24 @@ public interface Result extends AutoCloseable {
 
   /** A value of the current row as {@code CAST(... AS VARCHAR)} writes it, or null for NULL. */
   @Nullable String text(int column);
+
+  /**
+   * The remaining rows as records, whose components take the columns of their names. Rows of one
+   * column can also be read as plain values, such as {@code String.class}. Closing the stream
+   * closes this result.
+   *
+   * @see JavaTypes
+   */
+  default <T> Stream<T> stream(Class<T> type) {
+    try {
+      return StreamSupport.stream(
+              new ResultSpliterator<T>(this, JavaTypes.fromRows(columns(), type)), false)
+          .onClose(this::close);
+    } catch (TarnException mismatch) {
+      close();
+      throw mismatch;
+    }
+  }
 
   /** The remaining rows, in the given allocator's memory. Closing the reader closes this result. */
   ArrowReader toArrow(BufferAllocator allocator);

@@ -1,5 +1,7 @@
 package dev.tarn.api;
 
+import dev.tarn.api.plan.Plan;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,24 @@ public interface Session extends AutoCloseable {
    */
   Result execute(String sql, @Nullable Object... parameters);
 
+  /** Parses one statement, to run it later or many times. */
+  default Command prepare(String sql) {
+    List<Command> commands = parse(sql);
+    if (commands.size() != 1) {
+      throw new TarnException(
+          SqlState.SYNTAX_ERROR,
+          "A prepared statement is one statement, and this text has " + commands.size());
+    }
+    return commands.getFirst();
+  }
+
   /** Parses statements that semicolons separate, and runs none of them. */
-  List<Command> prepare(String sql);
+  List<Command> parse(String sql);
+
+  /** The optimized plan of a query, which does not run. */
+  default Plan plan(String query, @Nullable Object... parameters) {
+    return prepare(query).plan(Arrays.<@Nullable Object>asList(parameters));
+  }
 
   /** Closes the results that are still open. */
   @Override

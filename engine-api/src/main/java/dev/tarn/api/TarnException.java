@@ -36,6 +36,14 @@ public final class TarnException extends RuntimeException {
     };
   }
 
+  /** A failure in the application's own code, which {@code what} names. */
+  public static TarnException ofUserCode(String what, Throwable failure) {
+    return failure instanceof TarnException own
+        ? own
+        : new TarnException(SqlState.USER_CODE_FAILED, what + " threw " + failure, failure);
+  }
+
+  /** The kind of failure. */
   public SqlState state() {
     return state;
   }

@@ -19,10 +19,14 @@ final class OpenResources<T> {
     this.closer = closer;
   }
 
-  synchronized T add(T resource) {
+  synchronized void checkOpen() {
     if (closed) {
       throw new TarnException(SqlState.CONNECTION_CLOSED, "The " + owner + " is closed");
     }
+  }
+
+  synchronized T add(T resource) {
+    checkOpen();
     open.add(resource);
     return resource;
   }

@@ -1,6 +1,7 @@
 package dev.tarn.engine;
 
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.Binder;
 import dev.tarn.planner.parser.Statement;
@@ -19,6 +20,11 @@ final class QueryCompiler {
   /** The columns of a query, the first of which get new names. */
   List<Field> columns(Statement.Query query, List<String> names) {
     return run.plan(() -> binder().bind(query, names).fields());
+  }
+
+  /** The types that a query calls for in the places of its NULL parameters. */
+  List<Type> parameterTypes(Statement.Query query) {
+    return run.plan(() -> binder().parameterTypes(query));
   }
 
   QueryPlan compile(Statement.Query query, List<String> names) {

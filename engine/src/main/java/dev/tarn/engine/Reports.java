@@ -1,7 +1,9 @@
 package dev.tarn.engine;
 
 import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.plan.Plan;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.engine.settings.Setting;
@@ -11,6 +13,7 @@ import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +34,22 @@ record Reports(Run run, QueryCompiler compiler) {
   }
 
   Result explain(Statement.Explain explain) {
-    if (!explain.format().equals("text")) {
-      throw TarnException.unsupported("EXPLAIN in the format " + explain.format());
-    }
-    QueryPlan plan = compiler.compile(explain.query(), List.of());
-    String text = explain.analyze() ? analyze(plan) : run.plan(plan::explain);
-    return report(explain, text.lines().map(List::of));
+    Function<Plan, Stream<String>> format =
+        switch (explain.format()) {
+          case "text" -> plan -> plan.toText().lines();
+          case "json" -> plan -> Stream.of(plan.toJson());
+          case "html" -> plan -> Stream.of(plan.toHtml());
+          default ->
+              throw new TarnException(
+                  SqlState.NOT_SUPPORTED,
+                  "EXPLAIN has no format " + explain.format() + ", only TEXT, JSON and HTML");
+        };
+    QueryPlan query = compiler.compile(explain.query(), List.of());
+    Plan plan = explain.analyze() ? analyze(query) : run.plan(query::explain);
+    return report(explain, run.plan(() -> format.apply(plan)).map(List::of));
   }
 
-  private String analyze(QueryPlan plan) {
+  private Plan analyze(QueryPlan plan) {
     Execution execution = run.start(plan.operator(), true);
     while (execution.next() != null) {
       // Only the profile is wanted.

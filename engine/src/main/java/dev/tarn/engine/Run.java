@@ -62,7 +62,9 @@ final class Run implements AutoCloseable {
             settings.get(Setting.THREADS),
             settings.get(Setting.BATCH_SIZE),
             settings.get(Setting.TIME_ZONE),
-            Instant.now().truncatedTo(ChronoUnit.MICROS));
+            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            false,
+            session.engine.userFunctions.snapshot());
     TarnEngine engine = session.engine;
     catalog =
         new StatementCatalog(

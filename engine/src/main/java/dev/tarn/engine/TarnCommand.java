@@ -3,12 +3,17 @@ package dev.tarn.engine;
 import dev.tarn.api.Command;
 import dev.tarn.api.Progress;
 import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.plan.Plan;
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.CatalogCommand;
 import dev.tarn.planner.parser.Statement;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +32,32 @@ final class TarnCommand implements Command {
   @Override
   public int parameterCount() {
     return statement.parameterCount();
+  }
+
+  @Override
+  public List<Type> parameterTypes() {
+    List<@Nullable Object> nulls = Collections.<@Nullable Object>nCopies(parameterCount(), null);
+    if (!(statement instanceof Statement.Query query)) {
+      return Collections.nCopies(parameterCount(), ScalarType.NULL);
+    }
+    try (Run run = session.newRun(this)) {
+      return compiler(run, nulls).parameterTypes(query);
+    }
+  }
+
+  @Override
+  public boolean isExplain() {
+    return statement instanceof Statement.Explain;
+  }
+
+  @Override
+  public Plan plan(List<? extends @Nullable Object> parameters) {
+    if (!(statement instanceof Statement.Query query)) {
+      throw new TarnException(SqlState.WRONG_OBJECT_TYPE, "Only a query has a plan");
+    }
+    try (Run run = session.newRun(this)) {
+      return run.plan(compiler(run, parameters).compile(query, List.of())::explain);
+    }
   }
 
   @Override

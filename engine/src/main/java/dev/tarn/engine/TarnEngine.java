@@ -4,25 +4,40 @@ import dev.tarn.api.Engine;
 import dev.tarn.api.Session;
 import dev.tarn.api.StorageLocation;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Services;
+import dev.tarn.api.table.Table;
+import dev.tarn.engine.arrow.ArrowImport;
 import dev.tarn.engine.catalog.Attachments;
+import dev.tarn.engine.catalog.GuardedTable;
+import dev.tarn.engine.catalog.Imports;
+import dev.tarn.engine.catalog.Relation;
 import dev.tarn.engine.catalog.Relations;
 import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.engine.catalog.UserFunctions;
 import dev.tarn.engine.settings.MemorySettings;
 import dev.tarn.engine.settings.Settings;
 import dev.tarn.exec.runtime.OwnThreads;
 import dev.tarn.exec.runtime.Scheduler;
+import dev.tarn.planner.binder.Binder;
 import dev.tarn.planner.parser.Statement;
 import dev.tarn.storage.Storage;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** What all sessions share. */
 public final class TarnEngine implements Engine {
@@ -41,6 +56,7 @@ public final class TarnEngine implements Engine {
   final Storage storage = new Storage();
   final Services services = new Services().with(Storage.class, storage);
   final TableFunctions functions;
+  final UserFunctions userFunctions = new UserFunctions();
   final Attachments attachments;
   final Guard guard;
   final Scheduler scheduler = new Scheduler();
@@ -69,7 +85,7 @@ public final class TarnEngine implements Engine {
   void runAtStart(String script) {
     try (TarnSession session = new TarnSession(this, _ -> {})) {
       guard.asApplication(
-          () -> session.prepare(script).forEach(command -> command.execute().finish()));
+          () -> session.parse(script).forEach(command -> command.execute().finish()));
       defaults = session.settings();
     }
   }
@@ -92,6 +108,51 @@ public final class TarnEngine implements Engine {
     } catch (RuntimeException failure) {
       throw TarnException.from(failure);
     }
+  }
+
+  @Override
+  public void register(String name, Table table) {
+    add(() -> new Relation.Own(name, new GuardedTable(name, table)));
+  }
+
+  @Override
+  public <R extends Record> void register(
+      String name, Class<R> type, Collection<? extends R> rows) {
+    add(() -> Imports.ofRecords(name, type, rows, pool));
+  }
+
+  @Override
+  public void register(String name, VectorSchemaRoot rows) {
+    add(() -> ArrowImport.table(name, rows, pool));
+  }
+
+  @Override
+  public void register(String name, ArrowReader rows) {
+    add(() -> ArrowImport.table(name, rows, pool));
+  }
+
+  private void add(Supplier<Relation> table) {
+    sessions.checkOpen();
+    try {
+      relations.create(table.get(), Statement.OnConflict.REPLACE);
+    } catch (RuntimeException failure) {
+      throw TarnException.from(failure);
+    }
+  }
+
+  @Override
+  public void register(UserFunction function) {
+    userFunctions.add(function);
+  }
+
+  @Override
+  public List<String> functionNames() {
+    return Stream.of(Binder.functionNames(), functions.names(), userFunctions.snapshot().keySet())
+        .flatMap(Set::stream)
+        .filter(name -> Character.isLetter(name.charAt(0)))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   @Override

@@ -32,7 +32,7 @@ final class TarnSession implements Session {
 
   @Override
   public Result execute(String sql, @Nullable Object... parameters) {
-    List<Command> commands = prepare(sql);
+    List<Command> commands = parse(sql);
     if (commands.isEmpty()) {
       throw new TarnException(SqlState.SYNTAX_ERROR, "The text holds no statement");
     }
@@ -41,7 +41,7 @@ final class TarnSession implements Session {
   }
 
   @Override
-  public List<Command> prepare(String sql) {
+  public List<Command> parse(String sql) {
     try (Run run = newRun(null)) {
       return run.plan(() -> Parser.parseScript(sql)).stream()
           .<Command>map(statement -> new TarnCommand(this, statement))

@@ -24,7 +24,7 @@ public final class TarnConnection extends AutoCommitConnection {
   }
 
   List<Command> parse(String sql) throws SQLException {
-    return SqlErrors.call(() -> session.prepare(sql));
+    return SqlErrors.call(() -> session.parse(sql));
   }
 
   void checkOpen() throws SQLException {
@@ -53,13 +53,7 @@ public final class TarnConnection extends AutoCommitConnection {
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
     checkOpen();
-    List<Command> commands = parse(sql);
-    if (commands.size() != 1) {
-      throw SqlErrors.of(
-          SqlState.SYNTAX_ERROR,
-          "A prepared statement is one statement, and this text has " + commands.size());
-    }
-    return new TarnPreparedStatement(this, commands.getFirst());
+    return new TarnPreparedStatement(this, SqlErrors.call(() -> session.prepare(sql)));
   }
 
   @Override

@@ -65,7 +65,7 @@ class LifecycleTest {
 
   @Test
   void closingTheEngineClosesAllThatItHandedOut() {
-    Command command = tarn.session().prepare(ENDLESS_ROWS).getFirst();
+    Command command = tarn.session().prepare(ENDLESS_ROWS);
     Result result = command.execute();
     result.next();
     tarn.close();
@@ -93,7 +93,7 @@ class LifecycleTest {
 
   @Test
   void aTimeOutStopsTheWork() {
-    Command command = tarn.session().prepare(ENDLESS_WORK).getFirst();
+    Command command = tarn.session().prepare(ENDLESS_WORK);
     assertFails(SqlState.QUERY_CANCELLED, () -> command.execute(List.of(), Duration.ofMillis(50)));
     assertThat(tarn.memoryInUse()).isZero();
     assertThat(tarn.rows("SELECT 1")).containsExactly("1");
@@ -101,7 +101,7 @@ class LifecycleTest {
 
   @Test
   void cancellingStopsOnlyItsOwnCommand() {
-    Command command = tarn.session().prepare(ENDLESS_ROWS).getFirst();
+    Command command = tarn.session().prepare(ENDLESS_ROWS);
     Result cancelled = command.execute();
     Result other = tarn.session().execute("SELECT * FROM range(100000)");
     command.cancel();
@@ -112,7 +112,7 @@ class LifecycleTest {
 
   @Test
   void anInterruptCancelsAndStaysSet() {
-    Command command = tarn.session().prepare(ENDLESS_WORK).getFirst();
+    Command command = tarn.session().prepare(ENDLESS_WORK);
     Thread.currentThread().interrupt();
     assertFails(SqlState.QUERY_CANCELLED, command::execute);
     assertThat(Thread.interrupted()).isTrue();

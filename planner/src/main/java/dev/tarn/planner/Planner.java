@@ -43,7 +43,7 @@ public final class Planner {
       LogicalPlan local =
           offloading.apply(Expander.run(query, folder), folder, disabledPasses, notes::add);
       LogicalPlan plan = Optimizer.run(local, folder, disabledPasses);
-      return new QueryPlan(query.fields(), plan, settings.zone(), List.copyOf(notes));
+      return new QueryPlan(query.fields(), plan, settings, List.copyOf(notes));
     }
   }
 }

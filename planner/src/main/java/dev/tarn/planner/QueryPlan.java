@@ -1,7 +1,9 @@
 package dev.tarn.planner;
 
+import dev.tarn.api.plan.Plan;
 import dev.tarn.api.type.Field;
 import dev.tarn.exec.runtime.Execution;
+import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.planner.explain.Explainer;
 import dev.tarn.planner.logical.LogicalPlan;
@@ -15,14 +17,15 @@ public final class QueryPlan {
   private final LogicalPlan plan;
   private final ZoneId zone;
   private final List<String> notes;
-  private final Lowering lowering = new Lowering();
+  private final Lowering lowering;
   private final Operator operator;
 
-  QueryPlan(List<Field> fields, LogicalPlan plan, ZoneId zone, List<String> notes) {
+  QueryPlan(List<Field> fields, LogicalPlan plan, ExecutionSettings settings, List<String> notes) {
     this.notes = notes;
     this.fields = fields;
     this.plan = plan;
-    this.zone = zone;
+    zone = settings.zone();
+    lowering = new Lowering(settings);
     operator = lowering.lower(plan);
   }
 
@@ -35,13 +38,13 @@ public final class QueryPlan {
     return operator;
   }
 
-  /** The optimized logical plan, as lines of text. */
-  public String explain() {
+  /** The optimized logical plan. */
+  public Plan explain() {
     return new Explainer(plan, zone).explain(notes);
   }
 
   /** The operators as they ran, in a profiled execution of {@link #operator()} that has ended. */
-  public String explainAnalyze(Execution execution) {
+  public Plan explainAnalyze(Execution execution) {
     return new Explainer(plan, zone).analyze(operator, lowering.origins(), execution);
   }
 }

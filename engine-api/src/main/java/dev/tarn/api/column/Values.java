@@ -40,6 +40,17 @@ public final class Values {
 
   private Values() {}
 
+  /** The class of a type's values. */
+  public static Class<?> javaClass(Type type) {
+    return switch (type.layout()) {
+      case LONG -> fromLong(type, 0).getClass();
+      case DOUBLE -> Double.class;
+      case INT128 -> fromInt128(type, 0, 0).getClass();
+      case VIEW -> type == ScalarType.BINARY ? byte[].class : String.class;
+      case LIST, STRUCT -> List.class;
+    };
+  }
+
   /** The value of one row. */
   public static @Nullable Object get(Column column, int row) {
     if (column.isNull(row)) {

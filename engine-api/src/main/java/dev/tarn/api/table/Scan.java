@@ -1,10 +1,30 @@
 package dev.tarn.api.table;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.type.Field;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a table, in numbered splits that threads read independently. */
 public interface Scan extends AutoCloseable {
+  /**
+   * A scan for a table that has its rows as objects. It tests no filter.
+   *
+   * @param columns all of the table's columns
+   * @param splits gives the rows of a split, each with a value for every column, as {@link
+   *     dev.tarn.api.column.Values} describes them. The stream is closed after use.
+   */
+  static Scan ofRows(
+      ScanRequest request,
+      List<Field> columns,
+      int splitCount,
+      IntFunction<Stream<? extends List<?>>> splits) {
+    return new RowScan(request, columns, splitCount, splits);
+  }
+
+  /** How many splits there are. They are numbered from 0. */
   int splitCount();
 
   /** A reader for one thread, which reads one split after another and reuses its memory. */

@@ -1,10 +1,12 @@
 package dev.tarn.engine.catalog;
 
+import dev.tarn.api.table.Table;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.planner.parser.Statement.ObjectKind;
 
 /** Something that CREATE has given a name. */
-public sealed interface Relation permits Relation.View, Relation.External, MemoryTable {
+public sealed interface Relation
+    permits Relation.View, Relation.External, Relation.Own, MemoryTable {
   /** The name, as CREATE spelled it. */
   String name();
 
@@ -14,6 +16,9 @@ public sealed interface Relation permits Relation.View, Relation.External, Memor
 
   /** Frees what the relation holds, once the queries that read it have ended. */
   default void drop() {}
+
+  /** A table of the application's own. */
+  record Own(String name, Table table) implements Relation {}
 
   /** A named query. */
   record View(String name, Catalog.View definition) implements Relation {}

@@ -125,6 +125,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     return switch (relation) {
       case Relation.View view -> view.definition();
       case Relation.External external -> external.source();
+      case Relation.Own own -> new Stored(own.table());
       case MemoryTable table -> new Stored(hold(table.snapshot()));
     };
   }
@@ -166,6 +167,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
       apart.listingColumns = true;
       return switch (relation) {
         case MemoryTable table -> table.fields();
+        case Relation.Own own -> own.table().columns();
         case Relation.View(var _, View view) ->
             new Binder(apart, settings, List.of()).bind(view.query(), view.columnNames()).fields();
         case Relation.External(var _, External source) ->

@@ -60,7 +60,7 @@ public final class TableFunctions {
             .formatted(format.function(), format.artifact()));
   }
 
-  Set<String> names() {
+  public Set<String> names() {
     return Collections.unmodifiableSet(byName.keySet());
   }
 

@@ -2,6 +2,7 @@ package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.aggregate.AggregateFunction;
 import dev.tarn.exec.aggregate.AggregateRegistry;
@@ -55,6 +56,16 @@ final class AggregateCalls {
     if (isGrouping(call.name())) {
       Functions.checkArgumentCount(call.name(), arguments.size(), 1, Long.SIZE - 1, node);
       return new BoundCall("grouping", ScalarType.BIGINT, arguments);
+    }
+    UserFunction own = scope.binding().userFunction(call.name());
+    if (own != null) {
+      return new BoundCall(
+          call.name(),
+          own.result(),
+          Functions.fit(own, arguments, node, scope),
+          clauses.distinct(),
+          clauses.filter() == null ? null : scope.bindCondition(clauses.filter()),
+          order);
     }
     AggregateFunction function;
     try {

@@ -6,6 +6,7 @@ import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.parser.Statement;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the queries of one statement into logical plans. */
@@ -17,11 +18,22 @@ public final class Binder {
 
   /** A binder for one execution: parameters become literals, and each table is opened once. */
   public Binder(Catalog catalog, ExecutionSettings settings, List<Parameter> parameters) {
-    root = Scope.root(new Binding(catalog, settings.zone(), parameters));
+    root = Scope.root(new Binding(catalog, settings, parameters));
   }
 
   public BoundQuery bind(Statement.Query query) {
     return bind(query, List.of());
+  }
+
+  /** The types that a query converts its parameters to, and otherwise their own. */
+  public List<Type> parameterTypes(Statement.Query query) {
+    bind(query);
+    return root.binding().expectedTypes();
+  }
+
+  /** The names of the built-in functions and operators, but for those that open a table. */
+  public static Set<String> functionNames() {
+    return Functions.names();
   }
 
   /** Binds a query, and renames its first columns. */

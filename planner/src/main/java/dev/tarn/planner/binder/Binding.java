@@ -1,11 +1,16 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.UserFunction;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.parser.Positions;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +34,9 @@ final class Binding {
   private record Lookup(List<String> name, Catalog.@Nullable View within) {}
 
   private final Catalog catalog;
-  private final ZoneId zone;
+  private final ExecutionSettings settings;
+  private final IdentityHashMap<Rex, Integer> marks = new IdentityHashMap<>();
+  private final Type[] expectedTypes;
   private final List<Binder.Parameter> parameters;
   private final Map<Lookup, Optional<Catalog.Entry>> entries = new HashMap<>();
   private final Map<OpenCall, Table> tables = new HashMap<>();
@@ -37,9 +44,10 @@ final class Binding {
   private int depth;
   private int size;
 
-  Binding(Catalog catalog, ZoneId zone, List<Binder.Parameter> parameters) {
+  Binding(Catalog catalog, ExecutionSettings settings, List<Binder.Parameter> parameters) {
     this.catalog = catalog;
-    this.zone = zone;
+    this.settings = settings;
+    expectedTypes = parameters.stream().map(Binder.Parameter::type).toArray(Type[]::new);
     this.parameters = parameters;
   }
 
@@ -48,7 +56,24 @@ final class Binding {
   }
 
   ZoneId zone() {
-    return zone;
+    return settings.zone();
+  }
+
+  /** The application's function of this name, if it has one. */
+  @Nullable UserFunction userFunction(String name) {
+    return settings.functions().get(name);
+  }
+
+  /** Notes that an expression, which may be a parameter, is converted to a type. */
+  void expect(Rex expression, Type type) {
+    Integer mark = marks.get(expression);
+    if (mark != null) {
+      expectedTypes[mark] = type;
+    }
+  }
+
+  List<Type> expectedTypes() {
+    return List.of(expectedTypes);
   }
 
   Optional<Catalog.Entry> find(List<String> name) {
@@ -82,7 +107,9 @@ final class Binding {
           SqlState.UNDEFINED_PARAMETER, "No value for parameter " + (node.getIndex() + 1), node);
     }
     Binder.Parameter parameter = parameters.get(node.getIndex());
-    return new Literal(parameter.type(), parameter.value());
+    Literal literal = new Literal(parameter.type(), parameter.value());
+    marks.put(literal, node.getIndex());
+    return literal;
   }
 
   /** Counts a node, and the level that it adds until {@link #leave()}. */

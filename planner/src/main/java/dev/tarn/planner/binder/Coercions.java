@@ -26,6 +26,7 @@ final class Coercions {
     if (operand.type().equals(type)) {
       return operand;
     }
+    scope.binding().expect(operand, type);
     checkCast(operand.type(), type, where);
     if (operand instanceof Literal literal) {
       Literal converted =

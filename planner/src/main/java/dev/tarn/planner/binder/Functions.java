@@ -2,6 +2,7 @@ package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
@@ -9,6 +10,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.AggregateRegistry;
 import dev.tarn.exec.function.FunctionRegistry;
 import dev.tarn.exec.function.Signature;
+import dev.tarn.exec.function.UserCalls;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
@@ -39,8 +41,13 @@ final class Functions {
     if (call.clauses().window() != null) {
       return WindowCalls.bind(call, call.clauses().window(), node, scope);
     }
-    if (AggregateCalls.isAggregate(name)) {
+    UserFunction own = scope.binding().userFunction(name);
+    if (AggregateCalls.isAggregate(name) || own instanceof UserFunction.Aggregate) {
       return AggregateCalls.bind(call, node, scope);
+    }
+    if (own != null) {
+      checkNoClauses(call, node);
+      return new Call(name, own.result(), fit(own, scope.bind(call.arguments()), node, scope));
     }
     checkPlainCall(call, node);
     if (SetReturning.isCalled(call, scope)) {
@@ -76,6 +83,16 @@ final class Functions {
       converted.add(Coercions.cast(argument, types.get(converted.size()), where, scope));
     }
     return converted;
+  }
+
+  /** The arguments of a call of the application's function, converted to its parameters. */
+  static List<Rex> fit(UserFunction function, List<Rex> arguments, SqlNode where, Scope scope) {
+    try {
+      UserCalls.checkArguments(function, Lists.map(arguments, Rexes::describe));
+    } catch (TarnException failure) {
+      throw Positions.locate(failure, where.getParserPosition());
+    }
+    return castAll(arguments, function.parameters(), where, scope);
   }
 
   static boolean hasMembers(Type type) {
@@ -150,10 +167,14 @@ final class Functions {
       throw Positions.error(SqlState.WINDOWING_ERROR, name + " needs an OVER clause", node);
     }
     checkKnown(name, node);
+    checkNoClauses(call, node);
+  }
+
+  private static void checkNoClauses(Invocation call, SqlNode node) {
     if (!call.clauses().equals(Clauses.NONE)) {
       throw Positions.error(
           SqlState.WRONG_OBJECT_TYPE,
-          name + " is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER",
+          call.name() + " is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER",
           node);
     }
   }
@@ -165,13 +186,17 @@ final class Functions {
         || Generators.NAMES.contains(name)) {
       return;
     }
-    Set<String> names = new TreeSet<>(FunctionRegistry.names());
-    List.of(SPECIAL_FORMS, Generators.NAMES, AggregateRegistry.names(), WindowCalls.NAMES)
-        .forEach(names::addAll);
     throw Positions.error(
         SqlState.UNDEFINED_FUNCTION,
         "Unknown function " + Positions.quote(name),
         node,
-        Spelling.suggest(name, names));
+        Spelling.suggest(name, names()));
+  }
+
+  static Set<String> names() {
+    Set<String> names = new TreeSet<>(FunctionRegistry.names());
+    List.of(SPECIAL_FORMS, Generators.NAMES, AggregateRegistry.names(), WindowCalls.NAMES)
+        .forEach(names::addAll);
+    return names;
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.aggregate.AggregateRegistry;
 import dev.tarn.planner.logical.Rex;
@@ -64,8 +65,11 @@ final class WindowCalls {
       }
       return builtIn(name, scope.bind(call.arguments()), node, scope);
     }
-    if (!AggregateRegistry.names().contains(name) || AggregateCalls.isGrouping(name)) {
-      Functions.checkKnown(name, node);
+    UserFunction own = scope.binding().userFunction(name);
+    if (!AggregateRegistry.names().contains(name) && !(own instanceof UserFunction.Aggregate)) {
+      if (own == null) {
+        Functions.checkKnown(name, node);
+      }
       throw Positions.error(SqlState.WRONG_OBJECT_TYPE, name + " is not a window function", node);
     }
     return AggregateCalls.resolve(call, node, scope);

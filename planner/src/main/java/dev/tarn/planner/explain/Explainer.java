@@ -1,27 +1,26 @@
 package dev.tarn.planner.explain;
 
+import dev.tarn.api.plan.Plan;
 import dev.tarn.exec.runtime.Execution;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorProfile;
 import dev.tarn.planner.estimate.Estimator;
-import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rows;
+import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
-/** Writes the text of EXPLAIN and EXPLAIN ANALYZE for one plan. */
+/** Describes one plan for EXPLAIN and EXPLAIN ANALYZE. */
 public final class Explainer {
-  private static final double KIB = 1024;
-
   private final LogicalPlan plan;
   private final NodeText text;
   private final Estimator estimator = new Estimator();
@@ -31,33 +30,40 @@ public final class Explainer {
     text = new NodeText(plan, zone);
   }
 
-  /** The logical tree, then that of each CTE, and then some notes. */
-  public String explain(List<String> notes) {
-    List<String> lines = tree(plan.root()).lines();
-    for (Cte cte : plan.ctes()) {
-      String heading = "CTE " + cte.name() + ", computed once";
-      lines.addAll(new TextTree(heading, List.of(), List.of(tree(cte.plan()))).lines());
-    }
-    notes.forEach(note -> lines.add(SqlText.printable(note)));
-    return String.join("\n", lines);
+  /** The logical tree, and that of each CTE. */
+  public Plan explain(List<String> notes) {
+    List<Plan.Node> ctes =
+        Lists.map(
+            plan.ctes(),
+            cte ->
+                heading(
+                    "CTE",
+                    SqlText.printable(cte.name()) + ", computed once",
+                    Optional.empty(),
+                    List.of(tree(cte.plan()))));
+    return new Plan(tree(plan.root()), ctes, Lists.map(notes, SqlText::printable));
   }
 
-  private TextTree tree(Rel node) {
-    String heading = heading(NodeText.name(node), node) + "  (" + estimate(node) + ")";
-    return new TextTree(heading, text.details(node), Lists.map(node.inputs(), this::tree));
+  private Plan.Node tree(Rel node) {
+    return describe(
+        NodeText.name(node), node, Optional.empty(), Lists.map(node.inputs(), this::tree));
   }
 
-  private String heading(String name, Rel node) {
-    return (name + " " + text.subject(node)).stripTrailing();
+  private Plan.Node describe(
+      String name, Rel node, Optional<Plan.Actual> actual, List<Plan.Node> inputs) {
+    long rows = Rows.isEmpty(node) ? 0 : Math.round(estimator.rows(node));
+    return new Plan.Node(
+        name,
+        SqlText.printable(text.subject(node)),
+        Lists.map(text.details(node), SqlText::printable),
+        OptionalLong.of(rows),
+        actual,
+        inputs);
   }
 
-  private String estimate(Rel node) {
-    double rows = Rows.isEmpty(node) ? 0 : estimator.rows(node);
-    return "~" + rowCount(Math.round(rows));
-  }
-
-  private static String rowCount(long rows) {
-    return String.format(Locale.ROOT, rows == 1 ? "%,d row" : "%,d rows", rows);
+  private static Plan.Node heading(
+      String name, String subject, Optional<Plan.Actual> actual, List<Plan.Node> inputs) {
+    return new Plan.Node(name, subject, List.of(), OptionalLong.empty(), actual, inputs);
   }
 
   /**
@@ -65,51 +71,30 @@ public final class Explainer {
    *
    * @param origins the node that each operator completes; helpers below it have none
    */
-  public String analyze(Operator root, Map<Operator, Rel> origins, Execution execution) {
+  public Plan analyze(Operator root, Map<Operator, Rel> origins, Execution execution) {
     Set<Operator> shown = Collections.newSetFromMap(new IdentityHashMap<>());
-    return String.join("\n", tree(root, origins, execution, shown).lines());
+    return new Plan(tree(root, origins, execution, shown), List.of(), List.of());
   }
 
-  private TextTree tree(
+  private Plan.Node tree(
       Operator operator, Map<Operator, Rel> origins, Execution execution, Set<Operator> shown) {
+    String name = SqlText.printable(operator.name());
     if (!shown.add(operator)) {
-      return new TextTree(operator.name() + ", shown above", List.of(), List.of());
+      return heading(name + ", shown above", "", Optional.empty(), List.of());
     }
-    Rel node = origins.get(operator);
     OperatorProfile profile = execution.profile(operator);
-    String heading = operator.name();
-    List<String> details = new ArrayList<>();
-    if (node != null) {
-      heading = heading(heading, node);
-      details.addAll(text.details(node));
-    }
-    heading += "  (" + measurements(profile) + (node == null ? "" : "; " + estimate(node)) + ")";
-    if (!profile.figures().isEmpty()) {
-      details.add(
-          String.join(
-              ", ",
-              Lists.map(
-                  profile.figures().entrySet(),
-                  each -> String.format(Locale.ROOT, "%s: %,d", each.getKey(), each.getValue()))));
-    }
-    return new TextTree(
-        heading,
-        details,
-        Lists.map(operator.inputs(), each -> tree(each, origins, execution, shown)));
-  }
-
-  private static String measurements(OperatorProfile profile) {
-    if (profile.runs() == 0) {
-      return "not run";
-    }
-    double kibibytes = profile.peakBytes() / KIB;
-    return String.format(
-        Locale.ROOT,
-        "%s, %.1f ms, %.1f %s%s",
-        rowCount(profile.rows()),
-        profile.nanos() / 1e6,
-        kibibytes < KIB ? kibibytes : kibibytes / KIB,
-        kibibytes < KIB ? "KiB" : "MiB",
-        profile.runs() > 1 ? ", " + profile.runs() + " runs" : "");
+    var actual =
+        Optional.of(
+            new Plan.Actual(
+                profile.runs(),
+                profile.rows(),
+                Duration.ofNanos(profile.nanos()),
+                Duration.ofNanos(profile.serialNanos()),
+                profile.peakBytes(),
+                profile.figures()));
+    List<Plan.Node> inputs =
+        Lists.map(operator.inputs(), each -> tree(each, origins, execution, shown));
+    Rel node = origins.get(operator);
+    return node == null ? heading(name, "", actual, inputs) : describe(name, node, actual, inputs);
   }
 }

@@ -10,6 +10,7 @@ import dev.tarn.exec.relational.UnionAllOperator;
 import dev.tarn.exec.relational.UnnestOperator;
 import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.relational.WorkingTable;
+import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.scan.ScanOperator;
 import dev.tarn.exec.sort.SortOperator;
@@ -56,7 +57,13 @@ public final class Lowering {
   private final Map<Cte, Shared> shared = new HashMap<>();
   private final Map<Object, WorkingTable> workingTables = new HashMap<>();
 
+  private final MeasureLowering measures;
+
   private record Shared(SharedPlan plan, Lowered input) {}
+
+  public Lowering(ExecutionSettings settings) {
+    measures = new MeasureLowering(settings.functions());
+  }
 
   public Operator lower(LogicalPlan plan) {
     return exactly(plan.root(), plan.columns());
@@ -84,10 +91,9 @@ public final class Lowering {
           case Join join ->
               new JoinLowering(join, lower(join.left(), needed), lower(join.right(), needed))
                   .lower(wanted);
-          case Aggregate aggregate ->
-              MeasureLowering.aggregate(aggregate, lower(node.input(), needed));
+          case Aggregate aggregate -> measures.aggregate(aggregate, lower(node.input(), needed));
           case Window window ->
-              MeasureLowering.window(window, lower(node.input(), needed), passedOn(node, wanted));
+              measures.window(window, lower(node.input(), needed), passedOn(node, wanted));
           case Sort sort -> sort(sort, lower(node.input(), needed), passedOn(node, wanted));
           case Limit limit -> limit(limit, wanted);
           case Unnest unnest -> unnest(unnest, lower(node.input(), needed), passedOn(node, wanted));

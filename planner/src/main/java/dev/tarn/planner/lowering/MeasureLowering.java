@@ -1,8 +1,9 @@
 package dev.tarn.planner.lowering;
 
+import dev.tarn.api.UserFunction;
 import dev.tarn.exec.aggregate.AggregateCall;
-import dev.tarn.exec.aggregate.AggregateRegistry;
 import dev.tarn.exec.aggregate.HashAggregate;
+import dev.tarn.exec.aggregate.UserAggregates;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.sort.GroupTopNOperator;
 import dev.tarn.exec.sort.RankKind;
@@ -19,13 +20,18 @@ import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /** Makes the operators for aggregates and windows. */
 final class MeasureLowering {
-  private MeasureLowering() {}
+  private final Map<String, UserFunction> functions;
 
-  static Lowered aggregate(Aggregate aggregate, Lowered rows) {
+  MeasureLowering(Map<String, UserFunction> functions) {
+    this.functions = functions;
+  }
+
+  Lowered aggregate(Aggregate aggregate, Lowered rows) {
     Lowered input = rows.including(aggregate.expressions());
     List<Integer> keys = input.positionsOf(aggregate.keys());
     List<AggregateCall> calls = Lists.map(aggregate.measures(), measure -> call(measure, input));
@@ -40,9 +46,10 @@ final class MeasureLowering {
         aggregate.outputs());
   }
 
-  private static AggregateCall call(Measure measure, Lowered input) {
+  private AggregateCall call(Measure measure, Lowered input) {
     return new AggregateCall(
-        AggregateRegistry.resolve(measure.function(), Lists.map(measure.arguments(), Rex::type)),
+        UserAggregates.resolve(
+            measure.function(), Lists.map(measure.arguments(), Rex::type), functions),
         input.positionsOf(measure.arguments()),
         measure.distinct(),
         measure.filter() == null ? AggregateCall.NO_FILTER : input.position(measure.filter()),
@@ -53,7 +60,7 @@ final class MeasureLowering {
                     input.position(key.variable()), key.descending(), key.nullsFirst())));
   }
 
-  static Lowered window(Window window, Lowered rows, List<Variable> kept) {
+  Lowered window(Window window, Lowered rows, List<Variable> kept) {
     Lowered input = rows.including(window.expressions());
     List<Integer> partition = input.positionsOf(window.partition());
     List<SortKey> order = input.sortKeys(window.order());
@@ -69,7 +76,7 @@ final class MeasureLowering {
         Lists.concat(kept, Lists.map(window.items(), item -> item.measure().result())));
   }
 
-  private static WindowCall call(Window.Item item, Lowered input) {
+  private WindowCall call(Window.Item item, Lowered input) {
     Measure measure = item.measure();
     String function = measure.function();
     IntUnaryOperator argument =

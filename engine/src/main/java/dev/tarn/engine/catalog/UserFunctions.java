@@ -1,0 +1,41 @@
+package dev.tarn.engine.catalog;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
+import dev.tarn.planner.binder.Binder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The functions that the application has registered. A name keeps its function, so plans stay
+ * valid.
+ */
+public final class UserFunctions {
+  private volatile Map<String, UserFunction> byName = Map.of();
+
+  /** The functions as they are now, by their names in lower case. */
+  public Map<String, UserFunction> snapshot() {
+    return byName;
+  }
+
+  public synchronized void add(UserFunction function) {
+    String name = Relations.fold(function.name());
+    if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "A function's name is one word, and \"" + function.name() + "\" is not");
+    }
+    if (byName.containsKey(name) || Binder.functionNames().contains(name)) {
+      throw new TarnException(
+          SqlState.DUPLICATE_FUNCTION, "The function " + name + " exists already");
+    }
+    // An aggregate's classes are checked now, and not in the first query that calls it.
+    Objects.requireNonNull(function.parameters());
+    Objects.requireNonNull(function.result());
+    Map<String, UserFunction> all = new HashMap<>(byName);
+    all.put(name, function);
+    byName = Map.copyOf(all);
+  }
+}
