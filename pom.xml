@@ -28,6 +28,10 @@
     <module>testkit</module>
     <module>engine</module>
     <module>formats/fixtures</module>
+    <module>remote/sql</module>
+    <module>remote/fixtures</module>
+    <module>remote/jdbc</module>
+    <module>remote/spark</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>bom</module>
@@ -120,6 +124,26 @@
         <groupId>dev.tarn</groupId>
         <artifactId>tarn</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-remote-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-remote-fixtures</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-database</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.13</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -46,6 +46,15 @@
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-fixtures</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-remote-fixtures</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-database</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
   <build>
     <finalName>benchmarks</finalName>

@@ -93,6 +93,17 @@
     </resources>
     <plugins>
       <plugin>
+        <!-- Other modules' tests use TestEngine and the random queries. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <subpackages>dev.tarn.jdbc</subpackages>

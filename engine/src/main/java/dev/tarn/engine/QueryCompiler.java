@@ -6,6 +6,7 @@ import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.Binder;
 import dev.tarn.planner.parser.Statement;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Binds and plans the query of one run. */
 final class QueryCompiler {
@@ -34,6 +35,11 @@ final class QueryCompiler {
   /** A plan that gives the new rows, with all of the table's columns. */
   QueryPlan compile(Statement.Insert insert, List<Field> tableColumns) {
     return run.plan(() -> run.optimize(binder().bindInsert(insert, tableColumns)));
+  }
+
+  /** Runs a query that has a row. */
+  List<@Nullable Object> firstRow(Statement.Query query) {
+    return run.plan(() -> run.catalog.run(binder().bind(query, List.of())).getFirst());
   }
 
   private Binder binder() {

@@ -179,7 +179,7 @@ final class Run implements AutoCloseable {
     }
   }
 
-  private void checkCancelled() {
+  void checkCancelled() {
     TarnException reason = stopped;
     if (reason != null) {
       throw reason;

@@ -114,6 +114,7 @@ final class TarnCommand implements Command {
       case Statement.CreateTableAs create -> changes.createTableAs(create);
       case Statement.RegisterTable register -> changes.registerTable(register);
       case Statement.Insert insert -> changes.insert(insert);
+      case Statement.CallProcedure call -> Procedures.call(call, run, compiler);
       case Statement.Drop drop -> changes.drop(drop);
     };
   }

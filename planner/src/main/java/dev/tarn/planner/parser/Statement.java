@@ -106,6 +106,19 @@ public sealed interface Statement {
     }
   }
 
+  /**
+   * CALL.
+   *
+   * @param name the procedure in lower case
+   * @param arguments a query of one row
+   */
+  record CallProcedure(String name, Query arguments) implements Statement {
+    @Override
+    public int parameterCount() {
+      return arguments.parameterCount();
+    }
+  }
+
   record Drop(ObjectKind kind, List<String> name, boolean ifExists) implements Statement {}
 
   /** A statement about catalogs, schemas or storage locations. */

@@ -17,7 +17,6 @@ final class SyntaxErrors {
       Set.of(
           "ALTER",
           "BEGIN",
-          "CALL",
           "COMMIT",
           "COPY",
           "DELETE",

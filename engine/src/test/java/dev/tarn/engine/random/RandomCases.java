@@ -1,0 +1,23 @@
+package dev.tarn.engine.random;
+
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The random tables and queries, for tests that compare two ways of running them. */
+public final class RandomCases {
+  private RandomCases() {}
+
+  /** The statements that make or replace the tables. */
+  public static List<String> tables(long seed) {
+    return RandomTables.statements(seed);
+  }
+
+  public static String query(long seed) {
+    return Shrinker.plain(RandomQueries.generate(seed));
+  }
+
+  /** The shortest form of a seed's query that still shows a fault. */
+  public static String shrink(long seed, Predicate<String> isFaulty) {
+    return Shrinker.shrink(RandomQueries.generate(seed), isFaulty);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.remote.jdbc;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.Attachment;
+import dev.tarn.remote.split.RemoteErrors;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+
+/** Opens connections to one database, and words its errors without its secrets. */
+public final class Connector {
+  private static final String POSTGRES = "jdbc:postgresql:";
+  private static final Pattern SECRET_IN_URL =
+      Pattern.compile("(?i)(?:password|pwd|token|secret)=([^&;]+)|//[^/:@]*:([^/]+)@");
+
+  private final String name;
+  private final Object source;
+  private final Properties properties = new Properties();
+  private final List<String> secrets = new ArrayList<>();
+
+  Connector(Attachment attachment) {
+    name = attachment.name();
+    source =
+        attachment.source() instanceof String url ? withoutParameters(url) : attachment.source();
+    for (String key : List.of("user", "password")) {
+      String value = attachment.options().get(key);
+      if (value != null) {
+        properties.setProperty(key, value);
+      }
+    }
+    secrets.add(properties.getProperty("password", ""));
+    secrets.removeIf(String::isEmpty);
+  }
+
+  /** PostgreSQL's driver logs a URL that it cannot read, so that one's secrets go beside it. */
+  private String withoutParameters(String url) {
+    if (!url.startsWith("jdbc:")) {
+      throw invalid("must be a JDBC URL, such as jdbc:postgresql://host/database");
+    }
+    secrets.add(url);
+    SECRET_IN_URL
+        .matcher(url)
+        .results()
+        .forEach(found -> secrets.add(Objects.requireNonNullElse(found.group(1), found.group(2))));
+    if (!url.startsWith(POSTGRES)) {
+      return url;
+    }
+    String[] parts = url.split("\\?", 2);
+    if (parts[0].contains("@")) {
+      throw invalid("has a user before its host. Give the options user and password instead");
+    }
+    for (String parameter : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
+      String[] pair = parameter.split("=", 2);
+      try {
+        properties.setProperty(
+            pair[0], pair.length == 1 ? "" : URLDecoder.decode(pair[1], StandardCharsets.UTF_8));
+      } catch (IllegalArgumentException _) {
+        throw invalid("has a % in a parameter that is no escape");
+      }
+    }
+    properties.putIfAbsent("ApplicationName", "Tarn");
+    properties.putIfAbsent("tcpKeepAlive", "true");
+    return parts[0];
+  }
+
+  private TarnException invalid(String problem) {
+    return new TarnException(
+        SqlState.INVALID_PARAMETER_VALUE, "The address of \"%s\" %s".formatted(name, problem));
+  }
+
+  /** What queries call the database. */
+  public String name() {
+    return name;
+  }
+
+  Connection open() {
+    try {
+      return switch (source) {
+        case DataSource pool when properties.containsKey("user") ->
+            pool.getConnection(properties.getProperty("user"), properties.getProperty("password"));
+        case DataSource pool -> pool.getConnection();
+        default -> DriverManager.getConnection(source.toString(), (Properties) properties.clone());
+      };
+    } catch (SQLException | RuntimeException e) {
+      // Drivers quote their URL when they cannot connect, so the cause is left out too.
+      String message = String.valueOf(e.getMessage());
+      for (String secret : secrets) {
+        message = message.replace(secret, "***");
+      }
+      boolean denied =
+          e instanceof SQLException refusal
+              && String.valueOf(refusal.getSQLState()).startsWith("28");
+      throw new TarnException(
+          denied ? SqlState.ACCESS_DENIED : SqlState.UNREACHABLE,
+          "Cannot connect to \"%s\": %s".formatted(name, message));
+    }
+  }
+
+  public TarnException error(SQLException cause) {
+    SqlState state = RemoteErrors.state(cause.getSQLState());
+    String subject =
+        state == SqlState.CONNECTION_LOST
+            ? "The connection to \"%s\" was lost: "
+            : "The database \"%s\" reports: ";
+    return new TarnException(state, subject.formatted(name) + cause.getMessage(), cause);
+  }
+}

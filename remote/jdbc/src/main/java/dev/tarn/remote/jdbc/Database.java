@@ -1,0 +1,106 @@
+package dev.tarn.remote.jdbc;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.Catalogs;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableFunction;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.remote.jdbc.postgres.PostgresDialect;
+import dev.tarn.remote.split.RemoteEngine;
+import dev.tarn.remote.sql.Refusal;
+import dev.tarn.remote.sql.Source;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A database as one statement sees it: all that the statement reads goes through one transaction.
+ */
+public abstract class Database implements CatalogView, RemoteEngine {
+  private final Connector connector;
+
+  protected Database(Connector connector) {
+    this.connector = connector;
+  }
+
+  protected final Connector connector() {
+    return connector;
+  }
+
+  protected abstract Link link();
+
+  /** Opens a table by its name in the database's SQL. */
+  protected abstract Table open(String description, String schema, String table);
+
+  /** The rows of a query in the database's own SQL. */
+  protected abstract Table query(String sql);
+
+  @Override
+  public final String name() {
+    return connector.name();
+  }
+
+  @Override
+  public final Table open(String schema, String table, Map<String, Object> travel) {
+    if (!travel.isEmpty()) {
+      throw TarnException.unsupported("AS OF on a table in a JDBC database");
+    }
+    return open(name() + "." + schema + "." + table, schema, table);
+  }
+
+  @Override
+  public final Source source(TableScan scan) {
+    if (scan.table() instanceof DatabaseTable table && table.database() == this) {
+      return table.source();
+    }
+    throw new Refusal("the table " + scan.name());
+  }
+
+  /** Runs statements in the database's own SQL, in a transaction apart. */
+  final void execute(String sql, Runnable checkCancelled) {
+    try (Link own = new Link(connector)) {
+      own.useCancellably(
+          connection -> {
+            // The text may hold what cannot run in a transaction, or start its own.
+            connection.setAutoCommit(true);
+            try (Statement statement = own.statement(connection)) {
+              if (dialect() instanceof PostgresDialect) {
+                statement.setEscapeProcessing(false);
+              }
+              statement.execute(sql);
+            } finally {
+              if (!connection.isClosed()) {
+                connection.setAutoCommit(false);
+              }
+            }
+          },
+          checkCancelled);
+    }
+  }
+
+  @Override
+  public final void close() {
+    link().close();
+  }
+
+  /** The database that a call of {@code function('name', 'SQL')} names. */
+  static Database of(TableFunction.Call call) {
+    List<Object> arguments = call.arguments();
+    if (arguments.size() != 2
+        || !call.options().isEmpty()
+        || !(arguments.get(0) instanceof String name)
+        || !(arguments.get(1) instanceof String)) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          call.name() + " takes two texts: the name of an attached database, and SQL");
+    }
+    if (call.services().get(Catalogs.class).view(name) instanceof Database database) {
+      return database;
+    }
+    throw new TarnException(
+        SqlState.WRONG_OBJECT_TYPE,
+        "%s needs a JDBC database, which \"%s\" is not".formatted(call.name(), name));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.tarn.remote.jdbc;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.ColumnStatistics;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.api.type.Field;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.offload.Offloader;
+import dev.tarn.planner.offload.RemoteTable;
+import dev.tarn.remote.split.RemoteEngine;
+import dev.tarn.remote.sql.Select;
+import dev.tarn.remote.sql.SelectWriter;
+import dev.tarn.remote.sql.Source;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A table, view or query of a database. Its own scan reads all rows: what the database computes is
+ * decided over the whole plan.
+ *
+ * @param statistics of each column, or empty
+ * @param loader starts a write that adds rows
+ */
+public record DatabaseTable(
+    Database database,
+    String description,
+    List<Field> columns,
+    Source source,
+    double rowCount,
+    List<ColumnStatistics> statistics,
+    Function<WriteRequest, TableWrite> loader)
+    implements RemoteTable, WritableTable {
+  @Override
+  public Offloader offloader() {
+    return database;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return statistics.isEmpty() ? ColumnStatistics.UNKNOWN : statistics.get(column);
+  }
+
+  @Override
+  public Scan scan(ScanRequest request) {
+    SelectWriter writer = new SelectWriter(database.dialect());
+    List<Variable> variables = Variable.of("", columns);
+    Select all = writer.table(source, variables);
+    String sql = writer.query(all, Lists.map(request.columns(), variables::get));
+    return database.scan(
+        new RemoteEngine.RemoteQuery(
+            sql, Lists.map(request.columns(), columns::get), all.sources()),
+        request);
+  }
+
+  @Override
+  public TableWrite write(WriteRequest request) {
+    if (request.kind() != WriteRequest.Kind.APPEND) {
+      throw TarnException.unsupported(
+          "Any change but INSERT INTO on " + description + ", other than through remote_execute,");
+    }
+    return loader.apply(request);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tarn.remote.jdbc;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.AttachedCatalog;
+import dev.tarn.api.catalog.Attachment;
+import dev.tarn.api.catalog.CatalogType;
+import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.remote.jdbc.postgres.PostgresDatabase;
+import dev.tarn.remote.jdbc.standard.StandardDatabase;
+import dev.tarn.storage.Storage;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+
+/** {@code ATTACH … (TYPE jdbc)}, with a URL or a {@link DataSource}. */
+public final class JdbcCatalogType implements CatalogType {
+  private static final List<String> OPTIONS =
+      List.of("user", "password", "schema", "numeric", "dialect");
+  private static final String STANDARD = "standard";
+
+  @Override
+  public String name() {
+    return "jdbc";
+  }
+
+  @Override
+  public boolean accepts(Object source) {
+    return source instanceof DataSource;
+  }
+
+  @Override
+  public AttachedCatalog attach(Attachment attachment) {
+    Map<String, String> options = attachment.options();
+    for (String option : options.keySet()) {
+      if (!OPTIONS.contains(option)) {
+        throw invalid(
+            "A JDBC database has no option \"%s\", only %s. The driver's own go in the URL"
+                .formatted(option, String.join(", ", OPTIONS)));
+      }
+    }
+    if (!options.getOrDefault("dialect", STANDARD).equalsIgnoreCase(STANDARD)) {
+      throw invalid("The option dialect takes only 'standard'");
+    }
+    if (attachment.source() instanceof String
+        && attachment.services().get(Storage.class).restrictions().allowed() != null) {
+      // A driver's URL can name any host or file, and some run scripts.
+      throw new TarnException(
+          SqlState.ACCESS_DENIED,
+          "Cannot attach a JDBC URL once allowed_locations is set. Attach it before, or as a DataSource");
+    }
+    Type numeric =
+        Optional.ofNullable(options.get("numeric")).map(JdbcCatalogType::numericType).orElse(null);
+    Connector connector = new Connector(attachment);
+    try (Connection connection = connector.open()) {
+      boolean postgres =
+          !options.containsKey("dialect")
+              && connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
+      Supplier<CatalogView> views =
+          postgres
+              ? PostgresDatabase.views(connector, connection, numeric)
+              : StandardDatabase.views(connector, connection);
+      return new Attached(
+          options.getOrDefault("schema", StandardDatabase.currentSchema(connection)), views);
+    } catch (SQLException e) {
+      throw connector.error(e);
+    }
+  }
+
+  private static Type numericType(String text) {
+    Matcher decimal =
+        Pattern.compile("(?i)(?:decimal|numeric) *\\( *(\\d{1,2}) *, *(\\d{1,2}) *\\)")
+            .matcher(text);
+    if (decimal.matches()) {
+      return new DecimalType(
+          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
+    }
+    return Stream.of(ScalarType.DOUBLE, ScalarType.VARCHAR)
+        .filter(type -> type.name().equalsIgnoreCase(text))
+        .findAny()
+        .orElseThrow(
+            () ->
+                invalid(
+                    "The option numeric takes 'DOUBLE', 'VARCHAR' or a type such as 'DECIMAL(38,10)'"));
+  }
+
+  private static TarnException invalid(String message) {
+    return new TarnException(SqlState.INVALID_PARAMETER_VALUE, message);
+  }
+
+  /** It holds no connection between statements. */
+  private record Attached(String defaultSchema, Supplier<CatalogView> views)
+      implements AttachedCatalog {
+    @Override
+    public CatalogView begin() {
+      return views.get();
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tarn.remote.jdbc.postgres;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.split.RemoteEngine;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Predicate;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/**
+ * Reads a query through binary COPY, in which the server sends each row as a message of its own.
+ */
+record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sender {
+  /** The signature, the flags, and the length of an extension that is empty. */
+  private static final int HEADER_BYTES = 19;
+
+  private static final int BYTES_PER_MESSAGE = 64;
+  private static final short TRAILER = -1;
+
+  @Override
+  public void send(Predicate<Feed.Chunk> receiver) {
+    link.use(
+        connection -> {
+          PGConnection postgres = connection.unwrap(PGConnection.class);
+          link.onCancel(postgres::cancelQuery);
+          read(
+              postgres.getCopyAPI().copyOut("COPY (" + query.sql() + ") TO STDOUT (FORMAT binary)"),
+              receiver);
+        });
+  }
+
+  /**
+   * Rows that are no longer wanted are read too, until the cancel ends them, so that the connection
+   * stays usable.
+   */
+  private void read(CopyOut copy, Predicate<Feed.Chunk> receiver) throws SQLException {
+    Queue<ByteBuffer> rows = new ArrayDeque<>();
+    long bytes = 0;
+    int skipped = HEADER_BYTES;
+    boolean complete = false;
+    for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
+      ByteBuffer row = ByteBuffer.wrap(message).position(skipped);
+      skipped = 0;
+      if (row.hasRemaining()) {
+        complete = row.getShort() == TRAILER;
+        if (!complete) {
+          rows.add(row);
+        }
+      }
+      bytes += BYTES_PER_MESSAGE + message.length;
+      if (bytes >= Feed.CHUNK_BYTES || complete) {
+        boolean _ = receiver.test(new BinaryRows(query.columns(), rows));
+        rows = new ArrayDeque<>();
+        bytes = 0;
+      }
+    }
+    if (!complete) {
+      throw new SQLException("The rows ended early", SqlState.CONNECTION_LOST.code());
+    }
+  }
+
+  @Override
+  public void cancel() {
+    link.cancel();
+  }
+
+  @Override
+  public void abort() {
+    link.abort();
+  }
+}

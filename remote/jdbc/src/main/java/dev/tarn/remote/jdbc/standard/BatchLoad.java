@@ -1,0 +1,67 @@
+package dev.tarn.remote.jdbc.standard;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Interval;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.remote.jdbc.Connector;
+import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.Load;
+import dev.tarn.remote.sql.Dialect;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Loads rows as batches of a prepared INSERT. */
+final class BatchLoad extends Load {
+  private final String sql;
+
+  BatchLoad(
+      Connector connector,
+      Dialect dialect,
+      String table,
+      List<Field> columns,
+      List<Integer> given) {
+    super(connector, columns, given);
+    sql =
+        "INSERT INTO %s (%s) VALUES (%s)"
+            .formatted(
+                table,
+                String.join(
+                    ", ", Lists.map(givenColumns(), column -> dialect.quote(column.name()))),
+                String.join(", ", Collections.nCopies(given.size(), "?")));
+  }
+
+  @Override
+  protected void send(Link link, Connection connection, List<List<@Nullable Object>> rows)
+      throws SQLException {
+    try (PreparedStatement insert = connection.prepareStatement(sql)) {
+      link.onCancel(insert::cancel);
+      for (List<@Nullable Object> row : rows) {
+        for (int i = 0; i < row.size(); i++) {
+          insert.setObject(i + 1, parameter(row.get(i)));
+        }
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+
+  private static @Nullable Object parameter(@Nullable Object value) {
+    return switch (value) {
+      case Instant instant -> instant.atOffset(ZoneOffset.UTC);
+      case BigInteger number -> new BigDecimal(number);
+      case Interval _ ->
+          throw TarnException.unsupported(
+              "Loading intervals into a database other than PostgreSQL");
+      case null, default -> value;
+    };
+  }
+}

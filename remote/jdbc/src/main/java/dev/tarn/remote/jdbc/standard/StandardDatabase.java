@@ -1,0 +1,185 @@
+package dev.tarn.remote.jdbc.standard;
+
+import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Field;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.remote.jdbc.Connector;
+import dev.tarn.remote.jdbc.Database;
+import dev.tarn.remote.jdbc.DatabaseTable;
+import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.sql.Dialect;
+import dev.tarn.remote.sql.Source;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** A database that is known only through its driver's metadata. */
+public final class StandardDatabase extends Database {
+  /** What stands for the schema in a database that has none. */
+  private static final String ONLY_SCHEMA = "main";
+
+  private final Traits traits;
+  private final Link link;
+
+  /**
+   * What the driver says of the database.
+   *
+   * @param isolation the strongest level that it has
+   */
+  private record Traits(
+      StandardDialect dialect, StandardTypes types, boolean hasSchemas, int isolation) {}
+
+  private StandardDatabase(Connector connector, Traits traits) {
+    super(connector);
+    this.traits = traits;
+    link = new Link(connector, this::begin, _ -> {});
+  }
+
+  private void begin(Connection connection) throws SQLException {
+    if (traits.isolation != Connection.TRANSACTION_NONE) {
+      link.isolate(connection, traits.isolation);
+    }
+  }
+
+  /** Makes a view for each statement, of the database behind a connection. */
+  public static Supplier<CatalogView> views(Connector connector, Connection connection)
+      throws SQLException {
+    DatabaseMetaData metadata = connection.getMetaData();
+    int isolation = Connection.TRANSACTION_NONE;
+    for (int level :
+        List.of(Connection.TRANSACTION_REPEATABLE_READ, Connection.TRANSACTION_SERIALIZABLE)) {
+      isolation = metadata.supportsTransactionIsolationLevel(level) ? level : isolation;
+    }
+    Traits traits =
+        new Traits(
+            new StandardDialect(metadata.getIdentifierQuoteString()),
+            StandardTypes.of(metadata),
+            metadata.supportsSchemasInDataManipulation(),
+            isolation);
+    return () -> new StandardDatabase(connector, traits);
+  }
+
+  public static String currentSchema(Connection connection) throws SQLException {
+    return connection.getMetaData().supportsSchemasInDataManipulation()
+        ? Objects.requireNonNullElse(connection.getSchema(), ONLY_SCHEMA)
+        : ONLY_SCHEMA;
+  }
+
+  @Override
+  protected Link link() {
+    return link;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return traits.dialect;
+  }
+
+  @Override
+  public List<String> schemas() {
+    return !traits.hasSchemas
+        ? List.of(ONLY_SCHEMA)
+        : link.get(
+            connection -> {
+              List<String> schemas = new ArrayList<>();
+              String current = connection.getCatalog();
+              try (ResultSet rows = connection.getMetaData().getSchemas()) {
+                while (rows.next()) {
+                  String schema = rows.getString(1);
+                  String catalog = rows.getString(2);
+                  if (catalog == null || current == null || catalog.equals(current)) {
+                    schemas.add(schema);
+                  }
+                }
+              }
+              return schemas;
+            });
+  }
+
+  @Override
+  public List<String> tables(String schema) {
+    return !traits.hasSchemas && !schema.equals(ONLY_SCHEMA)
+        ? List.of()
+        : link.get(
+            connection -> {
+              List<String> tables = new ArrayList<>();
+              // The schema is taken as a pattern, which may match others too.
+              try (ResultSet rows =
+                  connection
+                      .getMetaData()
+                      .getTables(
+                          connection.getCatalog(),
+                          traits.hasSchemas ? schema.replace('\\', '%') : null,
+                          "%",
+                          null)) {
+                while (rows.next()) {
+                  boolean inSchema = !traits.hasSchemas || schema.equals(rows.getString(2));
+                  String table = rows.getString(3);
+                  if (inSchema
+                      && !String.valueOf(rows.getString(4))
+                          .matches("(?i).*(INDEX|SEQUENCE|TYPE).*")) {
+                    tables.add(table);
+                  }
+                }
+              }
+              return tables;
+            });
+  }
+
+  @Override
+  protected Table open(String description, String schema, String table) {
+    String name = (traits.hasSchemas ? dialect().quote(schema) + "." : "") + dialect().quote(table);
+    List<StandardColumn> columns =
+        link.get(
+            connection -> {
+              try (Statement statement = link.statement(connection);
+                  ResultSet none =
+                      statement.executeQuery("SELECT * FROM " + name + " WHERE 1 = 0")) {
+                return traits.types.columns(none.getMetaData());
+              }
+            });
+    List<Field> fields = Lists.map(columns, StandardColumn::field);
+    Source source =
+        new Source(
+            name,
+            Lists.map(
+                columns,
+                column ->
+                    new Source.SourceColumn(
+                        column.field().name(), UnaryOperator.identity(), column.plainText())));
+    return new DatabaseTable(
+        this,
+        description,
+        fields,
+        source,
+        Double.NaN,
+        List.of(),
+        request -> new BatchLoad(connector(), dialect(), name, fields, request.givenColumns()));
+  }
+
+  @Override
+  protected Table query(String sql) {
+    return VerbatimQuery.open(name(), link, traits.types, sql);
+  }
+
+  @Override
+  public Scan scan(RemoteQuery query, ScanRequest request) {
+    List<Integer> positions = IntStream.range(0, query.columns().size()).boxed().toList();
+    return new Feed(
+        new ResultSetSender(link, query.sql(), query.columns(), positions, request.limit()),
+        query.columns(),
+        request.context());
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tarn.remote.jdbc.standard;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Field;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.offload.RemotePart;
+import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.split.Feed;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.util.List;
+
+/** A user's query, which is sent exactly as it is and never made part of another. */
+public record VerbatimQuery(String description, Link link, String sql, List<Field> columns)
+    implements RemotePart {
+  public static Table open(String database, Link link, StandardTypes types, String sql) {
+    return new VerbatimQuery(
+        database,
+        link,
+        sql,
+        link.get(
+            connection -> {
+              try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                link.onCancel(statement::cancel);
+                ResultSetMetaData metadata = statement.getMetaData();
+                if (metadata == null || metadata.getColumnCount() == 0) {
+                  throw withoutRows();
+                }
+                return Lists.map(types.columns(metadata), StandardColumn::field);
+              }
+            }));
+  }
+
+  public static TarnException withoutRows() {
+    return new TarnException(
+        SqlState.WRONG_OBJECT_TYPE,
+        "remote_query takes one query that returns rows. CALL remote_execute runs other statements");
+  }
+
+  @Override
+  public double rowCount() {
+    return Double.NaN;
+  }
+
+  @Override
+  public List<String> explain() {
+    return List.of("SQL: " + sql);
+  }
+
+  @Override
+  public Scan scan(ScanRequest request) {
+    List<Field> fields = Lists.map(request.columns(), columns::get);
+    return new Feed(
+        new ResultSetSender(link, sql, fields, request.columns(), request.limit()),
+        fields,
+        request.context());
+  }
+}
