@@ -21,6 +21,7 @@ SELECT name, sum(amount) FROM sales JOIN items ON item = id GROUP BY name;
 
 CREATE TABLE large (n) AS SELECT x, 'the text of row ' || x AS label FROM range(9000) t(x);
 INSERT INTO large SELECT * FROM large;
+-- skip: colliding_hashes
 SELECT count(*), sum(n), min(label), count(DISTINCT label) FROM large;
 CREATE OR REPLACE TABLE large AS SELECT * FROM large WHERE n < 2;
 CREATE TABLE IF NOT EXISTS large AS SELECT 1;

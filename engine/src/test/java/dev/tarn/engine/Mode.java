@@ -7,7 +7,9 @@ public enum Mode {
   DEFAULT(Map.of()),
   UNOPTIMIZED(Map.of("optimizer", "off")),
   TINY_BATCHES(Map.of("batch_size", "3")),
-  ONE_THREAD(Map.of("threads", "1"));
+  ONE_THREAD(Map.of("threads", "1")),
+  SPILLING(Map.of()),
+  COLLIDING_HASHES(Map.of());
 
   @SuppressWarnings("ImmutableEnumChecker") // Made by Map.of.
   private final Map<String, String> settings;
@@ -17,6 +19,11 @@ public enum Mode {
   }
 
   public TestEngine open() {
-    return new TestEngine(settings);
+    TestEngine engine = new TestEngine(settings);
+    engine.pool().forceSpilling(this == SPILLING);
+    if (this == COLLIDING_HASHES) {
+      engine.collideHashes();
+    }
+    return engine;
   }
 }

@@ -6,6 +6,7 @@ import dev.tarn.api.Engine;
 import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.exec.hash.Hashing;
 import dev.tarn.jdbc.TarnConnection;
 import dev.tarn.testkit.Answer;
 import java.sql.Connection;
@@ -24,6 +25,7 @@ public final class TestEngine implements AutoCloseable {
   private final Engine engine;
   private final TarnConnection connection;
   private final Session session;
+  private boolean colliding;
 
   public TestEngine() {
     this(Map.of());
@@ -39,6 +41,16 @@ public final class TestEngine implements AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public MemoryPool pool() {
+    return pool;
+  }
+
+  /** Makes all hashes equal, in every engine, until this one is closed. */
+  public void collideHashes() {
+    colliding = true;
+    Hashing.forceCollisions(true);
   }
 
   public Connection connection() {
@@ -76,6 +88,10 @@ public final class TestEngine implements AutoCloseable {
   @Override
   public void close() {
     connection.close();
+    if (colliding) {
+      Hashing.forceCollisions(false);
+    }
     assertThat(pool.used()).as("bytes leaked").isZero();
+    assertThat(pool.spillSpace().openFiles()).as("files leaked").isZero();
   }
 }

@@ -41,7 +41,7 @@ class TpchTest {
       String query = Sql.breakTies(duckDb, TpchQueries.text(number, SCALE));
       Answer expected = Answer.of(duckDb, query);
       assertThat(expected.rows()).isNotEmpty();
-      for (Mode mode : EnumSet.complementOf(EnumSet.of(Mode.UNOPTIMIZED))) {
+      for (Mode mode : EnumSet.complementOf(EnumSet.of(Mode.UNOPTIMIZED, Mode.COLLIDING_HASHES))) {
         try (TestEngine tarn = mode.open()) {
           register(tarn.connection());
           assertThat(tarn.answer(query).differenceFrom(expected, true)).as(mode.name()).isEmpty();

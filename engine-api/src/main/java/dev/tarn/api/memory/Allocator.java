@@ -56,8 +56,17 @@ public final class Allocator implements AutoCloseable {
    * its large blocks, and those of its children, lie in a temporary file and do not count as used.
    */
   public Allocator pageable() {
+    return withPager(false);
+  }
+
+  /** Like {@link #pageable()}, for data that is known not to fit: it has no allowance. */
+  public Allocator paged() {
+    return withPager(true);
+  }
+
+  private Allocator withPager(boolean always) {
     Allocator child = child();
-    child.pager = new Pager(pool, child);
+    child.pager = new Pager(pool, child, always);
     return child;
   }
 
@@ -109,6 +118,18 @@ public final class Allocator implements AutoCloseable {
         pager != null && pager.wants(bytes)
             ? new MemoryPool.Block(null, pager.take(bytes))
             : pool.take(bytes, this);
+    return keep(block);
+  }
+
+  /**
+   * Like {@link #allocate}, but null in place of a wait or a failure, for memory that is optional.
+   */
+  public @Nullable MemorySegment tryAllocate(long bytes) {
+    MemoryPool.Block block = pool.tryTake(bytes);
+    return block == null ? null : keep(block);
+  }
+
+  private MemorySegment keep(MemoryPool.Block block) {
     count(block.pooledBytes());
     synchronized (this) {
       if (closed) {

@@ -148,12 +148,12 @@ public final class MemoryPool implements AutoCloseable {
     if (faults.refusesAllocation()) {
       throw refusal(bytes, account);
     }
-    long size = sizeClass(bytes);
-    Block block = tryTake(size);
-    return block != null ? block : await(size, account);
+    Block block = tryTake(bytes);
+    return block != null ? block : await(bytes, account);
   }
 
-  private @Nullable Block tryTake(long size) {
+  @Nullable Block tryTake(long bytes) {
+    long size = sizeClass(bytes);
     long slabBytes = Math.max(size, MIN_SLAB);
     synchronized (this) {
       if (closed) {

@@ -24,6 +24,7 @@ final class Pager {
 
   private final MemoryPool pool;
   private final Allocator account;
+  private final boolean always;
   private final List<MemorySegment> extents = new CopyOnWriteArrayList<>();
   private final TreeMap<Long, ArrayDeque<MemorySegment>> free = new TreeMap<>();
   private MemorySegment rest = MemorySegment.NULL;
@@ -31,14 +32,15 @@ final class Pager {
 
   private record Backing(SpillFile file, Arena arena, Thread sweeper) {}
 
-  Pager(MemoryPool pool, Allocator account) {
+  Pager(MemoryPool pool, Allocator account, boolean always) {
+    this.always = always;
     this.pool = pool;
     this.account = account;
   }
 
   /** Whether a block belongs here, because its account has had its share of the pool. */
   boolean wants(long bytes) {
-    return bytes >= LEAST_BYTES && !account.claim(account.used() + bytes);
+    return bytes >= LEAST_BYTES && (always || !account.claim(account.used() + bytes));
   }
 
   synchronized MemorySegment take(long bytes) {

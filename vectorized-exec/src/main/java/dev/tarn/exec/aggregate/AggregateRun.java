@@ -1,6 +1,7 @@
 package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.Workspace;
 import dev.tarn.exec.hash.StateHeap;
@@ -35,9 +36,11 @@ final class AggregateRun {
     this.context = context;
     List<Type> types = operator.input().types();
     StateLayout states = new StateLayout(operator.calls(), types);
-    StateHeap heap = new StateHeap(context.memory());
+    // Spilled states keep their references to the heap, so it is paged in place of being spilled.
+    Allocator pageable = context.memory().pageable();
+    StateHeap heap = new StateHeap(pageable);
     Supplier<Workspace> workspaces =
-        () -> new Workspace(heap.newWriter(), context.memory(), context::checkCancelled);
+        () -> new Workspace(heap.newWriter(), pageable, context::checkCancelled);
 
     PerWorker<Workbench> benches =
         new PerWorker<>(

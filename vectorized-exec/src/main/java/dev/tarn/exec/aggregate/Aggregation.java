@@ -11,6 +11,7 @@ import dev.tarn.exec.hash.PartitionedBlock;
 import dev.tarn.exec.hash.RowLayout;
 import dev.tarn.exec.hash.Rows;
 import dev.tarn.exec.hash.Scratch;
+import dev.tarn.exec.hash.SpilledGroups;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Worker;
@@ -20,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One grouping of rows by some keys. Each worker fills its own {@link Partial}, and {@link #finish}
- * brings equal keys together.
+ * brings equal keys together. Once the groups have outgrown their memory, each worker spills its
+ * own whenever it has a few megabytes of them.
  */
 final class Aggregation implements AutoCloseable {
   private static final int[] FIRST_GROUP = new int[Batch.MAX_ROWS];
+
+  private static final long MOST_BYTES_BETWEEN_SPILLS = 32 << 20;
 
   private final List<Type> keyTypes;
   private final RowLayout keys;
@@ -33,6 +37,7 @@ final class Aggregation implements AutoCloseable {
   private final Allocator memory;
   private final StateHeap strings;
   private final PerWorker<Partial> partials;
+  private volatile boolean overflowed;
 
   Aggregation(
       List<Type> keyTypes,
@@ -62,10 +67,18 @@ final class Aggregation implements AutoCloseable {
     if (!all.isEmpty() && all.stream().allMatch(partial -> partial.sorted != null)) {
       SortedGroups sorted = new SortedGroups(keyTypes.getFirst(), context.threads(), memory);
       if (sorted.join(all.stream().flatMap(Partial::chunks).toList(), all.getFirst().updater)) {
+        memory.settle();
         return sorted;
       }
     }
     context.parallel(all.size(), (_, index) -> all.get(index).finish());
+    memory.settle();
+    if (all.stream().anyMatch(partial -> partial.spilled != null)) {
+      SpilledGroups[] files = new SpilledGroups[all.size()];
+      context.parallel(all.size(), (_, index) -> files[index] = all.get(index).writeBlocks());
+      return new GroupsOnDisk(
+          keys, states, List.of(files), benches, context.threads(), memory.pageable());
+    }
     List<PartitionedBlock> blocks =
         all.stream().flatMap(partial -> partial.blocks.stream()).toList();
     context.count(
@@ -82,13 +95,17 @@ final class Aggregation implements AutoCloseable {
   /** One worker's groups. */
   final class Partial {
     private final StateUpdater updater;
-    private final PartialGroups hashed;
+    private final Scratch scratch;
+    private Allocator own = memory.child();
+    private PartialGroups hashed;
+    private @Nullable SpilledGroups spilled;
     private @Nullable SortedRuns sorted;
     private List<PartitionedBlock> blocks = List.of();
 
     private Partial(Workbench bench) {
       updater = bench.updater(states);
-      hashed = new PartialGroups(keys, states.words(), strings, bench.scratch(), memory);
+      scratch = bench.scratch();
+      hashed = newTable();
       if (keyTypes.size() == 1 && keyTypes.getFirst().layout() == Layout.LONG) {
         sorted = new SortedRuns(states.words(), context.batchSize(), memory);
       }
@@ -101,6 +118,9 @@ final class Aggregation implements AutoCloseable {
           hashed.find(columns, 1);
         }
         return hashedPlacement(FIRST_GROUP);
+      }
+      if (mustSpill()) {
+        spill();
       }
       Placement placement = sorted == null ? null : sorted.place(columns[0], count);
       if (placement != null) {
@@ -124,6 +144,40 @@ final class Aggregation implements AutoCloseable {
     void merge(Column[] columns, States source, int count) {
       Placement placement = place(columns, count);
       updater.combine(source, Scratch.ASCENDING, placement.states(), placement.groups(), count);
+    }
+
+    private PartialGroups newTable() {
+      return new PartialGroups(keys, states.words(), strings.in(own), scratch, own);
+    }
+
+    private boolean mustSpill() {
+      if (!overflowed
+          && memory.claim(memory.used() + (2 * hashed.tableBytes() * context.threads()))) {
+        return false;
+      }
+      overflowed = true;
+      memory.settle();
+      long share =
+          Math.min(MOST_BYTES_BETWEEN_SPILLS, memory.allowance() / (2L * context.threads()));
+      return sorted != null || own.used() + hashed.tableBytes() > share;
+    }
+
+    private void spill() {
+      finish();
+      writeBlocks();
+      own = memory.child();
+      hashed = newTable();
+    }
+
+    /** Moves the finished groups to the file. */
+    private SpilledGroups writeBlocks() {
+      if (spilled == null) {
+        spilled = new SpilledGroups(keys, states.words(), context.batchSize(), memory);
+      }
+      spilled.write(blocks, strings.buffers(), context::checkCancelled);
+      blocks = List.of();
+      own.close();
+      return spilled;
     }
 
     private Placement hashedPlacement(int[] groups) {

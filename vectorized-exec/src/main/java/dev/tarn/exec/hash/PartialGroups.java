@@ -60,6 +60,11 @@ public final class PartialGroups {
     return table.size();
   }
 
+  /** The memory of the table, which may double at any time. */
+  public long tableBytes() {
+    return memory.used();
+  }
+
   /** The group of each row, in a scratch array. */
   public int[] find(Column[] keys, int count) {
     if (table.size() + count > Math.max(capacity, direct.size() + count)) {

@@ -15,20 +15,32 @@ public final class StateHeap {
   private static final int LARGEST_BUFFER = 1 << 20;
 
   private final Allocator memory;
+  private final StateHeap shared;
   private volatile MemorySegment[] buffers = new MemorySegment[4];
   private int count;
 
   public StateHeap(Allocator memory) {
     this.memory = memory;
+    shared = this;
+  }
+
+  private StateHeap(StateHeap shared, Allocator memory) {
+    this.memory = memory;
+    this.shared = shared;
+  }
+
+  /** The same heap, with writers whose buffers are in other memory, which may be freed earlier. */
+  public StateHeap in(Allocator other) {
+    return new StateHeap(shared, other);
   }
 
   /** The buffers so far. A write may replace the array. */
   public MemorySegment[] buffers() {
-    return buffers;
+    return shared.buffers;
   }
 
   public Writer newWriter() {
-    return new Writer();
+    return shared.new Writer(memory);
   }
 
   /** Where a reference points in its buffer. */
@@ -50,9 +62,14 @@ public final class StateHeap {
 
   /** One thread's access to the heap. */
   public final class Writer {
+    private final Allocator memory;
     private MemorySegment current = MemorySegment.NULL;
     private int index;
     private long position;
+
+    private Writer(Allocator memory) {
+      this.memory = memory;
+    }
 
     public MemorySegment[] buffers() {
       return buffers;

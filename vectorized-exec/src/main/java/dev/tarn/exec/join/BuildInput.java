@@ -11,10 +11,7 @@ import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.row.Workers;
-import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.exec.runtime.Sink;
-import dev.tarn.exec.runtime.Worker;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +20,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Collects a join's build side, and then lets the workers make passes over it. */
-final class BuildInput implements Sink<BuildInput.Collector> {
+final class BuildInput {
   private static final int BATCHES_PER_TASK = 8;
 
   /** What one worker does with each batch of a pass. */
@@ -53,13 +50,13 @@ final class BuildInput implements Sink<BuildInput.Collector> {
     this.context = context;
   }
 
-  @Override
-  public Collector newState(Worker worker) {
-    return new Collector();
+  /** A collector for one worker, which keeps its rows in {@code memory}. */
+  Collector newCollector(Allocator memory) {
+    return new Collector(memory);
   }
 
-  @Override
-  public void combine(List<Collector> collectors) {
+  /** Ends the input. */
+  void combine(List<Collector> collectors) {
     if (collectors.stream().mapToLong(collector -> collector.store.rowCount()).sum()
         > Integer.MAX_VALUE - (1 << 20)) {
       throw new TarnException(
@@ -128,15 +125,23 @@ final class BuildInput implements Sink<BuildInput.Collector> {
   }
 
   /** One worker's rows. */
-  final class Collector implements BatchConsumer {
+  final class Collector {
     private final List<Type> types = fields.stream().map(JoinShape.StoredField::type).toList();
     private final SlotForm[] forms = SlotForm.array(types, context.memory());
-    private final BatchStore store =
-        new BatchStore(
-            types.stream().map(SlotForm::slotType).toList(), context.batchSize(), context.memory());
+    private final BatchStore store;
 
-    @Override
-    public boolean push(Batch batch) {
+    private Collector(Allocator memory) {
+      store =
+          new BatchStore(
+              types.stream().map(SlotForm::slotType).toList(), context.batchSize(), memory);
+    }
+
+    BatchStore store() {
+      return store;
+    }
+
+    /** The stored fields of some rows of the build side. */
+    Batch encode(Batch batch) {
       Column[] columns = new Column[forms.length];
       for (int i = 0; i < columns.length; i++) {
         JoinShape.StoredField field = fields.get(i);
@@ -146,8 +151,7 @@ final class BuildInput implements Sink<BuildInput.Collector> {
                 ? forms[i].key(column)
                 : field.type().isNested() ? forms[i].pack(column) : column;
       }
-      store.append(new Batch(batch.size(), columns));
-      return true;
+      return new Batch(batch.size(), columns);
     }
   }
 }

@@ -75,22 +75,10 @@ public record JoinOperator(
   @Override
   public void run(OperatorContext context, Pipeline output) {
     JoinShape shape = new JoinShape(this);
-    BuildInput input = new BuildInput(shape, context);
-    context.drain(shape.build(), hintsFor(buildLeft, context.filters()), input);
-    context.count("rows built", input.rowCount());
-    if (input.rowCount() == 0 && !shape.keepsUnmatchedProbe()) {
-      return;
-    }
-    JoinTable table = new JoinTable(shape, input, context);
-    List<RuntimeFilter> hints = new ArrayList<>(table.filters());
-    hints.addAll(hintsFor(!buildLeft, context.filters()));
-    context.run(
-        shape.probe(),
-        hints,
-        output.prepend((worker, next) -> new JoinProbe(shape, table, context, worker, next)));
-    if (shape.tracksBuild()) {
-      context.emit(new TrackedBuildRows(shape, table, context), output);
-    }
+    new JoinRun(name(), shape, context, output)
+        .run(
+            new JoinRun.Input(shape.build(), hintsFor(buildLeft, context.filters())),
+            new JoinRun.Input(shape.probe(), hintsFor(!buildLeft, context.filters())));
   }
 
   /**

@@ -1,13 +1,13 @@
 package dev.tarn.exec.relational;
 
-import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.row.BatchStore;
-import dev.tarn.exec.row.StoreSource;
+import dev.tarn.exec.hash.DistinctRows;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RowSelector;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -37,24 +37,57 @@ public record RecursiveUnionOperator(
   @Override
   public void run(OperatorContext context, Pipeline output) {
     SharedPlan.keepAllBelow(step, context);
-    if (distinct) {
-      throw TarnException.unsupported("A recursive UNION without ALL");
-    }
+    // Every round looks up all rows so far, so they are paged if they do not fit.
+    DistinctRows seen = distinct ? new DistinctRows(types(), context.memory().pageable()) : null;
     AtomicBoolean wanted = new AtomicBoolean(true);
     Pipeline watched = output.prepend((_, rest) -> batch -> rest.push(batch) || refuse(wanted));
     Allocator lastRound = context.memory().child();
     for (Operator source = seed; wanted.get() && !output.isSatisfied(); source = step) {
       Allocator round = context.memory().child();
-      List<BatchStore> rows = StoreSink.drain(source, context, round);
+      KeptRows rows =
+          KeptRows.of(seen == null ? source : new NewRows(source, seen), context, round);
 
       lastRound.close();
       lastRound = round;
-      if (rows.stream().allMatch(store -> store.rowCount() == 0)) {
+      if (rows.isEmpty()) {
         return;
       }
       context.count("rounds", 1);
       table.set(rows, context);
-      context.emit(new StoreSource(rows), watched);
+      rows.emit(context, watched);
+    }
+  }
+
+  /** The rows of an input that were not seen before. */
+  private record NewRows(Operator input, DistinctRows seen) implements Operator {
+    @Override
+    public List<Type> types() {
+      return input.types();
+    }
+
+    @Override
+    public List<Operator> inputs() {
+      return List.of(input);
+    }
+
+    @Override
+    public String name() {
+      return "RecursiveUnion";
+    }
+
+    @Override
+    public void run(OperatorContext context, Pipeline output) {
+      context.run(
+          input,
+          List.of(),
+          output.prepend(
+              (_, rest) -> new RowSelector(this::select, types().size(), context, rest)));
+    }
+
+    private int select(Batch batch, int[] selected) {
+      synchronized (seen) {
+        return seen.selectNew(batch, selected);
+      }
     }
   }
 

@@ -51,9 +51,16 @@ public record SeriesOperator(
   @Override
   public void run(OperatorContext context, Pipeline output) {
     if (isOneRow(input) && input.types().get(stepColumn) != ScalarType.INTERVAL) {
-      for (BatchStore store : StoreSink.drain(input, context, context.memory())) {
-        emitOnAllWorkers(store.batch(0), context, output);
-      }
+      BatchStore row = new BatchStore(input.types(), 1, context.memory());
+      context.drain(
+          input,
+          List.of(),
+          _ ->
+              batch -> {
+                row.append(batch);
+                return true;
+              });
+      emitOnAllWorkers(row.batch(0), context, output);
     } else {
       shape().run(input, _ -> new SeriesGenerator(this, context), context, output);
     }

@@ -2,8 +2,6 @@ package dev.tarn.exec.relational;
 
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.row.BatchStore;
-import dev.tarn.exec.row.StoreSource;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -41,8 +39,7 @@ public final class SharedPlan {
   /** The state in one query. Operators run one at a time, so it needs no lock. */
   private static final class Rows {
     final Set<Operator> finished = new HashSet<>();
-    List<BatchStore> stores = List.of();
-    @Nullable Allocator memory;
+    @Nullable KeptRows stored;
     boolean kept;
   }
 
@@ -71,18 +68,18 @@ public final class SharedPlan {
     @Override
     public void run(OperatorContext context, Pipeline output) {
       Rows rows = rows(context);
-      Allocator memory = rows.memory;
-      if (memory == null) {
-        memory = context.sharedMemory().child("A common table expression");
-        rows.stores = StoreSink.drain(input, context, memory);
-        rows.memory = memory;
-        context.count("bytes kept", memory.used());
+      KeptRows stored = rows.stored;
+      if (stored == null) {
+        Allocator memory = context.sharedMemory().child("A common table expression");
+        stored = KeptRows.of(input, context, memory);
+        rows.stored = stored;
+        context.count("bytes kept", memory.used() + memory.spilled());
       }
-      context.emit(new StoreSource(rows.stores), output);
+      stored.emit(context, output);
       rows.finished.add(this);
       if (rows.finished.size() == readerCount && !rows.kept) {
-        memory.close();
-        rows.memory = null;
+        stored.free();
+        rows.stored = null;
       }
     }
 

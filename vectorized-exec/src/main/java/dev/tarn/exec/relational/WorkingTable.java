@@ -1,12 +1,12 @@
 package dev.tarn.exec.relational;
 
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.row.BatchStore;
-import dev.tarn.exec.row.StoreSource;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that the last round of a {@link RecursiveUnionOperator} found. */
 public final class WorkingTable {
@@ -22,8 +22,8 @@ public final class WorkingTable {
   }
 
   /** Sets what readers see in the query of this context. */
-  void set(List<BatchStore> stores, OperatorContext context) {
-    rows(context).stores = stores;
+  void set(KeptRows round, OperatorContext context) {
+    rows(context).round = round;
   }
 
   private Rows rows(OperatorContext context) {
@@ -31,7 +31,7 @@ public final class WorkingTable {
   }
 
   private static final class Rows {
-    List<BatchStore> stores = List.of();
+    @Nullable KeptRows round;
   }
 
   private final class Reader implements Operator {
@@ -52,7 +52,7 @@ public final class WorkingTable {
 
     @Override
     public void run(OperatorContext context, Pipeline output) {
-      context.emit(new StoreSource(rows(context).stores), output);
+      Objects.requireNonNull(rows(context).round).emit(context, output);
     }
   }
 }

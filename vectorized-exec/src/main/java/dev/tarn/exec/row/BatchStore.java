@@ -44,11 +44,16 @@ public final class BatchStore {
 
   /** Copies a batch whose columns may be in any encoding. */
   public void append(Batch batch) {
-    for (int from = 0; from < batch.size(); ) {
+    append(batch, 0, batch.size());
+  }
+
+  /** Copies the rows of a batch from {@code start} to {@code end}. */
+  public void append(Batch batch, int start, int end) {
+    for (int from = start; from < end; ) {
       if (room == 0) {
-        startBatch(batch.size() - from);
+        startBatch(end - from);
       }
-      int count = Math.min(room, batch.size() - from);
+      int count = Math.min(room, end - from);
       for (int i = 0; i < columns.length; i++) {
         columns[i].append(batch.column(i), from, count);
       }

@@ -20,6 +20,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -28,7 +30,7 @@ import java.util.function.UnaryOperator;
  *
  * <p>Rows that pass the {@link Bounds} pile up. When the pile has doubled it is sorted and cut
  * back, which tightens the bounds. So a limit of any size costs no more than a few sorts of the
- * input.
+ * input. A pile that does not fit even so becomes a run of an {@link ExternalSort}.
  */
 final class FirstRows implements BatchConsumer {
   private static final int SMALLEST_PILE = 1024;
@@ -41,6 +43,8 @@ final class FirstRows implements BatchConsumer {
   private final long limit;
   private final RankKind kind;
   private final Bounds bounds;
+  private final ExternalSort external;
+  private final Worker worker;
   private final Workers self;
   private final Allocator memory;
   private final UnaryOperator<Batch> encoder;
@@ -55,12 +59,15 @@ final class FirstRows implements BatchConsumer {
       long limit,
       RankKind kind,
       Bounds bounds,
+      ExternalSort external,
       Worker worker,
       Allocator memory) {
     this.layout = layout;
     this.limit = limit;
     this.kind = kind;
     this.bounds = bounds;
+    this.external = external;
+    this.worker = worker;
     this.memory = memory;
     types = layout.types();
     self = Workers.caller(worker::checkCancelled);
@@ -71,10 +78,14 @@ final class FirstRows implements BatchConsumer {
     cutAt = (2 * Math.min(limit, Integer.MAX_VALUE)) + SMALLEST_PILE;
   }
 
-  /** Runs an input, and returns each worker's candidates in the columns of the layout. */
+  /**
+   * Runs an input, and returns each worker's candidates in the columns of the layout, or none if
+   * they have gone to {@code external}.
+   */
   static List<RowRun> collect(
       Operator input,
       List<RuntimeFilter> filters,
+      ExternalSort external,
       OperatorContext context,
       Function<Worker, FirstRows> factory) {
     List<RowRun> piles = new ArrayList<>();
@@ -89,7 +100,14 @@ final class FirstRows implements BatchConsumer {
 
           @Override
           public void combine(List<FirstRows> states) {
-            states.forEach(state -> piles.add(RowRun.of(state.pile)));
+            if (external.isEmpty()) {
+              for (FirstRows state : states) {
+                state.pileMemory.settle();
+                piles.add(RowRun.of(state.pile));
+              }
+            } else {
+              context.parallel(states.size(), (worker, index) -> states.get(index).spill(worker));
+            }
           }
         });
     return piles;
@@ -103,10 +121,25 @@ final class FirstRows implements BatchConsumer {
     if (count > 0) {
       pile.append(count == batch.size() ? batch : gather(Arrays.asList(batch.columns()), count));
     }
-    if (pile.rowCount() >= cutAt) {
+    if (count > 0 && !fits(1)) {
+      cut();
+      if (!fits(2)) {
+        spill(worker);
+      }
+    } else if (pile.rowCount() >= cutAt) {
       cut();
     }
     return true;
+  }
+
+  private boolean fits(int times) {
+    return pileMemory.claim(times * external.bytesToSort(pileMemory.used(), pile.rowCount()));
+  }
+
+  private void spill(Worker sorter) {
+    external.add(new TreeMap<>(Map.of(0L, RowRun.of(pile))), pileMemory, sorter);
+    pileMemory = memory.child();
+    pile = new BatchStore(types, Batch.MAX_ROWS, pileMemory);
   }
 
   private void cut() {

@@ -42,14 +42,26 @@ public record GroupTopNOperator(
     Allocator memory = context.memory();
     List<Type> types = types();
     SortLayout layout = SortLayout.ofWholeRows(types, groupBy, orderBy);
+    ExternalSort external = new ExternalSort(layout, 0, context);
     List<RowRun> piles =
         FirstRows.collect(
             input,
             context.filters().stream().filter(filter -> groupBy.contains(filter.column())).toList(),
+            external,
             context,
             worker ->
                 new FirstRows(
-                    layout, limit, kind, new GroupBounds(layout, memory), worker, memory));
+                    layout,
+                    limit,
+                    kind,
+                    new GroupBounds(layout, memory),
+                    external,
+                    worker,
+                    memory));
+    if (!external.isEmpty()) {
+      external.merge(false, SortedRows.emitter(0, Long.MAX_VALUE, types, output));
+      return;
+    }
     RowTable table = RowTable.concatenate(layout.types(), piles, Workers.all(context), memory);
     context.emit(
         new RangeSource(

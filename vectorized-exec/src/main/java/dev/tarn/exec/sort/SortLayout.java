@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
  * payload does not already hold in its {@linkplain SlotForm#key comparable form}.
  */
 public final class SortLayout {
+  private static final int NO_COLUMN = -1;
+
   private record Stored(int column, Type type, boolean asKey) {}
 
   private final List<Stored> stored = new ArrayList<>();
@@ -40,10 +42,23 @@ public final class SortLayout {
     orderBy.forEach(key -> addKey(key, types.get(key.column())));
   }
 
+  private SortLayout(SortLayout plain) {
+    stored.addAll(plain.stored);
+    keys.addAll(plain.keys);
+    groupKeys = plain.groupKeys;
+    payloadSize = plain.payloadSize;
+    addKey(SortKey.ascending(NO_COLUMN), ScalarType.BIGINT);
+  }
+
   /** A layout whose payload is every column. */
   static SortLayout ofWholeRows(List<Type> types, List<Integer> groupBy, List<SortKey> orderBy) {
     return new SortLayout(
         types, IntStream.range(0, types.size()).boxed().toList(), groupBy, orderBy);
+  }
+
+  /** The same with one more column and key, for the morsel that each row came from. */
+  SortLayout withMorsels() {
+    return new SortLayout(this);
   }
 
   /** Whether a column of this type must pass through {@link SlotForm#key} to be compared. */

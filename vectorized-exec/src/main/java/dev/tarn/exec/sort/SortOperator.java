@@ -34,6 +34,13 @@ public record SortOperator(Operator input, List<SortKey> keys, List<Integer> out
     List<RuntimeFilter> filters =
         context.filters().stream().map(filter -> filter.on(outputs.get(filter.column()))).toList();
     SortLayout layout = new SortLayout(input.types(), outputs, List.of(), keys);
-    SortedRows.of(input, filters, layout, context).emit(0, types(), context, output);
+    SortedRows.sort(
+        input,
+        filters,
+        layout,
+        new ExternalSort(layout, 0, context),
+        false,
+        context,
+        SortedRows.emitter(0, Long.MAX_VALUE, types(), output));
   }
 }

@@ -36,10 +36,12 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
     long wanted = Math.min(limit, Long.MAX_VALUE - offset) + offset;
     SortLayout layout = SortLayout.ofWholeRows(types, List.of(), keys);
     SharedBound bound = new SharedBound(layout.keys(), context.memory());
+    ExternalSort external = new ExternalSort(layout, 0, context);
     List<RowRun> piles =
         FirstRows.collect(
             input,
             filters(bound),
+            external,
             context,
             worker ->
                 new FirstRows(
@@ -47,9 +49,15 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
                     wanted,
                     RankKind.ROW_NUMBER,
                     bound.newView(),
+                    external,
                     worker,
                     context.memory()));
-    SortedRows.first(wanted, piles, layout, context).emit(offset, types, context, output);
+    SortedRows.Reader emitter = SortedRows.emitter(offset, wanted, types, output);
+    if (external.isEmpty()) {
+      emitter.read(SortedRows.first(wanted, piles, layout, context), context);
+    } else {
+      external.merge(false, emitter);
+    }
   }
 
   /** A bound that is not kept as a plain value of the first key's type makes no filter. */

@@ -11,6 +11,8 @@ import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.sort.SortKey;
+import dev.tarn.exec.sort.SortLayout;
+import dev.tarn.exec.sort.SortedRows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,7 +23,7 @@ import java.util.stream.Stream;
  *
  * <p>All rows are sorted together, and each function builds what index it needs over all of them.
  * Any batch of rows can then be computed on its own, so all workers are busy however the rows are
- * partitioned.
+ * partitioned. Rows that do not fit in memory come from the sort some partitions at a time.
  */
 public record WindowOperator(
     Operator input,
@@ -53,17 +55,41 @@ public record WindowOperator(
   public void run(OperatorContext context, Pipeline output) {
     List<RuntimeFilter> filters =
         context.filters().stream().filter(this::isOnPartitionKey).toList();
-    WindowRows rows =
-        new WindowRows(
-            this,
-            filters.stream().map(filter -> filter.on(outputs.get(filter.column()))).toList(),
-            context);
+    List<RuntimeFilter> onInput =
+        filters.stream().map(filter -> filter.on(outputs.get(filter.column()))).toList();
+    WindowColumns needed = new WindowColumns(this);
+    SortLayout layout = new SortLayout(input.types(), needed.stored(), partitionBy, orderBy);
+    Pipeline checked =
+        RuntimeFilter.enforce(filters, outputs.size() + calls.size(), context, output);
+    long indexBytes = calls.stream().mapToLong(WindowOperator::indexBytes).sum();
+    SortedRows.readGroups(
+        input,
+        onInput,
+        layout,
+        indexBytes,
+        context,
+        (sorted, part) -> {
+          emit(new WindowRows(this, needed, sorted, part), part, checked);
+          return !output.isSatisfied();
+        });
+  }
+
+  private void emit(WindowRows rows, OperatorContext context, Pipeline output) {
     if (rows.size() > 0) {
       List<WindowFunction> functions = calls.stream().map(call -> prepare(call, rows)).toList();
+      context.memory().settle();
       context.emit(
           new RangeSource(rows.size(), context.batchSize(), () -> newReader(rows, functions)),
-          RuntimeFilter.enforce(filters, outputs.size() + calls.size(), context, output));
+          output);
     }
+  }
+
+  /** About what a function's index takes for each row. What it takes beyond that is paged. */
+  private static long indexBytes(WindowCall call) {
+    return Long.BYTES
+        * (call instanceof WindowCall.Aggregate aggregate
+            ? 2L + aggregate.call().function().stateWords()
+            : 1);
   }
 
   private boolean isOnPartitionKey(RuntimeFilter filter) {

@@ -11,10 +11,8 @@ import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.row.TableReader;
 import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.SortKey;
-import dev.tarn.exec.sort.SortLayout;
 import dev.tarn.exec.sort.SortedRows;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
@@ -25,7 +23,7 @@ import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The sorted rows of one run of a window, with their partitions and their groups of peers. */
+/** Sorted rows of a window, with their partitions and their groups of peers. */
 final class WindowRows {
   private final OperatorContext context;
   private final List<Type> types;
@@ -35,14 +33,13 @@ final class WindowRows {
   private final MarkedRows partitions;
   private @Nullable MarkedRows peers;
 
-  /** Runs the window's input. */
-  WindowRows(WindowOperator window, List<RuntimeFilter> filters, OperatorContext context) {
+  /** Takes whole partitions, in the columns that are {@code needed}. */
+  WindowRows(
+      WindowOperator window, WindowColumns needed, SortedRows sorted, OperatorContext context) {
     this.context = context;
+    this.sorted = sorted;
     types = window.input().types();
     orderBy = window.orderBy();
-    WindowColumns needed = new WindowColumns(window);
-    SortLayout layout = new SortLayout(types, needed.stored(), window.partitionBy(), orderBy);
-    sorted = SortedRows.of(window.input(), filters, layout, context);
     needed
         .literals()
         .forEach(

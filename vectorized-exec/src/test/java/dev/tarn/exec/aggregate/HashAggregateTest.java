@@ -146,8 +146,12 @@ class HashAggregateTest {
     List<AggregateCall> calls =
         Stream.generate(() -> randomCall(types, keys, random)).limit(random.nextInt(7)).toList();
     HashAggregate plan = new HashAggregate(new RowsOperator(types, rows), keys, sets, calls);
+    int threads = 1 + random.nextInt(3);
+    int batchSize = pick(List.of(3, 100, 4096), random);
     List<List<Object>> actual =
-        PlanRunner.rows(plan, 1 + random.nextInt(3), pick(List.of(3, 100, 4096), random));
+        seed % 3 == 0
+            ? PlanRunner.spilledRows(plan, threads, batchSize)
+            : PlanRunner.rows(plan, threads, batchSize);
     assertSameGroups(
         ExpectedGroups.of(plan, rows), actual, "seed " + seed + " " + types + keys + sets + calls);
   }

@@ -77,9 +77,12 @@ class JoinOperatorTest {
           && join.left.stream().anyMatch(row -> matches(join, row).size() > 1)) {
         assertThatThrownBy(() -> PlanRunner.rows(plan, 2, batchSize))
             .hasMessageContaining("more than one row");
+        assertThatThrownBy(() -> PlanRunner.spilledRows(plan, 2, batchSize))
+            .hasMessageContaining("more than one row");
       } else {
         assertThat(sorted(PlanRunner.rows(plan, 2, batchSize)))
             .as("seed %d, keys %s", seed, keys)
+            .isEqualTo(sorted(PlanRunner.spilledRows(plan, 2, batchSize)))
             .isEqualTo(sorted(expected(join)));
       }
     }

@@ -28,6 +28,17 @@ public final class PlanRunner {
     return rows(plan, threads, batchSize, _ -> {});
   }
 
+  /** The rows when every operator spills all that it can. */
+  public static List<List<@Nullable Object>> spilledRows(
+      Operator plan, int threads, int batchSize) {
+    POOL.forceSpilling(true);
+    try {
+      return rows(plan, threads, batchSize);
+    } finally {
+      POOL.forceSpilling(false);
+    }
+  }
+
   /** Returns the rows, and shows the finished execution to {@code inspect}. */
   public static List<List<@Nullable Object>> rows(
       Operator plan, int threads, int batchSize, Consumer<Execution> inspect) {
@@ -47,6 +58,7 @@ public final class PlanRunner {
       inspect.accept(execution);
     }
     assertEquals(0, POOL.used());
+    assertEquals(0, POOL.spillSpace().openFiles());
     return rows;
   }
 

@@ -31,7 +31,11 @@ class GroupTopNTest {
       Operator plan =
           new GroupTopNOperator(
               sort.input(), groups.stream().map(SortKey::column).toList(), order, limit, kind);
-      Set<List<@Nullable Object>> kept = new HashSet<>(PlanRunner.rows(plan, 1 + (seed % 2), 300));
+      Set<List<@Nullable Object>> kept =
+          new HashSet<>(
+              seed % 3 == 0
+                  ? PlanRunner.spilledRows(plan, 1, 30)
+                  : PlanRunner.rows(plan, 1 + (seed % 2), 300));
       assertTrue(
           kept.containsAll(within(limit, kind, sort.sorted(), groups, order)), "seed " + seed);
       dropped += sort.input().rows().size() - kept.size();

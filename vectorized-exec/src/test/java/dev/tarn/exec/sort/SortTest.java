@@ -48,8 +48,11 @@ class SortTest {
       List<List<@Nullable Object>> expected =
           sort.sorted().stream().skip(offset).limit(limit).toList();
       List<List<@Nullable Object>> actual =
-          PlanRunner.rows(
-              new TopNOperator(sort.input(), sort.keys(), limit, offset), 1 + (seed % 2), 200);
+          seed % 3 == 0
+              ? PlanRunner.spilledRows(
+                  new TopNOperator(sort.input(), sort.keys(), limit, offset), 1, 30)
+              : PlanRunner.rows(
+                  new TopNOperator(sort.input(), sort.keys(), limit, offset), 1 + (seed % 2), 200);
       assertEquals(expected.size(), actual.size(), "seed " + seed);
       for (int i = 0; i < actual.size(); i++) {
         List<@Nullable Object> row = actual.get(i);
@@ -78,5 +81,9 @@ class SortTest {
   private static void checkSort(RandomSort sort, int batchSize, int seed) {
     Operator plan = new SortOperator(sort.input(), sort.keys(), sort.allColumns());
     assertSameRows(sort.sorted(), PlanRunner.rows(plan, 1 + (seed % 3), batchSize), "seed " + seed);
+    assertSameRows(
+        sort.sorted(),
+        PlanRunner.spilledRows(plan, 1 + (seed % 3), batchSize),
+        "spilled, seed " + seed);
   }
 }

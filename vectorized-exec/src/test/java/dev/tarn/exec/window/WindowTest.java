@@ -95,10 +95,12 @@ class WindowTest {
         IntStream.range(0, window.sorted.size())
             .mapToObj(row -> Collections.singletonList(expected.apply(row)))
             .toList(),
-        PlanRunner.rows(
-            window.plan(call),
-            1 + random.nextInt(3),
-            RandomRows.pick(List.of(3, 50, 4096), random)),
+        random.nextInt(4) == 0
+            ? PlanRunner.spilledRows(window.plan(call), 2, RandomRows.pick(List.of(3, 50), random))
+            : PlanRunner.rows(
+                window.plan(call),
+                1 + random.nextInt(3),
+                RandomRows.pick(List.of(3, 50, 4096), random)),
         call.toString());
   }
 

@@ -1,0 +1,55 @@
+package dev.tarn.exec.aggregate;
+
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.hash.PartitionedBlock;
+import dev.tarn.exec.hash.RowLayout;
+import dev.tarn.exec.hash.SpilledGroups;
+import dev.tarn.exec.hash.StateHeap;
+import dev.tarn.exec.runtime.Worker;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Groups that were spilled. Each part is one partition of all files. One that is too large to merge
+ * is read several times, each time for another share of its hashes.
+ */
+record GroupsOnDisk(
+    RowLayout keys,
+    StateLayout states,
+    List<SpilledGroups> files,
+    PerWorker<Workbench> benches,
+    int threads,
+    Allocator memory)
+    implements Groups {
+  /** A table takes this many times the size of its rows, while it grows. */
+  private static final int TABLE_FACTOR = 4;
+
+  private static final long LEAST_TABLE_BYTES = 256 << 10;
+
+  @Override
+  public int partCount() {
+    return PartitionedBlock.PARTITIONS;
+  }
+
+  @Override
+  public boolean read(Worker worker, int part, Predicate<GroupBatch> consumer) {
+    long bytes = files.stream().mapToLong(file -> file.bytes(part)).sum();
+    long room = Math.max(LEAST_TABLE_BYTES, memory.allowance() / threads);
+    int shares = Math.toIntExact(Math.ceilDiv(TABLE_FACTOR * bytes, room));
+    for (int share = 0; share < shares; share++) {
+      try (Allocator own = memory.child()) {
+        StateHeap strings = new StateHeap(own);
+        GroupMerger merger = new GroupMerger(keys, states, strings, benches.get(worker), own);
+        SpilledGroups.Reader reader = new SpilledGroups.Reader(strings, own);
+        for (SpilledGroups file : files) {
+          reader.read(
+              file, part, share, shares, (rows, count) -> merger.add(rows, 0, count, worker));
+        }
+        if (!merger.push(consumer)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

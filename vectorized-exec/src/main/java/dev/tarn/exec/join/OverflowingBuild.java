@@ -1,0 +1,103 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.exec.row.BatchStore;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Sink;
+import dev.tarn.exec.runtime.Worker;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a join's build side in memory for as long as it fits, and then all of it in parts. */
+final class OverflowingBuild implements Sink<OverflowingBuild.State> {
+  /** A table copies the collected rows, and adds about this much to each for its index. */
+  private static final int INDEX_BYTES = 32;
+
+  private static final int MOST_ROWS = 1 << 30;
+
+  private final BuildInput input;
+  private final boolean encoded;
+  private final @Nullable JoinParts parts;
+  private final OperatorContext context;
+  private final AtomicLong rows = new AtomicLong();
+  private volatile boolean overflowed;
+
+  /**
+   * Makes a sink that fills either {@code input} or {@code parts}.
+   *
+   * @param encoded whether the rows come as the join's stored fields
+   * @param parts null if the rows must stay together
+   */
+  OverflowingBuild(
+      BuildInput input, boolean encoded, @Nullable JoinParts parts, OperatorContext context) {
+    this.input = input;
+    this.encoded = encoded;
+    this.parts = parts;
+    this.context = context;
+  }
+
+  boolean hasOverflowed() {
+    return overflowed;
+  }
+
+  @Override
+  public State newState(Worker worker) {
+    return new State();
+  }
+
+  @Override
+  public void combine(List<State> states) {
+    if (overflowed) {
+      context.parallel(
+          states.size(),
+          (worker, index) -> states.get(index).spill(worker::checkCancelled).finish());
+    } else {
+      input.combine(states.stream().map(state -> state.collector).toList());
+    }
+  }
+
+  /** One worker's rows. */
+  final class State implements BatchConsumer {
+    private final Allocator memory = context.memory().child();
+    private final BuildInput.Collector collector = input.newCollector(memory);
+    private JoinParts.@Nullable Writer writer;
+
+    @Override
+    public boolean push(Batch batch) {
+      Batch fields = encoded ? batch : collector.encode(batch);
+      if (overflowed) {
+        spill(context::checkCancelled).push(fields);
+      } else {
+        collector.store().append(fields);
+        if (parts != null && !fits(rows.addAndGet(batch.size()))) {
+          overflowed = true;
+        }
+      }
+      return true;
+    }
+
+    private boolean fits(long rowCount) {
+      Allocator all = context.memory();
+      return rowCount <= MOST_ROWS && all.claim((2 * all.used()) + (rowCount * INDEX_BYTES));
+    }
+
+    /** The first call moves the rows so far. */
+    private JoinParts.Writer spill(Runnable checkCancelled) {
+      if (writer == null) {
+        writer = Objects.requireNonNull(parts).newWriter();
+        BatchStore store = collector.store();
+        for (int batch = 0; batch < store.batchCount(); batch++) {
+          checkCancelled.run();
+          writer.push(store.batch(batch));
+        }
+        memory.close();
+        context.memory().settle();
+      }
+      return writer;
+    }
+  }
+}
