@@ -10,6 +10,7 @@ import dev.tarn.lake.Commits;
 import dev.tarn.lake.FileFacts;
 import dev.tarn.lake.FileStatistics;
 import dev.tarn.lake.LakeFile;
+import dev.tarn.lake.Lazy;
 import dev.tarn.lake.Pruning;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableSnapshot;
@@ -38,7 +39,7 @@ final class IcebergSnapshot implements TableSnapshot {
   private final TableFiles access;
   private final boolean keepsFiles;
   private final List<IcebergFile> kept = new ArrayList<>();
-  private final FileStatistics statistics;
+  private final Lazy<FileStatistics> statistics;
   private final double rowCount;
 
   IcebergSnapshot(Manifests manifests, Schema schema, TableFiles access) {
@@ -55,7 +56,17 @@ final class IcebergSnapshot implements TableSnapshot {
         keepsFiles
             ? kept.stream().mapToDouble(IcebergFile::liveRowEstimate).sum()
             : (double) manifests.rowCount();
-    statistics = new FileStatistics(access, this.schema.columns(), kept, rowCount);
+    statistics =
+        new Lazy<>(
+            () -> new FileStatistics(access, columns(), keepsFiles ? kept : sample(), rowCount));
+  }
+
+  private List<IcebergFile> sample() {
+    return access
+        .folder()
+        .reading(
+            name(),
+            () -> manifests.sample().stream().map(task -> new IcebergFile(task, schema)).toList());
   }
 
   @Override
@@ -75,7 +86,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
   @Override
   public ColumnStatistics statistics(int column) {
-    return statistics.of(column);
+    return statistics.get().of(column);
   }
 
   @Override

@@ -2,21 +2,32 @@ package dev.tarn.iceberg;
 
 import dev.tarn.lake.TableFolder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.metrics.CounterResult;
 import org.apache.iceberg.metrics.ScanReport;
@@ -27,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * The manifests of one snapshot, which Iceberg's library turns into data files with their deletes.
  */
 final class Manifests {
+  private static final int SAMPLED = 4;
+
   private final TableFolder folder;
   private final BaseTable table;
   private final @Nullable Snapshot snapshot;
@@ -88,6 +101,38 @@ final class Manifests {
 
   private static long sum(@Nullable Number added, @Nullable Number existing) {
     return added == null || existing == null ? 0 : added.longValue() + existing.longValue();
+  }
+
+  /** Some data files from all over a table that is too large to list, without their deletes. */
+  List<FileScanTask> sample() {
+    List<FileScanTask> files = new ArrayList<>();
+    for (ManifestFile manifest : spread(data().toList())) {
+      PartitionSpec spec = Objects.requireNonNull(table.specs().get(manifest.partitionSpecId()));
+      for (DataFile file : spread(folder.reading(manifest.path(), () -> files(manifest)))) {
+        files.add(
+            new BaseFileScanTask(
+                file,
+                new DeleteFile[0],
+                SchemaParser.toJson(spec.schema()),
+                PartitionSpecParser.toJson(spec),
+                ResidualEvaluator.unpartitioned(Expressions.alwaysTrue())));
+      }
+    }
+    return files;
+  }
+
+  private List<DataFile> files(ManifestFile manifest) throws IOException {
+    try (ManifestReader<DataFile> files = ManifestFiles.read(manifest, table.io(), table.specs())) {
+      return StreamSupport.stream(files.spliterator(), false).toList();
+    }
+  }
+
+  /** A few items at even distances, with the first and the last. */
+  private static <T> List<T> spread(List<T> items) {
+    int count = Math.min(items.size(), SAMPLED);
+    return LongStream.range(0, count)
+        .mapToObj(i -> items.get((int) (i * (items.size() - 1) / Math.max(count - 1, 1))))
+        .toList();
   }
 
   /** Gives the files that may have rows that pass, and returns how many manifests it skipped. */
