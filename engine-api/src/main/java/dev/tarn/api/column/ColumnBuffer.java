@@ -45,10 +45,10 @@ public final class ColumnBuffer {
   public Column gather(Column column, int[] rows, int count) {
     return switch (column.encoding()) {
       case CONSTANT -> column.head(count);
-      case FLAT -> gatherSlots(column, rows, count);
+      case FLAT -> Inlining.apart(() -> gatherSlots(column, rows, count));
       case DICTIONARY -> {
         MemorySegment indexes = values(Layout.LONG, count);
-        gatherInts(column.values(), rows, count, indexes);
+        Inlining.runApart(() -> gatherInts(column.values(), rows, count, indexes));
         yield Column.encoded(column.base(), count, indexes);
       }
     };
@@ -56,7 +56,9 @@ public final class ColumnBuffer {
 
   /** The column itself if it is flat, and otherwise a flat one with its values. */
   public Column flatten(Column column) {
-    return column.isFlat() ? column : gatherSlots(column.base(), slotsOf(column), column.size());
+    return column.isFlat()
+        ? column
+        : Inlining.apart(() -> gatherSlots(column.base(), slotsOf(column), column.size()));
   }
 
   /** Like {@link #flatten}, in the layout of the column's type: a wide type gets its 128 bits. */

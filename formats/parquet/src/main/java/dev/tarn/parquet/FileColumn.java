@@ -2,6 +2,7 @@ package dev.tarn.parquet;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.type.Layout;
@@ -139,7 +140,7 @@ final class FileColumn {
 
   private Column read(Window rows, boolean encoded) {
     try {
-      return reader.read(rows.firstRow(), rows.selection(), encoded);
+      return Inlining.apart(() -> reader.read(rows.firstRow(), rows.selection(), encoded));
     } catch (FormatException e) {
       throw e.inColumn(location, column.name());
     }

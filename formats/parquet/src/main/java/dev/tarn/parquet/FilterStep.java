@@ -2,6 +2,7 @@ package dev.tarn.parquet;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.type.Layout;
@@ -77,9 +78,10 @@ final class FilterStep {
       values[i] = file.column(columns[i]).values(window, encoded);
     }
     if (verdicts != null && encoded && values[0].dictionary() != null) {
-      window.keep(verdicts.select(values[0], window.candidates()));
+      window.keep(Inlining.apart(() -> verdicts.select(values[0], window.candidates())));
     } else {
-      window.keep(tester.select(new Batch(rows, values), window.candidates()));
+      window.keep(
+          Inlining.apart(() -> tester.select(new Batch(rows, values), window.candidates())));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.exec.aggregate.state.Clusters;
 import dev.tarn.exec.aggregate.state.Feeder;
 import dev.tarn.exec.aggregate.state.Fold;
@@ -78,7 +79,8 @@ final class StateUpdater {
       @Nullable Column filter,
       int count) {
     States states = placement.states().shift(parts.get(part).offset());
-    feeders[part].feed(states, placement.groups(), listed, arguments, filter, count);
+    Inlining.runApart(
+        () -> feeders[part].feed(states, placement.groups(), listed, arguments, filter, count));
   }
 
   private @Nullable Clusters list(Placement placement, int count) {

@@ -1,6 +1,7 @@
 package dev.tarn.exec.hash;
 
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import java.lang.foreign.MemorySegment;
@@ -54,6 +55,10 @@ final class DirectIndex implements Shortcut {
 
   @Override
   public int choose(Column[] keys, int count) {
+    return Inlining.apart(() -> chooseByCode(keys, count));
+  }
+
+  private int chooseByCode(Column[] keys, int count) {
     Column[] numbered = keys.clone();
     size = cover(numbered, count);
     if (size == 0) {

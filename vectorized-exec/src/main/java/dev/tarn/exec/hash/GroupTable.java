@@ -1,5 +1,6 @@
 package dev.tarn.exec.hash;
 
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.memory.Allocator;
 import java.lang.foreign.MemorySegment;
 
@@ -65,7 +66,7 @@ public final class GroupTable {
 
   /** Adds a group for each key without looking, so that a key may come to have several. */
   void append(EncodedRows keys, int[] groups) {
-    add(keys, false, Scratch.ASCENDING, keys.count(), groups);
+    Inlining.runApart(() -> add(keys, false, Scratch.ASCENDING, keys.count(), groups));
   }
 
   /**
@@ -78,13 +79,16 @@ public final class GroupTable {
     int[] known = scratch.known;
     int[] places = scratch.places;
     index.reserve(rows, size, keys.count());
-    int added = index.probe(keys.rows(), keys.count(), size, groups, scratch.added, known);
-    add(keys, whole, scratch.added, added, places);
+    int added =
+        Inlining.apart(
+            () -> index.probe(keys.rows(), keys.count(), size, groups, scratch.added, known));
+    Inlining.runApart(() -> add(keys, whole, scratch.added, added, places));
     int count = keys.count() - added;
     for (int i = 0; i < count; i++) {
       places[i] = groups[known[i]];
     }
-    return matcher.matchAll(keys, known, rows, places, count, strings.buffers())
+    return Inlining.apart(
+            () -> matcher.matchAll(keys, known, rows, places, count, strings.buffers()))
         ? count
         : repair(keys, whole, count, groups);
   }

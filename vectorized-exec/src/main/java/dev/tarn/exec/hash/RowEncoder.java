@@ -1,6 +1,7 @@
 package dev.tarn.exec.hash;
 
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
@@ -39,7 +40,7 @@ public final class RowEncoder {
     EncodedRows encoded = start(count);
     Column[] keys = new Column[forms.length];
     Arrays.setAll(keys, i -> forms[i].key(columns[i]));
-    Hashing.hash(keys, count, hashes);
+    Inlining.runApart(() -> Hashing.hash(keys, count, hashes));
     writeHashes(hashes, count, rows);
     for (int i = 0; i < keys.length; i++) {
       write(keys[i], i, layout.values[i], encoded);
@@ -57,6 +58,10 @@ public final class RowEncoder {
   }
 
   private void write(Column column, int index, Place place, EncodedRows encoded) {
+    Inlining.runApart(() -> writeColumn(column, index, place, encoded));
+  }
+
+  private void writeColumn(Column column, int index, Place place, EncodedRows encoded) {
     int count = encoded.count();
     if (place.bits() > Long.SIZE) {
       writePairs(column.values(), count, rows, place.word());

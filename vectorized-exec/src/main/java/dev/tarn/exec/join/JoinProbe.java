@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.expression.Condition;
@@ -79,7 +80,8 @@ final class JoinProbe implements BatchConsumer {
       }
       if (!shape.kind.hasPairs()) {
         matches.dropSettled(probeRows.states);
-      } else if (pairs.count > 0 && !output.push(outputColumns.ofPairs(batch, pairs))) {
+      } else if (pairs.count > 0
+          && !output.push(Inlining.apart(() -> outputColumns.ofPairs(batch, pairs)))) {
         return false;
       }
     }
@@ -104,7 +106,8 @@ final class JoinProbe implements BatchConsumer {
     if (residual != null && pairs.count > 0) {
       pairs.keep(
           probeRows.selected,
-          residual.select(residualColumns.ofPairs(batch, pairs), probeRows.selected));
+          Inlining.apart(
+              () -> residual.select(residualColumns.ofPairs(batch, pairs), probeRows.selected)));
     }
     return true;
   }

@@ -1,6 +1,7 @@
 package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.exec.runtime.OperatorContext;
 
 /** One thread's cursor over the pairs whose keys match, for one probe batch at a time. */
@@ -19,7 +20,7 @@ final class Matches {
 
   void start(Batch probeKeys) {
     keys = probeKeys;
-    lookup.first(keys, walking);
+    Inlining.runApart(() -> lookup.first(keys, walking));
   }
 
   /** Fills {@code pairs}, possibly with none, or returns false if all candidates have been seen. */
@@ -32,7 +33,7 @@ final class Matches {
       pairs.append(walking);
       lookup.advance(walking);
     } while (walking.count > 0 && pairs.count + walking.count <= pairs.probe.length);
-    check.apply(keys, pairs);
+    Inlining.runApart(() -> check.apply(keys, pairs));
     return true;
   }
 

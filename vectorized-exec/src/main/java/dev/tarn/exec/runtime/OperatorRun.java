@@ -83,7 +83,7 @@ record OperatorRun(
             producer = source.newProducer(worker);
             producers[worker.index()] = producer;
           }
-          BatchConsumer consumer = pipeline.consumer(worker);
+          BatchConsumer consumer = Pipeline.apart(pipeline.consumer(worker));
           boolean more =
               producer.produce(
                   morsel,

@@ -1,5 +1,6 @@
 package dev.tarn.exec.runtime;
 
+import dev.tarn.api.column.Inlining;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ public final class Pipeline {
   /** A pipeline that passes rows through {@code transform} and then into this one. */
   public Pipeline prepend(Transform transform) {
     return new Pipeline(
-        consumers.length, worker -> transform.newConsumer(worker, consumer(worker)), this);
+        consumers.length, worker -> transform.newConsumer(worker, apart(consumer(worker))), this);
   }
 
   /** Whether a limit in this pipeline has all its rows, so that work for more would be wasted. */
@@ -40,6 +41,10 @@ public final class Pipeline {
    */
   public void satisfy() {
     satisfied = true;
+  }
+
+  static BatchConsumer apart(BatchConsumer next) {
+    return batch -> Inlining.apart(() -> next.push(batch));
   }
 
   BatchConsumer consumer(Worker worker) {

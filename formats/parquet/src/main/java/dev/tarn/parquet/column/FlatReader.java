@@ -4,6 +4,7 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.parquet.encoding.HybridDecoder;
@@ -101,7 +102,7 @@ public final class FlatReader implements ColumnReader {
   /** Loads the current page if need be, and moves its decoders to a row. */
   private DataPage seek(long row) {
     if (page == null) {
-      page = pages.load();
+      page = Inlining.apart(pages::load);
       position = pageStart;
     }
     HybridDecoder definitions = page.definitions();

@@ -1,6 +1,7 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
@@ -62,7 +63,7 @@ final class ValueCollector {
 
   private void appendIndexes(DataPage.Indexes page, Selection selection) {
     int count = selection.count();
-    page.decoder().read(numbers, selection);
+    Inlining.runApart(() -> page.decoder().read(numbers, selection));
     if (keepEncoded) {
       dictionary = page.dictionary();
       dictionary.checkIndexes(numbers, count);
