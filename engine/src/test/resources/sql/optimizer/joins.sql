@@ -48,6 +48,7 @@ SELECT o.id, i.w FROM o ASOF LEFT JOIN i ON o.g = i.g AND o.id >= i.id WHERE i.w
 
 SELECT o.id, i.w FROM o ASOF JOIN i ON o.g = i.g AND o.id >= i.id WHERE i.id < 3;
 
+-- skip: unoptimized
 SELECT count(*) FROM o a, o b, o c, o d, o e, o f, o g, o h, o j, o l, o m, o n, o p, o q WHERE false;
 
 -- skip: unoptimized

@@ -66,7 +66,7 @@ SELECT name, count(amount), max(amount) FROM customers c LEFT JOIN sales ON cust
 SELECT name, count(*), sum(coalesce(amount, 1)) FROM customers c LEFT JOIN sales ON customer = c.id GROUP BY name;
 
 -- contains: CTE totals, computed once
--- contains: filters: day IN (1, 2)
+-- contains: day IN (1, 2)
 EXPLAIN WITH totals AS (SELECT day, customer, sum(amount) AS total FROM sales GROUP BY 1, 2) SELECT count(*) FROM totals a JOIN totals b USING (customer) WHERE a.day = 1 AND b.day = 2 AND a.total < b.total;
 
 WITH c AS (SELECT g, count(*) AS n FROM o GROUP BY g) SELECT a.g, b.g FROM c a, c b WHERE a.g = 1 AND a.n <= b.n;
@@ -93,3 +93,11 @@ SELECT s.a, s.b, s IS NULL FROM nested;
 
 -- contains: \u001b[2J\u000a
 EXPLAIN SELECT id FROM o WHERE v::VARCHAR = chr(27) || '[2J' || chr(10);
+
+-- lacks: Aggregate by g, v, count
+EXPLAIN SELECT DISTINCT g, v, count(*) FROM o GROUP BY g, v;
+
+-- contains: Aggregate by g, count
+EXPLAIN SELECT DISTINCT g, count(*) FROM o GROUP BY g, v;
+
+SELECT DISTINCT g, count(*) FROM o GROUP BY ROLLUP (g);

@@ -35,6 +35,14 @@ public interface Table {
   }
 
   /**
+   * Whether a scan with a selective filter costs far less than a full one, as it does for columnar
+   * files. The planner may then scan the table more often than the query says.
+   */
+  default boolean skipsCheaply() {
+    return false;
+  }
+
+  /**
    * The same table with some struct fields left out, or this one if it gains nothing by that.
    *
    * @param narrowed all columns, in order, each with only the fields that the query uses

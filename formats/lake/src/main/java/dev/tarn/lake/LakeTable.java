@@ -86,6 +86,11 @@ public final class LakeTable implements WritableTable {
   }
 
   @Override
+  public boolean skipsCheaply() {
+    return true;
+  }
+
+  @Override
   public Table narrow(List<Field> narrowed) {
     List<TableColumn> needed =
         IntStream.range(0, stored.size())

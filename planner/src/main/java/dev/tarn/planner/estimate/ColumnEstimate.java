@@ -34,6 +34,8 @@ public record ColumnEstimate(
     boolean measured = statistics.distinctCount() >= 0;
     double distinct = measured ? Math.min(statistics.distinctCount(), rows) : rows;
     distinct = Math.max(1, span.isDiscrete() ? Math.min(distinct, span.width()) : distinct);
+    // As many rows as values between the bounds is the mark of a surrogate key.
+    measured |= span.isDiscrete() && span.width() == rows;
     double nulls = statistics.nullFraction() >= 0 ? Math.min(1, statistics.nullFraction()) : 0;
     return new ColumnEstimate(
         distinct, distinct, measured, span, nulls, new Origin(scan, rows, rows));
@@ -65,6 +67,10 @@ public record ColumnEstimate(
     return new ColumnEstimate(count, Math.max(domain, count), measured, span, nulls, origin);
   }
 
+  ColumnEstimate withOrigin(Origin newOrigin) {
+    return new ColumnEstimate(distinct, domain, measured, span, nulls, newOrigin);
+  }
+
   ColumnEstimate withOrigin(Rel node, double rows) {
     Origin newOrigin = new Origin(node, rows, rows);
     return new ColumnEstimate(Math.min(distinct, rows), domain, measured, span, nulls, newOrigin);
@@ -72,7 +78,11 @@ public record ColumnEstimate(
 
   /** How many values this column is spread over, when it is compared with another for equality. */
   public double spreadAgainst(ColumnEstimate other) {
-    double shared = Math.min(domain, other.domain);
+    // Values with gaps between them meet only their own range of a key that has none.
+    boolean otherIsDense =
+        other.measured && other.span.isDiscrete() && other.domain >= other.span.width();
+    double range = otherIsDense && span.width() > domain ? span.width() : domain;
+    double shared = Math.min(range, other.domain);
     // Where the other spans the same range with fewer values, this is taken for a foreign key.
     boolean refersToOther =
         !measured && other.domain > 1 && !(other.span.width() < span.width() / 2);

@@ -49,8 +49,28 @@ public final class Estimate {
       ColumnEstimate column = column(variable);
       richest = column.distinct() >= richest.distinct() ? column : richest;
     }
+    double most = expression instanceof Call call ? mostValues(call) : 1;
     return new ColumnEstimate(
-        richest.distinct(), richest.domain(), false, Span.UNKNOWN, 0, richest.origin());
+        Math.min(most, richest.distinct()),
+        Math.min(most, richest.domain()),
+        false,
+        Span.UNKNOWN,
+        0,
+        richest.origin());
+  }
+
+  private double mostValues(Call call) {
+    if (call.type() == ScalarType.BOOLEAN) {
+      return 2;
+    }
+    if (call.form() != Form.CASE) {
+      return DateBuckets.of(call, this);
+    }
+    double values = 0;
+    for (Rex result : call.caseResults()) {
+      values += column(result).distinct();
+    }
+    return values;
   }
 
   private static boolean keepsPositions(Call call) {
@@ -62,9 +82,9 @@ public final class Estimate {
   }
 
   /** The number of different combinations of some columns. */
-  public double groups(List<Variable> keys) {
+  public double groups(List<? extends Rex> keys) {
     Map<Rel, Double> byOrigin = new LinkedHashMap<>();
-    for (Variable key : keys) {
+    for (Rex key : keys) {
       ColumnEstimate column = column(key);
       double before = byOrigin.getOrDefault(column.origin().node(), 1.0);
       double combined = Math.min(column.origin().left(), before * column.distinct());

@@ -38,6 +38,9 @@ public final class Estimator {
   /** The least share of rows that an anti join is expected to keep: it would not be asked else. */
   private static final double LEAST_UNMATCHED = 0.2;
 
+  /** A key that was not counted is taken to repeat: there would be nothing to aggregate else. */
+  private static final double LEAST_ROWS_PER_GROUP = 4;
+
   private final Map<Rel, Estimate> estimates = new HashMap<>();
 
   public double rows(Rel node) {
@@ -63,7 +66,7 @@ public final class Estimator {
       case Sort _ -> of(node.input());
       case Limit limit ->
           of(node.input()).thinned(Math.min(rows(node.input()), (double) limit.count()));
-      case Window _ -> extended(node, 1);
+      case Window window -> window(window);
       case Unnest _ -> extended(node, ELEMENTS_PER_LIST);
       case Series series -> extended(node, length(series));
       case Aggregate aggregate -> aggregate(aggregate);
@@ -104,6 +107,19 @@ public final class Estimator {
         column -> (node.input().outputSet().contains(column) ? input : added).column(column));
   }
 
+  /** A window's results belong to the rows that it reads, so with their keys they make one key. */
+  private Estimate window(Window window) {
+    Estimate all = extended(window, 1);
+    return new Estimate(
+        window,
+        all.rows(),
+        column ->
+            window.partition().isEmpty() || window.input().outputSet().contains(column)
+                ? all.column(column)
+                : all.column(column)
+                    .withOrigin(all.column(window.partition().getFirst()).origin()));
+  }
+
   private static double length(Series series) {
     List<Double> bounds =
         Lists.map(
@@ -119,6 +135,11 @@ public final class Estimator {
   private Estimate aggregate(Aggregate aggregate) {
     Estimate input = of(aggregate.input());
     double groups = aggregate.groupingSets().isEmpty() ? input.groups(aggregate.keys()) : 0;
+    if (aggregate.keys().size() == 1
+        && !aggregate.measures().isEmpty()
+        && !input.column(aggregate.keys().getFirst()).measured()) {
+      groups = Math.min(groups, input.rows() / LEAST_ROWS_PER_GROUP);
+    }
     for (List<Variable> set : aggregate.groupingSets()) {
       groups += input.groups(set);
     }
@@ -172,10 +193,27 @@ public final class Estimator {
           if (column == join.mark()) {
             return marks.column(column);
           }
-          Estimate side = join.left().outputSet().contains(column) ? left : right;
-          ColumnEstimate result = side.column(column).thinned(side.rows(), rows);
+          boolean onLeft = join.left().outputSet().contains(column);
+          Estimate side = onLeft ? left : right;
+          ColumnEstimate result =
+              side.column(column).thinned(side.rows(), Math.min(rows, matchedRows(join, onLeft)));
           return result.withDistinct(Math.min(result.distinct(), partnerValues(join, column)));
         });
+  }
+
+  /** How many rows of one side find a partner, if the join drops the others. */
+  private double matchedRows(Join join, boolean left) {
+    double share = 1;
+    if (join.kind() == Kind.INNER) {
+      for (Comparison key : Comparison.keys(join)) {
+        ColumnEstimate first = of(join.left()).column(key.left());
+        ColumnEstimate second = of(join.right()).column(key.right());
+        share =
+            Math.min(
+                share, new KeyMatch(left ? first : second, left ? second : first).matchedShare());
+      }
+    }
+    return Estimate.bounded(share * rows(left ? join.left() : join.right()));
   }
 
   /** The distinct values of the column that this one must equal, if it is the key of a join. */

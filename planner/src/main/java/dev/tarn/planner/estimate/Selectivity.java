@@ -5,6 +5,7 @@ import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ public final class Selectivity {
   private static final double COLUMN_INEQUALITY = 0.45;
 
   /** A bound on a computed value, as in HAVING, usually picks out the exceptions. */
-  private static final double UNKNOWN_RANGE = 0.1;
+  private static final double UNKNOWN_RANGE = 0.05;
 
   /** Text that is compared with a constant is taken to have few values, unless it was counted. */
   private static final double UNCOUNTED_VALUES = 30;
@@ -86,10 +87,27 @@ public final class Selectivity {
     };
   }
 
+  /** A column that every alternative restricts keeps the values that any of them leaves. */
   private double either(List<Rex> alternatives) {
     double none = 1;
+    List<Map<Rex, ColumnEstimate>> branches = new ArrayList<>();
     for (Rex alternative : alternatives) {
-      none *= 1 - of(alternative, input);
+      Selectivity branch = new Selectivity(input);
+      none *= 1 - branch.ofAll(List.of(alternative));
+      branches.add(branch.restricted);
+    }
+    for (Map.Entry<Rex, ColumnEstimate> first : branches.getFirst().entrySet()) {
+      Rex operand = first.getKey();
+      ColumnEstimate column = input.column(operand);
+      double values = 0;
+      Span span = first.getValue().span();
+      for (Map<Rex, ColumnEstimate> branch : branches) {
+        ColumnEstimate left = branch.getOrDefault(operand, column);
+        values += left.distinct();
+        span = span.union(left.span());
+      }
+      restricted.putIfAbsent(
+          operand, column.restricted(Math.min(1, values / column.distinct()), span));
     }
     return 1 - none;
   }

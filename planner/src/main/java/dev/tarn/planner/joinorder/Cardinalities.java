@@ -1,6 +1,5 @@
 package dev.tarn.planner.joinorder;
 
-import dev.tarn.planner.estimate.ColumnEstimate;
 import dev.tarn.planner.estimate.Estimate;
 import dev.tarn.planner.estimate.KeyMatch;
 import java.util.ArrayList;
@@ -12,11 +11,21 @@ import java.util.Map;
 final class Cardinalities {
   private final JoinGraph graph;
   private final double[] factors;
+
+  /** For each two relations, the number of classes that link them. */
+  private final int[][] sharedKeys;
+
   private final Map<Long, Double> known = new HashMap<>();
 
   Cardinalities(JoinGraph graph) {
     this.graph = graph;
     factors = new double[graph.relations.size()];
+    sharedKeys = new int[factors.length][factors.length];
+    for (KeyClass keyClass : graph.classes) {
+      for (RelationKey first : keyClass.keys()) {
+        keyClass.keys().forEach(second -> sharedKeys[first.relation()][second.relation()]++);
+      }
+    }
     for (int i = 0; i < factors.length; i++) {
       JoinGraph.Relation relation = graph.relations.get(i);
       factors[i] =
@@ -41,26 +50,39 @@ final class Cardinalities {
     return Estimate.bounded(rows);
   }
 
-  /** Matches each key with the one before it that has the fewest values. */
+  /**
+   * Matches each key with one before it: of a relation with which its own shares a composite key,
+   * or else the one that has the fewest values.
+   */
   private List<KeyMatch> matches(long set) {
     List<KeyMatch> matches = new ArrayList<>();
     for (KeyClass keyClass : graph.classes) {
       if (keyClass.attached() || Long.bitCount(keyClass.relations() & set) < 2) {
         continue;
       }
-      ColumnEstimate scarcest = null;
+      List<RelationKey> earlier = new ArrayList<>();
       for (RelationKey key : keyClass.keys()) {
         if (key.isIn(set)) {
-          if (scarcest != null) {
-            matches.add(new KeyMatch(scarcest, key.column()));
+          if (!earlier.isEmpty()) {
+            matches.add(new KeyMatch(partner(key, earlier).column(), key.column()));
           }
-          scarcest =
-              scarcest == null || key.column().distinct() < scarcest.distinct()
-                  ? key.column()
-                  : scarcest;
+          earlier.add(key);
         }
       }
     }
     return matches;
+  }
+
+  private RelationKey partner(RelationKey key, List<RelationKey> earlier) {
+    int[] shared = sharedKeys[key.relation()];
+    RelationKey best = earlier.getFirst();
+    for (RelationKey other : earlier) {
+      int more = shared[other.relation()] - shared[best.relation()];
+      best =
+          more > 0 || (more == 0 && other.column().distinct() < best.column().distinct())
+              ? other
+              : best;
+    }
+    return best;
   }
 }

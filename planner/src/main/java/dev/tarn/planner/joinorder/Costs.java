@@ -1,5 +1,6 @@
 package dev.tarn.planner.joinorder;
 
+import dev.tarn.api.type.Layout;
 import dev.tarn.planner.estimate.Estimator;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.CteScan;
@@ -9,6 +10,7 @@ import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Project;
 import dev.tarn.planner.logical.RecursiveUnion;
 import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rows;
 import dev.tarn.planner.logical.Series;
 import dev.tarn.planner.logical.SetOperation;
@@ -21,7 +23,13 @@ import dev.tarn.planner.logical.WorkScan;
 import java.util.List;
 
 /** What operators cost, in rough nanoseconds. Only the ratios matter. */
-final class Costs {
+public final class Costs {
+  /** Testing a condition on one row. */
+  public static final double CONDITION = 4;
+
+  /** Making a group, merging it with those of other threads, and emitting it. */
+  public static final double NEW_GROUP = 15;
+
   /** A hash table of more rows than this no longer fits the caches. */
   private static final double CACHED_ROWS = 100_000;
 
@@ -35,7 +43,7 @@ final class Costs {
     return rows * (14 + 4 * width);
   }
 
-  static double probe(double rows, double buildRows) {
+  public static double probe(double rows, double buildRows) {
     return rows * (3 + Math.min(6, buildRows / CACHED_ROWS));
   }
 
@@ -43,8 +51,17 @@ final class Costs {
     return rows * buildRows * 3;
   }
 
-  static double output(double rows, int buildWidth) {
+  public static double output(double rows, int buildWidth) {
     return rows * (3 + 2 * buildWidth);
+  }
+
+  /** Adding one row to one of so many groups. */
+  public static double group(List<? extends Rex> keys, int measures, double groups) {
+    double cost = 3 + 3 * measures + Math.min(20, 10 * groups / CACHED_ROWS);
+    for (Rex key : keys) {
+      cost += key.type().layout() == Layout.LONG ? 2 : 15;
+    }
+    return cost;
   }
 
   /** The work inside a plan that shrinks with a run-time filter on one of its columns. */

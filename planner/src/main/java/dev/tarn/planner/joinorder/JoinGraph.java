@@ -147,8 +147,31 @@ final class JoinGraph {
           .add(comparison.left(), comparison.right());
     } else {
       boolean movable = deterministic && read != 0 && !isInnerRelation(read);
+      if (movable) {
+        releaseSubqueries(read);
+      }
       conditions.add(
           new Condition(condition, movable ? read : below, Selectivity.of(condition, columns)));
+    }
+  }
+
+  /**
+   * Lets the value of an uncorrelated subquery be attached as soon as the condition that reads it
+   * can be tested, as PostgreSQL evaluates it in a scan's filter.
+   */
+  private void releaseSubqueries(long read) {
+    for (int i = 0; i < relations.size(); i++) {
+      Relation relation = relations.get(i);
+      Join join = relation.attachment();
+      long others = read & ~bit(i);
+      if (join != null
+          && join.kind() == Kind.SINGLE
+          && join.expressions().isEmpty()
+          && others != read
+          && others != 0
+          && (others & ~relation.needs()) == 0) {
+        relations.set(i, new Relation(relation.plan(), join, others));
+      }
     }
   }
 

@@ -6,7 +6,6 @@ import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Rel;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reorders each cluster of joins: exhaustively if it is small, and greedily until it is. */
@@ -14,11 +13,15 @@ public final class JoinOrder {
   private static final int MAX_EXHAUSTIVE = 12;
   private static final int EXHAUSTIVE_AFTER_GREEDY = 8;
 
+  /** The joins of large clusters that one statement may have reordered. Others stay as written. */
+  private static final int MAX_GREEDY_JOINS = 256;
+
+  private int greedyJoins;
   private final Estimator estimator = new Estimator();
   private final Costs costs = new Costs(estimator);
 
   public Rel run(Rel node) {
-    if (JoinGraph.canReorder(node)) {
+    if (JoinGraph.canReorder(node) && isAffordable(node)) {
       return order(new JoinGraph(node, Long.SIZE, this::run, estimator, costs));
     }
     Rel result = node.mapInputs(this::run);
@@ -27,9 +30,21 @@ public final class JoinOrder {
         : result;
   }
 
-  /** Plans one join, and leaves its inputs as they are. */
-  public Rel chooseBuildSide(Join join) {
-    return order(new JoinGraph(join, 2, UnaryOperator.identity(), estimator, costs));
+  private boolean isAffordable(Rel top) {
+    int joins = countJoins(top, Long.SIZE);
+    greedyJoins += joins < MAX_EXHAUSTIVE ? 0 : joins;
+    return joins < MAX_EXHAUSTIVE || greedyJoins <= MAX_GREEDY_JOINS;
+  }
+
+  private static int countJoins(Rel node, int most) {
+    if (most == 0 || !JoinGraph.canReorder(node)) {
+      return 0;
+    }
+    int joins = node instanceof Join ? 1 : 0;
+    for (Rel input : node.inputs()) {
+      joins += countJoins(input, most - joins);
+    }
+    return joins;
   }
 
   private static Rel order(JoinGraph graph) {

@@ -86,6 +86,15 @@ public final class Call extends Rex {
     return operands.get(index);
   }
 
+  /** The operands of a CASE that are not conditions. */
+  public List<Rex> caseResults() {
+    List<Rex> results = new ArrayList<>();
+    for (int i = 1; i < operands.size(); i += 2) {
+      results.add(operands.get(i));
+    }
+    return Lists.append(results, operands.getLast());
+  }
+
   public Call withOperands(List<Rex> replacements) {
     return new Call(form, name, type(), replacements, values);
   }

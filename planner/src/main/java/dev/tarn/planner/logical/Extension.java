@@ -26,6 +26,19 @@ public final class Extension {
     return expression instanceof Literal ? expression : variable(expression, name);
   }
 
+  /** A call over expressions, for the rows that pass all of some conditions. */
+  public Measure measure(
+      Variable result, String function, List<Rex> arguments, List<Rex> conditions) {
+    Variable filter = conditions.isEmpty() ? null : variable(Rexes.and(conditions), "condition");
+    return new Measure(
+        result,
+        function,
+        Lists.map(arguments, each -> argument(each, "expression")),
+        false,
+        filter,
+        List.of());
+  }
+
   public Rel build() {
     return Project.extend(input, List.copyOf(added.values()), List.copyOf(added.keySet()));
   }

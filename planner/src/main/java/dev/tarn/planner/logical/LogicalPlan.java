@@ -22,6 +22,11 @@ public record LogicalPlan(Rel root, List<Variable> columns) {
     return List.copyOf(found.reversed());
   }
 
+  /** The plans of the CTEs, and then the root. */
+  public List<Rel> trees() {
+    return Lists.append(Lists.map(ctes(), Cte::plan), root);
+  }
+
   private static void addCtes(Rel tree, Set<Cte> found) {
     for (Rel node : tree.nodes()) {
       if (node instanceof CteScan scan && !found.contains(scan.cte())) {

@@ -3,7 +3,10 @@ package dev.tarn.planner.optimizer;
 import dev.tarn.planner.logical.Call.Form;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.Variable;
@@ -37,7 +40,12 @@ final class JoinConditions {
 
   /** An outer join need not make the padded rows that a condition above it rejects. */
   private Join withoutRejectedPadding(Join outer) {
-    Kind kind = outer.kind();
+    Kind kind =
+        outer.kind() == Kind.SINGLE
+                && outer.conditions().isEmpty()
+                && hasAtMostOneRow(outer.right())
+            ? Kind.LEFT
+            : outer.kind();
     if (kind != Kind.LEFT && kind != Kind.FULL) {
       return outer;
     }
@@ -49,6 +57,12 @@ final class JoinConditions {
     }
     return new Join(
         padsRight ? Kind.LEFT : Kind.INNER, outer.left(), outer.right(), outer.conditions());
+  }
+
+  private static boolean hasAtMostOneRow(Rel node) {
+    return node instanceof Project
+        ? hasAtMostOneRow(node.input())
+        : node instanceof Limit limit && limit.count() <= 1;
   }
 
   private void placeAnywhere(List<Rex> conditions) {

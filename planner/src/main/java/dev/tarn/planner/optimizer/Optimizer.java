@@ -4,18 +4,23 @@ import dev.tarn.planner.joinorder.JoinOrder;
 import dev.tarn.planner.logical.ConstantFolder;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.rules.AggregateBelowJoin;
+import dev.tarn.planner.rules.ComputeBelowJoin;
+import dev.tarn.planner.rules.FetchWideRowsLate;
 import dev.tarn.planner.rules.OuterJoinToAnti;
 import dev.tarn.planner.rules.PropagateEmpty;
 import dev.tarn.planner.rules.PushLimit;
 import dev.tarn.planner.rules.RankToTopN;
 import dev.tarn.planner.rules.RemoveDerivedGroupKeys;
+import dev.tarn.planner.rules.RemoveRepeatedDistinct;
 import dev.tarn.planner.rules.RemoveUnobservedSort;
 import dev.tarn.planner.rules.Rule;
 import dev.tarn.planner.rules.RuleSet;
+import dev.tarn.planner.rules.SelfJoinToWindow;
 import dev.tarn.planner.unnest.Decorrelator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** The passes, in order. Switching one off changes how fast a query runs, but not its answer. */
@@ -28,8 +33,11 @@ public final class Optimizer {
           new Pass("simplify", true, (plan, folder) -> plan.mapTrees(new Simplifier(folder)::tree)),
           new Pass("unnest", false, (plan, _) -> plan.mapTrees(Decorrelator::run)),
           optional("remove_aliases", plan -> plan.mapTrees(AliasRemover::run)),
+          optional("inline_joins", CteInliner::run),
+          optional("fuse_totals", FusedTotals::run),
           new Pass("push_filters", true, FilterPushdown::run),
           optional("share_repeats", RepeatedSubplans::run),
+          optional("self_joins", once(SelfJoinToWindow::new)),
           optional("prune_columns", ColumnPruner::run),
           optional("prune_fields", StructPruner::run),
           optional(
@@ -40,9 +48,12 @@ public final class Optimizer {
                   new PushLimit(),
                   new RankToTopN(),
                   new OuterJoinToAnti(),
+                  new RemoveRepeatedDistinct(),
                   new RemoveDerivedGroupKeys())),
+          optional("partial_aggregates", once(AggregateBelowJoin::new)),
+          optional("compute_early", once(ComputeBelowJoin::new)),
+          optional("fetch_late", once(FetchWideRowsLate::new)),
           optional("order_joins", plan -> plan.mapTrees(new JoinOrder()::run)),
-          optional("partial_aggregates", rules(new AggregateBelowJoin())),
           optional("prune_columns", ColumnPruner::run));
 
   private Optimizer() {}
@@ -54,6 +65,13 @@ public final class Optimizer {
   private static UnaryOperator<LogicalPlan> rules(Rule... rules) {
     RuleSet set = new RuleSet(List.of(rules));
     return plan -> plan.mapTrees(set::run);
+  }
+
+  private static UnaryOperator<LogicalPlan> once(Supplier<Rule> newRule) {
+    return plan -> {
+      Rule rule = newRule.get();
+      return plan.mapTrees(tree -> RuleSet.once(rule, tree));
+    };
   }
 
   public static List<String> optionalPasses() {

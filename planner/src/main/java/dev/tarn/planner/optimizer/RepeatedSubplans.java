@@ -33,7 +33,7 @@ final class RepeatedSubplans {
   private RepeatedSubplans() {}
 
   static LogicalPlan run(LogicalPlan plan) {
-    List<Rel> trees = Lists.append(Lists.map(plan.ctes(), Cte::plan), plan.root());
+    List<Rel> trees = plan.trees();
     if (!scansSomeTableTwice(trees)) {
       return plan;
     }

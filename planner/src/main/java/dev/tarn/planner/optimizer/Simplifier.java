@@ -42,9 +42,24 @@ final class Simplifier {
   List<Rex> conditions(List<Rex> conditions) {
     List<Rex> parts = Rexes.parts(Form.AND, Lists.map(conditions, this::expression));
     parts.removeIf(Literal.TRUE::equals);
+    parts.replaceAll(this::withoutFailingDefault);
     return Lists.any(parts, Literal.class::isInstance)
         ? List.of(Literal.FALSE)
         : Connectives.withoutRepeats(parts);
+  }
+
+  /** As a filter, {@code coalesce(x, 0) > 0} is {@code x > 0}, which makes an outer join inner. */
+  private Rex withoutFailingDefault(Rex condition) {
+    Comparison test = Comparison.of(condition);
+    return test != null
+            && test.right() instanceof Literal
+            && test.left() instanceof Call call
+            && call.form() == Form.COALESCE
+            && call.operands().size() == 2
+            && Rexes.isStrict((Call) condition)
+            && folder.fold(test.call(call.operand(1), test.right())).equals(Literal.FALSE)
+        ? expression(test.call(call.operand(0), test.right()))
+        : condition;
   }
 
   private Rex expression(Rex original) {

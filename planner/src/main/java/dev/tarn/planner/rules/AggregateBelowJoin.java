@@ -1,31 +1,29 @@
 package dev.tarn.planner.rules;
 
-import dev.tarn.api.type.Type;
-import dev.tarn.exec.aggregate.AggregateRegistry;
-import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.estimate.Estimate;
 import dev.tarn.planner.estimate.Estimator;
-import dev.tarn.planner.joinorder.JoinOrder;
+import dev.tarn.planner.joinorder.Costs;
 import dev.tarn.planner.logical.Aggregate;
-import dev.tarn.planner.logical.Call;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.AggregateInput;
+import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.InnerJoins;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Lists;
-import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
-import dev.tarn.planner.logical.Project;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates one side of a join by its own keys first, where that leaves far fewer rows to join.
+ * Aggregates by join keys first, and joins the tables that only name the groups afterwards, where
+ * that leaves far fewer rows to join and to group by wide keys.
  *
  * <pre>
  * Aggregate by b.name: sum(a.x) (Join on a.key = b.key)
@@ -33,137 +31,104 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class AggregateBelowJoin implements Rule {
-  private static final Set<String> SPLITTABLE = Set.of("count", "sum", "min", "max");
-  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
   private static final double LEAST_ROWS = 50_000;
-  private static final double LEAST_ROWS_PER_GROUP = 4;
+
+  /** The share of the present cost that a split must stay under. */
+  private static final double WORTHWHILE = 0.9;
+
+  private final Estimator estimator = new Estimator();
 
   @Override
   public @Nullable Rel rewrite(Rel node) {
     if (!(node instanceof Aggregate aggregate)
-        || aggregate.keys().isEmpty()
-        || !Lists.all(aggregate.measures(), AggregateBelowJoin::isSplittable)) {
+        || !Lists.all(aggregate.measures(), SplitAggregate::isSplittable)) {
       return null;
     }
-    Rel input = aggregate.input();
-    Map<Variable, Rex> definitions =
-        input instanceof Project project ? project.definitions() : Map.of();
-    if (!((input instanceof Project ? input.input() : input) instanceof Join join)
-        || (join.kind() != Kind.INNER && join.kind() != Kind.LEFT)
-        || !Lists.all(definitions.values(), Rexes::isDeterministic)
-        || !Lists.all(join.conditions(), Rexes::isDeterministic)) {
+    AggregateInput input = AggregateInput.of(aggregate);
+    InnerJoins joins = InnerJoins.of(input.rows());
+    if (input.rows() instanceof Join join
+        && join.kind() == Kind.LEFT
+        && Lists.all(join.conditions(), Rexes::isDeterministic)) {
+      return cheapest(aggregate, input, join, JoinCut.ofLeftJoin(join));
+    }
+    int relations = joins.relations().size();
+    List<JoinCut> cuts =
+        relations < 2 || relations > InnerJoins.MAX_RELATIONS
+            ? List.of()
+            : cuts(aggregate, input, joins);
+    return cuts.isEmpty() ? null : cheapest(aggregate, input, joins.build(), cuts);
+  }
+
+  /**
+   * The relations whose values are measured stay together, and any of the others that are read may
+   * wait.
+   */
+  private List<JoinCut> cuts(Aggregate aggregate, AggregateInput input, InnerJoins joins) {
+    List<Rex> measured = new ArrayList<>();
+    for (Measure measure : aggregate.measures()) {
+      if (!measure.function().equals("grouping")) {
+        input
+            .resolve(measure.arguments())
+            .forEach(each -> measured.addAll(SplitAggregate.alternatives(each)));
+      }
+    }
+    List<Rel> owners = joins.owners(Rexes.variables(measured));
+    List<Rel> core =
+        owners.isEmpty()
+            ? List.of(
+                Collections.max(joins.relations(), Comparator.comparingDouble(estimator::rows)))
+            : owners;
+    List<Rel> read = joins.owners(Rexes.variables(input.resolve(aggregate.expressions())));
+    return JoinCut.of(joins, core, Lists.filter(read, relation -> !core.contains(relation)));
+  }
+
+  private @Nullable Rel cheapest(
+      Aggregate aggregate, AggregateInput input, Rel joins, List<JoinCut> cuts) {
+    Estimate joined = estimator.of(joins);
+    if (joined.rows() < LEAST_ROWS) {
       return null;
     }
-    for (Rel side : join.inputs()) {
-      Rel result = new Attempt(aggregate, definitions, join, side).rewrite();
-      if (result != null) {
-        return result;
+    List<Rex> keys = input.resolve(aggregate.keys());
+    double grouping = Costs.group(keys, aggregate.measures().size(), joined.groups(keys));
+    SplitAggregate best = null;
+    double least = WORTHWHILE;
+    for (JoinCut cut : cuts) {
+      SplitAggregate split = new SplitAggregate(aggregate, input, cut);
+      double cost = split.isPossible() ? relativeCost(split, cut, joined.rows(), grouping) : least;
+      if (cost < least) {
+        least = cost;
+        best = split;
       }
     }
-    return null;
+    return best == null ? null : best.build();
   }
 
-  private static boolean isSplittable(Measure measure) {
-    return SPLITTABLE.contains(measure.function())
-        && !measure.distinct()
-        && measure.order().isEmpty();
+  /**
+   * The cost of the late joins and both aggregates, over that of the same joins and one aggregate.
+   */
+  private double relativeCost(
+      SplitAggregate split, JoinCut cut, double joinedRows, double grouping) {
+    Estimate side = estimator.of(cut.side());
+    double groups = side.groups(split.keys());
+    double perRow = grouping + split.choiceCount() * Costs.CONDITION;
+    for (Rel relation : cut.late()) {
+      perRow += Costs.probe(1, estimator.rows(relation)) + Costs.output(1, 1);
+    }
+    // Run-time filters spare the partial aggregate the groups that an equality will drop.
+    double reached =
+        Lists.all(cut.conditions(), AggregateBelowJoin::isKeyEquality)
+            ? Math.min(1, joinedRows / side.rows())
+            : 1;
+    double partial =
+        side.rows() * Costs.group(split.keys(), split.partialCount(), groups * reached)
+            + groups * Costs.NEW_GROUP;
+    return reached * partial / (joinedRows * perRow) + groups / side.rows();
   }
 
-  /** Whether rows that the join would drop can at worst make an expression overflow. */
-  private static boolean isArithmetic(Rex expression) {
-    if (!(expression instanceof Call call) || !Rexes.canFail(call)) {
-      return true;
-    }
-    boolean safe =
-        switch (call.form()) {
-          case FUNCTION ->
-              ARITHMETIC.contains(call.name()) || (call.is("/") && isNonZero(call.operand(1)));
-          case CAST -> TypeRules.isImplicit(call.operand(0).type(), call.type());
-          default -> true;
-        };
-    return safe && Lists.all(call.operands(), AggregateBelowJoin::isArithmetic);
-  }
-
-  private static boolean isNonZero(Rex divisor) {
-    return divisor instanceof Literal literal
-        && literal.value() instanceof Number number
-        && number.doubleValue() != 0;
-  }
-
-  /** The rewrite for one side of the join. */
-  private record Attempt(Aggregate aggregate, Map<Variable, Rex> definitions, Join join, Rel side) {
-    @Nullable Rel rewrite() {
-      List<Rex> groupKeys = Lists.map(aggregate.keys(), key -> key.replace(definitions));
-      List<Variable> keys =
-          Lists.filter(
-              Rexes.variables(Lists.concat(join.conditions(), groupKeys)),
-              side.outputSet()::contains);
-      if (keys.isEmpty() || !Lists.all(aggregate.measures(), this::canMove) || !pays(keys)) {
-        return null;
-      }
-      Extension below = new Extension(side);
-      List<Measure> partials = Lists.map(aggregate.measures(), measure -> partial(measure, below));
-      Rel groups = new Aggregate(below.build(), keys, partials);
-      Rel joined =
-          new JoinOrder()
-              .chooseBuildSide(
-                  side == join.left()
-                      ? join.with(groups, join.right(), join.conditions())
-                      : join.with(join.left(), groups, join.conditions()));
-      List<Variable> results = Lists.map(partials, Measure::result);
-      return combine(
-          new Project(
-              joined, Lists.concat(aggregate.keys(), results), Lists.concat(groupKeys, results)),
-          partials);
-    }
-
-    private boolean canMove(Measure measure) {
-      List<Rex> read = Lists.map(measure.expressions(), each -> each.replace(definitions));
-      // A padded row must add nothing, as it does only to a measure of a plain column.
-      boolean padded = join.kind() == Kind.LEFT && side == join.right();
-      return Lists.all(read, each -> each.readsOnly(side.outputSet()) && isArithmetic(each))
-          && (!padded || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance)));
-    }
-
-    private boolean pays(List<Variable> keys) {
-      Estimator estimator = new Estimator();
-      double rows = estimator.rows(side);
-      double groups = estimator.of(side).groups(keys);
-      // With few groups in the end, the one aggregate is cheaper than a larger one before it.
-      return estimator.rows(join) >= LEAST_ROWS
-          && rows >= groups * LEAST_ROWS_PER_GROUP
-          && !(side instanceof Aggregate)
-          && (groups <= estimator.rows(aggregate) * LEAST_ROWS_PER_GROUP || rows >= groups * 100);
-    }
-
-    private Measure partial(Measure measure, Extension below) {
-      Variable filter = measure.filter();
-      return new Measure(
-          measure.result().fresh(),
-          measure.function(),
-          Lists.map(
-              measure.arguments(),
-              each -> below.argument(each.replace(definitions), each.toString())),
-          false,
-          filter == null ? null : below.variable(filter.replace(definitions), filter.name()),
-          List.of());
-    }
-
-    /** Sums the counts and sums, and gives each result its old type. */
-    private Rel combine(Rel joined, List<Measure> partials) {
-      List<Measure> totals = new ArrayList<>();
-      List<Rex> values = new ArrayList<>(aggregate.keys());
-      for (Measure partial : partials) {
-        Variable part = partial.result();
-        boolean counts = partial.function().equals("count");
-        String function = counts ? "sum" : partial.function();
-        Type type = AggregateRegistry.resolve(function, List.of(part.type())).resultType();
-        Variable total = new Variable(part.name(), type);
-        totals.add(new Measure(total, function, List.of(part)));
-        Rex value = Rexes.cast(total, part.type());
-        values.add(counts ? Rexes.coalesce(value, Literal.bigint(0)) : value);
-      }
-      return new Project(aggregate.within(List.of(), joined, totals), aggregate.outputs(), values);
-    }
+  private static boolean isKeyEquality(Rex condition) {
+    Comparison comparison = Comparison.of(condition);
+    return comparison != null
+        && comparison.operator().isEquality()
+        && Lists.all(condition.operands(), Variable.class::isInstance);
   }
 }

@@ -63,7 +63,7 @@ public final class RemoveDerivedGroupKeys implements Rule {
   }
 
   /** A function can tell 0.0 from -0.0, and 1 month from 30 days, though they share a group. */
-  private static boolean equalMeansSame(Type type) {
+  static boolean equalMeansSame(Type type) {
     return type.layout() != Layout.DOUBLE && type != ScalarType.INTERVAL && !type.isNested();
   }
 }

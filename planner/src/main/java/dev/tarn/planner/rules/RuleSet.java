@@ -19,6 +19,16 @@ public final class RuleSet {
     program = HepProgram.builder().addRuleCollection(Lists.map(rules, HepRule::new)).build();
   }
 
+  /**
+   * Offers each node to a rule once, from the leaves up. That suits a rule which weighs estimates,
+   * since those need not settle.
+   */
+  public static Rel once(Rule rule, Rel tree) {
+    Rel node = tree.mapInputs(input -> once(rule, input));
+    Rel result = rule.rewrite(node);
+    return result == null ? node : result;
+  }
+
   public Rel run(Rel tree) {
     // Building Hep's graph takes longer than finding that there is nothing to do.
     if (!Lists.any(tree.nodes(), node -> Lists.any(rules, rule -> rule.rewrite(node) != null))) {

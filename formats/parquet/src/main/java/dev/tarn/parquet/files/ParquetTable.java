@@ -70,6 +70,11 @@ final class ParquetTable implements Table {
   }
 
   @Override
+  public boolean skipsCheaply() {
+    return true;
+  }
+
+  @Override
   public Table narrow(List<Field> narrowed) {
     if (narrowed.equals(fields)) {
       return this;

@@ -1,0 +1,86 @@
+package dev.tarn.planner.logical;
+
+import dev.tarn.planner.logical.Call.Form;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A tree of inner joins and filters, taken apart.
+ *
+ * @param conditions deterministic conjuncts, the lower ones first
+ */
+public record InnerJoins(List<Rel> relations, List<Rex> conditions) {
+  /** Rewrites that look at all pairs of relations leave a larger cluster alone. */
+  public static final int MAX_RELATIONS = 20;
+
+  /** The cluster at a node. Any other kind of node is a cluster of one relation. */
+  public static InnerJoins of(Rel top) {
+    InnerJoins joins = new InnerJoins(new ArrayList<>(), new ArrayList<>());
+    joins.add(top);
+    return joins;
+  }
+
+  /** Whether a node belongs to the cluster above it, rather than being one of its relations. */
+  public static boolean continuesAt(Rel node) {
+    return (node instanceof Filter || (node instanceof Join join && join.kind() == Join.Kind.INNER))
+        && Lists.all(node.expressions(), Rexes::isDeterministic);
+  }
+
+  private void add(Rel node) {
+    if (continuesAt(node)) {
+      node.inputs().forEach(this::add);
+      conditions.addAll(Rexes.parts(Form.AND, List.copyOf(node.expressions())));
+    } else {
+      relations.add(node);
+    }
+  }
+
+  /** The relations that have any of some columns. */
+  public List<Rel> owners(Set<Variable> columns) {
+    return Lists.filter(relations, relation -> Lists.any(columns, relation.outputSet()::contains));
+  }
+
+  /** The same cluster with another plan for one relation. */
+  public InnerJoins replace(Rel relation, Rel replacement) {
+    return new InnerJoins(
+        Lists.map(relations, each -> each == relation ? replacement : each), conditions);
+  }
+
+  /** A tree that tests each condition as early as it can, and has no needless cross product. */
+  public Rel build() {
+    List<Rex> open = new ArrayList<>(conditions);
+    List<Rel> rest = Lists.map(relations, each -> Filter.of(each, take(open, each.outputSet())));
+    Rel tree = rest.removeFirst();
+    while (!rest.isEmpty()) {
+      Rel next = partner(tree, rest, open);
+      rest.remove(next);
+      tree = new Join(Join.Kind.INNER, tree, next, take(open, columns(List.of(tree, next))));
+    }
+    return Filter.of(tree, open);
+  }
+
+  /** All outputs of some plans. */
+  public static Set<Variable> columns(List<Rel> plans) {
+    Set<Variable> columns = new HashSet<>();
+    plans.forEach(plan -> columns.addAll(plan.outputs()));
+    return columns;
+  }
+
+  private static Rel partner(Rel tree, List<Rel> rest, List<Rex> open) {
+    for (Rel relation : rest) {
+      Set<Variable> both = columns(List.of(tree, relation));
+      if (Lists.any(open, condition -> condition.readsOnly(both))) {
+        return relation;
+      }
+    }
+    return rest.getFirst();
+  }
+
+  private static List<Rex> take(List<Rex> open, Set<Variable> columns) {
+    List<Rex> taken = Lists.filter(open, condition -> condition.readsOnly(columns));
+    open.removeAll(taken);
+    return taken;
+  }
+}

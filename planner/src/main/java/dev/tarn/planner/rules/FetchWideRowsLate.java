@@ -1,0 +1,76 @@
+package dev.tarn.planner.rules;
+
+import dev.tarn.api.type.Layout;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Limit;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Sort;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the first rows of a large table by their sort keys alone, and reads the other columns only
+ * where those keys are: the semi join hands them to the scan as a run-time filter.
+ *
+ * <pre>
+ * Top 10 by a (Scan a, b, c)  →  Top 10 by a (Join semi (Scan a, b, c; Top 10 by a (Scan a)))
+ * </pre>
+ */
+public final class FetchWideRowsLate implements Rule {
+  /** With fewer rows for each one that is wanted, most pages would be read all the same. */
+  private static final double LEAST_ROWS_PER_RESULT = 50_000;
+
+  /** How many times wider than the columns that are read twice the others must be. */
+  private static final int LEAST_WIDTH_RATIO = 2;
+
+  private static final int VARIABLE_WIDTH = 4;
+
+  @Override
+  public @Nullable Rel rewrite(Rel node) {
+    if (!(node instanceof Limit limit) || !(limit.input() instanceof Sort sort)) {
+      return null;
+    }
+    Rel rows = sort.input();
+    List<Variable> keys = Lists.distinct(sort.expressions());
+    if (!((rows instanceof Project ? rows.input() : rows) instanceof TableScan scan)
+        || !scan.outputSet().containsAll(keys)
+        || !Lists.all(scan.filters(), Rexes::isDeterministic)
+        || !pays(scan, keys, limit.end())) {
+      return null;
+    }
+    Rel first = new Limit(sort.withInput(scan.withOutputs(keys)), 0, limit.end()).duplicate();
+    List<Rex> same = new ArrayList<>();
+    Lists.<Variable, Variable>zip(keys, first.outputs())
+        .forEach((key, copy) -> same.add(Rexes.notDistinct(key, copy)));
+    Rel fetched = new Join(Kind.SEMI, scan, first, same);
+    return limit.withInput(sort.withInput(rows == scan ? fetched : rows.withInput(fetched)));
+  }
+
+  private static boolean pays(TableScan scan, List<Variable> keys, long wanted) {
+    Set<Variable> readTwice = Rexes.variables(Lists.concat(keys, scan.filters()));
+    return scan.table().skipsCheaply()
+        && scan.table().rowCount() >= wanted * LEAST_ROWS_PER_RESULT
+        && Lists.all(keys, key -> key.type().layout() == Layout.LONG)
+        && width(Lists.filter(scan.outputs(), column -> !readTwice.contains(column)))
+            >= LEAST_WIDTH_RATIO * width(readTwice);
+  }
+
+  private static int width(Collection<Variable> columns) {
+    int width = 0;
+    for (Variable column : columns) {
+      width +=
+          column.type().isNested() || column.type().layout() == Layout.VIEW ? VARIABLE_WIDTH : 1;
+    }
+    return width;
+  }
+}

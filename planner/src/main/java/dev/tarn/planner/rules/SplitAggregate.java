@@ -1,0 +1,259 @@
+package dev.tarn.planner.rules;
+
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.AggregateInput;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Call.Form;
+import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Measure;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** An aggregate in two steps: a partial one on the side of a {@link JoinCut}, and a total one. */
+final class SplitAggregate {
+  private static final Set<String> SPLITTABLE =
+      Set.of("count", "sum", "avg", "min", "max", "grouping");
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
+  private static final int MAX_AVERAGED_SCALE = 6;
+
+  /** A call over expressions of the side, with at most one filter. */
+  private record Part(String function, List<Rex> arguments, List<Rex> filter) {}
+
+  private final Aggregate aggregate;
+  private final AggregateInput input;
+  private final JoinCut cut;
+  private final Set<Variable> side;
+  private final Map<Part, Variable> partials = new LinkedHashMap<>();
+  private final Map<Rex, Variable> keys = new LinkedHashMap<>();
+
+  /** What is computed from the joined rows, for the total aggregate. */
+  private final Map<Variable, Rex> joined = new LinkedHashMap<>();
+
+  private final List<Measure> totals = new ArrayList<>();
+  private final List<Rex> results = new ArrayList<>();
+  private int choices;
+  private boolean possible = true;
+
+  SplitAggregate(Aggregate aggregate, AggregateInput input, JoinCut cut) {
+    this.aggregate = aggregate;
+    this.input = input;
+    this.cut = cut;
+    side = cut.side().outputSet();
+    cut.conditions().forEach(this::keepColumns);
+    for (Variable key : aggregate.keys()) {
+      joined.put(key, groupKey(key.replace(input.definitions()), key.name()));
+      results.add(key);
+    }
+    aggregate.measures().forEach(measure -> results.add(result(measure)));
+  }
+
+  static boolean isSplittable(Measure measure) {
+    return SPLITTABLE.contains(measure.function())
+        && !measure.distinct()
+        && measure.order().isEmpty()
+        && (!measure.function().equals("avg") || hasSafeSum(measure.arguments().getFirst().type()));
+  }
+
+  private static boolean hasSafeSum(Type type) {
+    return type.layout() == Layout.LONG
+        && type != ScalarType.NULL
+        && scale(type) <= MAX_AVERAGED_SCALE;
+  }
+
+  private static int scale(Type type) {
+    return type instanceof DecimalType decimal ? decimal.scale() : 0;
+  }
+
+  /** The values among which an argument chooses: the results of a CASE, or else only itself. */
+  static List<Rex> alternatives(Rex argument) {
+    return argument instanceof Call call && call.form() == Form.CASE
+        ? call.caseResults()
+        : List.of(argument);
+  }
+
+  boolean isPossible() {
+    return possible
+        && !keys.isEmpty()
+        && Lists.all(keys.keySet(), key -> RemoveDerivedGroupKeys.equalMeansSame(key.type()));
+  }
+
+  /** The keys of the partial aggregate. */
+  List<Rex> keys() {
+    return List.copyOf(keys.keySet());
+  }
+
+  int partialCount() {
+    return partials.size();
+  }
+
+  /** How many conditions are tested once for each partial group, rather than for each row. */
+  int choiceCount() {
+    return choices;
+  }
+
+  private Rex keepColumns(Rex expression) {
+    for (Variable column : expression.variables()) {
+      if (side.contains(column)) {
+        keys.put(column, column);
+      }
+    }
+    return expression;
+  }
+
+  private Rex groupKey(Rex key, String name) {
+    return key instanceof Call && !cut.padded() && key.readsOnly(side) && Rexes.isHarmless(key)
+        ? keys.computeIfAbsent(key, _ -> new Variable(name, key.type()))
+        : keepColumns(key);
+  }
+
+  private Rex result(Measure measure) {
+    if (measure.function().equals("grouping")) {
+      totals.add(measure);
+      return measure.result();
+    }
+    List<Rex> arguments = input.resolve(measure.arguments());
+    List<Rex> filter = input.filterOf(measure);
+    if (!measure.function().equals("avg")) {
+      return total(new Part(measure.function(), arguments, filter));
+    }
+    // Both are whole numbers when they are divided, so the quotient is rounded once, as in AVG.
+    Rex sum = total(new Part("sum", arguments, filter));
+    Rex count = total(new Part("count", arguments, filter));
+    Rex some = Rexes.predicate(">", count, Literal.bigint(0));
+    int scale = scale(sum.type());
+    if (scale > 0) {
+      Literal unit = Literal.bigint(Math.powExact(10L, scale));
+      sum = Rexes.call("*", sum, unit);
+      count = Rexes.call("*", count, unit);
+    }
+    Rex mean =
+        Rexes.call("/", Rexes.cast(sum, ScalarType.DOUBLE), Rexes.cast(count, ScalarType.DOUBLE));
+    return Rexes.choose(some, mean, Literal.nullOf(mean.type()));
+  }
+
+  /** Sums the partial counts and sums, and gives the result the type that the call has. */
+  private Rex total(Part call) {
+    Rex part =
+        isOnSide(Lists.concat(call.arguments(), call.filter()))
+            ? partial(call)
+            : chosenPartial(call);
+    Variable argument =
+        part instanceof Variable plain ? plain : new Variable(call.function(), part.type());
+    joined.put(argument, part);
+    boolean counts = call.function().equals("count");
+    Variable total = resultOf(counts ? "sum" : call.function(), List.of(argument));
+    totals.add(new Measure(total, total.name(), List.of(argument)));
+    Rex value = Rexes.cast(total, part.type());
+    return counts ? Rexes.coalesce(value, Literal.bigint(0)) : value;
+  }
+
+  private boolean isOnSide(List<Rex> expressions) {
+    return Lists.all(expressions, each -> each.readsOnly(side));
+  }
+
+  private Variable partial(Part call) {
+    List<Rex> read = Lists.concat(call.arguments(), call.filter());
+    possible &= isOnSide(read) && Lists.all(read, SplitAggregate::isArithmetic);
+    // A padded row must add nothing, as it does only to a measure of a plain column.
+    possible &= !cut.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
+    return partials.computeIfAbsent(call, _ -> resultOf(call.function(), call.arguments()));
+  }
+
+  private static Variable resultOf(String function, List<Rex> arguments) {
+    return new Variable(
+        function,
+        AggregateRegistry.resolve(function, Lists.map(arguments, Rex::type)).resultType());
+  }
+
+  /**
+   * A call whose CASE or FILTER reads the other side chooses among partial results. These also
+   * cover rows that the conditions leave out, so nothing in them may fail.
+   */
+  private Rex chosenPartial(Part call) {
+    possible &= !cut.padded();
+    Rex chosen;
+    if (call.arguments().isEmpty()) {
+      chosen = partial(new Part(call.function(), List.of(), List.of()));
+    } else if (call.arguments().getFirst() instanceof Call choice && choice.form() == Form.CASE) {
+      List<Rex> operands = new ArrayList<>();
+      for (Rex operand : choice.operands()) {
+        boolean isCondition =
+            operands.size() % 2 == 0 && operands.size() < choice.operands().size() - 1;
+        operands.add(isCondition ? condition(operand) : alternative(call.function(), operand));
+      }
+      chosen = new Call(Form.CASE, operands.getLast().type(), operands);
+    } else {
+      chosen = alternative(call.function(), call.arguments().getFirst());
+    }
+    if (call.filter().isEmpty()) {
+      return chosen;
+    }
+    return Rexes.choose(condition(call.filter().getFirst()), chosen, Literal.nullOf(chosen.type()));
+  }
+
+  private Rex condition(Rex test) {
+    choices++;
+    return keepColumns(test);
+  }
+
+  private Rex alternative(String function, Rex value) {
+    if (value instanceof Literal literal && literal.value() == null) {
+      return Literal.nullOf(resultOf(function, List.of(value)).type());
+    }
+    possible &=
+        Rexes.isHarmless(value)
+            && (!function.equals("sum") || value.type().layout() == Layout.LONG);
+    return partial(new Part(function, List.of(value), List.of()));
+  }
+
+  /** Whether rows that the join would drop can at worst make an expression overflow. */
+  private static boolean isArithmetic(Rex expression) {
+    if (!(expression instanceof Call call) || !Rexes.canFail(call)) {
+      return true;
+    }
+    boolean safe =
+        switch (call.form()) {
+          case FUNCTION ->
+              ARITHMETIC.contains(call.name()) || (call.is("/") && isNonZero(call.operand(1)));
+          case CAST -> TypeRules.isImplicit(call.operand(0).type(), call.type());
+          default -> true;
+        };
+    return safe && Lists.all(call.operands(), SplitAggregate::isArithmetic);
+  }
+
+  private static boolean isNonZero(Rex divisor) {
+    return divisor instanceof Literal literal
+        && literal.value() instanceof Number number
+        && number.doubleValue() != 0;
+  }
+
+  Rel build() {
+    List<Variable> computed = Lists.filter(keys.values(), key -> !side.contains(key));
+    List<Rex> definitions = Lists.filter(keys.keySet(), Call.class::isInstance);
+    Extension below = new Extension(Project.extend(cut.side(), computed, definitions));
+    List<Measure> measures = new ArrayList<>();
+    partials.forEach(
+        (call, result) ->
+            measures.add(below.measure(result, call.function(), call.arguments(), call.filter())));
+    Rel rows =
+        cut.rejoin().apply(new Aggregate(below.build(), List.copyOf(keys.values()), measures));
+    rows = new Project(rows, List.copyOf(joined.keySet()), List.copyOf(joined.values()));
+    return new Project(aggregate.within(List.of(), rows, totals), aggregate.outputs(), results);
+  }
+}
