@@ -63,7 +63,7 @@ final class Run implements AutoCloseable {
             settings.get(Setting.BATCH_SIZE),
             settings.get(Setting.TIME_ZONE),
             Instant.now().truncatedTo(ChronoUnit.MICROS),
-            false,
+            settings.get(Setting.NATIVE_ZSTD),
             session.engine.userFunctions.snapshot());
     TarnEngine engine = session.engine;
     catalog =

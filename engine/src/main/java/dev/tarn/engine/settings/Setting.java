@@ -64,6 +64,13 @@ public record Setting<T>(
           () -> Batch.MAX_ROWS,
           text -> count(text, Batch.MAX_ROWS),
           Object::toString);
+  public static final Setting<Boolean> NATIVE_ZSTD =
+      new Setting<>(
+          "native_zstd",
+          "Whether the native library decompresses zstd pages",
+          () -> false,
+          Setting::flag,
+          enabled -> enabled ? "on" : "off");
   public static final Setting<Boolean> OPTIMIZER =
       new Setting<>(
           "optimizer",
@@ -119,6 +126,7 @@ public record Setting<T>(
         MemorySettings.MAX_TEMP_DIRECTORY_SIZE,
         TIME_ZONE,
         BATCH_SIZE,
+        NATIVE_ZSTD,
         OPTIMIZER,
         DISABLED_PASSES,
         SCHEMA,
