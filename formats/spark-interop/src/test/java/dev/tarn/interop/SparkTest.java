@@ -20,9 +20,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Spark changes a table step by step, and after each step Tarn must return what Spark does. */
+/**
+ * Spark and Tarn change a table step by step, and after each step Tarn must return what Spark does.
+ */
 class SparkTest {
   private static final String COLUMNS =
       "id INT, city STRING, amount DECIMAL(20,2), ts TIMESTAMP, s STRUCT<a: INT, b: STRING>";
@@ -31,6 +34,9 @@ class SparkTest {
       SELECT id, element_at(array('a b', '9:30', '5%%', 'x+y', NULL), CAST(id %% 5 + 1 AS INT)) AS city, id * 1.25 - 40,
         timestamp_micros(1700000000000000 + id * 1000000007), named_struct('a', id, 'b', 'v' || id) %s
       FROM range(%d, %d, 1, 1)""";
+
+  private static final String WRITTEN_COLUMNS =
+      "id, city, amount, t.s.a, t.s.b, minute(ts), hour(noon), year(plain), pairs['k'], cardinality(items)";
 
   @TempDir static Path warehouse;
 
@@ -104,6 +110,65 @@ class SparkTest {
     change(name, warehouse.resolve(name), "ALTER TABLE %s RENAME COLUMN ts TO seen");
   }
 
+  /** Tarn creates the table, and then the two take turns. */
+  @ParameterizedTest
+  @CsvSource({"iceberg, 2", "iceberg, 3", "delta, none", "delta, name"})
+  void tarnWrites(String format, String variant) throws SQLException {
+    String name = format + "_" + variant;
+    Path folder = warehouse.resolve(name);
+    boolean iceberg = format.equals("iceberg");
+    String table = iceberg ? "ice." + name : "delta.`" + folder + "`";
+    execute(
+        "CREATE OR REPLACE TABLE t USING %s LOCATION '%s' PARTITIONED BY (%s) WITH ('%s' = '%s') AS %s"
+            .formatted(
+                format,
+                folder,
+                iceberg ? "city, day(ts), bucket(2, id)" : "city, noon",
+                iceberg ? "format-version" : "delta.columnMapping.mode",
+                variant,
+                tarnRows(0, 60)));
+    compare(table, folder, "CREATE", WRITTEN_COLUMNS);
+    spark.sql(
+        "ALTER TABLE %s SET TBLPROPERTIES (%s)"
+            .formatted(
+                table,
+                iceberg
+                    ? "'write.delete.mode' = 'merge-on-read'"
+                    : "'delta.enableDeletionVectors' = 'true', 'delta.checkpointInterval' = '2', 'delta.enableRowTracking' = 'true', 'delta.enableInCommitTimestamps' = 'true'"));
+    step(table, folder, "DELETE FROM %s WHERE id %% 7 = 0", WRITTEN_COLUMNS);
+    List<String> changes =
+        iceberg
+            ? List.of(
+                "INSERT INTO t " + tarnRows(60, 80),
+                "UPDATE t SET amount = -amount, city = 'moved' WHERE id % 11 = 1",
+                "MERGE INTO t USING range(40, 50) r(i) ON id = i WHEN MATCHED THEN DELETE")
+            : List.of("INSERT INTO t " + tarnRows(60, 70), "INSERT INTO t " + tarnRows(70, 80));
+    for (String change : changes) {
+      execute(change);
+    }
+    compare(table, folder, "Tarn's changes", WRITTEN_COLUMNS);
+    step(table, folder, "DELETE FROM %s WHERE id %% 13 = 0", WRITTEN_COLUMNS);
+    spark.sql("INSERT INTO %1$s SELECT * FROM %1$s WHERE id < 9".formatted(table));
+    execute("INSERT OVERWRITE t SELECT * FROM t WHERE id <> 2");
+    compare(table, folder, "INSERT OVERWRITE", WRITTEN_COLUMNS);
+    execute("DROP TABLE t");
+  }
+
+  private static String tarnRows(int first, int end) {
+    return """
+  SELECT i::INTEGER AS id, ['a b', '9:30', '5%%', 'x+y', NULL][i %% 5 + 1] AS city, (i * 1.25 - 40)::DECIMAL(20,2) AS amount,
+    TIMESTAMPTZ '2025-03-10 23:30:00.000001+00' + i * INTERVAL 1 MINUTE AS ts, TIMESTAMPTZ '2025-03-10 12:00:00.5+00' AS noon,
+    TIMESTAMP '2025-01-01 00:00:00' AS plain, {'a': i, 'b': 'v' || i} AS s, [i, NULL] AS items, map(['k'], [i]) AS pairs
+  FROM range(%d, %d) r(i)"""
+        .formatted(first, end);
+  }
+
+  private static void execute(String sql) throws SQLException {
+    try (Statement statement = tarn.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
   private void change(String table, Path folder, String ownChange) throws SQLException {
     String columns = "id, city, amount, t.s.a, t.s.b";
     step(table, folder, "INSERT INTO %s " + ROWS.formatted("", 0, 100).replace("%", "%%"), columns);
@@ -139,8 +204,15 @@ class SparkTest {
   private void step(String table, Path folder, String statement, String columns)
       throws SQLException {
     spark.sql(statement.formatted(table));
+    compare(table, folder, statement, columns);
+  }
+
+  private void compare(String table, Path folder, String statement, String columns)
+      throws SQLException {
+    spark.catalog().refreshTable(table);
     for (String filter :
-        List.of("true", "city IN ('5%', 'x+y') AND id > 30", "city IS NULL OR id = 12")) {
+        List.of(
+            "true", "city IN ('5%', 'x+y') AND id > 30", "city IS NULL OR id = 12", "t.s.a < 5")) {
       String query = "SELECT " + columns + " FROM %s t WHERE %s";
       List<String> expected =
           spark.sql(query.formatted(table, filter)).collectAsList().stream()
