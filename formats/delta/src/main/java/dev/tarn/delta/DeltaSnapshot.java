@@ -18,6 +18,8 @@ import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Origin;
+import dev.tarn.storage.TableFormat;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -57,6 +59,11 @@ final class DeltaSnapshot implements TableSnapshot {
   @Override
   public List<TableColumn> columns() {
     return schema.columns();
+  }
+
+  @Override
+  public Origin origin() {
+    return new Origin(TableFormat.DELTA, access.folder().location(), Long.toString(version));
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +37,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
   private final Manifests manifests;
   private final IcebergSchema schema;
+  private final int schemaId;
   private final TableFiles access;
   private final boolean keepsFiles;
   private final List<IcebergFile> kept = new ArrayList<>();
@@ -44,6 +46,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
   IcebergSnapshot(Manifests manifests, Schema schema, TableFiles access) {
     this.manifests = manifests;
+    schemaId = schema.schemaId();
     this.schema = new IcebergSchema(manifests.table(), schema);
     this.access = access;
     keepsFiles = manifests.fileCount() * schema.columns().size() <= LARGEST_KEPT;
@@ -77,6 +80,11 @@ final class IcebergSnapshot implements TableSnapshot {
   @Override
   public List<TableColumn> columns() {
     return schema.columns();
+  }
+
+  @Override
+  public @Nullable Origin origin() {
+    return manifests.origin(schemaId);
   }
 
   @Override

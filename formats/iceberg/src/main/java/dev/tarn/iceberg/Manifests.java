@@ -1,6 +1,8 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Origin;
+import dev.tarn.storage.TableFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,7 @@ import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -54,6 +57,23 @@ final class Manifests {
     all.stream()
         .filter(manifest -> folder.file(manifest.path()).size() < manifest.length())
         .forEach(this::verify);
+  }
+
+  /** Where another engine finds this snapshot with a schema, or null if no version gives both. */
+  @Nullable Origin origin(int schemaId) {
+    TableMetadata metadata = table.operations().current();
+    String file = metadata.metadataFileLocation();
+    if (file == null || folder.isMoved()) {
+      return null;
+    }
+    if (snapshot == null
+        || (snapshot.equals(metadata.currentSnapshot())
+            && schemaId == metadata.currentSchemaId())) {
+      return new Origin(TableFormat.ICEBERG, file, null);
+    }
+    return Objects.equals(snapshot.schemaId(), schemaId)
+        ? new Origin(TableFormat.ICEBERG, file, Long.toString(snapshot.snapshotId()))
+        : null;
   }
 
   private List<ManifestFile> list(Snapshot listed) {

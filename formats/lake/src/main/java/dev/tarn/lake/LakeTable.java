@@ -11,13 +11,14 @@ import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Origin;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot as one statement uses it. */
-public final class LakeTable implements WritableTable {
+public final class LakeTable implements WritableTable, Origin.Provider {
   /** Starts a write from the snapshot, or refuses it. */
   public interface Writer {
     TableWrite write(WriteRequest request, Scans scans);
@@ -72,6 +73,11 @@ public final class LakeTable implements WritableTable {
   @Override
   public ColumnStatistics statistics(int column) {
     return isOwn(column) ? snapshot.statistics(column) : ColumnStatistics.UNKNOWN;
+  }
+
+  @Override
+  public @Nullable Origin origin() {
+    return columns.size() == snapshot.fields().size() ? snapshot.origin() : null;
   }
 
   private boolean isOwn(int column) {

@@ -42,6 +42,15 @@ public final class TableFolder {
     this.advice = advice;
   }
 
+  public String location() {
+    return location;
+  }
+
+  /** Whether the paths in the metadata lead elsewhere than they say. */
+  public boolean isMoved() {
+    return alias != null && !isAt(alias);
+  }
+
   public Storage storage() {
     return storage;
   }

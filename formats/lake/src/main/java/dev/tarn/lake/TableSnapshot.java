@@ -6,6 +6,7 @@ import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Origin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,11 @@ public interface TableSnapshot {
   double rowCount();
 
   ColumnStatistics statistics(int column);
+
+  /** Where another engine finds this snapshot, or null if it cannot. */
+  default @Nullable Origin origin() {
+    return null;
+  }
 
   /** What a new row has in a column that its statement leaves out. */
   default @Nullable Object defaultValue(int column) {

@@ -10,13 +10,16 @@ import dev.tarn.api.type.Field;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Origin;
+import dev.tarn.storage.TableFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Plain Parquet files, as they were when the table was opened. */
-final class ParquetTable implements Table {
+final class ParquetTable implements Table, Origin.Provider {
   private final String description;
   private final List<Field> fields;
   private final List<TableColumn> columns;
@@ -62,6 +65,18 @@ final class ParquetTable implements Table {
   public ColumnStatistics statistics(int column) {
     return statistics.computeIfAbsent(
         column, _ -> reader.statistics(columns, column, files, rowCount(), pool));
+  }
+
+  @Override
+  public @Nullable Origin origin() {
+    return columns.contains(TableColumn.POSITION)
+        ? null
+        : new Origin(
+            TableFormat.PARQUET,
+            files.stream()
+                .map(file -> new Origin.Part(file.file().location(), file.constants()))
+                .toList(),
+            null);
   }
 
   @Override

@@ -1,27 +1,31 @@
 package dev.tarn.remote.jdbc;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.TestInfo;
-import dev.tarn.engine.TestEngine;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.SqlState;
-import dev.tarn.testkit.Sql;
-import java.sql.SQLException;
-import dev.tarn.remote.fixtures.PostgresServer;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.io.IOException;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import java.math.BigDecimal;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.BeforeAll;
-import dev.tarn.testkit.Answer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AfterAll;
 
-/** An engine with a new database attached as {@code pg}. All tests share one server, which stops with the JVM. */
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.TestEngine;
+import dev.tarn.remote.fixtures.PostgresServer;
+import dev.tarn.testkit.Answer;
+import dev.tarn.testkit.Sql;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
+
+/**
+ * An engine with a new database attached as {@code pg}. All tests share one server, which stops
+ * with the JVM.
+ */
 abstract class PostgresFixture {
   /** English order puts "a" before "B", which bytes do not. */
   static final String ENGLISH = "ENCODING 'UTF8' LOCALE_PROVIDER icu ICU_LOCALE 'en-US' LOCALE 'C'";
@@ -34,24 +38,39 @@ abstract class PostgresFixture {
 
   @BeforeAll
   static void createDatabase(TestInfo test) throws IOException, SQLException {
-    if (server == null) { server = new PostgresServer(Map.of("timezone", "Asia/Tokyo", "jit", "off")); }
+    if (server == null) {
+      server = new PostgresServer(Map.of("timezone", "Asia/Tokyo", "jit", "off"));
+    }
     url = database(test.getTestClass().orElseThrow().getSimpleName(), ENGLISH);
     postgres = DriverManager.getConnection(url);
   }
 
-  static String database(String name, String options) throws SQLException { return server.createDatabase(name.toLowerCase(Locale.ROOT), options); }
+  static String database(String name, String options) throws SQLException {
+    return server.createDatabase(name.toLowerCase(Locale.ROOT), options);
+  }
 
-  @AfterAll static void disconnect() throws SQLException { postgres.close(); }
+  @AfterAll
+  static void disconnect() throws SQLException {
+    postgres.close();
+  }
 
-  @BeforeEach void attach() {
+  @BeforeEach
+  void attach() {
     tarn = new TestEngine();
     tarn.rows("ATTACH '" + url + "' AS pg (TYPE jdbc)");
   }
 
-  @AfterEach void closeEngine() { tarn.close(); }
+  @AfterEach
+  void closeEngine() {
+    tarn.close();
+  }
 
   static void inPostgres(String sql) {
-    try { Sql.execute(postgres, sql); } catch (SQLException e) { throw new AssertionError(e); }
+    try {
+      Sql.execute(postgres, sql);
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** The rows of a query, which must be the same with pushdown on and off. */
@@ -61,19 +80,34 @@ abstract class PostgresFixture {
     return local;
   }
 
-  String plan(String sql) { return String.join("\n", tarn.rows("EXPLAIN " + sql)); }
+  String plan(String sql) {
+    return String.join("\n", tarn.rows("EXPLAIN " + sql));
+  }
 
   /** Checks that nothing but one remote query runs. */
   void assertSentWhole(String sql) {
-    assertThat(plan(sql)).as(sql).startsWith("Scan pg").containsOnlyOnce("SQL: ").doesNotContain("Stays in Tarn");
+    assertThat(plan(sql))
+        .as(sql)
+        .startsWith("Scan pg")
+        .containsOnlyOnce("SQL: ")
+        .doesNotContain("Stays in Tarn");
   }
 
   void assertFails(String sql, SqlState state, String words) {
-    assertThatThrownBy(() -> tarn.rows(sql)).isInstanceOfSatisfying(TarnException.class, error -> assertThat(error.state()).as(error.getMessage()).isEqualTo(state)).hasMessageContaining(words);
+    assertThatThrownBy(() -> tarn.rows(sql))
+        .isInstanceOfSatisfying(
+            TarnException.class,
+            error -> assertThat(error.state()).as(error.getMessage()).isEqualTo(state))
+        .hasMessageContaining(words);
   }
 
   /** Waits until a query on the server's own connection counts so many rows. */
   static void awaitCount(String from, int count) throws SQLException, InterruptedException {
-    while (!Answer.of(postgres, "SELECT count(*) FROM " + from).rows().getFirst().getFirst().equals(BigDecimal.valueOf(count))) { Thread.sleep(10); }
+    while (((Number)
+                Answer.of(postgres, "SELECT count(*) FROM " + from).rows().getFirst().getFirst())
+            .intValue()
+        != count) {
+      Thread.sleep(10);
+    }
   }
 }

@@ -1,16 +1,20 @@
 package dev.tarn.remote.jdbc;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import dev.tarn.api.SqlState;
 import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.BeforeAll;
 
 /** Where PostgreSQL, asked naively, would answer otherwise than Tarn. */
 class PushdownTest extends PostgresFixture {
-  @BeforeAll static void createTables() {
-    inPostgres("""
+  @BeforeAll
+  static void createTables() {
+    inPostgres(
+        """
         CREATE COLLATION anycase (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
         CREATE TYPE mood AS ENUM ('sad', 'ok', 'happy');
         CREATE TABLE t (id int, s text, loose text COLLATE anycase, c char(5), m mood, x int, d float8, at timestamptz, day date);
@@ -25,7 +29,11 @@ class PushdownTest extends PostgresFixture {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
       SELECT s FROM pg.t WHERE s < 'a' => Banana
       SELECT s FROM pg.bytes ORDER BY s => Banana, apple, cherry, NULL
       SELECT s FROM pg.t ORDER BY s DESC LIMIT 2 => NULL, cherry
@@ -57,34 +65,55 @@ class PushdownTest extends PostgresFixture {
     assertSentWhole(query);
   }
 
-  @Test void keepsAllOfANegationThatItCannotSendWhole() {
-    String query = "SELECT id FROM pg.t WHERE id < 4 AND NOT (id > 0 AND levenshtein(s, 'Banana') = 0) ORDER BY id";
+  @Test
+  void keepsAllOfANegationThatItCannotSendWhole() {
+    String query =
+        "SELECT id FROM pg.t WHERE id < 4 AND NOT (id > 0 AND levenshtein(s, 'Banana') = 0) ORDER BY id";
     assertThat(bothWays(query)).containsExactly("1", "3");
-    assertThat(plan(query)).contains("\"id\" < 4", "Stays in Tarn, not sent to pg: the function levenshtein").doesNotContain("\"id\" > 0");
+    assertThat(plan(query))
+        .contains("\"id\" < 4", "Stays in Tarn, not sent to pg: the function levenshtein")
+        .doesNotContain("\"id\" > 0");
   }
 
-  @Test void computesInTheSessionsZone() {
+  @Test
+  void computesInTheSessionsZone() {
     tarn.rows("SET TIME ZONE 'America/New_York'");
-    assertThat(bothWays("SELECT hour(at), at::date FROM pg.t WHERE at > '2025-03-10 20:00:00'")).containsExactly("20 | 2025-03-10");
+    assertThat(bothWays("SELECT hour(at), at::date FROM pg.t WHERE at > '2025-03-10 20:00:00'"))
+        .containsExactly("20 | 2025-03-10");
   }
 
-  @Test void raisesOnlyTheErrorsThatTarnWould() {
-    assertThat(bothWays("SELECT CASE WHEN id > 9 THEN 1 / 0 ELSE id END FROM pg.t WHERE id = 1")).containsExactly("1");
-    assertThat(bothWays("SELECT id FROM pg.t WHERE levenshtein(s, 'apple') > 0 AND 10 / x > 1")).containsExactly("2");
+  @Test
+  void raisesOnlyTheErrorsThatTarnWould() {
+    assertThat(bothWays("SELECT CASE WHEN id > 9 THEN 1 / 0 ELSE id END FROM pg.t WHERE id = 1"))
+        .containsExactly("1");
+    assertThat(bothWays("SELECT id FROM pg.t WHERE levenshtein(s, 'apple') > 0 AND 10 / x > 1"))
+        .containsExactly("2");
     assertThat(bothWays("SELECT count(*) FROM pg.t WHERE s = chr(0) || 'x'")).containsExactly("0");
     assertFails("SELECT 1 / x FROM pg.t", SqlState.DIVISION_BY_ZERO, "division by zero");
-    assertFails("SELECT (SELECT x FROM pg.t) FROM pg.t", SqlState.CARDINALITY_VIOLATION, "more than one row");
+    assertFails(
+        "SELECT (SELECT x FROM pg.t) FROM pg.t",
+        SqlState.CARDINALITY_VIOLATION,
+        "more than one row");
   }
 
-  @Test void computesACteOnceWhereSeveralQueriesReadIt() {
-    String query = "WITH c AS (SELECT s, count(*) n FROM pg.t GROUP BY s) SELECT count(*) FROM c a JOIN c b ON md5(a.s) = md5(b.s)";
+  @Test
+  void computesACteOnceWhereSeveralQueriesReadIt() {
+    String query =
+        "WITH c AS (SELECT s, count(*) n FROM pg.t GROUP BY s) SELECT count(*) FROM c a JOIN c b ON md5(a.s) = md5(b.s)";
     assertThat(bothWays(query)).containsExactly("3");
     assertThat(plan(query)).containsOnlyOnce("SQL: ");
   }
 
-  @Test void joinsTwoDatabasesAndOrdersTextOfAnotherEncodingItself() throws SQLException {
-    tarn.rows("ATTACH '%s' AS old (TYPE jdbc)".formatted(database("windows", "ENCODING 'WIN1252' LOCALE 'C'")));
-    tarn.rows("CALL remote_execute('old', $$CREATE TABLE t (id int, s text); INSERT INTO t VALUES (1, '€'), (2, 'é')$$)");
-    assertThat(bothWays("SELECT o.s, n.s FROM old.t o JOIN pg.t n USING (id) WHERE o.s <> '漢' ORDER BY o.s")).containsExactly("é | Banana", "€ | apple");
+  @Test
+  void joinsTwoDatabasesAndOrdersTextOfAnotherEncodingItself() throws SQLException {
+    tarn.rows(
+        "ATTACH '%s' AS old (TYPE jdbc)"
+            .formatted(database("windows", "ENCODING 'WIN1252' LOCALE 'C'")));
+    tarn.rows(
+        "CALL remote_execute('old', $$CREATE TABLE t (id int, s text); INSERT INTO t VALUES (1, '€'), (2, 'é')$$)");
+    assertThat(
+            bothWays(
+                "SELECT o.s, n.s FROM old.t o JOIN pg.t n USING (id) WHERE o.s <> '漢' ORDER BY o.s"))
+        .containsExactly("é | Banana", "€ | apple");
   }
 }

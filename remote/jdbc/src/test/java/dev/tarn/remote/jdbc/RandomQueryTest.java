@@ -1,20 +1,25 @@
 package dev.tarn.remote.jdbc;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import dev.tarn.testkit.Sql;
-import java.sql.SQLException;
-import dev.tarn.engine.random.RandomCases;
-import javax.sql.PooledConnection;
-import org.postgresql.ds.PGSimpleDataSource;
-import org.postgresql.ds.PGConnectionPoolDataSource;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.sql.Connection;
-import java.util.ArrayList;
-import dev.tarn.testkit.Answer;
 
-/** Random queries give the same rows with pushdown on and off. {@code random.count} and {@code random.seed} choose them. */
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.engine.random.RandomCases;
+import dev.tarn.testkit.Answer;
+import dev.tarn.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.sql.PooledConnection;
+import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGConnectionPoolDataSource;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/**
+ * Random queries give the same rows with pushdown on and off. {@code random.count} and {@code
+ * random.seed} choose them.
+ */
 class RandomQueryTest extends PostgresFixture {
   private static final long FIRST_SEED = Long.getLong("random.seed", 0);
   private static final long COUNT = Long.getLong("random.count", 200);
@@ -22,7 +27,8 @@ class RandomQueryTest extends PostgresFixture {
 
   private int compared;
 
-  @Test void pushdownChangesNoAnswer() throws SQLException {
+  @Test
+  void pushdownChangesNoAnswer() throws SQLException {
     PGConnectionPoolDataSource source = new PGConnectionPoolDataSource();
     source.setUrl(url);
     PooledConnection pooled = source.getPooledConnection();
@@ -30,7 +36,9 @@ class RandomQueryTest extends PostgresFixture {
     Sql.execute(tarn.connection(), "USE pool");
     List<String> faults = new ArrayList<>();
     for (long seed = FIRST_SEED; seed < FIRST_SEED + COUNT && faults.size() < 10; seed++) {
-      if (seed == FIRST_SEED || seed % QUERIES_PER_TABLES == 0) { createTables(seed / QUERIES_PER_TABLES); }
+      if (seed == FIRST_SEED || seed % QUERIES_PER_TABLES == 0) {
+        createTables(seed / QUERIES_PER_TABLES);
+      }
       if (fault(RandomCases.query(seed)).isPresent()) {
         String smallest = RandomCases.shrink(seed, sql -> fault(sql).isPresent());
         faults.add("seed %d: %s%n    %s".formatted(seed, smallest, fault(smallest).orElse("")));
@@ -43,21 +51,34 @@ class RandomQueryTest extends PostgresFixture {
 
   private static void createTables(long seed) {
     for (String statement : RandomCases.tables(seed)) {
-      inPostgres(statement.replaceFirst("CREATE OR REPLACE TABLE (\\w+)", "DROP TABLE IF EXISTS $1; CREATE TABLE $1").replace("DOUBLE", "float8").replace("CAST([", "CAST(ARRAY["));
+      inPostgres(
+          statement
+              .replaceFirst(
+                  "CREATE OR REPLACE TABLE (\\w+)", "DROP TABLE IF EXISTS $1; CREATE TABLE $1")
+              .replace("DOUBLE", "float8")
+              .replace("CAST([", "CAST(ARRAY["));
     }
     inPostgres("ANALYZE t0, t1, t2, t3");
   }
 
-  /** Whether a value is out of range depends on which rows an expression meets, and so on the plan. */
+  /**
+   * Whether a value is out of range depends on which rows an expression meets, and so on the plan.
+   */
   private Optional<String> fault(String query) {
     Answer expected;
-    try { expected = answer("off", query); } catch (SQLException _) { return Optional.empty(); }
+    try {
+      expected = answer("off", query);
+    } catch (SQLException _) {
+      return Optional.empty();
+    }
     try {
       Optional<String> difference = answer("on", query).differenceFrom(expected, false);
       compared++;
       return difference;
     } catch (SQLException error) {
-      return List.of("22003", "22008").contains(error.getSQLState()) ? Optional.empty() : Optional.of(error.getMessage());
+      return List.of("22003", "22008").contains(error.getSQLState())
+          ? Optional.empty()
+          : Optional.of(error.getMessage());
     }
   }
 
@@ -70,8 +91,13 @@ class RandomQueryTest extends PostgresFixture {
   private static final class OneConnection extends PGSimpleDataSource {
     private final transient PooledConnection pooled;
 
-    OneConnection(PooledConnection pooled) { this.pooled = pooled; }
+    OneConnection(PooledConnection pooled) {
+      this.pooled = pooled;
+    }
 
-    @Override public Connection getConnection() throws SQLException { return pooled.getConnection(); }
+    @Override
+    public Connection getConnection() throws SQLException {
+      return pooled.getConnection();
+    }
   }
 }

@@ -1,28 +1,38 @@
 package dev.tarn.remote.jdbc;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import dev.tarn.api.SqlState;
 import dev.tarn.testkit.Sql;
 import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.BeforeAll;
 
 class TypesTest extends PostgresFixture {
   private static int tables;
 
-  @BeforeAll static void createTypes() {
-    inPostgres("CREATE TYPE mood AS ENUM ('ok'); CREATE DOMAIN price AS numeric(6,2); CREATE TYPE pair AS (a int, b text)");
+  @BeforeAll
+  static void createTypes() {
+    inPostgres(
+        "CREATE TYPE mood AS ENUM ('ok'); CREATE DOMAIN price AS numeric(6,2); CREATE TYPE pair AS (a int, b text)");
   }
 
   private static String table(String type, String value) {
     String name = "t" + ++tables;
-    inPostgres("CREATE TABLE %s (id int, v %s); INSERT INTO %1$s VALUES (1, %s), (2, NULL)".formatted(name, type, Sql.literal(value)));
+    inPostgres(
+        "CREATE TABLE %s (id int, v %s); INSERT INTO %1$s VALUES (1, %s), (2, NULL)"
+            .formatted(name, type, Sql.literal(value)));
     return name;
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
       boolean => t => BOOLEAN => true
       smallint => -32768 => SMALLINT => -32768
       bigint => -9223372036854775808 => BIGINT => -9223372036854775808
@@ -62,14 +72,19 @@ class TypesTest extends PostgresFixture {
       """)
   void readsAndLoads(String type, String value, String tarnType, String text) throws SQLException {
     String table = table(type, value);
-    assertThat(bothWays("SELECT typeof(v), v FROM pg.%s ORDER BY id".formatted(table))).containsExactly(tarnType + " | " + text, tarnType + " | NULL");
+    assertThat(bothWays("SELECT typeof(v), v FROM pg.%s ORDER BY id".formatted(table)))
+        .containsExactly(tarnType + " | " + text, tarnType + " | NULL");
     assertThat(tarn.rows("SELECT count(v) FROM pg." + table)).containsExactly("1");
     tarn.rows("INSERT INTO pg.%1$s SELECT id + 2, v FROM pg.%1$s".formatted(table));
-    assertThat(tarn.rows("SELECT v FROM pg.%s WHERE id > 2 ORDER BY id".formatted(table))).containsExactly(text, "NULL");
+    assertThat(tarn.rows("SELECT v FROM pg.%s WHERE id > 2 ORDER BY id".formatted(table)))
+        .containsExactly(text, "NULL");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", textBlock = """
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
       date => infinity => infinite
       timestamptz => -infinity => infinite
       interval => infinity => infinite
@@ -83,8 +98,10 @@ class TypesTest extends PostgresFixture {
     assertFails("SELECT v FROM pg." + table(type, value), SqlState.NUMERIC_OUT_OF_RANGE, words);
   }
 
-  @Test void neverRoundsAnUnconstrainedNumericUnlessAsked() {
-    inPostgres("CREATE TABLE late AS SELECT 1::numeric AS v FROM generate_series(1, 10000); INSERT INTO late VALUES (0.123456789)");
+  @Test
+  void neverRoundsAnUnconstrainedNumericUnlessAsked() {
+    inPostgres(
+        "CREATE TABLE late AS SELECT 1::numeric AS v FROM generate_series(1, 10000); INSERT INTO late VALUES (0.123456789)");
     assertFails("SELECT sum(v) FROM pg.late", SqlState.NUMERIC_OUT_OF_RANGE, "option numeric");
     tarn.rows("ATTACH '%s' AS wide (TYPE jdbc, numeric 'DECIMAL(20,9)')".formatted(url));
     assertThat(bothWays("SELECT sum(v) FROM wide.late")).containsExactly("10000.123456789");

@@ -1,19 +1,21 @@
 package dev.tarn.remote.jdbc.standard;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.TarnException;
 import dev.tarn.engine.TestEngine;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import dev.tarn.api.TarnException;
-import java.sql.SQLException;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.Parameter;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The cautious dialect, on H2 with text that ignores case, and on DuckDB. */
 @ParameterizedClass
@@ -23,11 +25,13 @@ class StandardDatabaseTest {
   private final TestEngine tarn = new TestEngine();
   private Connection database;
 
-  @BeforeEach void attach(@TempDir Path folder) throws SQLException {
+  @BeforeEach
+  void attach(@TempDir Path folder) throws SQLException {
     String url = address.formatted(folder.resolve("shop"));
     database = DriverManager.getConnection(url);
     tarn.rows("ATTACH '%s' AS db (TYPE jdbc)".formatted(url));
-    tarn.rows("""
+    tarn.rows(
+        """
         CALL remote_execute('db', $$
           CREATE TABLE t (id INTEGER PRIMARY KEY, s VARCHAR(20), c CHAR(4), n DECIMAL(9,2), d DOUBLE PRECISION, born DATE, seen TIMESTAMP WITH TIME ZONE, u UUID, f BOOLEAN);
           INSERT INTO t VALUES
@@ -36,38 +40,55 @@ class StandardDatabaseTest {
             (3, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)$$)""");
   }
 
-  @AfterEach void close() throws SQLException {
+  @AfterEach
+  void close() throws SQLException {
     tarn.close();
     database.close();
   }
 
-  private String plan(String sql) { return String.join("\n", tarn.rows("EXPLAIN " + sql)); }
-
-  @Test void readsTypes() {
-    assertThat(tarn.rows("FROM db.t WHERE id <> 2 ORDER BY id")).containsExactly(
-        "1 | apple | ab | 1.25 | nan | 1582-10-10 | 2024-01-01 00:00:00+00 | ffffffff-0000-0000-8000-000000000001 | true",
-        "3 | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL");
+  private String plan(String sql) {
+    return String.join("\n", tarn.rows("EXPLAIN " + sql));
   }
 
-  @Test void sendsJoinsAndSumsOfExactValues() {
-    String query = "SELECT a.born, sum(b.n), sum(b.id), count(*) FROM db.t a JOIN db.t b ON a.id >= b.id WHERE a.born > '2000-01-01' AND EXISTS (FROM db.t e WHERE e.id = b.id) GROUP BY 1";
+  @Test
+  void readsTypes() {
+    assertThat(tarn.rows("FROM db.t WHERE id <> 2 ORDER BY id"))
+        .containsExactly(
+            "1 | apple | ab | 1.25 | nan | 1582-10-10 | 2024-01-01 00:00:00+00 | ffffffff-0000-0000-8000-000000000001 | true",
+            "3 | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL");
+  }
+
+  @Test
+  void sendsJoinsAndSumsOfExactValues() {
+    String query =
+        "SELECT a.born, sum(b.n), sum(b.id), count(*) FROM db.t a JOIN db.t b ON a.id >= b.id WHERE a.born > '2000-01-01' AND EXISTS (FROM db.t e WHERE e.id = b.id) GROUP BY 1";
     assertThat(tarn.rows(query)).containsExactly("2024-01-01 | 3.75 | 3 | 2");
     assertThat(plan(query)).startsWith("Scan db").contains("GROUP BY", "EXISTS");
   }
 
-  @Test void trustsNeitherCollationNorNanNorNullOrder() {
+  @Test
+  void trustsNeitherCollationNorNanNorNullOrder() {
     assertThat(tarn.rows("SELECT id FROM db.t WHERE s = 'apple'")).containsExactly("1");
     assertThat(plan("SELECT id FROM db.t WHERE s = 'apple'")).contains("IN ('apple')");
     assertThat(tarn.rows("SELECT id FROM db.t WHERE s <> 'apple'")).containsExactly("2");
-    assertThat(tarn.rows("SELECT count(DISTINCT s), min(s), avg(id), max(d) FROM db.t")).containsExactly("2 | APPLE | 2.0 | nan");
-    assertThat(tarn.rows("SELECT id / 2 FROM db.t ORDER BY n DESC LIMIT 2")).containsExactly("1", "1");
+    assertThat(tarn.rows("SELECT count(DISTINCT s), min(s), avg(id), max(d) FROM db.t"))
+        .containsExactly("2 | APPLE | 2.0 | nan");
+    assertThat(tarn.rows("SELECT id / 2 FROM db.t ORDER BY n DESC LIMIT 2"))
+        .containsExactly("1", "1");
     assertThat(tarn.rows("SELECT count(*) FROM (FROM db.t LIMIT 2)")).containsExactly("2");
   }
 
-  @Test void passesTextThroughAndLoadsInOneTransaction() {
-    assertThatThrownBy(() -> tarn.rows("INSERT INTO db.t (id) SELECT 5000 - i FROM range(5000) r(i)")).isInstanceOf(TarnException.class);
+  @Test
+  void passesTextThroughAndLoadsInOneTransaction() {
+    assertThatThrownBy(
+            () -> tarn.rows("INSERT INTO db.t (id) SELECT 5000 - i FROM range(5000) r(i)"))
+        .isInstanceOf(TarnException.class);
     tarn.rows("INSERT INTO db.t SELECT * REPLACE (id + 3 AS id) FROM db.t");
-    assertThat(tarn.rows("SELECT * EXCLUDE (id) FROM db.t WHERE id > 3 ORDER BY id")).isEqualTo(tarn.rows("SELECT * EXCLUDE (id) FROM db.t WHERE id <= 3 ORDER BY id"));
-    assertThat(tarn.rows("SELECT total FROM remote_query('db', 'SELECT 1 AS one, count(*) AS total FROM t')")).containsExactly("6");
+    assertThat(tarn.rows("SELECT * EXCLUDE (id) FROM db.t WHERE id > 3 ORDER BY id"))
+        .isEqualTo(tarn.rows("SELECT * EXCLUDE (id) FROM db.t WHERE id <= 3 ORDER BY id"));
+    assertThat(
+            tarn.rows(
+                "SELECT total FROM remote_query('db', 'SELECT 1 AS one, count(*) AS total FROM t')"))
+        .containsExactly("6");
   }
 }

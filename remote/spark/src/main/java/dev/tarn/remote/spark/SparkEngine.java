@@ -1,0 +1,121 @@
+package dev.tarn.remote.spark;
+
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.split.RemoteEngine;
+import dev.tarn.remote.sql.Dialect;
+import dev.tarn.remote.sql.Refusal;
+import dev.tarn.remote.sql.Source;
+import dev.tarn.storage.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.spark.connect.proto.Plan;
+import org.apache.spark.connect.proto.Relation;
+import org.apache.spark.connect.proto.SQL;
+import org.apache.spark.connect.proto.WithRelations;
+import org.jspecify.annotations.Nullable;
+
+/** Spark, as one statement uses it. Each query takes the definitions of its tables along. */
+final class SparkEngine implements RemoteEngine {
+  private final String url;
+  private final SparkDialect dialect = new SparkDialect();
+  private final Map<String, SparkTable> tables = new ConcurrentHashMap<>();
+
+  SparkEngine(String url) {
+    this.url = url;
+  }
+
+  @Override
+  public String name() {
+    return "Spark";
+  }
+
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public boolean takesAllTables() {
+    return true;
+  }
+
+  @Override
+  public Source source(TableScan scan) {
+    Origin origin = scan.table() instanceof Origin.Provider files ? files.origin() : null;
+    if (origin == null) {
+      throw new Refusal("the table " + scan.name() + ", which Spark cannot read");
+    }
+    String name = "table" + (tables.size() + 1);
+    tables.put(name, SparkTable.of(name, scan, origin, dialect));
+    return new Source(
+        name, Lists.map(scan.table().columns(), column -> new Source.SourceColumn(column.name())));
+  }
+
+  private List<SparkTable> tablesOf(RemoteQuery query) {
+    return Lists.map(query.sources(), name -> Objects.requireNonNull(tables.get(name)));
+  }
+
+  private Plan plan(RemoteQuery query) {
+    WithRelations.Builder sql =
+        WithRelations.newBuilder()
+            .setRoot(Relation.newBuilder().setSql(SQL.newBuilder().setQuery(query.sql())))
+            .addAllReferences(Lists.map(tablesOf(query), SparkTable::relation));
+    return Plan.newBuilder().setRoot(Relation.newBuilder().setWithRelations(sql)).build();
+  }
+
+  @Override
+  public List<String> explain(RemoteQuery query) {
+    List<String> lines = Lists.map(tablesOf(query), SparkTable::description);
+    lines.add("Spark's plan:");
+    try (SparkSession session = new SparkSession(SparkAddress.parse(url))) {
+      session
+          .explain(plan(query))
+          .lines()
+          .filter(line -> !line.isBlank())
+          .forEach(line -> lines.add("  " + line));
+    }
+    return lines;
+  }
+
+  @Override
+  public Scan scan(RemoteQuery query, ScanRequest request) {
+    Plan plan = plan(query);
+    SparkAddress address = SparkAddress.parse(url);
+    return new Feed(
+        new Feed.Sender() {
+          private volatile @Nullable SparkSession running;
+
+          @Override
+          public void send(Predicate<Feed.Chunk> receiver) {
+            try (SparkSession session = new SparkSession(address)) {
+              running = session;
+              session.execute(
+                  plan,
+                  bytes -> ArrowStream.read(bytes, query.columns()).stream().allMatch(receiver));
+            }
+          }
+
+          @Override
+          public void cancel() {
+            SparkSession session = running;
+            if (session != null) {
+              session.close();
+            }
+          }
+
+          @Override
+          public void abort() {
+            cancel();
+          }
+        },
+        query.columns(),
+        request.context());
+  }
+}
