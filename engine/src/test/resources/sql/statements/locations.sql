@@ -17,7 +17,7 @@ SELECT * FROM '${dir}/one.parquet';
 CREATE TABLE missing LOCATION '${dir}/two.parquet';
 -- error: 42704 no table format "orc"
 CREATE TABLE other USING orc LOCATION '${dir}';
--- error: 0A000 not a table in memory
+-- error: 0A000 read only
 INSERT INTO detected VALUES (2);
 -- row: detected | a | INTEGER
 SELECT table_name, column_name, data_type FROM information_schema.columns;

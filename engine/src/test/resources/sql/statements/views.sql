@@ -23,7 +23,7 @@ CREATE VIEW twice AS SELECT 1 AS a, 2 AS "A";
 CREATE VIEW other.v AS SELECT 1;
 -- error: 42809 is a view, not a table
 DROP TABLE evens;
--- error: 0A000 not a table in memory
+-- error: 42809 is a view
 INSERT INTO evens VALUES (1);
 
 DROP VIEW evens;

@@ -68,8 +68,8 @@ SELECT name FROM people a, people b;
 -- error: 42712 two tables called "people"
 SELECT * FROM people, people;
 
--- error: 0A000 UPDATE is not supported
-UPDATE people SET age = 1;
+-- error: 0A000 TRUNCATE is not supported
+TRUNCATE people;
 
 -- error: 0A000 CREATE INDEX is not supported
 CREATE INDEX i ON people (age);

@@ -10,7 +10,6 @@ import dev.tarn.engine.catalog.MemoryTable;
 import dev.tarn.engine.catalog.Relation;
 import dev.tarn.engine.catalog.Relations;
 import dev.tarn.engine.catalog.TableFunctions;
-import dev.tarn.exec.runtime.Operator;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.planner.parser.Statement;
@@ -20,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executors;
 
@@ -46,6 +46,12 @@ record Changes(Run run, QueryCompiler compiler) {
   }
 
   Result createTable(Statement.CreateTable create) {
+    OptionalLong attached =
+        new Creations(run, compiler, List.of())
+            .createIfAttached(create.name(), create.columns(), null, create.onConflict());
+    if (attached.isPresent()) {
+      return done(attached.getAsLong());
+    }
     checkDistinct(create.columns().stream().map(ColumnDefinition::field).toList());
     String name = Relations.nameToCreate(create.name());
     relations().create(new MemoryTable(name, create.columns(), pool()), create.onConflict());
@@ -53,6 +59,12 @@ record Changes(Run run, QueryCompiler compiler) {
   }
 
   Result createTableAs(Statement.CreateTableAs create) {
+    OptionalLong attached =
+        new Creations(run, compiler, create.columnNames())
+            .createIfAttached(create.name(), List.of(), create.query(), create.onConflict());
+    if (attached.isPresent()) {
+      return done(attached.getAsLong());
+    }
     String name = Relations.nameToCreate(create.name());
     if (!mayCreateTable(name, create.onConflict())) {
       return done(0);
@@ -77,16 +89,6 @@ record Changes(Run run, QueryCompiler compiler) {
     return done(0);
   }
 
-  Result insert(Statement.Insert insert) {
-    Relation target = relations().get(insert.name());
-    if (!(target instanceof MemoryTable table)) {
-      throw TarnException.unsupported(
-          "INSERT into \"" + target.name() + "\", which is not a table in memory,");
-    }
-    Operator plan = compiler.compile(insert, table.fields()).operator();
-    return done(table.insert(run.start(plan, false)::next));
-  }
-
   Result drop(Statement.Drop drop) {
     Optional<AttachedName> attached =
         drop.kind() == Statement.ObjectKind.TABLE
@@ -106,7 +108,7 @@ record Changes(Run run, QueryCompiler compiler) {
     return relations().mayCreate(name, Statement.ObjectKind.TABLE, onConflict);
   }
 
-  private static void checkDistinct(List<Field> columns) {
+  static void checkDistinct(List<Field> columns) {
     Set<String> names = new HashSet<>();
     for (Field column : columns) {
       if (!names.add(column.name().toLowerCase(Locale.ROOT))) {

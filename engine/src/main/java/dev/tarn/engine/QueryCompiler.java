@@ -4,8 +4,10 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.Binder;
+import dev.tarn.planner.binder.BoundWrite;
 import dev.tarn.planner.parser.Statement;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds and plans the query of one run. */
@@ -32,9 +34,9 @@ final class QueryCompiler {
     return run.plan(() -> run.optimize(binder().bind(query, names)));
   }
 
-  /** A plan that gives the new rows, with all of the table's columns. */
-  QueryPlan compile(Statement.Insert insert, List<Field> tableColumns) {
-    return run.plan(() -> run.optimize(binder().bindInsert(insert, tableColumns)));
+  /** Binds a statement that changes a table. */
+  BoundWrite bind(Function<Binder, BoundWrite> statement) {
+    return run.plan(() -> statement.apply(binder()));
   }
 
   /** Runs a query that has a row. */

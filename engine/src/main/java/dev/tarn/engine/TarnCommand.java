@@ -113,7 +113,7 @@ final class TarnCommand implements Command {
       case Statement.CreateTable create -> changes.createTable(create);
       case Statement.CreateTableAs create -> changes.createTableAs(create);
       case Statement.RegisterTable register -> changes.registerTable(register);
-      case Statement.Insert insert -> changes.insert(insert);
+      case Statement.Write write -> new Writes(run, compiler).perform(write.command());
       case Statement.CallProcedure call -> Procedures.call(call, run, compiler);
       case Statement.Drop drop -> changes.drop(drop);
     };

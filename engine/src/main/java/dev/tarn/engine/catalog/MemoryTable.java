@@ -68,11 +68,11 @@ public final class MemoryTable implements Relation {
     return rows;
   }
 
-  private Chunk newChunk(Consumer<BatchStore> filler) {
+  Chunk newChunk(Consumer<BatchStore> filler) {
     return Chunk.of(fields, pool.newAllocator("The table " + name), filler);
   }
 
-  private void checkNulls(Batch batch) {
+  void checkNulls(Batch batch) {
     for (int i = 0; i < columns.size(); i++) {
       Column column = batch.column(i);
       if (!isNullable(i)
@@ -85,11 +85,29 @@ public final class MemoryTable implements Relation {
     }
   }
 
-  private synchronized void add(Chunk chunk) {
+  private void checkNotDropped() {
     if (dropped) {
       throw new TarnException(
-          SqlState.UNDEFINED_TABLE, "The table \"" + name + "\" was dropped during the INSERT");
+          SqlState.UNDEFINED_TABLE, "The table \"" + name + "\" was dropped during the statement");
     }
+  }
+
+  /** Puts other chunks in place of those that a statement has read, unless another was faster. */
+  synchronized void replace(List<Chunk> read, List<Chunk> replacements) {
+    checkNotDropped();
+    if (!chunks.equals(read)) {
+      throw new TarnException(
+          SqlState.WRITE_CONFLICT,
+          "Another statement changed the table \"" + name + "\" while this one ran. Run it again");
+    }
+    replacements.forEach(Chunk::retain);
+    chunks.forEach(Chunk::release);
+    chunks.clear();
+    chunks.addAll(replacements);
+  }
+
+  synchronized void add(Chunk chunk) {
+    checkNotDropped();
     if (chunk.rows().rowCount() == 0) {
       return;
     }

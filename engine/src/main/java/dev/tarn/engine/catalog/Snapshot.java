@@ -3,10 +3,13 @@ package dev.tarn.engine.catalog;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.Values;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.row.BatchStore;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,11 +17,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Chunks as a table. It is one user of each, until it is closed. */
+/**
+ * Chunks as a table. It is one user of each, until it is closed. Two columns past those that the
+ * chunks have are the addresses of rows.
+ */
 record Snapshot(String description, List<Field> columns, List<Chunk> chunks) implements Table {
   private static final int BATCHES_PER_SPLIT = 16;
 
-  private record Split(BatchStore rows, int firstBatch) {}
+  private record Split(int chunk, BatchStore rows, int firstBatch) {}
 
   @Override
   public double rowCount() {
@@ -28,9 +34,10 @@ record Snapshot(String description, List<Field> columns, List<Chunk> chunks) imp
   @Override
   public Scan scan(ScanRequest request) {
     List<Split> splits = new ArrayList<>();
-    for (Chunk chunk : chunks) {
+    for (int index = 0; index < chunks.size(); index++) {
+      Chunk chunk = chunks.get(index);
       for (int first = 0; first < chunk.rows().batchCount(); first += BATCHES_PER_SPLIT) {
-        splits.add(new Split(chunk.rows(), first));
+        splits.add(new Split(index, chunk.rows(), first));
       }
     }
     return new Scan() {
@@ -56,6 +63,8 @@ record Snapshot(String description, List<Field> columns, List<Chunk> chunks) imp
     private final List<Integer> columns;
     private final int batchSize;
     private final ColumnBuffer[] buffers;
+    private final ColumnBuilder files;
+    private final ColumnBuilder positions;
     private int split;
     private int batch;
     private int row;
@@ -65,6 +74,24 @@ record Snapshot(String description, List<Field> columns, List<Chunk> chunks) imp
       columns = request.columns();
       batchSize = request.context().batchSize();
       buffers = ColumnBuffer.array(request.context().memory(), columns.size());
+      files = new ColumnBuilder(ScalarType.VARCHAR, request.context().memory());
+      positions = new ColumnBuilder(ScalarType.BIGINT, request.context().memory());
+    }
+
+    private Column column(Batch stored, int index) {
+      if (index < stored.columns().length) {
+        return stored.column(index);
+      }
+      if (index == stored.columns().length) {
+        files.clear();
+        Values.append(files, String.valueOf(splits.get(split).chunk()));
+        return files.build().repeat(stored.size());
+      }
+      positions.clear();
+      for (int i = 0; i < stored.size(); i++) {
+        positions.appendLong(MemoryWrite.position(batch, i));
+      }
+      return positions.build();
     }
 
     @Override
@@ -84,7 +111,7 @@ record Snapshot(String description, List<Field> columns, List<Chunk> chunks) imp
       Batch stored = current.rows().batch(batch);
       int count = Math.min(batchSize, stored.size() - row);
       Column[] read = new Column[columns.size()];
-      Arrays.setAll(read, i -> stored.column(columns.get(i)));
+      Arrays.setAll(read, i -> column(stored, columns.get(i)));
       if (count < stored.size()) {
         int[] rows = IntStream.range(row, row + count).toArray();
         Arrays.setAll(read, i -> buffers[i].gather(read[i], rows, count));

@@ -126,7 +126,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
       case Relation.View view -> view.definition();
       case Relation.External external -> external.source();
       case Relation.Own own -> new Stored(own.table());
-      case MemoryTable table -> new Stored(hold(table.snapshot()));
+      case MemoryTable table -> new Stored(new MemoryRows(table, hold(table.snapshot())));
     };
   }
 

@@ -3,10 +3,13 @@ package dev.tarn.engine.catalog;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.Catalogs;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableFunction;
+import dev.tarn.api.table.TableWrite;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
@@ -17,12 +20,11 @@ import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The table functions on the class path. */
 public final class TableFunctions {
-  private final Map<String, Function<TableFunction.Call, Table>> byName;
+  private final Map<String, TableFunction> byName;
   private final Storage storage;
   private final Services services;
   private final MemoryPool pool;
@@ -33,11 +35,11 @@ public final class TableFunctions {
     this.pool = pool;
     byName = new TreeMap<>();
     for (TableFormat format : TableFormat.values()) {
-      byName.put(format.function(), _ -> missing(format));
+      byName.put(format.function(), new Missing(format));
     }
     for (TableFunction function :
         ServiceLoader.load(TableFunction.class, TableFunction.class.getClassLoader())) {
-      function.names().forEach(name -> byName.put(name, function::open));
+      function.names().forEach(name -> byName.put(name, function));
     }
   }
 
@@ -53,11 +55,29 @@ public final class TableFunctions {
     return new TableFunctions(this, new Services(services).with(Catalogs.class, catalogs));
   }
 
-  private static Table missing(TableFormat format) {
-    throw new TarnException(
-        SqlState.UNDEFINED_FUNCTION,
-        "%s needs the artifact %s on the class path"
-            .formatted(format.function(), format.artifact()));
+  /** Stands in for a format whose module is not on the class path. */
+  private record Missing(TableFormat format) implements TableFunction {
+    @Override
+    public List<String> names() {
+      return List.of(format.function());
+    }
+
+    @Override
+    public Table open(Call call) {
+      throw error();
+    }
+
+    @Override
+    public TableWrite create(Call call, TableDefinition table, Allocator memory) {
+      throw error();
+    }
+
+    private TarnException error() {
+      return new TarnException(
+          SqlState.UNDEFINED_FUNCTION,
+          "%s needs the artifact %s on the class path"
+              .formatted(format.function(), format.artifact()));
+    }
   }
 
   public Set<String> names() {
@@ -66,7 +86,7 @@ public final class TableFunctions {
 
   Table open(String name, List<Object> arguments, Map<String, Object> options) {
     return Objects.requireNonNull(byName.get(name), name)
-        .apply(new TableFunction.Call(name, arguments, options, pool, services));
+        .open(new TableFunction.Call(name, arguments, options, pool, services));
   }
 
   /** The reader that suits what is at a location. */
@@ -84,7 +104,19 @@ public final class TableFunctions {
     return source;
   }
 
-  private static TableFormat named(String name) {
+  /** Starts a new table of a format. */
+  public TableWrite create(
+      String format, String location, TableDefinition table, Allocator memory) {
+    String name = named(format).function();
+    return Objects.requireNonNull(byName.get(name))
+        .create(
+            new TableFunction.Call(name, List.of(location), Map.of(), pool, services),
+            table,
+            memory);
+  }
+
+  /** The format with a name, in any letter case. */
+  public static TableFormat named(String name) {
     List<TableFormat> formats = List.of(TableFormat.values());
     return formats.stream()
         .filter(format -> format.name().equalsIgnoreCase(name))

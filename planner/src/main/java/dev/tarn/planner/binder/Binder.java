@@ -1,10 +1,10 @@
 package dev.tarn.planner.binder;
 
-import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.parser.Statement;
+import dev.tarn.planner.parser.WriteCommand;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,12 @@ public final class Binder {
   }
 
   /** The rows that an INSERT adds: all of the table's columns, in order and of their types. */
-  public BoundQuery bindInsert(Statement.Insert insert, List<Field> tableColumns) {
-    return Inserts.bind(insert, tableColumns, root).toQuery();
+  public BoundWrite bind(WriteCommand.Insert insert) {
+    return Writes.insert(insert, root);
+  }
+
+  /** The rows that DELETE, UPDATE or MERGE removes and adds. */
+  public BoundWrite bind(WriteCommand.RowChange change) {
+    return Writes.change(change, root);
   }
 }

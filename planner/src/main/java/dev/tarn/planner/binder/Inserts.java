@@ -1,7 +1,9 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
-import dev.tarn.api.type.Field;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Project;
@@ -9,8 +11,9 @@ import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.QuerySyntax.ValuesList;
-import dev.tarn.planner.parser.Statement;
 import dev.tarn.planner.parser.SyntaxNode;
+import dev.tarn.planner.parser.WriteCommand;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,32 +26,58 @@ import org.apache.calcite.sql.SqlNode;
 final class Inserts {
   private Inserts() {}
 
-  /** The columns that the statement leaves out are NULL. */
-  static Relation bind(Statement.Insert insert, List<Field> table, Scope scope) {
+  /** The columns that the statement leaves out have their defaults. */
+  static BoundWrite bind(WriteCommand.Insert insert, Table table, Scope scope) {
     SqlNode query = insert.query().tree();
-    List<Variable> outputs = Variable.of("", table);
+    List<Variable> outputs = Variable.of("", table.columns());
     List<Variable> targets = targets(insert.columnNames(), outputs, query);
     Relation source =
         SyntaxNode.open(query) instanceof ValuesList values
             ? RowLists.bind(values, Lists.map(targets, Variable::type), scope)
             : Queries.bind(query, scope);
-    if (source.columns().size() != targets.size()) {
+    List<Rex> row = row(table, outputs, targets, source.variables(), query, scope);
+    return new BoundWrite(
+        table,
+        insert.overwrite() ? WriteRequest.Kind.OVERWRITE : WriteRequest.Kind.APPEND,
+        new Relation(new Project(source.plan(), outputs, row), NamedColumn.of(outputs)).toQuery(),
+        Lists.map(targets, outputs::indexOf));
+  }
+
+  /** A value for each of a table's columns, from those that are given for some of them. */
+  static List<Rex> row(
+      Table table,
+      List<Variable> columns,
+      List<Variable> targets,
+      List<? extends Rex> given,
+      SqlNode where,
+      Scope scope) {
+    if (given.size() != targets.size()) {
       throw Positions.error(
           SqlState.SYNTAX_ERROR,
-          "INSERT has %d values for %d columns".formatted(source.columns().size(), targets.size()),
-          query);
+          "INSERT has %d values for %d columns".formatted(given.size(), targets.size()),
+          where);
     }
     Map<Variable, Rex> values = new HashMap<>();
     for (int i = 0; i < targets.size(); i++) {
-      Variable given = source.columns().get(i).variable();
-      values.put(targets.get(i), Coercions.cast(given, targets.get(i).type(), query, scope));
+      values.put(targets.get(i), Coercions.cast(given.get(i), targets.get(i).type(), where, scope));
     }
-    List<Rex> row =
-        Lists.map(outputs, output -> values.getOrDefault(output, Literal.nullOf(output.type())));
-    return new Relation(new Project(source.plan(), outputs, row), NamedColumn.of(outputs));
+    List<Rex> row = new ArrayList<>();
+    for (Variable column : columns) {
+      Rex value = values.get(column);
+      row.add(
+          value != null
+              ? value
+              : new Literal(
+                  column.type(),
+                  table instanceof WritableTable writable
+                      ? writable.defaultValue(row.size())
+                      : null));
+    }
+    return row;
   }
 
-  private static List<Variable> targets(List<String> names, List<Variable> all, SqlNode where) {
+  /** The columns with some names, or with no names all. */
+  static List<Variable> targets(List<String> names, List<Variable> all, SqlNode where) {
     Namespace table = Namespace.of(NamedColumn.of(all), null);
     Set<Variable> targets = new LinkedHashSet<>();
     for (String name : names) {
@@ -59,7 +88,9 @@ final class Inserts {
       }
       if (!targets.add(column.variable())) {
         throw Positions.error(
-            SqlState.DUPLICATE_COLUMN, "INSERT names " + Positions.quote(name) + " twice", where);
+            SqlState.DUPLICATE_COLUMN,
+            "The statement sets " + Positions.quote(name) + " twice",
+            where);
       }
     }
     return names.isEmpty() ? all : List.copyOf(targets);

@@ -94,17 +94,8 @@ public sealed interface Statement {
       List<String> name, @Nullable String format, String location, OnConflict onConflict)
       implements Statement {}
 
-  /**
-   * INSERT.
-   *
-   * @param columnNames the columns that the query fills, or none for all in order
-   */
-  record Insert(List<String> name, List<String> columnNames, Query query) implements Statement {
-    @Override
-    public int parameterCount() {
-      return query.parameterCount();
-    }
-  }
+  /** A statement that writes a table or files. */
+  record Write(WriteCommand command, int parameterCount) implements Statement {}
 
   /**
    * CALL.

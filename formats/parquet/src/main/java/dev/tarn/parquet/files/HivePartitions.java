@@ -2,6 +2,7 @@ package dev.tarn.parquet.files;
 
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.parquet.write.HivePath;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code key=value} folders in the locations of a table's files. */
 final class HivePartitions {
-  private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
 
   /** How some writers name the folder of NULL. Among text it is text. */
   private static final String BARE_NULL = "NULL";
@@ -43,12 +43,12 @@ final class HivePartitions {
       for (int i = 0; i < names.length - 1; i++) {
         int equals = names[i].indexOf('=');
         if (equals > 0) {
-          String text = unescape(names[i].substring(equals + 1));
+          String text = names[i].substring(equals + 1);
           texts
                   .computeIfAbsent(
                       unescape(names[i].substring(0, equals)), _ -> new String[locations.size()])[
                   file] =
-              text.equals(HIVE_NULL) ? null : text;
+              text.equals(HivePath.NULL) ? null : unescape(text);
         }
       }
     }

@@ -1,7 +1,12 @@
 package dev.tarn.parquet.write;
 
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The names of {@code key=value} folders. */
 public final class HivePath {
@@ -9,6 +14,29 @@ public final class HivePath {
   public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
   private HivePath() {}
+
+  /**
+   * The folder for a value, as {@link dev.tarn.api.column.Values} describes it. Text that readers
+   * would take for NULL, and a key that would hide the folder, start with an escape.
+   */
+  public static String folder(String key, @Nullable Object value) {
+    String text =
+        switch (value) {
+          case null -> NULL;
+          case String word when word.equals(NULL) || word.equalsIgnoreCase("null") ->
+              escapeFirst(word);
+          case BigDecimal number -> number.toPlainString();
+          case LocalTime time -> escape(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+          case LocalDateTime time ->
+              escape(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' '));
+          default -> escape(value.toString());
+        };
+    return (key.startsWith(".") ? escapeFirst(key) : escape(key)) + "=" + text;
+  }
+
+  private static String escapeFirst(String text) {
+    return "%%%02X".formatted((int) text.charAt(0)) + escape(text.substring(1));
+  }
 
   /**
    * Text as part of one folder's name. All but ASCII letters, digits, dots, dashes and underscores

@@ -8,6 +8,7 @@ import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,12 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   @Override
   public Part newPart(Allocator memory) {
-    return new Group(memory);
+    return newPart(memory, UnaryOperator.identity());
+  }
+
+  /** A part for batches from which a function picks the files' columns. */
+  public Part newPart(Allocator memory, UnaryOperator<Batch> stored) {
+    return new Group(memory, stored);
   }
 
   /** Writes all batches up to the first null on this thread, and finishes. */
@@ -102,9 +108,11 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   private final class Group implements Part {
     private final List<ChunkWriter> columns;
+    private final UnaryOperator<Batch> stored;
     private long rows;
 
-    Group(Allocator memory) {
+    Group(Allocator memory, UnaryOperator<Batch> stored) {
+      this.stored = stored;
       Shredder shredder = new Shredder(memory);
       PagePacker packer = new PagePacker(options.codec(), memory);
       columns =
@@ -114,7 +122,8 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
     }
 
     @Override
-    public void write(Batch batch) {
+    public void write(Batch given) {
+      Batch batch = stored.apply(given);
       for (ChunkWriter column : columns) {
         column.write(batch, 0, batch.size());
       }

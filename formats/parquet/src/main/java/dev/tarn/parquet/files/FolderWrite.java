@@ -1,0 +1,182 @@
+package dev.tarn.parquet.files;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.parquet.write.HivePath;
+import dev.tarn.parquet.write.ParquetOutput;
+import dev.tarn.parquet.write.StoredField;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.StagedFolder;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.Urls;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a Parquet file for each partition, in {@code key=value} folders. On the local disk the
+ * whole folder appears at the commit. An object store cannot rename, so there the files appear one
+ * by one, and replacing old ones is refused.
+ */
+final class FolderWrite implements TableWrite {
+  private final Storage storage;
+  private final List<Field> columns;
+  private final CopyOptions options;
+  private final List<Integer> keys;
+  private final List<Integer> stored;
+  private final List<StoredField> fields;
+  private final @Nullable StagedFolder staged;
+  private final String folder;
+  private final Set<ParquetOutput> outputs = ConcurrentHashMap.newKeySet();
+  private final Queue<String> uncommitted = new ConcurrentLinkedQueue<>();
+  private final String writeId = UUID.randomUUID().toString();
+  private final AtomicInteger fileCount = new AtomicInteger();
+
+  FolderWrite(Storage storage, String location, TableDefinition table, CopyOptions options) {
+    this.storage = storage;
+    this.options = options;
+    columns = table.columns();
+    keys = table.partitioning().stream().map(this::keyColumn).toList();
+    boolean keepsKeys = options.keepsKeys() || keys.size() == columns.size();
+    stored =
+        IntStream.range(0, columns.size())
+            .boxed()
+            .filter(column -> keepsKeys || !keys.contains(column))
+            .toList();
+    fields =
+        stored.stream()
+            .map(columns::get)
+            .map(column -> StoredField.of(column.name(), column.type()))
+            .toList();
+    storage.checkWritable(location);
+    checkTarget(location);
+    staged = Urls.isRemote(location) ? null : new StagedFolder(storage, location);
+    folder = staged == null ? location : staged.location();
+  }
+
+  private int keyColumn(TableDefinition.Partitioning key) {
+    if (!key.transform().equals(TableDefinition.Partitioning.IDENTITY)) {
+      throw TarnException.unsupported("Partitioning Parquet files by " + key.transform());
+    }
+    Type type = columns.get(key.column()).type();
+    if (type == ScalarType.BINARY || type == ScalarType.INTERVAL) {
+      throw TarnException.unsupported("Partitioning by a column of type " + type);
+    }
+    return key.column();
+  }
+
+  private void checkTarget(String location) {
+    Entry existing = storage.find(location);
+    if (existing != null && !existing.isFolder()) {
+      throw CopyOptions.refuse(
+          location, "it is a file, and with partitions the target is a folder");
+    }
+    if (storage.list(location).isEmpty()) {
+      return;
+    }
+    options.checkReplaceable(location);
+    if (Urls.isRemote(location)) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "Cannot overwrite '%s': an object store cannot replace a folder atomically. Write to a new folder, or to an Iceberg table"
+              .formatted(Urls.shown(location)));
+    }
+    storage.walk(
+        location,
+        entry -> {
+          String name = entry.name();
+          if (!entry.isFolder()
+              && !name.endsWith(".parquet")
+              && !name.equals("_SUCCESS")
+              && !name.matches("\\..*\\.crc")) {
+            throw CopyOptions.refuse(
+                location,
+                "OVERWRITE replaces only Parquet files, and it holds '" + entry.location() + "'");
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public List<Field> columns() {
+    return columns;
+  }
+
+  @Override
+  public List<Type> partitionTypes() {
+    return keys.stream().map(key -> columns.get(key).type()).toList();
+  }
+
+  @Override
+  public UnaryOperator<Batch> newPartitioner(Allocator memory) {
+    return rows -> select(rows, keys);
+  }
+
+  private static Batch select(Batch rows, List<Integer> columns) {
+    return new Batch(rows.size(), columns.stream().map(rows::column).toArray(Column[]::new));
+  }
+
+  @Override
+  public RowOutput open(List<@Nullable Object> partition) {
+    StringJoiner path = new StringJoiner("/");
+    for (int i = 0; i < keys.size(); i++) {
+      path.add(HivePath.folder(columns.get(keys.get(i)).name(), partition.get(i)));
+    }
+    path.add("data-%d-%s.parquet".formatted(fileCount.getAndIncrement(), writeId));
+    ParquetOutput output =
+        new ParquetOutput(
+            storage,
+            fields,
+            options.files(),
+            () -> Storage.resolve(folder, path.toString()),
+            file -> uncommitted.add(file.file().location()));
+    outputs.add(output);
+    return new RowOutput() {
+      @Override
+      public Part newPart(Allocator memory) {
+        return output.newPart(memory, rows -> select(rows, stored));
+      }
+
+      @Override
+      public void finish() {
+        output.finish();
+        outputs.remove(output);
+      }
+    };
+  }
+
+  @Override
+  public void commit() {
+    if (staged != null) {
+      staged.commit(options.overwrite());
+    }
+    uncommitted.clear();
+  }
+
+  @Override
+  public void close() {
+    outputs.forEach(ParquetOutput::close);
+    if (staged != null) {
+      staged.close();
+    } else {
+      uncommitted.forEach(storage::delete);
+    }
+  }
+}

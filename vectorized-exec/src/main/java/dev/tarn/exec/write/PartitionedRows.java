@@ -1,0 +1,306 @@
+package dev.tarn.exec.write;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.hash.KeyNumbers;
+import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Worker;
+import dev.tarn.exec.spill.BlockList;
+import dev.tarn.exec.spill.BlockReader;
+import dev.tarn.exec.spill.RowSpiller;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a write with partitions. The first few partitions are written as their rows come. The
+ * rows of the others are spilled to buckets, each of which is then treated in the same way. So each
+ * partition is opened once, and few are open at a time.
+ */
+final class PartitionedRows implements NewRows {
+  private static final int MAX_PARTITIONS = 100_000;
+  private static final int BUCKETS = RowSpiller.MAX_PARTS;
+
+  private final TableWrite write;
+  private final WriteBudget budget;
+  private final OperatorContext context;
+
+  /** The write's columns, and then the partition's number. */
+  private final List<Type> spilledTypes;
+
+  private final List<List<@Nullable Object>> partitions = new ArrayList<>();
+  private final Map<List<@Nullable Object>, Integer> numbers = new TreeMap<>(Values::compare);
+  private final Pass first;
+
+  PartitionedRows(TableWrite write, WriteBudget budget, OperatorContext context) {
+    this.write = write;
+    this.budget = budget;
+    this.context = context;
+    spilledTypes =
+        Stream.concat(Field.types(write.columns()).stream(), Stream.of(ScalarType.BIGINT)).toList();
+    first = new Pass(budget.openOutputs(), 1, context.memory());
+  }
+
+  @Override
+  public BatchConsumer newLane(Worker worker) {
+    UnaryOperator<Batch> partitioner = write.newPartitioner(context.memory());
+    KeyNumbers keys = new KeyNumbers(write.partitionTypes(), this::number, context.memory());
+    Lane lane = first.newLane();
+    return batch -> {
+      lane.route(batch, keys.of(partitioner.apply(batch)));
+      return true;
+    };
+  }
+
+  private synchronized int number(List<@Nullable Object> partition) {
+    return numbers.computeIfAbsent(
+        partition,
+        _ -> {
+          if (partitions.size() == MAX_PARTITIONS) {
+            throw new TarnException(
+                SqlState.LIMIT_EXCEEDED,
+                "One statement writes at most " + MAX_PARTITIONS + " partitions");
+          }
+          partitions.add(partition);
+          return partitions.size() - 1;
+        });
+  }
+
+  private synchronized List<@Nullable Object> partition(int number) {
+    return partitions.get(number);
+  }
+
+  @Override
+  public void finish() {
+    context.parallel(first.lanes.size(), (_, index) -> first.lanes.get(index).finish());
+    first.finishOutputs();
+    context.parallel(BUCKETS, (worker, bucket) -> writeBucket(first, bucket, worker));
+  }
+
+  private void writeBucket(Pass source, int bucket, Worker worker) {
+    List<BlockList> lists = source.bucket(bucket);
+    if (lists.isEmpty()) {
+      return;
+    }
+    try (Allocator memory = context.memory().child()) {
+      Pass pass =
+          new Pass(
+              Math.max(1, budget.openOutputs() / context.threads()),
+              source.divisor * BUCKETS,
+              memory);
+      Lane lane = pass.newLane();
+      int[] numbered = new int[Batch.MAX_ROWS];
+      BlockReader reader =
+          new BlockReader(spilledTypes.stream().map(SlotForm::slotType).toList(), memory);
+      SlotForm[] forms = SlotForm.array(Field.types(write.columns()), memory);
+      for (BlockList list : lists) {
+        for (int block = 0; block < list.blockCount(); block++) {
+          worker.checkCancelled();
+          Batch slots = reader.read(list, block);
+          for (int row = 0; row < slots.size(); row++) {
+            numbered[row] = (int) Slots.getLong(slots.column(forms.length).values(), row);
+          }
+          Column[] columns = new Column[forms.length];
+          Arrays.setAll(columns, i -> forms[i].unpack(slots.column(i)));
+          lane.route(new Batch(slots.size(), columns), numbered);
+        }
+      }
+      lane.finish();
+      pass.finishOutputs();
+      for (int inner = 0; inner < BUCKETS; inner++) {
+        writeBucket(pass, inner, worker);
+      }
+    }
+  }
+
+  /** One pass over some rows, and the partitions that it writes. */
+  private final class Pass {
+    final List<Lane> lanes = new CopyOnWriteArrayList<>();
+
+    /** What earlier passes have used of a partition's number, to choose their buckets. */
+    final int divisor;
+
+    private final int mostOutputs;
+    private final Allocator memory;
+    private final List<Integer> opened = new ArrayList<>();
+    private final List<RowOutput> outputs = new CopyOnWriteArrayList<>();
+
+    Pass(int mostOutputs, int divisor, Allocator memory) {
+      this.mostOutputs = mostOutputs;
+      this.divisor = divisor;
+      this.memory = memory;
+    }
+
+    Lane newLane() {
+      Lane lane = new Lane(this);
+      lanes.add(lane);
+      return lane;
+    }
+
+    /** The index of a partition's output, or {@code mostOutputs} if it must be spilled. */
+    synchronized int place(int partition) {
+      if (opened.size() < mostOutputs && !opened.contains(partition)) {
+        outputs.add(write.open(partition(partition)));
+        opened.add(partition);
+      }
+      int index = opened.indexOf(partition);
+      return index < 0 ? mostOutputs : index;
+    }
+
+    void finishOutputs() {
+      outputs.forEach(RowOutput::finish);
+    }
+
+    List<BlockList> bucket(int bucket) {
+      return lanes.stream()
+          .map(lane -> lane.spiller)
+          .filter(Objects::nonNull)
+          .map(spiller -> spiller.part(bucket))
+          .filter(list -> list.rowCount() > 0)
+          .toList();
+    }
+  }
+
+  /** One worker's share of a pass. */
+  private final class Lane {
+    private final Pass pass;
+    private final Allocator buffers;
+    private final Allocator partMemory;
+    private final ColumnBuffer[] gathered;
+    private final @Nullable OpenPart[] parts;
+    private final int[][] rowsOfPlace;
+    private final byte[] buckets = new byte[Batch.MAX_ROWS];
+
+    /** For each partition, its place plus one, or zero if that is not yet known. */
+    private byte[] places = {};
+
+    private @Nullable RowSpiller spiller;
+
+    Lane(Pass pass) {
+      this.pass = pass;
+      buffers = pass.memory.child();
+      partMemory = pass.memory.child();
+      gathered = ColumnBuffer.array(buffers, spilledTypes.size());
+      parts = new OpenPart[pass.mostOutputs];
+      rowsOfPlace = new int[pass.mostOutputs + 1][Batch.MAX_ROWS];
+    }
+
+    void route(Batch batch, int[] partitionOfRow) {
+      int[] counts = new int[rowsOfPlace.length];
+      for (int row = 0; row < batch.size(); row++) {
+        int place = placeOf(partitionOfRow[row]);
+        rowsOfPlace[place][counts[place]++] = row;
+      }
+      for (int place = 0; place < counts.length; place++) {
+        if (counts[place] > 0) {
+          Batch rows = gather(batch, rowsOfPlace[place], counts[place]);
+          if (place < parts.length) {
+            write(place, rows);
+          } else {
+            spill(rows, rowsOfPlace[place], partitionOfRow);
+          }
+        }
+      }
+    }
+
+    private int placeOf(int partition) {
+      if (partition >= places.length) {
+        places = Arrays.copyOf(places, 2 * partition + 1);
+      }
+      if (places[partition] == 0) {
+        places[partition] = (byte) (pass.place(partition) + 1);
+      }
+      return places[partition] - 1;
+    }
+
+    private Batch gather(Batch batch, int[] rows, int count) {
+      Column[] columns = batch.columns().clone();
+      if (count < batch.size()) {
+        Arrays.setAll(columns, i -> gathered[i].gather(batch.column(i), rows, count));
+      }
+      return new Batch(count, columns);
+    }
+
+    private void write(int place, Batch rows) {
+      OpenPart part = parts[place];
+      if (part == null) {
+        part = new OpenPart(pass.outputs.get(place), partMemory);
+        parts[place] = part;
+      }
+      part.write(rows);
+      if (part.isFull(budget)) {
+        append(place);
+      }
+      while (partMemory.used() > budget.laneBytes()) {
+        append(
+            IntStream.range(0, parts.length)
+                .boxed()
+                .max(Comparator.comparingLong(this::bytes))
+                .orElseThrow());
+      }
+    }
+
+    private long bytes(int place) {
+      OpenPart part = parts[place];
+      return part == null ? 0 : part.bytes();
+    }
+
+    private void append(int place) {
+      OpenPart part = parts[place];
+      if (part != null) {
+        part.sealAndAppend();
+        parts[place] = null;
+      }
+    }
+
+    private void spill(Batch rows, int[] origins, int[] partitionOfRow) {
+      int width = spilledTypes.size() - 1;
+      MemorySegment numbered = gathered[width].values(Layout.LONG, rows.size());
+      for (int row = 0; row < rows.size(); row++) {
+        int partition = partitionOfRow[origins[row]];
+        Slots.setLong(numbered, row, partition);
+        buckets[row] = (byte) (partition / pass.divisor % BUCKETS);
+      }
+      Column[] columns = Arrays.copyOf(rows.columns(), width + 1);
+      columns[width] = Column.flat(ScalarType.BIGINT, Layout.LONG, rows.size(), numbered, null);
+      if (spiller == null) {
+        spiller = new RowSpiller(spilledTypes, BUCKETS, context, pass.memory);
+      }
+      spiller.add(new Batch(rows.size(), columns), buckets);
+    }
+
+    void finish() {
+      for (int place = 0; place < parts.length; place++) {
+        append(place);
+      }
+      if (spiller != null) {
+        spiller.finish();
+      }
+      buffers.close();
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tarn.exec.write;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.expression.Expression;
+import dev.tarn.exec.expression.Expressions;
+import dev.tarn.exec.expression.Projector;
+import dev.tarn.exec.relational.ValuesOperator;
+import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.exec.runtime.RowSelector;
+import dev.tarn.exec.runtime.Worker;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives rows to a write, which its caller commits. Its output is one row: the count of its input's.
+ *
+ * @param input has the write's columns, unless the kind is DELETE. For DELETE, UPDATE and MERGE two
+ *     more follow: the address of the row to delete, or NULLs. For MERGE a last one says whether to
+ *     add the row.
+ * @param partRows a part ends with the batch that brings it to so many rows
+ */
+public record WriteOperator(Operator input, TableWrite write, WriteRequest.Kind kind, long partRows)
+    implements Operator {
+  /** Large enough to compress well, and small enough that readers can share a file. */
+  public static final long PART_ROWS = 1 << 19;
+
+  @Override
+  public List<Type> types() {
+    return List.of(ScalarType.BIGINT);
+  }
+
+  @Override
+  public List<Operator> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public String name() {
+    return "Write";
+  }
+
+  @Override
+  public void run(OperatorContext context, Pipeline output) {
+    WriteBudget budget = WriteBudget.of(context, partRows);
+    NewRows rows =
+        write.partitionTypes().isEmpty()
+            ? new OrderedRows(write, budget, context)
+            : new PartitionedRows(write, budget, context);
+    Deletions deletions = new Deletions(context.memory());
+    LongAdder count = new LongAdder();
+    context.drain(input, List.of(), worker -> new Intake(worker, rows, deletions, count, context));
+    rows.finish();
+    deletions.handTo(write, context);
+    new ValuesOperator(types(), List.of(List.<@Nullable Object>of(count.sum())))
+        .run(context, output);
+  }
+
+  /** Sends one worker's rows their ways. */
+  private final class Intake implements BatchConsumer {
+    private final int width = kind == WriteRequest.Kind.DELETE ? 0 : write.columns().size();
+    private final BatchConsumer lane;
+    private final BatchConsumer adder;
+    private final @Nullable BatchConsumer deleter;
+    private final LongAdder count;
+
+    Intake(
+        Worker worker,
+        NewRows rows,
+        Deletions deletions,
+        LongAdder count,
+        OperatorContext context) {
+      this.count = count;
+      lane = rows.newLane(worker);
+      BatchConsumer caster = newCaster(context);
+      adder =
+          switch (kind) {
+            case APPEND, OVERWRITE, UPDATE -> caster;
+            case DELETE -> _ -> true;
+            case MERGE -> new RowSelector(this::selectAdded, width, context, caster);
+          };
+      deleter = input.types().size() > width ? deletions.newLane(width, kind) : null;
+    }
+
+    private BatchConsumer newCaster(OperatorContext context) {
+      List<Expression> casts =
+          IntStream.range(0, width)
+              .mapToObj(
+                  i ->
+                      Expressions.cast(
+                          new Expression.ColumnRef(i, input.types().get(i)),
+                          write.columns().get(i).type()))
+              .toList();
+      Projector projector = new Projector(casts, context.settings(), context.memory());
+      return batch -> lane.push(projector.project(batch));
+    }
+
+    private int selectAdded(Batch batch, int[] selected) {
+      Column adds = batch.column(width + 2);
+      int found = 0;
+      for (int row = 0; row < batch.size(); row++) {
+        selected[found] = row;
+        found += (int) Slots.getLong(adds.base().values(), adds.slot(row));
+      }
+      return found;
+    }
+
+    @Override
+    public boolean push(Batch batch) {
+      count.add(batch.size());
+      if (deleter != null) {
+        deleter.push(batch);
+      }
+      return adder.push(batch);
+    }
+
+    @Override
+    public void endMorsel() {
+      lane.endMorsel();
+    }
+  }
+}
