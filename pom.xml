@@ -16,6 +16,10 @@
   <modules>
     <module>engine-api</module>
     <module>storage/core</module>
+    <module>storage/s3</module>
+    <module>storage/azure</module>
+    <module>storage/gcs</module>
+    <module>storage/servers</module>
     <module>formats/compression</module>
     <module>formats/parquet</module>
     <module>formats/lake</module>
@@ -63,6 +67,26 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-test-servers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -58,6 +58,21 @@
       </dependency>
       <dependency>
         <groupId>dev.tarn</groupId>
+        <artifactId>tarn-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
         <artifactId>tarn-vectorized-exec</artifactId>
         <version>${project.version}</version>
       </dependency>

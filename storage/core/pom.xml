@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>tarn-storage</artifactId>
-  <description>Ranged reads and listing on a location, and the local disk.</description>
+  <description>Reads, listings and writes on a location: the local disk, web servers, and what object stores share.</description>
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>

@@ -53,8 +53,8 @@ public final class TarnEngine implements Engine {
   final MemoryPool pool;
   volatile Settings defaults;
   final Relations relations = new Relations();
-  final Storage storage = new Storage();
-  final Services services = new Services().with(Storage.class, storage);
+  final Storage storage;
+final Services services = new Services();
   final TableFunctions functions;
   final UserFunctions userFunctions = new UserFunctions();
   final Attachments attachments;
@@ -73,7 +73,9 @@ public final class TarnEngine implements Engine {
     this.pool = pool;
     defaults = Settings.defaults().with(settings);
     MemorySettings.apply(defaults, pool);
-    functions = new TableFunctions(pool, services);
+    storage = new Storage(pool);
+services.with(Storage.class, storage);
+functions = new TableFunctions(pool, services);
     attachments = new Attachments(pool, services);
     guard = new Guard(storage.restrictions(), defaults);
     housekeeper = new Housekeeper(pool);

@@ -47,7 +47,8 @@ public final class ParquetReader {
       List<? extends DataFile> files,
       ScanRequest request,
       MemoryPool pool) {
-    return new ParquetScan(new ScanPlan(storage, footers, pool, columns, files, request));
+    ScanPlan plan = new ScanPlan(storage, footers, pool, columns, files, request);
+return !files.isEmpty() && files.stream().allMatch(file -> file.file().isRemote()) ? new RemoteScan(plan) : new ParquetScan(plan);
   }
 
   /** Reads some columns of all rows of one file, such as a checkpoint or a delete file. */

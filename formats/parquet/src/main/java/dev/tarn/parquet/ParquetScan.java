@@ -1,4 +1,5 @@
 package dev.tarn.parquet;
+import java.util.function.IntFunction;
 
 import dev.tarn.api.table.Scan;
 import java.util.ArrayList;
@@ -21,11 +22,14 @@ final class ParquetScan implements Scan {
     return splits.size();
   }
 
-  @Override
-  public synchronized Reader newReader() {
-    readers.add(new SplitReader(plan, splits, figures));
-    return new CoalescingReader(readers.getLast(), plan);
-  }
+  List<Split> splits() { return splits; }
+
+@Override public Reader newReader() { return newReader(plan, splits::get); }
+
+/** A reader with its own way to the files and their footers. */
+synchronized Reader newReader(ScanPlan own, IntFunction<Split> splitAt) {
+readers.add(new SplitReader(own, splitAt, figures));
+return new CoalescingReader(readers.getLast(), own); }
 
   @Override
   public synchronized void close() {

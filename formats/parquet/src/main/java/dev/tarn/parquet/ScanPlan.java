@@ -1,4 +1,5 @@
 package dev.tarn.parquet;
+import dev.tarn.storage.FileSource;
 
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Domain;
@@ -13,13 +14,15 @@ import java.util.Map;
 
 /** What all threads of one scan share. */
 record ScanPlan(
-    Storage storage,
+    FileSource storage,
     FooterCache footers,
     MemoryPool pool,
     List<TableColumn> columns,
     List<? extends DataFile> files,
     ScanRequest request) {
-  ScanContext context() {
+  ScanPlan withStorage(FileSource other) { return new ScanPlan(other, footers, pool, columns, files, request); }
+
+ScanContext context() {
     return request.context();
   }
 

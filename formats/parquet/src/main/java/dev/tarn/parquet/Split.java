@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param footer null if it has not been read yet
  */
 record Split(int file, @Nullable Footer footer, int part, int parts, int piece, int pieces) {
-  int firstGroup(int groups) {
+  Split with(Footer known) { return new Split(file, known, part, parts, piece, pieces); }
+
+int firstGroup(int groups) {
     return (int) ((long) groups * part / parts);
   }
 

@@ -1,4 +1,5 @@
 package dev.tarn.parquet;
+import java.util.function.IntFunction;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SplitReader implements Scan.Reader {
   private final ScanPlan plan;
-  private final List<Split> splits;
+  private final IntFunction<Split> splits;
   private final ScanFigures figures;
   private final int[] outputs;
   private final Workspace workspace;
@@ -36,7 +37,7 @@ final class SplitReader implements Scan.Reader {
   private long rowsMissing;
   private long bytesRead;
 
-  SplitReader(ScanPlan plan, List<Split> splits, ScanFigures figures) {
+  SplitReader(ScanPlan plan, IntFunction<Split> splits, ScanFigures figures) {
     this.plan = plan;
     this.splits = splits;
     this.figures = figures;
@@ -57,7 +58,7 @@ final class SplitReader implements Scan.Reader {
 
   @Override
   public void open(int number) {
-    Split next = splits.get(number);
+    Split next = splits.apply(number);
     // Readers only move forward, so going back starts the file anew.
     if (split != null && (split.file() != next.file() || number <= splitNumber)) {
       leaveFile();

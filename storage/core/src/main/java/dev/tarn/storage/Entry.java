@@ -15,7 +15,13 @@ public record Entry(
     return new Entry(location, false, size, Instant.EPOCH, "");
   }
 
-  /** The last part of the location. */
+  /** Whether reading it takes requests to a server. */
+public boolean isRemote() { return Urls.isRemote(location); }
+
+/** The version may hold a URL's signature. */
+@Override public String toString() { return location; }
+
+/** The last part of the location. */
   public String name() {
     return location.substring(location.lastIndexOf('/') + 1);
   }

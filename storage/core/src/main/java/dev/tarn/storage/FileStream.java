@@ -7,7 +7,7 @@ import java.util.Objects;
 
 /** A buffered, seekable stream over an open file, which it closes. It is for one thread. */
 public final class FileStream extends InputStream {
-  private static final int BUFFER_BYTES = 64 << 10;
+  
 
   private final OpenFile file;
   private final long size;
@@ -15,11 +15,11 @@ public final class FileStream extends InputStream {
   private long bufferStart;
   private long position;
 
-  FileStream(OpenFile file, long size) {
+  FileStream(OpenFile file, long size, int bufferBytes) {
     this.file = file;
     this.size = size;
     // Direct, since a heap segment would make the JDK's segment accessors polymorphic.
-    buffer = ByteBuffer.allocateDirect(Math.clamp(size, 0, BUFFER_BYTES)).limit(0);
+    buffer = ByteBuffer.allocateDirect(Math.clamp(size, 0, bufferBytes)).limit(0);
   }
 
   public long position() {

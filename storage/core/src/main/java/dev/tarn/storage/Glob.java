@@ -1,4 +1,8 @@
 package dev.tarn.storage;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayList;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -26,8 +30,8 @@ final class Glob {
   private final Predicate<Entry> wanted;
   private final String root;
   private final List<String> names;
-  private final Set<Visit> visited = new HashSet<>();
-  private final Map<String, Entry> found = new TreeMap<>();
+  private final Set<Visit> visited = ConcurrentHashMap.newKeySet();
+  private final Map<String, Entry> found = new ConcurrentSkipListMap<>();
 
   Glob(Storage storage, String pattern, Predicate<Entry> wanted) {
     this.storage = storage;
@@ -52,12 +56,13 @@ final class Glob {
 
   List<Entry> matches() {
     if (!names.isEmpty()) {
-      search(root, 0, 0);
+      search(null, root, 0, 0);
     }
     return List.copyOf(found.values());
   }
 
-  private void search(String folder, int index, int depth) {
+  /** Takes what is known of the folder, once a {@code **} has had all of it listed. */
+private void search(@Nullable Folders listed, String folder, int index, int depth) {
     Storage.checkDepth(folder, depth);
     if (!visited.add(new Visit(folder, index))) {
       return;
@@ -65,27 +70,23 @@ final class Glob {
     String name = names.get(index);
     boolean last = index == names.size() - 1;
     boolean anyFolders = name.equals(ANY_FOLDERS);
-    if (anyFolders && !last) {
-      search(folder, index + 1, depth + 1);
-    }
-    for (Entry entry : candidates(folder, name)) {
-      if (anyFolders && entry.isFolder()) {
-        search(entry.location(), index, depth + 1);
-      } else if (last) {
-        found.put(entry.location(), entry);
-      } else if (entry.isFolder()) {
-        search(entry.location(), index + 1, depth + 1);
-      }
-    }
-  }
+    Folders known = listed == null && anyFolders ? storage.below(folder) : listed;
+if (anyFolders && !last) { search(known, folder, index + 1, depth + 1); }
+List<String> deeper = new ArrayList<>();
+for (Entry entry : candidates(known, folder, name)) {
+if (entry.isFolder() && (anyFolders || !last)) { deeper.add(entry.location()); } else if (last) { found.put(entry.location(), entry); }
+}
+Storage.mapNear(folder, deeper, child -> { search(known, child, anyFolders ? index : index + 1, depth + 1); return child; });
+}
 
-  private List<Entry> candidates(String folder, String name) {
+private List<Entry> candidates(@Nullable Folders known, String folder, String name) {
     if (firstWildcard(name) < 0) {
-      Entry entry = storage.find(Storage.resolve(folder, name));
+      String location = Storage.resolve(folder, name);
+Entry entry = known == null ? storage.find(location) : storage.find(known, location);
       return entry == null ? List.of() : List.of(entry);
     }
     PathMatcher matcher = matcher(name);
-    return storage.list(folder).stream()
+    return (known == null ? storage.list(folder) : storage.list(known, folder)).stream()
         .filter(entry -> matcher.matches(Path.of(entry.name())) && wanted.test(entry))
         .toList();
   }

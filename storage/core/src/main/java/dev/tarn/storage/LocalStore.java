@@ -23,16 +23,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The local disk: plain paths, and {@code file:} URLs whose text is a path with no escapes. */
-public final class LocalStore implements Store {
+final class LocalStore implements Store {
   static final String SCHEME = "file";
   private static final Pattern URL_PREFIX =
       Pattern.compile("^file:(//(localhost)?(?=/))?", Pattern.CASE_INSENSITIVE);
   private static final int LARGEST_READ = 1 << 30;
 
-  @Override
-  public List<String> schemes() {
-    return List.of(SCHEME);
-  }
+  
 
   @Override
   public @Nullable Entry find(String location) {

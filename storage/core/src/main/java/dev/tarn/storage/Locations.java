@@ -1,37 +1,137 @@
 package dev.tarn.storage;
-
-import dev.tarn.api.SqlState;
-import dev.tarn.api.StorageLocation;
+import dev.tarn.storage.remote.WebStore;
 import dev.tarn.api.TarnException;
-import java.util.List;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.SqlState;
+import java.util.ServiceLoader;
+import java.util.regex.Pattern;
+import dev.tarn.storage.remote.ObjectStore;
+import dev.tarn.storage.remote.ObjectClient;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.api.memory.MemoryPool;
 import java.util.Map;
-import java.util.TreeMap;
+import dev.tarn.storage.remote.LocationOptions;
+import java.util.List;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Comparator;
 
-/** An engine's storage locations. Any thread may call it. */
+/** An engine's storage locations, and the store that serves each URL. Any thread may call it. */
 public final class Locations {
-  private final Map<String, StorageLocation> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private static final Map<String, String> ARTIFACTS = Map.of("s3", "tarn-s3", "gs", "tarn-gcs", "abfss", "tarn-azure", "az", "tarn-azure");
+  private static final Pattern BUCKET = Pattern.compile("[\\w$.-]+(@[\\w.-]+)?");
+  private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[\\w:.]+])(:\\d{1,5})?");
 
-  public synchronized boolean has(String name) {
-    return byName.containsKey(name);
+  /** A location and its store. One on the local disk only names a folder, and has none. */
+  private record Served(StorageLocation location, @Nullable ObjectStore store) {}
+
+  private final Restrictions restrictions;
+  private final MemoryPool pool;
+  private final @Nullable Locations parent;
+  private final Map<String, Served> byName = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, ObjectStore> usualByScheme = new ConcurrentHashMap<>();
+
+  /** With a parent, that serves the URLs that these locations do not. */
+  Locations(Restrictions restrictions, MemoryPool pool, @Nullable Locations parent) {
+    this.restrictions = restrictions;
+    this.pool = pool;
+    this.parent = parent;
   }
 
+  public boolean has(String name) { return byName.containsKey(name); }
+
+  /** Adds a location, once its options have been checked. No request is sent. */
   public synchronized void add(StorageLocation location, boolean replace) {
-    if (!replace && has(location.name())) {
-      throw new TarnException(
-          SqlState.DUPLICATE_OBJECT,
-          "The storage location \"" + location.name() + "\" exists already");
+    String url = location.url();
+    LocationOptions options = new LocationOptions(location);
+    for (StorageLocation other : list()) {
+      if (other.name().equalsIgnoreCase(location.name()) ? !replace : Urls.isRemote(url) && Urls.contains(url, other.url()) && Urls.contains(other.url(), url)) {
+        throw new TarnException(SqlState.DUPLICATE_OBJECT, "The storage location \"%s\" exists already, for '%s'".formatted(other.name(), other.url()));
+      }
     }
-    byName.put(location.name(), location);
+    if (!Urls.isRemote(url)) {
+      options.declare(List.of(), List.of());
+    } else if (!url.endsWith("://")) {
+      checkForm(url);
+    }
+    if (url.isEmpty() || !Urls.shown(url).equals(url)) {
+      throw options.invalid("needs a URL with no query. Give credentials as options");
+    }
+    byName.put(location.name(), new Served(location, Urls.isRemote(url) ? open(url, options) : null));
   }
 
   public synchronized void remove(String name) {
-    if (byName.remove(name) == null) {
-      throw new TarnException(
-          SqlState.UNDEFINED_OBJECT, "There is no storage location \"" + name + "\"");
+    get(name);
+    byName.remove(name);
+  }
+
+  private Served get(String name) {
+    Served served = byName.get(name);
+    if (served == null) {
+      throw new TarnException(SqlState.UNDEFINED_OBJECT, "There is no storage location \"" + name + "\"");
+    }
+    return served;
+  }
+
+  /** All locations, ordered by name. */
+  public List<StorageLocation> list() { return byName.values().stream().map(Served::location).toList(); }
+
+  /** The location of a path within a storage location. */
+  public String resolve(String name, String path) {
+    if (path.contains("://") || Urls.climbs("in://location/" + path)) {
+      throw new TarnException(SqlState.INVALID_PARAMETER_VALUE, "The PATH '%s' leads out of the storage location \"%s\"".formatted(Urls.shown(path), name));
+    }
+    return Storage.resolve(get(name).location().url(), path.replaceFirst("^/+", ""));
+  }
+
+  /** The options, other than credentials, of the location that serves a URL. */
+  public Map<String, String> plainOptions(String url) {
+    ObjectStore store = longestMatch(url);
+    return store == null ? Map.of() : store.plainOptions();
+  }
+
+  /** The store of the longest matching location, or else one with the SDK's usual credentials. */
+  ObjectStore store(String url) {
+    checkForm(url);
+    ObjectStore store = longestMatch(url);
+    if (store != null) {
+      return store;
+    }
+    return parent != null ? parent.store(url) : usualByScheme.computeIfAbsent(Urls.scheme(url), scheme -> open(url, new LocationOptions(new StorageLocation("for " + scheme + "://", scheme + "://", Map.of()))));
+  }
+
+  private @Nullable ObjectStore longestMatch(String url) {
+    return byName.values().stream()
+        .filter(served -> served.store() != null && Urls.contains(served.location().url(), url))
+        .max(Comparator.comparingInt(served -> Urls.authority(served.location().url()).length() + Urls.key(served.location().url()).length()))
+        .map(Served::store)
+        .orElse(null);
+  }
+
+  /** A URL that a client or a server could take for another one is never sent. */
+  private static void checkForm(String url) {
+    String problem = null;
+    if (!(Urls.isWeb(url) ? HOST : BUCKET).matcher(Urls.authority(url)).matches()) {
+      problem = "it needs a plain bucket or host after ://. Give credentials with CREATE STORAGE LOCATION";
+    } else if (Urls.climbs(url)) {
+      problem = "a URL cannot have . or .. in its path";
+    }
+    if (problem != null) {
+      throw new TarnException(SqlState.INVALID_PARAMETER_VALUE, "Cannot reach '" + Urls.shown(url) + "': " + problem);
     }
   }
 
-  public synchronized List<StorageLocation> list() {
-    return List.copyOf(byName.values());
+  private ObjectStore open(String url, LocationOptions options) {
+    if (Urls.isWeb(url)) {
+      return new WebStore(options, restrictions, pool);
+    }
+    String scheme = Urls.scheme(url);
+    for (ObjectClient.Provider provider : ServiceLoader.load(ObjectClient.Provider.class, Locations.class.getClassLoader())) {
+      if (provider.schemes().contains(scheme)) {
+        return new ObjectStore(provider.open(options), options, pool);
+      }
+    }
+    String artifact = ARTIFACTS.get(scheme);
+    throw new TarnException(SqlState.NOT_SUPPORTED, "Cannot reach '%s': %s".formatted(Urls.shown(url), artifact == null ? "no storage module on the class path serves " + scheme + ":// locations" : scheme + ":// needs the artifact dev.tarn:" + artifact + " on the class path"));
   }
 }

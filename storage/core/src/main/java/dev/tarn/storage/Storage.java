@@ -1,4 +1,8 @@
 package dev.tarn.storage;
+import java.util.stream.Stream;
+import dev.tarn.api.memory.MemoryPool;
+import java.util.stream.Gatherers;
+import java.util.function.Function;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -15,23 +19,33 @@ import org.jspecify.annotations.Nullable;
  * Reads, lists and writes locations, each through the store of its URL scheme. Any thread may call
  * it.
  */
-public final class Storage {
+public final class Storage implements FileSource {
 
   private static final int MAX_FOLDER_DEPTH = 100;
 
-  private final Map<String, Store> stores = new HashMap<>();
+  private static final int CONCURRENT_CALLS = 32;
+private static final long OWN_POOL_BYTES = 256 << 20;
+private static final int LOCAL_BUFFER_BYTES = 64 << 10;
+private static final int REMOTE_BUFFER_BYTES = 2 << 20;
 
-  private final Restrictions restrictions = new Restrictions();
-  private final Locations locations = new Locations();
+private final Store local = new LocalStore();
+private final MemoryPool pool;
+private final Restrictions restrictions;
+private final Locations locations;
 
-  /** Uses the stores on the class path. */
-  public Storage() {
-    for (Store store : ServiceLoader.load(Store.class, Store.class.getClassLoader())) {
-      store.schemes().forEach(scheme -> stores.put(scheme, store));
-    }
-  }
+/** A storage outside any engine, with a memory budget of its own. */
+public Storage() { this(new MemoryPool(OWN_POOL_BYTES, false)); }
 
-  public Locations locations() {
+/** An engine's storage, whose uploads are buffered in its pool. */
+public Storage(MemoryPool pool) { this(pool, new Restrictions(), null); }
+
+private Storage(MemoryPool pool, Restrictions restrictions, @Nullable Locations parent) {
+this.pool = pool; this.restrictions = restrictions; locations = new Locations(restrictions, pool, parent); }
+
+/** A storage with the same restrictions, whose own locations come before these and serve nobody else. */
+public Storage overlay() { return new Storage(pool, restrictions, locations); }
+
+public Locations locations() {
     return locations;
   }
 
@@ -47,7 +61,7 @@ public final class Storage {
   /** The error for a location at which there is nothing. */
   public static TarnException notFound(String location) {
     return new TarnException(
-        SqlState.FILE_NOT_FOUND, "Cannot read '" + location + "': it does not exist");
+        SqlState.FILE_NOT_FOUND, "Cannot read '" + Urls.shown(location) + "': it does not exist");
   }
 
   /** What is at a location, or null if nothing is. */
@@ -70,26 +84,39 @@ public final class Storage {
 
   /** The files and folders directly in a folder, ordered by name. A missing folder is empty. */
   public List<Entry> list(String folder) {
-    return store(folder).list(folder).stream()
-        .sorted(Comparator.comparing(Entry::location))
-        .toList();
-  }
+    return list(store(folder), folder); }
+
+List<Entry> list(Folders known, String folder) {
+restrictions.checkRead(folder);
+return known.list(folder).stream().sorted(Comparator.comparing(Entry::location)).toList(); }
+
+@Nullable Entry find(Folders known, String location) {
+restrictions.checkRead(location);
+return known.find(location); }
+
+/** All that is below a folder. From an object store, that is one listing. */
+Folders below(String folder) { return store(folder).below(folder); }
+
+/** Applies a function to each item, in order. For a remote location the calls overlap, so that their waits do. */
+public static <T, R> List<R> mapNear(String location, List<T> items, Function<T, R> function) {
+Stream<T> all = items.stream();
+return (items.size() > 1 && Urls.isRemote(location) ? all.gather(Gatherers.mapConcurrent(CONCURRENT_CALLS, function)) : all.map(function)).toList(); }
 
   /** The files at any depth below a folder, without the files and folders that are not wanted. */
   public List<Entry> walk(String folder, Predicate<Entry> wanted) {
     List<Entry> files = new ArrayList<>();
-    walk(folder, wanted, 0, files);
+    walk(below(folder), folder, wanted, 0, files);
     return files;
   }
 
-  private void walk(String folder, Predicate<Entry> wanted, int depth, List<Entry> files) {
+  private void walk(Folders known, String folder, Predicate<Entry> wanted, int depth, List<Entry> files) {
     checkDepth(folder, depth);
-    for (Entry entry : list(folder)) {
+    for (Entry entry : list(known, folder)) {
       if (!wanted.test(entry)) {
         continue;
       }
       if (entry.isFolder()) {
-        walk(entry.location(), wanted, depth + 1, files);
+        walk(known, entry.location(), wanted, depth + 1, files);
       } else {
         files.add(entry);
       }
@@ -117,17 +144,25 @@ public final class Storage {
 
   /** Whether a location has a wildcard. */
   public static boolean isGlob(String location) {
-    return Glob.firstWildcard(location) >= 0;
+    return !Urls.isWeb(location) && Glob.firstWildcard(location) >= 0;
   }
 
-  public OpenFile open(Entry file) {
+  @Override public OpenFile open(Entry file) {
     return store(file.location()).open(file);
   }
 
   /** A seekable stream of a file's bytes, for libraries that read metadata. */
   public FileStream stream(Entry file) {
-    return new FileStream(open(file), file.size());
-  }
+    return new FileStream(open(file), file.size(), file.isRemote() ? REMOTE_BUFFER_BYTES : LOCAL_BUFFER_BYTES); }
+
+/** Some bytes of a file. No others are read. */
+public byte[] read(Entry file, long offset, int length) {
+byte[] bytes = new byte[length];
+try (FileStream stream = new FileStream(open(file), offset + length, file.isRemote() ? Math.min(length, REMOTE_BUFFER_BYTES) : LOCAL_BUFFER_BYTES)) {
+stream.seek(offset);
+for (int done = 0; done < length; ) { done += stream.read(bytes, done, length - done); }
+}
+return bytes; }
 
   /** Starts a file, and makes the folders that it needs. The caller commits or closes it. */
   public NewFile create(String location, NewFile.Mode mode) {
@@ -159,14 +194,5 @@ public final class Storage {
 
   private Store store(String location) {
     restrictions.checkRead(location);
-    String scheme = Urls.scheme(location);
-    Store store = stores.get(scheme);
-    if (store == null) {
-      throw new TarnException(
-          SqlState.NOT_SUPPORTED,
-          "Cannot read '%s': no storage module on the class path serves %s:// locations"
-              .formatted(location, scheme));
-    }
-    return store;
-  }
+    return Urls.isRemote(location) ? locations.store(location) : local; }
 }

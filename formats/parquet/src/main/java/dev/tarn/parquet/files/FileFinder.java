@@ -1,4 +1,5 @@
 package dev.tarn.parquet.files;
+import dev.tarn.storage.Urls;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -21,7 +22,9 @@ final class FileFinder {
 
   /** At least one file, ordered by location. */
   List<Entry> find(String location) {
-    Entry literal = location.isEmpty() ? null : storage.find(location);
+    // Asking an object store for a name with a star in it would only cost requests.
+boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
+Entry literal = location.isEmpty() || pattern ? null : storage.find(location);
     if (literal == null && !Storage.isGlob(location)) {
       throw Storage.notFound(location);
     }

@@ -1,4 +1,5 @@
 package dev.tarn.parquet.files;
+import dev.tarn.storage.Urls;
 
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
@@ -23,12 +24,11 @@ public final class ReadParquet implements TableFunction {
     ParquetReader reader = ParquetReader.of(call.services());
     List<String> locations = locations(call);
     List<Entry> files =
-        locations.stream().flatMap(location -> finder.find(location).stream()).toList();
+        Storage.mapNear(locations.getFirst(), locations, finder::find).stream().flatMap(List::stream).toList();
     List<Footer> footers = reader.footers(files, call.memory());
     TableLayout layout = new TableLayout(footers, options);
     String description =
-        locations.getFirst()
-            + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
+        Urls.shown(locations.getFirst()) + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
     long rows = footers.stream().mapToLong(Footer::rowCount).sum();
     return new ParquetTable(
         description,

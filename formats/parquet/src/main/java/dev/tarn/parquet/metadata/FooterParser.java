@@ -1,4 +1,5 @@
 package dev.tarn.parquet.metadata;
+import dev.tarn.storage.Urls;
 
 import static java.util.Objects.requireNonNull;
 
@@ -71,7 +72,9 @@ final class FooterParser {
     FormatException.check(size > 0, "it is empty, and so not a Parquet file");
     FormatException.check(
         size >= Integer.BYTES + TRAILER_BYTES, "it is too short to be a Parquet file");
-    long tail = Math.min(size, USUAL_FOOTER_BYTES);
+    // A footer grows with its file, and a second request costs more than some spare bytes do.
+long usual = Urls.isRemote(file.location()) ? Math.clamp(size / 256, 2 * USUAL_FOOTER_BYTES, 2 << 20) : USUAL_FOOTER_BYTES;
+long tail = Math.min(size, usual);
     long end = buffer.fetch(size - tail, tail, tail) + tail;
     int magic = buffer.bytes().get(Slots.INT, end - Integer.BYTES);
     int length = buffer.bytes().get(Slots.INT, end - TRAILER_BYTES);

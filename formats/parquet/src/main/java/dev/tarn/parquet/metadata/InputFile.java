@@ -1,4 +1,5 @@
 package dev.tarn.parquet.metadata;
+import dev.tarn.storage.FileSource;
 
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.storage.Entry;
@@ -9,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that one thread reads. It is opened at the first read, and counts the bytes. */
 public final class InputFile implements AutoCloseable {
-  private final Storage storage;
+  private final FileSource storage;
   private final Entry entry;
   private @Nullable OpenFile open;
   private long bytesRead;
 
-  public InputFile(Storage storage, Entry entry) {
+  public InputFile(FileSource storage, Entry entry) {
     this.storage = storage;
     this.entry = entry;
   }

@@ -1,0 +1,183 @@
+package dev.tarn.parquet;
+import dev.tarn.storage.remote.Traffic;
+import dev.tarn.storage.remote.Task;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.api.table.Scan;
+import dev.tarn.storage.remote.RemoteFile;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.io.Reader;
+import java.util.concurrent.locks.ReadWriteLock;
+import dev.tarn.storage.remote.Prefetcher;
+import dev.tarn.storage.OpenFile;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.List;
+import java.util.HashMap;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.api.column.Batch;
+
+/**
+ * A scan of files in an object store. While the workers decode, virtual threads read the footers of
+ * the splits that come next, work out which bytes those need, and fetch them.
+ */
+final class RemoteScan implements Scan {
+  private static final int SHARE_OF_MEMORY = 8;
+  private static final long LARGEST_BUDGET = 256 << 20;
+  private static final int MOST_PARTS_AHEAD = 64;
+
+  /** A scan with a limit may end at any moment, so it starts with little and doubles that. */
+  private static final long BUDGET_UNDER_LIMIT = 16 << 20;
+
+  /** What the splits with the same row groups share. */
+  private record Fetched(Footer footer, Prefetcher.Share bytes) {}
+
+  private final ScanPlan plan;
+  private final Traffic traffic;
+  private final ParquetScan scan;
+  private final List<Split> splits;
+  private final Prefetcher prefetcher;
+
+  /** The parts that have been started and not finished, by their first split. */
+  private final Map<Integer, Part> parts = new HashMap<>();
+
+  private final ReadWriteLock planning = new ReentrantReadWriteLock();
+  private int nextSplit;
+  private int partsAhead;
+  private volatile boolean closed;
+
+  private static final class Part {
+    final Task<Fetched> fetched;
+    int splitsLeft;
+
+    Part(Task<Fetched> fetched, int splits) {
+      this.fetched = fetched;
+      splitsLeft = splits;
+    }
+  }
+
+  RemoteScan(ScanPlan plan) {
+    this.plan = plan;
+    ScanContext context = plan.context();
+    traffic = new Traffic(context::checkCancelled);
+    scan = traffic.during(() -> new ParquetScan(plan));
+    splits = scan.splits();
+    boolean limited = plan.request().limit() != Long.MAX_VALUE;
+    partsAhead = limited ? context.threads() : MOST_PARTS_AHEAD + context.threads();
+    long budget = Math.min(plan.pool().limit() / SHARE_OF_MEMORY, limited ? BUDGET_UNDER_LIMIT : LARGEST_BUDGET);
+    int columns = plan.request().columns().size() + plan.request().filters().size();
+    prefetcher = new Prefetcher(context.memory().child("Reading ahead"), budget, context.threads() * columns);
+  }
+
+  @Override
+  public int splitCount() { return splits.size(); }
+
+  /** The part of a split. Later ones are started too, as far as the scan looks ahead. */
+  private synchronized Part enter(int split) {
+    int first = split - splits.get(split).piece();
+    while (nextSplit < splits.size() && (nextSplit <= first || parts.size() < partsAhead)) {
+      nextSplit += start(nextSplit).splitsLeft;
+    }
+    return parts.containsKey(first) ? parts.get(first) : start(first);
+  }
+
+  private Part start(int first) {
+    Part part = new Part(Task.start(() -> fetch(first)), splits.get(first).pieces());
+    parts.put(first, part);
+    return part;
+  }
+
+  private synchronized void leave(int split, Part part, Fetched fetched) {
+    if (--part.splitsLeft == 0) {
+      parts.remove(split - splits.get(split).piece());
+      partsAhead = Math.min(partsAhead + 1, MOST_PARTS_AHEAD + plan.context().threads());
+      fetched.bytes().release();
+    }
+  }
+
+  /** It uses the scan's memory, so {@link #close} waits for it. */
+  private Fetched fetch(int first) throws InterruptedException {
+    planning.readLock().lockInterruptibly();
+    try {
+      if (closed) {
+        throw new InterruptedException();
+      }
+      Split split = splits.get(first);
+      DataFile file = plan.files().get(split.file());
+      Footer footer = split.footer() != null ? split.footer() : plan.footers().get(file.file(), plan.pool());
+      Prefetcher.Share bytes = prefetcher.share((RemoteFile) plan.storage().open(footer.file()), first);
+      bytes.expect(NeededBytes.of(plan.withStorage(_ -> bytes), file, footer, split));
+      return new Fetched(footer, bytes);
+    } finally {
+      planning.readLock().unlock();
+    }
+  }
+
+  @Override
+  public Reader newReader() { return new PartReader(); }
+
+  @Override
+  public void close() {
+    closed = true;
+    synchronized (this) {
+      parts.values().forEach(part -> part.fetched.cancel());
+    }
+    planning.writeLock().lock();
+    try {
+      prefetcher.close();
+    } finally {
+      planning.writeLock().unlock();
+    }
+    scan.close();
+    plan.context().count("requests", traffic.requests());
+    plan.context().count("bytes fetched", traffic.bytes());
+  }
+
+  /** An ordinary reader, whose file and footer are those of the part that it is in. */
+  private final class PartReader implements Reader, OpenFile {
+    private final Reader reader = scan.newReader(plan.withStorage(_ -> this), number -> splits.get(number).with(fetched().footer()));
+    private int split;
+    private @Nullable Part part;
+    private @Nullable Fetched fetched;
+
+    private Fetched fetched() { return Objects.requireNonNull(fetched); }
+
+    @Override
+    public void open(int number) {
+      traffic.during(() -> {
+        finish();
+        Part entered = enter(number);
+        fetched = entered.fetched.await();
+        part = entered;
+        split = number;
+        reader.open(number);
+        return entered;
+      });
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      return traffic.<@Nullable Batch>during(() -> {
+        Batch batch = reader.next();
+        if (batch == null) {
+          finish();
+        }
+        return batch;
+      });
+    }
+
+    private void finish() {
+      if (part != null) {
+        leave(split, part, fetched());
+        part = null;
+      }
+    }
+
+    @Override
+    public void read(long position, MemorySegment target) { fetched().bytes().read(position, target); }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tarn.storage.azure;
+import java.util.function.Supplier;
+import java.nio.charset.StandardCharsets;
+import dev.tarn.storage.remote.Refusal;
+import dev.tarn.storage.remote.Payload;
+import com.azure.core.http.rest.PagedResponse;
+import com.azure.core.http.rest.PagedIterable;
+import dev.tarn.storage.remote.ObjectClient.Page;
+import java.io.OutputStream;
+import java.util.Objects;
+import dev.tarn.storage.remote.ObjectClient;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Locale;
+import com.azure.storage.blob.models.ListBlobsOptions;
+import java.util.List;
+import dev.tarn.storage.remote.ObjectClient.Key;
+import java.util.stream.IntStream;
+import dev.tarn.storage.remote.ObjectClient.Info;
+import java.io.IOException;
+import com.azure.storage.blob.models.DownloadRetryOptions;
+import com.azure.core.exception.ClientAuthenticationException;
+import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.blob.models.BlockBlobItem;
+import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
+import com.azure.storage.blob.specialized.BlockBlobClient;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.blob.models.BlobRequestConditions;
+import com.azure.storage.blob.models.BlobRange;
+import com.azure.storage.blob.models.BlobProperties;
+import com.azure.storage.blob.models.BlobListDetails;
+import com.azure.storage.blob.models.BlobItemProperties;
+import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobErrorCode;
+import com.azure.storage.blob.models.BlobDownloadHeaders;
+import com.azure.storage.blob.BlobContainerClient;
+import java.util.Base64;
+import java.util.ArrayList;
+
+import com.azure.core.util.Context;
+import com.azure.core.http.rest.Response;
+/** The Blob API's requests, which also reach an account with a hierarchical namespace. */
+record AzureObjects(Containers containers) implements ObjectClient {
+  private static <T> T call(Supplier<T> request) throws IOException {
+    try {
+      return request.get();
+    } catch (BlobStorageException refused) {
+      boolean taken = BlobErrorCode.BLOB_ALREADY_EXISTS.equals(refused.getErrorCode());
+      throw new Refusal(taken ? 412 : refused.getStatusCode(), Objects.toString(refused.getErrorCode(), null));
+    } catch (ClientAuthenticationException _) {
+      throw Refusal.noCredentials();
+    } catch (RuntimeException failure) {
+      throw Refusal.unwrap(failure);
+    }
+  }
+
+  private BlockBlobClient blob(Key key) {
+    return containers.of(key.bucket()).getBlobClient(key.name()).getBlockBlobClient();
+  }
+
+  @Override
+  public Info head(Key key) throws IOException {
+    BlobProperties found = call(() -> blob(key).getProperties());
+    return new Info(key.name(), found.getBlobSize(), found.getLastModified().toInstant(), ObjectClient.unquoted(found.getETag()), found.getMetadata().getOrDefault(WRITER, ""));
+  }
+
+  @Override
+  public Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException {
+    ListBlobsOptions wanted = new ListBlobsOptions().setPrefix(prefix.name()).setMaxResultsPerPage(limit).setDetails(new BlobListDetails().setRetrieveMetadata(true));
+    BlobContainerClient container = containers.of(prefix.bucket());
+    PagedResponse<BlobItem> listed = call(() -> {
+      PagedIterable<BlobItem> all = deep ? container.listBlobs(wanted, null) : container.listBlobsByHierarchy("/", wanted, null);
+      return (page == null ? all.iterableByPage() : all.iterableByPage(page)).iterator().next();
+    });
+    List<Info> objects = new ArrayList<>();
+    List<String> folders = new ArrayList<>();
+    for (BlobItem item : listed.getValue()) {
+      if (Boolean.TRUE.equals(item.isPrefix())) {
+        folders.add(item.getName());
+      } else if (item.getMetadata() != null && item.getMetadata().containsKey("hdi_isfolder")) {
+        folders.add(item.getName() + "/");
+      } else {
+        BlobItemProperties object = item.getProperties();
+        objects.add(new Info(item.getName(), object.getContentLength(), object.getLastModified().toInstant(), ObjectClient.unquoted(object.getETag()), ""));
+      }
+    }
+    return new Page(objects, folders, listed.getContinuationToken());
+  }
+
+  @Override
+  public Source get(Key key, long offset, long length, OutputStream target) throws IOException {
+    BlobDownloadHeaders headers = call(() -> blob(key).downloadStreamWithResponse(target, new BlobRange(offset, length), new DownloadRetryOptions().setMaxRetryRequests(0), null, false, null, Context.NONE)).getDeserializedHeaders();
+    return Source.of(headers.getContentRange(), offset, headers.getETag());
+  }
+
+  private static BlobRequestConditions conditions(boolean ifAbsent) {
+    return new BlobRequestConditions().setIfNoneMatch(ifAbsent ? "*" : null);
+  }
+
+  @Override
+  public String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException {
+    BlockBlobSimpleUploadOptions upload = new BlockBlobSimpleUploadOptions(bytes.open(), bytes.length()).setMetadata(Map.of(WRITER, writer)).setRequestConditions(conditions(ifAbsent));
+    return version(call(() -> blob(key).uploadWithResponse(upload, null, Context.NONE)));
+  }
+
+  private static String version(Response<BlockBlobItem> written) {
+    return ObjectClient.unquoted(written.getValue().getETag());
+  }
+
+  /** Blocks carry their writer's mark, so that two writers of one name cannot mix theirs. */
+  @Override
+  public Upload begin(Key key, boolean ifAbsent, String writer) {
+    return new Upload() {
+      private String block(int number) {
+        return Base64.getEncoder().encodeToString(String.format(Locale.ROOT, "%s%06d", writer, number).getBytes(StandardCharsets.US_ASCII));
+      }
+
+      @Override
+      public void send(int number, long offset, Payload part) throws IOException {
+        call(() -> blob(key).stageBlockWithResponse(block(number), part.open(), part.length(), null, null, null, Context.NONE));
+      }
+
+      @Override
+      public String finish(int number, long offset, Payload part) throws IOException {
+        send(number, offset, part);
+        BlockBlobCommitBlockListOptions blocks = new BlockBlobCommitBlockListOptions(IntStream.rangeClosed(1, number).mapToObj(this::block).toList()).setMetadata(Map.of(WRITER, writer)).setRequestConditions(conditions(ifAbsent));
+        return version(call(() -> blob(key).commitBlockListWithResponse(blocks, null, Context.NONE)));
+      }
+
+      /** Azure has no request for this, and discards uncommitted blocks by itself. */
+      @Override
+      public void abort() {}
+    };
+  }
+
+  @Override
+  public void delete(Key key) throws IOException {
+    call(() -> blob(key).deleteWithResponse(null, null, null, Context.NONE));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tarn.storage.azure;
+import java.time.ZoneOffset;
+import java.net.URI;
+import com.azure.core.credential.TokenCredential;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import com.azure.storage.common.policy.RetryPolicyType;
+import com.azure.storage.common.policy.RequestRetryOptions;
+import java.util.regex.Pattern;
+import java.time.OffsetDateTime;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import java.util.regex.Matcher;
+import java.util.Map;
+import dev.tarn.storage.remote.LocationOptions;
+import java.util.List;
+import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
+import com.azure.core.http.policy.HttpLogOptions;
+import com.azure.core.http.policy.HttpLogDetailLevel;
+import java.util.HashMap;
+import java.time.Duration;
+import com.azure.identity.DefaultAzureCredentialBuilder;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.BlobContainerClient;
+import java.util.Base64;
+import com.azure.core.credential.AccessToken;
+
+import com.azure.core.http.HttpClient;
+/** The client for a URL's container, with the location's credentials as they are now. */
+final class Containers {
+  private static final String ACCOUNT = "account_name";
+  private static final String KEY = "account_key";
+  private static final String SAS = "sas_token";
+  private static final String TOKEN = "token";
+
+  /** Credentials go to the host that a URL names, so that must be one of Azure's. */
+  private static final Pattern HOST = Pattern.compile("([a-z0-9]+)\\.(?:dfs|blob)\\.(core\\.windows\\.net|core\\.chinacloudapi\\.cn|core\\.usgovcloudapi\\.net|fabric\\.microsoft\\.com)");
+
+  private final LocationOptions options;
+  private final @Nullable URI endpoint;
+  private final HttpClient http;
+  private final Map<String, BlobContainerClient> byAuthority = new HashMap<>();
+  private Map<String, String> credentials = Map.of();
+
+  Containers(LocationOptions options) {
+    options.declare(List.of("endpoint", ACCOUNT), List.of(KEY, SAS, TOKEN));
+    this.options = options;
+    endpoint = options.endpoint();
+    Duration timeout = options.timeout();
+    http = new JdkHttpClientBuilder().connectionTimeout(timeout).responseTimeout(timeout).readTimeout(timeout).writeTimeout(timeout).build();
+    if (!options.refreshes()) {
+      check(options.credentials());
+    }
+  }
+
+  /** Takes {@code container} or {@code container@account.dfs.core.windows.net}. */
+  BlobContainerClient of(String authority) {
+    Map<String, String> now = options.credentials();
+    synchronized (this) {
+      if (!now.equals(credentials)) {
+        check(now);
+        credentials = now;
+        byAuthority.clear();
+      }
+      return byAuthority.computeIfAbsent(authority, this::build);
+    }
+  }
+
+  private void check(Map<String, String> given) {
+    if (given.size() > 1) {
+      throw options.invalid("takes only one of %s, %s and %s".formatted(KEY, SAS, TOKEN));
+    }
+    try {
+      Objects.requireNonNull(Base64.getDecoder().decode(given.getOrDefault(KEY, "")));
+    } catch (IllegalArgumentException _) {
+      throw options.invalid("needs Base64 for " + KEY);
+    }
+  }
+
+  private BlobContainerClient build(String authority) {
+    String[] parts = authority.split("@", 2);
+    String account = options.text(ACCOUNT) != null ? options.text(ACCOUNT) : System.getenv("AZURE_STORAGE_ACCOUNT");
+    Matcher host = HOST.matcher(parts.length > 1 ? parts[1] : account + ".blob.core.windows.net");
+    if ((parts.length == 1 && account == null) || !host.matches()) {
+      throw options.invalid("needs URLs such as abfss://container@account.dfs.core.windows.net/, or az://container/ and the option " + ACCOUNT);
+    }
+    BlobContainerClientBuilder builder = new BlobContainerClientBuilder()
+        .endpoint(endpoint != null ? endpoint.toString() : "https://" + host.group(1) + ".blob." + host.group(2))
+        .containerName(parts[0])
+        .httpClient(http)
+        .httpLogOptions(new HttpLogOptions().setLogLevel(HttpLogDetailLevel.NONE))
+        .retryOptions(new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
+    if (credentials.containsKey(KEY)) {
+      builder.credential(new StorageSharedKeyCredential(host.group(1), credentials.get(KEY)));
+    } else if (credentials.containsKey(SAS)) {
+      builder.sasToken(options.forHeader(SAS, credentials.get(SAS)).replaceFirst("^\\?", ""));
+    } else if (credentials.containsKey(TOKEN)) {
+      AccessToken token = new AccessToken(options.forHeader(TOKEN, credentials.get(TOKEN)), OffsetDateTime.now(ZoneOffset.UTC).plusYears(1));
+      builder.credential((TokenCredential) _ -> Mono.just(token));
+    } else if (options.hasCredentials()) {
+      throw options.invalid("needs one of %s, %s and %s".formatted(KEY, SAS, TOKEN));
+    } else if (!options.isAnonymous()) {
+      builder.credential(new DefaultAzureCredentialBuilder().httpClient(http).build());
+    }
+    try {
+      return builder.buildClient();
+    } catch (IllegalArgumentException _) {
+      throw options.invalid("needs an https endpoint for a token, or else " + KEY + " or " + SAS);
+    }
+  }
+}

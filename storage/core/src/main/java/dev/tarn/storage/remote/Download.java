@@ -1,0 +1,59 @@
+package dev.tarn.storage.remote;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.column.Slots;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.MemorySegment;
+import java.io.InterruptedIOException;
+import java.io.IOException;
+
+/** Pooled memory that requests fill. Once it is withdrawn, a request that still runs cannot reach it. */
+final class Download {
+  private final MemorySegment target;
+  private @Nullable Attempt current;
+  private boolean withdrawn;
+
+  Download(MemorySegment target) {
+    this.target = target;
+  }
+
+  long length() { return target.byteSize(); }
+
+  /** A stream into the memory's start. Earlier ones stop working. */
+  synchronized Attempt restart() {
+    current = new Attempt();
+    return current;
+  }
+
+  synchronized void withdraw() { withdrawn = true; }
+
+  /** The body of one answer. */
+  final class Attempt extends OutputStream {
+    private long position;
+
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      synchronized (Download.this) {
+        if (withdrawn || current != this) {
+          throw new InterruptedIOException();
+        }
+        if (length > length() - position) {
+          throw new Refusal(SqlState.NOT_SUPPORTED, "the server sends more than the range that it is asked for");
+        }
+        MemorySegment.copy(bytes, offset, target, Slots.BYTE, position, length);
+        position += length;
+      }
+    }
+
+    long received() {
+      synchronized (Download.this) {
+        return position;
+      }
+    }
+  }
+}

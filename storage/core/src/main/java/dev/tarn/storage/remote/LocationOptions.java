@@ -1,0 +1,134 @@
+package dev.tarn.storage.remote;
+import dev.tarn.storage.Urls;
+import java.net.URISyntaxException;
+import java.net.URI;
+import dev.tarn.api.TarnException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.SqlState;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Locale;
+import java.util.List;
+import java.util.HashMap;
+import java.time.Duration;
+
+/** The options of a storage location. No error repeats a value. */
+public final class LocationOptions {
+  private static final List<String> COMMON = List.of("anonymous", "timeout", "max_attempts");
+  private static final int USUAL_TIMEOUT_SECONDS = 30;
+  private static final int USUAL_ATTEMPTS = 8;
+
+  private final StorageLocation location;
+  private final Map<String, String> values = new HashMap<>();
+  private List<String> secrets = List.of();
+
+  public LocationOptions(StorageLocation location) {
+    this.location = location;
+    location.options().forEach((name, value) -> values.put(name.toLowerCase(Locale.ROOT), value));
+  }
+
+  /** Names a store's own options, and refuses all others. A provider calls it first. */
+  public void declare(List<String> plain, List<String> credentials) {
+    secrets = credentials;
+    List<String> known = Stream.of(plain, credentials, COMMON).flatMap(List::stream).toList();
+    for (String name : values.keySet()) {
+      if (!known.contains(name)) {
+        throw invalid("has no option %s. It has: %s".formatted(name.matches("[a-z_]{1,30}") ? name : "of that name", String.join(", ", known)));
+      }
+    }
+    if (isAnonymous() && hasCredentials()) {
+      throw invalid("cannot both be anonymous and have credentials");
+    }
+  }
+
+  /** The options that are not about credentials. */
+  Map<String, String> plain() {
+    Map<String, String> plain = new HashMap<>(values);
+    plain.keySet().removeAll(secrets);
+    plain.remove("anonymous");
+    return plain;
+  }
+
+  String url() { return location.url(); }
+
+  public @Nullable String text(String name) { return values.get(name); }
+
+  public boolean flag(String name, boolean usual) {
+    return switch (values.getOrDefault(name, String.valueOf(usual)).toLowerCase(Locale.ROOT)) {
+      case "true", "on", "1" -> true;
+      case "false", "off", "0" -> false;
+      default -> throw invalid("needs true or false for " + name);
+    };
+  }
+
+  private int count(String name, int usual, int most) {
+    String text = values.getOrDefault(name, String.valueOf(usual));
+    int count = text.matches("\\d{1,6}") ? Integer.parseInt(text) : 0;
+    if (count < 1 || count > most) {
+      throw invalid("needs a whole number from 1 to %d for %s".formatted(most, name));
+    }
+    return count;
+  }
+
+  /** The server to ask in place of the vendor's, or null. A bare host is reached by HTTPS. */
+  public @Nullable URI endpoint() {
+    String text = values.get("endpoint");
+    if (text == null) {
+      return null;
+    }
+    try {
+      URI uri = new URI((text.contains("://") ? text : "https://" + text).replaceFirst("/+$", ""));
+      if (Urls.isWeb(uri.toString()) && uri.getHost() != null && uri.getUserInfo() == null && uri.getQuery() == null) {
+        return uri;
+      }
+    } catch (URISyntaxException _) {
+      // Its message repeats the text.
+    }
+    throw invalid("needs an endpoint such as 'https://host:9000'");
+  }
+
+  /** How long a connection or an answer may stall. */
+  public Duration timeout() { return Duration.ofSeconds(count("timeout", USUAL_TIMEOUT_SECONDS, 3600)); }
+
+  int attempts() { return count("max_attempts", USUAL_ATTEMPTS, 100); }
+
+  public boolean isAnonymous() { return flag("anonymous", false); }
+
+  /** Whether the application supplies credentials, which may change. */
+  public boolean refreshes() { return location.credentials() != null; }
+
+  /** If not, and the location is not anonymous, the SDK's usual sources apply. */
+  public boolean hasCredentials() { return refreshes() || secrets.stream().anyMatch(values::containsKey); }
+
+  /** The secret options as they are now. Ask again for every request. */
+  public Map<String, String> credentials() {
+    Map<String, String> credentials = new HashMap<>(values);
+    Supplier<Map<String, String>> supplier = location.credentials();
+    if (supplier != null) {
+      try {
+        credentials.putAll(supplier.get());
+      } catch (TarnException own) {
+        throw own;
+      } catch (RuntimeException failure) {
+        throw new TarnException(SqlState.ACCESS_DENIED, "The credentials of the storage location \"%s\" could not be had: their supplier threw %s".formatted(location.name(), failure.getClass().getName()));
+      }
+    }
+    credentials.keySet().retainAll(secrets);
+    return credentials;
+  }
+
+  /** A secret that goes into a header, where the HTTP client's own check would print it. */
+  public String forHeader(String name, String value) {
+    if (!value.strip().matches("[ -~]+")) {
+      throw invalid("has an empty " + name + ", or a character in it that HTTP does not allow");
+    }
+    return value.strip();
+  }
+
+  /** An error whose text follows the location's name. */
+  public TarnException invalid(String problem) {
+    return new TarnException(SqlState.INVALID_PARAMETER_VALUE, "The storage location \"" + location.name() + "\" " + problem);
+  }
+}

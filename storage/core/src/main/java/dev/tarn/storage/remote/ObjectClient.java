@@ -1,0 +1,119 @@
+package dev.tarn.storage.remote;
+import dev.tarn.storage.Urls;
+import dev.tarn.api.SqlState;
+import java.util.regex.Pattern;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.List;
+import java.time.Instant;
+import java.io.IOException;
+
+/**
+ * One vendor's requests, each tried once, on a virtual thread. A refusal by the server is a {@link
+ * Refusal}, and any other {@link IOException} counts as a failure of the network.
+ */
+public interface ObjectClient {
+  /** Makes the clients of some URL schemes. It is found with {@link java.util.ServiceLoader}. */
+  interface Provider {
+    /** The schemes, as {@link dev.tarn.storage.Urls#scheme} spells them. */
+    List<String> schemes();
+
+    /** Checks a location's options, and sends no request. */
+    ObjectClient open(LocationOptions options);
+  }
+
+  /**
+   * An object's name.
+   *
+   * @param url the text that the other two are taken from
+   */
+  record Key(String url, String bucket, String name) {
+    static Key of(String url) {
+      return new Key(url, Urls.authority(url), Urls.key(url));
+    }
+
+    @Override
+    public String toString() {
+      return Urls.shown(url);
+    }
+  }
+
+  /**
+   * What a store says of an object.
+   *
+   * @param version differs whenever the contents do, or is empty
+   * @param writer the mark that {@link #put} or {@link #begin} gave it, or empty
+   */
+  record Info(String name, long size, Instant modified, String version, String writer) {}
+
+  /**
+   * A part of a listing.
+   *
+   * @param folders the prefixes that stand for deeper objects, with their final slash
+   * @param next what to ask for the next page with, or null or empty after the last
+   */
+  record Page(List<Info> objects, List<String> folders, @Nullable String next) {}
+
+  /**
+   * The object that a range was taken from.
+   *
+   * @param size that of the whole object
+   */
+  record Source(long size, String version) {
+    private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
+
+    /** Reads the Content-Range header of the answer to a request that starts at {@code offset}. */
+    public static Source of(@Nullable String contentRange, long offset, @Nullable String version) throws Refusal {
+      Matcher range = CONTENT_RANGE.matcher(String.valueOf(contentRange));
+      if (!range.matches() || Long.parseLong(range.group(1)) != offset) {
+        throw new Refusal(SqlState.NOT_SUPPORTED, "the server does not send the ranges that it is asked for");
+      }
+      return new Source(Long.parseLong(range.group(2)), unquoted(version));
+    }
+  }
+
+  /** An object that is sent in parts, one after another. Sending a part again does no harm. */
+  interface Upload {
+    /** Sends the part with a number, from 1, which starts at an offset. */
+    void send(int number, long offset, Payload part) throws IOException;
+
+    /** Sends the last part, makes the object visible, and returns its version. */
+    String finish(int number, long offset, Payload part) throws IOException;
+
+    void abort() throws IOException;
+  }
+
+  /** The name of the metadata that holds {@link Info#writer}. */
+  String WRITER = "tarnwriter";
+
+  /** An ETag as a version. Listings and headers differ in their quotes. */
+  static String unquoted(@Nullable String etag) {
+    return etag == null ? "" : etag.replace("\"", "");
+  }
+
+  /** The value of a Range header. */
+  static String range(long offset, long length) {
+    return "bytes=" + offset + "-" + (offset + length - 1);
+  }
+
+  Info head(Key key) throws IOException;
+
+  /** Lists the objects whose names start with a key's: all if {@code deep}, and else up to the next slash. */
+  Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException;
+
+  /** Writes a range, which is not empty, to {@code target}. */
+  Source get(Key key, long offset, long length, OutputStream target) throws IOException;
+
+  /** Writes a whole object and returns its version. If it must be absent and is not, the status is 412. */
+  String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException;
+
+  Upload begin(Key key, boolean ifAbsent, String writer) throws IOException;
+
+  void delete(Key key) throws IOException;
+
+  /** Whether the server may be an imitation that ignores {@code ifAbsent}, and so must be tested. */
+  default boolean mayIgnoreConditions() {
+    return false;
+  }
+}

@@ -1,0 +1,236 @@
+package dev.tarn.storage.remote;
+import java.util.UUID;
+import dev.tarn.api.TarnException;
+import dev.tarn.storage.Store;
+import dev.tarn.storage.Storage;
+import dev.tarn.api.SqlState;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.storage.NewFile;
+import java.lang.foreign.MemorySegment;
+import dev.tarn.api.memory.MemoryPool;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import dev.tarn.storage.remote.ObjectClient.Key;
+import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.Page;
+import java.time.Instant;
+import java.io.IOException;
+import dev.tarn.storage.Folders;
+import dev.tarn.storage.Entry;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.Callable;
+
+/** The objects that one client reaches, as files. A folder exists as long as an object's name starts with it. */
+public class ObjectStore implements Store {
+  private static final int PAGE_SIZE = 1000;
+  private static final int MOST_PINS = 20_000;
+
+  final ObjectClient client;
+  final Retries retries;
+  private final LocationOptions options;
+  private final MemoryPool pool;
+  private final LinkedHashMap<Entry, String> pins = new LinkedHashMap<>(16, 0.75f, true);
+  private final Set<String> bucketsWithConditions = ConcurrentHashMap.newKeySet();
+
+  public ObjectStore(ObjectClient client, LocationOptions options, MemoryPool pool) {
+    this.client = client;
+    this.options = options;
+    this.pool = pool;
+    retries = new Retries(options);
+  }
+
+  /** The location's options that are not about credentials. */
+  public Map<String, String> plainOptions() { return options.plain(); }
+
+  /** Runs requests as a task, and words their failure. */
+  <T extends @Nullable Object> T perform(String verb, String location, Callable<T> requests) {
+    return Task.run(() -> {
+      try {
+        return requests.call();
+      } catch (IOException failure) {
+        throw Retries.failure(verb, location, failure);
+      }
+    });
+  }
+
+  /** A name with a dot is likelier a file, and one without a folder, so that one request usually settles it. */
+  @Override
+  public @Nullable Entry find(String location) {
+    Key key = Key.of(location);
+    Entry folder = folder(location);
+    if (key.name().isEmpty() || key.name().endsWith("/")) {
+      return this.<@Nullable Entry>perform("read", location, () -> hasChildren(location) || key.name().isEmpty() ? folder : null);
+    }
+    Callable<@Nullable Entry> asFolder = () -> hasChildren(location) ? folder : null;
+    Callable<@Nullable Entry> asFile = () -> {
+      Info info = head(key);
+      return info == null ? null : file(location, info);
+    };
+    boolean dotted = folder.name().contains(".");
+    return this.<@Nullable Entry>perform("read", location, () -> dotted ? either(asFile, asFolder) : either(asFolder, asFile));
+  }
+
+  /** Credentials may allow only one of the two questions. Some stores mark a folder with an empty object. */
+  private static @Nullable Entry either(Callable<@Nullable Entry> first, Callable<@Nullable Entry> second) throws Exception {
+    Refusal denial = null;
+    Entry empty = null;
+    for (Callable<@Nullable Entry> question : List.of(first, second)) {
+      try {
+        Entry entry = question.call();
+        if (entry != null && (entry.isFolder() || entry.size() > 0)) {
+          return entry;
+        }
+        empty = entry == null ? empty : entry;
+      } catch (Refusal refusal) {
+        if (refusal.state() != SqlState.ACCESS_DENIED || refusal.status() == 0) {
+          throw refusal;
+        }
+        // The answer to HEAD has no body, and so gives no reason.
+denial = denial == null || refusal.hasCode() ? refusal : denial;
+      }
+    }
+    if (empty == null && denial != null) {
+      throw denial;
+    }
+    return empty;
+  }
+
+  @Nullable Info head(Key key) throws IOException {
+    try {
+      return retries.send(() -> client.head(key));
+    } catch (Refusal refusal) {
+      if (refusal.isMissingObject()) {
+        return null;
+      }
+      throw refusal;
+    }
+  }
+
+  private boolean hasChildren(String folder) throws IOException {
+    return pages(folder, false, 1, page -> !page.objects().isEmpty() || !page.folders().isEmpty());
+  }
+
+  /** Lists until a page is enough, and tells whether one was. A page may be empty and not the last. */
+  private boolean pages(String folder, boolean deep, int limit, Predicate<Page> enough) throws IOException {
+    Key prefix = Key.of(Storage.resolve(folder, ""));
+    for (String token = null; ; ) {
+      String from = token;
+      Page page = retries.send(() -> client.list(prefix, deep, limit, from));
+      token = page.next();
+      if (enough.test(page)) {
+        return true;
+      } else if (token == null || token.isEmpty()) {
+        return false;
+      } else if (token.equals(from)) {
+        throw new Refusal(SqlState.IO_ERROR, "the server sends the same page of its listing again");
+      }
+    }
+  }
+
+  @Override
+  public List<Entry> list(String folder) {
+    return listing(folder, false).list(folder);
+  }
+
+  /** One paged listing has all depths, however many folders there are. */
+  @Override
+  public Folders below(String folder) {
+    return listing(folder, true);
+  }
+
+  private Listing listing(String folder, boolean deep) {
+    Listing listing = new Listing(folder);
+    perform("list", folder, () -> pages(folder, deep, PAGE_SIZE, page -> {
+      listing.add(page);
+      return false;
+    }));
+    return listing;
+  }
+
+  static Entry folder(String location) {
+    return new Entry(location, true, 0, Instant.EPOCH, "");
+  }
+
+  /** Headers tell the time in seconds, and listings more exactly. */
+  static Entry file(String location, Info info) {
+    return new Entry(location, false, info.size(), info.modified().truncatedTo(ChronoUnit.SECONDS), info.version());
+  }
+
+  @Override
+  public RemoteFile open(Entry file) {
+    return new RemoteFile(this, Key.of(file.location()), file, file.version());
+  }
+
+  /**
+   * Whether a file whose version its table does not record still has the one that was first read.
+   * That spans queries, because footers are kept between them.
+   */
+  synchronized boolean pin(Entry file, String version) {
+    String first = pins.putIfAbsent(file, version);
+    if (pins.size() > MOST_PINS) {
+      pins.pollFirstEntry();
+    }
+    return first == null || first.equals(version) || pins.remove(file) == null;
+  }
+
+  @Override
+  public NewFile create(String location, NewFile.Mode mode) {
+    Key key = Key.of(location);
+    if (key.name().isEmpty() || key.name().endsWith("/")) {
+      throw new TarnException(SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is a folder");
+    }
+    boolean ifAbsent = mode == NewFile.Mode.IF_ABSENT;
+    if (ifAbsent && client.mayIgnoreConditions() && !bucketsWithConditions.contains(key.bucket())) {
+      perform("write", location, () -> testConditions(location) && bucketsWithConditions.add(key.bucket()));
+    }
+    return new NewObject(this, key, ifAbsent, pool.newAllocator("Writing '" + location + "'"));
+  }
+
+  /** Writes a hidden object beside a location twice: the second time must fail. */
+  private boolean testConditions(String location) throws IOException {
+    Key probe = Key.of(location.substring(0, location.lastIndexOf('/') + 1) + ".tarn-" + UUID.randomUUID() + ".tmp");
+    Payload nothing = new Payload(MemorySegment.NULL);
+    retries.send(() -> client.put(probe, nothing, false, "probe"));
+    try {
+      retries.send(() -> client.put(probe, nothing, true, "probe"));
+    } catch (Refusal refusal) {
+      if (refusal.status() == 412) {
+        return true;
+      } else if (refusal.status() != 501) {
+        throw refusal;
+      }
+    } finally {
+      try {
+        remove(probe);
+      } catch (IOException _) {
+        // Credentials that cannot delete can still write, and readers skip the object.
+      }
+    }
+    throw new Refusal(SqlState.NOT_SUPPORTED, "the store cannot create an object only if it is absent, so two writers could overwrite each other");
+  }
+
+  @Override
+  public void delete(String location) {
+    Key key = Key.of(location);
+    if (!key.name().isEmpty()) {
+      perform("delete", location, () -> remove(key));
+    }
+  }
+
+  private Key remove(Key key) throws IOException {
+    return retries.send(() -> {
+      try {
+        client.delete(key);
+      } catch (Refusal refusal) {
+        if (!refusal.isMissingObject()) {
+          throw refusal;
+        }
+      }
+      return key;
+    });
+  }
+}

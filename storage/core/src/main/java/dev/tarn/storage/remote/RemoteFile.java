@@ -1,0 +1,81 @@
+package dev.tarn.storage.remote;
+import dev.tarn.api.SqlState;
+import dev.tarn.storage.OpenFile;
+import java.lang.foreign.MemorySegment;
+import java.io.IOException;
+import dev.tarn.storage.Entry;
+import java.io.EOFException;
+
+/** One version of an object. It holds no connection, and any thread may read it. */
+public final class RemoteFile implements OpenFile {
+  /** A request that breaks off is repeated whole, so none is longer than this. */
+  static final int LARGEST_REQUEST = 8 << 20;
+
+  private final ObjectStore store;
+  private final ObjectClient.Key key;
+  private final Entry entry;
+  private final String version;
+
+  /** Takes the version that every answer must have, or none if the first answer is to decide. */
+  RemoteFile(ObjectStore store, ObjectClient.Key key, Entry entry, String version) {
+    this.store = store;
+    this.key = key;
+    this.entry = entry;
+    this.version = version;
+  }
+
+  long size() { return entry.size(); }
+
+  @Override
+  public void read(long position, MemorySegment target) {
+    for (long done = 0; done < target.byteSize(); done += LARGEST_REQUEST) {
+      long start = position + done;
+      Download download = new Download(target.asSlice(done, Math.min(target.byteSize() - done, LARGEST_REQUEST)));
+      try {
+        Task.run(() -> fetch(start, download));
+      } finally {
+        download.withdraw();
+      }
+    }
+  }
+
+  /** Fills a download, from a {@link Task}. */
+  Download fetch(long position, Download download) {
+    try {
+      return store.retries.send(() -> attempt(position, download));
+    } catch (IOException failure) {
+      throw Retries.failure("read", key.url(), failure instanceof Refusal refusal && refusal.status() == 416 ? wrongSize() : failure);
+    }
+  }
+
+  private Download attempt(long position, Download download) throws IOException {
+    Download.Attempt body = download.restart();
+    ObjectClient.Source source;
+    try {
+      source = store.client.get(key, position, download.length(), body);
+    } finally {
+      Traffic.count(0, body.received());
+    }
+    if (!source.version().isEmpty() && !(version.isEmpty() ? store.pin(entry, source.version()) : version.equals(source.version()))) {
+      throw changed();
+    }
+    if (source.size() != entry.size() || position + download.length() > entry.size()) {
+      throw wrongSize();
+    }
+    if (body.received() < download.length()) {
+      throw new EOFException();
+    }
+    return download;
+  }
+
+  private Refusal wrongSize() {
+    return version.isEmpty() ? new Refusal(SqlState.DATA_CORRUPTED, "it should have " + entry.size() + " bytes, and is truncated or was replaced") : changed();
+  }
+
+  private static Refusal changed() {
+    return new Refusal(SqlState.IO_ERROR, "it changed while the query ran");
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,100 @@
+package dev.tarn.storage.remote;
+import javax.net.ssl.SSLHandshakeException;
+import dev.tarn.storage.Urls;
+import java.nio.channels.UnresolvedAddressException;
+import java.net.UnknownHostException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.ThreadLocalRandom;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.SqlState;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import java.net.NoRouteToHostException;
+import java.io.IOException;
+import java.net.http.HttpTimeoutException;
+import java.net.ConnectException;
+import java.security.cert.CertificateException;
+
+/** Sends a store's requests, a bounded number at once, and repeats those that may yet succeed. */
+final class Retries {
+  private static final int CONCURRENT_REQUESTS = 96;
+  private static final long FIRST_PAUSE_MILLIS = 25;
+  private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+  /** A server that is down or silent seldom recovers within a query, and each attempt can be slow. */
+  private static final int ATTEMPTS_UNANSWERED = 3;
+
+  /** One attempt. */
+  interface Request<T> {
+    T send() throws IOException;
+  }
+
+  private final Semaphore slots = new Semaphore(CONCURRENT_REQUESTS, true);
+  private final int attempts;
+  private final boolean refreshes;
+
+  Retries(LocationOptions options) {
+    attempts = options.attempts();
+    refreshes = options.refreshes();
+  }
+
+  /** Sends a request from a {@link Task}, and throws the last attempt's failure. */
+  <T> T send(Request<T> request) throws IOException {
+    int unanswered = 0;
+    int denials = 0;
+    try {
+      for (int attempt = 1; ; attempt++) {
+        slots.acquire();
+        try {
+          Traffic.count(1, 0);
+          return request.send();
+        } catch (Refusal refusal) {
+          // Credentials may have expired on their way.
+          boolean stale = refreshes && refusal.state() == SqlState.ACCESS_DENIED && ++denials == 1;
+          if (attempt == attempts || !(stale || refusal.isPassing())) {
+            throw refusal;
+          }
+        } catch (IOException failure) {
+          if (attempt == attempts || (unanswered(failure) != null && ++unanswered == ATTEMPTS_UNANSWERED)) {
+            throw failure;
+          }
+        } finally {
+          slots.release();
+        }
+        long pause = Math.min(FIRST_PAUSE_MILLIS << Math.min(attempt, 20), LONGEST_PAUSE_MILLIS);
+        Thread.sleep(ThreadLocalRandom.current().nextLong(pause / 2, pause));
+      }
+    } catch (InterruptedException _) {
+      throw Task.cancelled();
+    }
+  }
+
+  /** Why no answer came, or null if the failure is of another kind. */
+  private static @Nullable String unanswered(IOException failure) {
+    String reason = null;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      reason = switch (cause) {
+        case UnknownHostException _, UnresolvedAddressException _ -> "its host's name is unknown";
+        case ConnectException _, NoRouteToHostException _ -> "no connection could be made";
+        case SocketTimeoutException _, HttpTimeoutException _, TimeoutException _ -> "it did not answer in time";
+        case CertificateException _ -> "its certificate is not trusted";
+        case SSLHandshakeException _ -> "no secure connection could be made";
+        default -> reason;
+      };
+    }
+    return reason;
+  }
+
+  /** The error for a request that has failed for good. */
+  static TarnException failure(String verb, String location, IOException failure) {
+    String prefix = "Cannot " + verb + " '" + Urls.shown(location) + "': ";
+    if (failure instanceof Refusal refusal) {
+      return new TarnException(refusal.state(), prefix + refusal.getMessage() + (refusal.isPassing() ? ", and went on doing so" : ""));
+    }
+    String reason = unanswered(failure);
+    return reason != null
+        ? new TarnException(SqlState.UNREACHABLE, prefix + "the server is unreachable: " + reason)
+        : new TarnException(SqlState.IO_ERROR, prefix + "the server's answers kept breaking off (" + failure.getClass().getSimpleName() + ")");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tarn.storage.remote;
+import dev.tarn.storage.Urls;
+import java.net.URISyntaxException;
+import java.net.URI;
+import dev.tarn.api.SqlState;
+import java.util.Set;
+import dev.tarn.storage.Restrictions;
+import java.io.OutputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.time.Instant;
+import java.io.InputStream;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+
+/** Ranged GET requests with the JDK's client, the one of its two that can time out in a body. */
+final class WebClient implements ObjectClient {
+  private static final String TOKEN = "bearer_token";
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+  private static final int MOST_REDIRECTS = 5;
+
+  /** Without ranges every read starts at the first byte, which only a small file can afford. */
+  private static final long LARGEST_WITHOUT_RANGES = 16 << 20;
+
+  private final LocationOptions options;
+  private final Restrictions restrictions;
+  private final int timeoutMillis;
+
+  WebClient(LocationOptions options, Restrictions restrictions) {
+    options.declare(List.of(), List.of(TOKEN));
+    this.options = options;
+    this.restrictions = restrictions;
+    timeoutMillis = (int) options.timeout().toMillis();
+  }
+
+  /** Asks for one byte, because a URL that is signed for GET refuses HEAD. */
+  @Override
+  public Info head(Key key) throws IOException {
+    HttpURLConnection answer;
+    try {
+      answer = request(key.url(), ObjectClient.range(0, 1));
+    } catch (Refusal refusal) {
+      if (refusal.status() == 416) {
+        return new Info(key.name(), 0, Instant.EPOCH, "", "");
+      }
+      throw refusal;
+    }
+    try (InputStream body = answer.getInputStream()) {
+      Source source = source(answer, 0);
+      body.skipNBytes(Math.min(1, source.size()));
+      // With no sign of change, a file counts as new, so that nothing of it is cached.
+      Instant modified = source.version().isEmpty() ? Instant.now() : Instant.ofEpochMilli(answer.getLastModified());
+      return new Info(key.name(), source.size(), modified, source.version(), "");
+    }
+  }
+
+  @Override
+  public Source get(Key key, long offset, long length, OutputStream target) throws IOException {
+    HttpURLConnection answer = request(key.url(), ObjectClient.range(offset, length));
+    try (InputStream body = answer.getInputStream()) {
+      Source source = source(answer, offset);
+      if (answer.getResponseCode() == HttpURLConnection.HTTP_PARTIAL) {
+        body.transferTo(target);
+      } else if (offset < source.size()) {
+        body.skipNBytes(offset);
+        target.write(body.readNBytes((int) length));
+      }
+      return source;
+    }
+  }
+
+  private static Source source(HttpURLConnection answer, long offset) throws IOException {
+    String version = Objects.requireNonNullElse(answer.getHeaderField("ETag"), Objects.requireNonNullElse(answer.getHeaderField("Last-Modified"), ""));
+    long size = answer.getContentLengthLong();
+    return answer.getResponseCode() == HttpURLConnection.HTTP_OK && size >= 0 && size <= LARGEST_WITHOUT_RANGES
+        ? new Source(size, ObjectClient.unquoted(version))
+        : Source.of(answer.getHeaderField("Content-Range"), offset, version);
+  }
+
+  /** Follows redirects itself, so that each is checked and the token stays within its location. */
+  private HttpURLConnection request(String url, String range) throws IOException {
+    URI uri = parse(url);
+    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
+      connection.setInstanceFollowRedirects(false);
+      connection.setUseCaches(false);
+      connection.setConnectTimeout(timeoutMillis);
+      connection.setReadTimeout(timeoutMillis);
+      connection.setRequestProperty("Accept", "*/*");
+      connection.setRequestProperty("Accept-Encoding", "identity");
+      connection.setRequestProperty("Range", range);
+      String token = Urls.contains(options.url(), uri.toString()) ? options.credentials().get(TOKEN) : null;
+      if (token != null) {
+        connection.setRequestProperty("Authorization", "Bearer " + options.forHeader(TOKEN, token));
+      }
+      int status = connection.getResponseCode();
+      if (status == HttpURLConnection.HTTP_OK || status == HttpURLConnection.HTTP_PARTIAL) {
+        return connection;
+      }
+      String target = connection.getHeaderField("Location");
+      connection.disconnect();
+      if (!REDIRECTS.contains(status) || target == null) {
+        throw new Refusal(status, null);
+      }
+      uri = redirect(uri, uri.resolve(parse(target)));
+    }
+    throw new Refusal(SqlState.IO_ERROR, "it is redirected more than " + MOST_REDIRECTS + " times");
+  }
+
+  private URI redirect(URI from, URI to) throws Refusal {
+    if (to.getHost() == null || !("https".equalsIgnoreCase(to.getScheme()) || from.getScheme().equalsIgnoreCase(to.getScheme()))) {
+      throw new Refusal(SqlState.ACCESS_DENIED, "it is redirected to a less secure kind of URL");
+    }
+    restrictions.checkRead(to.toString());
+    return to;
+  }
+
+  private static URI parse(String url) throws Refusal {
+    try {
+      return new URI(new URI(url.replace(" ", "%20")).toASCIIString());
+    } catch (URISyntaxException e) {
+      throw new Refusal(SqlState.INVALID_PARAMETER_VALUE, "it is not a valid URL: " + e.getReason());
+    }
+  }
+
+  static Refusal readOnly() {
+    return new Refusal(SqlState.NOT_SUPPORTED, "files on a web server can only be read");
+  }
+
+  @Override
+  public Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException {
+    throw new Refusal(SqlState.NOT_SUPPORTED, "a web server has no listings, so name each file");
+  }
+
+  @Override public String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException { throw readOnly(); }
+
+  @Override public Upload begin(Key key, boolean ifAbsent, String writer) throws IOException { throw readOnly(); }
+
+  @Override public void delete(Key key) throws IOException { throw readOnly(); }
+}

@@ -1,0 +1,38 @@
+package dev.tarn.storage.remote;
+import dev.tarn.storage.Urls;
+import dev.tarn.storage.Restrictions;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.storage.NewFile;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.storage.Entry;
+
+/**
+ * Files on a web server, which can be read but not listed. A URL's query may be a signature, so an
+ * entry keeps it in its version, which is never shown, and not in its location.
+ */
+public final class WebStore extends ObjectStore {
+  public WebStore(LocationOptions options, Restrictions restrictions, MemoryPool pool) {
+    super(new WebClient(options, restrictions), options, pool);
+  }
+
+  @Override
+  public @Nullable Entry find(String location) {
+    ObjectClient.Info info = this.<ObjectClient.@Nullable Info>perform("read", location, () -> head(ObjectClient.Key.of(location)));
+    if (info == null) {
+      return null;
+    }
+    String shown = Urls.shown(location);
+    return new Entry(shown, false, info.size(), info.modified(), location.substring(shown.length()) + "\n" + info.version());
+  }
+
+  @Override
+  public RemoteFile open(Entry file) {
+    String[] queryAndVersion = file.version().isEmpty() ? new String[] {"", ""} : file.version().split("\n", 2);
+    return new RemoteFile(this, ObjectClient.Key.of(file.location() + queryAndVersion[0]), file, queryAndVersion[1]);
+  }
+
+  @Override
+  public NewFile create(String location, NewFile.Mode mode) {
+    throw Retries.failure("write", location, WebClient.readOnly());
+  }
+}
