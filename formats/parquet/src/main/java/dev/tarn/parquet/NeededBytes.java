@@ -1,20 +1,23 @@
 package dev.tarn.parquet;
+
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.parquet.column.Workspace;
-import dev.tarn.parquet.metadata.RowGroup;
-import dev.tarn.parquet.metadata.PageIndex;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import dev.tarn.parquet.encoding.FormatException;
-import dev.tarn.parquet.metadata.Footer;
-import dev.tarn.parquet.metadata.FileBuffer;
 import dev.tarn.parquet.metadata.Chunk;
+import dev.tarn.parquet.metadata.FileBuffer;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.parquet.metadata.PageIndex;
+import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.storage.remote.ByteRanges;
 import java.util.ArrayList;
-import dev.tarn.api.memory.Allocator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which bytes a split will read, by pruning its row groups as its reader will. */
 final class NeededBytes {
-  /** A reader looks this far past the start of a page's header, which may lie at a chunk's very end. */
+  /**
+   * A reader looks this far past the start of a page's header, which may lie at a chunk's very end.
+   */
   private static final int LOOK_AHEAD = 512;
 
   /** A smaller chunk takes less time to fetch whole than its index does. */
@@ -28,13 +31,21 @@ final class NeededBytes {
     try (Allocator memory = plan.context().memory().child();
         FileReader file = new FileReader(plan, data, footer, new Workspace(memory, false))) {
       FileBuffer buffer = new FileBuffer(file.context().file(), memory);
-      for (int index = split.firstGroup(groups.size()); index < split.endGroup(groups.size()); index++) {
+      for (int index = split.firstGroup(groups.size());
+          index < split.endGroup(groups.size());
+          index++) {
         RowGroup group = groups.get(index);
-        List<RowRange> rows = GroupPruner.rowsToRead(file, group, new RowRange(0, group.rowCount()), plan.domains());
+        List<RowRange> rows =
+            GroupPruner.rowsToRead(file, group, new RowRange(0, group.rowCount()), plan.domains());
         if (!rows.isEmpty()) {
-          boolean few = rows.stream().mapToLong(range -> range.end() - range.start()).sum() < group.rowCount() / 2;
+          boolean few =
+              rows.stream().mapToLong(range -> range.end() - range.start()).sum()
+                  < group.rowCount() / 2;
           for (Chunk chunk : file.chunks(group)) {
-            PageIndex pages = few && chunk.pages().length() > WORTH_AN_INDEX ? PageIndex.read(chunk, group.rowCount(), buffer) : null;
+            PageIndex pages =
+                few && chunk.pages().length() > WORTH_AN_INDEX
+                    ? PageIndex.read(chunk, group.rowCount(), buffer)
+                    : null;
             add(chunk, pages, rows, index, ranges);
           }
         }
@@ -45,14 +56,28 @@ final class NeededBytes {
     return ranges;
   }
 
-  /** With an index, a reader needs the dictionary, the first page's header, and the pages of its rows. */
-  private static void add(Chunk chunk, @Nullable PageIndex pages, List<RowRange> rows, int group, List<ByteRanges.Range> ranges) {
-    ranges.add(new ByteRanges.Range(chunk.pages().start(), (pages == null ? chunk.pages().end() : pages.offset(0)) + LOOK_AHEAD, group));
+  /**
+   * With an index, a reader needs the dictionary, the first page's header, and the pages of its
+   * rows.
+   */
+  private static void add(
+      Chunk chunk,
+      @Nullable PageIndex pages,
+      List<RowRange> rows,
+      int group,
+      List<ByteRanges.Range> ranges) {
+    ranges.add(
+        new ByteRanges.Range(
+            chunk.pages().start(),
+            (pages == null ? chunk.pages().end() : pages.offset(0)) + LOOK_AHEAD,
+            group));
     if (pages != null) {
       for (RowRange range : rows) {
         int after = pages.pageOf(range.end() - 1) + 1;
         long end = after < pages.pageCount() ? pages.offset(after) : chunk.pages().end();
-        ranges.add(new ByteRanges.Range(pages.offset(pages.pageOf(range.start())), end + LOOK_AHEAD, group));
+        ranges.add(
+            new ByteRanges.Range(
+                pages.offset(pages.pageOf(range.start())), end + LOOK_AHEAD, group));
       }
     }
   }

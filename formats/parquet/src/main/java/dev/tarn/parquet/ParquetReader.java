@@ -48,7 +48,9 @@ public final class ParquetReader {
       ScanRequest request,
       MemoryPool pool) {
     ScanPlan plan = new ScanPlan(storage, footers, pool, columns, files, request);
-return !files.isEmpty() && files.stream().allMatch(file -> file.file().isRemote()) ? new RemoteScan(plan) : new ParquetScan(plan);
+    return !files.isEmpty() && files.stream().allMatch(file -> file.file().isRemote())
+        ? new RemoteScan(plan)
+        : new ParquetScan(plan);
   }
 
   /** Reads some columns of all rows of one file, such as a checkpoint or a delete file. */

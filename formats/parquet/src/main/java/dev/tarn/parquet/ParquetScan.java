@@ -1,9 +1,9 @@
 package dev.tarn.parquet;
-import java.util.function.IntFunction;
 
 import dev.tarn.api.table.Scan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** One pass over a list of Parquet files. */
 final class ParquetScan implements Scan {
@@ -22,14 +22,20 @@ final class ParquetScan implements Scan {
     return splits.size();
   }
 
-  List<Split> splits() { return splits; }
+  List<Split> splits() {
+    return splits;
+  }
 
-@Override public Reader newReader() { return newReader(plan, splits::get); }
+  @Override
+  public Reader newReader() {
+    return newReader(plan, splits::get);
+  }
 
-/** A reader with its own way to the files and their footers. */
-synchronized Reader newReader(ScanPlan own, IntFunction<Split> splitAt) {
-readers.add(new SplitReader(own, splitAt, figures));
-return new CoalescingReader(readers.getLast(), own); }
+  /** A reader with its own way to the files and their footers. */
+  synchronized Reader newReader(ScanPlan own, IntFunction<Split> splitAt) {
+    readers.add(new SplitReader(own, splitAt, figures));
+    return new CoalescingReader(readers.getLast(), own);
+  }
 
   @Override
   public synchronized void close() {

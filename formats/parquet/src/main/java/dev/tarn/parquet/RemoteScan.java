@@ -1,22 +1,23 @@
 package dev.tarn.parquet;
-import dev.tarn.storage.remote.Traffic;
-import dev.tarn.storage.remote.Task;
-import dev.tarn.api.table.ScanContext;
-import dev.tarn.api.table.Scan;
-import dev.tarn.storage.remote.RemoteFile;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.io.Reader;
-import java.util.concurrent.locks.ReadWriteLock;
-import dev.tarn.storage.remote.Prefetcher;
-import dev.tarn.storage.OpenFile;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.lang.foreign.MemorySegment;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import dev.tarn.parquet.metadata.Footer;
+
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.parquet.metadata.Footer;
+import dev.tarn.storage.OpenFile;
+import dev.tarn.storage.remote.Prefetcher;
+import dev.tarn.storage.remote.RemoteFile;
+import dev.tarn.storage.remote.Task;
+import dev.tarn.storage.remote.Traffic;
+import java.io.Reader;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scan of files in an object store. While the workers decode, virtual threads read the footers of
@@ -65,13 +66,19 @@ final class RemoteScan implements Scan {
     splits = scan.splits();
     boolean limited = plan.request().limit() != Long.MAX_VALUE;
     partsAhead = limited ? context.threads() : MOST_PARTS_AHEAD + context.threads();
-    long budget = Math.min(plan.pool().limit() / SHARE_OF_MEMORY, limited ? BUDGET_UNDER_LIMIT : LARGEST_BUDGET);
+    long budget =
+        Math.min(
+            plan.pool().limit() / SHARE_OF_MEMORY, limited ? BUDGET_UNDER_LIMIT : LARGEST_BUDGET);
     int columns = plan.request().columns().size() + plan.request().filters().size();
-    prefetcher = new Prefetcher(context.memory().child("Reading ahead"), budget, context.threads() * columns);
+    prefetcher =
+        new Prefetcher(
+            context.memory().child("Reading ahead"), budget, context.threads() * columns);
   }
 
   @Override
-  public int splitCount() { return splits.size(); }
+  public int splitCount() {
+    return splits.size();
+  }
 
   /** The part of a split. Later ones are started too, as far as the scan looks ahead. */
   private synchronized Part enter(int split) {
@@ -105,8 +112,10 @@ final class RemoteScan implements Scan {
       }
       Split split = splits.get(first);
       DataFile file = plan.files().get(split.file());
-      Footer footer = split.footer() != null ? split.footer() : plan.footers().get(file.file(), plan.pool());
-      Prefetcher.Share bytes = prefetcher.share((RemoteFile) plan.storage().open(footer.file()), first);
+      Footer footer =
+          split.footer() != null ? split.footer() : plan.footers().get(file.file(), plan.pool());
+      Prefetcher.Share bytes =
+          prefetcher.share((RemoteFile) plan.storage().open(footer.file()), first);
       bytes.expect(NeededBytes.of(plan.withStorage(_ -> bytes), file, footer, split));
       return new Fetched(footer, bytes);
     } finally {
@@ -115,7 +124,9 @@ final class RemoteScan implements Scan {
   }
 
   @Override
-  public Reader newReader() { return new PartReader(); }
+  public Reader newReader() {
+    return new PartReader();
+  }
 
   @Override
   public void close() {
@@ -136,35 +147,41 @@ final class RemoteScan implements Scan {
 
   /** An ordinary reader, whose file and footer are those of the part that it is in. */
   private final class PartReader implements Reader, OpenFile {
-    private final Reader reader = scan.newReader(plan.withStorage(_ -> this), number -> splits.get(number).with(fetched().footer()));
+    private final Reader reader =
+        scan.newReader(
+            plan.withStorage(_ -> this), number -> splits.get(number).with(fetched().footer()));
     private int split;
     private @Nullable Part part;
     private @Nullable Fetched fetched;
 
-    private Fetched fetched() { return Objects.requireNonNull(fetched); }
+    private Fetched fetched() {
+      return Objects.requireNonNull(fetched);
+    }
 
     @Override
     public void open(int number) {
-      traffic.during(() -> {
-        finish();
-        Part entered = enter(number);
-        fetched = entered.fetched.await();
-        part = entered;
-        split = number;
-        reader.open(number);
-        return entered;
-      });
+      traffic.during(
+          () -> {
+            finish();
+            Part entered = enter(number);
+            fetched = entered.fetched.await();
+            part = entered;
+            split = number;
+            reader.open(number);
+            return entered;
+          });
     }
 
     @Override
     public @Nullable Batch next() {
-      return traffic.<@Nullable Batch>during(() -> {
-        Batch batch = reader.next();
-        if (batch == null) {
-          finish();
-        }
-        return batch;
-      });
+      return traffic.<@Nullable Batch>during(
+          () -> {
+            Batch batch = reader.next();
+            if (batch == null) {
+              finish();
+            }
+            return batch;
+          });
     }
 
     private void finish() {
@@ -175,7 +192,9 @@ final class RemoteScan implements Scan {
     }
 
     @Override
-    public void read(long position, MemorySegment target) { fetched().bytes().read(position, target); }
+    public void read(long position, MemorySegment target) {
+      fetched().bytes().read(position, target);
+    }
 
     @Override
     public void close() {}

@@ -1,5 +1,4 @@
 package dev.tarn.parquet;
-import dev.tarn.storage.FileSource;
 
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Domain;
@@ -7,7 +6,7 @@ import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.parquet.metadata.FooterCache;
-import dev.tarn.storage.Storage;
+import dev.tarn.storage.FileSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +19,11 @@ record ScanPlan(
     List<TableColumn> columns,
     List<? extends DataFile> files,
     ScanRequest request) {
-  ScanPlan withStorage(FileSource other) { return new ScanPlan(other, footers, pool, columns, files, request); }
+  ScanPlan withStorage(FileSource other) {
+    return new ScanPlan(other, footers, pool, columns, files, request);
+  }
 
-ScanContext context() {
+  ScanContext context() {
     return request.context();
   }
 

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param footer null if it has not been read yet
  */
 record Split(int file, @Nullable Footer footer, int part, int parts, int piece, int pieces) {
-  Split with(Footer known) { return new Split(file, known, part, parts, piece, pieces); }
+  Split with(Footer known) {
+    return new Split(file, known, part, parts, piece, pieces);
+  }
 
-int firstGroup(int groups) {
+  int firstGroup(int groups) {
     return (int) ((long) groups * part / parts);
   }
 

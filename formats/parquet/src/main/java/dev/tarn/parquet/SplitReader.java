@@ -1,5 +1,4 @@
 package dev.tarn.parquet;
-import java.util.function.IntFunction;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
@@ -9,8 +8,8 @@ import dev.tarn.parquet.column.Workspace;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.RowGroup;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**

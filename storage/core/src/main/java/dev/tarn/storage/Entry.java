@@ -16,12 +16,17 @@ public record Entry(
   }
 
   /** Whether reading it takes requests to a server. */
-public boolean isRemote() { return Urls.isRemote(location); }
+  public boolean isRemote() {
+    return Urls.isRemote(location);
+  }
 
-/** The version may hold a URL's signature. */
-@Override public String toString() { return location; }
+  /** The version may hold a URL's signature. */
+  @Override
+  public String toString() {
+    return location;
+  }
 
-/** The last part of the location. */
+  /** The last part of the location. */
   public String name() {
     return location.substring(location.lastIndexOf('/') + 1);
   }

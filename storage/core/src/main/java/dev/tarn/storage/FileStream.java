@@ -7,7 +7,6 @@ import java.util.Objects;
 
 /** A buffered, seekable stream over an open file, which it closes. It is for one thread. */
 public final class FileStream extends InputStream {
-  
 
   private final OpenFile file;
   private final long size;

@@ -1,6 +1,7 @@
 package dev.tarn.storage;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Files and folders that can be looked up. */
 public interface Folders {

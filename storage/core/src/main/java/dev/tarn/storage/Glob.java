@@ -1,23 +1,21 @@
 package dev.tarn.storage;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.ArrayList;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Expands one pattern name by name, so that only folders that can match are listed. */
 final class Glob {
@@ -62,7 +60,7 @@ final class Glob {
   }
 
   /** Takes what is known of the folder, once a {@code **} has had all of it listed. */
-private void search(@Nullable Folders listed, String folder, int index, int depth) {
+  private void search(@Nullable Folders listed, String folder, int index, int depth) {
     Storage.checkDepth(folder, depth);
     if (!visited.add(new Visit(folder, index))) {
       return;
@@ -71,24 +69,37 @@ private void search(@Nullable Folders listed, String folder, int index, int dept
     boolean last = index == names.size() - 1;
     boolean anyFolders = name.equals(ANY_FOLDERS);
     Folders known = listed == null && anyFolders ? storage.below(folder) : listed;
-if (anyFolders && !last) { search(known, folder, index + 1, depth + 1); }
-List<String> deeper = new ArrayList<>();
-for (Entry entry : candidates(known, folder, name)) {
-if (entry.isFolder() && (anyFolders || !last)) { deeper.add(entry.location()); } else if (last) { found.put(entry.location(), entry); }
-}
-Storage.mapNear(folder, deeper, child -> { search(known, child, anyFolders ? index : index + 1, depth + 1); return child; });
-}
+    if (anyFolders && !last) {
+      search(known, folder, index + 1, depth + 1);
+    }
+    List<String> deeper = new ArrayList<>();
+    for (Entry entry : candidates(known, folder, name)) {
+      if (entry.isFolder() && (anyFolders || !last)) {
+        deeper.add(entry.location());
+      } else if (last) {
+        found.put(entry.location(), entry);
+      }
+    }
+    Storage.mapNear(
+        folder,
+        deeper,
+        child -> {
+          search(known, child, anyFolders ? index : index + 1, depth + 1);
+          return child;
+        });
+  }
 
-private List<Entry> candidates(@Nullable Folders known, String folder, String name) {
+  private List<Entry> candidates(@Nullable Folders known, String folder, String name) {
     if (firstWildcard(name) < 0) {
       String location = Storage.resolve(folder, name);
-Entry entry = known == null ? storage.find(location) : storage.find(known, location);
+      Entry entry = known == null ? storage.find(location) : storage.find(known, location);
       return entry == null ? List.of() : List.of(entry);
     }
     PathMatcher matcher = matcher(name);
-    return (known == null ? storage.list(folder) : storage.list(known, folder)).stream()
-        .filter(entry -> matcher.matches(Path.of(entry.name())) && wanted.test(entry))
-        .toList();
+    return (known == null ? storage.list(folder) : storage.list(known, folder))
+        .stream()
+            .filter(entry -> matcher.matches(Path.of(entry.name())) && wanted.test(entry))
+            .toList();
   }
 
   private PathMatcher matcher(String name) {

@@ -29,8 +29,6 @@ final class LocalStore implements Store {
       Pattern.compile("^file:(//(localhost)?(?=/))?", Pattern.CASE_INSENSITIVE);
   private static final int LARGEST_READ = 1 << 30;
 
-  
-
   @Override
   public @Nullable Entry find(String location) {
     Path path = path(location);

@@ -1,24 +1,26 @@
 package dev.tarn.storage;
-import dev.tarn.storage.remote.WebStore;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.StorageLocation;
+
 import dev.tarn.api.SqlState;
-import java.util.ServiceLoader;
-import java.util.regex.Pattern;
-import dev.tarn.storage.remote.ObjectStore;
-import dev.tarn.storage.remote.ObjectClient;
-import org.jspecify.annotations.Nullable;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
-import java.util.Map;
 import dev.tarn.storage.remote.LocationOptions;
-import java.util.List;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.tarn.storage.remote.ObjectClient;
+import dev.tarn.storage.remote.ObjectStore;
+import dev.tarn.storage.remote.WebStore;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** An engine's storage locations, and the store that serves each URL. Any thread may call it. */
 public final class Locations {
-  private static final Map<String, String> ARTIFACTS = Map.of("s3", "tarn-s3", "gs", "tarn-gcs", "abfss", "tarn-azure", "az", "tarn-azure");
+  private static final Map<String, String> ARTIFACTS =
+      Map.of("s3", "tarn-s3", "gs", "tarn-gcs", "abfss", "tarn-azure", "az", "tarn-azure");
   private static final Pattern BUCKET = Pattern.compile("[\\w$.-]+(@[\\w.-]+)?");
   private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[\\w:.]+])(:\\d{1,5})?");
 
@@ -28,7 +30,8 @@ public final class Locations {
   private final Restrictions restrictions;
   private final MemoryPool pool;
   private final @Nullable Locations parent;
-  private final Map<String, Served> byName = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Served> byName =
+      new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, ObjectStore> usualByScheme = new ConcurrentHashMap<>();
 
   /** With a parent, that serves the URLs that these locations do not. */
@@ -38,15 +41,24 @@ public final class Locations {
     this.parent = parent;
   }
 
-  public boolean has(String name) { return byName.containsKey(name); }
+  public boolean has(String name) {
+    return byName.containsKey(name);
+  }
 
   /** Adds a location, once its options have been checked. No request is sent. */
   public synchronized void add(StorageLocation location, boolean replace) {
     String url = location.url();
     LocationOptions options = new LocationOptions(location);
     for (StorageLocation other : list()) {
-      if (other.name().equalsIgnoreCase(location.name()) ? !replace : Urls.isRemote(url) && Urls.contains(url, other.url()) && Urls.contains(other.url(), url)) {
-        throw new TarnException(SqlState.DUPLICATE_OBJECT, "The storage location \"%s\" exists already, for '%s'".formatted(other.name(), other.url()));
+      if (other.name().equalsIgnoreCase(location.name())
+          ? !replace
+          : Urls.isRemote(url)
+              && Urls.contains(url, other.url())
+              && Urls.contains(other.url(), url)) {
+        throw new TarnException(
+            SqlState.DUPLICATE_OBJECT,
+            "The storage location \"%s\" exists already, for '%s'"
+                .formatted(other.name(), other.url()));
       }
     }
     if (!Urls.isRemote(url)) {
@@ -57,7 +69,8 @@ public final class Locations {
     if (url.isEmpty() || !Urls.shown(url).equals(url)) {
       throw options.invalid("needs a URL with no query. Give credentials as options");
     }
-    byName.put(location.name(), new Served(location, Urls.isRemote(url) ? open(url, options) : null));
+    byName.put(
+        location.name(), new Served(location, Urls.isRemote(url) ? open(url, options) : null));
   }
 
   public synchronized void remove(String name) {
@@ -68,18 +81,24 @@ public final class Locations {
   private Served get(String name) {
     Served served = byName.get(name);
     if (served == null) {
-      throw new TarnException(SqlState.UNDEFINED_OBJECT, "There is no storage location \"" + name + "\"");
+      throw new TarnException(
+          SqlState.UNDEFINED_OBJECT, "There is no storage location \"" + name + "\"");
     }
     return served;
   }
 
   /** All locations, ordered by name. */
-  public List<StorageLocation> list() { return byName.values().stream().map(Served::location).toList(); }
+  public List<StorageLocation> list() {
+    return byName.values().stream().map(Served::location).toList();
+  }
 
   /** The location of a path within a storage location. */
   public String resolve(String name, String path) {
     if (path.contains("://") || Urls.climbs("in://location/" + path)) {
-      throw new TarnException(SqlState.INVALID_PARAMETER_VALUE, "The PATH '%s' leads out of the storage location \"%s\"".formatted(Urls.shown(path), name));
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "The PATH '%s' leads out of the storage location \"%s\""
+              .formatted(Urls.shown(path), name));
     }
     return Storage.resolve(get(name).location().url(), path.replaceFirst("^/+", ""));
   }
@@ -97,13 +116,25 @@ public final class Locations {
     if (store != null) {
       return store;
     }
-    return parent != null ? parent.store(url) : usualByScheme.computeIfAbsent(Urls.scheme(url), scheme -> open(url, new LocationOptions(new StorageLocation("for " + scheme + "://", scheme + "://", Map.of()))));
+    return parent != null
+        ? parent.store(url)
+        : usualByScheme.computeIfAbsent(
+            Urls.scheme(url),
+            scheme ->
+                open(
+                    url,
+                    new LocationOptions(
+                        new StorageLocation("for " + scheme + "://", scheme + "://", Map.of()))));
   }
 
   private @Nullable ObjectStore longestMatch(String url) {
     return byName.values().stream()
         .filter(served -> served.store() != null && Urls.contains(served.location().url(), url))
-        .max(Comparator.comparingInt(served -> Urls.authority(served.location().url()).length() + Urls.key(served.location().url()).length()))
+        .max(
+            Comparator.comparingInt(
+                served ->
+                    Urls.authority(served.location().url()).length()
+                        + Urls.key(served.location().url()).length()))
         .map(Served::store)
         .orElse(null);
   }
@@ -112,12 +143,14 @@ public final class Locations {
   private static void checkForm(String url) {
     String problem = null;
     if (!(Urls.isWeb(url) ? HOST : BUCKET).matcher(Urls.authority(url)).matches()) {
-      problem = "it needs a plain bucket or host after ://. Give credentials with CREATE STORAGE LOCATION";
+      problem =
+          "it needs a plain bucket or host after ://. Give credentials with CREATE STORAGE LOCATION";
     } else if (Urls.climbs(url)) {
       problem = "a URL cannot have . or .. in its path";
     }
     if (problem != null) {
-      throw new TarnException(SqlState.INVALID_PARAMETER_VALUE, "Cannot reach '" + Urls.shown(url) + "': " + problem);
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE, "Cannot reach '" + Urls.shown(url) + "': " + problem);
     }
   }
 
@@ -126,12 +159,23 @@ public final class Locations {
       return new WebStore(options, restrictions, pool);
     }
     String scheme = Urls.scheme(url);
-    for (ObjectClient.Provider provider : ServiceLoader.load(ObjectClient.Provider.class, Locations.class.getClassLoader())) {
+    for (ObjectClient.Provider provider :
+        ServiceLoader.load(ObjectClient.Provider.class, Locations.class.getClassLoader())) {
       if (provider.schemes().contains(scheme)) {
         return new ObjectStore(provider.open(options), options, pool);
       }
     }
     String artifact = ARTIFACTS.get(scheme);
-    throw new TarnException(SqlState.NOT_SUPPORTED, "Cannot reach '%s': %s".formatted(Urls.shown(url), artifact == null ? "no storage module on the class path serves " + scheme + ":// locations" : scheme + ":// needs the artifact dev.tarn:" + artifact + " on the class path"));
+    throw new TarnException(
+        SqlState.NOT_SUPPORTED,
+        "Cannot reach '%s': %s"
+            .formatted(
+                Urls.shown(url),
+                artifact == null
+                    ? "no storage module on the class path serves " + scheme + ":// locations"
+                    : scheme
+                        + ":// needs the artifact dev.tarn:"
+                        + artifact
+                        + " on the class path"));
   }
 }

@@ -1,18 +1,15 @@
 package dev.tarn.storage;
-import java.util.stream.Stream;
-import dev.tarn.api.memory.MemoryPool;
-import java.util.stream.Gatherers;
-import java.util.function.Function;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,28 +21,40 @@ public final class Storage implements FileSource {
   private static final int MAX_FOLDER_DEPTH = 100;
 
   private static final int CONCURRENT_CALLS = 32;
-private static final long OWN_POOL_BYTES = 256 << 20;
-private static final int LOCAL_BUFFER_BYTES = 64 << 10;
-private static final int REMOTE_BUFFER_BYTES = 2 << 20;
+  private static final long OWN_POOL_BYTES = 256 << 20;
+  private static final int LOCAL_BUFFER_BYTES = 64 << 10;
+  private static final int REMOTE_BUFFER_BYTES = 2 << 20;
 
-private final Store local = new LocalStore();
-private final MemoryPool pool;
-private final Restrictions restrictions;
-private final Locations locations;
+  private final Store local = new LocalStore();
+  private final MemoryPool pool;
+  private final Restrictions restrictions;
+  private final Locations locations;
 
-/** A storage outside any engine, with a memory budget of its own. */
-public Storage() { this(new MemoryPool(OWN_POOL_BYTES, false)); }
+  /** A storage outside any engine, with a memory budget of its own. */
+  public Storage() {
+    this(new MemoryPool(OWN_POOL_BYTES, false));
+  }
 
-/** An engine's storage, whose uploads are buffered in its pool. */
-public Storage(MemoryPool pool) { this(pool, new Restrictions(), null); }
+  /** An engine's storage, whose uploads are buffered in its pool. */
+  public Storage(MemoryPool pool) {
+    this(pool, new Restrictions(), null);
+  }
 
-private Storage(MemoryPool pool, Restrictions restrictions, @Nullable Locations parent) {
-this.pool = pool; this.restrictions = restrictions; locations = new Locations(restrictions, pool, parent); }
+  private Storage(MemoryPool pool, Restrictions restrictions, @Nullable Locations parent) {
+    this.pool = pool;
+    this.restrictions = restrictions;
+    locations = new Locations(restrictions, pool, parent);
+  }
 
-/** A storage with the same restrictions, whose own locations come before these and serve nobody else. */
-public Storage overlay() { return new Storage(pool, restrictions, locations); }
+  /**
+   * A storage with the same restrictions, whose own locations come before these and serve nobody
+   * else.
+   */
+  public Storage overlay() {
+    return new Storage(pool, restrictions, locations);
+  }
 
-public Locations locations() {
+  public Locations locations() {
     return locations;
   }
 
@@ -84,23 +93,35 @@ public Locations locations() {
 
   /** The files and folders directly in a folder, ordered by name. A missing folder is empty. */
   public List<Entry> list(String folder) {
-    return list(store(folder), folder); }
+    return list(store(folder), folder);
+  }
 
-List<Entry> list(Folders known, String folder) {
-restrictions.checkRead(folder);
-return known.list(folder).stream().sorted(Comparator.comparing(Entry::location)).toList(); }
+  List<Entry> list(Folders known, String folder) {
+    restrictions.checkRead(folder);
+    return known.list(folder).stream().sorted(Comparator.comparing(Entry::location)).toList();
+  }
 
-@Nullable Entry find(Folders known, String location) {
-restrictions.checkRead(location);
-return known.find(location); }
+  @Nullable Entry find(Folders known, String location) {
+    restrictions.checkRead(location);
+    return known.find(location);
+  }
 
-/** All that is below a folder. From an object store, that is one listing. */
-Folders below(String folder) { return store(folder).below(folder); }
+  /** All that is below a folder. From an object store, that is one listing. */
+  Folders below(String folder) {
+    return store(folder).below(folder);
+  }
 
-/** Applies a function to each item, in order. For a remote location the calls overlap, so that their waits do. */
-public static <T, R> List<R> mapNear(String location, List<T> items, Function<T, R> function) {
-Stream<T> all = items.stream();
-return (items.size() > 1 && Urls.isRemote(location) ? all.gather(Gatherers.mapConcurrent(CONCURRENT_CALLS, function)) : all.map(function)).toList(); }
+  /**
+   * Applies a function to each item, in order. For a remote location the calls overlap, so that
+   * their waits do.
+   */
+  public static <T, R> List<R> mapNear(String location, List<T> items, Function<T, R> function) {
+    Stream<T> all = items.stream();
+    return (items.size() > 1 && Urls.isRemote(location)
+            ? all.gather(Gatherers.mapConcurrent(CONCURRENT_CALLS, function))
+            : all.map(function))
+        .toList();
+  }
 
   /** The files at any depth below a folder, without the files and folders that are not wanted. */
   public List<Entry> walk(String folder, Predicate<Entry> wanted) {
@@ -109,7 +130,8 @@ return (items.size() > 1 && Urls.isRemote(location) ? all.gather(Gatherers.mapCo
     return files;
   }
 
-  private void walk(Folders known, String folder, Predicate<Entry> wanted, int depth, List<Entry> files) {
+  private void walk(
+      Folders known, String folder, Predicate<Entry> wanted, int depth, List<Entry> files) {
     checkDepth(folder, depth);
     for (Entry entry : list(known, folder)) {
       if (!wanted.test(entry)) {
@@ -147,22 +169,32 @@ return (items.size() > 1 && Urls.isRemote(location) ? all.gather(Gatherers.mapCo
     return !Urls.isWeb(location) && Glob.firstWildcard(location) >= 0;
   }
 
-  @Override public OpenFile open(Entry file) {
+  @Override
+  public OpenFile open(Entry file) {
     return store(file.location()).open(file);
   }
 
   /** A seekable stream of a file's bytes, for libraries that read metadata. */
   public FileStream stream(Entry file) {
-    return new FileStream(open(file), file.size(), file.isRemote() ? REMOTE_BUFFER_BYTES : LOCAL_BUFFER_BYTES); }
+    return new FileStream(
+        open(file), file.size(), file.isRemote() ? REMOTE_BUFFER_BYTES : LOCAL_BUFFER_BYTES);
+  }
 
-/** Some bytes of a file. No others are read. */
-public byte[] read(Entry file, long offset, int length) {
-byte[] bytes = new byte[length];
-try (FileStream stream = new FileStream(open(file), offset + length, file.isRemote() ? Math.min(length, REMOTE_BUFFER_BYTES) : LOCAL_BUFFER_BYTES)) {
-stream.seek(offset);
-for (int done = 0; done < length; ) { done += stream.read(bytes, done, length - done); }
-}
-return bytes; }
+  /** Some bytes of a file. No others are read. */
+  public byte[] read(Entry file, long offset, int length) {
+    byte[] bytes = new byte[length];
+    try (FileStream stream =
+        new FileStream(
+            open(file),
+            offset + length,
+            file.isRemote() ? Math.min(length, REMOTE_BUFFER_BYTES) : LOCAL_BUFFER_BYTES)) {
+      stream.seek(offset);
+      for (int done = 0; done < length; ) {
+        done += stream.read(bytes, done, length - done);
+      }
+    }
+    return bytes;
+  }
 
   /** Starts a file, and makes the folders that it needs. The caller commits or closes it. */
   public NewFile create(String location, NewFile.Mode mode) {
@@ -194,5 +226,6 @@ return bytes; }
 
   private Store store(String location) {
     restrictions.checkRead(location);
-    return Urls.isRemote(location) ? locations.store(location) : local; }
+    return Urls.isRemote(location) ? locations.store(location) : local;
+  }
 }

@@ -1,6 +1,9 @@
 package dev.tarn.storage;
 
-/** One kind of storage, such as the local disk. Any thread may call one, and its errors name the location. */
+/**
+ * One kind of storage, such as the local disk. Any thread may call one, and its errors name the
+ * location.
+ */
 public interface Store extends Folders, FileSource {
   /** What is at any depth below a folder, for a caller that will look at most of it. */
   default Folders below(String folder) {

@@ -1,6 +1,6 @@
 package dev.tarn.storage;
-import java.util.List;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 
@@ -32,22 +32,34 @@ public enum TableFormat {
    * carry a copy of their metadata in Iceberg's form, which can lag, so they come first.
    */
   public static TableFormat detect(Storage storage, String location) {
-    if (isIcebergMetadata(Urls.shown(location))) { return ICEBERG; }
-// A web address or a pattern is no table's folder, and one request tells that a file is none.
-if (Urls.isWeb(location) || (Urls.isRemote(location) && (location.contains("*") || (location.endsWith(".parquet") && !isFolder(storage, location))))) { return PARQUET; }
-List<TableFormat> formats = List.of(values());
-return formats.get(Storage.mapNear(location, formats, format -> format.isAt(storage, location)).indexOf(true)); }
+    if (isIcebergMetadata(Urls.shown(location))) {
+      return ICEBERG;
+    }
+    // A web address or a pattern is no table's folder, and one request tells that a file is none.
+    if (Urls.isWeb(location)
+        || (Urls.isRemote(location)
+            && (location.contains("*")
+                || (location.endsWith(".parquet") && !isFolder(storage, location))))) {
+      return PARQUET;
+    }
+    List<TableFormat> formats = List.of(values());
+    return formats.get(
+        Storage.mapNear(location, formats, format -> format.isAt(storage, location)).indexOf(true));
+  }
 
-private static boolean isFolder(Storage storage, String location) {
-Entry entry = storage.find(location);
-return entry != null && entry.isFolder(); }
+  private static boolean isFolder(Storage storage, String location) {
+    Entry entry = storage.find(location);
+    return entry != null && entry.isFolder();
+  }
 
-private boolean isAt(Storage storage, String location) {
-return switch (this) {
-case DELTA -> storage.find(Storage.resolve(location, "_delta_log/")) != null;
-case PAIMON -> holds(storage, location, "schema", name -> name.matches("schema-\\d+"));
-case ICEBERG -> holds(storage, location, "metadata", TableFormat::isIcebergMetadata);
-case PARQUET -> true; }; }
+  private boolean isAt(Storage storage, String location) {
+    return switch (this) {
+      case DELTA -> storage.find(Storage.resolve(location, "_delta_log/")) != null;
+      case PAIMON -> holds(storage, location, "schema", name -> name.matches("schema-\\d+"));
+      case ICEBERG -> holds(storage, location, "metadata", TableFormat::isIcebergMetadata);
+      case PARQUET -> true;
+    };
+  }
 
   /** Whether this is the name of one of Iceberg's table metadata files. */
   public static boolean isIcebergMetadata(String name) {

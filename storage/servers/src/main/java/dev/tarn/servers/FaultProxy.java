@@ -1,30 +1,31 @@
 package dev.tarn.servers;
-import java.io.UncheckedIOException;
-import java.net.URI;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
-import java.net.Socket;
-import java.util.Set;
-import java.net.ServerSocket;
-import java.io.SequenceInputStream;
-import java.util.Random;
-import java.util.Queue;
-import java.util.regex.Pattern;
-import java.io.OutputStream;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.io.InputStream;
-import java.net.InetAddress;
-import java.io.IOException;
-import java.util.function.Function;
-import java.io.EOFException;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.ByteArrayInputStream;
+
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Passes HTTP requests on to a server, and delays or breaks some of them. It changes no header, so
@@ -66,19 +67,26 @@ public final class FaultProxy implements AutoCloseable {
     Thread.ofPlatform().daemon().start(this::accept);
   }
 
-  public URI endpoint() { return URI.create("http://127.0.0.1:" + listener.getLocalPort()); }
+  public URI endpoint() {
+    return URI.create("http://127.0.0.1:" + listener.getLocalPort());
+  }
 
   /** Chooses each request's fault by its first line and headers. */
-  public void setFaults(Function<String, Fault> faults) { this.faults = faults; }
+  public void setFaults(Function<String, Fault> faults) {
+    this.faults = faults;
+  }
 
   /** Breaks a share of the requests, in every way that a client should get over at once. */
   public void breakSome(double share, long seed) {
     Random random = new Random(seed);
     List<Fault> kinds = List.of(Fault.THROTTLE, Fault.RESET, Fault.LOSE_ANSWER, Fault.SHORT_BODY);
-    setFaults(_ -> random.nextDouble() < share ? kinds.get(random.nextInt(kinds.size())) : Fault.NONE);
+    setFaults(
+        _ -> random.nextDouble() < share ? kinds.get(random.nextInt(kinds.size())) : Fault.NONE);
   }
 
-  public void setLatency(Duration latency) { this.latency = latency; }
+  public void setLatency(Duration latency) {
+    this.latency = latency;
+  }
 
   /** The first line and the headers of each request since the last call. */
   public List<String> takeRequests() {
@@ -98,7 +106,8 @@ public final class FaultProxy implements AutoCloseable {
 
   private void serve(Socket client) {
     sockets.add(client);
-    try (client; Socket upstream = new Socket(server.getHost(), server.getPort())) {
+    try (client;
+        Socket upstream = new Socket(server.getHost(), server.getPort())) {
       client.setTcpNoDelay(true);
       upstream.setTcpNoDelay(true);
       AtomicReference<Fault> current = new AtomicReference<>(Fault.NONE);
@@ -112,7 +121,10 @@ public final class FaultProxy implements AutoCloseable {
         Fault fault = faults.apply(head);
         current.set(fault);
         switch (fault) {
-          case THROTTLE -> client.getOutputStream().write(bytes("HTTP/1.1 503 Slow Down\r\nContent-Length: 0\r\n\r\n"));
+          case THROTTLE ->
+              client
+                  .getOutputStream()
+                  .write(bytes("HTTP/1.1 503 Slow Down\r\nContent-Length: 0\r\n\r\n"));
           case RESET -> reset(client);
           case STALL -> input.transferTo(OutputStream.nullOutputStream());
           case NONE, LOSE_ANSWER, SHORT_BODY -> {
@@ -128,7 +140,10 @@ public final class FaultProxy implements AutoCloseable {
     }
   }
 
-  /** A client sends no request before it has the last answer, so what arrives belongs to the current one. */
+  /**
+   * A client sends no request before it has the last answer, so what arrives belongs to the current
+   * one.
+   */
   private static void passAnswers(Socket upstream, Socket client, AtomicReference<Fault> current) {
     byte[] buffer = new byte[64 << 10];
     try (client) {
@@ -137,7 +152,8 @@ public final class FaultProxy implements AutoCloseable {
         if (current.get() == Fault.LOSE_ANSWER) {
           reset(client);
         } else if (current.get() == Fault.SHORT_BODY) {
-          InputStream answer = new SequenceInputStream(new ByteArrayInputStream(buffer, 0, count), input);
+          InputStream answer =
+              new SequenceInputStream(new ByteArrayInputStream(buffer, 0, count), input);
           int head = readHead(answer).length();
           client.getOutputStream().write(buffer, 0, Math.min(count, head + ((count - head) / 2)));
           return;
@@ -172,7 +188,9 @@ public final class FaultProxy implements AutoCloseable {
     return length.find() ? Integer.parseInt(length.group(1)) : 0;
   }
 
-  private static byte[] bytes(String text) { return text.getBytes(StandardCharsets.ISO_8859_1); }
+  private static byte[] bytes(String text) {
+    return text.getBytes(StandardCharsets.ISO_8859_1);
+  }
 
   @Override
   public void close() throws IOException {

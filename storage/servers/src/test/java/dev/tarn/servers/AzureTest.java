@@ -1,28 +1,31 @@
 package dev.tarn.servers;
+
+import static dev.tarn.servers.Checks.fails;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.ZoneOffset;
-import dev.tarn.storage.Urls;
-import java.net.URI;
-import org.junit.jupiter.api.Test;
-import com.azure.storage.common.StorageSharedKeyCredential;
-import dev.tarn.api.StorageLocation;
-import dev.tarn.storage.Storage;
-import dev.tarn.api.SqlState;
-import java.time.OffsetDateTime;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.io.IOException;
-import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
-import com.azure.storage.blob.sas.BlobContainerSasPermission;
-import com.azure.storage.blob.BlobContainerClientBuilder;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
 
 import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.sas.BlobContainerSasPermission;
+import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.StorageLocation;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.Urls;
+import dev.tarn.storage.azure.AzureProvider;
+import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.remote.ObjectClient;
+import java.io.IOException;
+import java.net.URI;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import static dev.tarn.servers.Checks.fails;
+
 /** On Azurite, whose command is the system property {@code azurite}. */
 @EnabledIfSystemProperty(named = "azurite", matches = ".+")
 class AzureTest extends StoreContract {
@@ -33,13 +36,26 @@ class AzureTest extends StoreContract {
 
   @BeforeAll
   static void start() throws IOException {
-    String command = System.getProperty("azurite") + " --blobHost 127.0.0.1 --blobPort 0 --inMemoryPersistence --silent --disableTelemetry --skipApiVersionCheck";
+    String command =
+        System.getProperty("azurite")
+            + " --blobHost 127.0.0.1 --blobPort 0 --inMemoryPersistence --silent --disableTelemetry --skipApiVersionCheck";
     ProcessBuilder builder = new ProcessBuilder(command.split(" ", -1)).redirectErrorStream(true);
     builder.environment().put("AZURITE_ACCOUNTS", "dummy:" + KEY);
     azurite = builder.start();
-    String ready = azurite.inputReader().lines().filter(line -> line.contains("listens on")).findFirst().orElseThrow();
+    String ready =
+        azurite
+            .inputReader()
+            .lines()
+            .filter(line -> line.contains("listens on"))
+            .findFirst()
+            .orElseThrow();
     server = URI.create(ready.substring(ready.indexOf("http://")).strip());
-    container = new BlobContainerClientBuilder().endpoint(server + "/dummy").containerName("bucket").credential(new StorageSharedKeyCredential("dummy", KEY)).buildClient();
+    container =
+        new BlobContainerClientBuilder()
+            .endpoint(server + "/dummy")
+            .containerName("bucket")
+            .credential(new StorageSharedKeyCredential("dummy", KEY))
+            .buildClient();
     container.create();
   }
 
@@ -49,31 +65,68 @@ class AzureTest extends StoreContract {
     azurite.destroyForcibly();
   }
 
-  @Override URI server() { return server; }
+  @Override
+  URI server() {
+    return server;
+  }
 
-  @Override String bucket() { return "abfss://bucket@dummy.dfs.core.windows.net"; }
+  @Override
+  String bucket() {
+    return "abfss://bucket@dummy.dfs.core.windows.net";
+  }
 
-  @Override Map<String, String> options(URI endpoint) { return Map.of("endpoint", endpoint + "/dummy", "account_key", KEY); }
+  @Override
+  Map<String, String> options(URI endpoint) {
+    return Map.of("endpoint", endpoint + "/dummy", "account_key", KEY);
+  }
 
-  @Override String secretOption() { return "account_key"; }
+  @Override
+  String secretOption() {
+    return "account_key";
+  }
 
   @Test
   void aSharedAccessSignatureWorksWithShortUrls() {
     Entry file = write("file", "text");
-    String signature = container.generateSas(new BlobServiceSasSignatureValues(OffsetDateTime.now(ZoneOffset.UTC).plusDays(1), BlobContainerSasPermission.parse("rl")));
-    storage.locations().add(new StorageLocation("short", "az://bucket", Map.of("endpoint", proxy.endpoint() + "/dummy", "account_name", "dummy", "sas_token", signature)), false);
+    String signature =
+        container.generateSas(
+            new BlobServiceSasSignatureValues(
+                OffsetDateTime.now(ZoneOffset.UTC).plusDays(1),
+                BlobContainerSasPermission.parse("rl")));
+    storage
+        .locations()
+        .add(
+            new StorageLocation(
+                "short",
+                "az://bucket",
+                Map.of(
+                    "endpoint",
+                    proxy.endpoint() + "/dummy",
+                    "account_name",
+                    "dummy",
+                    "sas_token",
+                    signature)),
+            false);
     String location = "az://bucket/" + Urls.key(file.location());
     assertThat(read(storage.file(location))).isEqualTo("text");
-    assertThat(fails(() -> storage.delete(location), SqlState.ACCESS_DENIED, "denied")).doesNotContain("sig=");
+    assertThat(fails(() -> storage.delete(location), SqlState.ACCESS_DENIED, "denied"))
+        .doesNotContain("sig=");
   }
 
-  @Test void aListingGoesOnWhereItsLastPageEnded() throws IOException {
-List.of("a", "b", "c").forEach(name -> write(name, name));
-ObjectClient client = new AzureProvider().open(new LocationOptions(new StorageLocation("test", bucket(), options(server))));
-ObjectClient.Key prefix = new ObjectClient.Key(folder, Urls.authority(folder), Urls.key(folder) + "/");
-ObjectClient.Page first = client.list(prefix, true, 2, null);
-ObjectClient.Page second = client.list(prefix, true, 2, first.next());
-assertThat(first.objects()).hasSize(2);
-assertThat(second.objects()).extracting(ObjectClient.Info::name).containsExactly(prefix.name() + "c");
-assertThat(second.next()).isNullOrEmpty(); }
+  @Test
+  void aListingGoesOnWhereItsLastPageEnded() throws IOException {
+    List.of("a", "b", "c").forEach(name -> write(name, name));
+    ObjectClient client =
+        new AzureProvider()
+            .open(new LocationOptions(new StorageLocation("test", bucket(), options(server))));
+    ObjectClient.ObjectName prefix =
+        new ObjectClient.ObjectName(folder, Urls.authority(folder), Urls.key(folder) + "/");
+    ObjectClient.Page first = client.list(prefix, true, 2, null);
+    ObjectClient.Page second = client.list(prefix, true, 2, first.next());
+    assertThat(first.objects()).hasSize(2);
+    assertThat(second.objects())
+        .extracting(ObjectClient.Info::name)
+        .containsExactly(prefix.name() + "c");
+    assertThat(second.next()).isNullOrEmpty();
+  }
 }

@@ -1,28 +1,19 @@
 package dev.tarn.servers;
-import dev.tarn.engine.TestEngine;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.tarn.api.TarnException;
-import dev.tarn.engine.TarnEngine;
-import java.io.StringWriter;
-import dev.tarn.api.SqlState;
-import dev.tarn.testkit.Sql;
-import dev.tarn.api.Session;
-import java.io.PrintWriter;
-import java.nio.file.Path;
-import java.util.Objects;
-import dev.tarn.api.memory.MemoryPool;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.nio.file.Files;
-import dev.tarn.api.Engine;
-import dev.tarn.testkit.DuckDb;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
 
-import dev.tarn.api.Result;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.TestEngine;
+import dev.tarn.testkit.DuckDb;
+import dev.tarn.testkit.Sql;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
 /** What the tests of stores share. */
 final class Checks {
   private Checks() {}
@@ -45,9 +36,10 @@ final class Checks {
   static Path parquet(Path file, String query, String options) throws Exception {
     Files.createDirectories(file.getParent());
     try (var duckDb = DuckDb.connect()) {
-      Sql.execute(duckDb, "COPY (%s) TO %s (FORMAT parquet %s)".formatted(query, Sql.literal(file), options));
+      Sql.execute(
+          duckDb,
+          "COPY (%s) TO %s (FORMAT parquet %s)".formatted(query, Sql.literal(file), options));
     }
     return file;
   }
-
 }

@@ -1,29 +1,34 @@
 package dev.tarn.servers;
-import java.net.URLDecoder;
-import java.net.URI;
-import java.util.TreeMap;
-import com.google.api.services.storage.model.StorageObject;
-import java.util.Objects;
-import java.util.NavigableMap;
-import java.util.Map;
-import java.util.List;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import java.io.IOException;
-import java.util.HashMap;
-import com.google.api.client.json.gson.GsonFactory;
-import java.io.ByteArrayOutputStream;
-import java.math.BigInteger;
-import java.util.Arrays;
-import java.util.ArrayList;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.api.client.util.DateTime;
+
 import com.google.api.client.json.GenericJson;
-import com.sun.net.httpserver.HttpServer;
+import com.google.api.client.json.gson.GsonFactory;
+import com.google.api.client.util.DateTime;
+import com.google.api.services.storage.model.StorageObject;
 import com.sun.net.httpserver.HttpExchange;
-/** One bucket of Google Cloud Storage's JSON API, written from its documentation. Its pages are tiny. */
+import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * One bucket of Google Cloud Storage's JSON API, written from its documentation. Its pages are
+ * tiny.
+ */
 final class GcsServer implements AutoCloseable {
   static final String TOKEN = "dummy-token";
   private static final int PAGE = 2;
@@ -40,25 +45,35 @@ final class GcsServer implements AutoCloseable {
   private long generation;
 
   GcsServer() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
-      try (exchange) {
-        serve(exchange);
-      }
-    });
+    server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/",
+            exchange -> {
+              try (exchange) {
+                serve(exchange);
+              }
+            });
     server.start();
   }
 
-  URI endpoint() { return URI.create("http://127.0.0.1:" + server.getAddress().getPort()); }
+  URI endpoint() {
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+  }
 
   private void serve(HttpExchange exchange) throws IOException {
     byte[] body = exchange.getRequestBody().readAllBytes();
     String path = exchange.getRequestURI().getPath();
     Map<String, String> query = new HashMap<>();
-    for (String pair : Objects.toString(exchange.getRequestURI().getRawQuery(), "none=").split("&", -1)) {
-      query.put(pair.split("=", 2)[0], URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8));
+    for (String pair :
+        Objects.toString(exchange.getRequestURI().getRawQuery(), "none=").split("&", -1)) {
+      query.put(
+          pair.split("=", 2)[0], URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8));
     }
     // A service account signs its own token, whose first part is a JSON object in Base64.
-    String authorization = Objects.toString(exchange.getRequestHeaders().getFirst("Authorization"), "");
+    String authorization =
+        Objects.toString(exchange.getRequestHeaders().getFirst("Authorization"), "");
     if (!authorization.equals("Bearer " + TOKEN) && !authorization.startsWith("Bearer eyJ")) {
       exchange.sendResponseHeaders(403, -1);
     } else if (query.containsKey("upload_id")) {
@@ -68,7 +83,10 @@ final class GcsServer implements AutoCloseable {
     } else if (path.equals(OBJECTS)) {
       list(exchange, query);
     } else {
-      object(exchange, path.substring(path.indexOf(OBJECTS) + OBJECTS.length() + 1), query.containsKey("alt"));
+      object(
+          exchange,
+          path.substring(path.indexOf(OBJECTS) + OBJECTS.length() + 1),
+          query.containsKey("alt"));
     }
   }
 
@@ -80,7 +98,9 @@ final class GcsServer implements AutoCloseable {
       objects.remove(name);
       exchange.sendResponseHeaders(204, -1);
     } else if (media) {
-      exchange.getResponseHeaders().set("x-goog-generation", stored.object().getGeneration().toString());
+      exchange
+          .getResponseHeaders()
+          .set("x-goog-generation", stored.object().getGeneration().toString());
       Ranges.send(exchange, stored.bytes());
     } else {
       send(exchange, stored.object());
@@ -89,27 +109,65 @@ final class GcsServer implements AutoCloseable {
 
   private void list(HttpExchange exchange, Map<String, String> query) throws IOException {
     String prefix = query.getOrDefault("prefix", "");
-    List<String> names = objects.keySet().stream().filter(name -> name.startsWith(prefix))
-        .map(name -> query.containsKey("delimiter") && name.indexOf('/', prefix.length()) >= 0 ? name.substring(0, name.indexOf('/', prefix.length()) + 1) : name)
-        .distinct().filter(name -> name.compareTo(query.getOrDefault("pageToken", "")) > 0).toList();
-    List<String> page = names.stream().limit(Math.min(PAGE, Integer.parseInt(query.get("maxResults")))).toList();
-    send(exchange, new GenericJson().set("kind", "storage#objects")
-        .set("items", page.stream().filter(objects::containsKey).map(name -> objects.get(name).object()).toList())
-        .set("prefixes", page.stream().filter(name -> !objects.containsKey(name)).toList())
-        .set("nextPageToken", page.size() < names.size() ? page.getLast() : null));
+    List<String> names =
+        objects.keySet().stream()
+            .filter(name -> name.startsWith(prefix))
+            .map(
+                name ->
+                    query.containsKey("delimiter") && name.indexOf('/', prefix.length()) >= 0
+                        ? name.substring(0, name.indexOf('/', prefix.length()) + 1)
+                        : name)
+            .distinct()
+            .filter(name -> name.compareTo(query.getOrDefault("pageToken", "")) > 0)
+            .toList();
+    List<String> page =
+        names.stream().limit(Math.min(PAGE, Integer.parseInt(query.get("maxResults")))).toList();
+    send(
+        exchange,
+        new GenericJson()
+            .set("kind", "storage#objects")
+            .set(
+                "items",
+                page.stream()
+                    .filter(objects::containsKey)
+                    .map(name -> objects.get(name).object())
+                    .toList())
+            .set("prefixes", page.stream().filter(name -> !objects.containsKey(name)).toList())
+            .set("nextPageToken", page.size() < names.size() ? page.getLast() : null));
   }
 
-  private void upload(HttpExchange exchange, Map<String, String> query, byte[] body) throws IOException {
+  private void upload(HttpExchange exchange, Map<String, String> query, byte[] body)
+      throws IOException {
     boolean ifAbsent = "0".equals(query.get("ifGenerationMatch"));
     if (query.get("uploadType").equals("resumable")) {
-      uploads.add(new Upload(JSON.fromString(new String(body, UTF_8), StorageObject.class), ifAbsent, new ByteArrayOutputStream()));
-      exchange.getResponseHeaders().set("Location", "http://%s/upload%s?uploadType=resumable&upload_id=%d".formatted(exchange.getRequestHeaders().getFirst("Host"), OBJECTS, uploads.size() - 1));
+      uploads.add(
+          new Upload(
+              JSON.fromString(new String(body, UTF_8), StorageObject.class),
+              ifAbsent,
+              new ByteArrayOutputStream()));
+      exchange
+          .getResponseHeaders()
+          .set(
+              "Location",
+              "http://%s/upload%s?uploadType=resumable&upload_id=%d"
+                  .formatted(
+                      exchange.getRequestHeaders().getFirst("Host"), OBJECTS, uploads.size() - 1));
       exchange.sendResponseHeaders(200, -1);
       return;
     }
-    String boundary = exchange.getRequestHeaders().getFirst("Content-Type").replaceFirst(".*boundary=", "");
-    List<byte[]> parts = Arrays.stream(("\r\n" + new String(body, ISO_8859_1)).split("\r\n--" + boundary, -1)).skip(1).limit(2).map(part -> part.substring(part.indexOf("\r\n\r\n") + 4).getBytes(ISO_8859_1)).toList();
-    store(exchange, JSON.fromString(new String(parts.getFirst(), UTF_8), StorageObject.class), ifAbsent, parts.getLast());
+    String boundary =
+        exchange.getRequestHeaders().getFirst("Content-Type").replaceFirst(".*boundary=", "");
+    List<byte[]> parts =
+        Arrays.stream(("\r\n" + new String(body, ISO_8859_1)).split("\r\n--" + boundary, -1))
+            .skip(1)
+            .limit(2)
+            .map(part -> part.substring(part.indexOf("\r\n\r\n") + 4).getBytes(ISO_8859_1))
+            .toList();
+    store(
+        exchange,
+        JSON.fromString(new String(parts.getFirst(), UTF_8), StorageObject.class),
+        ifAbsent,
+        parts.getLast());
   }
 
   private void resume(HttpExchange exchange, Upload upload, byte[] body) throws IOException {
@@ -130,12 +188,16 @@ final class GcsServer implements AutoCloseable {
     }
   }
 
-  private void store(HttpExchange exchange, StorageObject object, boolean ifAbsent, byte[] bytes) throws IOException {
+  private void store(HttpExchange exchange, StorageObject object, boolean ifAbsent, byte[] bytes)
+      throws IOException {
     if (ifAbsent && objects.containsKey(object.getName())) {
       exchange.sendResponseHeaders(412, -1);
       return;
     }
-    object.setGeneration(++generation).setSize(BigInteger.valueOf(bytes.length)).setUpdated(new DateTime(generation));
+    object
+        .setGeneration(++generation)
+        .setSize(BigInteger.valueOf(bytes.length))
+        .setUpdated(new DateTime(generation));
     objects.put(object.getName(), new Stored(object, bytes));
     send(exchange, object);
   }
@@ -148,5 +210,7 @@ final class GcsServer implements AutoCloseable {
   }
 
   @Override
-  public void close() { server.stop(0); }
+  public void close() {
+    server.stop(0);
+  }
 }

@@ -1,7 +1,8 @@
 package dev.tarn.servers;
-import java.io.IOException;
 
 import com.sun.net.httpserver.HttpExchange;
+import java.io.IOException;
+
 /** Answers a request with a Range header. */
 final class Ranges {
   private Ranges() {}
@@ -14,7 +15,9 @@ final class Ranges {
       exchange.sendResponseHeaders(416, -1);
       return;
     }
-    exchange.getResponseHeaders().set("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length);
+    exchange
+        .getResponseHeaders()
+        .set("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length);
     exchange.sendResponseHeaders(206, end - start);
     exchange.getResponseBody().write(bytes, start, end - start);
   }

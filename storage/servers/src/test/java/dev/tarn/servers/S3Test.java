@@ -1,28 +1,29 @@
 package dev.tarn.servers;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.URI;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tarn.api.StorageLocation;
-import dev.tarn.api.SqlState;
-import java.nio.file.Path;
-import dev.tarn.storage.NewFile;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import java.io.IOException;
-import java.util.HashMap;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
 
 import static dev.tarn.servers.Checks.fails;
-import dev.tarn.storage.Entry;
-import dev.tarn.storage.Storage;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.net.httpserver.HttpServer;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.NewFile;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class S3Test extends StoreContract {
   @TempDir static Path root;
   private static S3Server server;
@@ -34,15 +35,29 @@ class S3Test extends StoreContract {
   }
 
   @AfterAll
-  static void stop() { server.close(); }
+  static void stop() {
+    server.close();
+  }
 
-  @Override URI server() { return server.endpoint(); }
+  @Override
+  URI server() {
+    return server.endpoint();
+  }
 
-  @Override String bucket() { return "s3://bucket"; }
+  @Override
+  String bucket() {
+    return "s3://bucket";
+  }
 
-  @Override Map<String, String> options(URI endpoint) { return S3Server.options(endpoint); }
+  @Override
+  Map<String, String> options(URI endpoint) {
+    return S3Server.options(endpoint);
+  }
 
-  @Override String secretOption() { return "secret_access_key"; }
+  @Override
+  String secretOption() {
+    return "secret_access_key";
+  }
 
   @Test
   void aListingOfManyPagesIsComplete() throws IOException {
@@ -53,7 +68,9 @@ class S3Test extends StoreContract {
     }
     proxy.breakSome(0.3, 4096);
     assertThat(storage.list("s3a://bucket/many")).extracting(Entry::name).isEqualTo(names);
-    assertThat(storage.walk("s3://bucket/many", _ -> true)).extracting(Entry::name).isEqualTo(names);
+    assertThat(storage.walk("s3://bucket/many", _ -> true))
+        .extracting(Entry::name)
+        .isEqualTo(names);
   }
 
   @Test
@@ -65,8 +82,11 @@ class S3Test extends StoreContract {
       options.put("access_key_id", "inner-key");
       storage.locations().add(new StorageLocation("inner", folder + "/open", options), false);
       assertThat(read(storage.file(folder + "/open2/file"))).isEqualTo("other");
-      fails(() -> storage.file(folder + "/open/file"), SqlState.ACCESS_DENIED, "InvalidAccessKeyId");
-      assertThat(second.takeRequests()).isNotEmpty().allMatch(request -> request.contains("inner-key") && !request.contains("open2"));
+      fails(
+          () -> storage.file(folder + "/open/file"), SqlState.ACCESS_DENIED, "InvalidAccessKeyId");
+      assertThat(second.takeRequests())
+          .isNotEmpty()
+          .allMatch(request -> request.contains("inner-key") && !request.contains("open2"));
       assertThat(proxy.takeRequests()).noneMatch(request -> request.contains("inner-key"));
     }
   }
@@ -75,7 +95,20 @@ class S3Test extends StoreContract {
   void suppliedCredentialsAreAskedForAgainWhenTheyExpire() {
     Entry file = write("file", "text");
     AtomicInteger asked = new AtomicInteger();
-    storage.locations().add(new StorageLocation("test", bucket(), Map.of("endpoint", proxy.endpoint().toString()), () -> Map.of("access_key_id", S3Server.KEY_ID, "secret_access_key", asked.incrementAndGet() == 2 ? "expired" : S3Server.SECRET)), true);
+    storage
+        .locations()
+        .add(
+            new StorageLocation(
+                "test",
+                bucket(),
+                Map.of("endpoint", proxy.endpoint().toString()),
+                () ->
+                    Map.of(
+                        "access_key_id",
+                        S3Server.KEY_ID,
+                        "secret_access_key",
+                        asked.incrementAndGet() == 2 ? "expired" : S3Server.SECRET)),
+            true);
     assertThat(read(file) + read(file)).isEqualTo("texttext");
     assertThat(asked).hasValue(3);
   }
@@ -83,10 +116,24 @@ class S3Test extends StoreContract {
   @Test
   void withoutCredentialsOrALocationTheUsualSourcesApply() {
     Entry file = write("file", "text");
-    Map<String, String> properties = Map.of("aws.accessKeyId", S3Server.KEY_ID, "aws.secretAccessKey", S3Server.SECRET, "aws.region", "us-east-1", "aws.endpointUrlS3", proxy.endpoint().toString());
+    Map<String, String> properties =
+        Map.of(
+            "aws.accessKeyId",
+            S3Server.KEY_ID,
+            "aws.secretAccessKey",
+            S3Server.SECRET,
+            "aws.region",
+            "us-east-1",
+            "aws.endpointUrlS3",
+            proxy.endpoint().toString());
     properties.forEach(System::setProperty);
     try {
-      storage.locations().add(new StorageLocation("test", bucket(), Map.of("endpoint", proxy.endpoint().toString())), true);
+      storage
+          .locations()
+          .add(
+              new StorageLocation(
+                  "test", bucket(), Map.of("endpoint", proxy.endpoint().toString())),
+              true);
       assertThat(read(file)).isEqualTo("text");
       storage.locations().remove("test");
       assertThat(read(file)).isEqualTo("text");
@@ -98,24 +145,43 @@ class S3Test extends StoreContract {
   @Test
   void anAnonymousLocationSignsNothing() throws IOException {
     Entry file = write("file", "text");
-    try (S3Server open = new S3Server(root, false); FaultProxy watch = new FaultProxy(open.endpoint())) {
-      storage.locations().add(new StorageLocation("test", "s3://", Map.of("endpoint", watch.endpoint().toString(), "anonymous", "true")), true);
+    try (S3Server open = new S3Server(root, false);
+        FaultProxy watch = new FaultProxy(open.endpoint())) {
+      storage
+          .locations()
+          .add(
+              new StorageLocation(
+                  "test",
+                  "s3://",
+                  Map.of("endpoint", watch.endpoint().toString(), "anonymous", "true")),
+              true);
       assertThat(read(file)).isEqualTo("text");
-      fails(() -> storage.find("s3://no-bucket/x.txt"), SqlState.FILE_NOT_FOUND, "its bucket does not exist");
+      fails(
+          () -> storage.find("s3://no-bucket/x.txt"),
+          SqlState.FILE_NOT_FOUND,
+          "its bucket does not exist");
       assertThat(watch.takeRequests()).noneMatch(request -> request.contains("Authorization"));
     }
   }
 
   @Test
   void aServerThatIgnoresConditionsIsNotTrustedWithACommit() throws IOException {
-    HttpServer careless = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
-      exchange.sendResponseHeaders(200, -1);
-      exchange.close();
-    });
+    HttpServer careless =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/",
+            exchange -> {
+              exchange.sendResponseHeaders(200, -1);
+              exchange.close();
+            });
     careless.start();
     try {
       relocate(Map.of("endpoint", "http://127.0.0.1:" + careless.getAddress().getPort()));
-      fails(() -> storage.create(folder + "/commit", NewFile.Mode.IF_ABSENT), SqlState.NOT_SUPPORTED, "only if it is absent");
+      fails(
+          () -> storage.create(folder + "/commit", NewFile.Mode.IF_ABSENT),
+          SqlState.NOT_SUPPORTED,
+          "only if it is absent");
     } finally {
       careless.stop(0);
     }

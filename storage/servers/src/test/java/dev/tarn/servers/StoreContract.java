@@ -1,33 +1,35 @@
 package dev.tarn.servers;
-import dev.tarn.engine.TestEngine;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.UUID;
-import java.net.URI;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.StorageLocation;
-import dev.tarn.api.SqlState;
-import java.util.Random;
-import java.nio.file.Path;
-import dev.tarn.storage.NewFile;
-import dev.tarn.api.memory.MemoryPool;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import java.util.HashMap;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.Arrays;
-import org.junit.jupiter.api.AfterEach;
 
 import static dev.tarn.servers.Checks.fails;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.engine.TestEngine;
 import dev.tarn.servers.FaultProxy.Fault;
 import dev.tarn.storage.Entry;
-import dev.tarn.storage.Storage;
+import dev.tarn.storage.NewFile;
 import dev.tarn.storage.NewFile.Mode;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What every object store must do. Each test has a folder of its own, behind a proxy. */
 abstract class StoreContract {
   @TempDir Path local;
@@ -74,17 +76,26 @@ abstract class StoreContract {
   }
 
   private List<String> names(List<Entry> entries) {
-    return entries.stream().map(entry -> entry.location().substring(folder.length() + 1) + (entry.isFolder() ? "/" : "")).toList();
+    return entries.stream()
+        .map(
+            entry ->
+                entry.location().substring(folder.length() + 1) + (entry.isFolder() ? "/" : ""))
+        .toList();
   }
 
   @Test
   void objectsAreFilesAndPrefixesAreFolders() {
-    List<String> names = List.of("a b+c%20é.txt", "empty", "k=x%2Fy/deep/two.txt", "k=x%2Fy/one.txt", "v1.0/three.txt");
+    List<String> names =
+        List.of(
+            "a b+c%20é.txt", "empty", "k=x%2Fy/deep/two.txt", "k=x%2Fy/one.txt", "v1.0/three.txt");
     names.forEach(name -> write(name, name.equals("empty") ? "" : name));
-    assertThat(names(storage.list(folder))).containsExactly("a b+c%20é.txt", "empty", "k=x%2Fy/", "v1.0/");
+    assertThat(names(storage.list(folder)))
+        .containsExactly("a b+c%20é.txt", "empty", "k=x%2Fy/", "v1.0/");
     assertThat(names(storage.walk(folder, _ -> true))).isEqualTo(names);
-    assertThat(names(storage.glob(folder + "/*/*.txt", _ -> true))).containsExactly("k=x%2Fy/one.txt", "v1.0/three.txt");
-    assertThat(names(storage.glob(folder + "/**/two.txt", _ -> true))).containsExactly("k=x%2Fy/deep/two.txt");
+    assertThat(names(storage.glob(folder + "/*/*.txt", _ -> true)))
+        .containsExactly("k=x%2Fy/one.txt", "v1.0/three.txt");
+    assertThat(names(storage.glob(folder + "/**/two.txt", _ -> true)))
+        .containsExactly("k=x%2Fy/deep/two.txt");
     for (Entry listed : storage.list(folder)) {
       assertThat(storage.find(listed.location())).isEqualTo(listed);
     }
@@ -105,8 +116,13 @@ abstract class StoreContract {
       assertThat(storage.find(folder + "/large")).isNull();
       file.commit();
     }
-    assertThat(Arrays.mismatch(storage.read(storage.file(folder + "/large"), 0, bytes.length), bytes)).isEqualTo(-1);
-    fails(() -> storage.write(folder + "/large", new byte[9 << 20], Mode.IF_ABSENT), SqlState.DUPLICATE_FILE, "exists already");
+    assertThat(
+            Arrays.mismatch(storage.read(storage.file(folder + "/large"), 0, bytes.length), bytes))
+        .isEqualTo(-1);
+    fails(
+        () -> storage.write(folder + "/large", new byte[9 << 20], Mode.IF_ABSENT),
+        SqlState.DUPLICATE_FILE,
+        "exists already");
     try (NewFile abandoned = storage.create(folder + "/large", Mode.REPLACE)) {
       abandoned.write(new byte[9 << 20]);
     }
@@ -115,15 +131,19 @@ abstract class StoreContract {
 
   @Test
   void ofRacingWritersOneWins() {
-    List<String> winners = Storage.mapNear(folder, List.of("a", "b", "c", "d", "e", "f"), writer -> {
-      try {
-        storage.write(folder + "/commit", writer.getBytes(UTF_8), Mode.IF_ABSENT);
-        return writer;
-      } catch (TarnException e) {
-        assertThat(e.state()).isEqualTo(SqlState.DUPLICATE_FILE);
-        return "";
-      }
-    });
+    List<String> winners =
+        Storage.mapNear(
+            folder,
+            List.of("a", "b", "c", "d", "e", "f"),
+            writer -> {
+              try {
+                storage.write(folder + "/commit", writer.getBytes(UTF_8), Mode.IF_ABSENT);
+                return writer;
+              } catch (TarnException e) {
+                assertThat(e.state()).isEqualTo(SqlState.DUPLICATE_FILE);
+                return "";
+              }
+            });
     assertThat(read(storage.file(folder + "/commit"))).isEqualTo(String.join("", winners));
   }
 
@@ -158,10 +178,15 @@ abstract class StoreContract {
   void eachFailureHasItsOwnMessage() throws IOException {
     Entry file = write("file.txt", "text");
     fails(() -> storage.file(folder + "/other.txt"), SqlState.FILE_NOT_FOUND, "does not exist");
-    fails(() -> storage.file(folder + "/../x"), SqlState.INVALID_PARAMETER_VALUE, "cannot have . or ..");
+    fails(
+        () -> storage.file(folder + "/../x"),
+        SqlState.INVALID_PARAMETER_VALUE,
+        "cannot have . or ..");
 
     relocate(Map.of(secretOption(), "d3Jvbmc="));
-    assertThat(fails(() -> storage.file(file.location()), SqlState.ACCESS_DENIED, "access is denied")).doesNotContain("d3Jvbmc");
+    assertThat(
+            fails(() -> storage.file(file.location()), SqlState.ACCESS_DENIED, "access is denied"))
+        .doesNotContain("d3Jvbmc");
 
     relocate(Map.of("max_attempts", "3"));
     proxy.setFaults(_ -> Fault.THROTTLE);
@@ -182,15 +207,27 @@ abstract class StoreContract {
 
   @Test
   void queriesGiveTheRowsOfTheDiskThroughFaults() throws Exception {
-    Checks.parquet(local.resolve("t"), "SELECT i % 3 AS part, i, 'text ' || i % 1000 AS s, [i, i + 1] AS l FROM range(60000) t(i)", ", PARTITION_BY part, ROW_GROUP_SIZE 4096");
+    Checks.parquet(
+        local.resolve("t"),
+        "SELECT i % 3 AS part, i, 'text ' || i % 1000 AS s, [i, i + 1] AS l FROM range(60000) t(i)",
+        ", PARTITION_BY part, ROW_GROUP_SIZE 4096");
     for (Entry file : storage.walk(local.toString(), _ -> true)) {
-      storage.write(folder + file.location().substring(local.toString().length()), Files.readAllBytes(Path.of(file.location())), Mode.REPLACE);
+      storage.write(
+          folder + file.location().substring(local.toString().length()),
+          Files.readAllBytes(Path.of(file.location())),
+          Mode.REPLACE);
     }
     proxy.breakSome(0.1, 3);
     try (TestEngine tarn = new TestEngine()) {
       tarn.engine().addLocation(new StorageLocation("test", bucket(), options(proxy.endpoint())));
-      for (String query : List.of("SELECT part, sum(i), max(s), sum(l[2]) FROM '%s/t' GROUP BY 1 ORDER BY 1", "SELECT * FROM '%s/t/*/*.parquet' WHERE i = 40000", "FROM read_parquet('%s/t/**') LIMIT 3")) {
-        assertThat(tarn.rows(query.formatted(folder))).isNotEmpty().isEqualTo(tarn.rows(query.formatted(local)));
+      for (String query :
+          List.of(
+              "SELECT part, sum(i), max(s), sum(l[2]) FROM '%s/t' GROUP BY 1 ORDER BY 1",
+              "SELECT * FROM '%s/t/*/*.parquet' WHERE i = 40000",
+              "FROM read_parquet('%s/t/**') LIMIT 3")) {
+        assertThat(tarn.rows(query.formatted(folder)))
+            .isNotEmpty()
+            .isEqualTo(tarn.rows(query.formatted(local)));
       }
     }
   }

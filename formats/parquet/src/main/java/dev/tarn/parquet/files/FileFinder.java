@@ -1,11 +1,11 @@
 package dev.tarn.parquet.files;
-import dev.tarn.storage.Urls;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
+import dev.tarn.storage.Urls;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,8 +23,8 @@ final class FileFinder {
   /** At least one file, ordered by location. */
   List<Entry> find(String location) {
     // Asking an object store for a name with a star in it would only cost requests.
-boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
-Entry literal = location.isEmpty() || pattern ? null : storage.find(location);
+    boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
+    Entry literal = location.isEmpty() || pattern ? null : storage.find(location);
     if (literal == null && !Storage.isGlob(location)) {
       throw Storage.notFound(location);
     }

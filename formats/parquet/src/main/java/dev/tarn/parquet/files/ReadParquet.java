@@ -1,5 +1,4 @@
 package dev.tarn.parquet.files;
-import dev.tarn.storage.Urls;
 
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
@@ -7,6 +6,7 @@ import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.Urls;
 import java.util.List;
 
 /** The table function {@code read_parquet}, over a file, a folder, a glob or a list of those. */
@@ -24,11 +24,14 @@ public final class ReadParquet implements TableFunction {
     ParquetReader reader = ParquetReader.of(call.services());
     List<String> locations = locations(call);
     List<Entry> files =
-        Storage.mapNear(locations.getFirst(), locations, finder::find).stream().flatMap(List::stream).toList();
+        Storage.mapNear(locations.getFirst(), locations, finder::find).stream()
+            .flatMap(List::stream)
+            .toList();
     List<Footer> footers = reader.footers(files, call.memory());
     TableLayout layout = new TableLayout(footers, options);
     String description =
-        Urls.shown(locations.getFirst()) + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
+        Urls.shown(locations.getFirst())
+            + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
     long rows = footers.stream().mapToLong(Footer::rowCount).sum();
     return new ParquetTable(
         description,

@@ -1,5 +1,4 @@
 package dev.tarn.parquet.metadata;
-import dev.tarn.storage.Urls;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.Urls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -73,8 +73,11 @@ final class FooterParser {
     FormatException.check(
         size >= Integer.BYTES + TRAILER_BYTES, "it is too short to be a Parquet file");
     // A footer grows with its file, and a second request costs more than some spare bytes do.
-long usual = Urls.isRemote(file.location()) ? Math.clamp(size / 256, 2 * USUAL_FOOTER_BYTES, 2 << 20) : USUAL_FOOTER_BYTES;
-long tail = Math.min(size, usual);
+    long usual =
+        Urls.isRemote(file.location())
+            ? Math.clamp(size / 256, 2 * USUAL_FOOTER_BYTES, 2 << 20)
+            : USUAL_FOOTER_BYTES;
+    long tail = Math.min(size, usual);
     long end = buffer.fetch(size - tail, tail, tail) + tail;
     int magic = buffer.bytes().get(Slots.INT, end - Integer.BYTES);
     int length = buffer.bytes().get(Slots.INT, end - TRAILER_BYTES);

@@ -1,10 +1,9 @@
 package dev.tarn.parquet.metadata;
-import dev.tarn.storage.FileSource;
 
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.FileSource;
 import dev.tarn.storage.OpenFile;
-import dev.tarn.storage.Storage;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,44 +1,45 @@
 package dev.tarn.storage.azure;
-import java.util.function.Supplier;
-import java.nio.charset.StandardCharsets;
-import dev.tarn.storage.remote.Refusal;
-import dev.tarn.storage.remote.Payload;
-import com.azure.core.http.rest.PagedResponse;
-import com.azure.core.http.rest.PagedIterable;
-import dev.tarn.storage.remote.ObjectClient.Page;
-import java.io.OutputStream;
-import java.util.Objects;
-import dev.tarn.storage.remote.ObjectClient;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.Locale;
-import com.azure.storage.blob.models.ListBlobsOptions;
-import java.util.List;
-import dev.tarn.storage.remote.ObjectClient.Key;
-import java.util.stream.IntStream;
-import dev.tarn.storage.remote.ObjectClient.Info;
-import java.io.IOException;
-import com.azure.storage.blob.models.DownloadRetryOptions;
-import com.azure.core.exception.ClientAuthenticationException;
-import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
-import com.azure.storage.blob.models.BlockBlobItem;
-import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
-import com.azure.storage.blob.specialized.BlockBlobClient;
-import com.azure.storage.blob.models.BlobStorageException;
-import com.azure.storage.blob.models.BlobRequestConditions;
-import com.azure.storage.blob.models.BlobRange;
-import com.azure.storage.blob.models.BlobProperties;
-import com.azure.storage.blob.models.BlobListDetails;
-import com.azure.storage.blob.models.BlobItemProperties;
-import com.azure.storage.blob.models.BlobItem;
-import com.azure.storage.blob.models.BlobErrorCode;
-import com.azure.storage.blob.models.BlobDownloadHeaders;
-import com.azure.storage.blob.BlobContainerClient;
-import java.util.Base64;
-import java.util.ArrayList;
 
-import com.azure.core.util.Context;
+import com.azure.core.exception.ClientAuthenticationException;
+import com.azure.core.http.rest.PagedIterable;
+import com.azure.core.http.rest.PagedResponse;
 import com.azure.core.http.rest.Response;
+import com.azure.core.util.Context;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.models.BlobDownloadHeaders;
+import com.azure.storage.blob.models.BlobErrorCode;
+import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobItemProperties;
+import com.azure.storage.blob.models.BlobListDetails;
+import com.azure.storage.blob.models.BlobProperties;
+import com.azure.storage.blob.models.BlobRange;
+import com.azure.storage.blob.models.BlobRequestConditions;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.blob.models.BlockBlobItem;
+import com.azure.storage.blob.models.DownloadRetryOptions;
+import com.azure.storage.blob.models.ListBlobsOptions;
+import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
+import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.blob.specialized.BlockBlobClient;
+import dev.tarn.storage.remote.ObjectClient;
+import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectName;
+import dev.tarn.storage.remote.ObjectClient.Page;
+import dev.tarn.storage.remote.Payload;
+import dev.tarn.storage.remote.Refusal;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The Blob API's requests, which also reach an account with a hierarchical namespace. */
 record AzureObjects(Containers containers) implements ObjectClient {
   private static <T> T call(Supplier<T> request) throws IOException {
@@ -46,7 +47,8 @@ record AzureObjects(Containers containers) implements ObjectClient {
       return request.get();
     } catch (BlobStorageException refused) {
       boolean taken = BlobErrorCode.BLOB_ALREADY_EXISTS.equals(refused.getErrorCode());
-      throw new Refusal(taken ? 412 : refused.getStatusCode(), Objects.toString(refused.getErrorCode(), null));
+      throw new Refusal(
+          taken ? 412 : refused.getStatusCode(), Objects.toString(refused.getErrorCode(), null));
     } catch (ClientAuthenticationException _) {
       throw Refusal.noCredentials();
     } catch (RuntimeException failure) {
@@ -54,24 +56,41 @@ record AzureObjects(Containers containers) implements ObjectClient {
     }
   }
 
-  private BlockBlobClient blob(Key key) {
+  private BlockBlobClient blob(ObjectName key) {
     return containers.of(key.bucket()).getBlobClient(key.name()).getBlockBlobClient();
   }
 
   @Override
-  public Info head(Key key) throws IOException {
+  public Info head(ObjectName key) throws IOException {
     BlobProperties found = call(() -> blob(key).getProperties());
-    return new Info(key.name(), found.getBlobSize(), found.getLastModified().toInstant(), ObjectClient.unquoted(found.getETag()), found.getMetadata().getOrDefault(WRITER, ""));
+    return new Info(
+        key.name(),
+        found.getBlobSize(),
+        found.getLastModified().toInstant(),
+        ObjectClient.unquoted(found.getETag()),
+        found.getMetadata().getOrDefault(WRITER, ""));
   }
 
   @Override
-  public Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException {
-    ListBlobsOptions wanted = new ListBlobsOptions().setPrefix(prefix.name()).setMaxResultsPerPage(limit).setDetails(new BlobListDetails().setRetrieveMetadata(true));
+  public Page list(ObjectName prefix, boolean deep, int limit, @Nullable String page)
+      throws IOException {
+    ListBlobsOptions wanted =
+        new ListBlobsOptions()
+            .setPrefix(prefix.name())
+            .setMaxResultsPerPage(limit)
+            .setDetails(new BlobListDetails().setRetrieveMetadata(true));
     BlobContainerClient container = containers.of(prefix.bucket());
-    PagedResponse<BlobItem> listed = call(() -> {
-      PagedIterable<BlobItem> all = deep ? container.listBlobs(wanted, null) : container.listBlobsByHierarchy("/", wanted, null);
-      return (page == null ? all.iterableByPage() : all.iterableByPage(page)).iterator().next();
-    });
+    PagedResponse<BlobItem> listed =
+        call(
+            () -> {
+              PagedIterable<BlobItem> all =
+                  deep
+                      ? container.listBlobs(wanted, null)
+                      : container.listBlobsByHierarchy("/", wanted, null);
+              return (page == null ? all.iterableByPage() : all.iterableByPage(page))
+                  .iterator()
+                  .next();
+            });
     List<Info> objects = new ArrayList<>();
     List<String> folders = new ArrayList<>();
     for (BlobItem item : listed.getValue()) {
@@ -81,15 +100,33 @@ record AzureObjects(Containers containers) implements ObjectClient {
         folders.add(item.getName() + "/");
       } else {
         BlobItemProperties object = item.getProperties();
-        objects.add(new Info(item.getName(), object.getContentLength(), object.getLastModified().toInstant(), ObjectClient.unquoted(object.getETag()), ""));
+        objects.add(
+            new Info(
+                item.getName(),
+                object.getContentLength(),
+                object.getLastModified().toInstant(),
+                ObjectClient.unquoted(object.getETag()),
+                ""));
       }
     }
     return new Page(objects, folders, listed.getContinuationToken());
   }
 
   @Override
-  public Source get(Key key, long offset, long length, OutputStream target) throws IOException {
-    BlobDownloadHeaders headers = call(() -> blob(key).downloadStreamWithResponse(target, new BlobRange(offset, length), new DownloadRetryOptions().setMaxRetryRequests(0), null, false, null, Context.NONE)).getDeserializedHeaders();
+  public Source get(ObjectName key, long offset, long length, OutputStream target)
+      throws IOException {
+    BlobDownloadHeaders headers =
+        call(() ->
+                blob(key)
+                    .downloadStreamWithResponse(
+                        target,
+                        new BlobRange(offset, length),
+                        new DownloadRetryOptions().setMaxRetryRequests(0),
+                        null,
+                        false,
+                        null,
+                        Context.NONE))
+            .getDeserializedHeaders();
     return Source.of(headers.getContentRange(), offset, headers.getETag());
   }
 
@@ -98,8 +135,12 @@ record AzureObjects(Containers containers) implements ObjectClient {
   }
 
   @Override
-  public String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException {
-    BlockBlobSimpleUploadOptions upload = new BlockBlobSimpleUploadOptions(bytes.open(), bytes.length()).setMetadata(Map.of(WRITER, writer)).setRequestConditions(conditions(ifAbsent));
+  public String put(ObjectName key, Payload bytes, boolean ifAbsent, String writer)
+      throws IOException {
+    BlockBlobSimpleUploadOptions upload =
+        new BlockBlobSimpleUploadOptions(bytes.open(), bytes.length())
+            .setMetadata(Map.of(WRITER, writer))
+            .setRequestConditions(conditions(ifAbsent));
     return version(call(() -> blob(key).uploadWithResponse(upload, null, Context.NONE)));
   }
 
@@ -109,32 +150,44 @@ record AzureObjects(Containers containers) implements ObjectClient {
 
   /** Blocks carry their writer's mark, so that two writers of one name cannot mix theirs. */
   @Override
-  public Upload begin(Key key, boolean ifAbsent, String writer) {
+  public Upload begin(ObjectName key, boolean ifAbsent, String writer) {
     return new Upload() {
       private String block(int number) {
-        return Base64.getEncoder().encodeToString(String.format(Locale.ROOT, "%s%06d", writer, number).getBytes(StandardCharsets.US_ASCII));
+        return Base64.getEncoder()
+            .encodeToString(
+                String.format(Locale.ROOT, "%s%06d", writer, number)
+                    .getBytes(StandardCharsets.US_ASCII));
       }
 
       @Override
       public void send(int number, long offset, Payload part) throws IOException {
-        call(() -> blob(key).stageBlockWithResponse(block(number), part.open(), part.length(), null, null, null, Context.NONE));
+        call(
+            () ->
+                blob(key)
+                    .stageBlockWithResponse(
+                        block(number), part.open(), part.length(), null, null, null, Context.NONE));
       }
 
       @Override
       public String finish(int number, long offset, Payload part) throws IOException {
         send(number, offset, part);
-        BlockBlobCommitBlockListOptions blocks = new BlockBlobCommitBlockListOptions(IntStream.rangeClosed(1, number).mapToObj(this::block).toList()).setMetadata(Map.of(WRITER, writer)).setRequestConditions(conditions(ifAbsent));
-        return version(call(() -> blob(key).commitBlockListWithResponse(blocks, null, Context.NONE)));
+        BlockBlobCommitBlockListOptions blocks =
+            new BlockBlobCommitBlockListOptions(
+                    IntStream.rangeClosed(1, number).mapToObj(this::block).toList())
+                .setMetadata(Map.of(WRITER, writer))
+                .setRequestConditions(conditions(ifAbsent));
+        return version(
+            call(() -> blob(key).commitBlockListWithResponse(blocks, null, Context.NONE)));
       }
 
-      /** Azure has no request for this, and discards uncommitted blocks by itself. */
+      // Azure has no request for this, and discards uncommitted blocks by itself.
       @Override
       public void abort() {}
     };
   }
 
   @Override
-  public void delete(Key key) throws IOException {
+  public void delete(ObjectName key) throws IOException {
     call(() -> blob(key).deleteWithResponse(null, null, null, Context.NONE));
   }
 }

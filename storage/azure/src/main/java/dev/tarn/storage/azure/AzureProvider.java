@@ -1,13 +1,18 @@
 package dev.tarn.storage.azure;
-import dev.tarn.storage.remote.ObjectClient;
+
 import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.remote.ObjectClient;
 import java.util.List;
 
 /** Builds an Azure client from a location's options. */
 public final class AzureProvider implements ObjectClient.Provider {
   @Override
-  public List<String> schemes() { return List.of("abfss", "az"); }
+  public List<String> schemes() {
+    return List.of("abfss", "az");
+  }
 
   @Override
-  public ObjectClient open(LocationOptions options) { return new AzureObjects(new Containers(options)); }
+  public ObjectClient open(LocationOptions options) {
+    return new AzureObjects(new Containers(options));
+  }
 }

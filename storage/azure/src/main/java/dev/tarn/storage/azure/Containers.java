@@ -1,31 +1,32 @@
 package dev.tarn.storage.azure;
-import java.time.ZoneOffset;
-import java.net.URI;
+
+import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
+import com.azure.core.http.HttpClient;
+import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
+import com.azure.core.http.policy.HttpLogDetailLevel;
+import com.azure.core.http.policy.HttpLogOptions;
+import com.azure.identity.DefaultAzureCredentialBuilder;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.common.StorageSharedKeyCredential;
-import com.azure.storage.common.policy.RetryPolicyType;
 import com.azure.storage.common.policy.RequestRetryOptions;
-import java.util.regex.Pattern;
+import com.azure.storage.common.policy.RetryPolicyType;
+import dev.tarn.storage.remote.LocationOptions;
+import java.net.URI;
+import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import java.util.regex.Matcher;
-import java.util.Map;
-import dev.tarn.storage.remote.LocationOptions;
-import java.util.List;
-import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
-import com.azure.core.http.policy.HttpLogOptions;
-import com.azure.core.http.policy.HttpLogDetailLevel;
-import java.util.HashMap;
-import java.time.Duration;
-import com.azure.identity.DefaultAzureCredentialBuilder;
-import com.azure.storage.blob.BlobContainerClientBuilder;
-import com.azure.storage.blob.BlobContainerClient;
-import java.util.Base64;
-import com.azure.core.credential.AccessToken;
 
-import com.azure.core.http.HttpClient;
 /** The client for a URL's container, with the location's credentials as they are now. */
 final class Containers {
   private static final String ACCOUNT = "account_name";
@@ -34,7 +35,9 @@ final class Containers {
   private static final String TOKEN = "token";
 
   /** Credentials go to the host that a URL names, so that must be one of Azure's. */
-  private static final Pattern HOST = Pattern.compile("([a-z0-9]+)\\.(?:dfs|blob)\\.(core\\.windows\\.net|core\\.chinacloudapi\\.cn|core\\.usgovcloudapi\\.net|fabric\\.microsoft\\.com)");
+  private static final Pattern HOST =
+      Pattern.compile(
+          "([a-z0-9]+)\\.(?:dfs|blob)\\.(core\\.windows\\.net|core\\.chinacloudapi\\.cn|core\\.usgovcloudapi\\.net|fabric\\.microsoft\\.com)");
 
   private final LocationOptions options;
   private final @Nullable URI endpoint;
@@ -47,7 +50,13 @@ final class Containers {
     this.options = options;
     endpoint = options.endpoint();
     Duration timeout = options.timeout();
-    http = new JdkHttpClientBuilder().connectionTimeout(timeout).responseTimeout(timeout).readTimeout(timeout).writeTimeout(timeout).build();
+    http =
+        new JdkHttpClientBuilder()
+            .connectionTimeout(timeout)
+            .responseTimeout(timeout)
+            .readTimeout(timeout)
+            .writeTimeout(timeout)
+            .build();
     if (!options.refreshes()) {
       check(options.credentials());
     }
@@ -79,23 +88,37 @@ final class Containers {
 
   private BlobContainerClient build(String authority) {
     String[] parts = authority.split("@", 2);
-    String account = options.text(ACCOUNT) != null ? options.text(ACCOUNT) : System.getenv("AZURE_STORAGE_ACCOUNT");
+    String account =
+        options.text(ACCOUNT) != null
+            ? options.text(ACCOUNT)
+            : System.getenv("AZURE_STORAGE_ACCOUNT");
     Matcher host = HOST.matcher(parts.length > 1 ? parts[1] : account + ".blob.core.windows.net");
     if ((parts.length == 1 && account == null) || !host.matches()) {
-      throw options.invalid("needs URLs such as abfss://container@account.dfs.core.windows.net/, or az://container/ and the option " + ACCOUNT);
+      throw options.invalid(
+          "needs URLs such as abfss://container@account.dfs.core.windows.net/, or az://container/ and the option "
+              + ACCOUNT);
     }
-    BlobContainerClientBuilder builder = new BlobContainerClientBuilder()
-        .endpoint(endpoint != null ? endpoint.toString() : "https://" + host.group(1) + ".blob." + host.group(2))
-        .containerName(parts[0])
-        .httpClient(http)
-        .httpLogOptions(new HttpLogOptions().setLogLevel(HttpLogDetailLevel.NONE))
-        .retryOptions(new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
+    BlobContainerClientBuilder builder =
+        new BlobContainerClientBuilder()
+            .endpoint(
+                endpoint != null
+                    ? endpoint.toString()
+                    : "https://" + host.group(1) + ".blob." + host.group(2))
+            .containerName(parts[0])
+            .httpClient(http)
+            .httpLogOptions(new HttpLogOptions().setLogLevel(HttpLogDetailLevel.NONE))
+            .retryOptions(
+                new RequestRetryOptions(
+                    RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
     if (credentials.containsKey(KEY)) {
       builder.credential(new StorageSharedKeyCredential(host.group(1), credentials.get(KEY)));
     } else if (credentials.containsKey(SAS)) {
       builder.sasToken(options.forHeader(SAS, credentials.get(SAS)).replaceFirst("^\\?", ""));
     } else if (credentials.containsKey(TOKEN)) {
-      AccessToken token = new AccessToken(options.forHeader(TOKEN, credentials.get(TOKEN)), OffsetDateTime.now(ZoneOffset.UTC).plusYears(1));
+      AccessToken token =
+          new AccessToken(
+              options.forHeader(TOKEN, credentials.get(TOKEN)),
+              OffsetDateTime.now(ZoneOffset.UTC).plusYears(1));
       builder.credential((TokenCredential) _ -> Mono.just(token));
     } else if (options.hasCredentials()) {
       throw options.invalid("needs one of %s, %s and %s".formatted(KEY, SAS, TOKEN));

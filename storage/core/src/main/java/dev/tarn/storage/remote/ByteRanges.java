@@ -1,9 +1,12 @@
 package dev.tarn.storage.remote;
-import java.util.List;
-import java.util.Comparator;
-import java.util.ArrayList;
 
-/** Turns the ranges that a reader needs into requests: near ones are merged, and long ones are cut. */
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Turns the ranges that a reader needs into requests: near ones are merged, and long ones are cut.
+ */
 public final class ByteRanges {
   /** A gap this small costs less than a request's headers and set-up. */
   private static final long FREE_GAP = 4 << 10;
@@ -24,14 +27,19 @@ public final class ByteRanges {
    * @param continues whether it goes on with the range of the piece before it in the file
    */
   record Piece(long start, long end, boolean continues) {
-    long length() { return end - start; }
+    long length() {
+      return end - start;
+    }
   }
 
   private record Timed(Piece piece, double due) {}
 
   private ByteRanges() {}
 
-  /** Disjoint requests of at most {@code longest} bytes within a file, in the order in which they are needed. */
+  /**
+   * Disjoint requests of at most {@code longest} bytes within a file, in the order in which they
+   * are needed.
+   */
   static List<Piece> plan(List<Range> ranges, long fileSize, long longest) {
     List<Timed> pieces = new ArrayList<>();
     long covered = 0;
@@ -46,19 +54,28 @@ public final class ByteRanges {
       long gap = start - covered;
       long merged = mergeable ? end - pieces.getLast().piece().start() : Long.MAX_VALUE;
       // At most a quarter of a request is bytes that nobody wants.
-      if (merged <= longest && (gap <= FREE_GAP || (gap <= WIDEST_GAP && wasted + gap <= merged / 4))) {
+      if (merged <= longest
+          && (gap <= FREE_GAP || (gap <= WIDEST_GAP && wasted + gap <= merged / 4))) {
         Timed last = pieces.removeLast();
-        pieces.add(new Timed(new Piece(last.piece().start(), end, false), Math.min(last.due(), range.stage())));
+        pieces.add(
+            new Timed(
+                new Piece(last.piece().start(), end, false), Math.min(last.due(), range.stage())));
         wasted += gap;
       } else {
         for (long from = start; from < end; from += longest) {
-          pieces.add(new Timed(new Piece(from, Math.min(from + longest, end), from > start), range.stage() + (double) (from - start) / (end - start)));
+          pieces.add(
+              new Timed(
+                  new Piece(from, Math.min(from + longest, end), from > start),
+                  range.stage() + (double) (from - start) / (end - start)));
         }
         mergeable = end - start <= longest;
         wasted = 0;
       }
       covered = end;
     }
-    return pieces.stream().sorted(Comparator.comparingDouble(Timed::due)).map(Timed::piece).toList();
+    return pieces.stream()
+        .sorted(Comparator.comparingDouble(Timed::due))
+        .map(Timed::piece)
+        .toList();
   }
 }

@@ -1,13 +1,17 @@
 package dev.tarn.storage.remote;
+
 import dev.tarn.api.SqlState;
 import dev.tarn.api.column.Slots;
-import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
-import java.lang.foreign.MemorySegment;
-import java.io.InterruptedIOException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** Pooled memory that requests fill. Once it is withdrawn, a request that still runs cannot reach it. */
+/**
+ * Pooled memory that requests fill. Once it is withdrawn, a request that still runs cannot reach
+ * it.
+ */
 final class Download {
   private final MemorySegment target;
   private @Nullable Attempt current;
@@ -17,7 +21,9 @@ final class Download {
     this.target = target;
   }
 
-  long length() { return target.byteSize(); }
+  long length() {
+    return target.byteSize();
+  }
 
   /** A stream into the memory's start. Earlier ones stop working. */
   synchronized Attempt restart() {
@@ -25,7 +31,9 @@ final class Download {
     return current;
   }
 
-  synchronized void withdraw() { withdrawn = true; }
+  synchronized void withdraw() {
+    withdrawn = true;
+  }
 
   /** The body of one answer. */
   final class Attempt extends OutputStream {
@@ -43,7 +51,8 @@ final class Download {
           throw new InterruptedIOException();
         }
         if (length > length() - position) {
-          throw new Refusal(SqlState.NOT_SUPPORTED, "the server sends more than the range that it is asked for");
+          throw new Refusal(
+              SqlState.NOT_SUPPORTED, "the server sends more than the range that it is asked for");
         }
         MemorySegment.copy(bytes, offset, target, Slots.BYTE, position, length);
         position += length;

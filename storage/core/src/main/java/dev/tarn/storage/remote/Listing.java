@@ -1,12 +1,13 @@
 package dev.tarn.storage.remote;
-import dev.tarn.storage.Urls;
-import dev.tarn.storage.Storage;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import dev.tarn.storage.Folders;
+
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.Folders;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.Urls;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The folders that the names of a listing imply. */
 final class Listing implements Folders {
@@ -31,17 +32,24 @@ final class Listing implements Folders {
     }
     String location = root + name.substring(prefix.length());
     int start = root.length();
-    for (int slash = location.indexOf('/', start); slash >= 0; slash = location.indexOf('/', start)) {
+    for (int slash = location.indexOf('/', start);
+        slash >= 0;
+        slash = location.indexOf('/', start)) {
       String folder = location.substring(0, slash);
       Map<String, Entry> siblings = children(location.substring(0, start));
       // A folder with an empty name keeps its slash, or it would pass for its parent.
-      siblings.putIfAbsent(folder + "/", ObjectStore.folder(slash == start ? folder + "/" : folder));
-      siblings.computeIfPresent(folder, (_, file) -> file.size() == 0 && !file.isFolder() ? null : file);
+      siblings.putIfAbsent(
+          folder + "/", ObjectStore.folder(slash == start ? folder + "/" : folder));
+      siblings.computeIfPresent(
+          folder, (_, file) -> file.size() == 0 && !file.isFolder() ? null : file);
       start = slash + 1;
     }
     Map<String, Entry> siblings = children(location.substring(0, start));
     // Hadoop's older clients mark a folder with an empty object of this name.
-    boolean marker = object != null && object.size() == 0 && (siblings.containsKey(location + "/") || name.endsWith("_$folder$"));
+    boolean marker =
+        object != null
+            && object.size() == 0
+            && (siblings.containsKey(location + "/") || name.endsWith("_$folder$"));
     if (object != null && start < location.length() && !marker) {
       siblings.put(location, ObjectStore.file(location, object));
     }
@@ -58,7 +66,8 @@ final class Listing implements Folders {
 
   @Override
   public @Nullable Entry find(String location) {
-    Map<String, Entry> siblings = byFolder.getOrDefault(location.substring(0, location.lastIndexOf('/') + 1), Map.of());
+    Map<String, Entry> siblings =
+        byFolder.getOrDefault(location.substring(0, location.lastIndexOf('/') + 1), Map.of());
     return siblings.getOrDefault(location + "/", siblings.get(location));
   }
 }

@@ -1,18 +1,19 @@
 package dev.tarn.storage.remote;
-import dev.tarn.storage.Urls;
-import java.net.URISyntaxException;
-import java.net.URI;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.StorageLocation;
 import dev.tarn.api.TarnException;
+import dev.tarn.storage.Urls;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import dev.tarn.api.StorageLocation;
-import dev.tarn.api.SqlState;
 import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.util.HashMap;
-import java.time.Duration;
 
 /** The options of a storage location. No error repeats a value. */
 public final class LocationOptions {
@@ -35,7 +36,11 @@ public final class LocationOptions {
     List<String> known = Stream.of(plain, credentials, COMMON).flatMap(List::stream).toList();
     for (String name : values.keySet()) {
       if (!known.contains(name)) {
-        throw invalid("has no option %s. It has: %s".formatted(name.matches("[a-z_]{1,30}") ? name : "of that name", String.join(", ", known)));
+        throw invalid(
+            "has no option %s. It has: %s"
+                .formatted(
+                    name.matches("[a-z_]{1,30}") ? name : "of that name",
+                    String.join(", ", known)));
       }
     }
     if (isAnonymous() && hasCredentials()) {
@@ -51,9 +56,13 @@ public final class LocationOptions {
     return plain;
   }
 
-  String url() { return location.url(); }
+  String url() {
+    return location.url();
+  }
 
-  public @Nullable String text(String name) { return values.get(name); }
+  public @Nullable String text(String name) {
+    return values.get(name);
+  }
 
   public boolean flag(String name, boolean usual) {
     return switch (values.getOrDefault(name, String.valueOf(usual)).toLowerCase(Locale.ROOT)) {
@@ -80,7 +89,10 @@ public final class LocationOptions {
     }
     try {
       URI uri = new URI((text.contains("://") ? text : "https://" + text).replaceFirst("/+$", ""));
-      if (Urls.isWeb(uri.toString()) && uri.getHost() != null && uri.getUserInfo() == null && uri.getQuery() == null) {
+      if (Urls.isWeb(uri.toString())
+          && uri.getHost() != null
+          && uri.getUserInfo() == null
+          && uri.getQuery() == null) {
         return uri;
       }
     } catch (URISyntaxException _) {
@@ -90,17 +102,27 @@ public final class LocationOptions {
   }
 
   /** How long a connection or an answer may stall. */
-  public Duration timeout() { return Duration.ofSeconds(count("timeout", USUAL_TIMEOUT_SECONDS, 3600)); }
+  public Duration timeout() {
+    return Duration.ofSeconds(count("timeout", USUAL_TIMEOUT_SECONDS, 3600));
+  }
 
-  int attempts() { return count("max_attempts", USUAL_ATTEMPTS, 100); }
+  int attempts() {
+    return count("max_attempts", USUAL_ATTEMPTS, 100);
+  }
 
-  public boolean isAnonymous() { return flag("anonymous", false); }
+  public boolean isAnonymous() {
+    return flag("anonymous", false);
+  }
 
   /** Whether the application supplies credentials, which may change. */
-  public boolean refreshes() { return location.credentials() != null; }
+  public boolean refreshes() {
+    return location.credentials() != null;
+  }
 
   /** If not, and the location is not anonymous, the SDK's usual sources apply. */
-  public boolean hasCredentials() { return refreshes() || secrets.stream().anyMatch(values::containsKey); }
+  public boolean hasCredentials() {
+    return refreshes() || secrets.stream().anyMatch(values::containsKey);
+  }
 
   /** The secret options as they are now. Ask again for every request. */
   public Map<String, String> credentials() {
@@ -112,7 +134,10 @@ public final class LocationOptions {
       } catch (TarnException own) {
         throw own;
       } catch (RuntimeException failure) {
-        throw new TarnException(SqlState.ACCESS_DENIED, "The credentials of the storage location \"%s\" could not be had: their supplier threw %s".formatted(location.name(), failure.getClass().getName()));
+        throw new TarnException(
+            SqlState.ACCESS_DENIED,
+            "The credentials of the storage location \"%s\" could not be had: their supplier threw %s"
+                .formatted(location.name(), failure.getClass().getName()));
       }
     }
     credentials.keySet().retainAll(secrets);
@@ -129,6 +154,8 @@ public final class LocationOptions {
 
   /** An error whose text follows the location's name. */
   public TarnException invalid(String problem) {
-    return new TarnException(SqlState.INVALID_PARAMETER_VALUE, "The storage location \"" + location.name() + "\" " + problem);
+    return new TarnException(
+        SqlState.INVALID_PARAMETER_VALUE,
+        "The storage location \"" + location.name() + "\" " + problem);
   }
 }

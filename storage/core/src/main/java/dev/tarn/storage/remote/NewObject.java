@@ -1,20 +1,24 @@
 package dev.tarn.storage.remote;
-import java.net.UnknownHostException;
-import java.util.UUID;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.SqlState;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.storage.NewFile;
-import java.lang.foreign.MemorySegment;
-import java.time.Instant;
-import java.io.IOException;
-import dev.tarn.storage.Entry;
-import java.time.Duration;
-import java.net.ConnectException;
-import java.nio.ByteBuffer;
-import dev.tarn.api.memory.Allocator;
 
-/** Sends a small object in one request, and a large one in parts: one is sent while the next is filled. */
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.NewFile;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a small object in one request, and a large one in parts: one is sent while the next is
+ * filled.
+ */
 final class NewObject extends NewFile {
   private static final int PART_BYTES = 8 << 20;
   private static final int FIRST_BYTES = 16 << 10;
@@ -23,11 +27,13 @@ final class NewObject extends NewFile {
   private record Sending(MemorySegment memory, Payload payload, Task<?> task) {}
 
   private final ObjectStore store;
-  private final ObjectClient.Key key;
+  private final ObjectClient.ObjectName key;
   private final boolean ifAbsent;
   private final Allocator memory;
 
-  /** Marks the object, so that after a lost answer this writer can tell its own work from a rival's. */
+  /**
+   * Marks the object, so that after a lost answer this writer can tell its own work from a rival's.
+   */
   private final String writer = UUID.randomUUID().toString();
 
   private MemorySegment buffer = MemorySegment.NULL;
@@ -38,7 +44,7 @@ final class NewObject extends NewFile {
   private volatile boolean inDoubt;
   private boolean published;
 
-  NewObject(ObjectStore store, ObjectClient.Key key, boolean ifAbsent, Allocator memory) {
+  NewObject(ObjectStore store, ObjectClient.ObjectName key, boolean ifAbsent, Allocator memory) {
     super(key.url());
     this.store = store;
     this.key = key;
@@ -54,7 +60,12 @@ final class NewObject extends NewFile {
       }
       int count = Math.min(bytes.remaining(), PART_BYTES - filled);
       if (filled + count > buffer.byteSize()) {
-        MemorySegment larger = memory.allocate(parts > 0 ? PART_BYTES : Math.clamp(Math.max(2 * buffer.byteSize(), filled + count), FIRST_BYTES, PART_BYTES));
+        MemorySegment larger =
+            memory.allocate(
+                parts > 0
+                    ? PART_BYTES
+                    : Math.clamp(
+                        Math.max(2 * buffer.byteSize(), filled + count), FIRST_BYTES, PART_BYTES));
         MemorySegment.copy(buffer, 0, larger, 0, filled);
         memory.free(buffer);
         buffer = larger;
@@ -68,17 +79,27 @@ final class NewObject extends NewFile {
   private void sendPart() {
     awaitPart();
     if (upload == null) {
-      upload = store.perform("write", location(), () -> store.retries.send(() -> store.client.begin(key, ifAbsent, writer)));
+      upload =
+          store.perform(
+              "write",
+              location(),
+              () -> store.retries.send(() -> store.client.begin(key, ifAbsent, writer)));
     }
     ObjectClient.Upload target = upload;
     Payload payload = new Payload(buffer.asSlice(0, filled));
     long offset = (long) parts * PART_BYTES;
     int number = ++parts;
-    Retries.Request<Payload> request = () -> {
-      target.send(number, offset, payload);
-      return payload;
-    };
-    sending = new Sending(buffer, payload, Task.start(() -> store.perform("write", location(), () -> store.retries.send(request))));
+    Retries.Request<Payload> request =
+        () -> {
+          target.send(number, offset, payload);
+          return payload;
+        };
+    sending =
+        new Sending(
+            buffer,
+            payload,
+            Task.start(
+                () -> store.perform("write", location(), () -> store.retries.send(request))));
     buffer = MemorySegment.NULL;
     filled = 0;
   }
@@ -106,7 +127,10 @@ final class NewObject extends NewFile {
       return new Entry(location(), false, position(), Instant.EPOCH, version);
     } catch (TarnException failure) {
       if (inDoubt || failure.state() == SqlState.QUERY_CANCELLED) {
-        throw new TarnException(SqlState.COMMIT_UNKNOWN, "'%s' may or may not have been written. %s".formatted(location(), failure.getMessage()), failure);
+        throw new TarnException(
+            SqlState.COMMIT_UNKNOWN,
+            "'%s' may or may not have been written. %s".formatted(location(), failure.getMessage()),
+            failure);
       }
       throw failure;
     } finally {
@@ -138,9 +162,13 @@ final class NewObject extends NewFile {
 
   private String sendLast(Payload payload) throws IOException {
     try {
-      return upload == null ? store.client.put(key, payload, ifAbsent, writer) : upload.finish(parts + 1, (long) parts * PART_BYTES, payload);
+      return upload == null
+          ? store.client.put(key, payload, ifAbsent, writer)
+          : upload.finish(parts + 1, (long) parts * PART_BYTES, payload);
     } catch (IOException failure) {
-      if (failure instanceof Refusal refusal ? refusal.isPassing() : !(failure instanceof ConnectException || failure instanceof UnknownHostException)) {
+      if (failure instanceof Refusal refusal
+          ? refusal.isPassing()
+          : !(failure instanceof ConnectException || failure instanceof UnknownHostException)) {
         inDoubt = true;
       }
       throw failure;
@@ -159,18 +187,24 @@ final class NewObject extends NewFile {
     }
   }
 
-  /** Parts that are left behind cost money, but a cancelled statement does not wait long for this. */
+  /**
+   * Parts that are left behind cost money, but a cancelled statement does not wait long for this.
+   */
   private void abort(ObjectClient.Upload unfinished) {
-    Thread aborting = Thread.ofVirtual().start(() -> {
-      try {
-        store.retries.send(() -> {
-          unfinished.abort();
-          return unfinished;
-        });
-      } catch (IOException | TarnException _) {
-        // No reader sees the parts.
-      }
-    });
+    Thread aborting =
+        Thread.ofVirtual()
+            .start(
+                () -> {
+                  try {
+                    store.retries.send(
+                        () -> {
+                          unfinished.abort();
+                          return unfinished;
+                        });
+                  } catch (IOException | TarnException _) {
+                    // No reader sees the parts.
+                  }
+                });
     try {
       aborting.join(ABORT_WAIT);
     } catch (InterruptedException _) {

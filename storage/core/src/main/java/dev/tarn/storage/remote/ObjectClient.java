@@ -1,13 +1,14 @@
 package dev.tarn.storage.remote;
-import dev.tarn.storage.Urls;
+
 import dev.tarn.api.SqlState;
-import java.util.regex.Pattern;
-import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.time.Instant;
+import dev.tarn.storage.Urls;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One vendor's requests, each tried once, on a virtual thread. A refusal by the server is a {@link
@@ -28,9 +29,9 @@ public interface ObjectClient {
    *
    * @param url the text that the other two are taken from
    */
-  record Key(String url, String bucket, String name) {
-    static Key of(String url) {
-      return new Key(url, Urls.authority(url), Urls.key(url));
+  record ObjectName(String url, String bucket, String name) {
+    static ObjectName of(String url) {
+      return new ObjectName(url, Urls.authority(url), Urls.key(url));
     }
 
     @Override
@@ -61,13 +62,16 @@ public interface ObjectClient {
    * @param size that of the whole object
    */
   record Source(long size, String version) {
-    private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
+    private static final Pattern CONTENT_RANGE =
+        Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
 
     /** Reads the Content-Range header of the answer to a request that starts at {@code offset}. */
-    public static Source of(@Nullable String contentRange, long offset, @Nullable String version) throws Refusal {
+    public static Source of(@Nullable String contentRange, long offset, @Nullable String version)
+        throws Refusal {
       Matcher range = CONTENT_RANGE.matcher(String.valueOf(contentRange));
       if (!range.matches() || Long.parseLong(range.group(1)) != offset) {
-        throw new Refusal(SqlState.NOT_SUPPORTED, "the server does not send the ranges that it is asked for");
+        throw new Refusal(
+            SqlState.NOT_SUPPORTED, "the server does not send the ranges that it is asked for");
       }
       return new Source(Long.parseLong(range.group(2)), unquoted(version));
     }
@@ -97,22 +101,30 @@ public interface ObjectClient {
     return "bytes=" + offset + "-" + (offset + length - 1);
   }
 
-  Info head(Key key) throws IOException;
+  Info head(ObjectName key) throws IOException;
 
-  /** Lists the objects whose names start with a key's: all if {@code deep}, and else up to the next slash. */
-  Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException;
+  /**
+   * Lists the objects whose names start with a key's: all if {@code deep}, and else up to the next
+   * slash.
+   */
+  Page list(ObjectName prefix, boolean deep, int limit, @Nullable String page) throws IOException;
 
   /** Writes a range, which is not empty, to {@code target}. */
-  Source get(Key key, long offset, long length, OutputStream target) throws IOException;
+  Source get(ObjectName key, long offset, long length, OutputStream target) throws IOException;
 
-  /** Writes a whole object and returns its version. If it must be absent and is not, the status is 412. */
-  String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException;
+  /**
+   * Writes a whole object and returns its version. If it must be absent and is not, the status is
+   * 412.
+   */
+  String put(ObjectName key, Payload bytes, boolean ifAbsent, String writer) throws IOException;
 
-  Upload begin(Key key, boolean ifAbsent, String writer) throws IOException;
+  Upload begin(ObjectName key, boolean ifAbsent, String writer) throws IOException;
 
-  void delete(Key key) throws IOException;
+  void delete(ObjectName key) throws IOException;
 
-  /** Whether the server may be an imitation that ignores {@code ifAbsent}, and so must be tested. */
+  /**
+   * Whether the server may be an imitation that ignores {@code ifAbsent}, and so must be tested.
+   */
   default boolean mayIgnoreConditions() {
     return false;
   }

@@ -1,30 +1,34 @@
 package dev.tarn.storage.remote;
-import java.util.UUID;
-import dev.tarn.api.TarnException;
-import dev.tarn.storage.Store;
-import dev.tarn.storage.Storage;
+
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.Folders;
+import dev.tarn.storage.NewFile;
+import dev.tarn.storage.Storage;
+import dev.tarn.storage.Store;
+import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectName;
+import dev.tarn.storage.remote.ObjectClient.Page;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import dev.tarn.storage.NewFile;
-import java.lang.foreign.MemorySegment;
-import dev.tarn.api.memory.MemoryPool;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import dev.tarn.storage.remote.ObjectClient.Key;
-import dev.tarn.storage.remote.ObjectClient.Info;
-import dev.tarn.storage.remote.ObjectClient.Page;
-import java.time.Instant;
-import java.io.IOException;
-import dev.tarn.storage.Folders;
-import dev.tarn.storage.Entry;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.Callable;
 
-/** The objects that one client reaches, as files. A folder exists as long as an object's name starts with it. */
+/**
+ * The objects that one client reaches, as files. A folder exists as long as an object's name starts
+ * with it.
+ */
 public class ObjectStore implements Store {
   private static final int PAGE_SIZE = 1000;
   private static final int MOST_PINS = 20_000;
@@ -44,38 +48,51 @@ public class ObjectStore implements Store {
   }
 
   /** The location's options that are not about credentials. */
-  public Map<String, String> plainOptions() { return options.plain(); }
+  public Map<String, String> plainOptions() {
+    return options.plain();
+  }
 
   /** Runs requests as a task, and words their failure. */
   <T extends @Nullable Object> T perform(String verb, String location, Callable<T> requests) {
-    return Task.run(() -> {
-      try {
-        return requests.call();
-      } catch (IOException failure) {
-        throw Retries.failure(verb, location, failure);
-      }
-    });
+    return Task.run(
+        () -> {
+          try {
+            return requests.call();
+          } catch (IOException failure) {
+            throw Retries.failure(verb, location, failure);
+          }
+        });
   }
 
-  /** A name with a dot is likelier a file, and one without a folder, so that one request usually settles it. */
+  /**
+   * A name with a dot is likelier a file, and one without a folder, so that one request usually
+   * settles it.
+   */
   @Override
   public @Nullable Entry find(String location) {
-    Key key = Key.of(location);
+    ObjectName key = ObjectName.of(location);
     Entry folder = folder(location);
     if (key.name().isEmpty() || key.name().endsWith("/")) {
-      return this.<@Nullable Entry>perform("read", location, () -> hasChildren(location) || key.name().isEmpty() ? folder : null);
+      return this.<@Nullable Entry>perform(
+          "read", location, () -> hasChildren(location) || key.name().isEmpty() ? folder : null);
     }
     Callable<@Nullable Entry> asFolder = () -> hasChildren(location) ? folder : null;
-    Callable<@Nullable Entry> asFile = () -> {
-      Info info = head(key);
-      return info == null ? null : file(location, info);
-    };
+    Callable<@Nullable Entry> asFile =
+        () -> {
+          Info info = head(key);
+          return info == null ? null : file(location, info);
+        };
     boolean dotted = folder.name().contains(".");
-    return this.<@Nullable Entry>perform("read", location, () -> dotted ? either(asFile, asFolder) : either(asFolder, asFile));
+    return this.<@Nullable Entry>perform(
+        "read", location, () -> dotted ? either(asFile, asFolder) : either(asFolder, asFile));
   }
 
-  /** Credentials may allow only one of the two questions. Some stores mark a folder with an empty object. */
-  private static @Nullable Entry either(Callable<@Nullable Entry> first, Callable<@Nullable Entry> second) throws Exception {
+  /**
+   * Credentials may allow only one of the two questions. Some stores mark a folder with an empty
+   * object.
+   */
+  private static @Nullable Entry either(
+      Callable<@Nullable Entry> first, Callable<@Nullable Entry> second) throws Exception {
     Refusal denial = null;
     Entry empty = null;
     for (Callable<@Nullable Entry> question : List.of(first, second)) {
@@ -90,7 +107,7 @@ public class ObjectStore implements Store {
           throw refusal;
         }
         // The answer to HEAD has no body, and so gives no reason.
-denial = denial == null || refusal.hasCode() ? refusal : denial;
+        denial = denial == null || refusal.hasCode() ? refusal : denial;
       }
     }
     if (empty == null && denial != null) {
@@ -99,7 +116,7 @@ denial = denial == null || refusal.hasCode() ? refusal : denial;
     return empty;
   }
 
-  @Nullable Info head(Key key) throws IOException {
+  @Nullable Info head(ObjectName key) throws IOException {
     try {
       return retries.send(() -> client.head(key));
     } catch (Refusal refusal) {
@@ -114,9 +131,12 @@ denial = denial == null || refusal.hasCode() ? refusal : denial;
     return pages(folder, false, 1, page -> !page.objects().isEmpty() || !page.folders().isEmpty());
   }
 
-  /** Lists until a page is enough, and tells whether one was. A page may be empty and not the last. */
-  private boolean pages(String folder, boolean deep, int limit, Predicate<Page> enough) throws IOException {
-    Key prefix = Key.of(Storage.resolve(folder, ""));
+  /**
+   * Lists until a page is enough, and tells whether one was. A page may be empty and not the last.
+   */
+  private boolean pages(String folder, boolean deep, int limit, Predicate<Page> enough)
+      throws IOException {
+    ObjectName prefix = ObjectName.of(Storage.resolve(folder, ""));
     for (String token = null; ; ) {
       String from = token;
       Page page = retries.send(() -> client.list(prefix, deep, limit, from));
@@ -144,10 +164,18 @@ denial = denial == null || refusal.hasCode() ? refusal : denial;
 
   private Listing listing(String folder, boolean deep) {
     Listing listing = new Listing(folder);
-    perform("list", folder, () -> pages(folder, deep, PAGE_SIZE, page -> {
-      listing.add(page);
-      return false;
-    }));
+    perform(
+        "list",
+        folder,
+        () ->
+            pages(
+                folder,
+                deep,
+                PAGE_SIZE,
+                page -> {
+                  listing.add(page);
+                  return false;
+                }));
     return listing;
   }
 
@@ -157,12 +185,17 @@ denial = denial == null || refusal.hasCode() ? refusal : denial;
 
   /** Headers tell the time in seconds, and listings more exactly. */
   static Entry file(String location, Info info) {
-    return new Entry(location, false, info.size(), info.modified().truncatedTo(ChronoUnit.SECONDS), info.version());
+    return new Entry(
+        location,
+        false,
+        info.size(),
+        info.modified().truncatedTo(ChronoUnit.SECONDS),
+        info.version());
   }
 
   @Override
   public RemoteFile open(Entry file) {
-    return new RemoteFile(this, Key.of(file.location()), file, file.version());
+    return new RemoteFile(this, ObjectName.of(file.location()), file, file.version());
   }
 
   /**
@@ -179,20 +212,29 @@ denial = denial == null || refusal.hasCode() ? refusal : denial;
 
   @Override
   public NewFile create(String location, NewFile.Mode mode) {
-    Key key = Key.of(location);
+    ObjectName key = ObjectName.of(location);
     if (key.name().isEmpty() || key.name().endsWith("/")) {
-      throw new TarnException(SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is a folder");
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is a folder");
     }
     boolean ifAbsent = mode == NewFile.Mode.IF_ABSENT;
     if (ifAbsent && client.mayIgnoreConditions() && !bucketsWithConditions.contains(key.bucket())) {
-      perform("write", location, () -> testConditions(location) && bucketsWithConditions.add(key.bucket()));
+      perform(
+          "write",
+          location,
+          () -> testConditions(location) && bucketsWithConditions.add(key.bucket()));
     }
     return new NewObject(this, key, ifAbsent, pool.newAllocator("Writing '" + location + "'"));
   }
 
   /** Writes a hidden object beside a location twice: the second time must fail. */
   private boolean testConditions(String location) throws IOException {
-    Key probe = Key.of(location.substring(0, location.lastIndexOf('/') + 1) + ".tarn-" + UUID.randomUUID() + ".tmp");
+    ObjectName probe =
+        ObjectName.of(
+            location.substring(0, location.lastIndexOf('/') + 1)
+                + ".tarn-"
+                + UUID.randomUUID()
+                + ".tmp");
     Payload nothing = new Payload(MemorySegment.NULL);
     retries.send(() -> client.put(probe, nothing, false, "probe"));
     try {
@@ -210,27 +252,30 @@ denial = denial == null || refusal.hasCode() ? refusal : denial;
         // Credentials that cannot delete can still write, and readers skip the object.
       }
     }
-    throw new Refusal(SqlState.NOT_SUPPORTED, "the store cannot create an object only if it is absent, so two writers could overwrite each other");
+    throw new Refusal(
+        SqlState.NOT_SUPPORTED,
+        "the store cannot create an object only if it is absent, so two writers could overwrite each other");
   }
 
   @Override
   public void delete(String location) {
-    Key key = Key.of(location);
+    ObjectName key = ObjectName.of(location);
     if (!key.name().isEmpty()) {
       perform("delete", location, () -> remove(key));
     }
   }
 
-  private Key remove(Key key) throws IOException {
-    return retries.send(() -> {
-      try {
-        client.delete(key);
-      } catch (Refusal refusal) {
-        if (!refusal.isMissingObject()) {
-          throw refusal;
-        }
-      }
-      return key;
-    });
+  private ObjectName remove(ObjectName key) throws IOException {
+    return retries.send(
+        () -> {
+          try {
+            client.delete(key);
+          } catch (Refusal refusal) {
+            if (!refusal.isMissingObject()) {
+              throw refusal;
+            }
+          }
+          return key;
+        });
   }
 }

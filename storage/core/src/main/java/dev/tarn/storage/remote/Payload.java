@@ -1,11 +1,15 @@
 package dev.tarn.storage.remote;
-import dev.tarn.api.column.Slots;
-import java.lang.foreign.MemorySegment;
-import java.io.InterruptedIOException;
-import java.io.InputStream;
-import java.io.IOException;
 
-/** Pooled memory that requests send. Once it is withdrawn, a request that still runs cannot reach it. */
+import dev.tarn.api.column.Slots;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Pooled memory that requests send. Once it is withdrawn, a request that still runs cannot reach
+ * it.
+ */
 public final class Payload {
   private final MemorySegment bytes;
   private boolean withdrawn;
@@ -14,7 +18,9 @@ public final class Payload {
     this.bytes = bytes;
   }
 
-  public long length() { return bytes.byteSize(); }
+  public long length() {
+    return bytes.byteSize();
+  }
 
   /** A stream from the first byte. It supports marks. */
   public InputStream open() {
@@ -36,22 +42,37 @@ public final class Payload {
         return count == 0 && length > 0 ? -1 : count;
       }
 
-      @Override public int available() { return (int) (length() - position); }
+      @Override
+      public int available() {
+        return (int) (length() - position);
+      }
 
-      @Override public boolean markSupported() { return true; }
+      @Override
+      public boolean markSupported() {
+        return true;
+      }
 
-      @Override public void mark(int limit) { mark = position; }
+      @Override
+      public void mark(int limit) {
+        mark = position;
+      }
 
-      @Override public void reset() { position = mark; }
+      @Override
+      public void reset() {
+        position = mark;
+      }
     };
   }
 
-  private synchronized void copy(long position, byte[] target, int offset, int count) throws IOException {
+  private synchronized void copy(long position, byte[] target, int offset, int count)
+      throws IOException {
     if (withdrawn) {
       throw new InterruptedIOException();
     }
     MemorySegment.copy(bytes, Slots.BYTE, position, target, offset, count);
   }
 
-  synchronized void withdraw() { withdrawn = true; }
+  synchronized void withdraw() {
+    withdrawn = true;
+  }
 }

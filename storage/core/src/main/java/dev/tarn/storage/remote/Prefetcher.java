@@ -1,24 +1,25 @@
 package dev.tarn.storage.remote;
-import java.util.TreeSet;
-import java.util.TreeMap;
-import java.util.Set;
-import java.util.Optional;
-import dev.tarn.storage.OpenFile;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.NavigableSet;
-import java.util.NavigableMap;
-import java.lang.foreign.MemorySegment;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.Comparator;
+
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.storage.OpenFile;
+import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches, for one scan, the ranges that its readers will want, in the order in which they will want
- * them. It holds no more than its budget, and only memory that the pool can spare: a read that finds
- * no room goes straight to the store. Any thread may call it.
+ * Fetches, for one scan, the ranges that its readers will want, in the order in which they will
+ * want them. It holds no more than its budget, and only memory that the pool can spare: a read that
+ * finds no room goes straight to the store. Any thread may call it.
  */
 public final class Prefetcher implements AutoCloseable {
   private static final int CONCURRENT_REQUESTS = 48;
@@ -54,17 +55,25 @@ public final class Prefetcher implements AutoCloseable {
   private final Allocator memory;
   private final long budget;
   private final long blockBytes;
-  private final NavigableSet<Block> waiting = new TreeSet<>(Comparator.<Block>comparingInt(block -> block.share.order).thenComparingLong(block -> block.turn));
+  private final NavigableSet<Block> waiting =
+      new TreeSet<>(
+          Comparator.<Block>comparingInt(block -> block.share.order)
+              .thenComparingLong(block -> block.turn));
   private final Set<Block> loaded = new LinkedHashSet<>();
   private long turns;
   private int running;
   private boolean closed;
 
-  /** Takes an allocator to own, and the number of places that are read at once, over all threads. */
+  /**
+   * Takes an allocator to own, and the number of places that are read at once, over all threads.
+   */
   public Prefetcher(Allocator memory, long budget, int streams) {
     this.memory = memory;
     this.budget = budget;
-    blockBytes = Long.highestOneBit(Math.clamp(budget / BLOCKS_PER_STREAM / Math.max(streams, 1), SMALLEST_BLOCK, LARGEST_BLOCK));
+    blockBytes =
+        Long.highestOneBit(
+            Math.clamp(
+                budget / BLOCKS_PER_STREAM / Math.max(streams, 1), SMALLEST_BLOCK, LARGEST_BLOCK));
   }
 
   /** A part of the scan's work in one file. Shares are fetched in ascending order. */
@@ -85,14 +94,17 @@ public final class Prefetcher implements AutoCloseable {
       return false;
     }
     MemorySegment granted = memory.tryAllocate(length);
-if (granted == null) { return false; }
+    if (granted == null) {
+      return false;
+    }
     Download download = new Download(granted.asSlice(0, length));
     block.memory = granted;
     block.download = download;
     waiting.remove(block);
     loaded.add(block);
     running++;
-    block.task = Task.start(() -> block.share.file.fetch(block.piece.start(), download), this::ended);
+    block.task =
+        Task.start(() -> block.share.file.fetch(block.piece.start(), download), this::ended);
     return true;
   }
 
@@ -103,7 +115,8 @@ if (granted == null) { return false; }
 
   private boolean makeRoom(long length, long limit) {
     while (memory.used() + length > limit || !memory.claim(memory.used() + length)) {
-      Optional<Block> oldest = loaded.stream().filter(block -> block.passed && block.readers == 0).findFirst();
+      Optional<Block> oldest =
+          loaded.stream().filter(block -> block.passed && block.readers == 0).findFirst();
       if (oldest.isEmpty()) {
         return false;
       }
@@ -144,7 +157,10 @@ if (granted == null) { return false; }
       this.order = order;
     }
 
-    /** Queues the ranges that will be read, each from its start to its end. It is called at most once. */
+    /**
+     * Queues the ranges that will be read, each from its start to its end. It is called at most
+     * once.
+     */
     public void expect(List<ByteRanges.Range> ranges) {
       List<ByteRanges.Piece> pieces = ByteRanges.plan(ranges, file.size(), blockBytes);
       synchronized (Prefetcher.this) {
@@ -177,7 +193,8 @@ if (granted == null) { return false; }
       Task<?> task;
       synchronized (Prefetcher.this) {
         block = blockAt(position, target.byteSize());
-        // A reader waits for this block, so it may pass the budget, which blocks ahead of it may have filled.
+        // A reader waits for this block, so it may pass the budget, which blocks ahead of it may
+        // have filled.
         task = block.task != null || start(block, 2 * budget) ? block.task : null;
         block.readers++;
       }
@@ -206,9 +223,13 @@ if (granted == null) { return false; }
         }
         return block;
       }
-      unforeseen = position == unforeseenEnd ? Math.min(2 * unforeseen, blockBytes) : FIRST_UNFORESEEN;
-      long limit = Objects.requireNonNullElse(blocks.higherKey(position), Math.max(file.size(), position + length));
-      unforeseenEnd = Math.min(limit, position + Math.min(Math.max(length, unforeseen), blockBytes));
+      unforeseen =
+          position == unforeseenEnd ? Math.min(2 * unforeseen, blockBytes) : FIRST_UNFORESEEN;
+      long limit =
+          Objects.requireNonNullElse(
+              blocks.higherKey(position), Math.max(file.size(), position + length));
+      unforeseenEnd =
+          Math.min(limit, position + Math.min(Math.max(length, unforeseen), blockBytes));
       Block block = new Block(this, new ByteRanges.Piece(position, unforeseenEnd, false), turns++);
       block.passed = true;
       blocks.put(position, block);

@@ -1,19 +1,28 @@
 package dev.tarn.storage.remote;
-import dev.tarn.api.TarnException;
+
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 
 /**
- * A request that a server or a client turned down. It keeps nothing of an SDK's own error, whose text
- * may hold a signed URL or a key.
+ * A request that a server or a client turned down. It keeps nothing of an SDK's own error, whose
+ * text may hold a signed URL or a key.
  */
 public final class Refusal extends IOException {
   private static final long serialVersionUID = 1;
   private static final Set<Integer> PASSING_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
-  private static final Set<String> PASSING_CODES = Set.of("RequestTimeout", "SlowDown", "InternalError", "ConditionalRequestConflict", "OperationAborted", "IncompleteBody");
-  private static final Set<String> DENIAL_CODES = Set.of("ExpiredToken", "InvalidToken", "TokenRefreshRequired");
+  private static final Set<String> PASSING_CODES =
+      Set.of(
+          "RequestTimeout",
+          "SlowDown",
+          "InternalError",
+          "ConditionalRequestConflict",
+          "OperationAborted",
+          "IncompleteBody");
+  private static final Set<String> DENIAL_CODES =
+      Set.of("ExpiredToken", "InvalidToken", "TokenRefreshRequired");
   private static final Set<String> NO_BUCKET_CODES = Set.of("NoSuchBucket", "ContainerNotFound");
 
   private final int status;
@@ -39,10 +48,14 @@ public final class Refusal extends IOException {
 
   /** The error for a request that the SDK's usual sources have no credentials for. */
   public static Refusal noCredentials() {
-    return new Refusal(SqlState.ACCESS_DENIED, "no credentials were found. Give them with CREATE STORAGE LOCATION, or there say anonymous = true");
+    return new Refusal(
+        SqlState.ACCESS_DENIED,
+        "no credentials were found. Give them with CREATE STORAGE LOCATION, or there say anonymous = true");
   }
 
-  /** The failure of the network inside an SDK's unchecked exception, or else the exception's name. */
+  /**
+   * The failure of the network inside an SDK's unchecked exception, or else the exception's name.
+   */
   public static IOException unwrap(RuntimeException failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof IOException network) {
@@ -65,19 +78,30 @@ public final class Refusal extends IOException {
     String answer = ("HTTP " + status + " " + code).strip();
     return switch (state(status, code)) {
       case ACCESS_DENIED -> "access is denied (" + answer + ")";
-      case FILE_NOT_FOUND -> NO_BUCKET_CODES.contains(code) ? "its bucket does not exist" : "it does not exist";
+      case FILE_NOT_FOUND ->
+          NO_BUCKET_CODES.contains(code) ? "its bucket does not exist" : "it does not exist";
       default -> "the server answers " + answer;
     };
   }
 
-  int status() { return status; }
+  int status() {
+    return status;
+  }
 
-  SqlState state() { return state; }
+  SqlState state() {
+    return state;
+  }
 
-boolean hasCode() { return !code.isEmpty(); }
+  boolean hasCode() {
+    return !code.isEmpty();
+  }
 
-  boolean isMissingObject() { return state == SqlState.FILE_NOT_FOUND && !NO_BUCKET_CODES.contains(code); }
+  boolean isMissingObject() {
+    return state == SqlState.FILE_NOT_FOUND && !NO_BUCKET_CODES.contains(code);
+  }
 
   /** Whether the same request may succeed a little later. */
-  boolean isPassing() { return PASSING_STATUSES.contains(status) || PASSING_CODES.contains(code); }
+  boolean isPassing() {
+    return PASSING_STATUSES.contains(status) || PASSING_CODES.contains(code);
+  }
 }

@@ -1,10 +1,11 @@
 package dev.tarn.storage.remote;
+
 import dev.tarn.api.SqlState;
-import dev.tarn.storage.OpenFile;
-import java.lang.foreign.MemorySegment;
-import java.io.IOException;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.OpenFile;
 import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 
 /** One version of an object. It holds no connection, and any thread may read it. */
 public final class RemoteFile implements OpenFile {
@@ -12,25 +13,28 @@ public final class RemoteFile implements OpenFile {
   static final int LARGEST_REQUEST = 8 << 20;
 
   private final ObjectStore store;
-  private final ObjectClient.Key key;
+  private final ObjectClient.ObjectName key;
   private final Entry entry;
   private final String version;
 
   /** Takes the version that every answer must have, or none if the first answer is to decide. */
-  RemoteFile(ObjectStore store, ObjectClient.Key key, Entry entry, String version) {
+  RemoteFile(ObjectStore store, ObjectClient.ObjectName key, Entry entry, String version) {
     this.store = store;
     this.key = key;
     this.entry = entry;
     this.version = version;
   }
 
-  long size() { return entry.size(); }
+  long size() {
+    return entry.size();
+  }
 
   @Override
   public void read(long position, MemorySegment target) {
     for (long done = 0; done < target.byteSize(); done += LARGEST_REQUEST) {
       long start = position + done;
-      Download download = new Download(target.asSlice(done, Math.min(target.byteSize() - done, LARGEST_REQUEST)));
+      Download download =
+          new Download(target.asSlice(done, Math.min(target.byteSize() - done, LARGEST_REQUEST)));
       try {
         Task.run(() -> fetch(start, download));
       } finally {
@@ -44,7 +48,10 @@ public final class RemoteFile implements OpenFile {
     try {
       return store.retries.send(() -> attempt(position, download));
     } catch (IOException failure) {
-      throw Retries.failure("read", key.url(), failure instanceof Refusal refusal && refusal.status() == 416 ? wrongSize() : failure);
+      throw Retries.failure(
+          "read",
+          key.url(),
+          failure instanceof Refusal refusal && refusal.status() == 416 ? wrongSize() : failure);
     }
   }
 
@@ -56,7 +63,10 @@ public final class RemoteFile implements OpenFile {
     } finally {
       Traffic.count(0, body.received());
     }
-    if (!source.version().isEmpty() && !(version.isEmpty() ? store.pin(entry, source.version()) : version.equals(source.version()))) {
+    if (!source.version().isEmpty()
+        && !(version.isEmpty()
+            ? store.pin(entry, source.version())
+            : version.equals(source.version()))) {
       throw changed();
     }
     if (source.size() != entry.size() || position + download.length() > entry.size()) {
@@ -69,7 +79,11 @@ public final class RemoteFile implements OpenFile {
   }
 
   private Refusal wrongSize() {
-    return version.isEmpty() ? new Refusal(SqlState.DATA_CORRUPTED, "it should have " + entry.size() + " bytes, and is truncated or was replaced") : changed();
+    return version.isEmpty()
+        ? new Refusal(
+            SqlState.DATA_CORRUPTED,
+            "it should have " + entry.size() + " bytes, and is truncated or was replaced")
+        : changed();
   }
 
   private static Refusal changed() {

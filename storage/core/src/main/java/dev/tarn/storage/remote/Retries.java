@@ -1,20 +1,21 @@
 package dev.tarn.storage.remote;
-import javax.net.ssl.SSLHandshakeException;
-import dev.tarn.storage.Urls;
-import java.nio.channels.UnresolvedAddressException;
-import java.net.UnknownHostException;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.ThreadLocalRandom;
-import dev.tarn.api.TarnException;
+
 import dev.tarn.api.SqlState;
-import java.net.SocketTimeoutException;
-import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
-import java.net.NoRouteToHostException;
+import dev.tarn.api.TarnException;
+import dev.tarn.storage.Urls;
 import java.io.IOException;
-import java.net.http.HttpTimeoutException;
 import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.CertificateException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a store's requests, a bounded number at once, and repeats those that may yet succeed. */
 final class Retries {
@@ -22,7 +23,9 @@ final class Retries {
   private static final long FIRST_PAUSE_MILLIS = 25;
   private static final long LONGEST_PAUSE_MILLIS = 5000;
 
-  /** A server that is down or silent seldom recovers within a query, and each attempt can be slow. */
+  /**
+   * A server that is down or silent seldom recovers within a query, and each attempt can be slow.
+   */
   private static final int ATTEMPTS_UNANSWERED = 3;
 
   /** One attempt. */
@@ -56,7 +59,8 @@ final class Retries {
             throw refusal;
           }
         } catch (IOException failure) {
-          if (attempt == attempts || (unanswered(failure) != null && ++unanswered == ATTEMPTS_UNANSWERED)) {
+          if (attempt == attempts
+              || (unanswered(failure) != null && ++unanswered == ATTEMPTS_UNANSWERED)) {
             throw failure;
           }
         } finally {
@@ -74,14 +78,17 @@ final class Retries {
   private static @Nullable String unanswered(IOException failure) {
     String reason = null;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      reason = switch (cause) {
-        case UnknownHostException _, UnresolvedAddressException _ -> "its host's name is unknown";
-        case ConnectException _, NoRouteToHostException _ -> "no connection could be made";
-        case SocketTimeoutException _, HttpTimeoutException _, TimeoutException _ -> "it did not answer in time";
-        case CertificateException _ -> "its certificate is not trusted";
-        case SSLHandshakeException _ -> "no secure connection could be made";
-        default -> reason;
-      };
+      reason =
+          switch (cause) {
+            case UnknownHostException _, UnresolvedAddressException _ ->
+                "its host's name is unknown";
+            case ConnectException _, NoRouteToHostException _ -> "no connection could be made";
+            case SocketTimeoutException _, HttpTimeoutException _, TimeoutException _ ->
+                "it did not answer in time";
+            case CertificateException _ -> "its certificate is not trusted";
+            case SSLHandshakeException _ -> "no secure connection could be made";
+            default -> reason;
+          };
     }
     return reason;
   }
@@ -90,11 +97,18 @@ final class Retries {
   static TarnException failure(String verb, String location, IOException failure) {
     String prefix = "Cannot " + verb + " '" + Urls.shown(location) + "': ";
     if (failure instanceof Refusal refusal) {
-      return new TarnException(refusal.state(), prefix + refusal.getMessage() + (refusal.isPassing() ? ", and went on doing so" : ""));
+      return new TarnException(
+          refusal.state(),
+          prefix + refusal.getMessage() + (refusal.isPassing() ? ", and went on doing so" : ""));
     }
     String reason = unanswered(failure);
     return reason != null
         ? new TarnException(SqlState.UNREACHABLE, prefix + "the server is unreachable: " + reason)
-        : new TarnException(SqlState.IO_ERROR, prefix + "the server's answers kept breaking off (" + failure.getClass().getSimpleName() + ")");
+        : new TarnException(
+            SqlState.IO_ERROR,
+            prefix
+                + "the server's answers kept breaking off ("
+                + failure.getClass().getSimpleName()
+                + ")");
   }
 }

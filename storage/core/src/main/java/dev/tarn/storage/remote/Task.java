@@ -1,19 +1,20 @@
 package dev.tarn.storage.remote;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ThreadFactory;
-import dev.tarn.api.TarnException;
+
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Work on a virtual thread of its own. An interrupt gets such a thread out of a socket, and gets any
- * thread out of waiting for it, so a cancelled query never waits for a server.
+ * Work on a virtual thread of its own. An interrupt gets such a thread out of a socket, and gets
+ * any thread out of waiting for it, so a cancelled query never waits for a server.
  */
 public final class Task<T extends @Nullable Object> {
   private static final long POLL_MILLIS = 20;
@@ -21,15 +22,29 @@ public final class Task<T extends @Nullable Object> {
 
   private final FutureTask<T> future;
 
-  private Task(Callable<T> work) { future = new FutureTask<>(work); }
+  private Task(Callable<T> work) {
+    future = new FutureTask<>(work);
+  }
 
-public static <T extends @Nullable Object> Task<T> start(Callable<T> work) { return start(work, () -> {}); }
+  public static <T extends @Nullable Object> Task<T> start(Callable<T> work) {
+    return start(work, () -> {});
+  }
 
-/** Starts work, and runs {@code afterwards} when it has ended or was cancelled before it began. */
-static <T extends @Nullable Object> Task<T> start(Callable<T> work, Runnable afterwards) {
-Task<T> task = new Task<>(work);
-THREADS.newThread(() -> { task.future.run(); Thread.interrupted(); afterwards.run(); }).start();
-return task; }
+  /**
+   * Starts work, and runs {@code afterwards} when it has ended or was cancelled before it began.
+   */
+  static <T extends @Nullable Object> Task<T> start(Callable<T> work, Runnable afterwards) {
+    Task<T> task = new Task<>(work);
+    THREADS
+        .newThread(
+            () -> {
+              task.future.run();
+              Thread.interrupted();
+              afterwards.run();
+            })
+        .start();
+    return task;
+  }
 
   /** Does work and waits for it. If the wait is given up, so is the work. */
   public static <T extends @Nullable Object> T run(Callable<T> work) {
@@ -41,7 +56,10 @@ return task; }
     }
   }
 
-  /** The outcome. The wait ends early if this thread is interrupted or its {@link Traffic} is cancelled. */
+  /**
+   * The outcome. The wait ends early if this thread is interrupted or its {@link Traffic} is
+   * cancelled.
+   */
   public T await() {
     while (true) {
       try {

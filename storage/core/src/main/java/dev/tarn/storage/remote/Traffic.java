@@ -1,17 +1,18 @@
 package dev.tarn.storage.remote;
+
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Counts the requests that some work causes, and tells their waiters when it is cancelled. It goes
- * with the thread, and with the virtual threads that this starts, because requests are made deep inside the
- * table formats' libraries.
+ * with the thread, and with the virtual threads that this starts, because requests are made deep
+ * inside the table formats' libraries.
  */
 public final class Traffic {
   private record Use(Traffic traffic, Thread thread) {}
 
-private static final ThreadLocal<@Nullable Use> CURRENT = new InheritableThreadLocal<>();
+  private static final ThreadLocal<@Nullable Use> CURRENT = new InheritableThreadLocal<>();
 
   private final Runnable cancellation;
   private final LongAdder requests = new LongAdder();
@@ -24,7 +25,8 @@ private static final ThreadLocal<@Nullable Use> CURRENT = new InheritableThreadL
 
   /** Does work on this account. */
   public <T extends @Nullable Object> T during(Supplier<T> work) {
-    Use outer = CURRENT.get(); CURRENT.set(new Use(this, Thread.currentThread()));
+    Use outer = CURRENT.get();
+    CURRENT.set(new Use(this, Thread.currentThread()));
     try {
       return work.get();
     } finally {
@@ -33,17 +35,26 @@ private static final ThreadLocal<@Nullable Use> CURRENT = new InheritableThreadL
   }
 
   /** The requests sent, repeated ones too. */
-  public long requests() { return requests.sum(); }
+  public long requests() {
+    return requests.sum();
+  }
 
   /** The bytes of objects that have arrived. */
-  public long bytes() { return bytes.sum(); }
+  public long bytes() {
+    return bytes.sum();
+  }
 
   /** A platform thread that the work has started may be a library's, and serve other work later. */
-private static @Nullable Traffic current() {
-Use use = CURRENT.get();
-return use != null && (Thread.currentThread().isVirtual() || use.thread() == Thread.currentThread()) ? use.traffic() : null; }
+  private static @Nullable Traffic current() {
+    Use use = CURRENT.get();
+    return use != null
+            && (Thread.currentThread().isVirtual() || use.thread() == Thread.currentThread())
+        ? use.traffic()
+        : null;
+  }
 
-static void count(int requests, long bytes) { Traffic current = current();
+  static void count(int requests, long bytes) {
+    Traffic current = current();
     if (current != null) {
       current.requests.add(requests);
       current.bytes.add(bytes);

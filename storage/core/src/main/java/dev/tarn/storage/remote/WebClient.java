@@ -1,18 +1,19 @@
 package dev.tarn.storage.remote;
-import dev.tarn.storage.Urls;
-import java.net.URISyntaxException;
-import java.net.URI;
+
 import dev.tarn.api.SqlState;
-import java.util.Set;
 import dev.tarn.storage.Restrictions;
-import java.io.OutputStream;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.time.Instant;
-import java.io.InputStream;
+import dev.tarn.storage.Urls;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Ranged GET requests with the JDK's client, the one of its two that can time out in a body. */
 final class WebClient implements ObjectClient {
@@ -36,7 +37,7 @@ final class WebClient implements ObjectClient {
 
   /** Asks for one byte, because a URL that is signed for GET refuses HEAD. */
   @Override
-  public Info head(Key key) throws IOException {
+  public Info head(ObjectName key) throws IOException {
     HttpURLConnection answer;
     try {
       answer = request(key.url(), ObjectClient.range(0, 1));
@@ -50,13 +51,17 @@ final class WebClient implements ObjectClient {
       Source source = source(answer, 0);
       body.skipNBytes(Math.min(1, source.size()));
       // With no sign of change, a file counts as new, so that nothing of it is cached.
-      Instant modified = source.version().isEmpty() ? Instant.now() : Instant.ofEpochMilli(answer.getLastModified());
+      Instant modified =
+          source.version().isEmpty()
+              ? Instant.now()
+              : Instant.ofEpochMilli(answer.getLastModified());
       return new Info(key.name(), source.size(), modified, source.version(), "");
     }
   }
 
   @Override
-  public Source get(Key key, long offset, long length, OutputStream target) throws IOException {
+  public Source get(ObjectName key, long offset, long length, OutputStream target)
+      throws IOException {
     HttpURLConnection answer = request(key.url(), ObjectClient.range(offset, length));
     try (InputStream body = answer.getInputStream()) {
       Source source = source(answer, offset);
@@ -71,9 +76,14 @@ final class WebClient implements ObjectClient {
   }
 
   private static Source source(HttpURLConnection answer, long offset) throws IOException {
-    String version = Objects.requireNonNullElse(answer.getHeaderField("ETag"), Objects.requireNonNullElse(answer.getHeaderField("Last-Modified"), ""));
+    String version =
+        Objects.requireNonNullElse(
+            answer.getHeaderField("ETag"),
+            Objects.requireNonNullElse(answer.getHeaderField("Last-Modified"), ""));
     long size = answer.getContentLengthLong();
-    return answer.getResponseCode() == HttpURLConnection.HTTP_OK && size >= 0 && size <= LARGEST_WITHOUT_RANGES
+    return answer.getResponseCode() == HttpURLConnection.HTTP_OK
+            && size >= 0
+            && size <= LARGEST_WITHOUT_RANGES
         ? new Source(size, ObjectClient.unquoted(version))
         : Source.of(answer.getHeaderField("Content-Range"), offset, version);
   }
@@ -90,7 +100,8 @@ final class WebClient implements ObjectClient {
       connection.setRequestProperty("Accept", "*/*");
       connection.setRequestProperty("Accept-Encoding", "identity");
       connection.setRequestProperty("Range", range);
-      String token = Urls.contains(options.url(), uri.toString()) ? options.credentials().get(TOKEN) : null;
+      String token =
+          Urls.contains(options.url(), uri.toString()) ? options.credentials().get(TOKEN) : null;
       if (token != null) {
         connection.setRequestProperty("Authorization", "Bearer " + options.forHeader(TOKEN, token));
       }
@@ -109,7 +120,9 @@ final class WebClient implements ObjectClient {
   }
 
   private URI redirect(URI from, URI to) throws Refusal {
-    if (to.getHost() == null || !("https".equalsIgnoreCase(to.getScheme()) || from.getScheme().equalsIgnoreCase(to.getScheme()))) {
+    if (to.getHost() == null
+        || !("https".equalsIgnoreCase(to.getScheme())
+            || from.getScheme().equalsIgnoreCase(to.getScheme()))) {
       throw new Refusal(SqlState.ACCESS_DENIED, "it is redirected to a less secure kind of URL");
     }
     restrictions.checkRead(to.toString());
@@ -120,7 +133,8 @@ final class WebClient implements ObjectClient {
     try {
       return new URI(new URI(url.replace(" ", "%20")).toASCIIString());
     } catch (URISyntaxException e) {
-      throw new Refusal(SqlState.INVALID_PARAMETER_VALUE, "it is not a valid URL: " + e.getReason());
+      throw new Refusal(
+          SqlState.INVALID_PARAMETER_VALUE, "it is not a valid URL: " + e.getReason());
     }
   }
 
@@ -129,13 +143,24 @@ final class WebClient implements ObjectClient {
   }
 
   @Override
-  public Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException {
+  public Page list(ObjectName prefix, boolean deep, int limit, @Nullable String page)
+      throws IOException {
     throw new Refusal(SqlState.NOT_SUPPORTED, "a web server has no listings, so name each file");
   }
 
-  @Override public String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException { throw readOnly(); }
+  @Override
+  public String put(ObjectName key, Payload bytes, boolean ifAbsent, String writer)
+      throws IOException {
+    throw readOnly();
+  }
 
-  @Override public Upload begin(Key key, boolean ifAbsent, String writer) throws IOException { throw readOnly(); }
+  @Override
+  public Upload begin(ObjectName key, boolean ifAbsent, String writer) throws IOException {
+    throw readOnly();
+  }
 
-  @Override public void delete(Key key) throws IOException { throw readOnly(); }
+  @Override
+  public void delete(ObjectName key) throws IOException {
+    throw readOnly();
+  }
 }

@@ -1,10 +1,11 @@
 package dev.tarn.storage.remote;
-import dev.tarn.storage.Urls;
-import dev.tarn.storage.Restrictions;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.storage.NewFile;
+
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.NewFile;
+import dev.tarn.storage.Restrictions;
+import dev.tarn.storage.Urls;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Files on a web server, which can be read but not listed. A URL's query may be a signature, so an
@@ -17,18 +18,30 @@ public final class WebStore extends ObjectStore {
 
   @Override
   public @Nullable Entry find(String location) {
-    ObjectClient.Info info = this.<ObjectClient.@Nullable Info>perform("read", location, () -> head(ObjectClient.Key.of(location)));
+    ObjectClient.Info info =
+        this.<ObjectClient.@Nullable Info>perform(
+            "read", location, () -> head(ObjectClient.ObjectName.of(location)));
     if (info == null) {
       return null;
     }
     String shown = Urls.shown(location);
-    return new Entry(shown, false, info.size(), info.modified(), location.substring(shown.length()) + "\n" + info.version());
+    return new Entry(
+        shown,
+        false,
+        info.size(),
+        info.modified(),
+        location.substring(shown.length()) + "\n" + info.version());
   }
 
   @Override
   public RemoteFile open(Entry file) {
-    String[] queryAndVersion = file.version().isEmpty() ? new String[] {"", ""} : file.version().split("\n", 2);
-    return new RemoteFile(this, ObjectClient.Key.of(file.location() + queryAndVersion[0]), file, queryAndVersion[1]);
+    String[] queryAndVersion =
+        file.version().isEmpty() ? new String[] {"", ""} : file.version().split("\n", 2);
+    return new RemoteFile(
+        this,
+        ObjectClient.ObjectName.of(file.location() + queryAndVersion[0]),
+        file,
+        queryAndVersion[1]);
   }
 
   @Override

@@ -1,4 +1,7 @@
-/** What all object stores share: folders made of prefixes, retries, uploads in parts, and read-ahead. */
+/**
+ * What all object stores share: folders made of prefixes, retries, uploads in parts, and
+ * read-ahead.
+ */
 @NullMarked
 package dev.tarn.storage.remote;
 

@@ -1,26 +1,27 @@
 package dev.tarn.storage.gcs;
+
+import com.google.api.client.http.HttpRequest;
+import com.google.api.client.http.HttpRequestInitializer;
+import com.google.api.client.http.javanet.NetHttpTransport;
+import com.google.api.client.json.gson.GsonFactory;
+import com.google.api.services.storage.Storage;
+import com.google.auth.Retryable;
+import com.google.auth.oauth2.GoogleCredentials;
+import com.google.auth.oauth2.ServiceAccountCredentials;
+import dev.tarn.api.SqlState;
+import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.remote.ObjectClient;
+import dev.tarn.storage.remote.Refusal;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import dev.tarn.api.SqlState;
-import com.google.auth.oauth2.ServiceAccountCredentials;
-import com.google.auth.Retryable;
-import dev.tarn.storage.remote.Refusal;
-import java.util.Objects;
-import dev.tarn.storage.remote.ObjectClient;
-import org.jspecify.annotations.Nullable;
-import com.google.api.client.http.javanet.NetHttpTransport;
-import java.util.Map;
-import dev.tarn.storage.remote.LocationOptions;
-import java.util.List;
-import java.io.IOException;
-import com.google.api.client.http.HttpRequestInitializer;
-import com.google.api.client.json.gson.GsonFactory;
-import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-import com.google.api.services.storage.Storage;
-import com.google.api.client.http.HttpRequest;
-import com.google.auth.oauth2.GoogleCredentials;
 /** Builds a Google Cloud Storage client from a location's options. */
 public final class GcsProvider implements ObjectClient.Provider {
   private static final String TOKEN = "token";
@@ -28,12 +29,17 @@ public final class GcsProvider implements ObjectClient.Provider {
   private static final String SCOPE = "https://www.googleapis.com/auth/devstorage.read_write";
 
   @Override
-  public List<String> schemes() { return List.of("gs"); }
+  public List<String> schemes() {
+    return List.of("gs");
+  }
 
   @Override
   public ObjectClient open(LocationOptions options) {
     options.declare(List.of("endpoint"), List.of(TOKEN, KEY));
-    Storage.Builder builder = new Storage.Builder(new NetHttpTransport(), GsonFactory.getDefaultInstance(), new Signer(options)).setApplicationName("Tarn");
+    Storage.Builder builder =
+        new Storage.Builder(
+                new NetHttpTransport(), GsonFactory.getDefaultInstance(), new Signer(options))
+            .setApplicationName("Tarn");
     URI endpoint = options.endpoint();
     if (endpoint != null) {
       builder.setRootUrl(endpoint + "/");
@@ -55,7 +61,12 @@ public final class GcsProvider implements ObjectClient.Provider {
 
     @Override
     public void initialize(HttpRequest request) throws IOException {
-      request.setConnectTimeout(timeoutMillis).setReadTimeout(timeoutMillis).setNumberOfRetries(0).setFollowRedirects(false).setLoggingEnabled(false);
+      request
+          .setConnectTimeout(timeoutMillis)
+          .setReadTimeout(timeoutMillis)
+          .setNumberOfRetries(0)
+          .setFollowRedirects(false)
+          .setLoggingEnabled(false);
       if (options.isAnonymous()) {
         return;
       }
@@ -68,9 +79,13 @@ public final class GcsProvider implements ObjectClient.Provider {
         return;
       }
       try {
-        account(given.get(KEY)).getRequestMetadata(request.getUrl().toURI()).forEach((name, values) -> request.getHeaders().put(name, new ArrayList<>(values)));
+        account(given.get(KEY))
+            .getRequestMetadata(request.getUrl().toURI())
+            .forEach((name, values) -> request.getHeaders().put(name, new ArrayList<>(values)));
       } catch (IOException failure) {
-        throw failure instanceof Retryable retryable && !retryable.isRetryable() ? new Refusal(SqlState.ACCESS_DENIED, "Google refuses the credentials") : failure;
+        throw failure instanceof Retryable retryable && !retryable.isRetryable()
+            ? new Refusal(SqlState.ACCESS_DENIED, "Google refuses the credentials")
+            : failure;
       }
     }
 
@@ -78,9 +93,13 @@ public final class GcsProvider implements ObjectClient.Provider {
     private synchronized GoogleCredentials account(@Nullable String wanted) throws Refusal {
       if (account == null || !Objects.equals(key, wanted)) {
         try {
-          account = wanted == null
-              ? GoogleCredentials.getApplicationDefault().createScoped(SCOPE)
-              : ServiceAccountCredentials.fromStream(new ByteArrayInputStream(wanted.getBytes(StandardCharsets.UTF_8))).createWithUseJwtAccessWithScope(true).createScoped(SCOPE);
+          account =
+              wanted == null
+                  ? GoogleCredentials.getApplicationDefault().createScoped(SCOPE)
+                  : ServiceAccountCredentials.fromStream(
+                          new ByteArrayInputStream(wanted.getBytes(StandardCharsets.UTF_8)))
+                      .createWithUseJwtAccessWithScope(true)
+                      .createScoped(SCOPE);
         } catch (IOException | IllegalArgumentException _) {
           if (wanted == null) {
             throw Refusal.noCredentials();

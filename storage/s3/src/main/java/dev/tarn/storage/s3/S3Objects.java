@@ -1,66 +1,107 @@
 package dev.tarn.storage.s3;
-import java.io.EOFException;
-import java.io.UncheckedIOException;
-import java.util.function.Supplier;
-import dev.tarn.api.SqlState;
-import software.amazon.awssdk.services.s3.S3Client;
-import dev.tarn.storage.remote.Refusal;
-import dev.tarn.storage.remote.Payload;
-import dev.tarn.storage.remote.ObjectClient.Page;
-import java.io.OutputStream;
-import dev.tarn.storage.remote.ObjectClient;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
-import dev.tarn.storage.remote.ObjectClient.Key;
-import dev.tarn.storage.remote.ObjectClient.Info;
-import java.io.IOException;
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
-import software.amazon.awssdk.services.s3.model.EncodingType;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.CompletionException;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
-import software.amazon.awssdk.services.s3.model.CommonPrefix;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.storage.remote.ObjectClient;
+import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectName;
+import dev.tarn.storage.remote.ObjectClient.Page;
+import dev.tarn.storage.remote.Payload;
+import dev.tarn.storage.remote.Refusal;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+
 /** S3's requests. */
 record S3Objects(S3Client client, boolean mayIgnoreConditions) implements ObjectClient {
   private static <T> T call(Supplier<T> request) throws IOException {
     try {
       return request.get();
     } catch (AwsServiceException refused) {
-      throw new Refusal(refused.statusCode(), refused.awsErrorDetails() == null ? null : refused.awsErrorDetails().errorCode());
+      throw new Refusal(
+          refused.statusCode(),
+          refused.awsErrorDetails() == null ? null : refused.awsErrorDetails().errorCode());
     } catch (SdkException | UncheckedIOException | CompletionException failure) {
       throw Refusal.unwrap(failure);
     }
   }
 
   @Override
-  public Info head(Key key) throws IOException {
-    HeadObjectResponse found = call(() -> client.headObject(request -> request.bucket(key.bucket()).key(key.name())));
-    return new Info(key.name(), found.contentLength(), found.lastModified(), ObjectClient.unquoted(found.eTag()), found.metadata().getOrDefault(WRITER, ""));
+  public Info head(ObjectName key) throws IOException {
+    HeadObjectResponse found =
+        call(() -> client.headObject(request -> request.bucket(key.bucket()).key(key.name())));
+    return new Info(
+        key.name(),
+        found.contentLength(),
+        found.lastModified(),
+        ObjectClient.unquoted(found.eTag()),
+        found.metadata().getOrDefault(WRITER, ""));
   }
 
   @Override
-  public Page list(Key prefix, boolean deep, int limit, @Nullable String page) throws IOException {
+  public Page list(ObjectName prefix, boolean deep, int limit, @Nullable String page)
+      throws IOException {
     // XML cannot carry every name, and the SDK undoes the encoding.
-    ListObjectsV2Response listed = call(() -> client.listObjectsV2(request -> request.bucket(prefix.bucket()).prefix(prefix.name()).delimiter(deep ? null : "/").maxKeys(limit).continuationToken(page).encodingType(EncodingType.URL)));
-    if (listed.isTruncated() == null) { throw new EOFException(); } else if (listed.isTruncated() && listed.nextContinuationToken() == null) {
+    ListObjectsV2Response listed =
+        call(
+            () ->
+                client.listObjectsV2(
+                    request ->
+                        request
+                            .bucket(prefix.bucket())
+                            .prefix(prefix.name())
+                            .delimiter(deep ? null : "/")
+                            .maxKeys(limit)
+                            .continuationToken(page)
+                            .encodingType(EncodingType.URL)));
+    if (listed.isTruncated() == null) {
+      throw new EOFException();
+    } else if (listed.isTruncated() && listed.nextContinuationToken() == null) {
       throw new Refusal(SqlState.IO_ERROR, "the server's listing is incomplete");
     }
     return new Page(
-        listed.contents().stream().map(object -> new Info(object.key(), object.size(), object.lastModified(), ObjectClient.unquoted(object.eTag()), "")).toList(),
+        listed.contents().stream()
+            .map(
+                object ->
+                    new Info(
+                        object.key(),
+                        object.size(),
+                        object.lastModified(),
+                        ObjectClient.unquoted(object.eTag()),
+                        ""))
+            .toList(),
         listed.commonPrefixes().stream().map(CommonPrefix::prefix).toList(),
         listed.isTruncated() ? listed.nextContinuationToken() : null);
   }
 
   @Override
-  public Source get(Key key, long offset, long length, OutputStream target) throws IOException {
-    try (ResponseInputStream<GetObjectResponse> body = call(() -> client.getObject(request -> request.bucket(key.bucket()).key(key.name()).range(ObjectClient.range(offset, length))))) {
+  public Source get(ObjectName key, long offset, long length, OutputStream target)
+      throws IOException {
+    try (ResponseInputStream<GetObjectResponse> body =
+        call(
+            () ->
+                client.getObject(
+                    request ->
+                        request
+                            .bucket(key.bucket())
+                            .key(key.name())
+                            .range(ObjectClient.range(offset, length))))) {
       Source source = Source.of(body.response().contentRange(), offset, body.response().eTag());
       body.transferTo(target);
       return source;
@@ -74,18 +115,47 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
   }
 
   @Override
-  public String put(Key key, Payload bytes, boolean ifAbsent, String writer) throws IOException {
-    return ObjectClient.unquoted(call(() -> client.putObject(request -> request.bucket(key.bucket()).key(key.name()).metadata(Map.of(WRITER, writer)).ifNoneMatch(ifAbsent ? "*" : null), body(bytes))).eTag());
+  public String put(ObjectName key, Payload bytes, boolean ifAbsent, String writer)
+      throws IOException {
+    return ObjectClient.unquoted(
+        call(() ->
+                client.putObject(
+                    request ->
+                        request
+                            .bucket(key.bucket())
+                            .key(key.name())
+                            .metadata(Map.of(WRITER, writer))
+                            .ifNoneMatch(ifAbsent ? "*" : null),
+                    body(bytes)))
+            .eTag());
   }
 
   @Override
-  public Upload begin(Key key, boolean ifAbsent, String writer) throws IOException {
-    String id = call(() -> client.createMultipartUpload(request -> request.bucket(key.bucket()).key(key.name()).metadata(Map.of(WRITER, writer)))).uploadId();
+  public Upload begin(ObjectName key, boolean ifAbsent, String writer) throws IOException {
+    String id =
+        call(() ->
+                client.createMultipartUpload(
+                    request ->
+                        request
+                            .bucket(key.bucket())
+                            .key(key.name())
+                            .metadata(Map.of(WRITER, writer))))
+            .uploadId();
     Map<Integer, CompletedPart> parts = new ConcurrentSkipListMap<>();
     return new Upload() {
       @Override
       public void send(int number, long offset, Payload part) throws IOException {
-        String etag = call(() -> client.uploadPart(request -> request.bucket(key.bucket()).key(key.name()).uploadId(id).partNumber(number), body(part))).eTag();
+        String etag =
+            call(() ->
+                    client.uploadPart(
+                        request ->
+                            request
+                                .bucket(key.bucket())
+                                .key(key.name())
+                                .uploadId(id)
+                                .partNumber(number),
+                        body(part)))
+                .eTag();
         parts.put(number, CompletedPart.builder().partNumber(number).eTag(etag).build());
       }
 
@@ -94,18 +164,31 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
         if (!parts.containsKey(number)) {
           send(number, offset, part);
         }
-        return ObjectClient.unquoted(call(() -> client.completeMultipartUpload(request -> request.bucket(key.bucket()).key(key.name()).uploadId(id).multipartUpload(upload -> upload.parts(parts.values())).ifNoneMatch(ifAbsent ? "*" : null))).eTag());
+        return ObjectClient.unquoted(
+            call(() ->
+                    client.completeMultipartUpload(
+                        request ->
+                            request
+                                .bucket(key.bucket())
+                                .key(key.name())
+                                .uploadId(id)
+                                .multipartUpload(upload -> upload.parts(parts.values()))
+                                .ifNoneMatch(ifAbsent ? "*" : null)))
+                .eTag());
       }
 
       @Override
       public void abort() throws IOException {
-        call(() -> client.abortMultipartUpload(request -> request.bucket(key.bucket()).key(key.name()).uploadId(id)));
+        call(
+            () ->
+                client.abortMultipartUpload(
+                    request -> request.bucket(key.bucket()).key(key.name()).uploadId(id)));
       }
     };
   }
 
   @Override
-  public void delete(Key key) throws IOException {
+  public void delete(ObjectName key) throws IOException {
     call(() -> client.deleteObject(request -> request.bucket(key.bucket()).key(key.name())));
   }
 }

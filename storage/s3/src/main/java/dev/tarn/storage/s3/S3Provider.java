@@ -1,31 +1,31 @@
 package dev.tarn.storage.s3;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+
+import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.remote.ObjectClient;
+import dev.tarn.storage.remote.Refusal;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.services.s3.S3ClientBuilder;
-import software.amazon.awssdk.services.s3.S3Client;
-import dev.tarn.storage.remote.Refusal;
-import dev.tarn.storage.remote.ObjectClient;
-import java.util.Map;
-import dev.tarn.storage.remote.LocationOptions;
 import java.util.List;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import java.util.Map;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
-
-
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+
 /** Builds an S3 client from a location's options. */
 public final class S3Provider implements ObjectClient.Provider {
   private static final String KEY_ID = "access_key_id";
@@ -33,36 +33,53 @@ public final class S3Provider implements ObjectClient.Provider {
   private static final String SESSION = "session_token";
 
   @Override
-  public List<String> schemes() { return List.of("s3"); }
+  public List<String> schemes() {
+    return List.of("s3");
+  }
 
   @Override
   public ObjectClient open(LocationOptions options) {
     options.declare(List.of("endpoint", "region", "path_style"), List.of(KEY_ID, SECRET, SESSION));
     URI endpoint = options.endpoint();
     AwsCredentialsProvider credentials = credentials(options);
-    S3ClientBuilder builder = S3Client.builder()
-        .httpClient(UrlConnectionHttpClient.builder().connectionTimeout(options.timeout()).socketTimeout(options.timeout()).build())
-        .overrideConfiguration(override -> override.retryStrategy(AwsRetryStrategy.doNotRetry()))
-        .credentialsProvider(credentials)
-        .region(region(options))
-        .crossRegionAccessEnabled(endpoint == null)
-        .forcePathStyle(options.flag("path_style", endpoint != null))
-        // Many imitations of S3 know neither checksums in trailers nor bodies in signed chunks.
-        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
-        .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-        .serviceConfiguration(service -> service.chunkedEncodingEnabled(false).expectContinueEnabled(false));
+    S3ClientBuilder builder =
+        S3Client.builder()
+            .httpClient(
+                UrlConnectionHttpClient.builder()
+                    .connectionTimeout(options.timeout())
+                    .socketTimeout(options.timeout())
+                    .build())
+            .overrideConfiguration(
+                override -> override.retryStrategy(AwsRetryStrategy.doNotRetry()))
+            .credentialsProvider(credentials)
+            .region(region(options))
+            .crossRegionAccessEnabled(endpoint == null)
+            .forcePathStyle(options.flag("path_style", endpoint != null))
+            // Many imitations of S3 know neither checksums in trailers nor bodies in signed chunks.
+            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+            .serviceConfiguration(
+                service -> service.chunkedEncodingEnabled(false).expectContinueEnabled(false));
     if (endpoint != null) {
       builder.endpointOverride(endpoint);
     }
     S3Client client = builder.build();
-    return new S3Objects(client, client.serviceClientConfiguration().endpointOverride().isPresent());
+    return new S3Objects(
+        client, client.serviceClientConfiguration().endpointOverride().isPresent());
   }
 
-  /** Amazon redirects to a bucket's region, so the slow look-up in the machine's metadata is left out. */
+  /**
+   * Amazon redirects to a bucket's region, so the slow look-up in the machine's metadata is left
+   * out.
+   */
   private static Region region(LocationOptions options) {
     String name = options.text("region");
     if (name == null) {
-      return new AwsRegionProviderChain(new SystemSettingsRegionProvider(), new AwsProfileRegionProvider(), () -> Region.US_EAST_1).getRegion();
+      return new AwsRegionProviderChain(
+              new SystemSettingsRegionProvider(),
+              new AwsProfileRegionProvider(),
+              () -> Region.US_EAST_1)
+          .getRegion();
     } else if (!name.matches("[\\w-]+")) {
       throw options.invalid("needs a region such as 'eu-west-1'");
     }
@@ -97,6 +114,7 @@ public final class S3Provider implements ObjectClient.Provider {
     }
     return session == null || session.isEmpty()
         ? AwsBasicCredentials.create(options.forHeader(KEY_ID, id), secret)
-        : AwsSessionCredentials.create(options.forHeader(KEY_ID, id), secret, options.forHeader(SESSION, session));
+        : AwsSessionCredentials.create(
+            options.forHeader(KEY_ID, id), secret, options.forHeader(SESSION, session));
   }
 }
