@@ -86,7 +86,11 @@ public final class Race implements Callable<Integer> {
   public Integer call() throws IOException, SQLException, RunnerException {
     Suite suite = Suite.named(suiteName);
     Workload workload =
-        new Workload(suite, queries(suite), data == null ? generate(suite) : data, threads);
+        new Workload(
+            suite,
+            queries(suite),
+            data == null ? generate(suiteName, scale, writer) : data,
+            threads);
     for (Contender contender : EnumSet.of(subject, baseline)) {
       List<String> wrong =
           contender == Contender.DUCKDB ? List.of() : workload.wrongAnswers(contender);
@@ -112,7 +116,8 @@ public final class Race implements Callable<Integer> {
     return queries;
   }
 
-  private Path generate(Suite suite) throws IOException, SQLException {
+  static Path generate(String suiteName, BigDecimal scale, Writer writer)
+      throws IOException, SQLException {
     Path folder =
         Path.of(
             System.getProperty("tarn.data", "target/data"),
@@ -120,7 +125,7 @@ public final class Race implements Callable<Integer> {
     if (!Files.exists(folder)) {
       System.err.println("Generating " + folder);
       Path partial = Path.of(folder + ".partial");
-      suite.generate(scale.doubleValue(), partial, writer);
+      Suite.named(suiteName).generate(scale.doubleValue(), partial, writer);
       Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
     }
     return folder;
