@@ -14,6 +14,7 @@ SELECT g, count(*), count(n), sum(n), sum(id), sum(price), sum(wide), sum(x), av
 SELECT g, min(n), max(n), min(wide), max(x), min(word), max(word), min(day), max(flag), min(items), max({'a': h, 'b': word}) FROM t GROUP BY g;
 SELECT g, bool_and(flag), bool_or(flag), count_if(flag), bit_and(n), bit_or(n), bit_xor(n), product(x + 1) FROM t GROUP BY g;
 SELECT g, arg_min(word, id), arg_max(word, id), min_by(items, -id), max_by(n, id), arg_max_null(word, id), arg_min(id, day::VARCHAR || id) FROM t GROUP BY g;
+-- duckdb: SELECT g, to_days(sum(n)::INTEGER), avg(to_hours(id)), max(to_minutes(id)) FROM t GROUP BY g
 SELECT g, sum(to_days(n)), avg(to_hours(id)), max(to_minutes(id)) FROM t GROUP BY g;
 SELECT count(*), count(n), sum(n), avg(x), min(word), bool_and(flag), array_agg(n), string_agg(word), median(x), count(DISTINCT n), approx_count_distinct(n) FROM t WHERE id < 0;
 SELECT g, count(*) FROM t WHERE id < 0 GROUP BY g;

@@ -6,17 +6,21 @@ SELECT (a + b) * 2, count(*) FROM t GROUP BY a + b;
 SELECT a + b AS s, count(*) FROM t GROUP BY s HAVING s > 2 ORDER BY s;
 SELECT a % 2 AS a, count(*) FROM t GROUP BY a;
 SELECT a % 2, b, count(*) FROM t GROUP BY 1, 2, 1;
+-- duckdb: SELECT a, a + b, 7, sum(x) + a FROM t GROUP BY 1, 2
 SELECT a, a + b, 7, sum(x) + a FROM t GROUP BY ALL;
 SELECT count(*) FROM t GROUP BY ALL;
 SELECT 1, count(*) FROM t WHERE false GROUP BY ALL;
 SELECT 'k' AS k, count(*) FROM t WHERE false GROUP BY k;
 SELECT count(*) FROM t GROUP BY ();
+SELECT unnest([a, b]) AS k, count(*), sum(x) FROM t WHERE x > 10 GROUP BY 1;
+-- duckdb: SELECT k + 1, count(*) FROM (SELECT unnest([a, b]) AS k FROM t) GROUP BY k
+SELECT unnest([a, b]) + 1, count(*) FROM t GROUP BY ALL;
 SELECT count(*) FROM t GROUP BY (a, b);
 SELECT * FROM t GROUP BY a, b, x;
 SELECT 1 FROM t HAVING count(*) > 1;
 SELECT 1 FROM t HAVING true;
 SELECT 1 FROM t ORDER BY count(*);
-SELECT a FROM t GROUP BY a ORDER BY sum(x) DESC;
+SELECT a FROM t GROUP BY a ORDER BY sum(x) DESC, a;
 SELECT a, sum(x) AS x FROM t GROUP BY a HAVING x > 30;
 SELECT a, sum(x) AS x FROM t GROUP BY a HAVING sum(x) > 30 ORDER BY x;
 SELECT sum(x) AS total, total / count(*) AS mean FROM t;

@@ -18,4 +18,4 @@ SELECT '{'::JSON;
 -- error: 22P02
 SELECT (repeat('[', 100000) || repeat(']', 100000))::JSON;
 -- error: 22023 JSON path
-SELECT j -> '$.a[*]' FROM j;
+SELECT j -> '$.a[?]' FROM j;

@@ -62,10 +62,10 @@ SELECT id, CASE WHEN g = 1 THEN (SELECT w FROM i WHERE i.g = o.g) END FROM o;
 SELECT id, coalesce(id, (SELECT w FROM i)) FROM o;
 
 -- The row of i with w = 0 belongs to no row of o.
--- duckdb: SELECT id, (SELECT sum(24 // w) FROM i WHERE i.g = o.g) FROM o
+-- duckdb: SELECT id, (SELECT sum(24 // nullif(w, 0)) FROM i WHERE i.g = o.g) FROM o
 SELECT id, (SELECT sum(24 / w) FROM i WHERE i.g = o.g) FROM o;
 
--- duckdb: SELECT id, (SELECT 24 // w FROM i WHERE i.id = o.g) FROM o
+-- duckdb: SELECT id, (SELECT 24 // nullif(w, 0) FROM i WHERE i.id = o.g) FROM o
 SELECT id, (SELECT 24 / w FROM i WHERE i.id = o.g) FROM o;
 
 -- duckdb: SELECT id, CASE WHEN v <> 0 THEN (SELECT sum(w // nullif(o.v, 0)) FROM i) END FROM o

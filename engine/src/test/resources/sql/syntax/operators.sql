@@ -86,8 +86,5 @@ SELECT overlay('hello' PLACING 'XY' FROM 2 FOR 2);
 -- error: 0A000 collation
 SELECT 'a' COLLATE nocase;
 
--- error: 0A000 lambda
+-- error: 42601 A lambda is not allowed here
 SELECT list_sort([1], lambda x: x);
-
--- error: 0A000 list comprehension
-SELECT [x FOR x IN [1]];

@@ -43,3 +43,4 @@ SELECT id FROM t QUALIFY dense_rank() OVER (ORDER BY k) = 2;
 SELECT ntile(0) OVER (ORDER BY id) FROM t;
 -- error: 22023 nth_value
 SELECT nth_value(v, 0) OVER (ORDER BY id) FROM t;
+SELECT id, lag(abs(v) IGNORE NULLS) OVER (ORDER BY id) FROM t;

@@ -21,6 +21,7 @@ class RandomQueryTest {
   private static final long FIRST_SEED = Long.getLong("random.seed", 0);
   private static final long COUNT = Long.getLong("random.count", 400);
   private static final int QUERIES_PER_TABLES = 100;
+  private static final int QUERIES_PER_REPORT = 5000;
   private static final int MOST_FAULTS = 20;
 
   private final Map<Outcome, Integer> outcomes = new TreeMap<>();
@@ -39,9 +40,12 @@ class RandomQueryTest {
           check(seed, judge, mode);
         }
       }
+      if (seed % QUERIES_PER_REPORT == 0) {
+        System.out.println("Before seed " + seed + ": " + outcomes);
+      }
     }
     System.out.println("Random queries from seed " + FIRST_SEED + ": " + outcomes);
-    assertThat(String.join("\n", faults)).isEmpty();
+    assertThat(faults).isEmpty();
     assertThat(outcomes.getOrDefault(Outcome.SAME, 0)).isGreaterThanOrEqualTo((int) (COUNT / 2));
   }
 
@@ -54,6 +58,7 @@ class RandomQueryTest {
           Shrinker.shrink(query, sql -> judge.compare(sql).outcome() == verdict.outcome());
       faults.add(
           "seed %d, %s: %s%n    %s".formatted(seed, mode, smallest, judge.compare(smallest)));
+      System.out.println(faults.getLast());
     }
   }
 }

@@ -67,12 +67,7 @@ final class AggregateCalls {
           clauses.filter() == null ? null : scope.bindCondition(clauses.filter()),
           order);
     }
-    AggregateFunction function;
-    try {
-      function = AggregateRegistry.resolve(call.name(), Lists.map(arguments, Rex::type));
-    } catch (TarnException failure) {
-      throw Positions.locate(failure, node.getParserPosition());
-    }
+    AggregateFunction function = function(call.name(), arguments, node);
     return new BoundCall(
         function.name(),
         function.resultType(),
@@ -80,6 +75,14 @@ final class AggregateCalls {
         clauses.distinct(),
         clauses.filter() == null ? null : scope.bindCondition(clauses.filter()),
         order);
+  }
+
+  static AggregateFunction function(String name, List<Rex> arguments, SqlNode where) {
+    try {
+      return AggregateRegistry.resolve(name, Lists.map(arguments, Rex::type));
+    } catch (TarnException failure) {
+      throw Positions.locate(failure, where.getParserPosition());
+    }
   }
 
   private static List<SqlNode> arguments(Invocation call) {

@@ -65,6 +65,10 @@ final class Aggregation {
     return grouping != null || !calls.isEmpty();
   }
 
+  Set<Rex> keys() {
+    return keys;
+  }
+
   boolean isKey(Rex expression) {
     return keys.contains(expression);
   }

@@ -114,13 +114,17 @@ final class Binding {
 
   /** Counts a node, and the level that it adds until {@link #leave()}. */
   void enter(SqlNode node) {
-    if (++depth > MAX_DEPTH) {
+    checkChain(++depth, node);
+    count(1, node);
+  }
+
+  static void checkChain(int length, SqlNode node) {
+    if (length > MAX_DEPTH) {
       throw Positions.error(
           SqlState.STATEMENT_TOO_COMPLEX,
           "The statement chains more than " + MAX_DEPTH + " operators, joins or queries",
           node);
     }
-    count(1, node);
   }
 
   void leave() {

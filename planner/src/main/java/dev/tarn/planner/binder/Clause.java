@@ -16,6 +16,7 @@ enum Clause {
   GROUP_BY("GROUP BY"),
   AGGREGATE("an aggregate function"),
   FROM("FROM"),
+  LAMBDA("a lambda"),
   VALUES("VALUES"),
   ORDER_OF_RESULT("the ORDER BY of a set operation or of VALUES"),
   LIMIT("LIMIT or OFFSET");
@@ -31,11 +32,11 @@ enum Clause {
   }
 
   boolean allowsWindows() {
-    return allowsSetReturning() || this == QUALIFY;
+    return this == SELECT || this == ORDER_BY || this == QUALIFY;
   }
 
   boolean allowsSetReturning() {
-    return this == SELECT || this == ORDER_BY;
+    return this == SELECT || this == ORDER_BY || this == GROUP_BY;
   }
 
   /** The error for something that this clause does not allow. */

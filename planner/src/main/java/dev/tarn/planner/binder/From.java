@@ -84,7 +84,15 @@ record From(Rel plan, Namespace names) {
     List<NamedColumn> columns = new ArrayList<>();
     for (Generator generator : generators) {
       Rex result = generator.result(values.get(columns.size()));
-      columns.add(new NamedColumn(name, usual, results.variable(result, name)));
+      if (call.name().contains("_each")) {
+        for (String side : List.of("key", "value")) {
+          columns.add(
+              new NamedColumn(
+                  side, results.variable(Functions.member(result, side, node, scope), side)));
+        }
+      } else {
+        columns.add(new NamedColumn(name, usual, results.variable(result, name)));
+      }
     }
     return new Relation(
         results.build(),

@@ -13,6 +13,7 @@ import dev.tarn.exec.function.Signature;
 import dev.tarn.exec.function.UserCalls;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.parser.ExpressionSyntax.Clauses;
@@ -22,6 +23,7 @@ import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.Spelling;
 import dev.tarn.planner.parser.SyntaxNode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,12 +34,27 @@ import org.apache.calcite.sql.SqlNode;
 final class Functions {
   /** These evaluate only some of their arguments, or take their names. */
   private static final Set<String> SPECIAL_FORMS =
-      Set.of("coalesce", "ifnull", "nvl", "if", "iif", "struct_pack");
+      Set.of(
+          "coalesce",
+          "ifnull",
+          "nvl",
+          "if",
+          "iif",
+          "struct_pack",
+          "struct_insert",
+          "make_interval");
+
+  private static final List<String> INTERVAL_FIELDS =
+      List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
 
   private Functions() {}
 
   static Rex bind(Invocation call, SqlNode node, Scope scope) {
     String name = call.name();
+    SqlNode expansion = Macros.expand(call, node);
+    if (expansion != null) {
+      return scope.bind(expansion);
+    }
     if (call.clauses().window() != null) {
       return WindowCalls.bind(call, call.clauses().window(), node, scope);
     }
@@ -52,6 +69,9 @@ final class Functions {
     checkPlainCall(call, node);
     if (SetReturning.isCalled(call, scope)) {
       return SetReturning.bind(call, node, scope);
+    }
+    if (Lambdas.NAMES.contains(name)) {
+      return Lambdas.bind(name, call.arguments(), node, scope);
     }
     if (SPECIAL_FORMS.contains(name)) {
       return specialForm(name, call.arguments(), node, scope);
@@ -135,7 +155,16 @@ final class Functions {
         List<Rex> condition = List.of(scope.bindCondition(arguments.getFirst()));
         yield Scalars.choose(condition, scope.bind(arguments.subList(1, 3)), node, scope);
       }
-      case "struct_pack" -> pack(arguments, node, scope);
+      case "struct_pack" -> pack(List.of(), arguments, node, scope);
+      case "struct_insert" -> {
+        checkArgumentCount(name, arguments.size(), 2, Integer.MAX_VALUE, node);
+        yield pack(
+            Stars.fields(arguments.getFirst(), node, scope),
+            arguments.subList(1, arguments.size()),
+            node,
+            scope);
+      }
+      case "make_interval" -> call(name, intervalFields(arguments, node, scope), node, scope);
       default -> {
         checkArgumentCount(name, arguments.size(), 1, Integer.MAX_VALUE, node);
         List<Rex> values = Coercions.unify(scope.bind(arguments), "COALESCE", node, scope);
@@ -144,8 +173,33 @@ final class Functions {
     };
   }
 
-  private static Rex pack(List<SqlNode> fields, SqlNode node, Scope scope) {
+  private static List<Rex> intervalFields(List<SqlNode> arguments, SqlNode node, Scope scope) {
+    checkArgumentCount("make_interval", arguments.size(), 0, INTERVAL_FIELDS.size(), node);
+    List<Rex> fields =
+        new ArrayList<>(Collections.nCopies(INTERVAL_FIELDS.size(), Literal.bigint(0)));
+    for (int i = 0; i < arguments.size(); i++) {
+      NamedArgument field =
+          SyntaxNode.open(arguments.get(i)) instanceof NamedArgument named
+              ? named
+              : new NamedArgument(INTERVAL_FIELDS.get(i), arguments.get(i));
+      int index = INTERVAL_FIELDS.indexOf(Namespace.key(field.name()));
+      if (index < 0) {
+        throw Positions.error(
+            SqlState.UNDEFINED_FUNCTION,
+            "make_interval has no argument " + Positions.quote(field.name()),
+            arguments.get(i),
+            Spelling.suggestOrList(field.name(), INTERVAL_FIELDS, "arguments"));
+      }
+      fields.set(index, scope.bind(field.value()));
+    }
+    return fields;
+  }
+
+  private static Rex pack(
+      List<SelectList.Entry> first, List<SqlNode> fields, SqlNode node, Scope scope) {
     List<Rex> arguments = new ArrayList<>();
+    first.forEach(
+        field -> arguments.addAll(List.of(Literals.text(field.name()), field.expression())));
     for (SqlNode field : fields) {
       NamedArgument named =
           switch (SyntaxNode.open(field)) {
@@ -170,7 +224,7 @@ final class Functions {
     checkNoClauses(call, node);
   }
 
-  private static void checkNoClauses(Invocation call, SqlNode node) {
+  static void checkNoClauses(Invocation call, SqlNode node) {
     if (!call.clauses().equals(Clauses.NONE)) {
       throw Positions.error(
           SqlState.WRONG_OBJECT_TYPE,
@@ -183,7 +237,8 @@ final class Functions {
   static void checkKnown(String name, SqlNode node) {
     if (FunctionRegistry.contains(name)
         || SPECIAL_FORMS.contains(name)
-        || Generators.NAMES.contains(name)) {
+        || Generators.NAMES.contains(name)
+        || Lambdas.NAMES.contains(name)) {
       return;
     }
     throw Positions.error(
@@ -195,7 +250,7 @@ final class Functions {
 
   static Set<String> names() {
     Set<String> names = new TreeSet<>(FunctionRegistry.names());
-    List.of(SPECIAL_FORMS, Generators.NAMES, AggregateRegistry.names(), WindowCalls.NAMES)
+    List.of(SPECIAL_FORMS, Lambdas.NAMES, Macros.NAMES, Generators.NAMES, AggregateRegistry.names(), WindowCalls.NAMES)
         .forEach(names::addAll);
     return names;
   }

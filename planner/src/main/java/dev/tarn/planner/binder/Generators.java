@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.TypeRules;
@@ -20,6 +21,7 @@ import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
 import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.SyntaxNode;
 import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,19 +42,25 @@ final class Generators {
           "json_object_keys", "json_keys",
           "jsonb_object_keys", "json_keys");
 
-  /** PostgreSQL's functions that unnest a JSON array, with the type of their values. */
-  private static final Map<String, Type> JSON_ARRAYS =
-      Map.of(
-          "json_array_elements", ScalarType.JSON,
-          "jsonb_array_elements", ScalarType.JSON,
-          "json_array_elements_text", ScalarType.VARCHAR,
-          "jsonb_array_elements_text", ScalarType.VARCHAR);
+  /**
+   * PostgreSQL's functions that unnest a JSON array or object, with the type that it is cast to.
+   */
+  private static final Map<String, Type> JSON_PARTS = new HashMap<>();
+
+  static {
+    for (String prefix : List.of("json", "jsonb")) {
+      JSON_PARTS.put(prefix + "_array_elements", new ListType(ScalarType.JSON));
+      JSON_PARTS.put(prefix + "_array_elements_text", new ListType(ScalarType.VARCHAR));
+      JSON_PARTS.put(prefix + "_each", new MapType(ScalarType.VARCHAR, ScalarType.JSON));
+      JSON_PARTS.put(prefix + "_each_text", new MapType(ScalarType.VARCHAR, ScalarType.VARCHAR));
+    }
+  }
 
   static final Set<String> NAMES =
       Stream.of(
               Set.of("unnest", "generate_series", "range"),
               LIST_FUNCTIONS.keySet(),
-              JSON_ARRAYS.keySet())
+              JSON_PARTS.keySet())
           .flatMap(Set::stream)
           .collect(Collectors.toUnmodifiableSet());
 
@@ -78,7 +86,7 @@ final class Generators {
     }
     Functions.checkArgumentCount(name, bound.size(), 1, 1, where);
     Rex json = Coercions.cast(bound.getFirst(), ScalarType.JSON, where, scope);
-    Type list = new ListType(Objects.requireNonNull(JSON_ARRAYS.get(name)));
+    Type list = Objects.requireNonNull(JSON_PARTS.get(name));
     return List.of(new Generator.Elements(Coercions.cast(json, list, where, scope)));
   }
 
@@ -111,15 +119,25 @@ final class Generators {
     if (SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())) {
       return series(call.name(), scope.bind(call.arguments()), argument, scope);
     }
-    Rex list = scope.bind(argument);
+    return new Generator.Elements(list("unnest", argument, scope));
+  }
+
+  /** A function's argument that must be a list. A series there is one, as in DuckDB. */
+  static Rex list(String function, SqlNode argument, Scope scope) {
+    Rex list =
+        SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())
+            ? Functions.call(call.name(), scope.bind(call.arguments()), argument, scope)
+            : scope.bind(argument);
     if (list.type() == ScalarType.NULL) {
-      return new Generator.Elements(Rexes.cast(list, new ListType(ScalarType.NULL)));
+      return Rexes.cast(list, new ListType(ScalarType.NULL));
     }
     if (list.type().layout() != Layout.LIST) {
       throw Positions.error(
-          SqlState.DATATYPE_MISMATCH, "unnest needs a list or a map, not " + list.type(), argument);
+          SqlState.DATATYPE_MISMATCH,
+          function + " needs a list or a map, not " + list.type(),
+          argument);
     }
-    return new Generator.Elements(list);
+    return list;
   }
 
   private static Generator series(String name, List<Rex> given, SqlNode where, Scope scope) {

@@ -29,7 +29,11 @@ record Grouping(List<Rex> keys, List<List<Rex>> sets) {
   static Grouping bind(List<SqlNode> elements, SelectList select, Scope scope) {
     if (elements.isEmpty()) {
       List<Rex> plain = Lists.filter(select.expressions(), item -> !isComputedLater(item, scope));
-      return new Grouping(Lists.distinct(plain), List.of());
+      // A constant is no key, so that a total over no rows still has its row.
+      boolean aggregates = plain.size() < select.expressions().size();
+      return new Grouping(
+          Lists.distinct(Lists.filter(plain, item -> !aggregates || !item.variables().isEmpty())),
+          List.of());
     }
     List<Set<Rex>> sets = List.of(new LinkedHashSet<>());
     for (SqlNode element : elements) {
@@ -89,17 +93,16 @@ record Grouping(List<Rex> keys, List<List<Rex>> sets) {
     Rex item = isColumn ? null : select.referredToBy(node);
     if (item != null && isComputedLater(item, scope)) {
       throw Clause.GROUP_BY.refuse(
-          SqlState.GROUPING_ERROR, "An aggregate, window or set-returning function", node);
+          SqlState.GROUPING_ERROR, "An aggregate or window function", node);
     }
     return item != null ? item : scope.bind(node);
   }
 
   private static boolean isComputedLater(Rex item, Scope scope) {
     Block block = scope.requireBlock();
-    Set<Variable> read = item.variables();
+    Set<Variable> read = block.setReturning.reads(List.of(item));
     return Lists.any(block.aggregation.results(), read::contains)
-        || Lists.any(block.windows.results(), read::contains)
-        || Lists.any(block.setReturning.results(), read::contains);
+        || Lists.any(block.windows.results(), read::contains);
   }
 
   private static void checkCount(long sets, SqlNode where) {

@@ -1,6 +1,7 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.column.Values;
 import dev.tarn.exec.kernel.ValueText;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Extension;
@@ -19,6 +20,7 @@ import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.TableSyntax.Pivot;
 import dev.tarn.planner.parser.TableSyntax.PivotKey;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -93,7 +95,7 @@ final class Pivots {
     return new Cell(item.alias() != null ? item.alias() : String.join("_", names), tests);
   }
 
-  /** Runs a query for the values of a key, other than NULL, in order. */
+  /** Runs a query for the values of a key, other than NULL, in the order of their text. */
   private static List<Cell> discover(SqlNode table, SqlNode key, Scope scope, Scope outer) {
     From from = From.bind(table, outer);
     Extension extension = new Extension(from.plan());
@@ -112,6 +114,7 @@ final class Pivots {
     for (Object each : Constants.column(plan, value, scope)) {
       cells.add(cell(key, new Literal(value.type(), each), scope));
     }
+    cells.sort(Comparator.comparing(Cell::name, Values::compare));
     return cells;
   }
 

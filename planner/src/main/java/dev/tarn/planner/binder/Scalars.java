@@ -18,6 +18,7 @@ import dev.tarn.planner.parser.ExpressionSyntax.Columns;
 import dev.tarn.planner.parser.ExpressionSyntax.Exists;
 import dev.tarn.planner.parser.ExpressionSyntax.InList;
 import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.ExpressionSyntax.Lambda;
 import dev.tarn.planner.parser.ExpressionSyntax.Member;
 import dev.tarn.planner.parser.ExpressionSyntax.NamedArgument;
 import dev.tarn.planner.parser.ExpressionSyntax.Operation;
@@ -57,6 +58,7 @@ final class Scalars {
           case Member(var operand, var name) ->
               Functions.member(scope.bind(operand), name, node, scope);
           case Columns(var selector) -> ColumnChoice.bind(selector, node, scope);
+          case Lambda _ -> throw misplaced("A lambda", node);
           case NamedArgument _ -> throw misplaced("A named argument", node);
           default -> throw misplaced("*", node);
         };

@@ -41,6 +41,7 @@ final class Selects {
 
     UnaryOperator<Rex> lift = expression -> block.aggregation.lift(expression, select);
     Rel plan = Filter.of(block.draws.supply(from.plan(), where), where);
+    plan = block.setReturning.buildForKeys(plan, block.aggregation.keys());
     plan = block.aggregation.build(block.draws.supply(plan, block.aggregation.inputs()));
     plan = Filter.of(block.draws.supply(plan, having), Lists.map(having, lift));
     plan = block.draws.supply(plan, Lists.concat(block.windows.inputs(), qualify));

@@ -28,6 +28,9 @@ final class SetOperations {
 
   static Relation bind(SetQuery query, SqlNode node, Scope scope) {
     List<Relation> inputs = Lists.map(query.operands(), operand -> Queries.bind(operand, scope));
+    if (query.operator().kind() != SetOperation.Kind.UNION) {
+      Binding.checkChain(inputs.size(), node);
+    }
     return combine(query.operator(), inputs, node, scope);
   }
 

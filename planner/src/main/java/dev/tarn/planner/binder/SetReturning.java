@@ -13,13 +13,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlNode;
 
 /** The set-returning calls in one select list. As in PostgreSQL, they run side by side. */
 final class SetReturning {
-  private final Map<Generator, Variable> values = new LinkedHashMap<>();
+  private final SequencedMap<Generator, Variable> values = new LinkedHashMap<>();
 
   /**
    * Whether a call returns rows. A series gives DuckDB's list instead if it is a {@code range}, or
@@ -45,17 +46,39 @@ final class SetReturning {
         values.computeIfAbsent(generator, _ -> new Variable(call.name(), generator.type())));
   }
 
-  Collection<Variable> results() {
-    return values.values();
-  }
-
   List<Rex> inputs() {
     return values.keySet().stream().flatMap(each -> each.arguments().stream()).toList();
   }
 
-  /** Adds the calls to a plan. One that reads another's value runs after it. */
+  /** The variables that some expressions read, themselves or through the calls in them. */
+  Set<Variable> reads(Collection<Rex> expressions) {
+    Set<Variable> read = Rexes.variables(expressions);
+    values
+        .reversed()
+        .forEach(
+            (generator, value) -> {
+              if (read.contains(value)) {
+                read.addAll(Rexes.variables(generator.arguments()));
+              }
+            });
+    return read;
+  }
+
+  /** Adds only the calls that the keys of groups need, which run before the grouping. */
+  Rel buildForKeys(Rel input, Collection<Rex> keys) {
+    Set<Variable> read = reads(keys);
+    Map<Generator, Variable> early = new LinkedHashMap<>(values);
+    early.values().retainAll(read);
+    values.values().removeAll(read);
+    return build(input, early, UnaryOperator.identity());
+  }
+
   Rel build(Rel input, UnaryOperator<Rex> lift) {
-    Map<Generator, Variable> pending = new LinkedHashMap<>(values);
+    return build(input, new LinkedHashMap<>(values), lift);
+  }
+
+  /** Adds calls to a plan. One that reads another's value runs after it. */
+  private static Rel build(Rel input, Map<Generator, Variable> pending, UnaryOperator<Rex> lift) {
     Rel plan = input;
     while (!pending.isEmpty()) {
       Set<Variable> unknown = Set.copyOf(pending.values());

@@ -57,6 +57,12 @@ final class WindowCalls {
     if (isPlain && (name.equals("first") || name.equals("last"))) {
       name += "_value";
     }
+    if (!isPlain
+        && !clauses.ignoreNulls()
+        && (name.equals("first_value") || name.equals("last_value"))) {
+      return AggregateCalls.resolve(
+          new Invocation(name.replace("_value", ""), call.arguments(), clauses), node, scope);
+    }
     if (NAMES.contains(name)) {
       if (!isPlain) {
         throw Positions.locate(

@@ -60,6 +60,12 @@ public final class Call extends Rex {
     return new Call(Form.IN, "", ScalarType.BOOLEAN, List.of(operand), values);
   }
 
+  /** A lambda over a list and the columns that its body reads. See {@link Expression.Lambda}. */
+  public static Call lambda(boolean filters, Type type, List<Rex> operands, Expression body) {
+    return new Call(
+        Form.FUNCTION, filters ? "list_filter" : "list_transform", type, operands, List.of(body));
+  }
+
   public Form form() {
     return form;
   }
@@ -115,7 +121,14 @@ public final class Call extends Rex {
   /** The executable form of this call, over those of its operands. */
   Expression over(List<Expression> arguments) {
     return switch (form) {
-      case FUNCTION -> new Expression.Call(name, arguments, type());
+      case FUNCTION ->
+          values.isEmpty()
+              ? new Expression.Call(name, arguments, type())
+              : new Expression.Lambda(
+                  arguments,
+                  (Expression) Objects.requireNonNull(values.getFirst()),
+                  is("list_filter"),
+                  type());
       case CAST, TRY_CAST -> new Expression.Cast(arguments.getFirst(), type(), form != Form.CAST);
       case AND -> new Expression.And(arguments);
       case OR -> new Expression.Or(arguments);

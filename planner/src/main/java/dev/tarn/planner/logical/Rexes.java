@@ -143,7 +143,8 @@ public final class Rexes {
     return switch (call.form()) {
       case CAST, TRY_CAST, IN -> true;
       case AND, OR, CASE, COALESCE -> false;
-      case FUNCTION -> Expressions.isStrict((Expression.Call) lower(call, _ -> 0));
+      case FUNCTION ->
+          lower(call, _ -> 0) instanceof Expression.Call function && Expressions.isStrict(function);
     };
   }
 

@@ -19,6 +19,9 @@ public sealed interface ExpressionSyntax extends Syntax {
   /** An argument written {@code name => value}. */
   record NamedArgument(String name, SqlNode value) implements ExpressionSyntax {}
 
+  /** An expression of a list's element and perhaps its position. */
+  record Lambda(List<String> parameters, SqlNode body) implements ExpressionSyntax {}
+
   /** CAST, {@code ::} or a typed literal, or TRY_CAST if it is lenient. */
   record Cast(SqlNode operand, Type type, boolean lenient) implements ExpressionSyntax {}
 

@@ -7,6 +7,7 @@ import dev.tarn.planner.parser.ExpressionSyntax.Clauses;
 import dev.tarn.planner.parser.ExpressionSyntax.InList;
 import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
 import dev.tarn.planner.parser.ExpressionSyntax.Item;
+import dev.tarn.planner.parser.ExpressionSyntax.Lambda;
 import dev.tarn.planner.parser.ExpressionSyntax.Member;
 import dev.tarn.planner.parser.ExpressionSyntax.Operation;
 import dev.tarn.planner.parser.ExpressionSyntax.SortItem;
@@ -125,6 +126,28 @@ final class Nodes {
         operand,
         from != null ? from : number("1", position),
         to != null ? to : number(String.valueOf(Integer.MAX_VALUE), position));
+  }
+
+  static SqlNode comprehension(
+      List<SqlNode> values,
+      String name,
+      SqlNode list,
+      @Nullable SqlNode condition,
+      SqlParserPos position) {
+    if (values.size() != 1) {
+      throw Positions.error(SqlState.SYNTAX_ERROR, "FOR needs one value before it", position);
+    }
+    SqlNode kept =
+        condition == null
+            ? list
+            : call(
+                "list_filter",
+                List.of(list, of(new Lambda(List.of(name), condition), position)),
+                position);
+    return call(
+        "list_transform",
+        List.of(kept, of(new Lambda(List.of(name), values.getFirst()), position)),
+        position);
   }
 
   static SqlNode collate(SqlNode operand, String collation, SqlParserPos position) {

@@ -32,8 +32,7 @@ public final class Positions {
   /** An error from code that knows no positions, with one added to its first sentence. */
   public static TarnException locate(TarnException failure, SqlParserPos where) {
     String message = String.valueOf(failure.getMessage());
-    int lineEnd = message.indexOf('\n');
-    int end = lineEnd < 0 ? message.length() : lineEnd;
+    int end = message.split("\n|\\. (?=[A-Z][a-z]+ [^\n]*:\n)", 2)[0].length();
     return new TarnException(
         failure.state(),
         message.substring(0, end) + " (" + describe(where) + ")" + message.substring(end),

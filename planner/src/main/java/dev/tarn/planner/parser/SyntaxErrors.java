@@ -13,6 +13,10 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Words the parser's errors. */
 final class SyntaxErrors {
   private static final int MAX_LISTED = 12;
+  private static final List<String> STATEMENTS =
+      List.of(
+          "SELECT WITH FROM VALUES PIVOT UNPIVOT EXPLAIN DESCRIBE SHOW SET RESET CREATE DROP INSERT UPDATE DELETE MERGE COPY ATTACH DETACH"
+              .split(" "));
   private static final Set<String> OTHER_STATEMENTS =
       Set.of(
           "ALTER",
@@ -48,12 +52,6 @@ final class SyntaxErrors {
         position);
   }
 
-  static void refuseLambda(Grammar parser) {
-    if (Tokens.startsLambda(parser)) {
-      throw unsupported("A lambda", Nodes.position(parser.getToken(1)));
-    }
-  }
-
   static void refuseColumnConstraint(Token next) {
     if (COLUMN_CONSTRAINTS.contains(upperCase(next))) {
       String name = upperCase(next).replace("PRIMARY", "PRIMARY KEY");
@@ -78,6 +76,17 @@ final class SyntaxErrors {
     boolean startsStatement = previous.image == null || previous.kind == Grammar.SEMICOLON;
     if (startsStatement && OTHER_STATEMENTS.contains(upperCase(found))) {
       return unsupported(upperCase(found), position);
+    }
+    if (startsStatement && found.kind == Grammar.IDENTIFIER) {
+      String advice =
+          Spelling.closest(found.image, STATEMENTS)
+              .map(meant -> "Did you mean " + meant + "?")
+              .orElse("A statement starts with a word such as SELECT");
+      return Positions.error(
+          SqlState.SYNTAX_ERROR,
+          "Syntax error near " + Positions.quote(found.image),
+          position,
+          advice);
     }
     SortedSet<Integer> expected = new TreeSet<>();
     for (int[] sequence : failure.expectedTokenSequences) {
@@ -108,6 +117,9 @@ final class SyntaxErrors {
         case "\u2018", "\u2019" -> "Put a string between plain single quotes";
         default -> "SQL has no use for this character here";
       };
+    }
+    if (found.kind == Grammar.NUMBER && upperCase(previous).equals("TOP")) {
+      return "Write LIMIT " + found.image + " at the end of the query";
     }
     List<String> keywords =
         expected.stream().filter(Tokens::isKeyword).map(SyntaxErrors::spelling).toList();

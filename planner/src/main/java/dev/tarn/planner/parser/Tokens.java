@@ -1,9 +1,13 @@
 package dev.tarn.planner.parser;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** What the grammar asks about the next few tokens, so that few words need to be reserved. */
 final class Tokens {
+  private static final Pattern TAKES_LAMBDA =
+      Pattern.compile("(?i)(list|array)_(transform|apply|filter)");
+
   private Tokens() {}
 
   /** The name that a word or a quoted identifier spells. */
@@ -128,10 +132,24 @@ final class Tokens {
             && kind(parser, kind(parser, 2) == Grammar.NUMBER ? 3 : 2) == Grammar.RBRACKET);
   }
 
-  static boolean startsLambda(Grammar parser) {
-    return parser.getToken(1).image.equalsIgnoreCase("lambda")
-        && isName(parser.getToken(2))
-        && (kind(parser, 3) == Grammar.COLON || kind(parser, 3) == Grammar.COMMA);
+  /**
+   * The arrow is also an operator of JSON, so it makes a lambda only where a function takes one.
+   */
+  static boolean startsLambda(Grammar parser, String function, int argument) {
+    if (parser.getToken(1).image.equalsIgnoreCase("lambda") && isName(parser.getToken(2))) {
+      return kind(parser, 3) == Grammar.COLON || kind(parser, 3) == Grammar.COMMA;
+    }
+    int arrow = kind(parser, 1) != Grammar.LPAREN ? 2 : kind(parser, 3) == Grammar.COMMA ? 6 : 4;
+    return argument == 1
+        && TAKES_LAMBDA.matcher(function).matches()
+        && parser.getToken(arrow).image.equals("->");
+  }
+
+  /** Whether a type such as {@code timestamp(3)} follows. */
+  static boolean startsRoundedTime(Grammar parser) {
+    return kind(parser, 2) == Grammar.LPAREN
+        && parser.getToken(1).image.matches("(?i)time|timestamp|timestamptz")
+        && parser.getToken(3).image.matches("[0-5]");
   }
 
   static boolean startsWindowName(Grammar parser) {

@@ -20,6 +20,7 @@ public sealed interface Expression {
       case ColumnRef _, Literal _ -> this;
       case Call call -> new Call(call.name, replacements, call.type);
       case Cast cast -> new Cast(replacements.getFirst(), cast.type, cast.lenient);
+      case Lambda lambda -> new Lambda(replacements, lambda.body, lambda.filters, lambda.type);
       case And _ -> new And(replacements);
       case Or _ -> new Or(replacements);
       case Case _ -> new Case(replacements, type());
@@ -39,6 +40,15 @@ public sealed interface Expression {
 
   /** A function or operator, with the name and the types of its resolved signature. */
   record Call(String name, List<Expression> arguments, Type type) implements Expression {}
+
+  /**
+   * The list of a body's values for the elements of the first argument, or if it {@code filters},
+   * of the elements for which it is true.
+   *
+   * @param body over columns of its own: the element, its position from 1, and the other arguments
+   */
+  record Lambda(List<Expression> arguments, Expression body, boolean filters, Type type)
+      implements Expression {}
 
   /** A conversion. A lenient one, TRY_CAST, gives NULL in place of an error. */
   record Cast(Expression operand, Type type, boolean lenient) implements Expression {

@@ -93,6 +93,7 @@ public final class Expressions {
     boolean own =
         switch (expression) {
           case Call call -> definition(call).canFail(describe(call.arguments()), call.type());
+          case Expression.Lambda lambda -> canFail(lambda.body());
           case Cast cast ->
               !cast.lenient() && !TypeRules.alwaysConverts(cast.operand().type(), cast.type());
           default -> false;
@@ -102,7 +103,8 @@ public final class Expressions {
 
   /** Whether equal rows give equal results throughout one statement. */
   public static boolean isDeterministic(Expression expression) {
-    if (expression instanceof Call call && FunctionRegistry.isRandom(call.name())) {
+    if ((expression instanceof Call call && FunctionRegistry.isRandom(call.name()))
+        || (expression instanceof Expression.Lambda lambda && !isDeterministic(lambda.body()))) {
       return false;
     }
     for (Expression argument : expression.arguments()) {

@@ -49,6 +49,15 @@ final class KernelNode implements Node {
           call.arguments(),
           definition.isDeterministic());
     }
+    if (expression instanceof Expression.Lambda lambda) {
+      Frame frame = scope.newFrame(lambda.type(), Frame.Mode.SEES_NULLS);
+      return new KernelNode(
+          scope,
+          frame,
+          new LambdaKernel(lambda, frame),
+          lambda.arguments(),
+          Expressions.isDeterministic(lambda.body()));
+    }
     boolean lenient = expression instanceof Cast cast && cast.lenient();
     Frame frame =
         scope.newFrame(expression.type(), lenient ? Frame.Mode.LENIENT : Frame.Mode.STRICT);

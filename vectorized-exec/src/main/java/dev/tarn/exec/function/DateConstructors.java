@@ -4,6 +4,7 @@ import static dev.tarn.exec.kernel.Temporals.MICROS_PER_HOUR;
 import static dev.tarn.exec.kernel.Temporals.MICROS_PER_MINUTE;
 import static dev.tarn.exec.kernel.Temporals.MICROS_PER_SECOND;
 
+import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.DatePart;
@@ -12,6 +13,7 @@ import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.Temporals;
+import java.time.Instant;
 import java.util.List;
 
 /** Functions that make dates, times and intervals. */
@@ -52,6 +54,11 @@ final class DateConstructors {
             "When the statement started.")
         .safe()
         .rows(row -> row.setLong(DateFunctions.now(row)));
+    library
+        .define("clock_timestamp() -> TIMESTAMPTZ", "The time of the call itself.")
+        .safe()
+        .random()
+        .rows(row -> row.setLong(Values.toLong(ScalarType.TIMESTAMPTZ, Instant.now())));
     library
         .define("localtimestamp() -> TIMESTAMP", "`now()` on the session's wall clock.")
         .safe()
@@ -146,8 +153,8 @@ final class DateConstructors {
     }
     library
         .define(
-            "make_interval(BIGINT years?, BIGINT months?, BIGINT weeks?, BIGINT days?, BIGINT hours?, BIGINT minutes?, DOUBLE seconds?) -> INTERVAL",
-            "The interval with these fields.")
+            "make_interval(BIGINT years?, BIGINT months?, BIGINT weeks?, BIGINT days?, BIGINT hours?, BIGINT mins?, DOUBLE secs?) -> INTERVAL",
+            "The interval with these fields, which can be named: `make_interval(days => 2, mins => 5)`.")
         .rows(
             row -> {
               Interval total =

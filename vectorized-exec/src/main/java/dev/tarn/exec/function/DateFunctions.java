@@ -8,6 +8,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.DatePart;
 import dev.tarn.exec.kernel.DatePartKernel;
 import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.SessionZone;
@@ -138,6 +139,20 @@ final class DateFunctions {
               "The start of the bucket that holds the value, in UTC. Buckets count from 2000-01-03 by default, and buckets of months from that January.")
           .rows(DateFunctions::bucket);
     }
+    for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME")) {
+      library
+          .define(
+              "round_time(" + type + " value, BIGINT digits) -> " + type,
+              "Rounded to some digits of a second, as by a cast to `timestamp(3)`.")
+          .rows(DateFunctions::roundTime);
+    }
+  }
+
+  private static void roundTime(Row row) {
+    long unit = Int128.powerOfTen(6 - Math.clamp(row.getLong(1), 0, 6));
+    long rounded =
+        Math.multiplyExact(Math.floorDiv(Math.addExact(row.getLong(0), unit / 2), unit), unit);
+    row.setLong(row.type(0) == ScalarType.TIME ? rounded % Temporals.MICROS_PER_DAY : rounded);
   }
 
   private static void bucket(Row row) {
@@ -176,6 +191,11 @@ final class DateFunctions {
     for (String type : TIMESTAMPS) {
       library
           .define(
+              "date_sub datesub(VARCHAR unit, " + type + " start, " + type + " end) -> BIGINT",
+              "How many whole units lie between.")
+          .rows(DateFunctions::wholeUnits);
+      library
+          .define(
               "age(" + type + " end, " + type + " start) -> INTERVAL",
               "The years, months, days and time between.")
           .rows(row -> row.setInterval(Intervals.age(local(row, 0), local(row, 1))));
@@ -202,6 +222,23 @@ final class DateFunctions {
     }
     long count = Math.subtractExact(counted.count(end), counted.count(start));
     row.setLong(unit == DatePart.WEEK ? count / 7 : count);
+  }
+
+  private static void wholeUnits(Row row) {
+    Interval unit = row.parsed(0, DatePart::named).unit();
+    if (unit.months() == 0) {
+      long elapsed =
+          unit.days() == 0
+              ? Math.subtractExact(row.getLong(2), row.getLong(1))
+              : Math.subtractExact(local(row, 2), local(row, 1));
+      row.setLong(elapsed / Intervals.toMicros(unit));
+      return;
+    }
+    long start = Math.min(local(row, 1), local(row, 2));
+    long end = Math.max(local(row, 1), local(row, 2));
+    int months = Math.toIntExact(DatePart.MONTH.count(end) - DatePart.MONTH.count(start));
+    months -= Intervals.addTo(start, new Interval(months, 0, 0), SessionZone.UTC) > end ? 1 : 0;
+    row.setLong((start == local(row, 1) ? months : -months) / unit.months());
   }
 
   /** A timestamp argument on the wall clock. */

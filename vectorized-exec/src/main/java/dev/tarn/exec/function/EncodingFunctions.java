@@ -150,6 +150,31 @@ final class EncodingFunctions {
         .safe()
         .kernel(_ -> frame -> frame.flat(0).as(ScalarType.BINARY));
     library
+        .define("get_byte(BINARY bytes, BIGINT index) -> INTEGER", "The byte at an index from 0.")
+        .rows(
+            row -> {
+              if (row.getLong(1) < 0 || row.getLong(1) >= row.text(0).length()) {
+                throw Errors.invalid("There is no byte " + row.getLong(1));
+              }
+              row.setLong(row.text(0).at((int) row.getLong(1)));
+            });
+    library
+        .define(
+            "substring substr(BINARY bytes, BIGINT start, BIGINT count?) -> BINARY",
+            "The bytes from a position on.")
+        .rows(
+            row -> {
+              int length = row.text(0).length();
+              long start = Math.decrementExact(row.getLong(1));
+              int from = Math.clamp(start, 0, length);
+              row.setText(
+                  row.text(0),
+                  from,
+                  row.count() > 2
+                      ? Math.clamp(Math.addExact(start, row.getLong(2)), from, length)
+                      : length);
+            });
+    library
         .define("decode(BINARY bytes) -> VARCHAR", "The text of bytes in UTF-8.")
         .rows(row -> setUtf8(row, row.text(0)));
   }

@@ -22,6 +22,7 @@ public final class FunctionRegistry {
     ArithmeticOperators.define(new Library("Arithmetic", DEFINITIONS));
     MathFunctions.define(new Library("Mathematics", DEFINITIONS));
     StringFunctions.define(new Library("Text", DEFINITIONS));
+    SimilarityFunctions.define(new Library("Text", DEFINITIONS));
     PatternFunctions.define(new Library("Pattern matching", DEFINITIONS));
     RegexFunctions.define(new Library("Regular expressions", DEFINITIONS));
     EncodingFunctions.define(new Library("Encodings and digests", DEFINITIONS));
@@ -33,6 +34,7 @@ public final class FunctionRegistry {
     ListQueries.define(new Library("Looking into lists", DEFINITIONS));
     StructFunctions.define(new Library("Structs and maps", DEFINITIONS));
     JsonFunctions.define(new Library("JSON", DEFINITIONS));
+    JsonEdits.define(new Library("JSON", DEFINITIONS));
     for (Definition definition : DEFINITIONS) {
       for (String name : definition.doc().names()) {
         BY_NAME.computeIfAbsent(name, _ -> new ArrayList<>()).add(definition);

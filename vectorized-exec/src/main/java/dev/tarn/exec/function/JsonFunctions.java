@@ -1,6 +1,9 @@
 package dev.tarn.exec.function;
 
+import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.Frame;
@@ -52,8 +55,20 @@ final class JsonFunctions {
     library
         .define(
             names.get(0) + "(JSON json, VARCHAR path) -> " + result,
-            what + " at a key, a path such as `$.a[0]` or a pointer such as `/a/0`, or NULL.")
-        .rows(at(JsonFunctions::optionalPath, query));
+            what
+                + " at a key, a path such as `$.a[0]` or a pointer such as `/a/0`, or NULL. A literal path with `[*]` or `.*` gives a list.")
+        .typed(
+            (signature, arguments) ->
+                arguments.get(1).literal() instanceof String path
+                        && JsonPath.splitAtWildcards(path).size() > 1
+                    ? signature.returning(new ListType(signature.result()))
+                    : signature)
+        .kernel(
+            frame ->
+                new RowKernel(
+                    frame.type().isNested()
+                        ? JsonFunctions::extractAll
+                        : at(JsonFunctions::optionalPath, query)));
     library
         .define(
             names.get(0) + "(JSON json, BIGINT index) -> " + result,
@@ -77,11 +92,36 @@ final class JsonFunctions {
                 query));
   }
 
+  private static void extractAll(Row row) {
+    collect(row.text(0), row.parsed(1, JsonPath::splitAtWildcards), row.results().child(0));
+    row.results().endNested();
+  }
+
+  private static void collect(Bytes json, List<JsonPath> paths, ColumnBuilder found) {
+    JsonReader.visit(
+        json,
+        paths.getFirst(),
+        value -> {
+          if (paths.size() > 1) {
+            for (boolean hasMembers = value.isArray() || value.isObject();
+                hasMembers && value.nextMember(); ) {
+              collect(value.copy(new Bytes()), paths.subList(1, paths.size()), found);
+            }
+          } else if (found.type() == ScalarType.VARCHAR && value.isNull()) {
+            found.appendNull();
+          } else {
+            Bytes text =
+                found.type() == ScalarType.JSON ? value.copy(new Bytes()) : value.text(new Bytes());
+            text.copyTo(found, 0, text.length());
+          }
+        });
+  }
+
   private static JsonPath optionalPath(Row row) {
     return row.count() > 1 ? row.parsed(1, JsonPath::parse) : JsonPath.ROOT;
   }
 
-  private static JsonPath steps(List<?> texts) {
+  static JsonPath steps(List<?> texts) {
     return new JsonPath(
         texts.stream()
             .map(

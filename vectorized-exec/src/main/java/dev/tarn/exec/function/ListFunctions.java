@@ -1,7 +1,5 @@
 package dev.tarn.exec.function;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.Row;
@@ -11,7 +9,6 @@ import dev.tarn.exec.kernel.list.SortedElements;
 
 /** Functions that make lists. Positions count from 1, or if negative from the end. */
 final class ListFunctions {
-  private static final int MAX_RANGE = 1 << 24;
 
   /** Appends the elements of one row's result. */
   private interface Filler {
@@ -34,11 +31,7 @@ final class ListFunctions {
                     elements.append(row.column(i), row.index());
                   }
                 }));
-    library
-        .define(
-            "range(BIGINT start, BIGINT end?, BIGINT step?) -> BIGINT[]",
-            "The numbers from a start up to, but not, an end. A lone argument is the end, from 0.")
-        .rows(list(ListFunctions::range));
+    SeriesFunctions.define(library);
     library
         .define(
             "list_slice array_slice(LIST list, BIGINT from, BIGINT to) -> LIST",
@@ -64,23 +57,6 @@ final class ListFunctions {
   private static RowKernel.Body listUnlessNull(Filler filler) {
     RowKernel.Body body = list(filler);
     return row -> row.unlessNull(0, body);
-  }
-
-  private static void range(Row row, ColumnBuilder elements) {
-    long start = row.count() == 1 ? 0 : row.getLong(0);
-    long step = row.getLong(2, 1);
-    long count =
-        step == 0
-            ? 0
-            : Math.ceilDivExact(
-                Math.subtractExact(row.getLong(Math.min(1, row.count() - 1)), start), step);
-    if (count > MAX_RANGE) {
-      throw new TarnException(
-          SqlState.LIMIT_EXCEEDED, "A range may have at most " + MAX_RANGE + " elements");
-    }
-    for (long i = 0; i < count; i++) {
-      elements.appendLong(start + i * step);
-    }
   }
 
   private static void defineJoining(Library library) {

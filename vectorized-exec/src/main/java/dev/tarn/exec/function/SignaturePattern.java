@@ -149,7 +149,7 @@ final class SignaturePattern {
     if (argument.literal() instanceof String text && argument.isUntyped()) {
       return !isReadable(text, type)
           ? UNREADABLE_LITERAL_COST
-          : LITERAL_COST + (type == REAL ? PRECISION_LOSS_COST : 0);
+          : type == JSON ? 0 : LITERAL_COST + (type == REAL ? PRECISION_LOSS_COST : 0);
     }
     if (own == VARCHAR && type == JSON) {
       return LITERAL_COST;

@@ -5,6 +5,8 @@ import static dev.tarn.exec.kernel.Temporals.NANOS_PER_MICRO;
 
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import java.time.Month;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Reads dates, times and timestamps in ISO 8601 and its common variants. */
@@ -49,7 +51,7 @@ final class TemporalParser {
       days = 0;
       return true;
     }
-    if (!readDate()) {
+    if (!readDate() && !readNamedDate(start)) {
       scanner.moveTo(start);
       return dateIsOptional && readTime();
     }
@@ -76,6 +78,31 @@ final class TemporalParser {
     }
     boolean beforeChrist = scanner.acceptWord(" (BC)") || scanner.acceptWord(" BC");
     return setDate(beforeChrist ? 1 - year : sign * year, month, day);
+  }
+
+  /** Reads dates such as {@code Jan 5, 2020}, {@code 5 January 2020} and {@code 05-Jan-2020}. */
+  private boolean readNamedDate(int start) {
+    scanner.moveTo(start);
+    long day = scanner.number(2);
+    skipSeparator();
+    String name = scanner.word(false).toUpperCase(Locale.ROOT);
+    skipSeparator();
+    day = day == TextScanner.NONE ? scanner.number(2) : day;
+    skipSeparator();
+    long year = scanner.number(4);
+    for (Month month : Month.values()) {
+      if (name.length() >= 3 && month.name().startsWith(name)) {
+        return year >= 1000 && !scanner.atDigit() && setDate(year, month.getValue(), day);
+      }
+    }
+    return false;
+  }
+
+  private void skipSeparator() {
+    if (!scanner.accept(',')) {
+      scanner.accept('-');
+    }
+    scanner.skipSpaces();
   }
 
   private boolean setDate(long year, long month, long day) {

@@ -2,6 +2,7 @@ package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
 import dev.tarn.exec.aggregate.AggregateCall;
 import dev.tarn.exec.aggregate.AggregateFunction;
 import dev.tarn.exec.aggregate.AggregateRegistry;
@@ -10,6 +11,7 @@ import dev.tarn.exec.row.SlotForm;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Chooses how an aggregate is computed over frames.
@@ -80,7 +82,7 @@ final class FrameMethods {
     if (quantile.isEmpty()
         || isWholePartition()
         || rows.type(columns.getFirst()).isNested()
-        || (columns.size() > 1 && !rows.column(columns.get(1)).isConstant())) {
+        || (columns.size() > 1 && !isUniform(rows.column(columns.get(1))))) {
       return fold(call.function(), arguments);
     }
     Column values = rows.column(columns.getFirst());
@@ -100,6 +102,13 @@ final class FrameMethods {
             : new SlotForm(rows.type(columns.get(1)), rows.memory())
                 .unpack(rows.column(columns.get(1)).head(1));
     return over(present, new FrameQuantiles(quantile.get(), values, fractions, present, rows));
+  }
+
+  private static boolean isUniform(Column column) {
+    Object first = Values.get(column, 0);
+    return column.isConstant()
+        || IntStream.range(1, column.size())
+            .allMatch(row -> Values.compare(first, Values.get(column, row)) == 0);
   }
 
   private static boolean isSketch(AggregateCall call) {

@@ -26,6 +26,8 @@ record RowInterpreter(List<Object> row) {
     return switch (expression) {
       case ColumnRef column -> row.get(column.index());
       case Literal literal -> literal.value();
+      case Expression.Lambda _ ->
+          throw new IllegalArgumentException("No random expression has a lambda");
       case And _, Or _ ->
           logic(
               arguments.stream().map(part -> (Supplier<Object>) () -> evaluate(part)).toList(),

@@ -110,17 +110,21 @@ final class Fractions {
 
     @Override
     public void combine(States source, int[] from, States target, int[] to, int count) {
+      // One pair at a time, because a pair's source can be an earlier pair's target.
+      int[] oneFrom = new int[1];
+      int[] oneTo = new int[1];
       for (int i = 0; i < count; i++) {
-        if (source.get(from[i], 0) != 0 && target.get(to[i], 0) == 0) {
+        if (source.get(from[i], 0) == 0) {
+          continue;
+        }
+        if (target.get(to[i], 0) == 0) {
           cell.copy(source, from[i], target, to[i]);
         }
+        requireSame(cell.compare(source, from[i], target, to[i], heap));
+        oneFrom[0] = from[i];
+        oneTo[0] = to[i];
+        values.combine(source, oneFrom, target, oneTo, 1);
       }
-      for (int i = 0; i < count; i++) {
-        if (source.get(from[i], 0) != 0) {
-          requireSame(cell.compare(source, from[i], target, to[i], heap));
-        }
-      }
-      values.combine(source, from, target, to, count);
     }
   }
 }

@@ -37,6 +37,16 @@ public record JsonPath(List<Step> steps) {
     return new JsonPath(List.of(new Step(key, OptionalLong.empty())));
   }
 
+  /** The paths before, between and after the wildcards of a path, of which there may be none. */
+  public static List<JsonPath> splitAtWildcards(String text) {
+    if (!text.startsWith("$") || text.contains("\"")) {
+      return List.of(parse(text));
+    }
+    return Stream.of(text.substring(1).split("\\[\\*]|\\.\\*", -1))
+        .map(part -> parse("$" + part))
+        .toList();
+  }
+
   /** Reads a path such as {@code $.a[0]}, a pointer such as {@code /a/0}, or else one key. */
   public static JsonPath parse(String text) {
     if (text.startsWith("/")) {

@@ -1,9 +1,9 @@
-package dev.tarn.exec.function;
+package dev.tarn.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.exec.aggregate.AggregateRegistry;
-import dev.tarn.exec.window.WindowFunctions;
+import dev.tarn.exec.function.FunctionDoc;
+import dev.tarn.planner.binder.FunctionReference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,13 +33,7 @@ class FunctionReferenceTest {
   }
 
   private static String tables() {
-    List<FunctionDoc> lines =
-        Stream.of(
-                FunctionRegistry.reference(),
-                AggregateRegistry.reference(),
-                WindowFunctions.reference())
-            .flatMap(List::stream)
-            .toList();
+    List<FunctionDoc> lines = FunctionReference.lines();
     StringBuilder text = new StringBuilder();
     for (List<FunctionDoc> section : group(lines, FunctionDoc::category)) {
       text.append("\n## ")

@@ -1,0 +1,102 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.json.JsonPath;
+import dev.tarn.exec.kernel.json.JsonValue;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Functions that test the keys of JSON, or give a changed copy of it. */
+final class JsonEdits {
+  private JsonEdits() {}
+
+  static void define(Library library) {
+    library
+        .define(
+            "? jsonb_exists(JSON json, VARCHAR key) -> BOOLEAN",
+            "Whether the text is a key of an object, or a string in an array.")
+        .rows(row -> row.setBoolean(value(row, 0).has(row.text(1).toString())));
+    library
+        .define(
+            "?| jsonb_exists_any(JSON json, VARCHAR[] keys) -> BOOLEAN",
+            "Whether `?` holds for any of the keys.")
+        .rows(row -> row.setBoolean(keys(row).anyMatch(value(row, 0)::has)));
+    library
+        .define(
+            "?& jsonb_exists_all(JSON json, VARCHAR[] keys) -> BOOLEAN",
+            "Whether `?` holds for all of the keys.")
+        .rows(row -> row.setBoolean(keys(row).allMatch(value(row, 0)::has)));
+    edit(
+        library,
+        "|| jsonb_concat(JSON left, JSON right)",
+        "Merges two objects, in which the right one wins, and joins anything else as arrays.",
+        row -> value(row, 0).concatenate(value(row, 1)));
+    edit(
+        library,
+        "json_merge_patch(JSON json, JSON patch)",
+        "Merges objects at any depth, as RFC 7396 says. A null removes its key.",
+        row -> value(row, 0).patch(value(row, 1)));
+    edit(
+        library,
+        "-(JSON json, VARCHAR key)",
+        "Without a key of an object, or a string of an array.",
+        row -> value(row, 0).remove(row.text(1).toString()));
+    edit(
+        library,
+        "-(JSON json, VARCHAR[] keys)",
+        "Without those keys or strings.",
+        row -> {
+          JsonValue json = value(row, 0);
+          keys(row).forEach(json::remove);
+          return json;
+        });
+    edit(
+        library,
+        "-(JSON json, BIGINT index)",
+        "Without the element at an index from 0.",
+        row -> value(row, 0).set(JsonPath.ofIndex(row.getLong(1)), null, false));
+    edit(
+        library,
+        "#-(JSON json, VARCHAR[] steps)",
+        "Without the value after these keys and indexes.",
+        row -> value(row, 0).set(JsonFunctions.steps(list(row)), null, false));
+    edit(
+        library,
+        "jsonb_set(JSON json, VARCHAR[] steps, JSON value, BOOLEAN create?)",
+        "With another value after these keys and indexes. Unless `create` is false, a missing last one is added.",
+        row ->
+            value(row, 0)
+                .set(JsonFunctions.steps(list(row)), value(row, 2), row.getLong(3, 1) != 0));
+    edit(
+        library,
+        "json_strip_nulls jsonb_strip_nulls(JSON json)",
+        "Without the members of objects that are null.",
+        row -> value(row, 0).stripNulls());
+    library
+        .define(
+            "json_pretty jsonb_pretty(JSON json) -> VARCHAR",
+            "Indented, with a line for each value.")
+        .rows(row -> row.setText(value(row, 0).writeIndented(row.buffer())));
+  }
+
+  private static void edit(
+      Library library, String call, String description, Function<Row, JsonValue> edit) {
+    library
+        .define(call + " -> JSON", description)
+        .rows(row -> row.setText(edit.apply(row).write(row.buffer())));
+  }
+
+  private static JsonValue value(Row row, int argument) {
+    return JsonValue.of(row.text(argument));
+  }
+
+  private static List<?> list(Row row) {
+    return (List<?>) Objects.requireNonNull(row.value(1));
+  }
+
+  private static Stream<String> keys(Row row) {
+    return list(row).stream().filter(Objects::nonNull).map(String::valueOf);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Row;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/** Measures of how alike two texts are, by their characters. */
+final class SimilarityFunctions {
+  private static final int MAX_BYTES = 4096;
+  private static final int WINKLER_PREFIX = 4;
+  private static final double WINKLER_THRESHOLD = 0.7;
+  private static final double WINKLER_WEIGHT = 0.1;
+
+  private SimilarityFunctions() {}
+
+  static void define(Library library) {
+    library
+        .define(
+            "hamming mismatches(VARCHAR left, VARCHAR right) -> BIGINT",
+            "The number of places in which texts of one length differ.")
+        .rows(row -> row.setLong(hamming(characters(row, 0), characters(row, 1))));
+    library
+        .define(
+            "jaro_similarity(VARCHAR left, VARCHAR right) -> DOUBLE",
+            "Jaro's similarity, from 0 to 1.")
+        .rows(row -> row.setDouble(jaro(characters(row, 0), characters(row, 1))));
+    library
+        .define(
+            "jaro_winkler_similarity(VARCHAR left, VARCHAR right) -> DOUBLE",
+            "Jaro's similarity, raised for a common start.")
+        .rows(row -> row.setDouble(winkler(characters(row, 0), characters(row, 1))));
+  }
+
+  private static int[] characters(Row row, int argument) {
+    if (row.text(argument).length() > MAX_BYTES) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED,
+          "A text that is compared for similarity may have at most " + MAX_BYTES + " bytes");
+    }
+    return row.text(argument).toString().codePoints().toArray();
+  }
+
+  private static long hamming(int[] left, int[] right) {
+    if (left.length != right.length) {
+      throw Errors.invalid("hamming needs texts of one length");
+    }
+    return IntStream.range(0, left.length).filter(i -> left[i] != right[i]).count();
+  }
+
+  private static double jaro(int[] left, int[] right) {
+    int reach = Math.max(0, (Math.max(left.length, right.length) / 2) - 1);
+    BitSet taken = new BitSet();
+    int[] matched = new int[left.length];
+    int matches = 0;
+    for (int i = 0; i < left.length; i++) {
+      for (int j = Math.max(0, i - reach); j < Math.min(right.length, i + reach + 1); j++) {
+        if (left[i] == right[j] && !taken.get(j)) {
+          taken.set(j);
+          matched[matches++] = left[i];
+          break;
+        }
+      }
+    }
+    long swaps =
+        hamming(Arrays.copyOf(matched, matches), taken.stream().map(j -> right[j]).toArray()) / 2;
+    double count = matches;
+    return matches == 0
+        ? 0
+        : ((count / left.length) + (count / right.length) + ((count - swaps) / count)) / 3;
+  }
+
+  private static double winkler(int[] left, int[] right) {
+    double similarity = jaro(left, right);
+    int prefix = Math.clamp(Arrays.mismatch(left, right), 0, WINKLER_PREFIX);
+    return similarity > WINKLER_THRESHOLD
+        ? similarity + (prefix * WINKLER_WEIGHT * (1 - similarity))
+        : similarity;
+  }
+}
