@@ -250,7 +250,13 @@ final class Functions {
 
   static Set<String> names() {
     Set<String> names = new TreeSet<>(FunctionRegistry.names());
-    List.of(SPECIAL_FORMS, Lambdas.NAMES, Macros.NAMES, Generators.NAMES, AggregateRegistry.names(), WindowCalls.NAMES)
+    List.of(
+            SPECIAL_FORMS,
+            Lambdas.NAMES,
+            Macros.NAMES,
+            Generators.NAMES,
+            AggregateRegistry.names(),
+            WindowCalls.NAMES)
         .forEach(names::addAll);
     return names;
   }

@@ -68,8 +68,20 @@ final class JoinLowering {
     boolean hashed =
         !join.comparison().isEmpty()
             || Lists.any(conditions, condition -> asKey(condition, true) != null);
+    // Beside equalities, a band such as BETWEEN is searched too, since one key can have any number
+    // of rows.
+    boolean ranged =
+        !hashed
+            || (join.comparison().isEmpty()
+                && Lists.filter(conditions, condition -> asKey(condition, false) != null).size()
+                    >= MAX_RANGE_KEYS);
+    int ranges = 0;
     for (Rex condition : conditions) {
-      Comparison key = hashed || keys.size() < MAX_RANGE_KEYS ? asKey(condition, hashed) : null;
+      Comparison key = asKey(condition, true);
+      if (key == null && ranged && ranges < MAX_RANGE_KEYS) {
+        key = asKey(condition, false);
+        ranges += key == null ? 0 : 1;
+      }
       if (key == null) {
         residual.add(condition);
       } else {
