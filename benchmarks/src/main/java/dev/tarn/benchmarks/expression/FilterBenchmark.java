@@ -84,6 +84,7 @@ public class FilterBenchmark {
     CONJUNCTION,
     DISJUNCTION,
     IN_50000,
+    SUM,
     DECIMAL_PRODUCT,
     TEXT_EQUAL,
     DICTIONARY,
@@ -101,6 +102,7 @@ public class FilterBenchmark {
         case DISJUNCTION -> new Expression.Or(List.of(low, call(">", OTHER, number(500_000))));
         case IN_50000 -> new In(NUMBER, new Random(2).longs(50_000, 0, 2_000_000).boxed().toList());
         case DECIMAL_PRODUCT -> call(">", call("*", PRICE, call("-", number(1), PRICE)), number(0));
+        case SUM -> call("<", call("+", NUMBER, OTHER), number(500_000));
         case TEXT_EQUAL -> call("=", WORD, text("final"));
         case DICTIONARY -> call("like", CODED_WORD, text("%al"));
         case LIKE -> call("like", SENTENCE, text("%special%requests%"));

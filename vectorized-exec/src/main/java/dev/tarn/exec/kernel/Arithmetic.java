@@ -2,6 +2,7 @@ package dev.tarn.exec.kernel;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.VectorApi;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import java.lang.foreign.MemorySegment;
@@ -29,7 +30,11 @@ public enum Arithmetic implements Kernel {
       return applyToDoubles(frame, left, right);
     }
     if (left.layout() == Layout.LONG && right.layout() == Layout.LONG) {
-      boolean suspect = ArithmeticLoops.longs(this, left, right, frame.values(Layout.LONG));
+      MemorySegment results = frame.values(Layout.LONG);
+      boolean suspect =
+          VectorApi.isPresent()
+              ? VectorArithmeticLoops.longs(this, left, right, results)
+              : ArithmeticLoops.longs(this, left, right, results);
       if (!suspect || fitsLongs(frame)) {
         ExactNumbers.checkRange(frame);
         return frame.result(Layout.LONG);

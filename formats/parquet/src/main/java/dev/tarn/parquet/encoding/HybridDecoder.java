@@ -2,6 +2,7 @@ package dev.tarn.parquet.encoding;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.VectorApi;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -105,7 +106,11 @@ public final class HybridDecoder {
     }
     long offset = (bit() + (long) unaligned * width) >>> 3;
     int groups = (count - unaligned + BitPacking.GROUP - 1) / BitPacking.GROUP;
-    BitPacking.unpack(data, offset, width, target, at + unaligned, groups);
+    if (VectorApi.isPresent() && width <= VectorBitPacking.MAX_WIDTH) {
+      VectorBitPacking.unpack(data, offset, width, target, at + unaligned, groups);
+    } else {
+      BitPacking.unpack(data, offset, width, target, at + unaligned, groups);
+    }
   }
 
   private void pick(int[] target, int[] rows, int count, int span) {

@@ -44,13 +44,16 @@ final class SelectLoops {
 
   /** The rows whose key is at most {@code span} above {@code start}, as unsigned numbers. */
   static int ${kind}Range(MemorySegment values, long start, long span, int size, int[] selected) {
-    long origin = start ^ Long.MIN_VALUE;
-    long limit = span ^ Long.MIN_VALUE;
+    // The test needs a width below 2^63. Of a wider range, it finds the rows outside.
+    int inverted = (int) (span >>> 63);
+    long origin = inverted == 0 ? start : start + span + 1;
+    long width = inverted == 0 ? span + 1 : ~span;
     int count = 0;
     for (int row = 0; row < size; row++) {
       <@load slot "key" "values" "row"/>
+      long distance = key - origin;
       selected[count] = row;
-      count += 1 - less(limit, key - origin);
+      count += (int) ((~distance & (distance - width)) >>> 63) ^ inverted;
     }
     return count;
   }
