@@ -30,6 +30,11 @@ final class QueryCompiler {
     return run.plan(() -> binder().parameterTypes(query));
   }
 
+  /** The plan of a prepared query's last run if that still holds, and otherwise a new one. */
+  QueryPlan compile(Statement.Query query, PreparedPlan prepared) {
+    return prepared.forRun(run, query, parameters);
+  }
+
   QueryPlan compile(Statement.Query query, List<String> names) {
     return run.plan(() -> run.optimize(binder().bind(query, names)));
   }

@@ -17,6 +17,7 @@ import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.logical.BoundQuery;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,7 @@ final class Run implements AutoCloseable {
             settings.get(Setting.THREADS),
             settings.get(Setting.BATCH_SIZE),
             settings.get(Setting.TIME_ZONE),
-            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            InstantSource.fixed(Instant.now().truncatedTo(ChronoUnit.MICROS)),
             settings.get(Setting.NATIVE_ZSTD),
             session.engine.userFunctions.snapshot());
     TarnEngine engine = session.engine;

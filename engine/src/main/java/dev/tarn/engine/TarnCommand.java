@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class TarnCommand implements Command {
   private final TarnSession session;
   private final Statement statement;
+  private final PreparedPlan prepared = new PreparedPlan();
 
   TarnCommand(TarnSession session, Statement statement) {
     this.session = session;
@@ -100,7 +101,7 @@ final class TarnCommand implements Command {
     Changes changes = new Changes(run, compiler);
     return switch (statement) {
       case Statement.Query query -> {
-        QueryPlan plan = compiler.compile(query, List.of());
+        QueryPlan plan = compiler.compile(query, prepared);
         yield TarnResult.ofRows(run, plan.fields(), plan.operator());
       }
       case Statement.Explain explain -> reports.explain(explain);

@@ -12,6 +12,7 @@ import dev.tarn.planner.unnest.Expander;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Turns bound queries into operators. */
 public final class Planner {
@@ -38,12 +39,15 @@ public final class Planner {
 
   public QueryPlan plan(BoundQuery query, Offloading offloading) {
     try (Allocator memory = pool.newAllocator("Planning")) {
-      ConstantFolder folder = new ConstantFolder(settings, memory);
+      AtomicBoolean foldedClock = new AtomicBoolean();
+      ConstantFolder folder =
+          new ConstantFolder(settings.onClockRead(() -> foldedClock.set(true)), memory);
       Set<String> notes = new LinkedHashSet<>();
-      LogicalPlan local =
-          offloading.apply(Expander.run(query, folder), folder, disabledPasses, notes::add);
+      LogicalPlan expanded = Expander.run(query, folder);
+      LogicalPlan local = offloading.apply(expanded, folder, disabledPasses, notes::add);
       LogicalPlan plan = Optimizer.run(local, folder, disabledPasses);
-      return new QueryPlan(query.fields(), plan, settings, List.copyOf(notes));
+      boolean reusable = local == expanded && !foldedClock.get();
+      return new QueryPlan(query.fields(), plan, settings, List.copyOf(notes), reusable);
     }
   }
 }

@@ -19,8 +19,15 @@ public final class QueryPlan {
   private final List<String> notes;
   private final Lowering lowering;
   private final Operator operator;
+  private final boolean reusable;
 
-  QueryPlan(List<Field> fields, LogicalPlan plan, ExecutionSettings settings, List<String> notes) {
+  QueryPlan(
+      List<Field> fields,
+      LogicalPlan plan,
+      ExecutionSettings settings,
+      List<String> notes,
+      boolean reusable) {
+    this.reusable = reusable;
     this.notes = notes;
     this.fields = fields;
     this.plan = plan;
@@ -36,6 +43,11 @@ public final class QueryPlan {
 
   public Operator operator() {
     return operator;
+  }
+
+  /** Whether the plan holds neither its statement's time nor work for another engine. */
+  public boolean isReusable() {
+    return reusable;
   }
 
   /** The optimized logical plan. */

@@ -5,6 +5,8 @@ import java.util.List;
 
 /**
  * One consistent snapshot of rows that a query can scan, any number of times and from any thread.
+ * It equals only a table of the same rows, and may then be scanned in its place by a prepared
+ * statement.
  */
 public interface Table {
   /** What a scan does with a filter that it is offered. */

@@ -10,6 +10,7 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A snapshot of a table in memory, as statements read and change it. */
 public final class MemoryRows implements WritableTable {
@@ -34,6 +35,18 @@ public final class MemoryRows implements WritableTable {
   @Override
   public double rowCount() {
     return snapshot.rowCount();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof MemoryRows rows
+        && table == rows.table
+        && snapshot.equals(rows.snapshot);
+  }
+
+  @Override
+  public int hashCode() {
+    return table.hashCode();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.api.UserFunction;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.Map;
 
@@ -10,18 +11,32 @@ import java.util.Map;
  *
  * @param batchSize from 1 to {@link dev.tarn.api.column.Batch#MAX_ROWS}
  * @param zone the session's time zone
- * @param start when the statement started, which {@code now()} returns
+ * @param clock stopped at when the statement started, which {@code now()} returns
  * @param functions the application's, by their names in lower case
  */
 public record ExecutionSettings(
     int threads,
     int batchSize,
     ZoneId zone,
-    Instant start,
+    InstantSource clock,
     boolean nativeZstd,
     Map<String, UserFunction> functions) {
   /** Settings with only the built-in functions. */
   public ExecutionSettings(int threads, int batchSize, ZoneId zone, Instant start) {
-    this(threads, batchSize, zone, start, false, Map.of());
+    this(threads, batchSize, zone, InstantSource.fixed(start), false, Map.of());
+  }
+
+  public Instant start() {
+    return clock.instant();
+  }
+
+  /** The same settings, which report each time that something asks for the {@link #start()}. */
+  public ExecutionSettings onClockRead(Runnable listener) {
+    InstantSource watched =
+        () -> {
+          listener.run();
+          return start();
+        };
+    return new ExecutionSettings(threads, batchSize, zone, watched, nativeZstd, functions);
   }
 }

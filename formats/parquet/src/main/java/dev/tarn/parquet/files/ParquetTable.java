@@ -105,4 +105,18 @@ final class ParquetTable implements Table, Origin.Provider {
   public Scan scan(ScanRequest request) {
     return reader.scan(columns, files, request, pool);
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ParquetTable table
+        && description.equals(table.description)
+        && fields.equals(table.fields)
+        && columns.equals(table.columns)
+        && files.equals(table.files);
+  }
+
+  @Override
+  public int hashCode() {
+    return description.hashCode();
+  }
 }

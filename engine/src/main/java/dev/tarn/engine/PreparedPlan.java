@@ -1,0 +1,49 @@
+package dev.tarn.engine;
+
+import dev.tarn.engine.settings.Setting;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.binder.Binder;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.parser.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last plan of one prepared query. A run takes it over if its parameters, settings and
+ * functions are the same, and all tables, which it opens anew, equal those that were planned for.
+ */
+final class PreparedPlan {
+  private record Kept(List<Object> conditions, CatalogReads.Answers answers, QueryPlan plan) {}
+
+  private volatile @Nullable Kept kept;
+
+  QueryPlan forRun(Run run, Statement.Query query, List<Binder.Parameter> parameters) {
+    List<Object> conditions =
+        List.of(
+            parameters,
+            run.executionSettings.functions(),
+            Lists.map(Setting.list(), run.settings::get));
+    return run.plan(
+        () -> {
+          CatalogReads catalog = new CatalogReads(run.catalog);
+          Kept last = kept;
+          if (last != null
+              && last.conditions().equals(conditions)
+              && last.answers().holdIn(catalog)) {
+            return last.plan();
+          }
+          kept = null;
+          QueryPlan plan =
+              run.optimize(new Binder(catalog, run.executionSettings, parameters).bind(query));
+          if (plan.isReusable() && Lists.all(parameters, PreparedPlan::isImmutable)) {
+            catalog.answers().ifPresent(answers -> kept = new Kept(conditions, answers, plan));
+          }
+          return plan;
+        });
+  }
+
+  /** The caller may change an array or a list between two runs. */
+  private static boolean isImmutable(Binder.Parameter parameter) {
+    return !parameter.type().isNested() && !(parameter.value() instanceof byte[]);
+  }
+}
