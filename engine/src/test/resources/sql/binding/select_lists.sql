@@ -113,3 +113,5 @@ INSERT INTO t VALUES (1);
 
 -- error: 42701
 INSERT INTO t (a, A) VALUES (1, 2);
+SELECT unnest([[1, 2], [], [3]], recursive := true) AS n;
+SELECT 7, unnest([{'a': 1, 'b': {'c': [2], 'd': 3}}, NULL], recursive := true);

@@ -23,3 +23,6 @@ SELECT geomean(id, 2) FROM t;
 -- error: 42883 (line 2, column 3)
 SELECT
   geomean(name) FROM t;
+
+-- row: 2024-02-29 | NULL | NULL | a-
+SELECT (DATE '2024-02-01' + INTERVAL '1 month - 1 day')::date, format('{}', NULL), printf('%s', NULL), format('%s-%s', 'a', NULL);

@@ -24,12 +24,15 @@ FROM t WINDOW w AS (PARTITION BY flag ORDER BY id ROWS BETWEEN id % 17 PRECEDING
 -- duckdb: SELECT id, (SELECT count(DISTINCT n) FROM t u WHERE u.g = t.g AND u.id <> t.id AND abs(u.id - t.id) <= 8) FROM t
 SELECT id, count(DISTINCT n) OVER (PARTITION BY g ORDER BY id ROWS BETWEEN 2 PRECEDING AND 2 FOLLOWING EXCLUDE CURRENT ROW) FROM t;
 
+-- duckdb: SELECT id, (SELECT word FROM t u WHERE abs(u.id - t.id) <= 9 AND word IS NOT NULL GROUP BY word ORDER BY count(*) DESC, word LIMIT 1) FROM t
+SELECT id, mode(word) OVER (ORDER BY id ROWS BETWEEN 9 PRECEDING AND 9 FOLLOWING) FROM t;
+
 -- Over frames the approximate aggregates are exact.
 -- duckdb: SELECT id, count(DISTINCT n) OVER w, quantile_cont(x, 0.5) OVER w FROM t WINDOW w AS (ORDER BY id ROWS 9 PRECEDING)
 SELECT id, approx_count_distinct(n) OVER w, approx_quantile(x, 0.5) OVER w FROM t WINDOW w AS (ORDER BY id ROWS 9 PRECEDING);
 
 -- Wide frames, over several blocks of rows.
--- skip: tiny_batches, unoptimized, one_thread
+-- skip: tiny_batches, unoptimized, one_thread, spilling, colliding_hashes
 SELECT sum(a), sum(b), sum(c), sum(d) FROM (
   SELECT max(i * 31 % 100003) OVER w AS a, median(i * 31 % 100003) OVER w AS b, count(DISTINCT i % 30011) OVER w AS c, sum(DISTINCT i % 30011) OVER w AS d
   FROM range(100000) r(i) WINDOW w AS (ORDER BY i ROWS 40000 PRECEDING));

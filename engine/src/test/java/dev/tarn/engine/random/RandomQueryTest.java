@@ -21,7 +21,7 @@ class RandomQueryTest {
   private static final long FIRST_SEED = Long.getLong("random.seed", 0);
   private static final long COUNT = Long.getLong("random.count", 400);
   private static final int QUERIES_PER_TABLES = 100;
-  private static final int QUERIES_PER_REPORT = 5000;
+  private static final int QUERIES_PER_REPORT = 2000;
   private static final int MOST_FAULTS = 20;
 
   private final Map<Outcome, Integer> outcomes = new TreeMap<>();

@@ -141,7 +141,9 @@ final class Templates {
               sum(DISTINCT $INTEGER)
               """),
           Kind.DECIMAL,
-          lines("sum($DECIMAL)"),
+          // Where decimals of 38 digits meet, DuckDB rounds, so sums get a scale that loses
+          // nothing.
+          lines("sum(TRY_CAST($DECIMAL AS DECIMAL(32,6)))"),
           Kind.DOUBLE,
           lines(
               """

@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.type.StructType;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.parser.ExpressionSyntax;
 import dev.tarn.planner.parser.ExpressionSyntax.Cast;
 import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
 import dev.tarn.planner.parser.ExpressionSyntax.Item;
@@ -14,8 +15,10 @@ import dev.tarn.planner.parser.SyntaxNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,12 @@ final class SelectList {
       List<Entry> added =
           switch (SyntaxNode.open(node)) {
             case Star star -> Stars.expand(star, node, scope);
+            case Invocation call when isRecursiveUnnest(call) ->
+                leaves(
+                    item.text(),
+                    SetReturning.innermost(scope.bind(call.arguments().getFirst()), scope),
+                    node,
+                    scope);
             case Invocation call when unnestsStruct(call, scope) ->
                 Stars.fields(call.arguments().getFirst(), node, scope);
             default -> block.columnChoice.expand(node, scope, value -> entry(item, value, scope));
@@ -59,6 +68,30 @@ final class SelectList {
       Binding.checkColumnCount(entries.size(), node);
     }
     return new SelectList(entries);
+  }
+
+  private static boolean isRecursiveUnnest(Invocation call) {
+    return call.name().equals("unnest")
+        && call.arguments().size() == 2
+        && SyntaxNode.open(call.arguments().getLast())
+            instanceof ExpressionSyntax.NamedArgument option
+        && option.name().equalsIgnoreCase("recursive")
+        && option.value() instanceof SqlLiteral flag
+        && Objects.equals(flag.getValue(), true);
+  }
+
+  /** A value, or if it is a struct, the fields at any depth that are not. */
+  private static List<Entry> leaves(String name, Rex value, SqlNode where, Scope scope) {
+    if (!(value.type() instanceof StructType struct)) {
+      return List.of(new Entry(name, null, value));
+    }
+    return struct.fields().stream()
+        .flatMap(
+            field ->
+                leaves(
+                    field.name(), Functions.member(value, field.name(), where, scope), where, scope)
+                    .stream())
+        .toList();
   }
 
   private static boolean unnestsStruct(Invocation call, Scope scope) {

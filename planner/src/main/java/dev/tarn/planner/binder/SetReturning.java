@@ -1,6 +1,7 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.type.ListType;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rex;
@@ -40,10 +41,20 @@ final class SetReturning {
     }
     List<Generator> generators = Generators.bind(call.name(), call.arguments(), node, scope);
     Functions.checkArgumentCount(call.name(), generators.size(), 1, 1, node);
-    Generator generator = generators.getFirst();
-    Map<Generator, Variable> values = scope.requireBlock().setReturning.values;
+    return scope.requireBlock().setReturning.add(call.name(), generators.getFirst());
+  }
+
+  /** Unnests a value for as long as it is a list. */
+  static Rex innermost(Rex value, Scope scope) {
+    return value.type() instanceof ListType
+        ? innermost(
+            scope.requireBlock().setReturning.add("unnest", new Generator.Elements(value)), scope)
+        : value;
+  }
+
+  private Rex add(String name, Generator generator) {
     return generator.result(
-        values.computeIfAbsent(generator, _ -> new Variable(call.name(), generator.type())));
+        values.computeIfAbsent(generator, _ -> new Variable(name, generator.type())));
   }
 
   List<Rex> inputs() {

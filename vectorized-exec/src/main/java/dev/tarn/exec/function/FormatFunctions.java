@@ -44,15 +44,14 @@ final class FormatFunctions {
     library
         .define(
             "format(VARCHAR format, ANY values?...) -> VARCHAR",
-            "Fills in fields such as `{}`, `{0}` and `{:>8,.2f}`, or if there are none works as `printf`.")
+            "Fills in fields such as `{}`, `{0}` and `{:>8,.2f}`, and gives NULL for a NULL value. With no such field it works as `printf`, but NULL prints as nothing.")
         .seesNulls()
         .rows(row -> row.unlessNull(0, TextFormat::format));
     library
         .define(
             "printf(VARCHAR format, ANY values?...) -> VARCHAR",
-            "Fills in `%s`, `%d`, `%x`, `%o`, `%f` and `%e` as C does, and `%I` and `%L` as a quoted name and literal. NULL prints as nothing.")
-        .seesNulls()
-        .rows(row -> row.unlessNull(0, TextFormat::printf));
+            "Fills in `%s`, `%d`, `%x`, `%o`, `%f` and `%e` as C does, and `%I` and `%L` as a quoted name and literal.")
+        .rows(TextFormat::printf);
     library
         .define(
             "quote_ident(VARCHAR name) -> VARCHAR",

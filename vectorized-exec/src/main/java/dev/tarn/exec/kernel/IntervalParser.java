@@ -32,7 +32,7 @@ final class IntervalParser {
 
   private boolean readItem() {
     int sign = scanner.skipSpaces().sign();
-    long whole = scanner.number(18);
+    long whole = scanner.skipSpaces().number(18);
     if (scanner.accept(':')) {
       return readClock(sign, whole);
     }

@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
  *
  * <p>Most aggregates fold states ({@link FrameFolder}). Quantiles and distinct counts ask a {@link
  * WaveletMatrix}, which also gives their approximate forms exact answers in less memory than a
- * sketch for each frame would take. What is left reads every row of each frame.
+ * sketch for each frame would take. Modes keep {@link SlidingCounts}. What is left reads every row
+ * of each frame.
  */
 final class FrameMethods {
   private final WindowRows rows;
@@ -41,15 +42,25 @@ final class FrameMethods {
     if (call.distinct() && !call.function().ignoresRepeats()) {
       return distinct(call);
     }
+    if (call.function().name().equals("mode") && call.order().isEmpty() && !isWholePartition()) {
+      Arguments values = Arguments.of(rows, call.arguments(), call.filter(), true);
+      ValueNumbers numbers = new ValueNumbers(values, rows.memory());
+      return over(
+          values, () -> SlidingCounts.modes(numbers, values, call.function().resultType(), rows));
+    }
     return plain(call, Arguments.of(rows, call.arguments(), call.filter(), false));
   }
 
   private WindowFunction distinct(AggregateCall call) {
     boolean counts = call.function().name().equals("count");
-    if (frame.exclusion() != Frame.Exclusion.NO_OTHERS) {
-      return collectDistinct(call);
-    }
     Arguments arguments = Arguments.of(rows, call.arguments(), call.filter(), counts);
+    if (frame.exclusion() != Frame.Exclusion.NO_OTHERS) {
+      if (!counts) {
+        return collectDistinct(call);
+      }
+      ValueNumbers numbers = new ValueNumbers(arguments, rows.memory());
+      return over(arguments, () -> SlidingCounts.distinctCounts(numbers, rows));
+    }
     if (frame.start().kind() == Frame.Bound.Kind.UNBOUNDED_PRECEDING) {
       return plain(call, new Repeats(arguments, rows).firstOfPartitions());
     }

@@ -11,6 +11,8 @@ import dev.tarn.exec.aggregate.AggregateFunction;
 import dev.tarn.exec.aggregate.AggregateRegistry;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -47,6 +49,18 @@ class FrameAggregateTest {
           int size = sorted.size();
           return size == 0 ? null : (sorted.get((size - 1) / 2) + sorted.get(size / 2)) / 2.0;
         });
+  }
+
+  @Test
+  void findsModes() {
+    checkFunction(
+        "mode",
+        false,
+        values ->
+            present(values)
+                .sorted()
+                .max(Comparator.comparingInt(value -> Collections.frequency(values, value)))
+                .orElse(null));
   }
 
   private static Stream<Long> present(List<@Nullable Long> values) {

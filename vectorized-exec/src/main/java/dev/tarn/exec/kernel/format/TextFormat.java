@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Fills the arguments of a row, after the first, into the format that the first gives. */
 public final class TextFormat {
@@ -44,7 +45,11 @@ public final class TextFormat {
   public static void format(Row row) {
     String format = row.text(0).toString();
     boolean hasField = BRACES.matcher(format).results().anyMatch(match -> !isEscape(match));
-    new TextFormat(row, hasField).fill(format);
+    if (hasField && IntStream.range(1, row.count()).anyMatch(row::isNull)) {
+      row.setNull();
+    } else {
+      new TextFormat(row, hasField).fill(format);
+    }
   }
 
   private static boolean isEscape(MatchResult match) {

@@ -1,0 +1,105 @@
+package dev.tarn.exec.window;
+
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
+/**
+ * How often each value occurs in a frame, for one thread. It follows the frames by adding and
+ * removing only the rows in which one differs from the last.
+ */
+final class SlidingCounts {
+  private final ValueNumbers numbers;
+  private final Runnable checkCancelled;
+  private final int leaves;
+
+  /** A binary tree whose leaves are the counts, and whose other nodes hold their greatest. */
+  private final MemorySegment counts;
+
+  /** The ranges that are counted, one for each piece of the frame. */
+  private final Spans counted = new Spans(3);
+
+  private int distinct;
+
+  private SlidingCounts(ValueNumbers numbers, WindowRows rows) {
+    this.numbers = numbers;
+    checkCancelled = rows.workers()::checkCancelled;
+    leaves = Integer.highestOneBit(Math.max(1, (2 * numbers.count()) - 1));
+    counts = rows.memory().allocateZeroed(2L * leaves * Integer.BYTES);
+  }
+
+  /** The most frequent value of each frame, and of several the least. */
+  static FrameAggregate.Method modes(
+      ValueNumbers numbers, Arguments arguments, Type type, WindowRows rows) {
+    SlidingCounts counts = new SlidingCounts(numbers, rows);
+    Arguments.Reader values = arguments.newReader();
+    int[] rank = new int[1];
+    return counts.each(
+        new ColumnBuilder(type, rows.memory()),
+        results -> {
+          if (counts.distinct == 0) {
+            results.appendNull();
+          } else {
+            rank[0] = numbers.example(counts.mostFrequent());
+            results.append(values.gather(rank, 1)[0], 0);
+          }
+        });
+  }
+
+  /** The number of different values in each frame. */
+  static FrameAggregate.Method distinctCounts(ValueNumbers numbers, WindowRows rows) {
+    SlidingCounts counts = new SlidingCounts(numbers, rows);
+    return counts.each(
+        new ColumnBuilder(ScalarType.BIGINT, rows.memory()),
+        results -> results.appendLong(counts.distinct));
+  }
+
+  private FrameAggregate.Method each(ColumnBuilder results, Consumer<ColumnBuilder> append) {
+    return (pieces, count) -> {
+      results.clear();
+      for (int frame = 0; frame < count; frame++) {
+        checkCancelled.run();
+        for (int piece = 0; piece < pieces.length; piece++) {
+          move(piece, pieces[piece].starts()[frame], pieces[piece].ends()[frame]);
+        }
+        append.accept(results);
+      }
+      return results.build();
+    };
+  }
+
+  private void move(int piece, int start, int end) {
+    int oldStart = counted.starts()[piece];
+    int oldEnd = counted.ends()[piece];
+    change(oldStart, Math.min(oldEnd, start), -1);
+    change(Math.max(oldStart, end), oldEnd, -1);
+    change(start, Math.min(end, oldStart), 1);
+    change(Math.max(start, oldEnd), end, 1);
+    counted.starts()[piece] = start;
+    counted.ends()[piece] = end;
+  }
+
+  private void change(int from, int to, int difference) {
+    for (int rank = from; rank < to; rank++) {
+      int node = leaves + numbers.of(rank);
+      int before = Slots.getInt(counts, node);
+      int greatest = before + difference;
+      distinct += Integer.signum(greatest) - Integer.signum(before);
+      for (; node > 0 && Slots.getInt(counts, node) != greatest; node /= 2) {
+        Slots.setInt(counts, node, greatest);
+        greatest = Math.max(greatest, Slots.getInt(counts, node ^ 1));
+      }
+    }
+  }
+
+  private int mostFrequent() {
+    int node = 1;
+    while (node < leaves) {
+      node = (2 * node) + (Slots.getInt(counts, 2L * node) == Slots.getInt(counts, node) ? 0 : 1);
+    }
+    return node - leaves;
+  }
+}
