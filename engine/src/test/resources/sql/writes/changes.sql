@@ -22,8 +22,8 @@ FROM t;
 MERGE INTO t USING s ON t.id = s.id AND t.items[2] IS NULL AND t.items[1] = t.id
 WHEN MATCHED AND step = 2 THEN DELETE
 WHEN MATCHED AND step = 0 THEN DO NOTHING
-WHEN MATCHED THEN UPDATE SET kind = 10 / step, name = s.name || t.name
-WHEN NOT MATCHED AND step > 0 THEN INSERT (name, id, kind) VALUES (s.name, s.id, 20 / step)
+WHEN MATCHED THEN UPDATE SET kind = 10 * step, name = s.name || t.name
+WHEN NOT MATCHED AND step > 0 THEN INSERT (name, id, kind) VALUES (s.name, s.id, step)
 WHEN NOT MATCHED BY SOURCE AND kind > 20 THEN UPDATE SET items = NULL
 WHEN NOT MATCHED BY SOURCE AND t.id = 9 THEN DELETE;
 FROM t;
@@ -36,6 +36,10 @@ FROM t;
 MERGE INTO t USING (SELECT [2] AS items, 7 AS kind, 'again' AS name, 60 + range AS id FROM range(2)) n ON t.id = n.id
 WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
 FROM t;
+
+-- A branch computes its values only for the rows that it takes.
+-- duckdb: INSERT INTO t (id) VALUES (1000)
+MERGE INTO t USING range(2) ON false WHEN NOT MATCHED AND range > 0 THEN INSERT (id) VALUES (1000 / range);
 
 -- A statement that fails changes nothing.
 -- error: 21000 twice

@@ -18,6 +18,7 @@ enum Clause {
   FROM("FROM"),
   LAMBDA("a lambda"),
   VALUES("VALUES"),
+  ASSIGNMENT("the new values of UPDATE or MERGE"),
   ORDER_OF_RESULT("the ORDER BY of a set operation or of VALUES"),
   LIMIT("LIMIT or OFFSET");
 

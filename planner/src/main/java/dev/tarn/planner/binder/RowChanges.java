@@ -186,7 +186,7 @@ final class RowChanges {
   /** The row that a branch adds, which is empty if it adds none. */
   private List<Rex> newRow(Branch branch) {
     Namespace names = visible(branch);
-    Scope scope = scope(names, Clause.VALUES);
+    Scope scope = scope(names, Clause.ASSIGNMENT);
     return switch (branch.action()) {
       case WriteCommand.Skip _, WriteCommand.Remove _ -> List.of();
       case WriteCommand.Assign(var assignments) -> assign(assignments, names);
@@ -202,7 +202,7 @@ final class RowChanges {
         Scope from =
             scope(
                 branch.match() == Match.TARGET_ONLY ? Namespace.EMPTY : source.names(),
-                Clause.VALUES);
+                Clause.ASSIGNMENT);
         List<Rex> values =
             Lists.map(
                 columns,
@@ -213,7 +213,7 @@ final class RowChanges {
   }
 
   private List<Rex> assign(List<Assignment> assignments, Namespace names) {
-    Scope scope = scope(names, Clause.VALUES);
+    Scope scope = scope(names, Clause.ASSIGNMENT);
     List<Variable> targets =
         Inserts.targets(
             Lists.map(assignments, each -> columnName(each.column())),

@@ -22,19 +22,15 @@ final class SyntaxErrors {
           "ALTER",
           "BEGIN",
           "COMMIT",
-          "COPY",
-          "DELETE",
           "EXECUTE",
           "GRANT",
           "INSTALL",
           "LOAD",
-          "MERGE",
           "PRAGMA",
           "PREPARE",
           "ROLLBACK",
           "SUMMARIZE",
           "TRUNCATE",
-          "UPDATE",
           "VACUUM");
   private static final Set<String> COLUMN_CONSTRAINTS =
       Set.of("PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "DEFAULT", "GENERATED", "CONSTRAINT");

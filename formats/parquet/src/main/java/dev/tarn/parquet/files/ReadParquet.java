@@ -1,7 +1,10 @@
 package dev.tarn.parquet.files;
 
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableFunction;
+import dev.tarn.api.table.TableWrite;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.storage.Entry;
@@ -41,6 +44,20 @@ public final class ReadParquet implements TableFunction {
         rows,
         reader,
         call.memory());
+  }
+
+  /** Starts a file, or with partitions a folder. The properties are the options of COPY. */
+  @Override
+  public TableWrite create(Call call, TableDefinition table, Allocator memory) {
+    Storage storage = call.services().get(Storage.class);
+    String location = locations(call).getFirst();
+    if (location.isEmpty()) {
+      throw Options.invalid("The location to write is empty");
+    }
+    CopyOptions options = CopyOptions.of(table.properties());
+    return table.partitioning().isEmpty()
+        ? new FileWrite(storage, location, table.columns(), options)
+        : new FolderWrite(storage, location, table, options);
   }
 
   private static List<String> locations(Call call) {
