@@ -18,6 +18,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-fixtures</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
@@ -70,7 +75,8 @@
                 <include>**/*Check.java</include>
               </includes>
               <systemPropertyVariables>
-                <maven.repo.local>${settings.localRepository}</maven.repo.local>
+                <repository>${settings.localRepository}</repository>
+                <version>${project.version}</version>
               </systemPropertyVariables>
             </configuration>
           </execution>

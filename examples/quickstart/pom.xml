@@ -9,11 +9,21 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
   </properties>
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-bom</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
     </dependency>
   </dependencies>
   <build>

@@ -1,4 +1,5 @@
 package dev.tarn.cli;
+import dev.tarn.cli.print.TerminalText;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;

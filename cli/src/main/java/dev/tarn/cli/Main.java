@@ -1,133 +1,141 @@
 package dev.tarn.cli;
-
-import dev.tarn.api.Engine;
-import dev.tarn.api.TarnException;
-import dev.tarn.engine.Version;
-import java.io.BufferedWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.PrintWriter;
 import java.io.Writer;
+import dev.tarn.engine.Version;
+import dev.tarn.cli.print.TerminalText;
+import dev.tarn.cli.shell.TerminalDisplay;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
+import dev.tarn.cli.shell.Shell;
+import dev.tarn.api.Session;
+import dev.tarn.engine.ScriptFiles;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.io.OutputStreamWriter;
+import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.io.InputStream;
+import java.io.IOException;
+import dev.tarn.cli.print.Format;
+import java.io.FileOutputStream;
+import java.io.FileDescriptor;
+import dev.tarn.api.EngineBuilder;
+import dev.tarn.api.Engine;
+import dev.tarn.cli.print.Display;
+import java.io.BufferedWriter;
+import java.util.ArrayList;
+
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
-
-/** Runs SQL from arguments and files. Standard output gets results and nothing else. */
+import picocli.CommandLine.Parameters;
+import java.io.Console;
+/** Runs SQL from arguments, files or a prompt. Standard output gets results and nothing else. */
 @CommandLine.Command(
     name = "tarn",
-    description = "Runs SQL on Parquet files and lakehouse tables.",
-    customSynopsis = {"tarn [--format table|csv] (-c SQL | -f FILE)...", "       tarn demo"},
+    description = {"Runs SQL on Parquet files and lakehouse tables.", "Without -c and -f, it prompts for SQL, or reads it from standard input."},
+    customSynopsis = {"tarn [OPTION]... [LOCATION]... [-c SQL | -f FILE]...", "       tarn demo"},
     sortOptions = false)
 public final class Main {
   private static final int FAILED = 1;
 
   /** One -c or -f. */
   private static final class Input {
-    @Option(
-        names = "-c",
-        paramLabel = "SQL",
-        description = "Run statements that semicolons separate.")
+    @Option(names = "-c", paramLabel = "SQL", description = "Run statements that semicolons separate.")
     private @Nullable String sql;
 
-    @Option(
-        names = "-f",
-        paramLabel = "FILE",
-        description = "Run a file's statements; - is standard input.")
+    @Option(names = "-f", paramLabel = "FILE", description = "Run a file's statements; - is standard input.")
     private String file = "-";
+
+    String read(InputStream in) {
+      if (sql != null) { return sql; }
+      return file.equals("-") ? ScriptFiles.read("standard input", () -> in) : ScriptFiles.read(Path.of(file));
+    }
   }
+
+  @Parameters(paramLabel = "LOCATION", description = "A Parquet file, folder or glob, or a table, to open as a view.")
+  private List<String> locations = new ArrayList<>();
 
   @ArgGroup(multiplicity = "0..*")
   private List<Input> inputs = new ArrayList<>();
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "Print results as a table (the default) or as csv.")
+  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, json or markdown.")
   private Format format = Format.TABLE;
+
+  @Option(names = "--rows", paramLabel = "N", description = "The rows that a table on a terminal shows: 40, or 0 for all.")
+  private int rows = 40;
+
+  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Start with a setting, such as memory_limit=2GB.")
+  private Map<String, String> settings = new LinkedHashMap<>();
 
   @Option(names = "--version", description = "Print the version.")
   private boolean version;
 
-  @Option(
-      names = {"-h", "--help"},
-      description = "Print this help.")
+  @Option(names = {"-h", "--help"}, description = "Print this help.")
   private boolean help;
 
   private final InputStream in;
   private final Writer out;
   private final PrintWriter errors;
+  private final boolean onTerminal;
 
-  private Main(InputStream in, OutputStream out, OutputStream errors) {
+  private Main(InputStream in, OutputStream out, OutputStream errors, boolean onTerminal) {
     this.in = in;
     this.out = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
     this.errors = new PrintWriter(errors, true, StandardCharsets.UTF_8);
+    this.onTerminal = onTerminal;
   }
 
   public static void main(String[] arguments) {
-    System.exit(run(arguments, System.in, new FileOutputStream(FileDescriptor.out), System.err));
+    Console console = System.console();
+    System.exit(run(arguments, System.in, new FileOutputStream(FileDescriptor.out), System.err, console != null && console.isTerminal()));
   }
 
   /** Returns the exit status. */
-  static int run(String[] arguments, InputStream in, OutputStream out, OutputStream errors) {
-    Main main = new Main(in, out, errors);
+  static int run(String[] arguments, InputStream in, OutputStream out, OutputStream errors, boolean onTerminal) {
+    Main main = new Main(in, out, errors, onTerminal);
     try (Writer _ = main.out) {
-      return main.run(arguments);
+      main.run(arguments);
+      return 0;
     } catch (CommandLine.ParameterException e) {
-      return main.fail(e.getMessage() + "\nTry 'tarn --help'.");
+      return main.fail(TerminalText.escapeLines(e.getMessage() + "\nTry 'tarn --help'."));
     } catch (IOException e) {
       // A reader such as head that has seen enough is no failure.
-      return "Broken pipe".equals(e.getMessage())
-          ? 0
-          : main.fail("Cannot write the output: " + e.getMessage());
+      return "Broken pipe".equals(e.getMessage()) ? 0 : main.fail("Cannot write the output: " + e.getMessage());
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-      TarnException error = TarnException.from(e);
-      return main.fail("Error " + error.state().code() + ": " + error.getMessage());
+      return main.fail(TerminalText.error(e));
     }
   }
 
-  private int run(String[] arguments) throws IOException {
-    CommandLine parser =
-        new CommandLine(this)
-            .addSubcommand(new Demo())
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false);
-    boolean demo = parser.parseArgs(arguments).hasSubcommand();
+  private void run(String[] arguments) throws IOException {
+    Demo demo = new Demo();
+    CommandLine parser = new CommandLine(this).addSubcommand(demo).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    boolean isDemo = parser.parseArgs(arguments).hasSubcommand();
     if (help) {
       out.write(parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else if (version) {
       out.write("tarn " + Version.text() + "\n");
-    } else if (inputs.isEmpty() && !demo) {
-      return fail(parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else {
-      try (Engine engine = Engine.open()) {
-        ScriptRunner runner = new ScriptRunner(engine.newSession(), format, out);
-        for (Input input : inputs) {
-          runner.run(input.sql == null ? ScriptFiles.read(input.file, in) : input.sql);
+      EngineBuilder builder = Engine.builder();
+      settings.forEach(builder::setting);
+      // JLine is loaded only where a person is watching.
+      try (Engine engine = builder.open(); Display display = onTerminal ? TerminalDisplay.open() : new Display.Pipe(out)) {
+        Session session = engine.newSession();
+        List<String> views = LocationViews.create(session, locations);
+        ScriptRunner runner = new ScriptRunner(session, display, format, rows);
+        if (inputs.isEmpty() && !isDemo && display instanceof TerminalDisplay terminal) {
+          new Shell(engine, runner, terminal.terminal()).run(views);
+          return;
         }
-        if (demo) {
-          parser
-              .getSubcommands()
-              .values()
-              .iterator()
-              .next()
-              .<Demo>getCommand()
-              .run(runner, out, errors);
-        }
+        for (Input input : inputs.isEmpty() && !isDemo ? List.of(new Input()) : inputs) { runner.run(input.read(in)); }
+        if (isDemo) { demo.run(runner, display.out(), errors); }
       }
     }
-    return 0;
   }
 
   private int fail(String message) {
-    message.lines().map(TerminalText::escape).forEach(errors::println);
+    errors.println(message);
     return FAILED;
   }
 }

@@ -1,41 +1,77 @@
 package dev.tarn.cli;
-
-import dev.tarn.api.Command;
-import dev.tarn.api.Result;
-import dev.tarn.api.Session;
-import java.io.IOException;
 import java.io.Writer;
+import dev.tarn.api.TarnException;
+import dev.tarn.cli.print.TablePrinter;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.Session;
+import dev.tarn.api.Result;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import dev.tarn.cli.print.Format;
+import dev.tarn.cli.print.Display;
+import dev.tarn.api.Command;
 
 /** Runs statements in order, prints each result, and stops at the first error. */
-final class ScriptRunner {
+public final class ScriptRunner {
   private final Session session;
-  private final Format format;
-  private final Writer out;
+  private final Display display;
+  private Format format;
+  private int rows;
   private boolean printedResult;
+  private volatile @Nullable Command running;
+  private volatile boolean cancelled;
 
-  ScriptRunner(Session session, Format format, Writer out) {
+  ScriptRunner(Session session, Display display, Format format, int rows) {
     this.session = session;
+    this.display = display;
     this.format = format;
-    this.out = out;
+    this.rows = rows;
   }
 
-  void run(String sql) throws IOException {
+  public Session session() { return session; }
+
+  public void setFormat(Format other) { format = other; }
+
+  /** Sets how many rows a table on a terminal shows, where 0 is all. */
+  public void setRows(int most) { rows = most; }
+
+  public void run(String sql) throws IOException {
+    cancelled = false;
     for (Command command : session.parse(sql)) {
+      running = command;
+      if (cancelled) { throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled"); }
+      display.watch(command);
       try (Result result = command.execute()) {
         if (command.returnsRows()) {
-          print(result);
+          print(command, result, display.out());
+        } else {
+          display.changed(result.finish());
         }
+      } finally {
+        display.unwatch();
       }
     }
   }
 
-  private void print(Result result) throws IOException {
-    switch (format) {
-      case CSV -> CsvPrinter.print(result, out);
-      case TABLE -> {
-        out.write(printedResult ? "\n" : "");
-        new TablePrinter(result, out).print();
-      }
+  /** Writes out what a failed statement has printed. */
+public void flush() throws IOException { display.out().flush(); }
+
+/** Makes the script that runs now fail soon. Any thread may call it. */
+  public void cancel() {
+    cancelled = true;
+    Command command = running;
+    if (command != null) { command.cancel(); }
+  }
+
+  private void print(Command command, Result result, Writer out) throws IOException {
+    out.write(printedResult && format.isForReading() && !display.isTerminal() ? "\n" : "");
+    if (format == Format.TABLE && command.isExplain()) {
+      while (result.next()) { out.write(result.text(0) + "\n"); }
+    } else if (format == Format.TABLE) {
+      new TablePrinter(result, out).print(display.isTerminal() ? OptionalInt.of(display.width()) : OptionalInt.empty(), rows);
+    } else {
+      format.stream(result, out);
     }
     printedResult = true;
     out.flush();

@@ -1,4 +1,7 @@
 package dev.tarn.jdbc;
+import java.sql.Types;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.Command;
 
 import dev.tarn.api.SqlState;
 import java.sql.Array;
@@ -21,17 +24,23 @@ import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a connection that are fixed: each statement is its own transaction. */
+/**
+* The parts of a connection that need no session. Each statement is its own transaction. Tools still
+* turn auto-commit off to read, so that is allowed, and what could not be rolled back is refused.
+*/
 abstract class AutoCommitConnection extends SelfWrapper implements Connection {
-  @Override
-  public boolean getAutoCommit() {
-    return true;
-  }
+private final Properties clientInfo = new Properties();
+private volatile boolean autoCommit = true;
+private volatile boolean readOnly;
 
-  @Override
-  public void setAutoCommit(boolean autoCommit) throws SQLException {
-    SqlErrors.requireSupported(autoCommit, "Connection.setAutoCommit(false)");
-  }
+/** Refuses a statement that the connection's modes rule out. */
+final void checkAllowed(Command command) {
+if (readOnly && !command.isReadOnly()) { throw new TarnException(SqlState.READ_ONLY, "The connection is read-only"); }
+if (!autoCommit && !command.isReadOnly()) { throw new TarnException(SqlState.NOT_SUPPORTED, "Tarn has no transactions, so a statement that changes something needs auto-commit"); } }
+
+@Override public boolean getAutoCommit() { return autoCommit; }
+
+@Override public void setAutoCommit(boolean enabled) { autoCommit = enabled; }
 
   @Override
   public int getTransactionIsolation() {
@@ -40,8 +49,7 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    SqlErrors.requireSupported(level == TRANSACTION_NONE, "Connection.setTransactionIsolation");
-  }
+SqlErrors.requireSupported(level <= TRANSACTION_READ_COMMITTED, "Isolation beyond READ COMMITTED"); }
 
   @Override
   public int getHoldability() {
@@ -55,30 +63,9 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
 
   @Override
   public boolean isReadOnly() {
-    return false;
-  }
+    return readOnly; }
 
-  /** JDBC makes this a hint. */
-  @Override
-  public void setReadOnly(boolean readOnly) {}
-
-  @Override
-  public @Nullable String getCatalog() {
-    return null;
-  }
-
-  /** JDBC asks a driver with no catalogs to ignore this. */
-  @Override
-  public void setCatalog(String catalog) {}
-
-  @Override
-  public @Nullable String getSchema() {
-    return null;
-  }
-
-  /** JDBC asks a driver with no schemas to ignore this. */
-  @Override
-  public void setSchema(String schema) {}
+@Override public void setReadOnly(boolean enabled) { readOnly = enabled; }
 
   @Override
   public @Nullable SQLWarning getWarnings() {
@@ -105,28 +92,13 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
 
   @Override
   public Properties getClientInfo() {
-    return new Properties();
-  }
+    return (Properties) clientInfo.clone(); }
 
-  @Override
-  public @Nullable String getClientInfo(String name) {
-    return null;
-  }
+@Override public @Nullable String getClientInfo(String name) { return clientInfo.getProperty(name); }
 
-  @Override
-  public void setClientInfo(String name, String value) throws SQLClientInfoException {
-    throw noClientInfo();
-  }
+@Override public void setClientInfo(String name, @Nullable String value) { clientInfo.compute(name, (_, _) -> value); }
 
-  @Override
-  public void setClientInfo(Properties properties) throws SQLClientInfoException {
-    throw noClientInfo();
-  }
-
-  private static SQLClientInfoException noClientInfo() {
-    return new SQLClientInfoException(
-        "Connection.setClientInfo is not supported", SqlState.NOT_SUPPORTED.code(), Map.of());
-  }
+@Override public void setClientInfo(Properties properties) { clientInfo.clear(); clientInfo.putAll(properties); }
 
   @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
@@ -134,19 +106,9 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   }
 
   @Override
-  public void commit() throws SQLException {
-    throw SqlErrors.unsupported("Connection.commit");
-  }
+  public void commit() {}
 
-  @Override
-  public void rollback() throws SQLException {
-    throw SqlErrors.unsupported("Connection.rollback");
-  }
-
-  @Override
-  public DatabaseMetaData getMetaData() throws SQLException {
-    throw SqlErrors.unsupported("Connection.getMetaData");
-  }
+@Override public void rollback() {}
 
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
@@ -215,9 +177,7 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   }
 
   @Override
-  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    throw SqlErrors.unsupported("Connection.createArrayOf");
-  }
+  public Array createArrayOf(String typeName, Object[] elements) { return new TarnArray(typeName, Types.OTHER, elements.clone()); }
 
   @Override
   public Struct createStruct(String typeName, Object[] attributes) throws SQLException {

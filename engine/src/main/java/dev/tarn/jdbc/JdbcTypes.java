@@ -82,7 +82,7 @@ final class JdbcTypes {
     return switch (type) {
       case ScalarType scalar -> scalarToJdbc(scalar, value);
       case DecimalType _ -> value;
-      case ListType list -> new TarnArray(list.element(), (List<?>) value);
+      case ListType list -> TarnArray.of(list.element(), (List<?>) value);
       case StructType struct -> new TarnStruct(struct, (List<?>) value);
       case MapType map -> toMap(map, (List<?>) value);
     };

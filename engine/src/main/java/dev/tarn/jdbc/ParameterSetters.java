@@ -1,4 +1,5 @@
 package dev.tarn.jdbc;
+import java.sql.SQLType;
 
 import java.io.InputStream;
 import java.io.Reader;
@@ -127,17 +128,17 @@ abstract class ParameterSetters extends TarnStatement implements PreparedStateme
 
   @Override
   public void setDate(int parameter, Date value, Calendar calendar) throws SQLException {
-    setObject(parameter, LegacyTimes.toLocal(value, calendar));
+    setObject(parameter, LegacyTimes.toParameter(value, calendar));
   }
 
   @Override
   public void setTime(int parameter, Time value, Calendar calendar) throws SQLException {
-    setObject(parameter, LegacyTimes.toLocal(value, calendar));
+    setObject(parameter, LegacyTimes.toParameter(value, calendar));
   }
 
   @Override
   public void setTimestamp(int parameter, Timestamp value, Calendar calendar) throws SQLException {
-    setObject(parameter, LegacyTimes.toLocal(value, calendar));
+    setObject(parameter, LegacyTimes.toParameter(value, calendar));
   }
 
   @Override
@@ -182,9 +183,7 @@ abstract class ParameterSetters extends TarnStatement implements PreparedStateme
   }
 
   @Override
-  public ParameterMetaData getParameterMetaData() throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.getParameterMetaData");
-  }
+  public void setObject(int parameter, Object value, SQLType sqlType) throws SQLException { setObject(parameter, value); }
 
   @Override
   public void setRowId(int parameter, RowId value) throws SQLException {

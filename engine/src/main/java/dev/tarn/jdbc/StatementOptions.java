@@ -80,9 +80,7 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
   }
 
   @Override
-  public void setEscapeProcessing(boolean enable) throws SQLException {
-    SqlErrors.requireSupported(!enable, "Statement.setEscapeProcessing(true)");
-  }
+  public void setEscapeProcessing(boolean enable) {}
 
   @Override
   public int getFetchDirection() {

@@ -1,79 +1,54 @@
 package dev.tarn.jdbc;
-
-import dev.tarn.api.type.Type;
-import java.sql.Array;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
+import java.sql.ResultSet;
 import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.List;
+import java.util.Arrays;
 
+import java.sql.Array;
+import dev.tarn.api.type.Type;
 /** A list value. */
-record TarnArray(Type elementType, List<?> elements) implements Array {
-  @Override
-  public String getBaseTypeName() {
-    return elementType.toString();
+final class TarnArray implements Array {
+  private final String typeName;
+  private final int typeCode;
+  private final @Nullable Object[] elements;
+
+  TarnArray(String typeName, int typeCode, @Nullable Object[] elements) {
+    this.typeName = typeName;
+    this.typeCode = typeCode;
+    this.elements = elements;
   }
 
-  @Override
-  public int getBaseType() {
-    return JdbcTypes.describe(elementType).code();
+  /** A result's list, as an array of the class that {@code getObject} gives for the elements. */
+  static TarnArray of(Type elementType, List<?> values) {
+    JdbcTypes.Description element = JdbcTypes.describe(elementType);
+    var array = (@Nullable Object[]) java.lang.reflect.Array.newInstance(element.javaClass(), values.size());
+    for (int i = 0; i < array.length; i++) { array[i] = JdbcTypes.toJdbc(elementType, values.get(i)); }
+    return new TarnArray(elementType.toString(), element.code(), array);
   }
 
-  /** An array of the class that {@code getObject} gives for the elements. */
-  @Override
-  public Object getArray() {
-    Class<?> elementClass = JdbcTypes.describe(elementType).javaClass();
-    var array =
-        (@Nullable Object[]) java.lang.reflect.Array.newInstance(elementClass, elements.size());
-    for (int i = 0; i < array.length; i++) {
-      array[i] = JdbcTypes.toJdbc(elementType, elements.get(i));
-    }
-    return array;
-  }
+  @Override public String getBaseTypeName() { return typeName; }
 
-  @Override
-  public void free() {}
+  @Override public int getBaseType() { return typeCode; }
 
-  @Override
-  public String toString() {
-    return Arrays.deepToString((Object[]) getArray());
-  }
+  @Override public Object getArray() { return elements.clone(); }
 
-  @Override
-  public Object getArray(Map<String, Class<?>> types) throws SQLException {
-    throw SqlErrors.unsupported("Array.getArray with arguments");
-  }
+  @Override public void free() {}
 
-  @Override
-  public Object getArray(long index, int count) throws SQLException {
-    throw SqlErrors.unsupported("Array.getArray with arguments");
-  }
+  @Override public String toString() { return Arrays.deepToString(elements); }
 
-  @Override
-  public Object getArray(long index, int count, Map<String, Class<?>> types) throws SQLException {
-    throw SqlErrors.unsupported("Array.getArray with arguments");
-  }
+  @Override public Object getArray(Map<String, Class<?>> types) throws SQLException { throw SqlErrors.unsupported("Array.getArray with arguments"); }
 
-  @Override
-  public ResultSet getResultSet() throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
+  @Override public Object getArray(long index, int count) throws SQLException { throw SqlErrors.unsupported("Array.getArray with arguments"); }
 
-  @Override
-  public ResultSet getResultSet(Map<String, Class<?>> types) throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
+  @Override public Object getArray(long index, int count, Map<String, Class<?>> types) throws SQLException { throw SqlErrors.unsupported("Array.getArray with arguments"); }
 
-  @Override
-  public ResultSet getResultSet(long index, int count) throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
+  @Override public ResultSet getResultSet() throws SQLException { throw SqlErrors.unsupported("Array.getResultSet"); }
 
-  @Override
-  public ResultSet getResultSet(long index, int count, Map<String, Class<?>> types)
-      throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
+  @Override public ResultSet getResultSet(Map<String, Class<?>> types) throws SQLException { throw SqlErrors.unsupported("Array.getResultSet"); }
+
+  @Override public ResultSet getResultSet(long index, int count) throws SQLException { throw SqlErrors.unsupported("Array.getResultSet"); }
+
+  @Override public ResultSet getResultSet(long index, int count, Map<String, Class<?>> types) throws SQLException { throw SqlErrors.unsupported("Array.getResultSet"); }
 }

@@ -1,4 +1,10 @@
 package dev.tarn.jdbc;
+import dev.tarn.api.TarnException;
+import java.util.function.Supplier;
+import dev.tarn.engine.catalog.SchemaName;
+import java.util.Map;
+import java.sql.DatabaseMetaData;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.Engine;
@@ -12,16 +18,37 @@ import java.util.List;
 import java.util.concurrent.Executor;
 
 /** A session on an engine. */
-public final class TarnConnection extends AutoCommitConnection {
+final class TarnConnection extends AutoCommitConnection {
   private final Engine engine;
   private final Session session;
-  private volatile boolean closed;
+  private final String url;
+private final Runnable onClose;
+private final AtomicBoolean released = new AtomicBoolean();
+private volatile boolean closed;
 
-  /** Connects to an engine, which closes with this connection. */
-  public TarnConnection(Engine engine) {
-    this.engine = engine;
-    session = engine.newSession();
-  }
+TarnConnection(Engine engine, String url, Runnable onClose) { this.engine = engine; this.url = url; this.onClose = onClose; session = engine.newSession(); }
+
+String url() { return url; }
+
+@Override Map<Class<?>, Supplier<Object>> wrapped() { return Map.of(Engine.class, () -> engine, Session.class, () -> session); }
+
+/** A setting, as SHOW gives it. */
+String setting(String name) throws SQLException {
+return SqlErrors.call(() -> session.execute("SHOW " + name).stream(String.class).toList().getFirst()); }
+
+@Override public DatabaseMetaData getMetaData() throws SQLException { checkOpen(); return new TarnDatabaseMetaData(this); }
+
+@Override public String getCatalog() throws SQLException { return SchemaName.parse(setting("schema")).catalog(); }
+
+@Override public void setCatalog(String catalog) throws SQLException { if (!getCatalog().equals(catalog)) { use(quoted(catalog)); } }
+
+@Override public String getSchema() throws SQLException { return SchemaName.parse(setting("schema")).schema(); }
+
+@Override public void setSchema(String schema) throws SQLException { use(quoted(getCatalog()) + "." + quoted(schema)); }
+
+private void use(String name) throws SQLException { SqlErrors.call(() -> session.execute("USE " + name).finish()); }
+
+private static String quoted(String name) { return '"' + name.replace("\"", "\"\"") + '"'; }
 
   List<Command> parse(String sql) throws SQLException {
     return SqlErrors.call(() -> session.parse(sql));
@@ -83,8 +110,7 @@ public final class TarnConnection extends AutoCommitConnection {
 
   @Override
   public boolean isValid(int timeoutSeconds) {
-    return !closed;
-  }
+try { session.parse(""); return !closed; } catch (TarnException _) { return false; } }
 
   @Override
   public boolean isClosed() {
@@ -100,6 +126,6 @@ public final class TarnConnection extends AutoCommitConnection {
   @Override
   public void close() {
     closed = true;
-    engine.close();
+    session.close(); if (!released.getAndSet(true)) { onClose.run(); }
   }
 }

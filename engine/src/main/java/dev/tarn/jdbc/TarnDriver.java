@@ -1,31 +1,26 @@
 package dev.tarn.jdbc;
-
-import dev.tarn.api.Engine;
-import dev.tarn.api.EngineBuilder;
 import dev.tarn.engine.Version;
-import java.sql.Connection;
-import java.sql.Driver;
-import java.sql.DriverManager;
-import java.sql.DriverPropertyInfo;
-import java.sql.SQLException;
+import dev.tarn.api.TarnException;
+import java.util.stream.Stream;
+import dev.tarn.engine.settings.Setting;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.HashMap;
-import java.util.Map;
+import java.sql.SQLException;
 import java.util.Properties;
-import java.util.Set;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import java.sql.DriverPropertyInfo;
+import java.sql.DriverManager;
+import java.sql.Connection;
 
+import java.util.logging.Logger;
+import java.sql.Driver;
 /**
- * The driver for {@code jdbc:tarn:}. Each connection has an engine of its own, and its properties
- * are that engine's settings.
+ * The driver for {@code jdbc:tarn:[NAME][?PROPERTY=VALUE&...]}.
+ *
+ * <p>Connections with the same name share one engine, which closes with the last of them. A connection
+ * with no name has an engine of its own. A property is a setting, or {@code init} or {@code init_file}
+ * for a script that runs when the engine opens.
  */
 public final class TarnDriver implements Driver {
-  static final String URL = "jdbc:tarn:";
-
-  /** Tools pass these whether or not a database has accounts. */
-  private static final Set<String> CREDENTIALS = Set.of("user", "password");
-
   static {
     try {
       DriverManager.registerDriver(new TarnDriver());
@@ -34,55 +29,42 @@ public final class TarnDriver implements Driver {
     }
   }
 
-  @Override
-  public @Nullable Connection connect(String url, @Nullable Properties properties)
-      throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
-    if (!url.equals(URL)) {
-      throw SqlErrors.unsupported("Text after " + URL + " in the URL");
-    }
-    Map<String, String> settings = new HashMap<>();
-    if (properties != null) {
-      properties
-          .stringPropertyNames()
-          .forEach(name -> settings.put(name, properties.getProperty(name)));
-      properties.forEach((name, value) -> settings.put(name.toString(), value.toString()));
-      settings.keySet().removeAll(CREDENTIALS);
-    }
-    EngineBuilder builder = Engine.builder();
-    settings.forEach(builder::setting);
-    return SqlErrors.call(() -> new TarnConnection(builder.open()));
+  /** {@link DriverManager} calls this by itself. */
+  public TarnDriver() {}
+
+  @Override public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
+    if (!acceptsURL(url)) { return null; }
+    return SqlErrors.call(() -> {
+      Address address = Address.parse(url, properties);
+      SharedEngine shared = SharedEngine.acquire(address);
+      try {
+        return new TarnConnection(shared.engine(), address.toString(), shared::release);
+      } catch (TarnException failure) {
+        shared.release();
+        throw failure;
+      }
+    });
   }
 
-  @Override
-  public boolean acceptsURL(@Nullable String url) {
-    return url != null && url.startsWith(URL);
+  @Override public boolean acceptsURL(@Nullable String url) { return url != null && url.startsWith(Address.PREFIX); }
+
+  @Override public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
+    return Stream.concat(
+        Stream.of(property(Address.SCRIPT, "Statements that run when the engine opens"), property(Address.SCRIPT_FILE, "A file of such statements")),
+        Setting.list().stream().map(setting -> property(setting.name(), setting.description()))).toArray(DriverPropertyInfo[]::new);
   }
 
-  @Override
-  public DriverPropertyInfo[] getPropertyInfo(String url, Properties properties) {
-    return new DriverPropertyInfo[0];
+  private static DriverPropertyInfo property(String name, String description) {
+    DriverPropertyInfo property = new DriverPropertyInfo(name, null);
+    property.description = description;
+    return property;
   }
 
-  @Override
-  public int getMajorVersion() {
-    return Version.part(0);
-  }
+  @Override public int getMajorVersion() { return Version.part(0); }
 
-  @Override
-  public int getMinorVersion() {
-    return Version.part(1);
-  }
+  @Override public int getMinorVersion() { return Version.part(1); }
 
-  @Override
-  public boolean jdbcCompliant() {
-    return false;
-  }
+  @Override public boolean jdbcCompliant() { return false; }
 
-  @Override
-  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    throw SqlErrors.unsupported("Driver.getParentLogger");
-  }
+  @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw SqlErrors.unsupported("Driver.getParentLogger"); }
 }

@@ -1,4 +1,5 @@
 package dev.tarn.jdbc;
+import java.sql.ParameterMetaData;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.SqlState;
@@ -34,7 +35,7 @@ final class TarnPreparedStatement extends ParameterSetters {
 
   private static @Nullable Object fromJdbc(@Nullable Object value) throws SQLException {
     return switch (value) {
-      case java.util.Date time -> LegacyTimes.toLocal(time, null);
+      case java.util.Date time -> LegacyTimes.toParameter(time, null);
       case byte[] bytes -> bytes.clone();
       case Array array -> fromJdbc(array.getArray());
       case Object[] items -> {
@@ -93,7 +94,11 @@ final class TarnPreparedStatement extends ParameterSetters {
     addUpdate(() -> run(List.of(command), values, Expected.NO_ROWS));
   }
 
-  /** A parameter that is not set yet counts as NULL. */
+  @Override void checkTakesText() throws SQLException { throw SqlErrors.of(SqlState.WRONG_OBJECT_TYPE, "A prepared statement takes no other text"); }
+
+@Override public ParameterMetaData getParameterMetaData() throws SQLException { checkOpen(); return new TarnParameterMetaData(SqlErrors.call(command::parameterTypes)); }
+
+/** A parameter that is not set yet counts as NULL. */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();

@@ -1,4 +1,7 @@
 package dev.tarn.jdbc;
+import java.util.function.Supplier;
+import java.util.Map;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.TarnException;
@@ -197,7 +200,11 @@ final class TarnResultSet extends LabelledResultSet {
   }
 
   @Override
-  public boolean wasNull() {
+  Map<Class<?>, Supplier<Object>> wrapped() {
+return maxRows == Long.MAX_VALUE ? Map.of(ArrowReader.class, result::toArrow, Result.class, () -> result) : Map.of(); }
+
+@Override
+public boolean wasNull() {
     return wasNull;
   }
 

@@ -49,9 +49,12 @@ class TarnStatement extends StatementOptions {
     }
   }
 
-  private void run(String sql, Expected expected) throws SQLException {
+  /** Refuses new text on a prepared statement. */
+void checkTakesText() throws SQLException {}
+
+private void run(String sql, Expected expected) throws SQLException {
     checkOpen();
-    run(connection.parse(sql), List.of(), expected);
+    checkTakesText(); run(connection.parse(sql), List.of(), expected);
   }
 
   final void run(List<Command> commands, List<@Nullable Object> parameters, Expected expected)
@@ -68,7 +71,7 @@ class TarnStatement extends StatementOptions {
     }
     cancelled = false;
     updateCount = returnsRows ? -1 : 0;
-    try {
+    try { commands.forEach(connection::checkAllowed);
       for (Command command : commands) {
         running = command;
         if (cancelled) {

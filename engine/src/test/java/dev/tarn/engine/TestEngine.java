@@ -1,4 +1,5 @@
 package dev.tarn.engine;
+import dev.tarn.jdbc.TarnDataSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +8,6 @@ import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.exec.hash.Hashing;
-import dev.tarn.jdbc.TarnConnection;
 import dev.tarn.testkit.Answer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 public final class TestEngine implements AutoCloseable {
   private final MemoryPool pool = new MemoryPool(0, true);
   private final Engine engine;
-  private final TarnConnection connection;
+  private final Connection connection;
   private final Session session;
   private boolean colliding;
 
@@ -35,7 +35,7 @@ public final class TestEngine implements AutoCloseable {
     Map<String, String> all = new HashMap<>(Map.of("memory_limit", "1GB", "threads", "3"));
     all.putAll(settings);
     engine = new TarnEngine(all, pool);
-    connection = new TarnConnection(engine);
+    try { connection = new TarnDataSource(engine).getConnection(); } catch (SQLException e) { throw new IllegalStateException(e); }
     session = engine.newSession();
   }
 
@@ -87,7 +87,7 @@ public final class TestEngine implements AutoCloseable {
 
   @Override
   public void close() {
-    connection.close();
+    engine.close();
     if (colliding) {
       Hashing.forceCollisions(false);
     }

@@ -69,7 +69,7 @@ class JdbcTest {
       statement = own.createStatement();
       assertThat(firstRow("SHOW threads").getInt(1)).isEqualTo(5);
     }
-    assertFails("0A000", () -> DriverManager.getConnection("jdbc:tarn:file.db"));
+    assertFails("08001", () -> DriverManager.getConnection("jdbc:tarn:file.db"));
   }
 
   @Test

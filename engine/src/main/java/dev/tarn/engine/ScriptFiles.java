@@ -1,4 +1,4 @@
-package dev.tarn.cli;
+package dev.tarn.engine;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -14,21 +14,25 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads files of SQL: UTF-8, or UTF-16 with a byte order mark, as some Windows editors save. */
-final class ScriptFiles {
+public final class ScriptFiles {
   private static final int MAX_BYTES = 64 << 20;
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private ScriptFiles() {}
 
-  /** The text of a file, or for {@code -} of standard input. */
-  static String read(String file, InputStream standardInput) {
-    try (InputStream in = file.equals("-") ? standardInput : Files.newInputStream(Path.of(file))) {
+  public static String read(Path file) { return read(file.toString(), () -> Files.newInputStream(file)); }
+
+/** Opens the bytes of a script. */
+public interface Source { InputStream open() throws IOException; }
+
+/** The text of a script, which errors call {@code file}. All its lines end as on Unix. */
+public static String read(String file, Source source) {
+try (InputStream in = source.open()) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
         throw unreadable(SqlState.LIMIT_EXCEEDED, file, "a script may have 64 MiB at most");
       }
-      String text = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+      String text = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replace("\r\n", "\n"); return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
     } catch (NoSuchFileException _) {
       throw unreadable(SqlState.FILE_NOT_FOUND, file, "it does not exist");
     } catch (AccessDeniedException _) {

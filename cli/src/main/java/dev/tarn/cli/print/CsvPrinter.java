@@ -1,4 +1,4 @@
-package dev.tarn.cli;
+package dev.tarn.cli.print;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.type.Field;

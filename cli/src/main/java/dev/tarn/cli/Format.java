@@ -1,7 +1,0 @@
-package dev.tarn.cli;
-
-/** How results are printed. */
-enum Format {
-  TABLE,
-  CSV
-}

@@ -1,0 +1,32 @@
+package dev.tarn.cli;
+import dev.tarn.api.Session;
+import java.util.Locale;
+import java.util.List;
+import java.util.Arrays;
+import java.util.ArrayList;
+
+/** Opens the locations on the command line as views, each named after its file or folder. */
+final class LocationViews {
+  private LocationViews() {}
+
+  /** Returns the names of the views. */
+  static List<String> create(Session session, List<String> locations) {
+    List<String> names = new ArrayList<>();
+    for (String location : locations) {
+      String base = name(location);
+      String name = base;
+      for (int number = 2; names.contains(name); number++) { name = base + "_" + number; }
+      session.execute("CREATE VIEW \"%s\" AS SELECT * FROM '%s'".formatted(name, location.replace("'", "''"))).finish();
+      names.add(name);
+    }
+    return names;
+  }
+
+  /** The last part of the path that is no pattern, up to its first dot, as one word. */
+  static String name(String location) {
+    String path = location.contains("://") ? location.replaceFirst("(?s)\\?.*", "") : location;
+    String last = Arrays.stream(path.split("[/\\\\]")).filter(part -> part.matches("[^.*?\\[{][^*?\\[{]*")).reduce((_, later) -> later).orElse("data");
+    String word = last.replaceFirst("(?s)\\..*", "").replaceAll("[^\\p{L}\\p{N}_]+", "_").toLowerCase(Locale.ROOT);
+    return Character.isDigit(word.charAt(0)) ? "_" + word : word;
+  }
+}

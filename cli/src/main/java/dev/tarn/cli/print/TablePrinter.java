@@ -1,0 +1,143 @@
+package dev.tarn.cli.print;
+import java.io.Writer;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.Result;
+import java.util.OptionalInt;
+import java.util.Objects;
+import java.util.Locale;
+import java.util.List;
+import dev.tarn.api.type.Layout;
+import java.util.stream.IntStream;
+import java.util.function.IntFunction;
+import java.io.IOException;
+import dev.tarn.api.type.DecimalType;
+import java.util.stream.Collectors;
+import java.util.Arrays;
+import java.util.ArrayList;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
+/**
+ * Prints a result in aligned columns. It holds one page of rows at a time, and a later page may widen
+ * a column. On a screen, values are cut and columns left out until a row fits a line.
+ */
+public final class TablePrinter {
+  private static final int PAGE_ROWS = 10_000;
+  private static final int PAGE_CHARACTERS = 1 << 22;
+  private static final String SEPARATOR = " │ ";
+
+  /** One huge value does not pad all the other rows to its width. */
+  private static final int WIDEST_PADDING = 120;
+
+  /** Rather than cut text shorter than this, the last columns are left out. */
+  private static final int NARROWEST_CUT = 16;
+
+  private final Result result;
+  private final Writer out;
+  private final List<Field> columns;
+  private final int[] widest;
+  private int[] widths = {};
+  private long rows;
+
+  public TablePrinter(Result result, Writer out) {
+    this.result = result;
+    this.out = out;
+    columns = result.columns();
+    widest = new int[columns.size()];
+  }
+
+  /**
+   * Prints the result, and on a screen also how long it is.
+   *
+   * @param mostRows how many rows a screen shows, or 0 for all
+   */
+  public void print(OptionalInt screenWidth, int mostRows) throws IOException {
+    boolean onScreen = screenWidth.isPresent();
+    long limit = onScreen && mostRows > 0 ? mostRows : Long.MAX_VALUE;
+    String[] header = cells(column -> columns.get(column).name());
+    List<String[]> page = nextPage(limit);
+    // Counting comes before any output, so that the progress bar stays until the end.
+    long hidden = rows == limit ? countRest() : 0;
+    layOut(screenWidth);
+    printRow(header, onScreen);
+    out.write(Arrays.stream(widths).mapToObj("─"::repeat).collect(Collectors.joining("─┼─", "", "\n")));
+    for (; !page.isEmpty(); page = nextPage(limit)) {
+      if (!onScreen || widths.length == columns.size()) { layOut(screenWidth); }
+      for (String[] row : page) { printRow(row, onScreen); }
+    }
+    if (onScreen) { printFooter(rows + hidden + countRest()); }
+  }
+
+  private long countRest() {
+    long count = 0;
+    while (result.next()) { count++; }
+    return count;
+  }
+
+  private void printFooter(long total) throws IOException {
+    String shownRows = total > rows ? String.format(Locale.ROOT, "%,d of ", rows) : "";
+    String shownColumns = widths.length < columns.size() ? ", " + widths.length + " of " + columns.size() + " columns" : "";
+    out.write(String.format(Locale.ROOT, "(%s%,d %s%s, %.2f s)\n", shownRows, total, total == 1 ? "row" : "rows", shownColumns, result.progress().elapsed().toMillis() / 1e3));
+  }
+
+  private List<String[]> nextPage(long limit) {
+    List<String[]> page = new ArrayList<>();
+    long characters = 0;
+    while (rows < limit && page.size() < PAGE_ROWS && characters < PAGE_CHARACTERS && result.next()) {
+      String[] row = cells(column -> Objects.requireNonNullElse(result.text(column), "NULL"));
+      page.add(row);
+      rows++;
+      characters += Arrays.stream(row).mapToLong(String::length).sum();
+    }
+    return page;
+  }
+
+  private String[] cells(IntFunction<String> texts) {
+    String[] cells = new String[widest.length];
+    for (int column = 0; column < cells.length; column++) {
+      cells[column] = TerminalText.escape(texts.apply(column));
+      widest[column] = Math.max(TerminalText.width(cells[column]), widest[column]);
+    }
+    return cells;
+  }
+
+  private void layOut(OptionalInt screenWidth) {
+    if (screenWidth.isEmpty()) {
+      widths = Arrays.stream(widest).map(width -> Math.min(width, WIDEST_PADDING)).toArray();
+      return;
+    }
+    int line = screenWidth.getAsInt();
+    int count = Math.min(columns.size(), line);
+    while (count > 1 && !fits(cutTo(NARROWEST_CUT, count), line)) { count--; }
+    int cut = line;
+    while (cut > 1 && !fits(cutTo(cut, count), line)) { cut--; }
+    widths = cutTo(cut, count);
+  }
+
+  /** The widths of the first columns. A number is never cut, since it would read as another. */
+  private int[] cutTo(int most, int count) {
+    return IntStream.range(0, count).map(column -> isNumber(columns.get(column).type()) ? Math.min(widest[column], Math.max(most, 42)) : Math.min(widest[column], most)).toArray();
+  }
+
+  private static boolean fits(int[] widths, int line) {
+    return Arrays.stream(widths).sum() + SEPARATOR.length() * (widths.length - 1) <= line;
+  }
+
+  private void printRow(String[] cells, boolean cut) throws IOException {
+    for (int column = 0; column < widths.length; column++) {
+      boolean last = column == widths.length - 1;
+      String text = cut ? TerminalText.shorten(cells[column], widths[column]) : cells[column];
+      String padding = " ".repeat(Math.max(0, widths[column] - TerminalText.width(text)));
+      if (isNumber(columns.get(column).type())) {
+        out.append(padding).append(text);
+      } else {
+        out.append(text).append(last ? "" : padding);
+      }
+      out.write(last ? "\n" : SEPARATOR);
+    }
+  }
+
+  static boolean isNumber(Type type) {
+    return type instanceof DecimalType || type.layout() == Layout.DOUBLE || (type instanceof ScalarType scalar && scalar.isInteger());
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tarn.jdbc;
+import dev.tarn.api.SqlState;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLException;
+import java.io.PrintWriter;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.api.Engine;
+import java.sql.Connection;
+
+import java.util.logging.Logger;
+import javax.sql.DataSource;
+/** Connections that all share one engine, and so its tables and its memory budget. */
+public final class TarnDataSource extends SelfWrapper implements DataSource, AutoCloseable {
+  private String url = Address.PREFIX;
+  private String shownUrl = Address.PREFIX;
+  private @Nullable Engine engine;
+  private @Nullable SharedEngine opened;
+  private boolean closed;
+  private volatile @Nullable PrintWriter logWriter;
+  private volatile int loginTimeout;
+
+  /** A source that opens an engine for its first connection, and keeps it until {@link #close()}. */
+  public TarnDataSource() {}
+
+  /** A source on the application's engine, which it never closes. */
+  public TarnDataSource(Engine engine) { this.engine = engine; }
+
+  /** Says which engine to open, as {@link TarnDriver} describes. */
+  public synchronized void setUrl(String url) {
+    if (engine != null) { throw new IllegalStateException("The data source has its engine already"); }
+    this.url = url;
+  }
+
+  @Override public synchronized Connection getConnection() throws SQLException {
+    if (closed) { throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The data source is closed"); }
+    return SqlErrors.call(() -> new TarnConnection(engine(), shownUrl, () -> {}));
+  }
+
+  private Engine engine() {
+    if (engine == null) {
+      Address address = Address.parse(url, null);
+      shownUrl = address.toString();
+      opened = SharedEngine.acquire(address);
+      engine = opened.engine();
+    }
+    return engine;
+  }
+
+  /** Tarn has no accounts, so this ignores its arguments. */
+  @Override public Connection getConnection(String user, String password) throws SQLException { return getConnection(); }
+
+  @Override public @Nullable PrintWriter getLogWriter() { return logWriter; }
+
+  @Override public void setLogWriter(@Nullable PrintWriter writer) { logWriter = writer; }
+
+  @Override public int getLoginTimeout() { return loginTimeout; }
+
+  @Override public void setLoginTimeout(int seconds) { loginTimeout = seconds; }
+
+  @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw SqlErrors.unsupported("DataSource.getParentLogger"); }
+
+  /** Lets go of the engine that this source opened. */
+  @Override public synchronized void close() {
+    if (opened != null && !closed) { opened.release(); }
+    closed = true;
+  }
+}
