@@ -1,8 +1,8 @@
 package dev.tarn.cli;
-import dev.tarn.cli.print.TerminalText;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.cli.print.TerminalText;
 import dev.tarn.tpch.TpchData;
 import dev.tarn.tpch.TpchQueries;
 import java.io.IOException;

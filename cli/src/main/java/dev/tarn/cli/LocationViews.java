@@ -1,9 +1,10 @@
 package dev.tarn.cli;
+
 import dev.tarn.api.Session;
-import java.util.Locale;
-import java.util.List;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 
 /** Opens the locations on the command line as views, each named after its file or folder. */
 final class LocationViews {
@@ -15,8 +16,14 @@ final class LocationViews {
     for (String location : locations) {
       String base = name(location);
       String name = base;
-      for (int number = 2; names.contains(name); number++) { name = base + "_" + number; }
-      session.execute("CREATE VIEW \"%s\" AS SELECT * FROM '%s'".formatted(name, location.replace("'", "''"))).finish();
+      for (int number = 2; names.contains(name); number++) {
+        name = base + "_" + number;
+      }
+      session
+          .execute(
+              "CREATE VIEW \"%s\" AS SELECT * FROM '%s'"
+                  .formatted(name, location.replace("'", "''")))
+          .finish();
       names.add(name);
     }
     return names;
@@ -25,8 +32,15 @@ final class LocationViews {
   /** The last part of the path that is no pattern, up to its first dot, as one word. */
   static String name(String location) {
     String path = location.contains("://") ? location.replaceFirst("(?s)\\?.*", "") : location;
-    String last = Arrays.stream(path.split("[/\\\\]")).filter(part -> part.matches("[^.*?\\[{][^*?\\[{]*")).reduce((_, later) -> later).orElse("data");
-    String word = last.replaceFirst("(?s)\\..*", "").replaceAll("[^\\p{L}\\p{N}_]+", "_").toLowerCase(Locale.ROOT);
+    String last =
+        Arrays.stream(path.split("[/\\\\]"))
+            .filter(part -> part.matches("[^.*?\\[{][^*?\\[{]*"))
+            .reduce((_, later) -> later)
+            .orElse("data");
+    String word =
+        last.replaceFirst("(?s)\\..*", "")
+            .replaceAll("[^\\p{L}\\p{N}_]+", "_")
+            .toLowerCase(Locale.ROOT);
     return Character.isDigit(word.charAt(0)) ? "_" + word : word;
   }
 }

@@ -1,40 +1,44 @@
 package dev.tarn.cli;
-import java.io.Writer;
-import dev.tarn.engine.Version;
-import dev.tarn.cli.print.TerminalText;
-import dev.tarn.cli.shell.TerminalDisplay;
-import java.nio.charset.StandardCharsets;
-import dev.tarn.cli.shell.Shell;
-import dev.tarn.api.Session;
-import dev.tarn.engine.ScriptFiles;
-import java.io.PrintWriter;
-import java.nio.file.Path;
-import java.io.OutputStreamWriter;
-import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.InputStream;
-import java.io.IOException;
-import dev.tarn.cli.print.Format;
-import java.io.FileOutputStream;
-import java.io.FileDescriptor;
-import dev.tarn.api.EngineBuilder;
-import dev.tarn.api.Engine;
-import dev.tarn.cli.print.Display;
-import java.io.BufferedWriter;
-import java.util.ArrayList;
 
+import dev.tarn.api.Engine;
+import dev.tarn.api.EngineBuilder;
+import dev.tarn.api.Session;
+import dev.tarn.cli.print.Display;
+import dev.tarn.cli.print.Format;
+import dev.tarn.cli.print.TerminalText;
+import dev.tarn.cli.shell.Shell;
+import dev.tarn.cli.shell.TerminalDisplay;
+import dev.tarn.engine.ScriptFiles;
+import dev.tarn.engine.Version;
+import java.io.BufferedWriter;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.io.Console;
+
 /** Runs SQL from arguments, files or a prompt. Standard output gets results and nothing else. */
 @CommandLine.Command(
     name = "tarn",
-    description = {"Runs SQL on Parquet files and lakehouse tables.", "Without -c and -f, it prompts for SQL, or reads it from standard input."},
+    description = {
+      "Runs SQL on Parquet files and lakehouse tables.",
+      "Without -c and -f, it prompts for SQL, or reads it from standard input."
+    },
     customSynopsis = {"tarn [OPTION]... [LOCATION]... [-c SQL | -f FILE]...", "       tarn demo"},
     sortOptions = false)
 public final class Main {
@@ -42,37 +46,60 @@ public final class Main {
 
   /** One -c or -f. */
   private static final class Input {
-    @Option(names = "-c", paramLabel = "SQL", description = "Run statements that semicolons separate.")
+    @Option(
+        names = "-c",
+        paramLabel = "SQL",
+        description = "Run statements that semicolons separate.")
     private @Nullable String sql;
 
-    @Option(names = "-f", paramLabel = "FILE", description = "Run a file's statements; - is standard input.")
+    @Option(
+        names = "-f",
+        paramLabel = "FILE",
+        description = "Run a file's statements; - is standard input.")
     private String file = "-";
 
     String read(InputStream in) {
-      if (sql != null) { return sql; }
-      return file.equals("-") ? ScriptFiles.read("standard input", () -> in) : ScriptFiles.read(Path.of(file));
+      if (sql != null) {
+        return sql;
+      }
+      return file.equals("-")
+          ? ScriptFiles.read("standard input", () -> in)
+          : ScriptFiles.read(Path.of(file));
     }
   }
 
-  @Parameters(paramLabel = "LOCATION", description = "A Parquet file, folder or glob, or a table, to open as a view.")
+  @Parameters(
+      paramLabel = "LOCATION",
+      description = "A Parquet file, folder or glob, or a table, to open as a view.")
   private List<String> locations = new ArrayList<>();
 
   @ArgGroup(multiplicity = "0..*")
   private List<Input> inputs = new ArrayList<>();
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, json or markdown.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv, json or markdown.")
   private Format format = Format.TABLE;
 
-  @Option(names = "--rows", paramLabel = "N", description = "The rows that a table on a terminal shows: 40, or 0 for all.")
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "The rows that a table on a terminal shows: 40, or 0 for all.")
   private int rows = 40;
 
-  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Start with a setting, such as memory_limit=2GB.")
+  @Option(
+      names = "--set",
+      paramLabel = "NAME=VALUE",
+      description = "Start with a setting, such as memory_limit=2GB.")
   private Map<String, String> settings = new LinkedHashMap<>();
 
   @Option(names = "--version", description = "Print the version.")
   private boolean version;
 
-  @Option(names = {"-h", "--help"}, description = "Print this help.")
+  @Option(
+      names = {"-h", "--help"},
+      description = "Print this help.")
   private boolean help;
 
   private final InputStream in;
@@ -87,13 +114,25 @@ public final class Main {
     this.onTerminal = onTerminal;
   }
 
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 returns null again where there is no terminal.
   public static void main(String[] arguments) {
     Console console = System.console();
-    System.exit(run(arguments, System.in, new FileOutputStream(FileDescriptor.out), System.err, console != null && console.isTerminal()));
+    System.exit(
+        run(
+            arguments,
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            System.err,
+            console != null && console.isTerminal()));
   }
 
   /** Returns the exit status. */
-  static int run(String[] arguments, InputStream in, OutputStream out, OutputStream errors, boolean onTerminal) {
+  static int run(
+      String[] arguments,
+      InputStream in,
+      OutputStream out,
+      OutputStream errors,
+      boolean onTerminal) {
     Main main = new Main(in, out, errors, onTerminal);
     try (Writer _ = main.out) {
       main.run(arguments);
@@ -102,7 +141,9 @@ public final class Main {
       return main.fail(TerminalText.escapeLines(e.getMessage() + "\nTry 'tarn --help'."));
     } catch (IOException e) {
       // A reader such as head that has seen enough is no failure.
-      return "Broken pipe".equals(e.getMessage()) ? 0 : main.fail("Cannot write the output: " + e.getMessage());
+      return "Broken pipe".equals(e.getMessage())
+          ? 0
+          : main.fail("Cannot write the output: " + e.getMessage());
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       return main.fail(TerminalText.error(e));
     }
@@ -110,7 +151,11 @@ public final class Main {
 
   private void run(String[] arguments) throws IOException {
     Demo demo = new Demo();
-    CommandLine parser = new CommandLine(this).addSubcommand(demo).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    CommandLine parser =
+        new CommandLine(this)
+            .addSubcommand(demo)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false);
     boolean isDemo = parser.parseArgs(arguments).hasSubcommand();
     if (help) {
       out.write(parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
@@ -120,7 +165,8 @@ public final class Main {
       EngineBuilder builder = Engine.builder();
       settings.forEach(builder::setting);
       // JLine is loaded only where a person is watching.
-      try (Engine engine = builder.open(); Display display = onTerminal ? TerminalDisplay.open() : new Display.Pipe(out)) {
+      try (Engine engine = builder.open();
+          Display display = onTerminal ? TerminalDisplay.open() : new Display.Pipe(out)) {
         Session session = engine.newSession();
         List<String> views = LocationViews.create(session, locations);
         ScriptRunner runner = new ScriptRunner(session, display, format, rows);
@@ -128,8 +174,12 @@ public final class Main {
           new Shell(engine, runner, terminal.terminal()).run(views);
           return;
         }
-        for (Input input : inputs.isEmpty() && !isDemo ? List.of(new Input()) : inputs) { runner.run(input.read(in)); }
-        if (isDemo) { demo.run(runner, display.out(), errors); }
+        for (Input input : inputs.isEmpty() && !isDemo ? List.of(new Input()) : inputs) {
+          runner.run(input.read(in));
+        }
+        if (isDemo) {
+          demo.run(runner, display.out(), errors);
+        }
       }
     }
   }

@@ -1,16 +1,17 @@
 package dev.tarn.cli;
-import java.io.Writer;
-import dev.tarn.api.TarnException;
-import dev.tarn.cli.print.TablePrinter;
-import dev.tarn.api.SqlState;
-import dev.tarn.api.Session;
+
+import dev.tarn.api.Command;
 import dev.tarn.api.Result;
+import dev.tarn.api.Session;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.cli.print.Display;
+import dev.tarn.cli.print.Format;
+import dev.tarn.cli.print.TablePrinter;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.tarn.cli.print.Format;
-import dev.tarn.cli.print.Display;
-import dev.tarn.api.Command;
 
 /** Runs statements in order, prints each result, and stops at the first error. */
 public final class ScriptRunner {
@@ -29,18 +30,26 @@ public final class ScriptRunner {
     this.rows = rows;
   }
 
-  public Session session() { return session; }
+  public Session session() {
+    return session;
+  }
 
-  public void setFormat(Format other) { format = other; }
+  public void setFormat(Format other) {
+    format = other;
+  }
 
   /** Sets how many rows a table on a terminal shows, where 0 is all. */
-  public void setRows(int most) { rows = most; }
+  public void setRows(int most) {
+    rows = most;
+  }
 
   public void run(String sql) throws IOException {
     cancelled = false;
     for (Command command : session.parse(sql)) {
       running = command;
-      if (cancelled) { throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled"); }
+      if (cancelled) {
+        throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
+      }
       display.watch(command);
       try (Result result = command.execute()) {
         if (command.returnsRows()) {
@@ -55,21 +64,29 @@ public final class ScriptRunner {
   }
 
   /** Writes out what a failed statement has printed. */
-public void flush() throws IOException { display.out().flush(); }
+  public void flush() throws IOException {
+    display.out().flush();
+  }
 
-/** Makes the script that runs now fail soon. Any thread may call it. */
+  /** Makes the script that runs now fail soon. Any thread may call it. */
   public void cancel() {
     cancelled = true;
     Command command = running;
-    if (command != null) { command.cancel(); }
+    if (command != null) {
+      command.cancel();
+    }
   }
 
   private void print(Command command, Result result, Writer out) throws IOException {
     out.write(printedResult && format.isForReading() && !display.isTerminal() ? "\n" : "");
     if (format == Format.TABLE && command.isExplain()) {
-      while (result.next()) { out.write(result.text(0) + "\n"); }
+      while (result.next()) {
+        out.write(result.text(0) + "\n");
+      }
     } else if (format == Format.TABLE) {
-      new TablePrinter(result, out).print(display.isTerminal() ? OptionalInt.of(display.width()) : OptionalInt.empty(), rows);
+      new TablePrinter(result, out)
+          .print(
+              display.isTerminal() ? OptionalInt.of(display.width()) : OptionalInt.empty(), rows);
     } else {
       format.stream(result, out);
     }

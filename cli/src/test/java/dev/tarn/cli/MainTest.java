@@ -1,5 +1,4 @@
 package dev.tarn.cli;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,29 +58,61 @@ class MainTest {
         .isEqualTo("a,\"b,c\",d,e\n,\"\",\"x\"\"y\",\"l\n\"\n");
   }
 
-  @Test void jsonKeepsTypesAndEveryColumn() {
-assertThat(Outcome.withInput("SELECT i, 0.1::REAL AS i, 1.50 AS d, {'t': [TIMESTAMP '2020-01-01', NULL]} AS s, 'nan'::DOUBLE AS n FROM range(2) t(i); FROM range(0)", "--format", "json").out())
-.isEqualTo("""
+  @Test
+  void jsonKeepsTypesAndEveryColumn() {
+    assertThat(
+            Outcome.withInput(
+                    "SELECT i, 0.1::REAL AS i, 1.50 AS d, {'t': [TIMESTAMP '2020-01-01', NULL]} AS s, 'nan'::DOUBLE AS n FROM range(2) t(i); FROM range(0)",
+                    "--format",
+                    "json")
+                .out())
+        .isEqualTo(
+"""
 [{"i":0,"i_2":0.1,"d":1.50,"s":{"t":["2020-01-01T00:00:00",null]},"n":"NaN"},
  {"i":1,"i_2":0.1,"d":1.50,"s":{"t":["2020-01-01T00:00:00",null]},"n":"NaN"}]
 []
-"""); }
+""");
+  }
 
-@Test void markdownKeepsTextAsText() {
-assertThat(Outcome.of("--format", "markdown", "-c", "SELECT 1 AS a_b, '_x|<b>' || chr(10) AS c").out())
-.isEqualTo("| a_b | c |\n| ---: | --- |\n| 1 | \\_x\\|\\<b\\><br> |\n"); }
+  @Test
+  void markdownKeepsTextAsText() {
+    assertThat(
+            Outcome.of("--format", "markdown", "-c", "SELECT 1 AS a_b, '_x|<b>' || chr(10) AS c")
+                .out())
+        .isEqualTo("| a_b | c |\n| ---: | --- |\n| 1 | \\_x\\|\\<b\\><br> |\n");
+  }
 
-@Test void namesAViewAfterItsLocation() {
-assertThat(Stream.of("a/Orders.snappy.parquet", "lake/my table/", "logs/*/p?.parquet", "2024.parquet", "https://h/t.parquet?sig=1", ".").map(LocationViews::name))
-.containsExactly("orders", "my_table", "logs", "_2024", "t", "data"); }
+  @Test
+  void namesAViewAfterItsLocation() {
+    assertThat(
+            Stream.of(
+                    "a/Orders.snappy.parquet",
+                    "lake/my table/",
+                    "logs/*/p?.parquet",
+                    "2024.parquet",
+                    "https://h/t.parquet?sig=1",
+                    ".")
+                .map(LocationViews::name))
+        .containsExactly("orders", "my_table", "logs", "_2024", "t", "data");
+  }
 
-@Test void aClosedPipeEndsQuietly() throws Exception {
-Process process = new ProcessBuilder(Outcome.JAVA, "-cp", System.getProperty("java.class.path"), Main.class.getName(), "-c", "FROM range(1000000000000)").start();
-process.getInputStream().close();
-assertThat(process.getErrorStream()).isEmpty();
-assertThat(process.waitFor()).isZero(); }
+  @Test
+  void aClosedPipeEndsQuietly() throws Exception {
+    Process process =
+        new ProcessBuilder(
+                Outcome.JAVA,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "-c",
+                "FROM range(1000000000000)")
+            .start();
+    process.getInputStream().close();
+    assertThat(process.getErrorStream()).isEmpty();
+    assertThat(process.waitFor()).isZero();
+  }
 
-@Test
+  @Test
   void printsEveryRowOfALongResult() {
     assertThat(Outcome.of("-c", "SELECT * FROM range(25000)").out().lines())
         .hasSize(25_002)

@@ -24,7 +24,11 @@ record Outcome(int status, String out, String errors) {
         Main.run(
             arguments,
             new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
-            out, errors, false); return new Outcome(status, out.toString(StandardCharsets.UTF_8), errors.toString(StandardCharsets.UTF_8));
+            out,
+            errors,
+            false);
+    return new Outcome(
+        status, out.toString(StandardCharsets.UTF_8), errors.toString(StandardCharsets.UTF_8));
   }
 
   /** Runs a process, whose error output passes through a file in {@code scratch}. */

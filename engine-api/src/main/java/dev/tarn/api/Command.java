@@ -20,9 +20,9 @@ public interface Command {
   List<Type> parameterTypes();
 
   /** Whether the statement changes nothing but settings. */
-boolean isReadOnly();
+  boolean isReadOnly();
 
-/** Whether this is EXPLAIN, whose one column holds the parts of a text. */
+  /** Whether this is EXPLAIN, whose one column holds the parts of a text. */
   boolean isExplain();
 
   /** Whether the result has columns, as those of a query, EXPLAIN or SHOW do. */

@@ -1,9 +1,10 @@
 package dev.tarn.engine;
-import java.time.LocalDateTime;
+
 import java.time.Instant;
+import java.time.LocalDateTime;
 
 /**
- * A parameter that is a TIMESTAMP, unless its place calls for a TIMESTAMPTZ. JDBC's {@code Timestamp}
- * stands for both, in a zone that need not be the session's.
+ * A parameter that is a TIMESTAMP, unless its place calls for a TIMESTAMPTZ. JDBC's {@code
+ * Timestamp} stands for both, in a zone that need not be the session's.
  */
 public record ClockReading(LocalDateTime local, Instant instant) {}

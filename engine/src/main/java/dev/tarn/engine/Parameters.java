@@ -80,8 +80,11 @@ final class Parameters {
       case LocalTime time -> time(time, ScalarType.TIME, ScalarType.TIME_NS);
       case LocalDateTime time -> time(time, ScalarType.TIMESTAMP, ScalarType.TIMESTAMP_NS);
       case Instant time -> time(time, ScalarType.TIMESTAMPTZ, ScalarType.TIMESTAMPTZ_NS);
-      case ClockReading time -> { Parameter local = typed(time.local()); yield new Parameter(local.type(), local.value(), typed(time.instant())); }
-case OffsetDateTime time -> typed(time.toInstant());
+      case ClockReading time -> {
+        Parameter local = typed(time.local());
+        yield new Parameter(local.type(), local.value(), typed(time.instant()));
+      }
+      case OffsetDateTime time -> typed(time.toInstant());
       case ZonedDateTime time -> typed(time.toInstant());
       case List<?> items -> list(typed(items));
       default -> throw TarnException.unsupported("A parameter of " + value.getClass());

@@ -20,19 +20,29 @@ public final class ScriptFiles {
 
   private ScriptFiles() {}
 
-  public static String read(Path file) { return read(file.toString(), () -> Files.newInputStream(file)); }
+  public static String read(Path file) {
+    return read(file.toString(), () -> Files.newInputStream(file));
+  }
 
-/** Opens the bytes of a script. */
-public interface Source { InputStream open() throws IOException; }
+  /** Opens the bytes of a script. */
+  public interface Source {
+    InputStream open() throws IOException;
+  }
 
-/** The text of a script, which errors call {@code file}. All its lines end as on Unix. */
-public static String read(String file, Source source) {
-try (InputStream in = source.open()) {
+  /** The text of a script, which errors call {@code file}. All its lines end as on Unix. */
+  public static String read(String file, Source source) {
+    try (InputStream in = source.open()) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
         throw unreadable(SqlState.LIMIT_EXCEEDED, file, "a script may have 64 MiB at most");
       }
-      String text = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replace("\r\n", "\n"); return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+      String text =
+          charset(bytes)
+              .newDecoder()
+              .decode(ByteBuffer.wrap(bytes))
+              .toString()
+              .replace("\r\n", "\n");
+      return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
     } catch (NoSuchFileException _) {
       throw unreadable(SqlState.FILE_NOT_FOUND, file, "it does not exist");
     } catch (AccessDeniedException _) {

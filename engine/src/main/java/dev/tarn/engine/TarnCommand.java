@@ -48,10 +48,14 @@ final class TarnCommand implements Command {
 
   @Override
   public boolean isReadOnly() {
-return statement instanceof Statement.Query || statement instanceof Statement.SetSetting || statement instanceof Statement.Manage(CatalogCommand.Use _) || !Reports.columns(statement).isEmpty(); }
+    return statement instanceof Statement.Query
+        || statement instanceof Statement.SetSetting
+        || statement instanceof Statement.Manage(CatalogCommand.Use _)
+        || !Reports.columns(statement).isEmpty();
+  }
 
-@Override
-public boolean isExplain() {
+  @Override
+  public boolean isExplain() {
     return statement instanceof Statement.Explain;
   }
 

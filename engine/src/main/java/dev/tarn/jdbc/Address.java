@@ -1,21 +1,22 @@
 package dev.tarn.jdbc;
-import java.net.URLDecoder;
-import dev.tarn.api.TarnException;
-import java.nio.charset.StandardCharsets;
-import dev.tarn.api.SqlState;
-import java.util.Set;
-import dev.tarn.engine.ScriptFiles;
-import java.util.Properties;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.tarn.api.EngineBuilder;
+
 import dev.tarn.api.Engine;
+import dev.tarn.api.EngineBuilder;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.ScriptFiles;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a URL and its properties ask for.
@@ -36,7 +37,9 @@ record Address(String name, Map<String, String> properties) {
   /** No error repeats the URL, whose script may hold credentials. */
   static Address parse(String url, @Nullable Properties given) {
     Matcher parts = URL.matcher(url);
-    if (!parts.matches()) { throw malformed(); }
+    if (!parts.matches()) {
+      throw malformed();
+    }
     Map<String, String> properties = new LinkedHashMap<>();
     if (given != null) {
       given.stringPropertyNames().forEach(name -> properties.put(name, given.getProperty(name)));
@@ -64,19 +67,31 @@ record Address(String name, Map<String, String> properties) {
   }
 
   private static TarnException malformed() {
-    return new TarnException(SqlState.UNREACHABLE, "The URL must be " + PREFIX + "[NAME][?PROPERTY=VALUE&...], with %25 for a % and %26 for an & in a value");
+    return new TarnException(
+        SqlState.UNREACHABLE,
+        "The URL must be "
+            + PREFIX
+            + "[NAME][?PROPERTY=VALUE&...], with %25 for a % and %26 for an & in a value");
   }
 
   Engine open() {
     EngineBuilder builder = Engine.builder();
-    properties.forEach((property, value) -> {
-      if (!property.equals(SCRIPT) && !property.equals(SCRIPT_FILE)) { builder.setting(property, value); }
-    });
-    Optional.ofNullable(properties.get(SCRIPT_FILE)).map(file -> ScriptFiles.read(Path.of(file))).ifPresent(builder::script);
+    properties.forEach(
+        (property, value) -> {
+          if (!property.equals(SCRIPT) && !property.equals(SCRIPT_FILE)) {
+            builder.setting(property, value);
+          }
+        });
+    Optional.ofNullable(properties.get(SCRIPT_FILE))
+        .map(file -> ScriptFiles.read(Path.of(file)))
+        .ifPresent(builder::script);
     Optional.ofNullable(properties.get(SCRIPT)).ifPresent(builder::script);
     return builder.open();
   }
 
   /** The URL without its properties. */
-  @Override public String toString() { return PREFIX + name; }
+  @Override
+  public String toString() {
+    return PREFIX + name;
+  }
 }

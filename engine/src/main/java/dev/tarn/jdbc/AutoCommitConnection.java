@@ -1,46 +1,58 @@
 package dev.tarn.jdbc;
-import java.sql.Types;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.Command;
 
+import dev.tarn.api.Command;
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Struct;
+import java.sql.Types;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
-* The parts of a connection that need no session. Each statement is its own transaction. Tools still
-* turn auto-commit off to read, so that is allowed, and what could not be rolled back is refused.
-*/
+ * The parts of a connection that need no session. Each statement is its own transaction. Tools
+ * still turn auto-commit off to read, so that is allowed, and what could not be rolled back is
+ * refused.
+ */
 abstract class AutoCommitConnection extends SelfWrapper implements Connection {
-private final Properties clientInfo = new Properties();
-private volatile boolean autoCommit = true;
-private volatile boolean readOnly;
+  private final Properties clientInfo = new Properties();
+  private volatile boolean autoCommit = true;
+  private volatile boolean readOnly;
 
-/** Refuses a statement that the connection's modes rule out. */
-final void checkAllowed(Command command) {
-if (readOnly && !command.isReadOnly()) { throw new TarnException(SqlState.READ_ONLY, "The connection is read-only"); }
-if (!autoCommit && !command.isReadOnly()) { throw new TarnException(SqlState.NOT_SUPPORTED, "Tarn has no transactions, so a statement that changes something needs auto-commit"); } }
+  /** Refuses a statement that the connection's modes rule out. */
+  final void checkAllowed(Command command) {
+    if (readOnly && !command.isReadOnly()) {
+      throw new TarnException(SqlState.READ_ONLY, "The connection is read-only");
+    }
+    if (!autoCommit && !command.isReadOnly()) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "Tarn has no transactions, so a statement that changes something needs auto-commit");
+    }
+  }
 
-@Override public boolean getAutoCommit() { return autoCommit; }
+  @Override
+  public boolean getAutoCommit() {
+    return autoCommit;
+  }
 
-@Override public void setAutoCommit(boolean enabled) { autoCommit = enabled; }
+  @Override
+  public void setAutoCommit(boolean enabled) {
+    autoCommit = enabled;
+  }
 
   @Override
   public int getTransactionIsolation() {
@@ -49,7 +61,9 @@ if (!autoCommit && !command.isReadOnly()) { throw new TarnException(SqlState.NOT
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-SqlErrors.requireSupported(level <= TRANSACTION_READ_COMMITTED, "Isolation beyond READ COMMITTED"); }
+    SqlErrors.requireSupported(
+        level <= TRANSACTION_READ_COMMITTED, "Isolation beyond READ COMMITTED");
+  }
 
   @Override
   public int getHoldability() {
@@ -63,9 +77,13 @@ SqlErrors.requireSupported(level <= TRANSACTION_READ_COMMITTED, "Isolation beyon
 
   @Override
   public boolean isReadOnly() {
-    return readOnly; }
+    return readOnly;
+  }
 
-@Override public void setReadOnly(boolean enabled) { readOnly = enabled; }
+  @Override
+  public void setReadOnly(boolean enabled) {
+    readOnly = enabled;
+  }
 
   @Override
   public @Nullable SQLWarning getWarnings() {
@@ -92,13 +110,24 @@ SqlErrors.requireSupported(level <= TRANSACTION_READ_COMMITTED, "Isolation beyon
 
   @Override
   public Properties getClientInfo() {
-    return (Properties) clientInfo.clone(); }
+    return (Properties) clientInfo.clone();
+  }
 
-@Override public @Nullable String getClientInfo(String name) { return clientInfo.getProperty(name); }
+  @Override
+  public @Nullable String getClientInfo(String name) {
+    return clientInfo.getProperty(name);
+  }
 
-@Override public void setClientInfo(String name, @Nullable String value) { clientInfo.compute(name, (_, _) -> value); }
+  @Override
+  public void setClientInfo(String name, @Nullable String value) {
+    clientInfo.compute(name, (_, _) -> value);
+  }
 
-@Override public void setClientInfo(Properties properties) { clientInfo.clear(); clientInfo.putAll(properties); }
+  @Override
+  public void setClientInfo(Properties properties) {
+    clientInfo.clear();
+    clientInfo.putAll(properties);
+  }
 
   @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
@@ -108,7 +137,8 @@ SqlErrors.requireSupported(level <= TRANSACTION_READ_COMMITTED, "Isolation beyon
   @Override
   public void commit() {}
 
-@Override public void rollback() {}
+  @Override
+  public void rollback() {}
 
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
@@ -177,7 +207,9 @@ SqlErrors.requireSupported(level <= TRANSACTION_READ_COMMITTED, "Isolation beyon
   }
 
   @Override
-  public Array createArrayOf(String typeName, Object[] elements) { return new TarnArray(typeName, Types.OTHER, elements.clone()); }
+  public Array createArrayOf(String typeName, Object[] elements) {
+    return new TarnArray(typeName, Types.OTHER, elements.clone());
+  }
 
   @Override
   public Struct createStruct(String typeName, Object[] attributes) throws SQLException {

@@ -85,8 +85,13 @@ final class Conversions {
   }
 
   private static Object toLegacy(Object value, Class<?> target, @Nullable Calendar calendar) {
-    if (value instanceof OffsetDateTime point && target == Timestamp.class) { return Timestamp.from(point.toInstant()); }
-LocalDateTime local = value instanceof OffsetDateTime point ? point.atZoneSameInstant(LegacyTimes.zone(calendar).toZoneId()).toLocalDateTime() : dateTime(value);
+    if (value instanceof OffsetDateTime point && target == Timestamp.class) {
+      return Timestamp.from(point.toInstant());
+    }
+    LocalDateTime local =
+        value instanceof OffsetDateTime point
+            ? point.atZoneSameInstant(LegacyTimes.zone(calendar).toZoneId()).toLocalDateTime()
+            : dateTime(value);
     if (target == Date.class) {
       return LegacyTimes.toDate(local.toLocalDate(), calendar);
     }

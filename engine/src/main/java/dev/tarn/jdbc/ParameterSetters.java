@@ -1,5 +1,4 @@
 package dev.tarn.jdbc;
-import java.sql.SQLType;
 
 import java.io.InputStream;
 import java.io.Reader;
@@ -10,11 +9,11 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.NClob;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
 import java.sql.SQLException;
+import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -183,7 +182,9 @@ abstract class ParameterSetters extends TarnStatement implements PreparedStateme
   }
 
   @Override
-  public void setObject(int parameter, Object value, SQLType sqlType) throws SQLException { setObject(parameter, value); }
+  public void setObject(int parameter, Object value, SQLType sqlType) throws SQLException {
+    setObject(parameter, value);
+  }
 
   @Override
   public void setRowId(int parameter, RowId value) throws SQLException {

@@ -1,12 +1,15 @@
 package dev.tarn.jdbc;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.SqlState;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.HashMap;
-import dev.tarn.api.Engine;
 
-/** An engine that is open while it has users. One with a name is found by all who ask for that name. */
+import dev.tarn.api.Engine;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An engine that is open while it has users. One with a name is found by all who ask for that name.
+ */
 final class SharedEngine {
   private static final Map<String, SharedEngine> BY_NAME = new HashMap<>();
 
@@ -17,15 +20,25 @@ final class SharedEngine {
 
   private @Nullable Engine engine;
 
-  private SharedEngine(Address address) { this.address = address; }
+  private SharedEngine(Address address) {
+    this.address = address;
+  }
 
   /** Makes the caller a user, who must call {@link #release} once. */
   static SharedEngine acquire(Address address) {
     SharedEngine shared;
     synchronized (BY_NAME) {
-      shared = address.name().isEmpty() ? new SharedEngine(address) : BY_NAME.computeIfAbsent(address.name(), _ -> new SharedEngine(address));
-      if (!address.properties().isEmpty() && !address.properties().equals(shared.address.properties())) {
-        throw new TarnException(SqlState.UNREACHABLE, "The engine \"" + address.name() + "\" is open with other properties: give the same ones, or none");
+      shared =
+          address.name().isEmpty()
+              ? new SharedEngine(address)
+              : BY_NAME.computeIfAbsent(address.name(), _ -> new SharedEngine(address));
+      if (!address.properties().isEmpty()
+          && !address.properties().equals(shared.address.properties())) {
+        throw new TarnException(
+            SqlState.UNREACHABLE,
+            "The engine \""
+                + address.name()
+                + "\" is open with other properties: give the same ones, or none");
       }
       shared.users++;
     }
@@ -40,17 +53,23 @@ final class SharedEngine {
 
   /** The first user opens it. A slow start-up script holds up only the users of this one. */
   synchronized Engine engine() {
-    if (engine == null) { engine = address.open(); }
+    if (engine == null) {
+      engine = address.open();
+    }
     return engine;
   }
 
   void release() {
     synchronized (BY_NAME) {
-      if (--users > 0) { return; }
+      if (--users > 0) {
+        return;
+      }
       BY_NAME.remove(address.name(), this);
     }
     synchronized (this) {
-      if (engine != null) { engine.close(); }
+      if (engine != null) {
+        engine.close();
+      }
     }
   }
 }

@@ -1,54 +1,88 @@
 package dev.tarn.jdbc;
-import dev.tarn.api.TarnException;
-import java.util.function.Supplier;
-import dev.tarn.engine.catalog.SchemaName;
-import java.util.Map;
-import java.sql.DatabaseMetaData;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.Engine;
 import dev.tarn.api.Session;
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.catalog.SchemaName;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** A session on an engine. */
 final class TarnConnection extends AutoCommitConnection {
   private final Engine engine;
   private final Session session;
   private final String url;
-private final Runnable onClose;
-private final AtomicBoolean released = new AtomicBoolean();
-private volatile boolean closed;
+  private final Runnable onClose;
+  private final AtomicBoolean released = new AtomicBoolean();
+  private volatile boolean closed;
 
-TarnConnection(Engine engine, String url, Runnable onClose) { this.engine = engine; this.url = url; this.onClose = onClose; session = engine.newSession(); }
+  TarnConnection(Engine engine, String url, Runnable onClose) {
+    this.engine = engine;
+    this.url = url;
+    this.onClose = onClose;
+    session = engine.newSession();
+  }
 
-String url() { return url; }
+  String url() {
+    return url;
+  }
 
-@Override Map<Class<?>, Supplier<Object>> wrapped() { return Map.of(Engine.class, () -> engine, Session.class, () -> session); }
+  @Override
+  Map<Class<?>, Supplier<Object>> wrapped() {
+    return Map.of(Engine.class, () -> engine, Session.class, () -> session);
+  }
 
-/** A setting, as SHOW gives it. */
-String setting(String name) throws SQLException {
-return SqlErrors.call(() -> session.execute("SHOW " + name).stream(String.class).toList().getFirst()); }
+  /** A setting, as SHOW gives it. */
+  String setting(String name) throws SQLException {
+    return SqlErrors.call(
+        () -> session.execute("SHOW " + name).stream(String.class).toList().getFirst());
+  }
 
-@Override public DatabaseMetaData getMetaData() throws SQLException { checkOpen(); return new TarnDatabaseMetaData(this); }
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new TarnDatabaseMetaData(this);
+  }
 
-@Override public String getCatalog() throws SQLException { return SchemaName.parse(setting("schema")).catalog(); }
+  @Override
+  public String getCatalog() throws SQLException {
+    return SchemaName.parse(setting("schema")).catalog();
+  }
 
-@Override public void setCatalog(String catalog) throws SQLException { if (!getCatalog().equals(catalog)) { use(quoted(catalog)); } }
+  @Override
+  public void setCatalog(String catalog) throws SQLException {
+    if (!getCatalog().equals(catalog)) {
+      use(quoted(catalog));
+    }
+  }
 
-@Override public String getSchema() throws SQLException { return SchemaName.parse(setting("schema")).schema(); }
+  @Override
+  public String getSchema() throws SQLException {
+    return SchemaName.parse(setting("schema")).schema();
+  }
 
-@Override public void setSchema(String schema) throws SQLException { use(quoted(getCatalog()) + "." + quoted(schema)); }
+  @Override
+  public void setSchema(String schema) throws SQLException {
+    use(quoted(getCatalog()) + "." + quoted(schema));
+  }
 
-private void use(String name) throws SQLException { SqlErrors.call(() -> session.execute("USE " + name).finish()); }
+  private void use(String name) throws SQLException {
+    SqlErrors.call(() -> session.execute("USE " + name).finish());
+  }
 
-private static String quoted(String name) { return '"' + name.replace("\"", "\"\"") + '"'; }
+  private static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
 
   List<Command> parse(String sql) throws SQLException {
     return SqlErrors.call(() -> session.parse(sql));
@@ -110,7 +144,13 @@ private static String quoted(String name) { return '"' + name.replace("\"", "\"\
 
   @Override
   public boolean isValid(int timeoutSeconds) {
-try { session.parse(""); return !closed; } catch (TarnException _) { return false; } }
+    try {
+      session.parse("");
+      return !closed;
+    } catch (TarnException _) {
+      return false;
+    }
+  }
 
   @Override
   public boolean isClosed() {
@@ -126,6 +166,9 @@ try { session.parse(""); return !closed; } catch (TarnException _) { return fals
   @Override
   public void close() {
     closed = true;
-    session.close(); if (!released.getAndSet(true)) { onClose.run(); }
+    session.close();
+    if (!released.getAndSet(true)) {
+      onClose.run();
+    }
   }
 }

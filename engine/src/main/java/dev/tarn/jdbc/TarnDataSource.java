@@ -1,14 +1,15 @@
 package dev.tarn.jdbc;
-import dev.tarn.api.SqlState;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLException;
-import java.io.PrintWriter;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.api.Engine;
-import java.sql.Connection;
 
+import dev.tarn.api.Engine;
+import dev.tarn.api.SqlState;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
 /** Connections that all share one engine, and so its tables and its memory budget. */
 public final class TarnDataSource extends SelfWrapper implements DataSource, AutoCloseable {
   private String url = Address.PREFIX;
@@ -19,20 +20,29 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
   private volatile @Nullable PrintWriter logWriter;
   private volatile int loginTimeout;
 
-  /** A source that opens an engine for its first connection, and keeps it until {@link #close()}. */
+  /**
+   * A source that opens an engine for its first connection, and keeps it until {@link #close()}.
+   */
   public TarnDataSource() {}
 
   /** A source on the application's engine, which it never closes. */
-  public TarnDataSource(Engine engine) { this.engine = engine; }
+  public TarnDataSource(Engine engine) {
+    this.engine = engine;
+  }
 
   /** Says which engine to open, as {@link TarnDriver} describes. */
   public synchronized void setUrl(String url) {
-    if (engine != null) { throw new IllegalStateException("The data source has its engine already"); }
+    if (engine != null) {
+      throw new IllegalStateException("The data source has its engine already");
+    }
     this.url = url;
   }
 
-  @Override public synchronized Connection getConnection() throws SQLException {
-    if (closed) { throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The data source is closed"); }
+  @Override
+  public synchronized Connection getConnection() throws SQLException {
+    if (closed) {
+      throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The data source is closed");
+    }
     return SqlErrors.call(() -> new TarnConnection(engine(), shownUrl, () -> {}));
   }
 
@@ -47,21 +57,42 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
   }
 
   /** Tarn has no accounts, so this ignores its arguments. */
-  @Override public Connection getConnection(String user, String password) throws SQLException { return getConnection(); }
+  @Override
+  public Connection getConnection(String user, String password) throws SQLException {
+    return getConnection();
+  }
 
-  @Override public @Nullable PrintWriter getLogWriter() { return logWriter; }
+  @Override
+  public @Nullable PrintWriter getLogWriter() {
+    return logWriter;
+  }
 
-  @Override public void setLogWriter(@Nullable PrintWriter writer) { logWriter = writer; }
+  @Override
+  public void setLogWriter(@Nullable PrintWriter writer) {
+    logWriter = writer;
+  }
 
-  @Override public int getLoginTimeout() { return loginTimeout; }
+  @Override
+  public int getLoginTimeout() {
+    return loginTimeout;
+  }
 
-  @Override public void setLoginTimeout(int seconds) { loginTimeout = seconds; }
+  @Override
+  public void setLoginTimeout(int seconds) {
+    loginTimeout = seconds;
+  }
 
-  @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw SqlErrors.unsupported("DataSource.getParentLogger"); }
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw SqlErrors.unsupported("DataSource.getParentLogger");
+  }
 
   /** Lets go of the engine that this source opened. */
-  @Override public synchronized void close() {
-    if (opened != null && !closed) { opened.release(); }
+  @Override
+  public synchronized void close() {
+    if (opened != null && !closed) {
+      opened.release();
+    }
     closed = true;
   }
 }

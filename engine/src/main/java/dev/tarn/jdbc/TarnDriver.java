@@ -1,24 +1,25 @@
 package dev.tarn.jdbc;
-import dev.tarn.engine.Version;
-import dev.tarn.api.TarnException;
-import java.util.stream.Stream;
-import dev.tarn.engine.settings.Setting;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLException;
-import java.util.Properties;
-import org.jspecify.annotations.Nullable;
-import java.sql.DriverPropertyInfo;
-import java.sql.DriverManager;
-import java.sql.Connection;
 
-import java.util.logging.Logger;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.Version;
+import dev.tarn.engine.settings.Setting;
+import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The driver for {@code jdbc:tarn:[NAME][?PROPERTY=VALUE&...]}.
  *
- * <p>Connections with the same name share one engine, which closes with the last of them. A connection
- * with no name has an engine of its own. A property is a setting, or {@code init} or {@code init_file}
- * for a script that runs when the engine opens.
+ * <p>Connections with the same name share one engine, which closes with the last of them. A
+ * connection with no name has an engine of its own. A property is a setting, or {@code init} or
+ * {@code init_file} for a script that runs when the engine opens.
  */
 public final class TarnDriver implements Driver {
   static {
@@ -32,26 +33,38 @@ public final class TarnDriver implements Driver {
   /** {@link DriverManager} calls this by itself. */
   public TarnDriver() {}
 
-  @Override public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
-    if (!acceptsURL(url)) { return null; }
-    return SqlErrors.call(() -> {
-      Address address = Address.parse(url, properties);
-      SharedEngine shared = SharedEngine.acquire(address);
-      try {
-        return new TarnConnection(shared.engine(), address.toString(), shared::release);
-      } catch (TarnException failure) {
-        shared.release();
-        throw failure;
-      }
-    });
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties properties)
+      throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    return SqlErrors.call(
+        () -> {
+          Address address = Address.parse(url, properties);
+          SharedEngine shared = SharedEngine.acquire(address);
+          try {
+            return new TarnConnection(shared.engine(), address.toString(), shared::release);
+          } catch (TarnException failure) {
+            shared.release();
+            throw failure;
+          }
+        });
   }
 
-  @Override public boolean acceptsURL(@Nullable String url) { return url != null && url.startsWith(Address.PREFIX); }
+  @Override
+  public boolean acceptsURL(@Nullable String url) {
+    return url != null && url.startsWith(Address.PREFIX);
+  }
 
-  @Override public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
     return Stream.concat(
-        Stream.of(property(Address.SCRIPT, "Statements that run when the engine opens"), property(Address.SCRIPT_FILE, "A file of such statements")),
-        Setting.list().stream().map(setting -> property(setting.name(), setting.description()))).toArray(DriverPropertyInfo[]::new);
+            Stream.of(
+                property(Address.SCRIPT, "Statements that run when the engine opens"),
+                property(Address.SCRIPT_FILE, "A file of such statements")),
+            Setting.list().stream().map(setting -> property(setting.name(), setting.description())))
+        .toArray(DriverPropertyInfo[]::new);
   }
 
   private static DriverPropertyInfo property(String name, String description) {
@@ -60,11 +73,23 @@ public final class TarnDriver implements Driver {
     return property;
   }
 
-  @Override public int getMajorVersion() { return Version.part(0); }
+  @Override
+  public int getMajorVersion() {
+    return Version.part(0);
+  }
 
-  @Override public int getMinorVersion() { return Version.part(1); }
+  @Override
+  public int getMinorVersion() {
+    return Version.part(1);
+  }
 
-  @Override public boolean jdbcCompliant() { return false; }
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
 
-  @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw SqlErrors.unsupported("Driver.getParentLogger"); }
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw SqlErrors.unsupported("Driver.getParentLogger");
+  }
 }

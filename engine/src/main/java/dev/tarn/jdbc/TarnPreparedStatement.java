@@ -1,9 +1,9 @@
 package dev.tarn.jdbc;
-import java.sql.ParameterMetaData;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.SqlState;
 import java.sql.Array;
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -94,11 +94,18 @@ final class TarnPreparedStatement extends ParameterSetters {
     addUpdate(() -> run(List.of(command), values, Expected.NO_ROWS));
   }
 
-  @Override void checkTakesText() throws SQLException { throw SqlErrors.of(SqlState.WRONG_OBJECT_TYPE, "A prepared statement takes no other text"); }
+  @Override
+  void checkTakesText() throws SQLException {
+    throw SqlErrors.of(SqlState.WRONG_OBJECT_TYPE, "A prepared statement takes no other text");
+  }
 
-@Override public ParameterMetaData getParameterMetaData() throws SQLException { checkOpen(); return new TarnParameterMetaData(SqlErrors.call(command::parameterTypes)); }
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
+    return new TarnParameterMetaData(SqlErrors.call(command::parameterTypes));
+  }
 
-/** A parameter that is not set yet counts as NULL. */
+  /** A parameter that is not set yet counts as NULL. */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();

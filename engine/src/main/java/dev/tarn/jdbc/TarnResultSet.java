@@ -1,7 +1,4 @@
 package dev.tarn.jdbc;
-import java.util.function.Supplier;
-import java.util.Map;
-import org.apache.arrow.vector.ipc.ArrowReader;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.TarnException;
@@ -20,6 +17,9 @@ import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query, as they stream. */
@@ -201,10 +201,13 @@ final class TarnResultSet extends LabelledResultSet {
 
   @Override
   Map<Class<?>, Supplier<Object>> wrapped() {
-return maxRows == Long.MAX_VALUE ? Map.of(ArrowReader.class, result::toArrow, Result.class, () -> result) : Map.of(); }
+    return maxRows == Long.MAX_VALUE
+        ? Map.of(ArrowReader.class, result::toArrow, Result.class, () -> result)
+        : Map.of();
+  }
 
-@Override
-public boolean wasNull() {
+  @Override
+  public boolean wasNull() {
     return wasNull;
   }
 

@@ -50,11 +50,12 @@ class TarnStatement extends StatementOptions {
   }
 
   /** Refuses new text on a prepared statement. */
-void checkTakesText() throws SQLException {}
+  void checkTakesText() throws SQLException {}
 
-private void run(String sql, Expected expected) throws SQLException {
+  private void run(String sql, Expected expected) throws SQLException {
     checkOpen();
-    checkTakesText(); run(connection.parse(sql), List.of(), expected);
+    checkTakesText();
+    run(connection.parse(sql), List.of(), expected);
   }
 
   final void run(List<Command> commands, List<@Nullable Object> parameters, Expected expected)
@@ -71,7 +72,8 @@ private void run(String sql, Expected expected) throws SQLException {
     }
     cancelled = false;
     updateCount = returnsRows ? -1 : 0;
-    try { commands.forEach(connection::checkAllowed);
+    try {
+      commands.forEach(connection::checkAllowed);
       for (Command command : commands) {
         running = command;
         if (cancelled) {

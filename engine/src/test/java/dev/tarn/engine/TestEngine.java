@@ -1,5 +1,4 @@
 package dev.tarn.engine;
-import dev.tarn.jdbc.TarnDataSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.exec.hash.Hashing;
+import dev.tarn.jdbc.TarnDataSource;
 import dev.tarn.testkit.Answer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,7 +35,11 @@ public final class TestEngine implements AutoCloseable {
     Map<String, String> all = new HashMap<>(Map.of("memory_limit", "1GB", "threads", "3"));
     all.putAll(settings);
     engine = new TarnEngine(all, pool);
-    try { connection = new TarnDataSource(engine).getConnection(); } catch (SQLException e) { throw new IllegalStateException(e); }
+    try {
+      connection = new TarnDataSource(engine).getConnection();
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
     session = engine.newSession();
   }
 

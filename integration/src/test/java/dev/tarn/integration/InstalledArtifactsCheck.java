@@ -1,7 +1,28 @@
 package dev.tarn.integration;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.api.type.Field;
-/** Builds and runs examples/quickstart outside the checkout. Maven runs this once Tarn is installed. */
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.fixtures.DeltaWriter;
+import dev.tarn.fixtures.IcebergWriter;
+import dev.tarn.fixtures.TableWriter;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Builds and runs examples/quickstart outside the checkout. Maven runs this once Tarn is installed.
+ */
 @DisabledOnOs(OS.WINDOWS)
 class InstalledArtifactsCheck {
   private static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
@@ -12,41 +33,76 @@ class InstalledArtifactsCheck {
 
   @TempDir Path folder;
 
-  @Test void theExampleReadsEveryFormatQuietlyAndWithoutNativeCode() throws Exception {
+  @Test
+  void theExampleReadsEveryFormatQuietlyAndWithoutNativeCode() throws Exception {
     run("cp", "-R", CHECKOUT + "/examples/quickstart/.", ".");
     run(CHECKOUT + "/mvnw", "--batch-mode", "--quiet", "-Dmaven.repo.local=" + REPOSITORY);
-    List<Field> columns = List.of(new Field("id", ScalarType.BIGINT), new Field("name", ScalarType.VARCHAR));
-    for (TableWriter table : List.of(
-        new IcebergWriter(folder.resolve("iceberg"), IcebergWriter.schema(columns), UnaryOperator.identity(), 2),
-        new DeltaWriter(folder.resolve("delta"), columns, List.of()))) {
+    List<Field> columns =
+        List.of(new Field("id", ScalarType.BIGINT), new Field("name", ScalarType.VARCHAR));
+    for (TableWriter table :
+        List.of(
+            new IcebergWriter(
+                folder.resolve("iceberg"),
+                IcebergWriter.schema(columns),
+                UnaryOperator.identity(),
+                2),
+            new DeltaWriter(folder.resolve("delta"), columns, List.of()))) {
       table.append(List.of(List.of(1L, "one"), List.of(2L, "two")));
       table.delete(0, 0);
     }
 
-    assertThat(run(JDK + "/bin/java", "-Xlog:library:file=libraries.log", "-cp", "target/classes:target/dependency/*", "com.example.Quickstart", "delta/*.parquet", "iceberg", "delta"))
+    assertThat(
+            run(
+                JDK + "/bin/java",
+                "-Xlog:library:file=libraries.log",
+                "-cp",
+                "target/classes:target/dependency/*",
+                "com.example.Quickstart",
+                "delta/*.parquet",
+                "iceberg",
+                "delta"))
         .isEqualTo("1\tone\n2\ttwo\n2\ttwo\n2\ttwo\n");
-    assertThat(Files.readAllLines(folder.resolve("libraries.log"))).filteredOn(line -> line.contains("Loaded library")).isNotEmpty().allMatch(line -> line.contains(JDK));
-    assertThat(Arrays.stream(folder.resolve("target/dependency").toFile().listFiles()).mapToLong(File::length).sum()).isLessThan(DUCKDB_BYTES);
+    assertThat(Files.readAllLines(folder.resolve("libraries.log")))
+        .filteredOn(line -> line.contains("Loaded library"))
+        .isNotEmpty()
+        .allMatch(line -> line.contains(JDK));
+    assertThat(
+            Arrays.stream(folder.resolve("target/dependency").toFile().listFiles())
+                .mapToLong(File::length)
+                .sum())
+        .isLessThan(DUCKDB_BYTES);
   }
 
-  @Test void thePublicModulesHaveSourcesAndJavadoc() {
+  @Test
+  void thePublicModulesHaveSourcesAndJavadoc() {
     for (String artifact : List.of("tarn", "tarn-engine-api")) {
       assertThat(installed(artifact, "-sources.jar")).isNotEmptyFile();
       assertThat(installed(artifact, "-javadoc.jar")).isNotEmptyFile();
     }
   }
 
-  @Test void theBillOfMaterialsNamesOnlyTarnAndAllThatTheShellHas() throws IOException {
+  @Test
+  void theBillOfMaterialsNamesOnlyTarnAndAllThatTheShellHas() throws IOException {
     String bom = Files.readString(installed("tarn-bom", ".pom"));
     assertThat(bom).doesNotContain("<parent>", "junit");
-    assertThat(CHECKOUT.resolve("cli/target/lib").toFile().list()).filteredOn(jar -> jar.startsWith("tarn-") && !jar.startsWith("tarn-tpch"))
-        .isNotEmpty().allMatch(jar -> bom.contains(">" + jar.replace("-" + VERSION + ".jar", "") + "<"));
+    assertThat(CHECKOUT.resolve("cli/target/lib").toFile().list())
+        .filteredOn(jar -> jar.startsWith("tarn-") && !jar.startsWith("tarn-tpch"))
+        .isNotEmpty()
+        .allMatch(jar -> bom.contains(">" + jar.replace("-" + VERSION + ".jar", "") + "<"));
   }
 
-  @Test void theArchiveRunsWhereItIsUnpacked() throws Exception {
+  @Test
+  void theArchiveRunsWhereItIsUnpacked() throws Exception {
     Files.createDirectory(folder.resolve("some place"));
     run("tar", "-xzf", CHECKOUT + "/cli/target/tarn-" + VERSION + ".tar.gz", "-C", "some place");
-    assertThat(run(folder + "/some place/tarn-" + VERSION + "/tarn", "--format", "csv", "-c", "SELECT 6 * 7 AS answer")).isEqualTo("answer\n42\n");
+    assertThat(
+            run(
+                folder + "/some place/tarn-" + VERSION + "/tarn",
+                "--format",
+                "csv",
+                "-c",
+                "SELECT 6 * 7 AS answer"))
+        .isEqualTo("answer\n42\n");
   }
 
   private static Path installed(String artifact, String suffix) {
@@ -55,9 +111,13 @@ class InstalledArtifactsCheck {
 
   /** All that a command, which must succeed, writes to either stream. */
   private String run(String... command) throws IOException, InterruptedException {
-    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
     builder.environment().put("JAVA_HOME", JDK);
-    builder.environment().keySet().removeAll(List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertThat(process.waitFor()).as(output).isZero();

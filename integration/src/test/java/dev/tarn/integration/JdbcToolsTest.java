@@ -1,22 +1,44 @@
 package dev.tarn.integration;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tarn.api.Engine;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Statement;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import sqlline.SqlLine;
+
 /** Uses the driver only through the tools that applications put on top of it. */
 class JdbcToolsTest {
   private static final String URL = "jdbc:tarn:shop";
-  private static final String SCRIPT = """
+  private static final String SCRIPT =
+      """
       CREATE TABLE sales (id INTEGER NOT NULL, item VARCHAR, price DECIMAL(9, 2), sold_on DATE);
       INSERT INTO sales VALUES (1, 'tea', 2.50, '2024-02-29'), (2, 'jam', 4, '2024-03-01'), (3, 'tea', NULL, NULL)""";
 
@@ -24,7 +46,8 @@ class JdbcToolsTest {
 
   private HikariDataSource pool;
 
-  @BeforeEach void openPool() {
+  @BeforeEach
+  void openPool() {
     HikariConfig config = new HikariConfig();
     config.setJdbcUrl(URL + "?memory_limit=200MB");
     config.addDataSourceProperty("init", SCRIPT);
@@ -33,38 +56,71 @@ class JdbcToolsTest {
     pool = new HikariDataSource(config);
   }
 
-  @AfterEach void closePool() { pool.close(); }
+  @AfterEach
+  void closePool() {
+    pool.close();
+  }
 
-  @Test void pooledConnectionsShareOneEngine() throws SQLException {
-    try (Connection first = pool.getConnection(); Connection second = pool.getConnection()) {
+  @Test
+  void pooledConnectionsShareOneEngine() throws SQLException {
+    try (Connection first = pool.getConnection();
+        Connection second = pool.getConnection()) {
       assertThat(first.unwrap(Engine.class)).isSameAs(second.unwrap(Engine.class));
       first.createStatement().execute("CREATE VIEW teas AS FROM sales WHERE item = 'tea'");
     }
     JdbcClient client = JdbcClient.create(pool);
-    assertThat(IntStream.range(0, 20).parallel().mapToObj(_ -> client.sql("SELECT count(*) FROM teas").query(Long.class).single())).containsOnly(2L);
+    assertThat(
+            IntStream.range(0, 20)
+                .parallel()
+                .mapToObj(_ -> client.sql("SELECT count(*) FROM teas").query(Long.class).single()))
+        .containsOnly(2L);
   }
 
-  @Test void hikariMakesTheDataSourceFromItsName() {
+  @Test
+  void hikariMakesTheDataSourceFromItsName() {
     HikariConfig config = new HikariConfig();
     config.setDataSourceClassName("dev.tarn.jdbc.TarnDataSource");
     config.addDataSourceProperty("url", "jdbc:tarn:?timezone=+05:30");
     config.setAutoCommit(false);
     config.setReadOnly(true);
     try (HikariDataSource other = new HikariDataSource(config)) {
-      assertThat(JdbcClient.create(other).sql("SHOW timezone").query(String.class).single()).isEqualTo("+05:30");
+      assertThat(JdbcClient.create(other).sql("SHOW timezone").query(String.class).single())
+          .isEqualTo("+05:30");
     }
   }
 
-  @Test void springMapsRowsParametersAndErrors() {
+  @Test
+  void springMapsRowsParametersAndErrors() {
     JdbcClient client = JdbcClient.create(pool);
-    assertThat(client.sql("SELECT * FROM sales WHERE id IN (:ids) AND sold_on >= :day").param("ids", List.of(1, 2)).param("day", LocalDate.of(2024, 3, 1)).query(Sale.class).list())
+    assertThat(
+            client
+                .sql("SELECT * FROM sales WHERE id IN (:ids) AND sold_on >= :day")
+                .param("ids", List.of(1, 2))
+                .param("day", LocalDate.of(2024, 3, 1))
+                .query(Sale.class)
+                .list())
         .containsExactly(new Sale(2, "jam", new BigDecimal("4.00"), LocalDate.of(2024, 3, 1)));
-    assertThat(client.sql("INSERT INTO sales VALUES (?, ?, ?, ?)").params(4, null, 1.25, null).update()).isOne();
-    assertThat(new JdbcTemplate(pool).batchUpdate("INSERT INTO sales (id) VALUES (?)", List.of(new Object[] {5}, new Object[] {6}))).containsExactly(1, 1);
-    TransactionTemplate transaction = new TransactionTemplate(new DataSourceTransactionManager(pool));
+    assertThat(
+            client
+                .sql("INSERT INTO sales VALUES (?, ?, ?, ?)")
+                .params(4, null, 1.25, null)
+                .update())
+        .isOne();
+    assertThat(
+            new JdbcTemplate(pool)
+                .batchUpdate(
+                    "INSERT INTO sales (id) VALUES (?)",
+                    List.of(new Object[] {5}, new Object[] {6})))
+        .containsExactly(1, 1);
+    TransactionTemplate transaction =
+        new TransactionTemplate(new DataSourceTransactionManager(pool));
     transaction.setReadOnly(true);
-    assertThat(transaction.<Integer>execute(_ -> client.sql("SELECT count(*) FROM sales").query(Integer.class).single())).isEqualTo(6);
-    assertThatThrownBy(() -> client.sql("SELECT * FROM sale").query().listOfRows()).isInstanceOf(BadSqlGrammarException.class);
+    assertThat(
+            transaction.<Integer>execute(
+                _ -> client.sql("SELECT count(*) FROM sales").query(Integer.class).single()))
+        .isEqualTo(6);
+    assertThatThrownBy(() -> client.sql("SELECT * FROM sale").query().listOfRows())
+        .isInstanceOf(BadSqlGrammarException.class);
   }
 
   @ParameterizedTest
@@ -73,20 +129,35 @@ class JdbcToolsTest {
     DSLContext jooq = DSL.using(pool, dialect);
     var item = DSL.field(DSL.name("item"), String.class);
     var day = DSL.field(DSL.name("sold_on"), LocalDate.class);
-    assertThat(jooq.select(item, DSL.sum(DSL.field(DSL.name("price"), BigDecimal.class)), DSL.max(day)).from(DSL.table(DSL.name("sales")))
-            .where(day.lt(LocalDate.of(2025, 1, 1))).and(item.in("tea", "jam")).groupBy(item).orderBy(item).limit(1).offset(1).fetchSingle().intoList())
+    assertThat(
+            jooq.select(item, DSL.sum(DSL.field(DSL.name("price"), BigDecimal.class)), DSL.max(day))
+                .from(DSL.table(DSL.name("sales")))
+                .where(day.lt(LocalDate.of(2025, 1, 1)))
+                .and(item.in("tea", "jam"))
+                .groupBy(item)
+                .orderBy(item)
+                .limit(1)
+                .offset(1)
+                .fetchSingle()
+                .intoList())
         .containsExactly("tea", new BigDecimal("2.50"), LocalDate.of(2024, 2, 29));
   }
 
-  @Test void jooqReadsTheCatalog() {
+  @Test
+  void jooqReadsTheCatalog() {
     var sales = DSL.using(pool, SQLDialect.DEFAULT).meta().getTables("sales").getFirst();
-    assertThat(sales.fields()).extracting(field -> field.getName() + " " + field.getType().getSimpleName())
+    assertThat(sales.fields())
+        .extracting(field -> field.getName() + " " + field.getType().getSimpleName())
         .containsExactly("id Integer", "item String", "price BigDecimal", "sold_on Date");
     assertThat(sales.getPrimaryKey()).isNull();
   }
 
-  @Test void sqlLineConnectsListsAndQueries(@TempDir Path folder) throws IOException {
-    Path script = Files.writeString(folder.resolve("script"), """
+  @Test
+  void sqlLineConnectsListsAndQueries(@TempDir Path folder) throws IOException {
+    Path script =
+        Files.writeString(
+            folder.resolve("script"),
+            """
         !tables
         !columns sales
         !primarykeys sales
@@ -98,9 +169,25 @@ class JdbcToolsTest {
     SqlLine sqlLine = new SqlLine();
     sqlLine.setOutputStream(out);
     sqlLine.setErrorStream(out);
-    SqlLine.Status status = sqlLine.begin(new String[] {"-u", URL, "-n", "", "-p", "", "--outputformat=csv", "--historyFile=" + folder.resolve("history"), "--run=" + script}, InputStream.nullInputStream(), false);
+    SqlLine.Status status =
+        sqlLine.begin(
+            new String[] {
+              "-u",
+              URL,
+              "-n",
+              "",
+              "-p",
+              "",
+              "--outputformat=csv",
+              "--historyFile=" + folder.resolve("history"),
+              "--run=" + script
+            },
+            InputStream.nullInputStream(),
+            false);
     String printed = out.toString(StandardCharsets.UTF_8);
-    assertThat(printed).contains("'memory','main','sales','TABLE'", "'price','3','DECIMAL(9,", "'jam','4.00'").doesNotContain("Error", "Exception");
+    assertThat(printed)
+        .contains("'memory','main','sales','TABLE'", "'price','3','DECIMAL(9,", "'jam','4.00'")
+        .doesNotContain("Error", "Exception");
     assertThat(status).isEqualTo(SqlLine.Status.OK);
   }
 }

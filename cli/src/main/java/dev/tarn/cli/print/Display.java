@@ -1,16 +1,21 @@
 package dev.tarn.cli.print;
-import java.io.Writer;
-import java.io.IOException;
+
 import dev.tarn.api.Command;
+import java.io.IOException;
+import java.io.Writer;
 
 /** Where results go. */
 public interface Display extends AutoCloseable {
   Writer out();
 
-  default boolean isTerminal() { return false; }
+  default boolean isTerminal() {
+    return false;
+  }
 
   /** How many characters fit a line. */
-  default int width() { return Integer.MAX_VALUE; }
+  default int width() {
+    return Integer.MAX_VALUE;
+  }
 
   /** Shows a statement's progress, until something is written or {@link #unwatch} is called. */
   default void watch(Command command) {}
@@ -20,7 +25,8 @@ public interface Display extends AutoCloseable {
   /** Says how many rows a statement has changed. */
   default void changed(long rows) throws IOException {}
 
-  @Override default void close() throws IOException {}
+  @Override
+  default void close() throws IOException {}
 
   /** A file or another program, which gets results whole and nothing else. */
   record Pipe(Writer out) implements Display {}

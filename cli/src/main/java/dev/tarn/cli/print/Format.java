@@ -1,15 +1,21 @@
 package dev.tarn.cli.print;
-import java.io.Writer;
+
 import dev.tarn.api.Result;
-import java.util.OptionalInt;
 import java.io.IOException;
+import java.io.Writer;
+import java.util.OptionalInt;
 
 /** How results are printed. */
 public enum Format {
-  TABLE, CSV, JSON, MARKDOWN;
+  TABLE,
+  CSV,
+  JSON,
+  MARKDOWN;
 
   /** Whether people read it, so that an empty line belongs between two results. */
-  public boolean isForReading() { return this == TABLE || this == MARKDOWN; }
+  public boolean isForReading() {
+    return this == TABLE || this == MARKDOWN;
+  }
 
   /** Prints all rows as they come. */
   public void stream(Result result, Writer out) throws IOException {

@@ -1,25 +1,26 @@
 package dev.tarn.cli.print;
-import java.io.Writer;
-import dev.tarn.api.type.ScalarType;
-import dev.tarn.api.Result;
-import java.util.OptionalInt;
-import java.util.Objects;
-import java.util.Locale;
-import java.util.List;
-import dev.tarn.api.type.Layout;
-import java.util.stream.IntStream;
-import java.util.function.IntFunction;
-import java.io.IOException;
-import dev.tarn.api.type.DecimalType;
-import java.util.stream.Collectors;
-import java.util.Arrays;
-import java.util.ArrayList;
 
+import dev.tarn.api.Result;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
- * Prints a result in aligned columns. It holds one page of rows at a time, and a later page may widen
- * a column. On a screen, values are cut and columns left out until a row fits a line.
+ * Prints a result in aligned columns. It holds one page of rows at a time, and a later page may
+ * widen a column. On a screen, values are cut and columns left out until a row fits a line.
  */
 public final class TablePrinter {
   private static final int PAGE_ROWS = 10_000;
@@ -60,30 +61,53 @@ public final class TablePrinter {
     long hidden = rows == limit ? countRest() : 0;
     layOut(screenWidth);
     printRow(header, onScreen);
-    out.write(Arrays.stream(widths).mapToObj("─"::repeat).collect(Collectors.joining("─┼─", "", "\n")));
+    out.write(
+        Arrays.stream(widths).mapToObj("─"::repeat).collect(Collectors.joining("─┼─", "", "\n")));
     for (; !page.isEmpty(); page = nextPage(limit)) {
-      if (!onScreen || widths.length == columns.size()) { layOut(screenWidth); }
-      for (String[] row : page) { printRow(row, onScreen); }
+      if (!onScreen || widths.length == columns.size()) {
+        layOut(screenWidth);
+      }
+      for (String[] row : page) {
+        printRow(row, onScreen);
+      }
     }
-    if (onScreen) { printFooter(rows + hidden + countRest()); }
+    if (onScreen) {
+      printFooter(rows + hidden + countRest());
+    }
   }
 
   private long countRest() {
     long count = 0;
-    while (result.next()) { count++; }
+    while (result.next()) {
+      count++;
+    }
     return count;
   }
 
   private void printFooter(long total) throws IOException {
     String shownRows = total > rows ? String.format(Locale.ROOT, "%,d of ", rows) : "";
-    String shownColumns = widths.length < columns.size() ? ", " + widths.length + " of " + columns.size() + " columns" : "";
-    out.write(String.format(Locale.ROOT, "(%s%,d %s%s, %.2f s)\n", shownRows, total, total == 1 ? "row" : "rows", shownColumns, result.progress().elapsed().toMillis() / 1e3));
+    String shownColumns =
+        widths.length < columns.size()
+            ? ", " + widths.length + " of " + columns.size() + " columns"
+            : "";
+    out.write(
+        String.format(
+            Locale.ROOT,
+            "(%s%,d %s%s, %.2f s)\n",
+            shownRows,
+            total,
+            total == 1 ? "row" : "rows",
+            shownColumns,
+            result.progress().elapsed().toMillis() / 1e3));
   }
 
   private List<String[]> nextPage(long limit) {
     List<String[]> page = new ArrayList<>();
     long characters = 0;
-    while (rows < limit && page.size() < PAGE_ROWS && characters < PAGE_CHARACTERS && result.next()) {
+    while (rows < limit
+        && page.size() < PAGE_ROWS
+        && characters < PAGE_CHARACTERS
+        && result.next()) {
       String[] row = cells(column -> Objects.requireNonNullElse(result.text(column), "NULL"));
       page.add(row);
       rows++;
@@ -108,15 +132,25 @@ public final class TablePrinter {
     }
     int line = screenWidth.getAsInt();
     int count = Math.min(columns.size(), line);
-    while (count > 1 && !fits(cutTo(NARROWEST_CUT, count), line)) { count--; }
+    while (count > 1 && !fits(cutTo(NARROWEST_CUT, count), line)) {
+      count--;
+    }
     int cut = line;
-    while (cut > 1 && !fits(cutTo(cut, count), line)) { cut--; }
+    while (cut > 1 && !fits(cutTo(cut, count), line)) {
+      cut--;
+    }
     widths = cutTo(cut, count);
   }
 
   /** The widths of the first columns. A number is never cut, since it would read as another. */
   private int[] cutTo(int most, int count) {
-    return IntStream.range(0, count).map(column -> isNumber(columns.get(column).type()) ? Math.min(widest[column], Math.max(most, 42)) : Math.min(widest[column], most)).toArray();
+    return IntStream.range(0, count)
+        .map(
+            column ->
+                isNumber(columns.get(column).type())
+                    ? Math.min(widest[column], Math.max(most, 42))
+                    : Math.min(widest[column], most))
+        .toArray();
   }
 
   private static boolean fits(int[] widths, int line) {
@@ -138,6 +172,8 @@ public final class TablePrinter {
   }
 
   static boolean isNumber(Type type) {
-    return type instanceof DecimalType || type.layout() == Layout.DOUBLE || (type instanceof ScalarType scalar && scalar.isInteger());
+    return type instanceof DecimalType
+        || type.layout() == Layout.DOUBLE
+        || (type instanceof ScalarType scalar && scalar.isInteger());
   }
 }

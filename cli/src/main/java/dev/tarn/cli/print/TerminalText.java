@@ -1,8 +1,8 @@
 package dev.tarn.cli.print;
-import dev.tarn.api.TarnException;
-import java.util.stream.Collectors;
-import java.util.Arrays;
 
+import dev.tarn.api.TarnException;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
 
 /** Makes text from queries and files safe to print, and measures it. */
@@ -30,22 +30,33 @@ public final class TerminalText {
   }
 
   /** Like {@link #escape}, but keeps the ends of lines. */
-public static String escapeLines(String text) {
-return Arrays.stream(text.split("\n", -1)).map(TerminalText::escape).collect(Collectors.joining("\n")); }
+  public static String escapeLines(String text) {
+    return Arrays.stream(text.split("\n", -1))
+        .map(TerminalText::escape)
+        .collect(Collectors.joining("\n"));
+  }
 
-/** A failure as the user sees it. */
-public static String error(Throwable failure) {
-TarnException error = TarnException.from(failure);
-return escapeLines("Error " + error.state().code() + ": " + error.getMessage()); }
+  /** A failure as the user sees it. */
+  public static String error(Throwable failure) {
+    TarnException error = TarnException.from(failure);
+    return escapeLines("Error " + error.state().code() + ": " + error.getMessage());
+  }
 
-/** Escaped text in at most so many cells, with an ellipsis if it was cut. */
-public static String shorten(String text, int cells) {
-if (width(text) <= cells) { return text; }
-int end = 0;
-for (int used = cells(text.codePointAt(0)); used < cells; used += cells(text.codePointAt(end))) { end = text.offsetByCodePoints(end, 1); }
-return text.substring(0, end) + "…"; }
+  /** Escaped text in at most so many cells, with an ellipsis if it was cut. */
+  public static String shorten(String text, int cells) {
+    if (width(text) <= cells) {
+      return text;
+    }
+    int end = 0;
+    for (int used = cells(text.codePointAt(0));
+        used < cells;
+        used += cells(text.codePointAt(end))) {
+      end = text.offsetByCodePoints(end, 1);
+    }
+    return text.substring(0, end) + "…";
+  }
 
-/** The controls, the line and paragraph separators, and the overrides of direction. */
+  /** The controls, the line and paragraph separators, and the overrides of direction. */
   private static boolean isControl(int character) {
     return Character.isISOControl(character)
         || (character >= 0x2028 && character <= 0x202E)
@@ -54,7 +65,10 @@ return text.substring(0, end) + "…"; }
 
   /** How many cells of a terminal escaped text takes. */
   static int width(String text) {
-    return text.codePoints().map(TerminalText::cells).sum(); }
+    return text.codePoints().map(TerminalText::cells).sum();
+  }
 
-private static int cells(int character) { return character < 0x80 ? 1 : Math.max(WCWidth.wcwidth(character), 0); }
+  private static int cells(int character) {
+    return character < 0x80 ? 1 : Math.max(WCWidth.wcwidth(character), 0);
+  }
 }

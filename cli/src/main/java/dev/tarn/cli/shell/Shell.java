@@ -1,25 +1,27 @@
 package dev.tarn.cli.shell;
-import dev.tarn.engine.Version;
-import dev.tarn.cli.print.TerminalText;
+
+import dev.tarn.api.Engine;
 import dev.tarn.api.TarnException;
 import dev.tarn.cli.ScriptRunner;
-import dev.tarn.engine.ScriptFiles;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.List;
-import java.io.IOException;
 import dev.tarn.cli.print.Format;
-import dev.tarn.api.Engine;
+import dev.tarn.cli.print.TerminalText;
+import dev.tarn.engine.ScriptFiles;
+import dev.tarn.engine.Version;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
-
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
+
 /** The prompt. An error or Ctrl-C ends a statement, and never the shell. */
 public final class Shell {
-  private static final String HELP = """
+  private static final String HELP =
+      """
       A statement ends with a semicolon. Tab completes a name, Ctrl-R searches the history,
       and Ctrl-C cancels a query. SHOW TABLES, DESCRIBE name and SHOW ALL say what there is.
         .format table|csv|json|markdown   how results are printed
@@ -34,33 +36,45 @@ public final class Shell {
   public Shell(Engine engine, ScriptRunner runner, Terminal terminal) {
     this.runner = runner;
     this.terminal = terminal;
-    String history = System.getenv().getOrDefault("TARN_HISTORY", Path.of(System.getProperty("user.home"), ".tarn_history").toString());
-    reader = LineReaderBuilder.builder()
-        .terminal(terminal)
-        .parser(new StatementParser())
-        .highlighter(new SqlHighlighter())
-        .completer(new SqlCompleter(engine, runner.session()))
-        .history(new SecretFreeHistory())
-        .variable(LineReader.HISTORY_FILE, SecretFreeHistory.privateFile(history).orElse(null))
-        .variable(LineReader.SECONDARY_PROMPT_PATTERN, "  ... ")
-        .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-        .option(LineReader.Option.CASE_INSENSITIVE, true)
-        .option(LineReader.Option.HISTORY_REDUCE_BLANKS, false)
-        .option(LineReader.Option.INSERT_TAB, true)
-        .build();
+    String history =
+        System.getenv()
+            .getOrDefault(
+                "TARN_HISTORY",
+                Path.of(System.getProperty("user.home"), ".tarn_history").toString());
+    reader =
+        LineReaderBuilder.builder()
+            .terminal(terminal)
+            .parser(new StatementParser())
+            .highlighter(new SqlHighlighter())
+            .completer(new SqlCompleter(engine, runner.session()))
+            .history(new SecretFreeHistory())
+            .variable(LineReader.HISTORY_FILE, SecretFreeHistory.privateFile(history).orElse(null))
+            .variable(LineReader.SECONDARY_PROMPT_PATTERN, "  ... ")
+            .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+            .option(LineReader.Option.CASE_INSENSITIVE, true)
+            .option(LineReader.Option.HISTORY_REDUCE_BLANKS, false)
+            .option(LineReader.Option.INSERT_TAB, true)
+            .build();
   }
 
   /** Prompts until the user leaves. */
   public void run(List<String> views) throws IOException {
     say("Tarn " + Version.text() + ". End a statement with ; and type .help for more.");
-    if (!views.isEmpty()) { say("Views: " + views.stream().map(name -> SqlCompleter.identifier(name, runner.session())).collect(Collectors.joining(", "))); }
+    if (!views.isEmpty()) {
+      say(
+          "Views: "
+              + views.stream()
+                  .map(name -> SqlCompleter.identifier(name, runner.session()))
+                  .collect(Collectors.joining(", ")));
+    }
     terminal.handle(Terminal.Signal.INT, _ -> runner.cancel());
     while (true) {
       try {
         String text = reader.readLine("tarn> ");
         if (!StatementParser.isShellCommand(text)) {
           runner.run(text);
-        } else if (!obey(text.strip().replaceFirst("^\\.", "").replaceFirst("\\s*;$", "").split("\\s+", 2))) {
+        } else if (!obey(
+            text.strip().replaceFirst("^\\.", "").replaceFirst("\\s*;$", "").split("\\s+", 2))) {
           return;
         }
       } catch (UserInterruptException _) {
@@ -79,7 +93,9 @@ public final class Shell {
     String argument = words.length > 1 ? words[1] : "";
     try {
       switch (words[0].toLowerCase(Locale.ROOT)) {
-        case "quit", "exit" -> { return false; }
+        case "quit", "exit" -> {
+          return false;
+        }
         case "help" -> say(HELP);
         case "format" -> runner.setFormat(Format.valueOf(argument.toUpperCase(Locale.ROOT)));
         case "rows" -> runner.setRows(Integer.parseUnsignedInt(argument));

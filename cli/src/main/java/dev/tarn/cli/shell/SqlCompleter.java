@@ -1,46 +1,74 @@
 package dev.tarn.cli.shell;
-import dev.tarn.cli.print.TerminalText;
-import dev.tarn.api.TarnException;
-import java.util.function.Supplier;
-import java.util.Set;
-import dev.tarn.api.Session;
-import java.util.function.Predicate;
-import java.util.Locale;
-import java.util.List;
-import java.util.LinkedHashSet;
-import dev.tarn.api.Engine;
 
+import dev.tarn.api.Engine;
+import dev.tarn.api.Session;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
+import dev.tarn.cli.print.TerminalText;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
-/** Completes a table after FROM, and elsewhere the columns of the statement's tables, functions and keywords. */
-record SqlCompleter(Engine engine, Session session) implements Completer {
-  private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "DESCRIBE", "INTO", "UPDATE", "TABLE", "VIEW");
 
-  /** Before FROM is typed, the columns of at most this many tables are offered. Each must be opened. */
+/**
+ * Completes a table after FROM, and elsewhere the columns of the statement's tables, functions and
+ * keywords.
+ */
+record SqlCompleter(Engine engine, Session session) implements Completer {
+  private static final Set<String> BEFORE_TABLE =
+      Set.of("FROM", "JOIN", "DESCRIBE", "INTO", "UPDATE", "TABLE", "VIEW");
+
+  /**
+   * Before FROM is typed, the columns of at most this many tables are offered. Each must be opened.
+   */
   private static final int MOST_GUESSED_TABLES = 20;
 
-  @Override public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
+  @Override
+  public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
     List<SqlToken> tokens = SqlToken.split(line.line());
     int start = line.cursor() - line.word().length();
-    String before = tokens.stream().filter(token -> token.end() <= start).reduce((_, later) -> later).map(SqlCompleter::upper).orElse("");
+    String before =
+        tokens.stream()
+            .filter(token -> token.end() <= start)
+            .reduce((_, later) -> later)
+            .map(SqlCompleter::upper)
+            .orElse("");
     List<String> tables = ask(() -> session.execute("SHOW TABLES").stream(String.class).toList());
-    if (!before.equals(".")) { addNames(tables, "Tables", line, candidates); }
+    if (!before.equals(".")) {
+      addNames(tables, "Tables", line, candidates);
+    }
     if (BEFORE_TABLE.contains(before)) {
       addFunctions(name -> name.startsWith("read_") || name.endsWith("_scan"), candidates);
       return;
     }
     Set<String> sources = sources(tokens, tables);
-    if (sources.isEmpty() && tables.size() <= MOST_GUESSED_TABLES) { tables.forEach(table -> sources.add(quoted(table))); }
+    if (sources.isEmpty() && tables.size() <= MOST_GUESSED_TABLES) {
+      tables.forEach(table -> sources.add(quoted(table)));
+    }
     for (String source : sources) {
-      addNames(ask(() -> session.prepare("FROM " + source).columns(List.of()).stream().map(Field::name).toList()), "Columns", line, candidates);
+      addNames(
+          ask(
+              () ->
+                  session.prepare("FROM " + source).columns(List.of()).stream()
+                      .map(Field::name)
+                      .toList()),
+          "Columns",
+          line,
+          candidates);
     }
     if (!before.equals(".") && !line.word().isEmpty()) {
       addFunctions(_ -> true, candidates);
       boolean lower = Character.isLowerCase(line.word().charAt(0));
-      SqlToken.KEYWORDS.forEach(word -> candidates.add(candidate(lower ? word.toLowerCase(Locale.ROOT) : word, "Keywords", true)));
+      SqlToken.KEYWORDS.forEach(
+          word ->
+              candidates.add(
+                  candidate(lower ? word.toLowerCase(Locale.ROOT) : word, "Keywords", true)));
     }
   }
 
@@ -51,7 +79,9 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
       SqlToken token = tokens.get(i);
       if (i > 0 && BEFORE_TABLE.contains(upper(tokens.get(i - 1))) && !token.unclosed()) {
         StringBuilder name = new StringBuilder(token.text());
-        for (; i + 2 < tokens.size() && tokens.get(i + 1).text().equals("."); i += 2) { name.append('.').append(tokens.get(i + 2).text()); }
+        for (; i + 2 < tokens.size() && tokens.get(i + 1).text().equals("."); i += 2) {
+          name.append('.').append(tokens.get(i + 2).text());
+        }
         sources.add(name.toString());
       } else if (tables.stream().anyMatch(token.text()::equalsIgnoreCase)) {
         sources.add(quoted(token.text()));
@@ -60,15 +90,22 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
     return sources;
   }
 
-  private void addNames(List<String> names, String group, ParsedLine line, List<Candidate> candidates) {
+  private void addNames(
+      List<String> names, String group, ParsedLine line, List<Candidate> candidates) {
     String typed = line.word().replace("\"", "");
-    names.stream().filter(name -> name.regionMatches(true, 0, typed, 0, typed.length()) && name.equals(TerminalText.escape(name)))
+    names.stream()
+        .filter(
+            name ->
+                name.regionMatches(true, 0, typed, 0, typed.length())
+                    && name.equals(TerminalText.escape(name)))
         .map(name -> line.word().startsWith("\"") ? quoted(name) : identifier(name, session))
         .forEach(name -> candidates.add(candidate(name, group, false)));
   }
 
   private void addFunctions(Predicate<String> wanted, List<Candidate> candidates) {
-    engine.functionNames().stream().filter(wanted).forEach(name -> candidates.add(candidate(name + "(", "Functions", false)));
+    engine.functionNames().stream()
+        .filter(wanted)
+        .forEach(name -> candidates.add(candidate(name + "(", "Functions", false)));
   }
 
   private static Candidate candidate(String text, String group, boolean spaceAfter) {
@@ -77,7 +114,9 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
 
   /** A name as SQL needs it written. The parser knows which words are reserved. */
   static String identifier(String name, Session session) {
-    boolean plain = name.matches("[\\p{L}_][\\p{L}\\p{N}_]*") && !ask(() -> session.parse("SELECT " + name + " FROM " + name)).isEmpty();
+    boolean plain =
+        name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")
+            && !ask(() -> session.parse("SELECT " + name + " FROM " + name)).isEmpty();
     return plain ? name : quoted(name);
   }
 
@@ -90,7 +129,11 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
     }
   }
 
-  private static String quoted(String name) { return '"' + name.replace("\"", "\"\"") + '"'; }
+  private static String quoted(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
 
-  private static String upper(SqlToken token) { return token.text().toUpperCase(Locale.ROOT); }
+  private static String upper(SqlToken token) {
+    return token.text().toUpperCase(Locale.ROOT);
+  }
 }

@@ -5,9 +5,11 @@ import org.jline.reader.LineReader;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
+
 /** Colours keywords, literals and comments as they are typed. */
 final class SqlHighlighter implements Highlighter {
-  @Override public AttributedString highlight(LineReader reader, String text) {
+  @Override
+  public AttributedString highlight(LineReader reader, String text) {
     AttributedStringBuilder styled = new AttributedStringBuilder();
     int at = 0;
     for (SqlToken token : SqlToken.split(text)) {
@@ -24,7 +26,8 @@ final class SqlHighlighter implements Highlighter {
       case COMMENT -> plain.faint();
       case STRING -> plain.foreground(AttributedStyle.GREEN);
       case NUMBER -> plain.foreground(AttributedStyle.MAGENTA);
-      case WORD, QUOTED_NAME, SYMBOL -> token.isKeyword() ? plain.bold().foreground(AttributedStyle.BLUE) : plain;
+      case WORD, QUOTED_NAME, SYMBOL ->
+          token.isKeyword() ? plain.bold().foreground(AttributedStyle.BLUE) : plain;
     };
   }
 }

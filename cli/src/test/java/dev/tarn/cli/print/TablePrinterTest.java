@@ -1,20 +1,29 @@
 package dev.tarn.cli.print;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.io.StringWriter;
-import dev.tarn.api.Result;
-import java.util.OptionalInt;
-import java.io.IOException;
+
 import dev.tarn.api.Engine;
+import dev.tarn.api.Result;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
 
 class TablePrinterTest {
-  @Test void aTableFitsTheScreen() throws IOException {
+  @Test
+  void aTableFitsTheScreen() throws IOException {
     StringWriter out = new StringWriter();
     try (Engine engine = Engine.open()) {
-      Result result = engine.newSession().execute("SELECT i, repeat('日本', 50) AS text, 12345678901234567890 AS big, 'left out of it' AS more FROM range(5000) t(i)");
+      Result result =
+          engine
+              .newSession()
+              .execute(
+                  "SELECT i, repeat('日本', 50) AS text, 12345678901234567890 AS big, 'left out of it' AS more FROM range(5000) t(i)");
       new TablePrinter(result, out).print(OptionalInt.of(50), 2);
     }
-    assertThat(out.toString()).startsWith("""
+    assertThat(out.toString())
+        .startsWith(
+            """
         i │ text                    │                  big
         ──┼─────────────────────────┼─────────────────────
         0 │ 日本日本日本日本日本日… │ 12345678901234567890

@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** Turns the queries of one statement into logical plans. */
 public final class Binder {
   /** The value of a parameter, as {@link dev.tarn.api.column.Values} describes it. */
-public record Parameter(Type type, @Nullable Object value, @Nullable Parameter withZone) {
-/** A value that has no second form for a place that calls for a TIMESTAMPTZ. */
-public Parameter(Type type, @Nullable Object value) { this(type, value, null); } }
+  public record Parameter(Type type, @Nullable Object value, @Nullable Parameter withZone) {
+    /** A value that has no second form for a place that calls for a TIMESTAMPTZ. */
+    public Parameter(Type type, @Nullable Object value) {
+      this(type, value, null);
+    }
+  }
 
   private final Scope root;
 

@@ -1,9 +1,9 @@
 package dev.tarn.planner.binder;
-import dev.tarn.api.type.ScalarType;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.Literal;
@@ -65,11 +65,20 @@ final class Binding {
     return settings.functions().get(name);
   }
 
-  /** Notes that an expression, which may be a parameter, is to get a type, and gives its best form. */
-Rex expect(Rex expression, Type type) { Integer mark = marks.get(expression); if (mark == null) { return expression; }
-expectedTypes[mark] = type;
-Binder.Parameter zoned = parameters.get(mark).withZone();
-return zoned != null && (type == ScalarType.TIMESTAMPTZ || type == ScalarType.TIMESTAMPTZ_NS) ? new Literal(zoned.type(), zoned.value()) : expression; }
+  /**
+   * Notes that an expression, which may be a parameter, is to get a type, and gives its best form.
+   */
+  Rex expect(Rex expression, Type type) {
+    Integer mark = marks.get(expression);
+    if (mark == null) {
+      return expression;
+    }
+    expectedTypes[mark] = type;
+    Binder.Parameter zoned = parameters.get(mark).withZone();
+    return zoned != null && (type == ScalarType.TIMESTAMPTZ || type == ScalarType.TIMESTAMPTZ_NS)
+        ? new Literal(zoned.type(), zoned.value())
+        : expression;
+  }
 
   List<Type> expectedTypes() {
     return List.of(expectedTypes);

@@ -22,11 +22,12 @@ final class Coercions {
   private Coercions() {}
 
   /** A cast that the type rules allow. A string literal is read at once, and may be refused. */
-  static Rex cast(Rex given, Type type, SqlNode where, Scope scope) { Rex operand = scope.binding().expect(given, type);
+  static Rex cast(Rex given, Type type, SqlNode where, Scope scope) {
+    Rex operand = scope.binding().expect(given, type);
     if (operand.type().equals(type)) {
       return operand;
     }
-    
+
     checkCast(operand.type(), type, where);
     if (operand instanceof Literal literal) {
       Literal converted =
