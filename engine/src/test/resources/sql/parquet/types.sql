@@ -33,3 +33,13 @@ SELECT * FROM brotli_pages;
 SELECT * FROM plain;
 
 SELECT * FROM lz4_raw_pages;
+
+-- fixture: large_pages
+SELECT i, i // 3 * 1001 AS runs, CASE WHEN i % 11 > 0 THEN md5(i::VARCHAR)[1:(i % 33)::INTEGER] END AS text
+FROM range(100000) t(i);
+
+-- skip: tiny_batches, colliding_hashes
+SELECT sum(i), sum(runs), count(text), sum(length(text)), min(text), max(text) FROM large_pages;
+
+-- skip: tiny_batches
+SELECT * FROM large_pages WHERE i IN (3, 40001, 99999);

@@ -66,10 +66,10 @@ public final class Decompressor {
         decompressInto(
             input.asSlice(inputOffset, inputLength), output.asSlice(outputOffset, outputLength));
     if (length == DOES_NOT_FIT) {
-      throw damaged(DamagedInput.TOO_LONG);
+      throw damaged(codec, DamagedInput.TOO_LONG);
     }
     if (length != outputLength) {
-      throw damaged("it holds " + length + " bytes where " + outputLength + " are declared");
+      throw damaged(codec, "it holds " + length + " bytes where " + outputLength + " are declared");
     }
   }
 
@@ -94,17 +94,24 @@ public final class Decompressor {
   private int decompressInto(MemorySegment input, MemorySegment output) {
     try {
       return method.decompress(input, output);
-    } catch (DamagedInput e) {
+    } catch (DamagedInput | IndexOutOfBoundsException e) {
       if (DamagedInput.TOO_LONG.equals(e.getMessage())) {
         return DOES_NOT_FIT;
       }
-      throw damaged(String.valueOf(e.getMessage()));
-    } catch (IndexOutOfBoundsException _) {
-      throw damaged("a length or an offset is out of range");
+      throw damaged(codec, e);
     }
   }
 
-  private TarnException damaged(String problem) {
+  /** The error for what a {@link Decoder} throws. */
+  static TarnException damaged(Codec codec, RuntimeException cause) {
+    return damaged(
+        codec,
+        cause instanceof DamagedInput
+            ? String.valueOf(cause.getMessage())
+            : "a length or an offset is out of range");
+  }
+
+  private static TarnException damaged(Codec codec, String problem) {
     return new TarnException(SqlState.DATA_CORRUPTED, "Damaged " + codec + " data: " + problem);
   }
 }

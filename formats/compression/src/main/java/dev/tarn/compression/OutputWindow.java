@@ -67,6 +67,14 @@ final class OutputWindow {
     return output.asSlice(0, length());
   }
 
+  /** Goes on after the first {@code written} bytes of the output, with the last of them at hand. */
+  void resume(long written, int keep) {
+    MemorySegment.copy(output, Slots.BYTE, written - keep, bytes, 0, keep);
+    start = written - keep;
+    position = keep;
+    slide(keep);
+  }
+
   /** Forgets all that has been written. */
   void rewind() {
     start = 0;

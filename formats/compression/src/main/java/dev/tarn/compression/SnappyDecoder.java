@@ -7,6 +7,8 @@ import java.util.stream.IntStream;
  * are 0 for a literal, and 1, 2 or 3 for a copy whose offset takes 1, 2 or 4 more bytes.
  */
 final class SnappyDecoder implements Decoder {
+  static final String WRONG_LENGTH = "it does not have the length that it states";
+
   /** A longer literal has its length in the bytes after the tag. */
   private static final int LONGEST_IN_TAG = 60;
 
@@ -33,16 +35,29 @@ final class SnappyDecoder implements Decoder {
   public void decode(InputWindow input, OutputWindow output) {
     long length = readLength(input);
     while (input.remaining() > 0) {
-      boolean atHand = input.advance() && output.advance();
-      if (!atHand
-          || !(decodeShortElements(input, output) || decodeRepeatedNumbers(input, output))) {
-        decodeElement(input, output);
-      }
+      DamagedInput.unless(decodeSome(input, output) == 0, "it ends too early");
     }
-    DamagedInput.unless(output.length() == length, "it does not have the length that it states");
+    DamagedInput.unless(output.length() == length, WRONG_LENGTH);
   }
 
-  private static long readLength(InputWindow input) {
+  /**
+   * Decodes at least one element. If the input ends within a literal, returns how much is missing.
+   */
+  static long decodeSome(InputWindow input, OutputWindow output) {
+    boolean atHand = input.advance() && output.advance();
+    return atHand && (decodeShortElements(input, output) || decodeRepeatedNumbers(input, output))
+        ? 0
+        : decodeElement(input, output);
+  }
+
+  /** Copies as much of a literal as the input has, and returns how much is missing. */
+  static long copyLiteral(InputWindow input, OutputWindow output, long length) {
+    long present = Math.min(length, input.remaining());
+    input.copyTo(output, present);
+    return length - present;
+  }
+
+  static long readLength(InputWindow input) {
     long length = 0;
     for (int shift = 0; shift < 35; shift += 7) {
       int next = input.readByte();
@@ -197,19 +212,22 @@ final class SnappyDecoder implements Decoder {
     Words.set(target, to + 24, Words.get(source, from + 24));
   }
 
-  private static void decodeElement(InputWindow input, OutputWindow output) {
+  private static long decodeElement(InputWindow input, OutputWindow output) {
     int tag = input.readByte();
     int length = (tag >> 2) + 1;
     switch (tag & 3) {
-      case 0 ->
-          input.copyTo(
-              output,
-              length <= LONGEST_IN_TAG
-                  ? length
-                  : input.readLittleEndian(length - LONGEST_IN_TAG) + 1);
+      case 0 -> {
+        return copyLiteral(
+            input,
+            output,
+            length <= LONGEST_IN_TAG
+                ? length
+                : input.readLittleEndian(length - LONGEST_IN_TAG) + 1);
+      }
       case 1 -> output.match((COPIES[tag] & 0x700) | input.readByte(), COPIES[tag] & 0xff);
       case 2 -> output.match(input.readLittleEndian(2), length);
       default -> output.match(input.readLittleEndian(4), length);
     }
+    return 0;
   }
 }

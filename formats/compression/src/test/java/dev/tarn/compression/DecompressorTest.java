@@ -96,6 +96,33 @@ class DecompressorTest {
   }
 
   @Test
+  void snappyInPiecesGivesTheSameBytesAndErrors() {
+    Random random = new Random(7);
+    for (int i = 0; i < 60 * ROUNDS; i++) {
+      byte[] data = Samples.data(random, 1 + random.nextInt(1 << random.nextInt(6, 21)));
+      byte[] compressed = Samples.compress(Codec.SNAPPY, data, random);
+      assertArrayEquals(data, inPieces(compressed, data.length, random), "sample " + i);
+      byte[] truncated = Arrays.copyOf(compressed, random.nextInt(compressed.length));
+      assertThatThrownBy(() -> inPieces(truncated, data.length, random))
+          .hasMessageStartingWith("Damaged SNAPPY");
+    }
+  }
+
+  private static byte[] inPieces(byte[] compressed, int length, Random random) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment input = arena.allocateFrom(Slots.BYTE, compressed);
+      MemorySegment output = arena.allocate(length);
+      SnappyStream stream = new SnappyStream(output);
+      for (boolean last = false; !last; ) {
+        long size = Math.min(input.byteSize(), 5 + random.nextInt(1 << random.nextInt(18)));
+        last = size == input.byteSize();
+        input = input.asSlice(stream.feed(input.asSlice(0, size), last));
+      }
+      return output.toArray(Slots.BYTE);
+    }
+  }
+
+  @Test
   void findsAnUnknownLengthWithinALimit() {
     byte[] zeros = new byte[100_000];
     byte[] compressed = Samples.compress(Codec.ZSTD, zeros, new Random(5));

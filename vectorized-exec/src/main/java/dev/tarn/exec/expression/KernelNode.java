@@ -3,6 +3,7 @@ package dev.tarn.exec.expression;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Inlining;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression.Call;
 import dev.tarn.exec.expression.Expression.Cast;
@@ -85,7 +86,7 @@ final class KernelNode implements Node {
       constant &= column.isConstant();
     }
     if (!constant) {
-      return kernel.apply(frame.bind(scope.size(), columns));
+      return Inlining.apart(() -> kernel.apply(frame.bind(scope.size(), columns)));
     }
     Arrays.setAll(columns, i -> columns[i].head(1));
     return kernel.apply(frame.bind(1, columns)).repeat(scope.size());

@@ -8,7 +8,9 @@ import dev.tarn.parquet.metadata.Chunk;
 import dev.tarn.parquet.metadata.FileBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,10 @@ final class PageLoader {
             : size - levels <= codec.maxOutputLength(stored - (int) levels),
         "a page claims a size that its bytes cannot have");
     MemorySegment page = target.next((long) size + ByteCursor.SLACK);
+    if (codec == Codec.SNAPPY && stored >= 2 * GradualPage.PIECE && isPlainWithNoChecksum(header)) {
+      return new ByteCursor(
+          page, 0, size, new GradualPage(context, source.body(), stored, page.asSlice(0, size)));
+    }
     MemorySegment body = read(chunk, source.body(), stored, codec == null ? page : null);
     verify(header, body);
     if (body.address() != page.address()) {
@@ -56,6 +62,14 @@ final class PageLoader {
       decompress(codec, body, (int) levels, page, size);
     }
     return new ByteCursor(page, 0, size);
+  }
+
+  private static boolean isPlainWithNoChecksum(PageHeader header) {
+    DataPageHeader first = header.getData_page_header();
+    return first != null
+        && !header.isSetData_page_header_v2()
+        && first.getEncoding() == Encoding.PLAIN
+        && !header.isSetCrc();
   }
 
   private MemorySegment read(
@@ -87,7 +101,12 @@ final class PageLoader {
           .decompressor(codec)
           .decompress(body, levels, (int) body.byteSize() - levels, page, levels, size - levels);
     } catch (TarnException e) {
-      throw new FormatException(e.state(), "a page cannot be decompressed. " + e.getMessage());
+      throw undecodable(e);
     }
+  }
+
+  static FormatException undecodable(TarnException cause) {
+    return new FormatException(
+        cause.state(), "a page cannot be decompressed. " + cause.getMessage());
   }
 }

@@ -120,7 +120,7 @@ final class PageOpener {
       return new HybridDecoder(body, width);
     }
     return switch (encoding) {
-      case PLAIN -> HybridDecoder.packed(body, 1);
+      case PLAIN -> HybridDecoder.packed(body.split(body.remaining()), 1);
       case RLE -> new HybridDecoder(body.split(body.readInt()), 1);
       default -> throw unsupported(encoding);
     };

@@ -10,12 +10,30 @@ public final class ByteCursor {
 
   private final MemorySegment data;
   private final int end;
+  private final Source source;
   private int position;
+  private int filled;
+
+  /** Writes the bytes of a page when they are first needed. */
+  public interface Source {
+    /** Writes at least the first {@code wanted} bytes, and returns how many there now are. */
+    int fill(int wanted);
+  }
 
   public ByteCursor(MemorySegment data, int position, int end) {
+    this(data, position, end, _ -> end);
+    filled = end;
+  }
+
+  /**
+   * A cursor over bytes that are not there yet. Only those that it has passed or ensured may be
+   * read.
+   */
+  public ByteCursor(MemorySegment data, int position, int end, Source source) {
     this.data = data;
     this.position = position;
     this.end = end;
+    this.source = source;
   }
 
   public MemorySegment data() {
@@ -30,10 +48,19 @@ public final class ByteCursor {
     return end - position;
   }
 
+  /** Makes sure that the next bytes are there, and returns where those that are there end. */
+  int ensure(long bytes) {
+    if (bytes < 0 || bytes > filled - position) {
+      FormatException.check(
+          bytes >= 0 && bytes <= end - position, "a page ends before its values do");
+      filled = source.fill(position + (int) bytes);
+    }
+    return filled;
+  }
+
   /** Moves past some bytes, and returns where they start. */
   public int take(long bytes) {
-    FormatException.check(
-        bytes >= 0 && bytes <= end - position, "a page ends before its values do");
+    ensure(bytes);
     int start = position;
     position += (int) bytes;
     return start;

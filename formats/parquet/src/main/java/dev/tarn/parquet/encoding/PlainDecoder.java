@@ -69,15 +69,17 @@ public final class PlainDecoder {
   private void findVariable(int count) {
     int[] starts = extents.starts;
     int[] lengths = extents.lengths;
-    long position = input.position();
-    long end = position + input.remaining();
-    for (int i = 0; i < count && position <= end; i++) {
-      int length = data.get(Slots.INT, position);
-      starts[i] = (int) position + Integer.BYTES;
-      lengths[i] = length;
-      position += Integer.BYTES + Integer.toUnsignedLong(length);
+    for (int i = 0; i < count; ) {
+      int last = input.ensure(Integer.BYTES) - Integer.BYTES;
+      long position = input.position();
+      for (; i < count && position <= last; i++) {
+        int length = data.get(Slots.INT, position);
+        starts[i] = (int) position + Integer.BYTES;
+        lengths[i] = length;
+        position += Integer.BYTES + Integer.toUnsignedLong(length);
+      }
+      input.take(position - input.position());
     }
-    input.take(position - input.position());
   }
 
   private void findFixed(int start, int width, int[] rows, int count) {
