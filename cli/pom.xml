@@ -41,6 +41,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- For the setting native_zstd. -->
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor-v3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -87,6 +93,8 @@
             <manifestEntries>
               <!-- JLine calls the system's C library to set up the terminal. -->
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- For VectorModule. -->
+              <Add-Exports>java.base/jdk.internal.module</Add-Exports>
             </manifestEntries>
           </archive>
         </configuration>
