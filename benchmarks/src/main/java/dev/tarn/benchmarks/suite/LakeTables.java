@@ -83,7 +83,8 @@ final class LakeTables {
     return folder.resolve("table");
   }
 
-  static TableWriter adopt(TableFormat format, Path table, List<Path> files) throws IOException {
+  private static TableWriter adopt(TableFormat format, Path table, List<Path> files)
+      throws IOException {
     List<Field> fields;
     try (Engine engine = Engine.open();
         Result none =

@@ -1,19 +1,15 @@
 package dev.tarn.benchmarks.suite;
 
 import dev.tarn.storage.TableFormat;
-import dev.tarn.testkit.DuckDb;
 import dev.tarn.testkit.Sql;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -27,7 +23,10 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** A query for one key in a table of 10,000 files, planning included. */
+/**
+ * A query for one key in a table of 10,000 files, planning included. Only their bounds tell which
+ * one has it.
+ */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -47,28 +46,22 @@ public class ManyFilesBenchmark {
 
   @Setup
   public void write() throws IOException, SQLException {
+    engine = DriverManager.getConnection("jdbc:tarn:");
     Path table =
         LakeTables.write(
             "many-files-" + format,
             folder ->
-                LakeTables.adopt(format, folder.resolve("table"), files(folder.resolve("files"))));
+                Sql.execute(
+                    engine,
+                    "CREATE TABLE many USING %s LOCATION %s PARTITIONED BY (part) AS SELECT range AS id, range %% 97 AS amount, range / %d AS part FROM range(%d)"
+                        .formatted(
+                            format,
+                            Sql.literal(folder.resolve("table")),
+                            ROWS_IN_FILE,
+                            FILES * ROWS_IN_FILE)));
     sql =
         "SELECT sum(amount) FROM %s(%s) WHERE id = 543210"
             .formatted(format.function(), Sql.literal(table));
-    engine = DriverManager.getConnection("jdbc:tarn:");
-  }
-
-  private static List<Path> files(Path folder) throws IOException, SQLException {
-    try (Connection duck = DuckDb.connect()) {
-      Sql.execute(duck, "SET threads = 1");
-      Sql.execute(
-          duck,
-          "COPY (SELECT range AS id, range %% 97 AS amount, range / %d AS part FROM range(%d)) TO %s (FORMAT parquet, PARTITION_BY part)"
-              .formatted(ROWS_IN_FILE, FILES * ROWS_IN_FILE, Sql.literal(folder)));
-    }
-    try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(Files::isRegularFile).toList();
-    }
   }
 
   /** The engine has seen this snapshot before. */

@@ -118,8 +118,9 @@ class SparkTest {
     Path folder = warehouse.resolve(name);
     boolean iceberg = format.equals("iceberg");
     String table = iceberg ? "ice." + name : "delta.`" + folder + "`";
+    execute("DROP TABLE IF EXISTS t");
     execute(
-        "CREATE OR REPLACE TABLE t USING %s LOCATION '%s' PARTITIONED BY (%s) WITH ('%s' = '%s') AS %s"
+        "CREATE TABLE t USING %s LOCATION '%s' PARTITIONED BY (%s) TBLPROPERTIES ('%s' = '%s') AS %s"
             .formatted(
                 format,
                 folder,
@@ -151,7 +152,6 @@ class SparkTest {
     spark.sql("INSERT INTO %1$s SELECT * FROM %1$s WHERE id < 9".formatted(table));
     execute("INSERT OVERWRITE t SELECT * FROM t WHERE id <> 2");
     compare(table, folder, "INSERT OVERWRITE", WRITTEN_COLUMNS);
-    execute("DROP TABLE t");
   }
 
   private static String tarnRows(int first, int end) {
