@@ -625,6 +625,7 @@
       <id>spark</id>
       <modules>
         <module>formats/spark-interop</module>
+        <module>remote/spark-tests</module>
       </modules>
     </profile>
   </profiles>

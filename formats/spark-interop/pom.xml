@@ -11,8 +11,9 @@
   <description>Tests that Tarn and Spark read what the other writes. Tarn runs from cli/target/tarn.jar.</description>
   <properties>
     <tarn.jar>${project.basedir}/../../cli/target/tarn.jar</tarn.jar>
-    <!-- The version that this Spark was built with. -->
+    <!-- The versions that this Spark was built with. -->
     <parquet.version>1.16.0</parquet.version>
+    <arrow.version>18.3.0</arrow.version>
   </properties>
   <dependencies>
     <dependency>
@@ -33,9 +34,30 @@
       <version>${delta.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-connect_2.13</artifactId>
+      <version>4.1.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The tests of remote/spark-tests start LocalSpark with this. -->
+            <phase>test-compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/spark.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -39,10 +39,7 @@ final class LakeTables {
       Connection engine, String name, Path file, TableFormat format, boolean withDeletes)
       throws SQLException {
     try {
-      String identity =
-          Integer.toHexString(
-              Objects.hash(
-                  file.toAbsolutePath().toString(), Files.getLastModifiedTime(file).toMillis()));
+      String identity = identity(file);
       Path table =
           write(
               "%s-%s-%s%s".formatted(name, identity, format, withDeletes ? "-deletes" : ""),
@@ -58,7 +55,10 @@ final class LakeTables {
     }
   }
 
-  /** Fills a folder, with the table in its subfolder {@code table}. */
+  /** Tells a file from others of its name, and from its earlier contents. */
+static String identity(Path file) throws IOException { return Integer.toHexString(Objects.hash(file.toAbsolutePath().toString(), Files.getLastModifiedTime(file).toMillis())); }
+
+/** Fills a folder, with the table in its subfolder {@code table}. */
   interface Filler {
     void fill(Path folder) throws IOException, SQLException;
   }
