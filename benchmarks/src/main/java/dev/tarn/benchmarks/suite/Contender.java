@@ -17,11 +17,16 @@ public enum Contender {
   /** With 1% of the rows deleted by deletion vectors. */
   ICEBERG_DELETES,
   DELTA_DELETES,
-/** Tarn on the Iceberg tables that it copied from {@link #POSTGRES}. */
-POSTGRES_COPY,
-/** PostgreSQL on its own tables. */
-POSTGRES { @Override Connection open() throws SQLException { return Postgres.connect(); } },
-DUCKDB {
+  /** Tarn on the Iceberg tables that it copied from {@link #POSTGRES}. */
+  POSTGRES_COPY,
+  /** PostgreSQL on its own tables. */
+  POSTGRES {
+    @Override
+    Connection open() throws SQLException {
+      return Postgres.connect();
+    }
+  },
+  DUCKDB {
     @Override
     Connection open() throws SQLException {
       return DuckDb.connect();
@@ -35,7 +40,9 @@ DUCKDB {
   /** Makes a table known under its name. */
   void register(Connection engine, String table, Path parquetFile) throws SQLException {
     switch (this) {
-      case POSTGRES -> {} case POSTGRES_COPY -> Postgres.registerCopy(engine, table, parquetFile); case TARN, DUCKDB -> Sql.createView(engine, table, parquetFile);
+      case POSTGRES -> {}
+      case POSTGRES_COPY -> Postgres.registerCopy(engine, table, parquetFile);
+      case TARN, DUCKDB -> Sql.createView(engine, table, parquetFile);
       case ICEBERG, ICEBERG_DELETES ->
           LakeTables.register(
               engine, table, parquetFile, TableFormat.ICEBERG, this == ICEBERG_DELETES);
@@ -46,16 +53,22 @@ DUCKDB {
 
   Connection connect(Suite suite, Path folder, int threads) throws SQLException {
     Connection engine = open();
-    Sql.execute(engine, this == POSTGRES ? "SET max_parallel_workers_per_gather = " + (threads - 1) : "SET threads = " + threads);
+    Sql.execute(
+        engine,
+        this == POSTGRES
+            ? "SET max_parallel_workers_per_gather = " + (threads - 1)
+            : "SET threads = " + threads);
     for (String table : suite.tables()) {
       register(engine, table, Suite.file(folder, table));
     }
     return engine;
   }
 
-  boolean needsPostgres() { return this == POSTGRES || this == POSTGRES_COPY; }
+  boolean needsPostgres() {
+    return this == POSTGRES || this == POSTGRES_COPY;
+  }
 
-String label() {
+  String label() {
     return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -56,9 +56,12 @@ final class LakeTables {
   }
 
   /** Tells a file from others of its name, and from its earlier contents. */
-static String identity(Path file) throws IOException { return Integer.toHexString(Objects.hash(file.toAbsolutePath().toString(), Files.getLastModifiedTime(file).toMillis())); }
+  static String identity(Path file) throws IOException {
+    return Integer.toHexString(
+        Objects.hash(file.toAbsolutePath().toString(), Files.getLastModifiedTime(file).toMillis()));
+  }
 
-/** Fills a folder, with the table in its subfolder {@code table}. */
+  /** Fills a folder, with the table in its subfolder {@code table}. */
   interface Filler {
     void fill(Path folder) throws IOException, SQLException;
   }

@@ -91,6 +91,9 @@ public final class Race implements Callable<Integer> {
             queries(suite),
             data == null ? generate(suiteName, scale, writer) : data,
             threads);
+    if (subject.needsPostgres() || baseline.needsPostgres()) {
+      Postgres.prepare(suite, workload.folder());
+    }
     for (Contender contender : EnumSet.of(subject, baseline)) {
       List<String> wrong =
           contender == Contender.DUCKDB ? List.of() : workload.wrongAnswers(contender);
@@ -165,6 +168,8 @@ public final class Race implements Callable<Integer> {
             .param("threads", Integer.toString(threads))
             .param("query", query)
             .param("contender", contender.name())
+            .jvmArgsAppend(
+                "-D" + Postgres.PROPERTY + "=" + System.getProperty(Postgres.PROPERTY, ""))
             .forks(forks)
             .warmupIterations(warmups)
             .warmupTime(TimeValue.seconds(1))

@@ -47,9 +47,7 @@ class SparkTest {
   /** Tarn has a class loader of its own, since Spark has other versions of its libraries. */
   @BeforeAll
   static void start() throws Exception {
-    spark =
-        LocalSpark.builder(warehouse)
-            .getOrCreate();
+    spark = LocalSpark.builder(warehouse).getOrCreate();
     loader =
         new URLClassLoader(
             new URL[] {Path.of(System.getProperty("tarn.jar")).toUri().toURL()},

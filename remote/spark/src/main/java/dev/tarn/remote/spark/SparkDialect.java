@@ -26,10 +26,11 @@ final class SparkDialect extends RichDialect {
   static final Map<String, String> SETTINGS =
       Map.ofEntries(
           Map.entry("spark.sql.ansi.enabled", "true"),
-// Iceberg reads a location through this catalog, and would otherwise look for Hive to make it.
-Map.entry("spark.sql.catalog.default_iceberg", "org.apache.iceberg.spark.SparkCatalog"),
-Map.entry("spark.sql.catalog.default_iceberg.type", "hadoop"),
-Map.entry("spark.sql.catalog.default_iceberg.warehouse", "file:/unused"),
+          // Iceberg reads a location through this catalog, and would otherwise look for Hive to
+          // make it.
+          Map.entry("spark.sql.catalog.default_iceberg", "org.apache.iceberg.spark.SparkCatalog"),
+          Map.entry("spark.sql.catalog.default_iceberg.type", "hadoop"),
+          Map.entry("spark.sql.catalog.default_iceberg.warehouse", "file:/unused"),
           Map.entry("spark.sql.session.timeZone", "UTC"),
           Map.entry("spark.sql.timestampType", "TIMESTAMP_LTZ"),
           Map.entry("spark.sql.caseSensitive", "false"),
