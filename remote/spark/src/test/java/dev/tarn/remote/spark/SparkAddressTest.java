@@ -7,6 +7,7 @@ import dev.tarn.api.Engine;
 import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
