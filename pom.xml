@@ -621,6 +621,27 @@
       </properties>
     </profile>
     <profile>
+      <!-- Runs only the soak test, by default for ten minutes. -->
+      <id>soak</id>
+      <properties>
+        <soak.seconds>600</soak.seconds>
+        <test>SoakTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <soak.seconds>${soak.seconds}</soak.seconds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Compares Tarn with Spark on tables that Spark writes, a download of about 300 MB. -->
       <id>spark</id>
       <modules>

@@ -86,14 +86,21 @@ final class Run implements AutoCloseable {
     alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
   }
 
-  /** Does work on a deep stack. If the run is cancelled, the work is left to end by itself. */
+  /**
+   * Does work on a deep stack. If the run is cancelled, the work is interrupted, which ends a wait
+   * for a store, and otherwise left to end by itself.
+   */
   <T> T plan(Callable<T> work) {
     CompletableFuture<T> outcome = new CompletableFuture<>();
     planning = outcome;
     checkCancelled();
     try {
-      session.engine.planners.execute(() -> complete(outcome, work));
-      return outcome.get();
+      Future<?> task = session.engine.planners.submit(() -> complete(outcome, work));
+      try {
+        return outcome.get();
+      } finally {
+        task.cancel(stopped != null || !outcome.isDone());
+      }
     } catch (ExecutionException e) {
       throw TarnException.from(Objects.requireNonNullElse(e.getCause(), e));
     } catch (RejectedExecutionException e) {

@@ -200,6 +200,10 @@ public final class MemoryPool implements AutoCloseable {
     if (tenant != null) {
       tenant.checkCancelled();
     }
+    long sizeClass = sizeClass(size);
+    if (closed || !withRoom(sizeClass).isEmpty() || makeRoom(Math.max(sizeClass, MIN_SLAB))) {
+      return; // It was freed since the last try.
+    }
     switch (tenants.judge(account.root(), size, limit)) {
       case WAIT -> sleep();
       case FAIL -> throw refusal(size, account);

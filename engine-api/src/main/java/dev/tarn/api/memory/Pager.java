@@ -56,8 +56,8 @@ final class Pager {
     if (rest.byteSize() < size) {
       Backing opened = open();
       long extent = Math.max(size, Math.min(opened.file.size(), LARGEST_SHARED_EXTENT));
-      MemorySegment fresh = opened.file.appendMapped(extent, opened.arena);
-      extents.add(fresh);
+      extents.add(opened.file.appendMapped(extent, opened.arena));
+      MemorySegment fresh = disguise(extents.getLast());
       if (extent == size) {
         return fresh;
       }
@@ -107,6 +107,16 @@ final class Pager {
       backing.sweeper.start();
     }
     return backing;
+  }
+
+  /**
+   * The same memory as a segment of the class that the pool's have. Kernels that have met a second
+   * class are compiled for both, which would slow down all later queries.
+   */
+  private static MemorySegment disguise(MemorySegment mapped) {
+    return mapped.byteSize() < Integer.MAX_VALUE - Long.BYTES
+        ? MemorySegment.ofBuffer(mapped.asByteBuffer().asLongBuffer())
+        : mapped;
   }
 
   private void sweep() {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * failing that the largest fails. Its pool guards it.
  */
 final class Tenants {
-  /** How long a request waits for queries that only their readers can move on. */
+  /** How long a request waits while no query moves. */
   private static final long PATIENCE = Duration.ofSeconds(2).toNanos();
 
   /** What a request does next. */
@@ -83,7 +83,8 @@ final class Tenants {
       lastActivity = System.nanoTime();
       return Verdict.WAIT;
     }
-    if (waiting.stream().anyMatch(other -> other != root)) {
+    boolean inCompany = waiting.stream().anyMatch(other -> other != root);
+    if (inCompany) {
       Optional<Tenant> youngest =
           waiting.stream()
               .map(running::get)
@@ -94,7 +95,8 @@ final class Tenants {
       }
     }
     boolean hopeful =
-        !others.isEmpty() && root.used() < limit / 2 && System.nanoTime() - lastActivity < PATIENCE;
+        (inCompany || (!others.isEmpty() && root.used() < limit / 2))
+            && System.nanoTime() - lastActivity < PATIENCE;
     return hopeful || waiting.stream().anyMatch(other -> other.used() > root.used())
         ? Verdict.WAIT
         : Verdict.FAIL;

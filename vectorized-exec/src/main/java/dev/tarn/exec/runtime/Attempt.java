@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at running a plan, with its workers, its memory and its unread rows. */
 final class Attempt implements Tenant {
+  /** A reader that took a batch this recently will probably come back. */
+  private static final long READING_NANOS = 500_000_000;
+
   private enum Standing {
     SETTLED,
     RESTARTABLE,
@@ -32,6 +35,7 @@ final class Attempt implements Tenant {
   private volatile boolean started;
 
   private volatile boolean stopped;
+  private volatile long polledAt = System.nanoTime();
 
   private Attempt(
       Scheduler scheduler,
@@ -92,6 +96,7 @@ final class Attempt implements Tenant {
   /** The outcome that was awaited: a batch, null at the end, or an exception. */
   @Nullable Batch poll() {
     crew.checkCancelled();
+    polledAt = System.nanoTime();
     return results.poll();
   }
 
@@ -108,7 +113,9 @@ final class Attempt implements Tenant {
 
   @Override
   public boolean isIdle() {
-    return started && (stopped || (results.isFull() && crew.failure() == null));
+    return started
+        && System.nanoTime() - polledAt > READING_NANOS
+        && (stopped || (results.isFull() && crew.failure() == null));
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +86,18 @@ final class Crew {
     stopwatch(0).setAlone(true);
     await(0, () -> step.running == 0);
     checkCancelled();
+  }
+
+  /** Does work on worker 0, between steps, that a failure interrupts as it would a task. */
+  <T> T interruptibly(Supplier<T> work) {
+    Member leader = members[0];
+    update(leader::enter);
+    try {
+      checkCancelled();
+      return work.get();
+    } finally {
+      update(leader::leave);
+    }
   }
 
   /** Changes what some thread may be waiting for. */
@@ -181,8 +194,7 @@ final class Crew {
           update(
               () -> {
                 member.task = Member.IDLE;
-                member.thread = null;
-                var _ = Thread.interrupted();
+                member.leave();
                 running--;
               });
         }
@@ -196,7 +208,7 @@ final class Crew {
           return false;
         }
         member.task = next++;
-        member.thread = Thread.currentThread();
+        member.enter();
         running++;
         return true;
       } finally {
@@ -226,6 +238,16 @@ final class Crew {
       if (scheduler.isCoreWanted() && System.nanoTime() - sliceStart > SLICE_NANOS) {
         pause(index, () -> {});
       }
+    }
+
+    /** From here to {@link #leave}, both under the lock, its thread may be interrupted. */
+    void enter() {
+      thread = Thread.currentThread();
+    }
+
+    void leave() {
+      thread = null;
+      var _ = Thread.interrupted();
     }
 
     void interrupt() {

@@ -51,6 +51,11 @@ public interface OperatorContext {
   /** Throws if the query was cancelled or has failed. */
   void checkCancelled();
 
+  /**
+   * Does work in the operator's {@code run} that may block, and is interrupted by a cancellation.
+   */
+  <T> T interruptibly(Supplier<T> work);
+
   /** Runs a worker's wait for another machine, while other queries have its core. */
   void idle(Runnable wait);
 

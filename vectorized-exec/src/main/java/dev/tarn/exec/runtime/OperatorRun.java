@@ -128,6 +128,11 @@ record OperatorRun(
   }
 
   @Override
+  public <T> T interruptibly(Supplier<T> work) {
+    return query.crew.interruptibly(work);
+  }
+
+  @Override
   public void idle(Runnable wait) {
     query.crew.idle(wait);
   }

@@ -130,7 +130,7 @@ public record ScanOperator(
   }
 
   private void read(ScanRequest request, OperatorContext context, Pipeline output) {
-    try (Scan scan = table.scan(request)) {
+    try (Scan scan = context.interruptibly(() -> table.scan(request))) {
       context.emit(new Splits(scan), output);
     }
   }

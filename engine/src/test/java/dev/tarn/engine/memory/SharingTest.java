@@ -1,0 +1,95 @@
+package dev.tarn.engine.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.memory.Faults;
+import dev.tarn.engine.TestEngine;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Many queries on one engine. */
+class SharingTest {
+  /** Holds about 8 MB in each batch, none of which can be spilled. */
+  private static final String WIDE_BATCHES =
+      "SELECT sum(length(repeat(x::VARCHAR, 400))) FROM range(10000, 60000) r(x)";
+
+  @Test
+  void endlessQueriesOnAllCoresDoNotStarveAShortOne() {
+    try (TestEngine tarn = new TestEngine()) {
+      String crossJoin =
+          "SELECT count(*) FROM range(1000000) a(x), range(1000000) b(y) WHERE x + y = -1";
+      List<Running> endless =
+          Stream.generate(() -> new Running(tarn, crossJoin))
+              .limit(Math.min(8, Runtime.getRuntime().availableProcessors()))
+              .toList();
+      endless.forEach(query -> query.until(progress -> progress.rowsRead() > 1_000_000));
+      assertThat(tarn.rows("SELECT count(DISTINCT x) FROM range(1000) r(x)"))
+          .containsExactly("1000");
+      endless.forEach(Running::cancel);
+    }
+  }
+
+  @Test
+  void slowReadersHoldBackOnlyThemselves() {
+    try (TestEngine tarn = new TestEngine(Map.of("memory_limit", "40MB", "threads", "2"))) {
+      String sort = "SELECT x FROM range(300000) r(x) ORDER BY x DESC";
+      List<Result> unread = Stream.generate(() -> tarn.session().execute(sort)).limit(6).toList();
+      assertThat(tarn.rows("SELECT count(DISTINCT x * 7919) FROM range(300000) r(x)"))
+          .containsExactly("300000");
+      for (Result result : unread) {
+        assertThat(result.next()).isTrue();
+        assertThat(result.get(0)).isEqualTo(299_999L);
+      }
+    }
+  }
+
+  @Test
+  void queriesThatCannotSpillTakeTurnsAndOneThatCannotFitFailsAlone() throws Exception {
+    try (TestEngine tarn = new TestEngine(Map.of("memory_limit", "24MB", "threads", "1"));
+        ExecutorService threads = Executors.newCachedThreadPool()) {
+      List<String> expected = tarn.rows(WIDE_BATCHES);
+      Running tooLarge = new Running(tarn, WIDE_BATCHES.replace("400", "4000"));
+      for (Future<List<String>> rows :
+          threads.invokeAll(
+              Collections.<Callable<List<String>>>nCopies(8, () -> tarn.rows(WIDE_BATCHES)))) {
+        assertThat(rows.get()).isEqualTo(expected);
+      }
+      tooLarge.assertFails(SqlState.OUT_OF_MEMORY);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aQueryUsesNoMoreWorkersThanItsSetting(int threads) {
+    try (TestEngine tarn = new TestEngine()) {
+      Set<Thread> workers = ConcurrentHashMap.newKeySet();
+      tarn.rows("SET threads = " + threads);
+      tarn.pool()
+          .setFaults(
+              new Faults() {
+                @Override
+                public boolean refusesAllocation() {
+                  if (Thread.currentThread().getName().startsWith("tarn-worker")) {
+                    workers.add(Thread.currentThread());
+                  }
+                  return false;
+                }
+              });
+      tarn.rows("SELECT x + 1 FROM range(3000000) r(x) WHERE x % 1000000 = 1");
+      assertThat(workers).hasSizeBetween(1, threads);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.tarn.engine.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.engine.TestEngine;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Work that would never end by itself. How soon it stops, {@link SoakTest} reports. */
+class StoppingTest {
+  private static final String ENDLESS_SORT =
+      "SELECT x FROM range(1000000000000) r(x) ORDER BY x % 1000003, x";
+
+  @AutoClose private final TestEngine tarn = new TestEngine(Map.of("memory_limit", "20MB"));
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ENDLESS_SORT,
+        "SELECT count(DISTINCT x * 7919) FROM range(1000000000000) r(x)",
+        "SELECT count(*) FROM range(1000000000000) a(x) JOIN range(1000000000000) b(y) ON x = y",
+        "SELECT count(*) FROM range(2000000) a(x), range(2000000) b(y) WHERE x + y = -1"
+      })
+  void cancellingFreesMemoryAndFiles(String sql) {
+    new Running(tarn, sql).until(progress -> progress.spilledBytes() > 0).cancel();
+    assertHoldsNothing();
+  }
+
+  @Test
+  void anInterruptStopsASpillingQuery() {
+    Running sort = new Running(tarn, ENDLESS_SORT).until(progress -> progress.spilledBytes() > 0);
+    sort.interrupt();
+    sort.assertFails(SqlState.QUERY_CANCELLED);
+    assertHoldsNothing();
+  }
+
+  @Test
+  void cancellingEndsARemoteReadThatNeverAnswers(@TempDir Path folder) throws Exception {
+    try (FileServer server = new FileServer(folder)) {
+      CountDownLatch asked = new CountDownLatch(1);
+      server.gate =
+          offset -> {
+            if (offset > 0 && offset < 1000) {
+              asked.countDown();
+              Thread.sleep(Long.MAX_VALUE);
+            }
+            return true;
+          };
+      Running scan = new Running(tarn, "SELECT sum(id), max(text) FROM " + server.table());
+      asked.await();
+      scan.cancel();
+      assertHoldsNothing();
+    }
+  }
+
+  @Test
+  void aForgottenResultIsReclaimed() {
+    assertThat(tarn.session().execute("SELECT * FROM range(1000000000000)").next()).isTrue();
+    Running.await(
+        () -> {
+          System.gc();
+          LockSupport.parkNanos(300_000_000);
+          return tarn.memoryInUse() == 0;
+        });
+  }
+
+  @Test
+  void closingTheEngineLeavesNoThread() {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    TestEngine other = new TestEngine(Map.of("memory_limit", "20MB"));
+    Running paging =
+        new Running(other, "SELECT median(x) FROM range(1000000000000) r(x)")
+            .until(progress -> progress.spilledBytes() > 0);
+    other.close();
+    assertThat(Thread.getAllStackTraces().keySet())
+        .filteredOn(thread -> thread.getName().startsWith("tarn-"))
+        .isSubsetOf(before);
+    paging.assertFails(SqlState.QUERY_CANCELLED);
+    assertThat(other.pool().reserved()).isZero();
+  }
+
+  private void assertHoldsNothing() {
+    assertThat(tarn.memoryInUse()).isZero();
+    assertThat(tarn.pool().spillSpace().openFiles()).isZero();
+  }
+}
