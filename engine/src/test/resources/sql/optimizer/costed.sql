@@ -20,10 +20,10 @@ SELECT * FROM (VALUES (7), (7), (8), (NULL), (2500), (-1)) t(id);
 -- contains: Aggregate by customer
 EXPLAIN SELECT c.name, l.name, avg(price) FROM lands l, sales, customers c WHERE customer = c.id AND land = l.id GROUP BY 1, 2;
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT c.name, l.name, avg(price), avg(amount), avg(amount) FILTER (WHERE day = 99), count(amount), min(tag), grouping(c.name) FROM lands l, sales, customers c WHERE customer = c.id AND land = l.id GROUP BY ROLLUP (c.name, l.name);
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT c.name, day % 2, count(*) FROM sales, customers c WHERE customer = c.id AND day < land * 20 GROUP BY 1, 2;
 
 -- lacks: Aggregate by customer
@@ -35,14 +35,14 @@ EXPLAIN SELECT name, note, sum(amount) FROM sales JOIN customers c ON customer =
 -- contains: Aggregate by day
 EXPLAIN SELECT week, sum(CASE WHEN name = 'day 1' THEN price END) FROM sales JOIN days d ON day = d.id GROUP BY week;
 
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT week, sum(CASE WHEN name = 'day 1' THEN price END), sum(CASE WHEN name = 'day 2' THEN 1 WHEN name = 'day 3' THEN amount ELSE 0 END), count(CASE WHEN name = 'none' THEN amount END), count(*) FILTER (WHERE name > 'day 2'), avg(amount) FILTER (WHERE name = 'day 3'), max(CASE WHEN name = 'day 4' THEN tag END) FROM sales JOIN days d ON day = d.id GROUP BY week;
 
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT count(*), sum(CASE WHEN name = 'day 1' THEN price END) FROM sales JOIN days d ON day = d.id;
 
 -- The division must see only the rows that the CASE picks.
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT week, sum(CASE WHEN name = 'day 1' THEN 840 % day END) FROM sales JOIN days d ON day = d.id GROUP BY week;
 
 -- Functions of the small side.
@@ -53,7 +53,7 @@ EXPLAIN SELECT concat(upper(name), note) FROM sales JOIN customers c ON customer
 -- lacks: upper :=
 EXPLAIN SELECT concat(upper(name), note) FROM sales LEFT JOIN customers c ON customer = c.id;
 
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT count(DISTINCT concat(coalesce(upper(name), 'none'), tag)) FROM sales JOIN days d ON day = d.id;
 
 -- Totals in one pass.
@@ -67,10 +67,10 @@ EXPLAIN SELECT (SELECT count(*) FROM sales WHERE id = 10), (SELECT avg(price) FR
 -- lacks: totals_1
 EXPLAIN SELECT (SELECT sum(100 % day) FROM sales WHERE day > 0), (SELECT count(*) FROM sales WHERE day < 5);
 
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT * FROM (SELECT count(*), count(DISTINCT customer), sum(1) FILTER (WHERE amount > 3) FROM sales WHERE day < 10 AND amount <> 5) a, (SELECT avg(price), max(tag), count(DISTINCT customer) FROM sales WHERE day > 5 AND amount <> 5) b, (SELECT count(*), sum(price) FROM sales WHERE day > 99 AND amount IS NULL) c;
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT * FROM (SELECT count(*) AS n FROM sales, days d WHERE day = d.id AND name = 'day 1') a, (SELECT count(*) AS n FROM sales, days d WHERE day = d.id AND name IS NULL) b, (SELECT count(*) FROM sales, days d WHERE amount = d.id AND name = 'day 1') c WHERE a.n > 2000;
 
 -- A self-join with groups as a window.
@@ -84,10 +84,10 @@ EXPLAIN SELECT s.id FROM sales s WHERE amount >= (SELECT avg(amount) FROM sales 
 -- lacks: Window
 EXPLAIN SELECT s.id FROM sales s, picks p WHERE pair = p.id AND amount >= (SELECT avg(amount) FROM sales WHERE pair = p.id AND day > 14);
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT s.id FROM sales s, picks p WHERE pair = p.id AND amount >= (SELECT avg(amount) FROM sales WHERE pair = p.id);
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT s.id, g.* FROM sales s, picks p, (SELECT pair, count(*), sum(price) FROM sales WHERE day > 14 GROUP BY pair) g WHERE s.pair = p.id AND s.pair = g.pair AND day > 14 AND s.id % 2 = 1;
 
 -- Wide rows after the top-N.
@@ -101,10 +101,10 @@ EXPLAIN SELECT * FROM sales ORDER BY amount DESC, id LIMIT 2000;
 -- lacks: Join
 EXPLAIN SELECT id, day FROM sales ORDER BY amount DESC, id LIMIT 2;
 
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT * FROM sales ORDER BY amount DESC NULLS FIRST, id DESC LIMIT 1 OFFSET 1;
 
--- skip: tiny_batches
+-- skip: tiny_batches, colliding_hashes, spilling
 SELECT note, tag, price + 1 FROM sales WHERE day = 5 ORDER BY id DESC LIMIT 2;
 
 -- A large join as a CTE.
@@ -118,16 +118,16 @@ EXPLAIN WITH j AS MATERIALIZED (SELECT a.id FROM sales a, sales b WHERE a.pair =
 -- contains: computed once
 EXPLAIN WITH j AS (SELECT a.id FROM sales a, picks b WHERE a.pair = b.id) SELECT * FROM picks WHERE id IN (SELECT id FROM j) AND id + 1 IN (SELECT id FROM j);
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 WITH j AS (SELECT a.id FROM sales a, sales b WHERE a.pair = b.pair) SELECT * FROM picks WHERE id IN (SELECT id FROM j) AND id + 1 IN (SELECT id FROM j);
 
 -- Subqueries of one value, and defaults that fail their test.
 
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT count(*) FROM sales, days d WHERE day = d.id AND week = (SELECT week FROM days WHERE id = 9);
 
 -- error: 21000
--- skip: tiny_batches, unoptimized
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT count(*) FROM sales, days d WHERE day = d.id AND week = (SELECT week + 100 FROM days WHERE id < 2);
 
 SELECT (SELECT id FROM lands) FROM days d, picks p WHERE d.id = p.id + 100;

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
@@ -116,6 +117,7 @@ public final class Main {
 
   @SuppressWarnings("SystemConsoleNull") // JDK 25 returns null again where there is no terminal.
   public static void main(String[] arguments) {
+    VectorModule.addLater();
     Console console = System.console();
     System.exit(
         run(
@@ -150,6 +152,7 @@ public final class Main {
   }
 
   private void run(String[] arguments) throws IOException {
+    CompletableFuture<Void> warmUp = CompletableFuture.runAsync(Main::warmUp);
     Demo demo = new Demo();
     CommandLine parser =
         new CommandLine(this)
@@ -162,6 +165,7 @@ public final class Main {
     } else if (version) {
       out.write("tarn " + Version.text() + "\n");
     } else {
+      warmUp.join();
       EngineBuilder builder = Engine.builder();
       settings.forEach(builder::setting);
       // JLine is loaded only where a person is watching.
@@ -181,6 +185,13 @@ public final class Main {
           demo.run(runner, display.out(), errors);
         }
       }
+    }
+  }
+
+  /** Initializes the engine's classes on another core, while this one reads the arguments. */
+  private static void warmUp() {
+    try (Engine engine = Engine.open()) {
+      engine.newSession().execute("SELECT 1").finish();
     }
   }
 
