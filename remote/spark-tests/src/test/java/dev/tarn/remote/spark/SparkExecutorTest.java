@@ -135,6 +135,18 @@ class SparkExecutorTest extends SparkFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"iceberg", "delta"})
+  void readsOneTableManyTimes(String format) {
+    tarn.rows(
+        "CREATE TABLE t USING %s LOCATION '%s' AS SELECT * FROM range(3) r(i)"
+            .formatted(format, folder));
+    assertThat(
+            bothWays(
+                "WITH c AS (FROM t WHERE i > 0) SELECT a.i, a.i IN (SELECT x.i + y.i FROM t x JOIN t y USING (i)) FROM c a JOIN c b USING (i) JOIN t USING (i) ORDER BY 1"))
+        .containsExactly("1 | false", "2 | true");
+  }
+
   @Test
   void saysWhatStaysInTarn() {
     file("t", "SELECT i, 'n' || i AS s FROM range(100) r(i)");

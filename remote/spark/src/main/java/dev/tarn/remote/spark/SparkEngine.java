@@ -10,6 +10,7 @@ import dev.tarn.remote.sql.Dialect;
 import dev.tarn.remote.sql.Refusal;
 import dev.tarn.remote.sql.Source;
 import dev.tarn.storage.Origin;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +27,8 @@ final class SparkEngine implements RemoteEngine {
   private final String url;
   private final SparkDialect dialect = new SparkDialect();
   private final Map<String, SparkTable> tables = new ConcurrentHashMap<>();
+
+  private final Map<String, Integer> uses = new HashMap<>();
 
   SparkEngine(String url) {
     this.url = url;
@@ -53,7 +56,14 @@ final class SparkEngine implements RemoteEngine {
       throw new Refusal("the table " + scan.name() + ", which Spark cannot read");
     }
     String name = "table" + (tables.size() + 1);
-    tables.put(name, SparkTable.of(name, scan, origin, dialect));
+    tables.put(
+        name,
+        SparkTable.of(
+            name,
+            scan,
+            origin,
+            uses.merge(origin.parts().getFirst().location(), 1, Integer::sum),
+            dialect));
     return new Source(
         name, Lists.map(scan.table().columns(), column -> new Source.SourceColumn(column.name())));
   }

@@ -163,7 +163,10 @@ final class SparkSession implements AutoCloseable {
               "Spark at %s refuses access: %s".formatted(address, detail),
               cause);
       default ->
-          new TarnException(RemoteErrors.state(sqlState(cause)), "Spark reports: " + detail, cause);
+          new TarnException(
+              RemoteErrors.state(sqlState(cause)),
+              "Spark reports: " + detail.lines().findFirst().orElse(""),
+              cause);
     };
   }
 

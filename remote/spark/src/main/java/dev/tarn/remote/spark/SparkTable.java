@@ -43,8 +43,12 @@ record SparkTable(Relation relation, String description) {
       Set.of(
           ScalarType.TIME, ScalarType.TIME_NS, ScalarType.TIMESTAMP_NS, ScalarType.TIMESTAMPTZ_NS);
 
-  /** Defines the columns that a scan reads under a name, or throws a {@link Refusal}. */
-  static SparkTable of(String name, TableScan scan, Origin origin, SparkDialect dialect) {
+  /**
+   * Defines the columns that a scan reads under a name, or throws a {@link Refusal}.
+   *
+   * @param use which of the statement's scans of this table it is, from 1
+   */
+  static SparkTable of(String name, TableScan scan, Origin origin, int use, SparkDialect dialect) {
     Set<Variable> needed = scan.neededFromInputs(scan.outputSet());
     Map<Integer, Field> used = new LinkedHashMap<>();
     for (int i = 0; i < scan.columns().size(); i++) {
@@ -64,7 +68,7 @@ record SparkTable(Relation relation, String description) {
     Relation rows =
         origin.format() == TableFormat.PARQUET
             ? files(scan.name(), origin.parts(), used, dialect)
-            : snapshot(origin);
+            : snapshot(origin, use);
     String first = location(origin.parts().getFirst());
     int more = origin.parts().size() - 1;
     return new SparkTable(
@@ -84,11 +88,15 @@ record SparkTable(Relation relation, String description) {
     return origin.format().name().toLowerCase(Locale.ROOT);
   }
 
-  private static Relation snapshot(Origin origin) {
+  private static Relation snapshot(Origin origin, int use) {
+    String location = location(origin.parts().getFirst());
+    if (origin.format() == TableFormat.ICEBERG) {
+      // Spark 4.1 mixes up the columns of two views of one Iceberg table, unless their paths are
+      // spelled differently.
+      location = location.replaceFirst("/(?=[^/]*$)", "/" + "./".repeat(use - 1));
+    }
     Read.DataSource.Builder source =
-        Read.DataSource.newBuilder()
-            .setFormat(format(origin))
-            .addPaths(location(origin.parts().getFirst()));
+        Read.DataSource.newBuilder().setFormat(format(origin)).addPaths(location);
     String version = origin.version();
     return read(version == null ? source : source.putOptions("versionAsOf", version));
   }
