@@ -189,7 +189,10 @@ class SparkTest {
 
   private void compare(String table, Path folder, String statement, String columns)
       throws SQLException {
-    spark.catalog().refreshTable(table);
+    // Spark caches an Iceberg table, and looks at a Delta log for each query.
+    if (table.startsWith("ice.")) {
+      spark.catalog().refreshTable(table);
+    }
     for (String filter :
         List.of(
             "true", "city IN ('5%', 'x+y') AND id > 30", "city IS NULL OR id = 12", "t.s.a < 5")) {
