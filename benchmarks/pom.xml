@@ -55,6 +55,10 @@
       <artifactId>tarn-database</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-test-servers</artifactId>
+    </dependency>
   </dependencies>
   <build>
     <finalName>benchmarks</finalName>

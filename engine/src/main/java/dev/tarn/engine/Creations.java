@@ -51,11 +51,12 @@ record Creations(Run run, QueryCompiler compiler, List<String> columnNames) {
         : OptionalLong.of(
             create(
                 new WriteCommand.Create(
-                    name, columns, null, null, List.of(), Map.of(), query, onConflict)));
+                    name, columns, null, null, null, List.of(), Map.of(), query, onConflict)));
   }
 
   /** Returns the count of the new rows. */
-  long create(WriteCommand.Create create) {
+  long create(WriteCommand.Create written) {
+WriteCommand.Create create = written.resolved(run.session.engine.storage.locations()::resolve);
     run.session
         .engine
         .storage

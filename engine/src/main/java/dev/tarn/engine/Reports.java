@@ -1,4 +1,5 @@
 package dev.tarn.engine;
+import dev.tarn.storage.remote.Traffic;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
@@ -54,7 +55,11 @@ record Reports(Run run, QueryCompiler compiler) {
     while (execution.next() != null) {
       // Only the profile is wanted.
     }
-    return run.plan(() -> plan.explainAnalyze(execution));
+    Plan analyzed = run.plan(() -> plan.explainAnalyze(execution));
+Traffic opening = run.catalog.traffic();
+List<String> notes = new ArrayList<>(analyzed.notes());
+if (opening.requests() > 0) { notes.add("Opening the tables: requests: " + opening.requests() + ", bytes fetched: " + opening.bytes()); }
+return new Plan(analyzed.root(), analyzed.ctes(), notes);
   }
 
   Result describe(Statement.Describe describe) {

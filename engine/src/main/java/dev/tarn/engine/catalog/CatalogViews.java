@@ -115,8 +115,8 @@ public final class CatalogViews implements Catalogs, AutoCloseable {
       if (view.exists(candidate.schema(), name.getLast())) {
         return Optional.of(name(candidate, candidate.schema(), name.getLast()));
       }
-      Optional<AttachedName> found =
-          match(candidate.schema(), view.schemas())
+      // Listing all schemas can take many requests, and one with tables needs no other spelling.
+Optional<AttachedName> found = (view.tables(candidate.schema()).isEmpty() ? match(candidate.schema(), view.schemas()) : Optional.of(candidate.schema()))
               .flatMap(
                   schema ->
                       match(name.getLast(), view.tables(schema))

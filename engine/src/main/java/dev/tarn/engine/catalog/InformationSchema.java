@@ -1,4 +1,5 @@
 package dev.tarn.engine.catalog;
+import dev.tarn.storage.Urls;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -91,7 +92,7 @@ enum InformationSchema {
                 Relations.CATALOG,
                 Relations.SCHEMA,
                 view.name(),
-                view.definition().query().text()));
+                Urls.hideQueries(view.definition().query().text())));
       } else if (this == COLUMNS) {
         addColumns(
             SchemaName.MEMORY,

@@ -1,4 +1,5 @@
 package dev.tarn.engine.catalog;
+import dev.tarn.storage.remote.Traffic;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -38,7 +39,8 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   private final Map<String, Entry> used = new HashMap<>();
   private final List<Snapshot> snapshots = new ArrayList<>();
   private boolean listingColumns;
-  private boolean closed;
+  private final Traffic traffic = new Traffic(this::checkOpen);
+private volatile boolean closed;
 
   /** Makes the catalog of one statement, with a {@code runner} for {@link #run}. */
   public StatementCatalog(
@@ -64,7 +66,12 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     return home;
   }
 
-  public CatalogViews views() {
+  /** The requests that open the statement's tables. They are given up once this is closed. */
+public Traffic traffic() { return traffic; }
+
+private void checkOpen() { if (closed) { throw new TarnException(SqlState.QUERY_CANCELLED, "The statement is closed"); } }
+
+public CatalogViews views() {
     return views;
   }
 
@@ -87,7 +94,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
 
   @Override
   public Table open(String function, List<Object> arguments, Map<String, Object> options) {
-    return functions.open(function, arguments, options);
+    return traffic.during(() -> functions.open(function, arguments, options));
   }
 
   @Override
@@ -107,9 +114,9 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
         && (name.size() == 2 || name.getFirst().equalsIgnoreCase(Relations.CATALOG))) {
       return InformationSchema.find(name.getLast()).map(this::describe);
     }
-    Optional<AttachedName> attached = views.find(name, schema);
+    Optional<AttachedName> attached = traffic.during(() -> views.find(name, schema));
     if (attached.isPresent()) {
-      return Optional.of(new Attached(travel -> views.open(attached.get(), travel)));
+      return Optional.of(new Attached(travel -> traffic.during(() -> views.open(attached.get(), travel))));
     }
     // No table can be dropped between its look-up and its snapshot.
     synchronized (relations) {
@@ -230,7 +237,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
 
   @Override
   public External locate(String location) {
-    return functions.locate(location);
+    return traffic.during(() -> functions.locate(location));
   }
 
   @Override

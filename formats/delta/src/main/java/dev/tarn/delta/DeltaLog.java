@@ -93,9 +93,9 @@ record DeltaLog(TableFolder folder, List<Entry> files) {
   List<Commit> history() {
     List<Commit> commits = new ArrayList<>();
     long previous = Long.MIN_VALUE;
-    for (Entry file : files) {
-      if (is(COMMIT, file)) {
-        JsonNode info = folder.reading(file.location(), () -> commitInfo(file));
+    List<Entry> logged = files.stream().filter(file -> is(COMMIT, file)).toList();
+List<JsonNode> infos = Storage.mapNear(folder.location(), logged, file -> folder.reading(file.location(), () -> commitInfo(file)));
+for (Entry file : logged) { JsonNode info = infos.get(commits.size());
         previous =
             info.path("inCommitTimestamp")
                 .asLong(Math.max(file.modified().toEpochMilli(), previous + 1));
@@ -105,9 +105,7 @@ record DeltaLog(TableFolder folder, List<Entry> files) {
                 Instant.ofEpochMilli(previous),
                 info.path("operation").textValue(),
                 List.of(),
-                details(info)));
-      }
-    }
+                details(info))); }
     return commits;
   }
 

@@ -55,7 +55,7 @@ final class KernelEngine implements Engine {
                         folder.resolve(DeltaLog.ROOT),
                         folder.unaliased(String.valueOf(e.getMessage()))),
                 e);
-          }
+          } finally { files.stopReadingAhead(); }
         });
   }
 
@@ -92,7 +92,7 @@ final class KernelEngine implements Engine {
           io.delta.kernel.types.StructType schema,
           Optional<io.delta.kernel.expressions.Predicate> hint)
           throws IOException {
-        return super.readJsonFiles(paths, schema, hint).map(VoidColumns::hide);
+        return super.readJsonFiles(files.readAhead(paths), schema, hint).map(VoidColumns::hide);
       }
     };
   }

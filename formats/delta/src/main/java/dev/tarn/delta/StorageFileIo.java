@@ -1,4 +1,7 @@
 package dev.tarn.delta;
+import java.util.List;
+import java.time.Instant;
+import dev.tarn.lake.FileQueue;
 
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
@@ -22,9 +25,18 @@ final class StorageFileIo implements FileIO {
   private final TableFolder folder;
   private String lastOpened = DeltaLog.FOLDER;
 
-  StorageFileIo(TableFolder folder) {
-    this.folder = folder;
-  }
+  private FileQueue ahead;
+
+StorageFileIo(TableFolder folder) { this.folder = folder; ahead = new FileQueue(folder, List.of()); }
+
+/** Notes the commits that Kernel is about to read one by one, and gives them back. */
+CloseableIterator<FileStatus> readAhead(CloseableIterator<FileStatus> commits) {
+List<FileStatus> all = commits.toInMemoryList();
+ahead.close();
+ahead = new FileQueue(folder, all.stream().filter(commit -> commit.getSize() > 0 && commit.getPath().endsWith(".json")).map(commit -> new Entry(folder.resolve(commit.getPath()), false, commit.getSize(), Instant.ofEpochMilli(commit.getModificationTime()), "")).toList());
+return Utils.toCloseableIterator(all.iterator()); }
+
+void stopReadingAhead() { ahead.close(); }
 
   String lastOpened() {
     return lastOpened;
@@ -84,9 +96,10 @@ final class StorageFileIo implements FileIO {
 
       @Override
       public SeekableInputStream newStream() throws FileNotFoundException {
-        Entry file = existing(path);
-        opening(path);
-        return new Seekable(folder.stream(file));
+        byte[] fetched = ahead.take(path);
+FileStream stream = fetched != null ? FileStream.of(fetched) : folder.stream(existing(path));
+opening(path);
+return new Seekable(stream);
       }
     };
   }

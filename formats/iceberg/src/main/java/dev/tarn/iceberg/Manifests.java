@@ -1,4 +1,14 @@
 package dev.tarn.iceberg;
+import org.apache.iceberg.exceptions.ValidationException;
+import dev.tarn.storage.Storage;
+import org.apache.iceberg.StaticTableOperations;
+import java.util.Map;
+import org.apache.iceberg.expressions.ManifestEvaluator;
+import java.util.stream.IntStream;
+import java.util.HashMap;
+import dev.tarn.lake.FileQueue;
+import dev.tarn.storage.Entry;
+import java.util.Comparator;
 
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Origin;
@@ -47,6 +57,7 @@ final class Manifests {
   private final BaseTable table;
   private final @Nullable Snapshot snapshot;
   private final List<ManifestFile> all;
+private final Map<String, Entry> entries = new HashMap<>();
 
   Manifests(TableFolder folder, BaseTable table, @Nullable Snapshot snapshot) {
     this.folder = folder;
@@ -54,9 +65,9 @@ final class Manifests {
     this.snapshot = snapshot;
     all = snapshot == null ? List.of() : list(snapshot);
     // A file that is cut between two blocks looks whole. Some tools also record wrong lengths.
-    all.stream()
-        .filter(manifest -> folder.file(manifest.path()).size() < manifest.length())
-        .forEach(this::verify);
+    List<Entry> found = Storage.mapNear(folder.location(), all, manifest -> folder.file(manifest.path()));
+IntStream.range(0, all.size()).forEach(i -> entries.put(all.get(i).path(), found.get(i)));
+all.stream().filter(manifest -> entry(manifest).size() < manifest.length()).forEach(this::verify);
   }
 
   /** Where another engine finds this snapshot with a schema, or null if no version gives both. */
@@ -160,11 +171,23 @@ final class Manifests {
     if (snapshot == null) {
       return 0;
     }
-    AtomicLong skipped = new AtomicLong();
-    TableScan scan =
-        table
-            .newScan()
-            .useSnapshot(snapshot.snapshotId())
+    long id = snapshot.snapshotId();
+try (FileQueue ahead = new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
+return plan(new BaseTable(new StaticTableOperations(table.operations().current(), new StorageFileIo(folder, ahead)), table.name()), id, filter, files); } }
+
+private Entry entry(ManifestFile manifest) { return Objects.requireNonNull(entries.get(manifest.path())); }
+
+/** Those that the library will read from an object store, in its order: deletes first. */
+private List<Entry> remoteManifests(Expression filter) {
+return all.stream().filter(manifest -> entry(manifest).isRemote() && mayMatch(manifest, filter)).sorted(Comparator.comparing(manifest -> manifest.content() == ManifestContent.DATA)).map(this::entry).toList(); }
+
+private boolean mayMatch(ManifestFile manifest, Expression filter) {
+try { return ManifestEvaluator.forRowFilter(filter, table.specs().get(manifest.partitionSpecId()), true).eval(manifest); } catch (ValidationException _) {
+// The filter names a column of an earlier schema.
+return true; } }
+
+private long plan(BaseTable source, long id, Expression filter, Consumer<FileScanTask> files) {
+AtomicLong skipped = new AtomicLong(); TableScan scan = source.newScan().useSnapshot(id)
             .filter(filter)
             .includeColumnStats()
             .ignoreResiduals()

@@ -1,4 +1,6 @@
 package dev.tarn.iceberg;
+import java.util.List;
+import dev.tarn.lake.FileQueue;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -11,23 +13,23 @@ import org.apache.iceberg.io.OutputFile;
 
 /** Lets Iceberg's library read a table's metadata, which it always reads from start to end. */
 @SuppressWarnings("serial") // It never leaves this JVM.
-record StorageFileIo(TableFolder folder) implements FileIO {
+record StorageFileIo(TableFolder folder, FileQueue ahead) implements FileIO {
   private static final long LARGEST_FILE = 1 << 30;
 
-  @Override
-  public InputFile newInputFile(String path) {
-    Entry file = folder.file(path);
+  StorageFileIo(TableFolder folder) { this(folder, new FileQueue(folder, List.of())); }
+
+@Override public InputFile newInputFile(String path) {
+byte[] fetched = ahead.take(path);
+byte[] bytes = fetched != null ? fetched : read(path);
+return new InMemoryInputFile(path, AvroContainer.matches(bytes) ? folder.reading(path, () -> AvroContainer.readable(folder.resolve(path), bytes)) : bytes); }
+
+private byte[] read(String path) { Entry file = folder.file(path);
     if (file.size() > LARGEST_FILE) {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED,
           "The metadata file '" + file.location() + "' is larger than 1 GB");
     }
-    byte[] bytes = folder.read(file, 0, file.size());
-    return new InMemoryInputFile(
-        path,
-        AvroContainer.matches(bytes)
-            ? folder.reading(path, () -> AvroContainer.readable(file.location(), bytes))
-            : bytes);
+    return folder.read(file, 0, file.size());
   }
 
   @Override

@@ -1,4 +1,5 @@
 package dev.tarn.lake;
+import dev.tarn.storage.Urls;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -92,7 +93,7 @@ public record LakeCall(
     return new TarnException(
         SqlState.UNDEFINED_OBJECT,
         "The table '%s' has no %s. %s lists what it has"
-            .formatted(location, wanted, function.replace("_scan", "_history")));
+            .formatted(Urls.shown(location), wanted, function.replace("_scan", "_history")));
   }
 
   /** The timestamp in the milliseconds that commits are dated in. */
@@ -100,9 +101,8 @@ public record LakeCall(
     return Objects.requireNonNull(timestamp).toEpochMilli();
   }
 
-  String description() {
-    String travel =
-        version != null ? " version " + version : timestamp != null ? " as of " + timestamp : "";
-    return function + "('" + location.replace("'", "''") + "')" + travel;
-  }
+  String description() { return function + "('" + Urls.shown(location).replace("'", "''") + "')" + travel(); }
+
+/** What a table's description ends with, if it is read as it once was. */
+public String travel() { return version != null ? " version " + version : timestamp != null ? " as of " + timestamp : ""; }
 }

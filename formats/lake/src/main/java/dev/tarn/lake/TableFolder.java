@@ -51,7 +51,8 @@ public final class TableFolder {
     return alias != null && !isAt(alias);
   }
 
-  public Storage storage() {
+
+public Storage storage() {
     return storage;
   }
 
@@ -115,7 +116,8 @@ public final class TableFolder {
   }
 
   private static String origin(String path) {
-    Matcher origin = ORIGIN.matcher(path);
+    if (Urls.isRemote(path)) { return Urls.scheme(path) + "://" + Urls.authority(path); }
+Matcher origin = ORIGIN.matcher(path);
     return origin.find() && origin.group(2) == null && !origin.group().equalsIgnoreCase("file:")
         ? origin.group()
         : "";
@@ -152,11 +154,7 @@ public final class TableFolder {
   /** A part of a file, whose claimed place is checked before anything is allocated. */
   public byte[] read(Entry file, long offset, long length) {
     checkRange(file, offset, length);
-    try (FileStream stream = stream(file)) {
-      stream.seek(offset);
-      return reading(file.location(), () -> stream.readNBytes(Math.toIntExact(length)));
-    }
-  }
+    return reading(file.location(), () -> storage.read(file, offset, Math.toIntExact(length))); }
 
   /** Fails unless a file has the part that metadata says it has. */
   public static void checkRange(Entry file, long offset, long length) {

@@ -1,4 +1,5 @@
 package dev.tarn.parquet;
+import java.util.stream.LongStream;
 
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
@@ -26,9 +27,12 @@ public final class ParquetReader {
   private final FooterCache footers;
 
   public ParquetReader(Storage storage) {
-    this.storage = storage;
-    footers = new FooterCache(storage);
-  }
+    this(storage, new FooterCache(storage)); }
+
+private ParquetReader(Storage storage, FooterCache footers) { this.storage = storage; this.footers = footers; }
+
+/** A reader with other credentials, and the same cache. */
+public ParquetReader through(Storage other) { return new ParquetReader(other, new FooterCache(other, footers)); }
 
   /** The reader of an engine's storage. */
   public static ParquetReader of(Services services) {
@@ -89,9 +93,11 @@ public final class ParquetReader {
       return ColumnStatistics.UNKNOWN;
     }
     ColumnSummary summary = ColumnSummary.EMPTY;
-    for (long i = 0; i < count; i++) {
-      DataFile file = files.get((int) (i * (files.size() - 1) / Math.max(count - 1, 1)));
-      Footer footer = footers.get(file.file(), pool);
+    List<DataFile> sample = LongStream.range(0, count).<DataFile>mapToObj(i -> files.get((int) (i * (files.size() - 1) / Math.max(count - 1, 1)))).toList();
+List<Footer> sampled = Storage.mapNear(sample.getFirst().file().location(), sample, file -> footers.get(file.file(), pool));
+for (int i = 0; i < count; i++) {
+DataFile file = sample.get(i);
+Footer footer = sampled.get(i);
       Node node = wanted.findIn(footer.index());
       if (node == null || file.constants().containsKey(column)) {
         Object value =

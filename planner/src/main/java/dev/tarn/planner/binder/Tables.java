@@ -58,7 +58,9 @@ final class Tables {
   }
 
   private static String fileStem(String path) {
-    String file = path.substring(path.lastIndexOf('/') + 1);
+    // The query of a web address may be its signature.
+String bare = path.replaceFirst("(?is)^(https?://[^?#]*).*", "$1");
+String file = bare.substring(bare.lastIndexOf('/') + 1);
     return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
   }
 

@@ -53,7 +53,7 @@ class ParserTest {
         """;
     assertThat(Parser.parseScript(script))
         .containsExactly(
-            new Statement.RegisterTable(List.of("lake"), "iceberg", "s3://b/t", OnConflict.REPLACE),
+            new Statement.RegisterTable(List.of("lake"), "iceberg", null, "s3://b/t", OnConflict.REPLACE),
             new Statement.RegisterTable(List.of("main", "T"), null, "folder", OnConflict.IGNORE),
             new Statement.CreateTable(
                 List.of("t"),

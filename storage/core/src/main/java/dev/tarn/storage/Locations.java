@@ -129,7 +129,7 @@ public final class Locations {
 
   private @Nullable ObjectStore longestMatch(String url) {
     return byName.values().stream()
-        .filter(served -> served.store() != null && Urls.contains(served.location().url(), url))
+        .filter(served -> served.store() != null && Urls.startsWith(url, served.location().url()))
         .max(
             Comparator.comparingInt(
                 served ->

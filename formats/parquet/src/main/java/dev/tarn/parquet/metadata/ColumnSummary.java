@@ -53,7 +53,7 @@ public record ColumnSummary(
   }
 
   /**
-   * The summary of a leaf in one file. The first call may read the headers of a few dictionaries.
+   * The summary of a leaf in one file. The first call may read the headers of a few dictionaries, unless each would take a request.
    */
   public static ColumnSummary of(Footer footer, Node.Leaf leaf, Storage storage, MemoryPool pool) {
     return footer.summary(
@@ -61,7 +61,7 @@ public record ColumnSummary(
         () -> {
           try (InputFile file = new InputFile(storage, footer.file());
               Allocator memory = pool.newAllocator("Parquet statistics")) {
-            return summarise(footer.rowGroups(), leaf, new FileBuffer(file, memory));
+            return summarise(footer.rowGroups(), leaf, footer.file().isRemote() ? null : new FileBuffer(file, memory));
           }
         });
   }
@@ -72,7 +72,7 @@ public record ColumnSummary(
         value, value, rows, value == null ? rows : 0, true, new Counts(1, rows, 1, 1, 1));
   }
 
-  private static ColumnSummary summarise(List<RowGroup> groups, Node.Leaf leaf, FileBuffer buffer) {
+  private static ColumnSummary summarise(List<RowGroup> groups, Node.Leaf leaf, @Nullable FileBuffer buffer) {
     ColumnSummary summary = EMPTY;
     int step = Math.ceilDiv(groups.size(), DICTIONARIES_SAMPLED);
     for (int i = 0; i < groups.size(); i++) {
@@ -80,7 +80,7 @@ public record ColumnSummary(
       Bounds bounds = chunk.bounds();
       long rows = groups.get(i).rowCount();
       long count =
-          chunk.distinctCount() < 0 && chunk.onlyDictionary() && i % step == 0
+          buffer != null && chunk.distinctCount() < 0 && chunk.onlyDictionary() && i % step == 0
               ? dictionarySize(chunk, buffer)
               : chunk.distinctCount();
       Counts distinct = count > 0 ? new Counts(1, rows, count, count, 1) : Counts.NONE;

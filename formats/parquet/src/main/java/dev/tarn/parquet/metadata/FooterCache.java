@@ -16,21 +16,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FooterCache {
   private static final int SHARE_OF_MEMORY = 8;
-  private static final int CONCURRENT_READS = 16;
+  private static final int CONCURRENT_READS = 32;
 
   /** A file this new could be rewritten with no change to its time, so its footer is not kept. */
   private static final Duration CLOCK_STEP = Duration.ofSeconds(2);
 
   private final Storage storage;
-  private final LinkedHashMap<String, Footer> footers = new LinkedHashMap<>(16, 0.75f, true);
-  private long heapBytes;
+  private final FooterCache keeper;
+private final LinkedHashMap<String, Footer> footers = new LinkedHashMap<>(16, 0.75f, true);
+private long heapBytes;
 
-  public FooterCache(Storage storage) {
-    this.storage = storage;
-  }
+public FooterCache(Storage storage) { this.storage = storage; keeper = this; }
+
+/** A cache that reads through another storage, and keeps its footers with those of {@code keeper}. */
+public FooterCache(Storage storage, FooterCache keeper) { this.storage = storage; this.keeper = keeper; }
 
   public Footer get(Entry file, MemoryPool pool) {
-    Footer cached = cached(file);
+    Footer cached = keeper.cached(file);
     if (cached != null) {
       return cached;
     }
@@ -38,14 +40,14 @@ public final class FooterCache {
         Duration.between(file.modified(), Instant.now()).abs().compareTo(CLOCK_STEP) > 0;
     Footer footer = FooterParser.read(storage, file, pool);
     if (settled) {
-      keep(footer, Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_OF_MEMORY);
+      keeper.keep(footer, Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_OF_MEMORY);
     }
     return footer;
   }
 
   /** The footers of some files, in their order. Those not cached are read in parallel. */
   public List<Footer> getAll(List<Entry> files, MemoryPool pool) {
-    if (files.size() == 1 || files.stream().allMatch(file -> cached(file) != null)) {
+    if (files.size() == 1 || files.stream().allMatch(file -> keeper.cached(file) != null)) {
       return files.stream().map(file -> get(file, pool)).toList();
     }
     return files.stream()

@@ -1,0 +1,71 @@
+package dev.tarn.iceberg;
+import dev.tarn.api.TarnException;
+import java.util.function.Supplier;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.storage.Storage;
+import dev.tarn.api.SqlState;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.Lock;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.time.Instant;
+import java.time.Duration;
+import java.util.Collections;
+
+/** The storage of one table, with the credentials that its catalog granted, which it renews before they expire. */
+final class VendedStorage {
+  private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
+  private static final Duration SHORTEST_USE = Duration.ofSeconds(1);
+
+  private final Storage storage;
+  private final List<Vended> first;
+  private final Supplier<List<Vended>> source;
+  private final Lock renewing = new ReentrantLock();
+  private volatile List<Vended> grants;
+  private volatile Instant due;
+
+  VendedStorage(String table, Storage engine, List<Vended> grants, Supplier<List<Vended>> source) {
+    this.source = source;
+    this.grants = grants;
+    first = grants;
+    // What comes with the table is used at once, but not if it has expired on its way.
+    due = due(grants, Duration.ZERO);
+    storage = engine.overlay();
+    for (int i = 0; i < grants.size(); i++) {
+      int index = i;
+      Vended grant = grants.get(i);
+      storage.locations().add(new StorageLocation(table + " at " + grant.prefix(), grant.prefix(), grant.options(), () -> current().get(index).credentials()), false);
+    }
+  }
+
+  Storage storage() { return storage; }
+
+  /** Takes newer credentials, unless they are for other places. */
+  boolean renew(List<Vended> newer) {
+    boolean same = newer.size() == first.size() && IntStream.range(0, newer.size()).allMatch(i -> newer.get(i).prefix().equals(first.get(i).prefix()) && newer.get(i).options().equals(first.get(i).options()));
+    if (same) {
+      grants = newer;
+      due = due(newer, SHORTEST_USE);
+    }
+    return same;
+  }
+
+  private static Instant due(List<Vended> grants, Duration shortestUse) {
+    Instant now = Instant.now();
+    Instant expiry = Collections.min(grants.stream().map(Vended::expiry).toList());
+    Duration margin = Collections.min(List.of(Duration.between(now, expiry).dividedBy(2).abs(), LONGEST_MARGIN));
+    return Collections.max(List.of(expiry.minus(margin), now.plus(shortestUse)));
+  }
+
+  private List<Vended> current() {
+    renewing.lock();
+    try {
+      if (!Instant.now().isBefore(due) && !renew(source.get())) {
+        throw new TarnException(SqlState.ACCESS_DENIED, "The catalog no longer grants access to '" + first.getFirst().prefix() + "'");
+      }
+      return grants;
+    } finally {
+      renewing.unlock();
+    }
+  }
+}
