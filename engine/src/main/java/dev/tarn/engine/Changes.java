@@ -82,8 +82,20 @@ record Changes(Run run, QueryCompiler compiler) {
     String name = Relations.nameToCreate(register.name());
     if (mayCreateTable(name, register.onConflict())) {
       TableFunctions functions = run.session.engine.functions;
-      String location = register.storage() == null ? register.location() : run.session.engine.storage.locations().resolve(register.storage(), register.location());
-Catalog.External source = run.plan(() -> run.catalog.traffic().during(() -> functions.verify(register.format(), location)));
+      String location =
+          register.storage() == null
+              ? register.location()
+              : run.session
+                  .engine
+                  .storage
+                  .locations()
+                  .resolve(register.storage(), register.location());
+      Catalog.External source =
+          run.plan(
+              () ->
+                  run.catalog
+                      .traffic()
+                      .during(() -> functions.verify(register.format(), location)));
       relations().create(new Relation.External(name, source), register.onConflict());
     }
     return done(0);

@@ -56,7 +56,7 @@ record Creations(Run run, QueryCompiler compiler, List<String> columnNames) {
 
   /** Returns the count of the new rows. */
   long create(WriteCommand.Create written) {
-WriteCommand.Create create = written.resolved(run.session.engine.storage.locations()::resolve);
+    WriteCommand.Create create = written.resolved(run.session.engine.storage.locations()::resolve);
     run.session
         .engine
         .storage

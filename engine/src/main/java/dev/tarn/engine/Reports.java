@@ -1,5 +1,4 @@
 package dev.tarn.engine;
-import dev.tarn.storage.remote.Traffic;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
@@ -12,6 +11,7 @@ import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.runtime.Execution;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.Statement;
+import dev.tarn.storage.remote.Traffic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -56,10 +56,16 @@ record Reports(Run run, QueryCompiler compiler) {
       // Only the profile is wanted.
     }
     Plan analyzed = run.plan(() -> plan.explainAnalyze(execution));
-Traffic opening = run.catalog.traffic();
-List<String> notes = new ArrayList<>(analyzed.notes());
-if (opening.requests() > 0) { notes.add("Opening the tables: requests: " + opening.requests() + ", bytes fetched: " + opening.bytes()); }
-return new Plan(analyzed.root(), analyzed.ctes(), notes);
+    Traffic opening = run.catalog.traffic();
+    List<String> notes = new ArrayList<>(analyzed.notes());
+    if (opening.requests() > 0) {
+      notes.add(
+          "Opening the tables: requests: "
+              + opening.requests()
+              + ", bytes fetched: "
+              + opening.bytes());
+    }
+    return new Plan(analyzed.root(), analyzed.ctes(), notes);
   }
 
   Result describe(Statement.Describe describe) {

@@ -116,7 +116,10 @@ public final class CatalogViews implements Catalogs, AutoCloseable {
         return Optional.of(name(candidate, candidate.schema(), name.getLast()));
       }
       // Listing all schemas can take many requests, and one with tables needs no other spelling.
-Optional<AttachedName> found = (view.tables(candidate.schema()).isEmpty() ? match(candidate.schema(), view.schemas()) : Optional.of(candidate.schema()))
+      Optional<AttachedName> found =
+          (view.tables(candidate.schema()).isEmpty()
+                  ? match(candidate.schema(), view.schemas())
+                  : Optional.of(candidate.schema()))
               .flatMap(
                   schema ->
                       match(name.getLast(), view.tables(schema))

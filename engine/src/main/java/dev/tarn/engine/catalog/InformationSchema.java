@@ -1,5 +1,4 @@
 package dev.tarn.engine.catalog;
-import dev.tarn.storage.Urls;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -15,6 +14,7 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.parser.Statement.ObjectKind;
+import dev.tarn.storage.Urls;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

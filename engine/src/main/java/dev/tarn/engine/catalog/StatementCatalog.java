@@ -1,5 +1,4 @@
 package dev.tarn.engine.catalog;
-import dev.tarn.storage.remote.Traffic;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -11,6 +10,7 @@ import dev.tarn.planner.binder.Binder;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.remote.Traffic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   private final List<Snapshot> snapshots = new ArrayList<>();
   private boolean listingColumns;
   private final Traffic traffic = new Traffic(this::checkOpen);
-private volatile boolean closed;
+  private volatile boolean closed;
 
   /** Makes the catalog of one statement, with a {@code runner} for {@link #run}. */
   public StatementCatalog(
@@ -67,11 +67,17 @@ private volatile boolean closed;
   }
 
   /** The requests that open the statement's tables. They are given up once this is closed. */
-public Traffic traffic() { return traffic; }
+  public Traffic traffic() {
+    return traffic;
+  }
 
-private void checkOpen() { if (closed) { throw new TarnException(SqlState.QUERY_CANCELLED, "The statement is closed"); } }
+  private void checkOpen() {
+    if (closed) {
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The statement is closed");
+    }
+  }
 
-public CatalogViews views() {
+  public CatalogViews views() {
     return views;
   }
 
@@ -116,7 +122,8 @@ public CatalogViews views() {
     }
     Optional<AttachedName> attached = traffic.during(() -> views.find(name, schema));
     if (attached.isPresent()) {
-      return Optional.of(new Attached(travel -> traffic.during(() -> views.open(attached.get(), travel))));
+      return Optional.of(
+          new Attached(travel -> traffic.during(() -> views.open(attached.get(), travel))));
     }
     // No table can be dropped between its look-up and its snapshot.
     synchronized (relations) {

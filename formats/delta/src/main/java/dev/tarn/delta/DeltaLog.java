@@ -94,18 +94,24 @@ record DeltaLog(TableFolder folder, List<Entry> files) {
     List<Commit> commits = new ArrayList<>();
     long previous = Long.MIN_VALUE;
     List<Entry> logged = files.stream().filter(file -> is(COMMIT, file)).toList();
-List<JsonNode> infos = Storage.mapNear(folder.location(), logged, file -> folder.reading(file.location(), () -> commitInfo(file)));
-for (Entry file : logged) { JsonNode info = infos.get(commits.size());
-        previous =
-            info.path("inCommitTimestamp")
-                .asLong(Math.max(file.modified().toEpochMilli(), previous + 1));
-        commits.add(
-            new Commit(
-                version(file),
-                Instant.ofEpochMilli(previous),
-                info.path("operation").textValue(),
-                List.of(),
-                details(info))); }
+    List<JsonNode> infos =
+        Storage.mapNear(
+            folder.location(),
+            logged,
+            file -> folder.reading(file.location(), () -> commitInfo(file)));
+    for (Entry file : logged) {
+      JsonNode info = infos.get(commits.size());
+      previous =
+          info.path("inCommitTimestamp")
+              .asLong(Math.max(file.modified().toEpochMilli(), previous + 1));
+      commits.add(
+          new Commit(
+              version(file),
+              Instant.ofEpochMilli(previous),
+              info.path("operation").textValue(),
+              List.of(),
+              details(info)));
+    }
     return commits;
   }
 

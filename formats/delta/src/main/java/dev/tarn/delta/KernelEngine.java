@@ -55,7 +55,9 @@ final class KernelEngine implements Engine {
                         folder.resolve(DeltaLog.ROOT),
                         folder.unaliased(String.valueOf(e.getMessage()))),
                 e);
-          } finally { files.stopReadingAhead(); }
+          } finally {
+            files.stopReadingAhead();
+          }
         });
   }
 

@@ -1,8 +1,6 @@
 package dev.tarn.delta;
-import java.util.List;
-import java.time.Instant;
-import dev.tarn.lake.FileQueue;
 
+import dev.tarn.lake.FileQueue;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.FileStream;
@@ -18,6 +16,8 @@ import io.delta.kernel.utils.FileStatus;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** Lets Delta Kernel read a table's files and add to its log. It is for one thread. */
@@ -27,16 +27,35 @@ final class StorageFileIo implements FileIO {
 
   private FileQueue ahead;
 
-StorageFileIo(TableFolder folder) { this.folder = folder; ahead = new FileQueue(folder, List.of()); }
+  StorageFileIo(TableFolder folder) {
+    this.folder = folder;
+    ahead = new FileQueue(folder, List.of());
+  }
 
-/** Notes the commits that Kernel is about to read one by one, and gives them back. */
-CloseableIterator<FileStatus> readAhead(CloseableIterator<FileStatus> commits) {
-List<FileStatus> all = commits.toInMemoryList();
-ahead.close();
-ahead = new FileQueue(folder, all.stream().filter(commit -> commit.getSize() > 0 && commit.getPath().endsWith(".json")).map(commit -> new Entry(folder.resolve(commit.getPath()), false, commit.getSize(), Instant.ofEpochMilli(commit.getModificationTime()), "")).toList());
-return Utils.toCloseableIterator(all.iterator()); }
+  /** Notes the commits that Kernel is about to read one by one, and gives them back. */
+  CloseableIterator<FileStatus> readAhead(CloseableIterator<FileStatus> commits) {
+    List<FileStatus> all = commits.toInMemoryList();
+    ahead.close();
+    ahead =
+        new FileQueue(
+            folder,
+            all.stream()
+                .filter(commit -> commit.getSize() > 0 && commit.getPath().endsWith(".json"))
+                .map(
+                    commit ->
+                        new Entry(
+                            folder.resolve(commit.getPath()),
+                            false,
+                            commit.getSize(),
+                            Instant.ofEpochMilli(commit.getModificationTime()),
+                            ""))
+                .toList());
+    return Utils.toCloseableIterator(all.iterator());
+  }
 
-void stopReadingAhead() { ahead.close(); }
+  void stopReadingAhead() {
+    ahead.close();
+  }
 
   String lastOpened() {
     return lastOpened;
@@ -97,9 +116,10 @@ void stopReadingAhead() { ahead.close(); }
       @Override
       public SeekableInputStream newStream() throws FileNotFoundException {
         byte[] fetched = ahead.take(path);
-FileStream stream = fetched != null ? FileStream.of(fetched) : folder.stream(existing(path));
-opening(path);
-return new Seekable(stream);
+        FileStream stream =
+            fetched != null ? FileStream.of(fetched) : folder.stream(existing(path));
+        opening(path);
+        return new Seekable(stream);
       }
     };
   }

@@ -1,31 +1,36 @@
 package dev.tarn.iceberg;
-import org.apache.iceberg.exceptions.ValidationException;
-import java.net.UnknownHostException;
-import java.net.URLEncoder;
-import dev.tarn.storage.remote.Task;
-import dev.tarn.api.TarnException;
-import java.util.function.Supplier;
-import java.nio.charset.StandardCharsets;
-import dev.tarn.api.SqlState;
-import java.net.SocketException;
-import java.util.regex.Pattern;
-import java.util.Objects;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
-import org.apache.iceberg.exceptions.NoSuchWarehouseException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
-import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
-import java.util.Map;
-import java.util.List;
-import java.io.InterruptedIOException;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import dev.tarn.api.catalog.Attachment;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.Attachment;
+import dev.tarn.storage.remote.Task;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
-/** Calls a catalog so that a cancelled query does not wait for it, and words its failures without secrets. */
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchWarehouseException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.ValidationException;
+
+/**
+ * Calls a catalog so that a cancelled query does not wait for it, and words its failures without
+ * secrets.
+ */
 final class CatalogCalls {
   private static final Pattern SECRET_OPTION = Pattern.compile("token|secret|key|^header\\.");
-  private static final Pattern REFUSED_SIGN_IN = Pattern.compile("invalid_(client|grant|scope)|unauthorized_client");
+  private static final Pattern REFUSED_SIGN_IN =
+      Pattern.compile("invalid_(client|grant|scope)|unauthorized_client");
   private static final int LONGEST_REASON = 300;
 
   private final String name;
@@ -33,18 +38,25 @@ final class CatalogCalls {
 
   CatalogCalls(Attachment attachment) {
     name = attachment.name();
-    secrets = attachment.options().entrySet().stream().filter(option -> SECRET_OPTION.matcher(option.getKey()).find() && !option.getValue().isEmpty()).map(Map.Entry::getValue).toList();
+    secrets =
+        attachment.options().entrySet().stream()
+            .filter(
+                option ->
+                    SECRET_OPTION.matcher(option.getKey()).find() && !option.getValue().isEmpty())
+            .map(Map.Entry::getValue)
+            .toList();
   }
 
   /** Makes a call. {@code action} completes the words "Cannot …". */
   <T> T make(String action, Supplier<T> call) {
-    return Task.run(() -> {
-      try {
-        return call.get();
-      } catch (RuntimeException failure) {
-        throw failure instanceof TarnException own ? own : translate(action, failure);
-      }
-    });
+    return Task.run(
+        () -> {
+          try {
+            return call.get();
+          } catch (RuntimeException failure) {
+            throw failure instanceof TarnException own ? own : translate(action, failure);
+          }
+        });
   }
 
   /** The library's exception is left out: a server may have repeated the request in it. */
@@ -54,19 +66,41 @@ final class CatalogCalls {
       root = root.getCause();
     }
     String reason = Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
-    SqlState state = switch (failure) {
-      case NotAuthorizedException _, ForbiddenException _ -> SqlState.ACCESS_DENIED;
-      case NoSuchTableException _ -> SqlState.UNDEFINED_TABLE;
-      case NoSuchNamespaceException _, NoSuchWarehouseException _ -> SqlState.UNDEFINED_OBJECT;
-      case AlreadyExistsException _ -> SqlState.DUPLICATE_TABLE;
-      case NamespaceNotEmptyException _, IllegalArgumentException _, ValidationException _ -> SqlState.INVALID_PARAMETER_VALUE;
-      default -> root instanceof SocketException || root instanceof UnknownHostException || root instanceof InterruptedIOException ? SqlState.UNREACHABLE : REFUSED_SIGN_IN.matcher(reason).find() ? SqlState.ACCESS_DENIED : SqlState.IO_ERROR;
-    };
+    SqlState state =
+        switch (failure) {
+          case NotAuthorizedException _, ForbiddenException _ -> SqlState.ACCESS_DENIED;
+          case NoSuchTableException _ -> SqlState.UNDEFINED_TABLE;
+          case NoSuchNamespaceException _, NoSuchWarehouseException _ -> SqlState.UNDEFINED_OBJECT;
+          case AlreadyExistsException _ -> SqlState.DUPLICATE_TABLE;
+          case NamespaceNotEmptyException _, IllegalArgumentException _, ValidationException _ ->
+              SqlState.INVALID_PARAMETER_VALUE;
+          default ->
+              root instanceof SocketException
+                      || root instanceof UnknownHostException
+                      || root instanceof InterruptedIOException
+                  ? SqlState.UNREACHABLE
+                  : REFUSED_SIGN_IN.matcher(reason).find()
+                      ? SqlState.ACCESS_DENIED
+                      : SqlState.IO_ERROR;
+        };
     for (String secret : secrets) {
-      reason = reason.replace(secret, "***").replace(URLEncoder.encode(secret, StandardCharsets.UTF_8), "***");
+      reason =
+          reason
+              .replace(secret, "***")
+              .replace(URLEncoder.encode(secret, StandardCharsets.UTF_8), "***");
     }
     reason = reason.replaceAll("(?i)(bearer|basic) [\\w.~+/=-]{8,}", "$1 ***");
-    String kind = state == SqlState.ACCESS_DENIED ? "access is denied: " : state == SqlState.UNREACHABLE ? "it is unreachable: " : "";
-    return new TarnException(state, "Cannot %s in the catalog \"%s\": %s%s".formatted(action, name, kind, reason.substring(0, Math.min(reason.length(), LONGEST_REASON))));
+    String kind =
+        state == SqlState.ACCESS_DENIED
+            ? "access is denied: "
+            : state == SqlState.UNREACHABLE ? "it is unreachable: " : "";
+    return new TarnException(
+        state,
+        "Cannot %s in the catalog \"%s\": %s%s"
+            .formatted(
+                action,
+                name,
+                kind,
+                reason.substring(0, Math.min(reason.length(), LONGEST_REASON))));
   }
 }

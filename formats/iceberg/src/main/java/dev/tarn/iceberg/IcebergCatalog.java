@@ -1,32 +1,35 @@
 package dev.tarn.iceberg;
-import dev.tarn.api.TarnException;
-import dev.tarn.lake.TableSnapshot;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.catalog.TableIdentifier;
-import dev.tarn.lake.TableFolder;
-import dev.tarn.lake.TableFiles;
-import dev.tarn.storage.Storage;
-import dev.tarn.lake.SnapshotCache;
-import java.util.Set;
-import dev.tarn.parquet.ParquetReader;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import dev.tarn.lake.LakeTable;
-import dev.tarn.lake.LakeCall;
-import java.time.Instant;
-import org.apache.iceberg.io.FileIO;
-import dev.tarn.lake.Commits;
-import dev.tarn.api.catalog.CatalogView;
-import dev.tarn.api.catalog.Attachment;
-import dev.tarn.api.catalog.AttachedCatalog;
-import java.util.Arrays;
 
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.AttachedCatalog;
+import dev.tarn.api.catalog.Attachment;
+import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.lake.Commits;
+import dev.tarn.lake.LakeCall;
+import dev.tarn.lake.LakeTable;
+import dev.tarn.lake.SnapshotCache;
+import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.lake.TableSnapshot;
+import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.Storage;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
-/** An attached Iceberg catalog. Every statement asks it anew, so only what cannot change is kept. */
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
+
+/**
+ * An attached Iceberg catalog. Every statement asks it anew, so only what cannot change is kept.
+ */
 final class IcebergCatalog implements AttachedCatalog {
   private static final int MOST_TABLES_KEPT = 256;
 
@@ -35,7 +38,8 @@ final class IcebergCatalog implements AttachedCatalog {
   private final CatalogCalls calls;
   private final AutoCloseable owned;
   private final SnapshotCache snapshots = new SnapshotCache();
-  private final LinkedHashMap<TableIdentifier, VendedStorage> storages = new LinkedHashMap<>(16, 0.75f, true);
+  private final LinkedHashMap<TableIdentifier, VendedStorage> storages =
+      new LinkedHashMap<>(16, 0.75f, true);
 
   /** Takes what to close at the end. An application closes its own catalog. */
   IcebergCatalog(Attachment attachment, Catalog catalog, CatalogCalls calls, AutoCloseable owned) {
@@ -46,32 +50,68 @@ final class IcebergCatalog implements AttachedCatalog {
   }
 
   @Override
-  public String defaultSchema() { return "default"; }
-
-  @Override
-  public CatalogView begin() { return new IcebergCatalogView(this, catalog, calls); }
-
-  Storage storage() { return attachment.services().get(Storage.class); }
-
-  /** A snapshot of a table that was just loaded. */
-  dev.tarn.api.table.Table open(TableIdentifier id, TableOperations table, Map<String, Object> travel) {
-    TableMetadata metadata = table.current();
-    String name = name(id);
-    LakeCall call = new LakeCall("iceberg_scan", name, travel.get("version"), (Instant) travel.get("timestamp"), Set.of(), attachment.memory());
-    TableFiles access = files(id, table.io(), metadata);
-    List<Object> state = Arrays.asList(metadata.uuid(), metadata.metadataFileLocation(), metadata.lastUpdatedMillis(), access.folder().storage());
-    TableSnapshot snapshot = snapshots.get(call, state, () -> IcebergFormat.snapshot(call, metadata, access, Objects.requireNonNullElse(metadata.metadataFileLocation(), metadata.location())));
-    return LakeTable.of(name + call.travel(), snapshot, (request, scans) -> {
-      if (!travel.isEmpty()) {
-        throw Commits.refusal(name, "it is opened at a past version");
-      }
-      return new IcebergWrite((IcebergSnapshot) snapshot, table, request, scans);
-    });
+  public String defaultSchema() {
+    return "default";
   }
 
-  String name(TableIdentifier id) { return attachment.name() + "." + id; }
+  @Override
+  public CatalogView begin() {
+    return new IcebergCatalogView(this, catalog, calls);
+  }
 
-  /** The way to a table's files: with the credentials that came with it, or else with the engine's. */
+  Storage storage() {
+    return attachment.services().get(Storage.class);
+  }
+
+  /** A snapshot of a table that was just loaded. */
+  dev.tarn.api.table.Table open(
+      TableIdentifier id, TableOperations table, Map<String, Object> travel) {
+    TableMetadata metadata = table.current();
+    String name = name(id);
+    LakeCall call =
+        new LakeCall(
+            "iceberg_scan",
+            name,
+            travel.get("version"),
+            (Instant) travel.get("timestamp"),
+            Set.of(),
+            attachment.memory());
+    TableFiles access = files(id, table.io(), metadata);
+    List<Object> state =
+        Arrays.asList(
+            metadata.uuid(),
+            metadata.metadataFileLocation(),
+            metadata.lastUpdatedMillis(),
+            access.folder().storage());
+    TableSnapshot snapshot =
+        snapshots.get(
+            call,
+            state,
+            () ->
+                IcebergFormat.snapshot(
+                    call,
+                    metadata,
+                    access,
+                    Objects.requireNonNullElse(
+                        metadata.metadataFileLocation(), metadata.location())));
+    return LakeTable.of(
+        name + call.travel(),
+        snapshot,
+        (request, scans) -> {
+          if (!travel.isEmpty()) {
+            throw Commits.refusal(name, "it is opened at a past version");
+          }
+          return new IcebergWrite((IcebergSnapshot) snapshot, table, request, scans);
+        });
+  }
+
+  String name(TableIdentifier id) {
+    return attachment.name() + "." + id;
+  }
+
+  /**
+   * The way to a table's files: with the credentials that came with it, or else with the engine's.
+   */
   TableFiles files(TableIdentifier id, FileIO granted, TableMetadata metadata) {
     storage().restrictions().checkRead(metadata.location());
     if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
@@ -79,13 +119,27 @@ final class IcebergCatalog implements AttachedCatalog {
     }
     List<Vended> vended = Vended.of(granted, metadata.location(), storage().locations());
     Storage storage = vended.isEmpty() ? storage() : storageFor(id, metadata.location(), vended);
-    return new TableFiles(new TableFolder(storage, metadata.location(), null, ""), ParquetReader.of(attachment.services()).through(storage), attachment.memory());
+    return new TableFiles(
+        new TableFolder(storage, metadata.location(), null, ""),
+        ParquetReader.of(attachment.services()).through(storage),
+        attachment.memory());
   }
 
-  private synchronized Storage storageFor(TableIdentifier id, String location, List<Vended> vended) {
+  private synchronized Storage storageFor(
+      TableIdentifier id, String location, List<Vended> vended) {
     VendedStorage known = storages.get(id);
     if (known == null || !known.renew(vended)) {
-      known = new VendedStorage(name(id), storage(), vended, () -> Vended.of(calls.make("renew the credentials of " + id, () -> catalog.loadTable(id).io()), location, storage().locations()));
+      known =
+          new VendedStorage(
+              name(id),
+              storage(),
+              vended,
+              () ->
+                  Vended.of(
+                      calls.make(
+                          "renew the credentials of " + id, () -> catalog.loadTable(id).io()),
+                      location,
+                      storage().locations()));
       storages.put(id, known);
       if (storages.size() > MOST_TABLES_KEPT) {
         storages.pollFirstEntry();
@@ -95,7 +149,9 @@ final class IcebergCatalog implements AttachedCatalog {
   }
 
   @Override
-  public void close() { closeQuietly(owned); }
+  public void close() {
+    closeQuietly(owned);
+  }
 
   static void closeQuietly(AutoCloseable client) {
     try {

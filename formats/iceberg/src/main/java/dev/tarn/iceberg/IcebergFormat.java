@@ -57,19 +57,23 @@ final class IcebergFormat implements LakeFormat {
         call.flags().contains(IcebergFunction.ALLOW_MOVED_PATHS)
             ? new TableFolder(storage, file.tableLocation(), metadata.location(), "")
             : new TableFolder(storage, file.tableLocation(), null, MOVED_ADVICE);
-    return snapshot(call, metadata, new TableFiles(folder, reader, call.memory()), file.entry().location()); }
+    return snapshot(
+        call, metadata, new TableFiles(folder, reader, call.memory()), file.entry().location());
+  }
 
-/** The snapshot that a call asks for. Damage is blamed on the metadata's {@code source}. */
-static TableSnapshot snapshot(LakeCall call, TableMetadata metadata, TableFiles access, String source) {
-TableFolder folder = access.folder();
-return folder.reading(source, () -> {
+  /** The snapshot that a call asks for. Damage is blamed on the metadata's {@code source}. */
+  static TableSnapshot snapshot(
+      LakeCall call, TableMetadata metadata, TableFiles access, String source) {
+    TableFolder folder = access.folder();
+    return folder.reading(
+        source,
+        () -> {
           BaseTable table =
               new BaseTable(
                   new StaticTableOperations(metadata, new StorageFileIo(folder)), call.location());
           Snapshot snapshot = choose(table, call);
           return new IcebergSnapshot(
-              new Manifests(folder, table, snapshot),
-              schema(table, snapshot, call), access);
+              new Manifests(folder, table, snapshot), schema(table, snapshot, call), access);
         });
   }
 

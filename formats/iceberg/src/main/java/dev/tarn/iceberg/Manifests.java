@@ -1,24 +1,21 @@
 package dev.tarn.iceberg;
-import org.apache.iceberg.exceptions.ValidationException;
-import dev.tarn.storage.Storage;
-import org.apache.iceberg.StaticTableOperations;
-import java.util.Map;
-import org.apache.iceberg.expressions.ManifestEvaluator;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import dev.tarn.lake.FileQueue;
-import dev.tarn.storage.Entry;
-import java.util.Comparator;
 
+import dev.tarn.lake.FileQueue;
 import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.Entry;
 import dev.tarn.storage.Origin;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -36,10 +33,13 @@ import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ManifestEvaluator;
 import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.metrics.CounterResult;
@@ -57,7 +57,7 @@ final class Manifests {
   private final BaseTable table;
   private final @Nullable Snapshot snapshot;
   private final List<ManifestFile> all;
-private final Map<String, Entry> entries = new HashMap<>();
+  private final Map<String, Entry> entries = new HashMap<>();
 
   Manifests(TableFolder folder, BaseTable table, @Nullable Snapshot snapshot) {
     this.folder = folder;
@@ -65,9 +65,12 @@ private final Map<String, Entry> entries = new HashMap<>();
     this.snapshot = snapshot;
     all = snapshot == null ? List.of() : list(snapshot);
     // A file that is cut between two blocks looks whole. Some tools also record wrong lengths.
-    List<Entry> found = Storage.mapNear(folder.location(), all, manifest -> folder.file(manifest.path()));
-IntStream.range(0, all.size()).forEach(i -> entries.put(all.get(i).path(), found.get(i)));
-all.stream().filter(manifest -> entry(manifest).size() < manifest.length()).forEach(this::verify);
+    List<Entry> found =
+        Storage.mapNear(folder.location(), all, manifest -> folder.file(manifest.path()));
+    IntStream.range(0, all.size()).forEach(i -> entries.put(all.get(i).path(), found.get(i)));
+    all.stream()
+        .filter(manifest -> entry(manifest).size() < manifest.length())
+        .forEach(this::verify);
   }
 
   /** Where another engine finds this snapshot with a schema, or null if no version gives both. */
@@ -172,22 +175,49 @@ all.stream().filter(manifest -> entry(manifest).size() < manifest.length()).forE
       return 0;
     }
     long id = snapshot.snapshotId();
-try (FileQueue ahead = new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
-return plan(new BaseTable(new StaticTableOperations(table.operations().current(), new StorageFileIo(folder, ahead)), table.name()), id, filter, files); } }
+    try (FileQueue ahead =
+        new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
+      return plan(
+          new BaseTable(
+              new StaticTableOperations(
+                  table.operations().current(), new StorageFileIo(folder, ahead)),
+              table.name()),
+          id,
+          filter,
+          files);
+    }
+  }
 
-private Entry entry(ManifestFile manifest) { return Objects.requireNonNull(entries.get(manifest.path())); }
+  private Entry entry(ManifestFile manifest) {
+    return Objects.requireNonNull(entries.get(manifest.path()));
+  }
 
-/** Those that the library will read from an object store, in its order: deletes first. */
-private List<Entry> remoteManifests(Expression filter) {
-return all.stream().filter(manifest -> entry(manifest).isRemote() && mayMatch(manifest, filter)).sorted(Comparator.comparing(manifest -> manifest.content() == ManifestContent.DATA)).map(this::entry).toList(); }
+  /** Those that the library will read from an object store, in its order: deletes first. */
+  private List<Entry> remoteManifests(Expression filter) {
+    return all.stream()
+        .filter(manifest -> entry(manifest).isRemote() && mayMatch(manifest, filter))
+        .sorted(Comparator.comparing(manifest -> manifest.content() == ManifestContent.DATA))
+        .map(this::entry)
+        .toList();
+  }
 
-private boolean mayMatch(ManifestFile manifest, Expression filter) {
-try { return ManifestEvaluator.forRowFilter(filter, table.specs().get(manifest.partitionSpecId()), true).eval(manifest); } catch (ValidationException _) {
-// The filter names a column of an earlier schema.
-return true; } }
+  private boolean mayMatch(ManifestFile manifest, Expression filter) {
+    try {
+      return ManifestEvaluator.forRowFilter(
+              filter, table.specs().get(manifest.partitionSpecId()), true)
+          .eval(manifest);
+    } catch (ValidationException _) {
+      // The filter names a column of an earlier schema.
+      return true;
+    }
+  }
 
-private long plan(BaseTable source, long id, Expression filter, Consumer<FileScanTask> files) {
-AtomicLong skipped = new AtomicLong(); TableScan scan = source.newScan().useSnapshot(id)
+  private long plan(BaseTable source, long id, Expression filter, Consumer<FileScanTask> files) {
+    AtomicLong skipped = new AtomicLong();
+    TableScan scan =
+        source
+            .newScan()
+            .useSnapshot(id)
             .filter(filter)
             .includeColumnStats()
             .ignoreResiduals()

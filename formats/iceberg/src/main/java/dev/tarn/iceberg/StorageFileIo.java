@@ -1,11 +1,11 @@
 package dev.tarn.iceberg;
-import java.util.List;
-import dev.tarn.lake.FileQueue;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.lake.FileQueue;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
+import java.util.List;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -16,14 +16,23 @@ import org.apache.iceberg.io.OutputFile;
 record StorageFileIo(TableFolder folder, FileQueue ahead) implements FileIO {
   private static final long LARGEST_FILE = 1 << 30;
 
-  StorageFileIo(TableFolder folder) { this(folder, new FileQueue(folder, List.of())); }
+  StorageFileIo(TableFolder folder) {
+    this(folder, new FileQueue(folder, List.of()));
+  }
 
-@Override public InputFile newInputFile(String path) {
-byte[] fetched = ahead.take(path);
-byte[] bytes = fetched != null ? fetched : read(path);
-return new InMemoryInputFile(path, AvroContainer.matches(bytes) ? folder.reading(path, () -> AvroContainer.readable(folder.resolve(path), bytes)) : bytes); }
+  @Override
+  public InputFile newInputFile(String path) {
+    byte[] fetched = ahead.take(path);
+    byte[] bytes = fetched != null ? fetched : read(path);
+    return new InMemoryInputFile(
+        path,
+        AvroContainer.matches(bytes)
+            ? folder.reading(path, () -> AvroContainer.readable(folder.resolve(path), bytes))
+            : bytes);
+  }
 
-private byte[] read(String path) { Entry file = folder.file(path);
+  private byte[] read(String path) {
+    Entry file = folder.file(path);
     if (file.size() > LARGEST_FILE) {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED,

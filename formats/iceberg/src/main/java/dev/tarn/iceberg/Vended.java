@@ -1,62 +1,111 @@
 package dev.tarn.iceberg;
-import dev.tarn.storage.Urls;
-import java.util.TreeMap;
-import org.apache.iceberg.io.SupportsStorageCredentials;
-import org.apache.iceberg.io.StorageCredential;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
+
 import dev.tarn.storage.Locations;
-import java.util.List;
+import dev.tarn.storage.Urls;
 import java.time.Instant;
-import java.util.HashMap;
-import org.apache.iceberg.io.FileIO;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.StorageCredential;
+import org.apache.iceberg.io.SupportsStorageCredentials;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a catalog grants for the URLs below a prefix, as the options of a storage location.
  *
  * @param options those that are no secret
  */
-record Vended(String prefix, Map<String, String> options, Map<String, String> credentials, Instant expiry) {
+record Vended(
+    String prefix, Map<String, String> options, Map<String, String> credentials, Instant expiry) {
   /**
-   * The names of a store's properties in Iceberg, by the names of Tarn's options. In Azure's, a final
-   * dot stands before the account.
+   * The names of a store's properties in Iceberg, by the names of Tarn's options. In Azure's, a
+   * final dot stands before the account.
    */
-  private record Names(Map<String, List<String>> options, Map<String, List<String>> credentials, String expiry) {}
+  private record Names(
+      Map<String, List<String>> options, Map<String, List<String>> credentials, String expiry) {}
 
-  private static final Names S3 = new Names(
-      Map.of("endpoint", List.of("s3.endpoint"), "region", List.of("s3.region", "client.region"), "path_style", List.of("s3.path-style-access")),
-      Map.of("access_key_id", List.of("s3.access-key-id"), "secret_access_key", List.of("s3.secret-access-key"), "session_token", List.of("s3.session-token")),
-      "s3.session-token-expires-at-ms");
-  private static final Names GCS = new Names(Map.of("endpoint", List.of("gcs.service.host")), Map.of("token", List.of("gcs.oauth2.token")), "gcs.oauth2.token-expires-at");
-  private static final Names AZURE = new Names(Map.of("endpoint", List.of("adls.connection-string.")), Map.of("sas_token", List.of("adls.sas-token."), "token", List.of("adls.token"), "account_key", List.of("adls.auth.shared-key.account.key")), "adls.sas-token-expires-at-ms.");
+  private static final Names S3 =
+      new Names(
+          Map.of(
+              "endpoint",
+              List.of("s3.endpoint"),
+              "region",
+              List.of("s3.region", "client.region"),
+              "path_style",
+              List.of("s3.path-style-access")),
+          Map.of(
+              "access_key_id",
+              List.of("s3.access-key-id"),
+              "secret_access_key",
+              List.of("s3.secret-access-key"),
+              "session_token",
+              List.of("s3.session-token")),
+          "s3.session-token-expires-at-ms");
+  private static final Names GCS =
+      new Names(
+          Map.of("endpoint", List.of("gcs.service.host")),
+          Map.of("token", List.of("gcs.oauth2.token")),
+          "gcs.oauth2.token-expires-at");
+  private static final Names AZURE =
+      new Names(
+          Map.of("endpoint", List.of("adls.connection-string.")),
+          Map.of(
+              "sas_token",
+              List.of("adls.sas-token."),
+              "token",
+              List.of("adls.token"),
+              "account_key",
+              List.of("adls.auth.shared-key.account.key")),
+          "adls.sas-token-expires-at-ms.");
   private static final Map<String, Names> BY_SCHEME = Map.of("s3", S3, "gs", GCS, "abfss", AZURE);
 
-  /** The grants that came with a table. Without credentials there is none: a catalog cannot send the engine's elsewhere. */
+  /**
+   * The grants that came with a table. Without credentials there is none: a catalog cannot send the
+   * engine's elsewhere.
+   */
   static List<Vended> of(FileIO io, String table, Locations configured) {
     Map<String, String> common = properties(io);
     Map<String, Map<String, String>> byPrefix = new TreeMap<>();
-    for (StorageCredential granted : io instanceof SupportsStorageCredentials holder ? holder.credentials() : List.<StorageCredential>of()) {
+    for (StorageCredential granted :
+        io instanceof SupportsStorageCredentials holder
+            ? holder.credentials()
+            : List.<StorageCredential>of()) {
       Map<String, String> config = new HashMap<>(common);
       config.putAll(granted.config());
-      byPrefix.put(granted.prefix().contains("://") ? granted.prefix() : granted.prefix().replaceFirst("[:/]+$", "") + "://", config);
+      byPrefix.put(
+          granted.prefix().contains("://")
+              ? granted.prefix()
+              : granted.prefix().replaceFirst("[:/]+$", "") + "://",
+          config);
     }
-    if (Urls.isRemote(table) && byPrefix.keySet().stream().noneMatch(prefix -> Urls.contains(prefix, table))) {
+    if (Urls.isRemote(table)
+        && byPrefix.keySet().stream().noneMatch(prefix -> Urls.contains(prefix, table))) {
       byPrefix.put(Urls.scheme(table) + "://" + Urls.authority(table), common);
     }
     List<Vended> grants = new ArrayList<>();
-    byPrefix.forEach((prefix, config) -> {
-      Names names = BY_SCHEME.get(Urls.scheme(prefix));
-      String url = Urls.contains(prefix, table) ? table : prefix;
-      if (names != null && !pick(names.credentials(), config, url).isEmpty()) {
-        Map<String, String> options = pick(names.options(), config, url);
-        // The application knows better how this machine reaches the store.
-        options.putAll(configured.plainOptions(url));
-        String expiry = Objects.toString(value(names.expiry(), config, url), "");
-        grants.add(new Vended(prefix, options, pick(names.credentials(), config, url), expiry.matches("\\d{1,15}") ? Instant.ofEpochMilli(Long.parseLong(expiry)) : Instant.MAX));
-      }
-    });
+    byPrefix.forEach(
+        (prefix, config) -> {
+          Names names = BY_SCHEME.get(Urls.scheme(prefix));
+          String url = Urls.contains(prefix, table) ? table : prefix;
+          if (names != null && !pick(names.credentials(), config, url).isEmpty()) {
+            Map<String, String> options = pick(names.options(), config, url);
+            // The application knows better how this machine reaches the store.
+            options.putAll(configured.plainOptions(url));
+            String expiry = Objects.toString(value(names.expiry(), config, url), "");
+            grants.add(
+                new Vended(
+                    prefix,
+                    options,
+                    pick(names.credentials(), config, url),
+                    expiry.matches("\\d{1,15}")
+                        ? Instant.ofEpochMilli(Long.parseLong(expiry))
+                        : Instant.MAX));
+          }
+        });
     return grants;
   }
 
@@ -68,9 +117,16 @@ record Vended(String prefix, Map<String, String> options, Map<String, String> cr
     }
   }
 
-  private static Map<String, String> pick(Map<String, List<String>> names, Map<String, String> config, String url) {
+  private static Map<String, String> pick(
+      Map<String, List<String>> names, Map<String, String> config, String url) {
     Map<String, String> picked = new HashMap<>();
-    names.forEach((option, properties) -> properties.stream().map(property -> value(property, config, url)).filter(Objects::nonNull).findFirst().ifPresent(value -> picked.put(option, value)));
+    names.forEach(
+        (option, properties) ->
+            properties.stream()
+                .map(property -> value(property, config, url))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(value -> picked.put(option, value)));
     return picked;
   }
 
@@ -80,9 +136,12 @@ record Vended(String prefix, Map<String, String> options, Map<String, String> cr
       return config.get(property);
     }
     String host = Urls.authority(url).replaceFirst(".*@", "");
-    return config.getOrDefault(property + host, config.get(property + host.replaceFirst("\\..*", "")));
+    return config.getOrDefault(
+        property + host, config.get(property + host.replaceFirst("\\..*", "")));
   }
 
   @Override
-  public String toString() { return prefix; }
+  public String toString() {
+    return prefix;
+  }
 }

@@ -1,18 +1,22 @@
 package dev.tarn.iceberg;
-import dev.tarn.api.TarnException;
-import java.util.function.Supplier;
-import dev.tarn.api.StorageLocation;
-import dev.tarn.storage.Storage;
-import dev.tarn.api.SqlState;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.Lock;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.time.Instant;
-import java.time.Duration;
-import java.util.Collections;
 
-/** The storage of one table, with the credentials that its catalog granted, which it renews before they expire. */
+import dev.tarn.api.SqlState;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.TarnException;
+import dev.tarn.storage.Storage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The storage of one table, with the credentials that its catalog granted, which it renews before
+ * they expire.
+ */
 final class VendedStorage {
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
   private static final Duration SHORTEST_USE = Duration.ofSeconds(1);
@@ -34,15 +38,31 @@ final class VendedStorage {
     for (int i = 0; i < grants.size(); i++) {
       int index = i;
       Vended grant = grants.get(i);
-      storage.locations().add(new StorageLocation(table + " at " + grant.prefix(), grant.prefix(), grant.options(), () -> current().get(index).credentials()), false);
+      storage
+          .locations()
+          .add(
+              new StorageLocation(
+                  table + " at " + grant.prefix(),
+                  grant.prefix(),
+                  grant.options(),
+                  () -> current().get(index).credentials()),
+              false);
     }
   }
 
-  Storage storage() { return storage; }
+  Storage storage() {
+    return storage;
+  }
 
   /** Takes newer credentials, unless they are for other places. */
   boolean renew(List<Vended> newer) {
-    boolean same = newer.size() == first.size() && IntStream.range(0, newer.size()).allMatch(i -> newer.get(i).prefix().equals(first.get(i).prefix()) && newer.get(i).options().equals(first.get(i).options()));
+    boolean same =
+        newer.size() == first.size()
+            && IntStream.range(0, newer.size())
+                .allMatch(
+                    i ->
+                        newer.get(i).prefix().equals(first.get(i).prefix())
+                            && newer.get(i).options().equals(first.get(i).options()));
     if (same) {
       grants = newer;
       due = due(newer, SHORTEST_USE);
@@ -53,7 +73,8 @@ final class VendedStorage {
   private static Instant due(List<Vended> grants, Duration shortestUse) {
     Instant now = Instant.now();
     Instant expiry = Collections.min(grants.stream().map(Vended::expiry).toList());
-    Duration margin = Collections.min(List.of(Duration.between(now, expiry).dividedBy(2).abs(), LONGEST_MARGIN));
+    Duration margin =
+        Collections.min(List.of(Duration.between(now, expiry).dividedBy(2).abs(), LONGEST_MARGIN));
     return Collections.max(List.of(expiry.minus(margin), now.plus(shortestUse)));
   }
 
@@ -61,7 +82,9 @@ final class VendedStorage {
     renewing.lock();
     try {
       if (!Instant.now().isBefore(due) && !renew(source.get())) {
-        throw new TarnException(SqlState.ACCESS_DENIED, "The catalog no longer grants access to '" + first.getFirst().prefix() + "'");
+        throw new TarnException(
+            SqlState.ACCESS_DENIED,
+            "The catalog no longer grants access to '" + first.getFirst().prefix() + "'");
       }
       return grants;
     } finally {

@@ -1,13 +1,14 @@
 package dev.tarn.lake;
-import dev.tarn.storage.remote.Task;
-import java.util.SequencedMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
 
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.remote.Task;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Small files that a library will ask for one after another, such as manifests or commits. Those in
  * an object store are fetched ahead, so that their waits overlap. Any thread may call it.
@@ -26,19 +27,27 @@ public final class FileQueue implements AutoCloseable {
   /** Takes the files in the order in which they will be wanted. */
   public FileQueue(TableFolder folder, List<Entry> files) {
     this.folder = folder;
-    files.stream().filter(file -> file.isRemote() && file.size() <= MOST_BYTES_AHEAD).forEach(file -> waiting.put(file.location(), file));
+    files.stream()
+        .filter(file -> file.isRemote() && file.size() <= MOST_BYTES_AHEAD)
+        .forEach(file -> waiting.put(file.location(), file));
     fill();
   }
 
   private synchronized void fill() {
-    while (!waiting.isEmpty() && started.size() < MOST_FILES_AHEAD && bytesAhead + waiting.firstEntry().getValue().size() <= MOST_BYTES_AHEAD) {
+    while (!waiting.isEmpty()
+        && started.size() < MOST_FILES_AHEAD
+        && bytesAhead + waiting.firstEntry().getValue().size() <= MOST_BYTES_AHEAD) {
       Entry file = waiting.pollFirstEntry().getValue();
       bytesAhead += file.size();
-      started.put(file.location(), new Fetch(file, Task.start(() -> folder.read(file, 0, file.size()))));
+      started.put(
+          file.location(), new Fetch(file, Task.start(() -> folder.read(file, 0, file.size()))));
     }
   }
 
-  /** The bytes of the file that metadata calls {@code path}, or null if the caller must read them itself. */
+  /**
+   * The bytes of the file that metadata calls {@code path}, or null if the caller must read them
+   * itself.
+   */
   public byte @Nullable [] take(String path) {
     String location = folder.resolve(path);
     Fetch fetch;

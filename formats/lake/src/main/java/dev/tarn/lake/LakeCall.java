@@ -1,10 +1,10 @@
 package dev.tarn.lake;
-import dev.tarn.storage.Urls;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.TableFunction;
+import dev.tarn.storage.Urls;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,8 +101,12 @@ public record LakeCall(
     return Objects.requireNonNull(timestamp).toEpochMilli();
   }
 
-  String description() { return function + "('" + Urls.shown(location).replace("'", "''") + "')" + travel(); }
+  String description() {
+    return function + "('" + Urls.shown(location).replace("'", "''") + "')" + travel();
+  }
 
-/** What a table's description ends with, if it is read as it once was. */
-public String travel() { return version != null ? " version " + version : timestamp != null ? " as of " + timestamp : ""; }
+  /** What a table's description ends with, if it is read as it once was. */
+  public String travel() {
+    return version != null ? " version " + version : timestamp != null ? " as of " + timestamp : "";
+  }
 }

@@ -51,8 +51,7 @@ public final class TableFolder {
     return alias != null && !isAt(alias);
   }
 
-
-public Storage storage() {
+  public Storage storage() {
     return storage;
   }
 
@@ -116,8 +115,10 @@ public Storage storage() {
   }
 
   private static String origin(String path) {
-    if (Urls.isRemote(path)) { return Urls.scheme(path) + "://" + Urls.authority(path); }
-Matcher origin = ORIGIN.matcher(path);
+    if (Urls.isRemote(path)) {
+      return Urls.scheme(path) + "://" + Urls.authority(path);
+    }
+    Matcher origin = ORIGIN.matcher(path);
     return origin.find() && origin.group(2) == null && !origin.group().equalsIgnoreCase("file:")
         ? origin.group()
         : "";
@@ -154,7 +155,8 @@ Matcher origin = ORIGIN.matcher(path);
   /** A part of a file, whose claimed place is checked before anything is allocated. */
   public byte[] read(Entry file, long offset, long length) {
     checkRange(file, offset, length);
-    return reading(file.location(), () -> storage.read(file, offset, Math.toIntExact(length))); }
+    return reading(file.location(), () -> storage.read(file, offset, Math.toIntExact(length)));
+  }
 
   /** Fails unless a file has the part that metadata says it has. */
   public static void checkRange(Entry file, long offset, long length) {

@@ -1,5 +1,4 @@
 package dev.tarn.parquet;
-import java.util.stream.LongStream;
 
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
@@ -15,6 +14,7 @@ import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Reads Parquet files for any table format. It caches their footers, so an engine keeps one. Any
@@ -27,12 +27,18 @@ public final class ParquetReader {
   private final FooterCache footers;
 
   public ParquetReader(Storage storage) {
-    this(storage, new FooterCache(storage)); }
+    this(storage, new FooterCache(storage));
+  }
 
-private ParquetReader(Storage storage, FooterCache footers) { this.storage = storage; this.footers = footers; }
+  private ParquetReader(Storage storage, FooterCache footers) {
+    this.storage = storage;
+    this.footers = footers;
+  }
 
-/** A reader with other credentials, and the same cache. */
-public ParquetReader through(Storage other) { return new ParquetReader(other, new FooterCache(other, footers)); }
+  /** A reader with other credentials, and the same cache. */
+  public ParquetReader through(Storage other) {
+    return new ParquetReader(other, new FooterCache(other, footers));
+  }
 
   /** The reader of an engine's storage. */
   public static ParquetReader of(Services services) {
@@ -93,11 +99,17 @@ public ParquetReader through(Storage other) { return new ParquetReader(other, ne
       return ColumnStatistics.UNKNOWN;
     }
     ColumnSummary summary = ColumnSummary.EMPTY;
-    List<DataFile> sample = LongStream.range(0, count).<DataFile>mapToObj(i -> files.get((int) (i * (files.size() - 1) / Math.max(count - 1, 1)))).toList();
-List<Footer> sampled = Storage.mapNear(sample.getFirst().file().location(), sample, file -> footers.get(file.file(), pool));
-for (int i = 0; i < count; i++) {
-DataFile file = sample.get(i);
-Footer footer = sampled.get(i);
+    List<DataFile> sample =
+        LongStream.range(0, count)
+            .<DataFile>mapToObj(
+                i -> files.get((int) (i * (files.size() - 1) / Math.max(count - 1, 1))))
+            .toList();
+    List<Footer> sampled =
+        Storage.mapNear(
+            sample.getFirst().file().location(), sample, file -> footers.get(file.file(), pool));
+    for (int i = 0; i < count; i++) {
+      DataFile file = sample.get(i);
+      Footer footer = sampled.get(i);
       Node node = wanted.findIn(footer.index());
       if (node == null || file.constants().containsKey(column)) {
         Object value =

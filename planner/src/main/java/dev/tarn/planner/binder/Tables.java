@@ -59,8 +59,8 @@ final class Tables {
 
   private static String fileStem(String path) {
     // The query of a web address may be its signature.
-String bare = path.replaceFirst("(?is)^(https?://[^?#]*).*", "$1");
-String file = bare.substring(bare.lastIndexOf('/') + 1);
+    String bare = path.replaceFirst("(?is)^(https?://[^?#]*).*", "$1");
+    String file = bare.substring(bare.lastIndexOf('/') + 1);
     return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
   }
 

@@ -89,10 +89,14 @@ public sealed interface Statement {
    * CREATE TABLE ... LOCATION, which gives a name to data that exists.
    *
    * @param format the word after USING in lower case, or null if it is to be detected
-* @param storage the storage location that {@code location} is a path in, if it is
+   * @param storage the storage location that {@code location} is a path in, if it is
    */
   record RegisterTable(
-      List<String> name, @Nullable String format, @Nullable String storage, String location, OnConflict onConflict)
+      List<String> name,
+      @Nullable String format,
+      @Nullable String storage,
+      String location,
+      OnConflict onConflict)
       implements Statement {}
 
   /** A statement that writes a table or files. */

@@ -53,8 +53,10 @@ class ParserTest {
         """;
     assertThat(Parser.parseScript(script))
         .containsExactly(
-            new Statement.RegisterTable(List.of("lake"), "iceberg", null, "s3://b/t", OnConflict.REPLACE),
-            new Statement.RegisterTable(List.of("main", "T"), null, "folder", OnConflict.IGNORE),
+            new Statement.RegisterTable(
+                List.of("lake"), "iceberg", null, "s3://b/t", OnConflict.REPLACE),
+            new Statement.RegisterTable(
+                List.of("main", "T"), null, null, "folder", OnConflict.IGNORE),
             new Statement.CreateTable(
                 List.of("t"),
                 List.of(

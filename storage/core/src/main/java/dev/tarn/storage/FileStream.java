@@ -22,14 +22,21 @@ public final class FileStream extends InputStream {
   }
 
   /** A stream over a file that has been read already. */
-public static FileStream of(byte[] bytes) {
-OpenFile file = new OpenFile() {
-@Override public void read(long position, MemorySegment target) { target.asByteBuffer().put(bytes, (int) position, (int) target.byteSize()); }
+  public static FileStream of(byte[] bytes) {
+    OpenFile file =
+        new OpenFile() {
+          @Override
+          public void read(long position, MemorySegment target) {
+            target.asByteBuffer().put(bytes, (int) position, (int) target.byteSize());
+          }
 
-@Override public void close() {} };
-return new FileStream(file, bytes.length, 8 << 10); }
+          @Override
+          public void close() {}
+        };
+    return new FileStream(file, bytes.length, 8 << 10);
+  }
 
-public long position() {
+  public long position() {
     return position;
   }
 

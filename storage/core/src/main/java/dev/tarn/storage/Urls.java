@@ -62,15 +62,21 @@ public final class Urls {
   /**
    * Whether a URL is at or below a prefix. A prefix that is only a scheme holds all of its URLs.
    */
-  public static boolean contains(String prefix, String url) { return startsWith(url, prefix) && !climbs(url); }
+  public static boolean contains(String prefix, String url) {
+    return startsWith(url, prefix) && !climbs(url);
+  }
 
-static boolean startsWith(String url, String prefix) {
-return scheme(prefix).equals(scheme(url)) && (afterScheme(url) + "/").startsWith(Storage.resolve(afterScheme(prefix), "")); }
+  static boolean startsWith(String url, String prefix) {
+    return scheme(prefix).equals(scheme(url))
+        && (afterScheme(url) + "/").startsWith(Storage.resolve(afterScheme(prefix), ""));
+  }
 
   /** SQL text without the queries of the web addresses in its strings. */
-public static String hideQueries(String sql) { return sql.replaceAll("(?i)(https?://[^'?]*+)(\\?[^']*+)?", "$1"); }
+  public static String hideQueries(String sql) {
+    return sql.replaceAll("(?i)(https?://[^'?]*+)(\\?[^']*+)?", "$1");
+  }
 
-/** A location for plans and errors: without the password or the signature of a web address. */
+  /** A location for plans and errors: without the password or the signature of a web address. */
   public static String shown(String location) {
     if (!isRemote(location)) {
       return location;

@@ -1,33 +1,35 @@
 package dev.tarn.servers;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.tarn.engine.TestEngine;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tarn.api.StorageLocation;
-import dev.tarn.storage.Storage;
-import dev.tarn.api.SqlState;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import dev.tarn.storage.NewFile;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Files;
-import dev.tarn.testkit.DuckDb;
-import java.util.concurrent.CountDownLatch;
-import dev.tarn.api.Command;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.BeforeAll;
-import dev.tarn.testkit.Answer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AfterAll;
 
 import static dev.tarn.servers.Checks.fails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.api.Command;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.engine.TestEngine;
 import dev.tarn.servers.FaultProxy.Fault;
-import dev.tarn.api.Result;
+import dev.tarn.storage.NewFile;
+import dev.tarn.storage.Storage;
+import dev.tarn.testkit.Answer;
+import dev.tarn.testkit.DuckDb;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What a scan asks of an object store. */
 class ReadAheadTest {
-  private static final String ALL = "SELECT sum(a), sum(b % 1000), sum(c % 1000), max(d) FROM '%s'";
+  private static final String ALL =
+      "SELECT sum(a), sum(b %% 1000), sum(c %% 1000), max(d) FROM '%s'";
   @TempDir static Path root;
   private static S3Server server;
   private FaultProxy proxy;
@@ -35,17 +37,26 @@ class ReadAheadTest {
 
   @BeforeAll
   static void start() throws Exception {
-    String rows = "SELECT i AS a, hash(i) AS b, hash(i + 1) AS c, md5(i::VARCHAR) AS d FROM range(400000) t(i)";
+    String rows =
+        "SELECT i AS a, hash(i) AS b, hash(i + 1) AS c, md5(i::VARCHAR) AS d FROM range(400000) t(i)";
     Checks.parquet(root.resolve("bucket/groups.parquet"), rows, ", ROW_GROUP_SIZE 20480");
-    Checks.parquet(root.resolve("bucket/many"), "SELECT i % 40 AS part, i AS a FROM range(4000) t(i)", ", PARTITION_BY part");
+    Checks.parquet(
+        root.resolve("bucket/many"),
+        "SELECT i % 40 AS part, i AS a FROM range(4000) t(i)",
+        ", PARTITION_BY part");
     try (TestEngine writer = new TestEngine()) {
-      writer.rows("COPY (FROM '%s') TO '%s'".formatted(root.resolve("bucket/groups.parquet"), root.resolve("bucket/pages.parquet")));
+      writer.rows(
+          "COPY (FROM '%s') TO '%s'"
+              .formatted(
+                  root.resolve("bucket/groups.parquet"), root.resolve("bucket/pages.parquet")));
     }
     server = new S3Server(root);
   }
 
   @AfterAll
-  static void stop() { server.close(); }
+  static void stop() {
+    server.close();
+  }
 
   @BeforeEach
   void connect() {
@@ -61,33 +72,55 @@ class ReadAheadTest {
   }
 
   private long figure(String query, String name) {
-    String plan = String.join("\n", tarn.rows("EXPLAIN (ANALYZE, FORMAT json) " + query));
-    return Long.parseLong(Pattern.compile("\"" + name + "\": *(\\d+)").matcher(plan).results().findFirst().orElseThrow().group(1));
+    String plan = String.join("\n", tarn.rows("EXPLAIN ANALYZE  " + query));
+    return Long.parseLong(
+        Pattern.compile(name + ": ([\\d,]+)")
+            .matcher(plan)
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1)
+            .replace(",", ""));
   }
 
   @Test
   void aFooterTakesOneRequest() {
     tarn.rows("DESCRIBE FROM read_parquet('s3://bucket/groups.parquet')");
-    assertThat(proxy.takeRequests()).extracting(request -> request.substring(0, 3)).containsExactly("HEA", "GET");
+    assertThat(proxy.takeRequests())
+        .extracting(request -> request.substring(0, 3))
+        .containsExactly("HEA", "GET");
   }
 
   @Test
   void oneColumnCostsItsOwnBytesAndNeighboursAreMerged() throws Exception {
     long column;
     try (var duckDb = DuckDb.connect()) {
-      column = ((Number) Answer.of(duckDb, "SELECT sum(total_compressed_size)::BIGINT FROM parquet_metadata('%s') WHERE path_in_schema = 'b'".formatted(root.resolve("bucket/groups.parquet"))).rows().getFirst().getFirst()).longValue();
+      column =
+          ((Number)
+                  Answer.of(
+                          duckDb,
+                          "SELECT sum(total_compressed_size)::BIGINT FROM parquet_metadata('%s') WHERE path_in_schema = 'b'"
+                              .formatted(root.resolve("bucket/groups.parquet")))
+                      .rows()
+                      .getFirst()
+                      .getFirst())
+              .longValue();
     }
-    assertThat(figure("SELECT sum(b % 1000) FROM 's3://bucket/groups.parquet'", "bytes fetched")).isBetween(column, column * 105 / 100);
+    assertThat(figure("SELECT sum(b % 1000) FROM 's3://bucket/groups.parquet'", "bytes fetched"))
+        .isBetween(column, column * 105 / 100);
     // One for each of the 20 row groups, and for the footer unless it is cached.
     assertThat(figure(ALL.formatted("s3://bucket/groups.parquet"), "requests")).isBetween(20L, 21L);
-    assertThat(figure("FROM 's3://bucket/groups.parquet' WHERE a = 77777", "requests")).isLessThan(4);
+    assertThat(figure("FROM 's3://bucket/groups.parquet' WHERE a = 77777", "requests"))
+        .isLessThan(4);
   }
 
   @Test
   void aLookUpFetchesOnlyItsPages() throws IOException {
     String query = "FROM '%s' WHERE a = 77777";
-    assertThat(tarn.rows(query.formatted("s3://bucket/pages.parquet"))).isEqualTo(tarn.rows(query.formatted(root.resolve("bucket/groups.parquet"))));
-    assertThat(figure(query.formatted("s3://bucket/pages.parquet"), "bytes fetched")).isLessThan(Files.size(root.resolve("bucket/pages.parquet")) / 4);
+    assertThat(tarn.rows(query.formatted("s3://bucket/pages.parquet")))
+        .isEqualTo(tarn.rows(query.formatted(root.resolve("bucket/groups.parquet"))));
+    assertThat(figure(query.formatted("s3://bucket/pages.parquet"), "bytes fetched"))
+        .isLessThan(Files.size(root.resolve("bucket/pages.parquet")) / 4);
   }
 
   @Test
@@ -105,16 +138,21 @@ class ReadAheadTest {
   void requestsForFootersAndDataOverlap() {
     for (String location : List.of("many", "groups.parquet")) {
       CountDownLatch waiting = new CountDownLatch(10);
-      long footerEnd = location.equals("many") ? -1 : root.resolve("bucket/groups.parquet").toFile().length() - 1;
-      proxy.setFaults(request -> {
-        if (request.contains("Range:") && !request.contains("-" + footerEnd + "\r")) {
-          waiting.countDown();
-          await(waiting);
-        }
-        return Fault.NONE;
-      });
+      long footerEnd =
+          location.equals("many")
+              ? -1
+              : root.resolve("bucket/groups.parquet").toFile().length() - 1;
+      proxy.setFaults(
+          request -> {
+            if (request.contains("Range:") && !request.contains("-" + footerEnd + "\r")) {
+              waiting.countDown();
+              await(waiting);
+            }
+            return Fault.NONE;
+          });
       String query = "SELECT sum(a) FROM '%s/" + location + "'";
-      assertThat(tarn.rows(query.formatted("s3://bucket"))).isEqualTo(tarn.rows(query.formatted(root.resolve("bucket"))));
+      assertThat(tarn.rows(query.formatted("s3://bucket")))
+          .isEqualTo(tarn.rows(query.formatted(root.resolve("bucket"))));
     }
   }
 
@@ -129,16 +167,19 @@ class ReadAheadTest {
   /** The server would never answer, and the client would wait for an hour. */
   @Test
   void cancellingWaitsForNoServer() {
-    tarn.rows(S3Server.createLocation(proxy.endpoint()).replace("path_style", "timeout = 3600, path_style"));
+    tarn.rows(
+        S3Server.createLocation(proxy.endpoint())
+            .replace("path_style", "timeout = 3600, path_style"));
     for (String stalled : List.of("HEAD ", "Range: bytes=4-")) {
       Command command = tarn.session().prepare(ALL.formatted("s3://bucket/groups.parquet"));
-      proxy.setFaults(request -> {
-        if (!request.contains(stalled)) {
-          return Fault.NONE;
-        }
-        command.cancel();
-        return Fault.STALL;
-      });
+      proxy.setFaults(
+          request -> {
+            if (!request.contains(stalled)) {
+              return Fault.NONE;
+            }
+            command.cancel();
+            return Fault.STALL;
+          });
       fails(() -> command.execute().finish(), SqlState.QUERY_CANCELLED, "cancelled");
     }
   }
@@ -146,16 +187,23 @@ class ReadAheadTest {
   @Test
   void anObjectThatIsReplacedDuringAScanIsAnError() throws IOException {
     Storage writer = new Storage();
-    writer.locations().add(new StorageLocation("direct", "s3://", S3Server.options(server.endpoint())), false);
+    writer
+        .locations()
+        .add(new StorageLocation("direct", "s3://", S3Server.options(server.endpoint())), false);
     byte[] bytes = Files.readAllBytes(root.resolve("bucket/many/part=0/data_0.parquet"));
     writer.write("s3://bucket/changing.parquet", bytes, NewFile.Mode.REPLACE);
     bytes[10] ^= 1;
-    proxy.setFaults(request -> {
-      if (request.contains("Range: bytes=4-")) {
-        writer.write("s3://bucket/changing.parquet", bytes, NewFile.Mode.REPLACE);
-      }
-      return Fault.NONE;
-    });
-    fails(tarn, "SELECT sum(a * a) FROM 's3://bucket/changing.parquet'", SqlState.IO_ERROR, "changed while the query ran");
+    proxy.setFaults(
+        request -> {
+          if (request.contains("Range: bytes=4-")) {
+            writer.write("s3://bucket/changing.parquet", bytes, NewFile.Mode.REPLACE);
+          }
+          return Fault.NONE;
+        });
+    fails(
+        tarn,
+        "SELECT sum(a * a) FROM 's3://bucket/changing.parquet'",
+        SqlState.IO_ERROR,
+        "changed while the query ran");
   }
 }

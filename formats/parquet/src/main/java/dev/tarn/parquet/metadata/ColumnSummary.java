@@ -53,7 +53,8 @@ public record ColumnSummary(
   }
 
   /**
-   * The summary of a leaf in one file. The first call may read the headers of a few dictionaries, unless each would take a request.
+   * The summary of a leaf in one file. The first call may read the headers of a few dictionaries,
+   * unless each would take a request.
    */
   public static ColumnSummary of(Footer footer, Node.Leaf leaf, Storage storage, MemoryPool pool) {
     return footer.summary(
@@ -61,7 +62,10 @@ public record ColumnSummary(
         () -> {
           try (InputFile file = new InputFile(storage, footer.file());
               Allocator memory = pool.newAllocator("Parquet statistics")) {
-            return summarise(footer.rowGroups(), leaf, footer.file().isRemote() ? null : new FileBuffer(file, memory));
+            return summarise(
+                footer.rowGroups(),
+                leaf,
+                footer.file().isRemote() ? null : new FileBuffer(file, memory));
           }
         });
   }
@@ -72,7 +76,8 @@ public record ColumnSummary(
         value, value, rows, value == null ? rows : 0, true, new Counts(1, rows, 1, 1, 1));
   }
 
-  private static ColumnSummary summarise(List<RowGroup> groups, Node.Leaf leaf, @Nullable FileBuffer buffer) {
+  private static ColumnSummary summarise(
+      List<RowGroup> groups, Node.Leaf leaf, @Nullable FileBuffer buffer) {
     ColumnSummary summary = EMPTY;
     int step = Math.ceilDiv(groups.size(), DICTIONARIES_SAMPLED);
     for (int i = 0; i < groups.size(); i++) {

@@ -23,13 +23,21 @@ public final class FooterCache {
 
   private final Storage storage;
   private final FooterCache keeper;
-private final LinkedHashMap<String, Footer> footers = new LinkedHashMap<>(16, 0.75f, true);
-private long heapBytes;
+  private final LinkedHashMap<String, Footer> footers = new LinkedHashMap<>(16, 0.75f, true);
+  private long heapBytes;
 
-public FooterCache(Storage storage) { this.storage = storage; keeper = this; }
+  public FooterCache(Storage storage) {
+    this.storage = storage;
+    keeper = this;
+  }
 
-/** A cache that reads through another storage, and keeps its footers with those of {@code keeper}. */
-public FooterCache(Storage storage, FooterCache keeper) { this.storage = storage; this.keeper = keeper; }
+  /**
+   * A cache that reads through another storage, and keeps its footers with those of {@code keeper}.
+   */
+  public FooterCache(Storage storage, FooterCache keeper) {
+    this.storage = storage;
+    this.keeper = keeper;
+  }
 
   public Footer get(Entry file, MemoryPool pool) {
     Footer cached = keeper.cached(file);
@@ -40,7 +48,8 @@ public FooterCache(Storage storage, FooterCache keeper) { this.storage = storage
         Duration.between(file.modified(), Instant.now()).abs().compareTo(CLOCK_STEP) > 0;
     Footer footer = FooterParser.read(storage, file, pool);
     if (settled) {
-      keeper.keep(footer, Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_OF_MEMORY);
+      keeper.keep(
+          footer, Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_OF_MEMORY);
     }
     return footer;
   }

@@ -1,6 +1,4 @@
 package dev.tarn.storage.remote;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.ExecutionException;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -24,6 +22,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,8 @@ public class ObjectStore implements Store {
   }
 
   /**
-   * A name with a dot is likely a file, which one request settles. Of any other, both questions are asked at once.
+   * A name with a dot is likely a file, which one request settles. Of any other, both questions are
+   * asked at once.
    */
   @Override
   public @Nullable Entry find(String location) {
@@ -84,17 +85,26 @@ public class ObjectStore implements Store {
           return info == null ? null : file(location, info);
         };
     boolean dotted = folder.name().contains(".");
-    return this.<@Nullable Entry>perform("read", location, () -> dotted ? either(asFile, asFolder) : either(asFolder, early(asFile)));
+    return this.<@Nullable Entry>perform(
+        "read",
+        location,
+        () -> dotted ? either(asFile, asFolder) : either(asFolder, early(asFile)));
   }
 
   /** Starts a question now, whose answer may be wanted later. */
-private static Callable<@Nullable Entry> early(Callable<@Nullable Entry> question) {
-FutureTask<@Nullable Entry> answer = new FutureTask<>(question);
-Thread.startVirtualThread(answer);
-return () -> {
-try { return answer.get(); } catch (ExecutionException e) { throw e.getCause() instanceof Exception cause ? cause : e; } }; }
+  private static Callable<@Nullable Entry> early(Callable<@Nullable Entry> question) {
+    FutureTask<@Nullable Entry> answer = new FutureTask<>(question);
+    Thread.startVirtualThread(answer);
+    return () -> {
+      try {
+        return answer.get();
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof Exception cause ? cause : e;
+      }
+    };
+  }
 
-/**
+  /**
    * Credentials may allow only one of the two questions. Some stores mark a folder with an empty
    * object.
    */
