@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
 
 /** An engine, and the form in which it reads a suite's tables. */
@@ -17,6 +18,10 @@ public enum Contender {
   /** With 1% of the rows deleted by deletion vectors. */
   ICEBERG_DELETES,
   DELTA_DELETES,
+  /** The Parquet files in S3Proxy, on this machine. */
+  S3,
+  /** The same, with 30 ms added to each request. */
+  S3_DELAYED,
   /** Tarn on the Iceberg tables that it copied from {@link #POSTGRES}. */
   POSTGRES_COPY,
   /** PostgreSQL on its own tables. */
@@ -42,6 +47,7 @@ public enum Contender {
     switch (this) {
       case POSTGRES -> {}
       case POSTGRES_COPY -> Postgres.registerCopy(engine, table, parquetFile);
+      case S3, S3_DELAYED -> Buckets.register(engine, table, parquetFile);
       case TARN, DUCKDB -> Sql.createView(engine, table, parquetFile);
       case ICEBERG, ICEBERG_DELETES ->
           LakeTables.register(
@@ -52,7 +58,10 @@ public enum Contender {
   }
 
   Connection connect(Suite suite, Path folder, int threads) throws SQLException {
-    Connection engine = open();
+    Connection engine =
+        this == S3 || this == S3_DELAYED
+            ? Buckets.serve(open(), folder, Duration.ofMillis(this == S3 ? 0 : 30))
+            : open();
     Sql.execute(
         engine,
         this == POSTGRES
