@@ -16,6 +16,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +87,19 @@ class CopyTest {
               .formatted(at("large.parquet")));
       assertThat(tarn.rows("SELECT sum(substr(text, 1200001)::INT) FROM " + at("large.parquet")))
           .containsExactly("2415");
+    }
+  }
+
+  @Test
+  void aWideTableFitsASmallLimit() {
+    try (TestEngine tarn = new TestEngine(Map.of("memory_limit", "96MB"))) {
+      String columns =
+          IntStream.range(0, 400)
+              .mapToObj(i -> "range + %d AS c%d".formatted(i, i))
+              .collect(Collectors.joining(", "));
+      tarn.rows("COPY (SELECT %s FROM range(10000)) TO %s".formatted(columns, at("wide.parquet")));
+      assertThat(tarn.rows("SELECT sum(c399 - c0) FROM " + at("wide.parquet")))
+          .containsExactly("3990000");
     }
   }
 

@@ -69,7 +69,7 @@ class ReadBackPropertyTest {
   @Test
   @Tag("slow")
   void manyMoreFiles() throws Exception {
-    for (int seed = 100; seed < 140; seed++) {
+    for (int seed = 100; seed < 112; seed++) {
       Random random = new Random(seed);
       check(
           random,

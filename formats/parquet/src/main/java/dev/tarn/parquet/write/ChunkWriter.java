@@ -26,7 +26,7 @@ final class ChunkWriter {
   private static final int MAX_ROW_BYTES = 1 << 29;
 
   /** So many values show whether nearly all are different. */
-  private static final int SAMPLE = 8192;
+  private static final int SAMPLE = 2048;
 
   /** A data page, which starts with a row. */
   static final class Page {
@@ -119,10 +119,13 @@ final class ChunkWriter {
     page.plainBytes += bytes;
   }
 
+  /** Draws from the largest dictionary would repeat at least twice as often as this demands. */
   private static boolean mayPay(DictionaryBuilder dictionary, int values) {
+    long fewestRepeats =
+        Math.min(values / 10, (long) values * values / (4 * DictionaryBuilder.MAX_ENTRIES));
     return dictionary.size() <= DictionaryBuilder.MAX_ENTRIES
         && dictionary.stringBytes() <= PAGE_BYTES
-        && (values < SAMPLE || dictionary.size() < values - values / 10);
+        && (values < SAMPLE || values - dictionary.size() >= fewestRepeats);
   }
 
   private void addPlain(Picked values, long at, long bytes) {
