@@ -11,6 +11,9 @@ public interface WritableTable extends Table {
   /** Starts a write, or refuses it with the reason. It changes nothing that a reader can see. */
   TableWrite write(WriteRequest request);
 
+/** The types that INSERT casts new values to, for a table that stores more than it reads. */
+default List<Field> insertedColumns() { return columns(); }
+
   /**
    * The same snapshot with two more columns at the end, which tell its rows apart for {@link
    * TableWrite#delete}: the row's file as VARCHAR, and its position in that file as BIGINT.

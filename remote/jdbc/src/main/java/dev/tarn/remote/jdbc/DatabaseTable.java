@@ -29,8 +29,7 @@ import java.util.function.Function;
 public record DatabaseTable(
     Database database,
     String description,
-    List<Field> columns,
-    Source source,
+    List<Field> columns, List<Field> insertedColumns, Source source,
     double rowCount,
     List<ColumnStatistics> statistics,
     Function<WriteRequest, TableWrite> loader)

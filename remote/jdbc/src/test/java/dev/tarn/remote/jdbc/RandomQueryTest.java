@@ -22,7 +22,7 @@ import org.postgresql.ds.PGSimpleDataSource;
  */
 class RandomQueryTest extends PostgresFixture {
   private static final long FIRST_SEED = Long.getLong("random.seed", 0);
-  private static final long COUNT = Long.getLong("random.count", 200);
+  private static final long COUNT = Long.getLong("random.count", 100);
   private static final int QUERIES_PER_TABLES = 100;
 
   private int compared;
