@@ -1,6 +1,8 @@
 package dev.tarn.api.table;
 
 import dev.tarn.api.TarnException;
+import dev.tarn.api.type.Field;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,10 @@ public interface WritableTable extends Table {
   /** Starts a write, or refuses it with the reason. It changes nothing that a reader can see. */
   TableWrite write(WriteRequest request);
 
-/** The types that INSERT casts new values to, for a table that stores more than it reads. */
-default List<Field> insertedColumns() { return columns(); }
+  /** The types that INSERT casts new values to, for a table that stores more than it reads. */
+  default List<Field> insertedColumns() {
+    return columns();
+  }
 
   /**
    * The same snapshot with two more columns at the end, which tell its rows apart for {@link

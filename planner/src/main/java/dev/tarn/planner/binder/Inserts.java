@@ -29,7 +29,10 @@ final class Inserts {
   /** The columns that the statement leaves out have their defaults. */
   static BoundWrite bind(WriteCommand.Insert insert, Table table, Scope scope) {
     SqlNode query = insert.query().tree();
-    List<Variable> outputs = Variable.of("", table.columns());
+    List<Variable> outputs =
+        Variable.of(
+            "",
+            table instanceof WritableTable writable ? writable.insertedColumns() : table.columns());
     List<Variable> targets = targets(insert.columnNames(), outputs, query);
     Relation source =
         SyntaxNode.open(query) instanceof ValuesList values

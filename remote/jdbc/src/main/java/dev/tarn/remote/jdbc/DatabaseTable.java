@@ -29,7 +29,9 @@ import java.util.function.Function;
 public record DatabaseTable(
     Database database,
     String description,
-    List<Field> columns, List<Field> insertedColumns, Source source,
+    List<Field> columns,
+    List<Field> insertedColumns,
+    Source source,
     double rowCount,
     List<ColumnStatistics> statistics,
     Function<WriteRequest, TableWrite> loader)

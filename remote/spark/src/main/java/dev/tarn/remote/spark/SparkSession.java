@@ -13,7 +13,8 @@ import org.apache.spark.connect.proto.AnalyzePlanRequest;
 import org.apache.spark.connect.proto.ConfigRequest;
 import org.apache.spark.connect.proto.ExecutePlanRequest;
 import org.apache.spark.connect.proto.ExecutePlanResponse;
-import org.apache.spark.connect.proto.InterruptRequest; import org.apache.spark.connect.proto.KeyValue;
+import org.apache.spark.connect.proto.InterruptRequest;
+import org.apache.spark.connect.proto.KeyValue;
 import org.apache.spark.connect.proto.Plan;
 import org.apache.spark.connect.proto.ReleaseSessionRequest;
 import org.apache.spark.connect.proto.SparkConnectServiceGrpc;
@@ -184,7 +185,9 @@ final class SparkSession implements AutoCloseable {
     }
   }
 
-  /** Stops the session's jobs first, since a server without MLlib fails midway through a release. */
+  /**
+   * Stops the session's jobs first, since a server without MLlib fails midway through a release.
+   */
   @Override
   public void close() {
     if (closed.getAndSet(true)) {
@@ -194,7 +197,15 @@ final class SparkSession implements AutoCloseable {
     boolean interrupted = Thread.interrupted();
     try {
       if (reached) {
-var _ = server.withDeadlineAfter(RELEASE_SECONDS, TimeUnit.SECONDS).interrupt(InterruptRequest.newBuilder().setSessionId(id).setUserContext(user).setInterruptType(InterruptRequest.InterruptType.INTERRUPT_TYPE_ALL).build());
+        var _ =
+            server
+                .withDeadlineAfter(RELEASE_SECONDS, TimeUnit.SECONDS)
+                .interrupt(
+                    InterruptRequest.newBuilder()
+                        .setSessionId(id)
+                        .setUserContext(user)
+                        .setInterruptType(InterruptRequest.InterruptType.INTERRUPT_TYPE_ALL)
+                        .build());
         var _ =
             server
                 .withDeadlineAfter(RELEASE_SECONDS, TimeUnit.SECONDS)

@@ -121,7 +121,8 @@ public final class PostgresDatabase extends Database {
     return new DatabaseTable(
         this,
         description,
-        Lists.map(columns, PostgresColumn::field), Lists.map(columns, PostgresColumn::loaded),
+        Lists.map(columns, PostgresColumn::field),
+        Lists.map(columns, PostgresColumn::loaded),
         new Source(name, Lists.map(columns, PostgresColumn::source)),
         rows,
         Lists.map(attributes, Describer.Attribute::statistics),
@@ -155,7 +156,8 @@ public final class PostgresDatabase extends Database {
     return new DatabaseTable(
         this,
         name(),
-        Lists.map(columns, PostgresColumn::field), List.of(),
+        Lists.map(columns, PostgresColumn::field),
+        List.of(),
         new Source(name, Lists.map(columns, PostgresColumn::source)),
         Double.NaN,
         List.of(),

@@ -161,7 +161,10 @@ public final class StandardDatabase extends Database {
                         column.field().name(), UnaryOperator.identity(), column.plainText())));
     return new DatabaseTable(
         this,
-        description, fields, fields, source,
+        description,
+        fields,
+        fields,
+        source,
         Double.NaN,
         List.of(),
         request -> new BatchLoad(connector(), dialect(), name, fields, request.givenColumns()));

@@ -92,8 +92,13 @@ final class ValueReaders {
                       : Double.parseDouble(number.toString()));
       case BINARY -> present(ResultSet::getBytes, bytes -> bytes);
       case UUID -> present(ResultSet::getString, UUID::fromString);
-      // Asked for a LocalDate, a driver that has one may still convert it through the Julian calendar.
-case DATE -> (row, column) -> row.getObject(column) instanceof LocalDate date ? date : row.getObject(column, LocalDate.class);
+      // Asked for a LocalDate, a driver that has one may still convert it through the Julian
+      // calendar.
+      case DATE ->
+          (row, column) ->
+              row.getObject(column) instanceof LocalDate date
+                  ? date
+                  : row.getObject(column, LocalDate.class);
       case TIME, TIME_NS -> (row, column) -> row.getObject(column, LocalTime.class);
       case TIMESTAMP, TIMESTAMP_NS -> (row, column) -> row.getObject(column, LocalDateTime.class);
       case TIMESTAMPTZ, TIMESTAMPTZ_NS ->
