@@ -96,36 +96,6 @@
         <artifactId>tarn-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
-      <dependency>
-        <groupId>dev.tarn</groupId>
-        <artifactId>tarn-s3</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tarn</groupId>
-        <artifactId>tarn-azure</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tarn</groupId>
-        <artifactId>tarn-gcs</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tarn</groupId>
-        <artifactId>tarn-remote-sql</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tarn</groupId>
-        <artifactId>tarn-database</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tarn</groupId>
-        <artifactId>tarn-spark</artifactId>
-        <version>${project.version}</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
   <build>

@@ -26,6 +26,10 @@ class DocumentationTest {
   private static final String PROGRAM_START =
       """
       import dev.tarn.api.*;
+      import dev.tarn.api.column.*;
+      import dev.tarn.api.plan.*;
+      import dev.tarn.api.table.*;
+      import dev.tarn.api.type.*;
       import java.sql.*;
       import org.apache.arrow.vector.ipc.ArrowReader;
       void main() throws Exception {
@@ -50,25 +54,26 @@ class DocumentationTest {
   @MethodSource("pages")
   void examplesWork(Path page) throws Exception {
     try (Engine engine = Engine.open()) {
-      Session session = engine.newSession();
+      Session session = engine.newSession(); List<MatchResult> programs = new ArrayList<>();
       for (MatchResult example : EXAMPLE.matcher(Files.readString(page)).results().toList()) {
         switch (example.group(1)) {
           case "sql" -> session.execute(example.group(2)).finish();
-          case "java" -> runJava(example.group(2), example.group(3));
+          case "java" -> programs.add(example);
           default -> runConsole(example.group(2));
         }
-      }
+      } if (!programs.isEmpty()) { runJava(programs); }
     }
   }
 
-  private void runJava(String code, String expected) throws Exception {
-    Path program = Files.writeString(scratch.resolve("Example.java"), PROGRAM_START + code + "}");
-    Outcome outcome = Outcome.ofJava(scratch, program.toString());
-    assertThat(outcome.status()).as(outcome.errors()).isZero();
-    if (expected != null) {
-      assertThat(outcome.out()).isEqualToNormalizingWhitespace(expected);
-    }
-  }
+  /** One JVM runs all of a page's Java, with a NUL after each example's output. */
+private void runJava(List<MatchResult> examples) throws Exception {
+String code = examples.stream().map(example -> "{\n" + example.group(2) + "} System.out.print((char) 0);\n").collect(Collectors.joining());
+Path program = Files.writeString(scratch.resolve("Example.java"), PROGRAM_START + code + "}");
+Outcome outcome = Outcome.ofJava(scratch, program.toString());
+assertThat(outcome.status()).as(outcome.errors()).isZero();
+String[] outputs = outcome.out().split("\0", -1);
+for (int i = 0; i < examples.size(); i++) {
+if (examples.get(i).group(3) != null) { assertThat(outputs[i]).isEqualToNormalizingWhitespace(examples.get(i).group(3)); } } }
 
   private static void runConsole(String transcript) {
     Pattern.compile("(?m)^\\$ \\./tarn ")
