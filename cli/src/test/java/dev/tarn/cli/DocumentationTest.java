@@ -1,4 +1,6 @@
 package dev.tarn.cli;
+import java.util.stream.Collectors;
+import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
