@@ -1,6 +1,4 @@
 package dev.tarn.cli;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,10 +8,12 @@ import dev.tarn.tpch.TpchData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,26 +56,37 @@ class DocumentationTest {
   @MethodSource("pages")
   void examplesWork(Path page) throws Exception {
     try (Engine engine = Engine.open()) {
-      Session session = engine.newSession(); List<MatchResult> programs = new ArrayList<>();
+      Session session = engine.newSession();
+      List<MatchResult> programs = new ArrayList<>();
       for (MatchResult example : EXAMPLE.matcher(Files.readString(page)).results().toList()) {
         switch (example.group(1)) {
           case "sql" -> session.execute(example.group(2)).finish();
           case "java" -> programs.add(example);
           default -> runConsole(example.group(2));
         }
-      } if (!programs.isEmpty()) { runJava(programs); }
+      }
+      if (!programs.isEmpty()) {
+        runJava(programs);
+      }
     }
   }
 
   /** One JVM runs all of a page's Java, with a NUL after each example's output. */
-private void runJava(List<MatchResult> examples) throws Exception {
-String code = examples.stream().map(example -> "{\n" + example.group(2) + "} System.out.print((char) 0);\n").collect(Collectors.joining());
-Path program = Files.writeString(scratch.resolve("Example.java"), PROGRAM_START + code + "}");
-Outcome outcome = Outcome.ofJava(scratch, program.toString());
-assertThat(outcome.status()).as(outcome.errors()).isZero();
-String[] outputs = outcome.out().split("\0", -1);
-for (int i = 0; i < examples.size(); i++) {
-if (examples.get(i).group(3) != null) { assertThat(outputs[i]).isEqualToNormalizingWhitespace(examples.get(i).group(3)); } } }
+  private void runJava(List<MatchResult> examples) throws Exception {
+    String code =
+        examples.stream()
+            .map(example -> "{\n" + example.group(2) + "} System.out.print((char) 0);\n")
+            .collect(Collectors.joining());
+    Path program = Files.writeString(scratch.resolve("Example.java"), PROGRAM_START + code + "}");
+    Outcome outcome = Outcome.ofJava(scratch, program.toString());
+    assertThat(outcome.status()).as(outcome.errors()).isZero();
+    String[] outputs = outcome.out().split("\0", -1);
+    for (int i = 0; i < examples.size(); i++) {
+      if (examples.get(i).group(3) != null) {
+        assertThat(outputs[i]).isEqualToNormalizingWhitespace(examples.get(i).group(3));
+      }
+    }
+  }
 
   private static void runConsole(String transcript) {
     Pattern.compile("(?m)^\\$ \\./tarn ")

@@ -8,11 +8,10 @@ import java.util.Map;
 
 /** The service through which {@link Engine#open} finds this module. */
 public final class EngineProvider implements EngineBuilder.Provider {
-  
 
   @Override
   public Engine open(Map<String, String> settings, List<String> scripts) {
-    
+
     TarnEngine engine = new TarnEngine(settings, new MemoryPool(0, false));
     try {
       scripts.forEach(engine::runAtStart);
