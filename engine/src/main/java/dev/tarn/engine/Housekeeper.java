@@ -11,7 +11,7 @@ final class Housekeeper implements Runnable {
   static final Duration PERIOD = Duration.ofMillis(500);
 
   /** Fresh memory is slow, so it is kept over the pauses within one piece of work. */
-  private static final int ROUNDS_PER_TRIM = 10;
+  private static final int ROUNDS_PER_TRIM = 8;
 
   private final MemoryPool pool;
   private final ReferenceQueue<Result> dropped = new ReferenceQueue<>();
