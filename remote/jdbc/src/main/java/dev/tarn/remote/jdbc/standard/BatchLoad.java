@@ -14,13 +14,18 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Loads rows as batches of a prepared INSERT. */
 final class BatchLoad extends Load {
+  private static final int LAST_JULIAN_YEAR = 1582;
+
   private final String sql;
 
   BatchLoad(
@@ -57,6 +62,10 @@ final class BatchLoad extends Load {
   private static @Nullable Object parameter(@Nullable Object value) {
     return switch (value) {
       case Instant instant -> instant.atOffset(ZoneOffset.UTC);
+      // Some drivers bind dates through the Julian calendar, which would move early ones.
+      case LocalDate date when date.getYear() <= LAST_JULIAN_YEAR -> date.toString();
+      case LocalDateTime time when time.getYear() <= LAST_JULIAN_YEAR ->
+          DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
       case BigInteger number -> new BigDecimal(number);
       case Interval _ ->
           throw TarnException.unsupported(
