@@ -37,3 +37,11 @@ SELECT TIMESTAMP '2024-01-01 00:00:00.123456', 12345678901234567890123.45 + 0.00
 SELECT g FROM (SELECT g FROM o ORDER BY g DESC) LIMIT 1;
 SELECT var_samp(g) IS NULL, covar_samp(g, g) IS NULL, string_agg('a', ',') FILTER (WHERE g > 9) IS NULL, arg_min(g, w) IS NULL FROM i WHERE g = 2;
 SELECT (v > 1) IS FALSE, NOT ((v > 1) IS FALSE), CAST(v > 1 AS INTEGER) = 1, 'a_' LIKE 'a__' ESCAPE '_', 'ab' LIKE 'a__' ESCAPE '_' FROM o;
+
+-- One subquery's truth value as the key of another.
+SELECT g FROM o WHERE (0 IN (SELECT coalesce(min(g) - 1, 0) FROM i)) NOT IN (SELECT false FROM i);
+SELECT g, (g IN (SELECT g + 1 FROM i)) IN (SELECT w > 0 FROM i) FROM o;
+
+-- NULL is in no empty set, whatever the subquery holds.
+-- row: false
+SELECT v IN (SELECT lead((SELECT w FROM i ORDER BY 1 LIMIT 1)) OVER (ORDER BY g) FROM i WHERE i.g = o.g) FROM o WHERE g = 3;

@@ -52,8 +52,8 @@ final class Templates {
               ($DECIMAL * 1.5)
               (- $DECIMAL)
               abs($DECIMAL)
-              round($DECIMAL, 1)
-              floor($DECIMAL)
+              TRY_CAST(round($DECIMAL, 1) AS DECIMAL(30,3))
+              TRY_CAST(floor($DECIMAL) AS DECIMAL(30,3))
               TRY_CAST($INTEGER AS DECIMAL(12,2))
               TRY_CAST($DECIMAL AS DECIMAL(9,1))
               """),

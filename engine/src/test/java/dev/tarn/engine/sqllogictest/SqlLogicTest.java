@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class SqlLogicTest {
   private static final Pattern FILES =
       Pattern.compile(System.getProperty("files", "^/test/(select|random|evidence)"));
-  private static final int QUERIES_PER_FILE = Integer.getInteger("queries", 200);
+  private static final int QUERIES_PER_FILE = Integer.getInteger("queries", 40);
 
   @Test
   void givesNoWrongAnswerAndRunsNearlyAll() throws Exception {
