@@ -66,6 +66,10 @@ public final class Costs {
 
   /** The work inside a plan that shrinks with a run-time filter on one of its columns. */
   double sparedBy(Variable column, Rel node) {
+    // A mark belongs to its subquery's relation, but is not a column of that plan.
+    if (!node.outputSet().contains(column)) {
+      return 0;
+    }
     return switch (node) {
       case TableScan scan -> estimator.rows(scan) * 2 * scan.outputs().size();
       case CteScan _, Rows _, WorkScan _ -> estimator.rows(node);

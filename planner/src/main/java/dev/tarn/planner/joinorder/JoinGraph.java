@@ -197,11 +197,9 @@ final class JoinGraph {
     long all = 0;
     for (Rex member : members) {
       long owner = relationsOf(member);
-      // A mark belongs to its relation, but is not a column of that relation's plan.
+
       boolean sparesWork =
-          member instanceof Variable variable
-              && first(owner).plan().outputSet().contains(variable)
-              && costs.sparedBy(variable, first(owner).plan()) > 0;
+          member instanceof Variable variable && costs.sparedBy(variable, first(owner).plan()) > 0;
       keys.add(
           new RelationKey(
               member, Long.numberOfTrailingZeros(owner), columns.column(member), sparesWork));
