@@ -58,7 +58,7 @@ class ParserTest {
             new Statement.RegisterTable(
                 List.of("main", "T"), null, null, "folder", OnConflict.IGNORE),
             new Statement.CreateTable(
-                List.of("t"),
+                List.of("memory", "main", "t"),
                 List.of(
                     new Statement.ColumnDefinition(new Field("id", ScalarType.BIGINT), true),
                     new Statement.ColumnDefinition(

@@ -125,7 +125,7 @@ class AzureTest extends StoreContract {
     ObjectClient.Page second = client.list(prefix, true, 2, first.next());
     assertThat(first.objects()).hasSize(2);
     assertThat(second.objects())
-        .extracting(ObjectClient.Info::name)
+        .extracting(ObjectClient.ObjectInfo::name)
         .containsExactly(prefix.name() + "c");
     assertThat(second.next()).isNullOrEmpty();
   }

@@ -22,7 +22,7 @@ import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import dev.tarn.storage.remote.ObjectClient;
-import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
@@ -61,9 +61,9 @@ record AzureObjects(Containers containers) implements ObjectClient {
   }
 
   @Override
-  public Info head(ObjectName key) throws IOException {
+  public ObjectInfo head(ObjectName key) throws IOException {
     BlobProperties found = call(() -> blob(key).getProperties());
-    return new Info(
+    return new ObjectInfo(
         key.name(),
         found.getBlobSize(),
         found.getLastModified().toInstant(),
@@ -91,7 +91,7 @@ record AzureObjects(Containers containers) implements ObjectClient {
                   .iterator()
                   .next();
             });
-    List<Info> objects = new ArrayList<>();
+    List<ObjectInfo> objects = new ArrayList<>();
     List<String> folders = new ArrayList<>();
     for (BlobItem item : listed.getValue()) {
       if (Boolean.TRUE.equals(item.isPrefix())) {
@@ -101,7 +101,7 @@ record AzureObjects(Containers containers) implements ObjectClient {
       } else {
         BlobItemProperties object = item.getProperties();
         objects.add(
-            new Info(
+            new ObjectInfo(
                 item.getName(),
                 object.getContentLength(),
                 object.getLastModified().toInstant(),

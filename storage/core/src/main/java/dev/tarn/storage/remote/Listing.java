@@ -26,7 +26,7 @@ final class Listing implements Folders {
   }
 
   /** A file and a folder may have one name. Both are kept, unless the file is an empty marker. */
-  private void add(String name, ObjectClient.@Nullable Info object) {
+  private void add(String name, ObjectClient.@Nullable ObjectInfo object) {
     if (!name.startsWith(prefix)) {
       return;
     }

@@ -148,7 +148,7 @@ final class NewObject extends NewFile {
         throw failure;
       }
       inDoubt = true;
-      ObjectClient.Info found = store.head(key);
+      ObjectClient.ObjectInfo found = store.head(key);
       if (found != null && found.writer().equals(writer)) {
         return found.version();
       }

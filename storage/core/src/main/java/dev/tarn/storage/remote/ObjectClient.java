@@ -46,7 +46,7 @@ public interface ObjectClient {
    * @param version differs whenever the contents do, or is empty
    * @param writer the mark that {@link #put} or {@link #begin} gave it, or empty
    */
-  record Info(String name, long size, Instant modified, String version, String writer) {}
+  record ObjectInfo(String name, long size, Instant modified, String version, String writer) {}
 
   /**
    * A part of a listing.
@@ -54,7 +54,7 @@ public interface ObjectClient {
    * @param folders the prefixes that stand for deeper objects, with their final slash
    * @param next what to ask for the next page with, or null or empty after the last
    */
-  record Page(List<Info> objects, List<String> folders, @Nullable String next) {}
+  record Page(List<ObjectInfo> objects, List<String> folders, @Nullable String next) {}
 
   /**
    * The object that a range was taken from.
@@ -88,7 +88,7 @@ public interface ObjectClient {
     void abort() throws IOException;
   }
 
-  /** The name of the metadata that holds {@link Info#writer}. */
+  /** The name of the metadata that holds {@link ObjectInfo#writer}. */
   String WRITER = "tarnwriter";
 
   /** An ETag as a version. Listings and headers differ in their quotes. */
@@ -101,7 +101,7 @@ public interface ObjectClient {
     return "bytes=" + offset + "-" + (offset + length - 1);
   }
 
-  Info head(ObjectName key) throws IOException;
+  ObjectInfo head(ObjectName key) throws IOException;
 
   /**
    * Lists the objects whose names start with a key's: all if {@code deep}, and else up to the next

@@ -8,7 +8,7 @@ import dev.tarn.storage.Folders;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
-import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import java.io.IOException;
@@ -81,7 +81,7 @@ public class ObjectStore implements Store {
     Callable<@Nullable Entry> asFolder = () -> hasChildren(location) ? folder : null;
     Callable<@Nullable Entry> asFile =
         () -> {
-          Info info = head(key);
+          ObjectInfo info = head(key);
           return info == null ? null : file(location, info);
         };
     boolean dotted = folder.name().contains(".");
@@ -133,7 +133,7 @@ public class ObjectStore implements Store {
     return empty;
   }
 
-  @Nullable Info head(ObjectName key) throws IOException {
+  @Nullable ObjectInfo head(ObjectName key) throws IOException {
     try {
       return retries.send(() -> client.head(key));
     } catch (Refusal refusal) {
@@ -201,7 +201,7 @@ public class ObjectStore implements Store {
   }
 
   /** Headers tell the time in seconds, and listings more exactly. */
-  static Entry file(String location, Info info) {
+  static Entry file(String location, ObjectInfo info) {
     return new Entry(
         location,
         false,

@@ -37,13 +37,13 @@ final class WebClient implements ObjectClient {
 
   /** Asks for one byte, because a URL that is signed for GET refuses HEAD. */
   @Override
-  public Info head(ObjectName key) throws IOException {
+  public ObjectInfo head(ObjectName key) throws IOException {
     HttpURLConnection answer;
     try {
       answer = request(key.url(), ObjectClient.range(0, 1));
     } catch (Refusal refusal) {
       if (refusal.status() == 416) {
-        return new Info(key.name(), 0, Instant.EPOCH, "", "");
+        return new ObjectInfo(key.name(), 0, Instant.EPOCH, "", "");
       }
       throw refusal;
     }
@@ -55,7 +55,7 @@ final class WebClient implements ObjectClient {
           source.version().isEmpty()
               ? Instant.now()
               : Instant.ofEpochMilli(answer.getLastModified());
-      return new Info(key.name(), source.size(), modified, source.version(), "");
+      return new ObjectInfo(key.name(), source.size(), modified, source.version(), "");
     }
   }
 

@@ -18,8 +18,8 @@ public final class WebStore extends ObjectStore {
 
   @Override
   public @Nullable Entry find(String location) {
-    ObjectClient.Info info =
-        this.<ObjectClient.@Nullable Info>perform(
+    ObjectClient.ObjectInfo info =
+        this.<ObjectClient.@Nullable ObjectInfo>perform(
             "read", location, () -> head(ObjectClient.ObjectName.of(location)));
     if (info == null) {
       return null;

@@ -10,7 +10,7 @@ import com.google.api.services.storage.Storage;
 import com.google.api.services.storage.model.StorageObject;
 import dev.tarn.api.SqlState;
 import dev.tarn.storage.remote.ObjectClient;
-import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
@@ -45,8 +45,8 @@ record GcsObjects(Storage client) implements ObjectClient {
     }
   }
 
-  private static Info info(StorageObject object) {
-    return new Info(
+  private static ObjectInfo info(StorageObject object) {
+    return new ObjectInfo(
         object.getName(),
         object.getSize().longValueExact(),
         Instant.ofEpochMilli(object.getUpdated().getValue()),
@@ -56,7 +56,7 @@ record GcsObjects(Storage client) implements ObjectClient {
   }
 
   @Override
-  public Info head(ObjectName key) throws IOException {
+  public ObjectInfo head(ObjectName key) throws IOException {
     return info(call(() -> client.objects().get(key.bucket(), key.name()).execute()));
   }
 

@@ -2,7 +2,7 @@ package dev.tarn.storage.s3;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.storage.remote.ObjectClient;
-import dev.tarn.storage.remote.ObjectClient.Info;
+import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
@@ -43,10 +43,10 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
   }
 
   @Override
-  public Info head(ObjectName key) throws IOException {
+  public ObjectInfo head(ObjectName key) throws IOException {
     HeadObjectResponse found =
         call(() -> client.headObject(request -> request.bucket(key.bucket()).key(key.name())));
-    return new Info(
+    return new ObjectInfo(
         key.name(),
         found.contentLength(),
         found.lastModified(),
@@ -79,7 +79,7 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
         listed.contents().stream()
             .map(
                 object ->
-                    new Info(
+                    new ObjectInfo(
                         object.key(),
                         object.size(),
                         object.lastModified(),
