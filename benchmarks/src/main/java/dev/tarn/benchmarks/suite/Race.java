@@ -59,11 +59,16 @@ public final class Race implements Callable<Integer> {
   @Option(names = "--baseline", description = "What the subject's time is divided by.")
   private Contender baseline = Contender.DUCKDB;
 
-  @Option(names = "--warmups", description = "Warm-up iterations, each of a second or of one run.")
+  @Option(names = "--warmups", description = "Warm-up iterations.")
   private int warmups = 6;
 
   @Option(names = "--iterations", description = "Measured iterations.")
   private int iterations = 3;
+
+  @Option(
+      names = "--millis",
+      description = "The length of an iteration, which has at least one run.")
+  private int millis = 1000;
 
   @Option(
       names = "--forks",
@@ -172,9 +177,9 @@ public final class Race implements Callable<Integer> {
                 "-D" + Postgres.PROPERTY + "=" + System.getProperty(Postgres.PROPERTY, ""))
             .forks(forks)
             .warmupIterations(warmups)
-            .warmupTime(TimeValue.seconds(1))
+            .warmupTime(TimeValue.milliseconds(millis))
             .measurementIterations(iterations)
-            .measurementTime(TimeValue.seconds(1))
+            .measurementTime(TimeValue.milliseconds(millis))
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT)
             .build();
