@@ -62,7 +62,10 @@ final class Postgres {
     return DriverManager.getConnection(url());
   }
 
-  /** Registers an Iceberg copy of the table that a file was loaded into, which Tarn makes once. */
+  /**
+   * Registers an Iceberg copy of the table that a file was loaded into, which Tarn makes once. It
+   * has Snappy, like the files, in place of Iceberg's zstd.
+   */
   static void registerCopy(Connection engine, String table, Path file) throws SQLException {
     try {
       Path copy =
@@ -73,7 +76,7 @@ final class Postgres {
                   Sql.execute(copier, "ATTACH %s AS pg (TYPE jdbc)".formatted(Sql.literal(url())));
                   Sql.execute(
                       copier,
-                      "CREATE TABLE copied USING iceberg LOCATION %s AS SELECT * FROM pg.public.%s"
+                      "CREATE TABLE copied USING iceberg LOCATION %s TBLPROPERTIES ('write.parquet.compression-codec' = 'snappy') AS SELECT * FROM pg.public.%s"
                           .formatted(Sql.literal(folder.resolve("table")), table));
                 }
               });
