@@ -48,6 +48,17 @@ class SparkAddressTest {
   }
 
   @Test
+void aRestrictedEngineSendsNothing(@TempDir Path folder) {
+  try (Engine engine = Engine.builder().allowedLocations(List.of(folder.toString())).open()) {
+    Session session = engine.newSession();
+    Path table = folder.resolve("t");
+    session.execute("CREATE TABLE t USING delta LOCATION '%s' AS SELECT 1 AS i; SET executor = 'spark'".formatted(table)).finish();
+    assertThatThrownBy(() -> session.execute("FROM t").finish()).hasMessageContaining("allowed_locations");
+    session.execute("RESET executor; FROM t").finish();
+  }
+}
+
+@Test
   void anUnreachableClusterIsAnErrorThatShowsNoToken(@TempDir Path folder) throws IOException {
     // A socket that is bound but does not listen refuses connections, and keeps its port from
     // others.
