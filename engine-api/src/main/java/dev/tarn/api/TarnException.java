@@ -1,10 +1,22 @@
 package dev.tarn.api;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The one exception that Tarn throws. Its message is written for the author of the query. */
+/**
+ * The one exception that Tarn throws. Its message is written for the author of the query, and no
+ * URL in it keeps its password or its query, which may be a signature.
+ */
 public final class TarnException extends RuntimeException {
   private static final long serialVersionUID = 1;
+
+  /** The user and the password before a URL's host. A cloud's secret key may have slashes. */
+  private static final Pattern URL_PASSWORD =
+      Pattern.compile("(?<=://)[^\\s'\"/@:\\[]{0,200}+:(?!\\d{1,5}[/?#])[^\\s'\"]{0,500}@");
+
+  /** A query, or the parameters that Spark and some JDBC drivers put after a semicolon. */
+  private static final Pattern URL_QUERY =
+      Pattern.compile("(://[^\\s'\"?;]{0,2000}+)[?;][^\\s'\"=/]{0,200}+=[^\\s'\"]*+");
 
   private final SqlState state;
 
@@ -13,7 +25,7 @@ public final class TarnException extends RuntimeException {
   }
 
   public TarnException(SqlState state, String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(URL_QUERY.matcher(URL_PASSWORD.matcher(message).replaceAll("")).replaceAll("$1"), cause);
     this.state = state;
   }
 

@@ -15,7 +15,7 @@ final class SecretFreeHistory extends DefaultHistory {
   private static final Pattern SECRET =
       Pattern.compile(
           "(?i)attach|storage\\s+location|secret|passw|pwd|token|credential|connection_string|authorization"
-              + "|(access|account|api|private)[-_]?key|key_id|\\bsas\\b|jdbc:|://[^/\\s']*@|://[^\\s']*\\?");
+              + "|(access|account|api|private)[-_]?key|key_id|\\bsas\\b|jdbc:|://[^\\s']*@|://[^\\s']*\\?");
 
   static boolean mayHoldSecret(String text) {
     return SECRET.matcher(text).find();

@@ -41,10 +41,12 @@ public final class RemoteSettings {
 
   public static Offloading offloading(Settings settings) {
     boolean local = settings.get(EXECUTOR).equals(LOCAL);
-if (!local && settings.get(Setting.ALLOWED_LOCATIONS).isPresent()) {
-  // Spark follows links and table metadata by itself, and its URL can name any host.
-  throw new TarnException(SqlState.ACCESS_DENIED, "The executor 'spark' is not allowed, because the engine has allowed_locations, which Spark would not keep to");
-}
+    if (!local && settings.get(Setting.ALLOWED_LOCATIONS).isPresent()) {
+      // Spark follows links and table metadata by itself, and its URL can name any host.
+      throw new TarnException(
+          SqlState.ACCESS_DENIED,
+          "The executor 'spark' is not allowed, because the engine has allowed_locations, which Spark would not keep to");
+    }
     return new Offloading(
         settings.get(PUSHDOWN), local ? null : spark().at(settings.get(SPARK_CONNECT_URL)));
   }

@@ -108,6 +108,21 @@ class WebTest {
                 fails(tarn, sum("/missing?sig=hush"), SqlState.FILE_NOT_FOUND, "missing"),
                 fails(
                     tarn,
+                    "SELECT * FORM '" + url + "/signed?sig=hush'",
+                    SqlState.SYNTAX_ERROR,
+                    "/signed'"),
+                fails(
+                    tarn,
+                    "FROM \"" + url + "/signed?sig=hush\"",
+                    SqlState.UNDEFINED_TABLE,
+                    "/signed"),
+                fails(
+                    tarn,
+                    sum("/t.parquet").replace("://", "://me:hush/hush@"),
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    url),
+                fails(
+                    tarn,
                     sum("/damaged?sig=a/hush"),
                     SqlState.DATA_CORRUPTED,
                     "not a Parquet file"),

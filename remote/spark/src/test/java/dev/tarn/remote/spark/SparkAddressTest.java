@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,17 +49,22 @@ class SparkAddressTest {
   }
 
   @Test
-void aRestrictedEngineSendsNothing(@TempDir Path folder) {
-  try (Engine engine = Engine.builder().allowedLocations(List.of(folder.toString())).open()) {
-    Session session = engine.newSession();
-    Path table = folder.resolve("t");
-    session.execute("CREATE TABLE t USING delta LOCATION '%s' AS SELECT 1 AS i; SET executor = 'spark'".formatted(table)).finish();
-    assertThatThrownBy(() -> session.execute("FROM t").finish()).hasMessageContaining("allowed_locations");
-    session.execute("RESET executor; FROM t").finish();
+  void aRestrictedEngineSendsNothing(@TempDir Path folder) {
+    try (Engine engine = Engine.builder().allowedLocations(List.of(folder.toString())).open()) {
+      Session session = engine.newSession();
+      Path table = folder.resolve("t");
+      session
+          .execute(
+              "CREATE TABLE t USING delta LOCATION '%s' AS SELECT 1 AS i; SET executor = 'spark'"
+                  .formatted(table))
+          .finish();
+      assertThatThrownBy(() -> session.execute("FROM t").finish())
+          .hasMessageContaining("allowed_locations");
+      session.execute("RESET executor; FROM t").finish();
+    }
   }
-}
 
-@Test
+  @Test
   void anUnreachableClusterIsAnErrorThatShowsNoToken(@TempDir Path folder) throws IOException {
     // A socket that is bound but does not listen refuses connections, and keeps its port from
     // others.
@@ -74,6 +80,10 @@ void aRestrictedEngineSendsNothing(@TempDir Path folder) {
           .finish();
       assertThatThrownBy(() -> session.execute("FROM '" + file + "'").finish())
           .hasMessageContaining("Cannot reach Spark at sc://127.0.0.1")
+          .hasMessageNotContaining("s3cret");
+      assertThatThrownBy(
+              () -> session.execute("SET executor = 'spark' 'sc://127.0.0.1/;token=s3cret'"))
+          .hasMessageContaining("Syntax error")
           .hasMessageNotContaining("s3cret");
       try (Result shown = session.execute("SHOW spark_connect_url")) {
         assertThat(shown.next()).isTrue();
