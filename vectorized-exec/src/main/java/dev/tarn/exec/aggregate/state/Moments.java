@@ -46,7 +46,11 @@ public final class Moments implements Fold {
                 formula.apply(
                     new Sums(
                         (double) states.get(state, 0),
-                        states.getDouble(state, 2),
+                        // An infinite value has no distance from the mean, in whichever order the
+                        // rows came.
+                        Double.isFinite(states.getDouble(state, MEAN))
+                            ? states.getDouble(state, 2)
+                            : Double.NaN,
                         higher ? states.getDouble(state, 3) : 0,
                         higher ? states.getDouble(state, 4) : 0))));
   }
