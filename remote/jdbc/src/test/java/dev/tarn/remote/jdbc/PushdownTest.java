@@ -56,6 +56,8 @@ class PushdownTest extends PostgresFixture {
       SELECT id IN (SELECT x FROM pg.t) FROM pg.t WHERE id < 3 ORDER BY id => NULL, true
       SELECT (SELECT count(*) FROM pg.t i WHERE i.x = o.id) FROM pg.t o WHERE id < 3 ORDER BY id => 0, 1
       SELECT count(*) FROM pg.t a JOIN pg.t b ON a.s IS NOT DISTINCT FROM b.s => 4
+      SELECT lag('x') OVER (ORDER BY id), first_value('y') OVER () FROM pg.t WHERE id < 3 ORDER BY id => NULL | y, x | y
+      SELECT var_pop(CASE WHEN id < 3 THEN id ELSE 'inf'::double END) FROM pg.t WHERE id < 4 => nan
       SELECT sum(id) OVER (ORDER BY s ROWS 1 PRECEDING) FROM pg.t ORDER BY id => 3, 2, 4, 7
       SELECT c, count(*), grouping(c) FROM pg.t WHERE id < 3 GROUP BY ROLLUP (c) ORDER BY 1 => ab | 2 | 0, NULL | 2 | 1
       SELECT "select" FROM pg."Odd ""name""\" WHERE "a b; --" = 'it''s \\ ? {fn x} $1' => 1

@@ -46,7 +46,7 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
         }
         yield measure.function()
             + "("
-            + expressions.value(arguments.getFirst())
+            + typed(arguments.getFirst())
             + (arguments.size() == 1 ? "" : ", " + offset(arguments.get(1), definitions))
             + ")"
             + over;
@@ -54,13 +54,21 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
       case "first_value", "last_value" ->
           measure.function()
               + "("
-              + expressions.value(arguments.getFirst())
+              + typed(arguments.getFirst())
               + ") OVER ("
               + clauses
               + frame(item.frame(), definitions)
               + ")";
       default -> aggregate(measure, " OVER (" + clauses + frame(item.frame(), definitions) + ")");
     };
+  }
+
+  /** A function that takes any type cannot tell that of a bare string. */
+  private String typed(Rex argument) {
+    String sql = expressions.value(argument);
+    return argument instanceof Literal && argument.type() == ScalarType.VARCHAR
+        ? dialect.as(ScalarType.VARCHAR, sql)
+        : sql;
   }
 
   private static String frame(Frame frame, Map<Variable, Rex> definitions) {
