@@ -3,6 +3,8 @@ package dev.tarn.remote.jdbc;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.planner.logical.Call;
+import dev.tarn.remote.jdbc.postgres.PostgresDatabase;
+import dev.tarn.storage.Storage;
 import java.util.List;
 
 /** {@code remote_query('database', 'SQL')}: the rows of a query in the database's own SQL. */
@@ -14,6 +16,14 @@ public final class RemoteQueryFunction implements TableFunction {
 
   @Override
   public Table open(Call call) {
-    return Database.of(call).query(call.arguments().get(1).toString());
+    Database database = Database.of(call);
+    if (!(database instanceof PostgresDatabase)) {
+      // Only PostgreSQL can be held to reading. Elsewhere the text may write, and commit that.
+      call.services()
+          .get(Storage.class)
+          .restrictions()
+          .checkChange("run remote_query on a database other than PostgreSQL");
+    }
+    return database.query(call.arguments().get(1).toString());
   }
 }

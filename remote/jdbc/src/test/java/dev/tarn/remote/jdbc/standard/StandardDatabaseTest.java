@@ -79,6 +79,15 @@ class StandardDatabaseTest {
   }
 
   @Test
+  void aReadOnlyEnginePassesNoTextThrough() {
+    tarn.rows("SET read_only = on");
+    assertThatThrownBy(
+            () -> tarn.rows("FROM remote_query('db', 'SELECT 1 AS one; DELETE FROM t; COMMIT')"))
+        .hasMessageContaining("read-only");
+    assertThat(tarn.rows("SELECT count(*) FROM db.t")).containsExactly("3");
+  }
+
+  @Test
   void passesTextThroughAndLoadsInOneTransaction() {
     assertThatThrownBy(
             () -> tarn.rows("INSERT INTO db.t (id) SELECT 5000 - i FROM range(5000) r(i)"))
