@@ -98,6 +98,12 @@ final class Names {
         return wholeRow(range, identifier, scope);
       }
     }
+    if (identifier.isSimple()
+        && name.equalsIgnoreCase("default")
+        && (scope.clause() == Clause.VALUES || scope.clause() == Clause.ASSIGNMENT)) {
+      throw Positions.locate(
+          TarnException.unsupported("DEFAULT as a value"), identifier.getParserPosition());
+    }
     throw identifier.isSimple()
         ? unknownColumn(identifier, visibleColumns(scope))
         : unknownTable(identifier.names.get(identifier.names.size() - 2), identifier, scope);

@@ -35,7 +35,7 @@ public final class Parser {
       }
       return statements;
     } catch (ParseException failure) {
-      throw SyntaxErrors.of(failure, start);
+      throw SyntaxErrors.of(failure, start, grammar);
     } catch (TokenMgrError _) {
       throw new TarnException(SqlState.SYNTAX_ERROR, "A comment that starts with /* has no */");
     } catch (StackOverflowError failure) {

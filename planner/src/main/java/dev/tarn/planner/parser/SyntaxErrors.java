@@ -65,7 +65,7 @@ final class SyntaxErrors {
   }
 
   /** The error for a token that the grammar does not take, with the likeliest cure. */
-  static TarnException of(ParseException failure, Token scriptStart) {
+  static TarnException of(ParseException failure, Token scriptStart, Grammar parser) {
     Token previous = failure.currentToken;
     Token found = previous.next;
     SqlParserPos position = Nodes.position(found);
@@ -87,6 +87,10 @@ final class SyntaxErrors {
     SortedSet<Integer> expected = new TreeSet<>();
     for (int[] sequence : failure.expectedTokenSequences) {
       expected.add(sequence[0]);
+    }
+    TarnException refusal = WriteRefusals.find(scriptStart, parser, expected);
+    if (refusal != null) {
+      return refusal;
     }
     if (found.kind == Grammar.EOF) {
       SqlParserPos end = new SqlParserPos(previous.endLine, previous.endColumn + 1);

@@ -1,0 +1,79 @@
+package dev.tarn.planner.parser;
+
+import dev.tarn.api.TarnException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Names the parts of other dialects' write statements that the grammar lacks. */
+final class WriteRefusals {
+  private static final Set<Integer> VERBS =
+      Set.of(
+          Grammar.INSERT,
+          Grammar.UPDATE,
+          Grammar.DELETE,
+          Grammar.MERGE,
+          Grammar.COPY,
+          Grammar.CREATE);
+
+  private WriteRefusals() {}
+
+  /** The error for the next token of a parser that has failed, or null if it is no such part. */
+  static @Nullable TarnException find(Token scriptStart, Grammar parser, Set<Integer> expected) {
+    Token previous = parser.token;
+    Token found = previous.next;
+    Token first = scriptStart.next;
+    for (Token each = first; each != found; each = each.next) {
+      first = each.kind == Grammar.SEMICOLON ? each.next : first;
+    }
+    if (VERBS.contains(found.kind) && expected.contains(Grammar.SELECT)) {
+      String verb = found.image.toUpperCase(Locale.ROOT);
+      return first.kind == Grammar.EXPLAIN
+          ? refuse("EXPLAIN of " + verb, found)
+          : first.kind != Grammar.WITH
+              ? null
+              : refuse(
+                  previous.kind == Grammar.RPAREN ? "WITH before " + verb : verb + " inside WITH",
+                  found);
+    }
+    if (!VERBS.contains(first.kind) || first.kind == Grammar.CREATE) {
+      return null;
+    }
+    // The word is often taken for an alias, and the error comes one token later.
+    for (Token suspect : List.of(found, previous)) {
+      if (is(suspect, "returning")) {
+        return refuse("RETURNING", suspect);
+      }
+    }
+    if (first.kind != Grammar.INSERT) {
+      return null;
+    }
+    if (previous == first && found.kind == Grammar.OR) {
+      return refuse("INSERT OR REPLACE or IGNORE", found);
+    }
+    if (is(found, "default") && isFollowedBy(parser, "values")) {
+      return refuse("DEFAULT VALUES", found);
+    }
+    return found.kind == Grammar.ON && isFollowedBy(parser, "conflict")
+        ? refuse("ON CONFLICT", found)
+        : null;
+  }
+
+  private static boolean isFollowedBy(Grammar parser, String word) {
+    try {
+      return is(parser.getToken(2), word);
+    } catch (TokenMgrError _) {
+      // The text's first fault is the one to report.
+      return false;
+    }
+  }
+
+  private static boolean is(Token token, String word) {
+    return word.equalsIgnoreCase(token.image);
+  }
+
+  private static TarnException refuse(String what, Token where) {
+    return SyntaxErrors.unsupported(what, Nodes.position(where));
+  }
+}
