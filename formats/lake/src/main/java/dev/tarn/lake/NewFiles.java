@@ -192,17 +192,7 @@ public final class NewFiles implements AutoCloseable {
   public void close() {
     unfinished.forEach(ParquetOutput::close);
     if (!kept) {
-      // A cancelled statement's thread is interrupted, and a store would then do nothing for it.
-      boolean interrupted = Thread.interrupted();
-      try {
-        locations.forEach(folder.storage()::delete);
-      } catch (TarnException _) {
-        // No reader sees the files that stay, and the statement has an error of its own to report.
-      } finally {
-        if (interrupted) {
-          Thread.currentThread().interrupt();
-        }
-      }
+      folder.storage().discard(locations);
     }
   }
 

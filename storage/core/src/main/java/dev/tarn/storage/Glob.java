@@ -98,7 +98,7 @@ final class Glob {
     PathMatcher matcher = matcher(name);
     return (known == null ? storage.list(folder) : storage.list(known, folder))
         .stream()
-            .filter(entry -> matcher.matches(Path.of(entry.name())) && wanted.test(entry))
+            .filter(entry -> wanted.test(entry) && matcher.matches(Path.of(entry.name())))
             .toList();
   }
 

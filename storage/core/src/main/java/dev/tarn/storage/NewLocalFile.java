@@ -96,13 +96,13 @@ final class NewLocalFile extends NewFile {
       channel.close();
       Entry written = LocalStore.entry(location(), temporary);
       if (mode == Mode.REPLACE) {
-        keepPermissions();
+        keepPermissions(target, temporary);
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
       } else {
         // A rename replaces what is there. Only a link fails, and so settles a race.
         Files.createLink(target, temporary);
       }
-      syncFolder();
+      syncFolder(folder);
       return written;
     } catch (FileAlreadyExistsException _) {
       throw exists(location());
@@ -114,15 +114,15 @@ final class NewLocalFile extends NewFile {
     }
   }
 
-  /** Replacing a private file must not let others read it. */
-  private void keepPermissions() throws IOException {
+  /** Replacing a private file or folder must not let others read it. */
+  static void keepPermissions(Path target, Path temporary) throws IOException {
     PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
     if (old != null && Files.exists(target)) {
       Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
     }
   }
 
-  private void syncFolder() {
+  static void syncFolder(Path folder) {
     try (FileChannel entries = FileChannel.open(folder)) {
       entries.force(true);
     } catch (IOException _) {

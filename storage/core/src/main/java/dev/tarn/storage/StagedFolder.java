@@ -3,35 +3,52 @@ package dev.tarn.storage;
 import dev.tarn.api.TarnException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * A local folder that is filled under a hidden name, and then takes the place of another. No reader
  * sees a part of it, or a mix of the two.
+ *
+ * <p>Java cannot swap two folders in one step, so the old one is moved aside first. Only between
+ * the two moves are both hidden, and whoever finds them so makes the second move. The first is thus
+ * the commit, also for a writer that is killed after it.
  */
-public final class StagedFolder implements AutoCloseable {
+public final class StagedFolder implements NewFolder {
+  private static final Pattern DISPLACED =
+      Pattern.compile("(\\.tarn-[0-9a-f-]{36})\\.(.+)\\.old", Pattern.DOTALL);
+  private static final String STAGED = ".new";
+
   private final String location;
   private final Path target;
   private final Path staged;
   private final Path displaced;
 
   /** Prepares to fill the folder at a location, or the one that a link there leads to. */
-  public StagedFolder(Storage storage, String location) {
+  StagedFolder(Storage storage, String location) {
     this.location = location;
     storage.checkWritable(location);
     Path path = LocalStore.path(location).toAbsolutePath();
     try {
       target = Files.exists(path) ? path.toRealPath() : path;
       String hidden = ".tarn-" + UUID.randomUUID();
-      staged = target.resolveSibling(hidden + ".new");
-      displaced = target.resolveSibling(hidden + ".old");
+      staged = target.resolveSibling(hidden + STAGED);
+      displaced = target.resolveSibling(hidden + "." + target.getFileName() + ".old");
       checkWritable(storage, staged);
       Files.createDirectories(staged);
+      NewLocalFile.keepPermissions(target, staged);
     } catch (IOException e) {
       throw LocalStore.failure("write", location, e);
     }
@@ -49,25 +66,106 @@ public final class StagedFolder implements AutoCloseable {
     }
   }
 
-  /** Where the files go until the commit. */
-  public String location() {
-    return staged.toString();
+  /** Completes the commit that has left a location, or a folder on the way to it, missing. */
+  public static void completeAt(Storage storage, String location) {
+    if (Urls.isRemote(location)) {
+      return;
+    }
+    storage.restrictions().checkRead(location);
+    Path missing = null;
+    for (Path path = LocalStore.path(location).toAbsolutePath();
+        path != null && !Files.exists(path);
+        path = path.getParent()) {
+      missing = path;
+    }
+    if (missing == null) {
+      return;
+    }
+    List<Path> found = new ArrayList<>();
+    try {
+      Path target =
+          Files.isSymbolicLink(missing)
+              ? missing.resolveSibling(Files.readSymbolicLink(missing))
+              : missing;
+      try (DirectoryStream<Path> beside =
+          Files.newDirectoryStream(
+              Objects.requireNonNullElse(target.getParent(), target), ".tarn-*.old")) {
+        beside.forEach(found::add);
+      }
+      found.removeIf(old -> !old.toString().endsWith("." + target.getFileName() + ".old"));
+    } catch (IOException | DirectoryIteratorException _) {
+      // The caller reports that the location is missing.
+      return;
+    }
+    found.forEach(old -> complete(storage, old));
+  }
+
+  /** Whether an entry is a folder that a commit has moved aside. */
+  public static boolean isDisplaced(Entry entry) {
+    return entry.isFolder() && !entry.isRemote() && DISPLACED.matcher(entry.name()).matches();
   }
 
   /**
-   * Moves the folder into place.
-   *
-   * @param replace whether a folder with files may be there. It is moved aside first, and deleted
-   *     last.
+   * Completes the commit that has {@linkplain #isDisplaced displaced} a folder, if it is not
+   * complete.
    */
+  public static void complete(Storage storage, Entry displaced) {
+    complete(storage, LocalStore.path(displaced.location()));
+  }
+
+  private static void complete(Storage storage, Path displaced) {
+    Matcher name = DISPLACED.matcher(String.valueOf(displaced.getFileName()));
+    if (!name.matches()) {
+      return;
+    }
+    Path staged = displaced.resolveSibling(name.group(1) + STAGED);
+    Path target = displaced.resolveSibling(name.group(2));
+    if (Files.exists(target) || !Files.exists(staged)) {
+      return;
+    }
+    storage
+        .restrictions()
+        .checkChange(
+            "finish the interrupted replacement of '%s' by '%s'"
+                .formatted(target, staged.getFileName()));
+    Stream.of(target, staged, displaced).map(Path::toString).forEach(storage::checkWritable);
+    try {
+      moveIn(staged, target);
+    } catch (IOException e) {
+      throw LocalStore.failure("finish the interrupted replacement of", target.toString(), e);
+    }
+    deleteTree(displaced);
+  }
+
+  private static void moveIn(Path staged, Path target) throws IOException {
+    try {
+      Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (NoSuchFileException e) {
+      // The writer and a reader may both try.
+      if (!Files.isDirectory(target)) {
+        throw e;
+      }
+    }
+    NewLocalFile.syncFolder(Objects.requireNonNull(target.toAbsolutePath().getParent()));
+  }
+
+  @Override
+  public String claim(String path) {
+    return Storage.resolve(staged.toString(), path);
+  }
+
+  @Override
   public void commit(boolean replace) {
     try {
+      if (!Files.isDirectory(staged)) {
+        throw new NoSuchFileException(staged.toString());
+      }
       boolean displaces = replace && Files.isDirectory(target);
       if (displaces) {
         Files.move(target, displaced, StandardCopyOption.ATOMIC_MOVE);
       }
       try {
-        Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+        moveIn(staged, target);
       } catch (IOException e) {
         if (displaces) {
           Files.move(displaced, target, StandardCopyOption.ATOMIC_MOVE);
@@ -79,20 +177,22 @@ public final class StagedFolder implements AutoCloseable {
           ? NewFile.exists(location)
           : LocalStore.failure("write", location, e);
     }
-    deleteTree(displaced);
   }
 
-  /** Discards the files unless they were committed. */
+  /** Deletes the version that has lost, unless the commit has stopped between its two moves. */
   @Override
   public void close() {
-    deleteTree(staged);
+    if (!Files.exists(displaced) || Files.exists(target)) {
+      deleteTree(displaced);
+      deleteTree(staged);
+    }
   }
 
   /** Links are deleted, and not followed. */
   private static void deleteTree(Path folder) {
     try (Stream<Path> paths = Files.walk(folder)) {
       for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
+        Files.deleteIfExists(path);
       }
     } catch (IOException | UncheckedIOException _) {
       // The folder is gone, or what is left of it is hidden and must not change the outcome.

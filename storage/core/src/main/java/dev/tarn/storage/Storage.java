@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -158,7 +159,8 @@ public final class Storage implements FileSource {
    * {@code ?}, {@code [a-z]}, {@code [!a]} and <code>{a,b}</code> have their usual meaning, and the
    * name {@code **} stands for any number of folders.
    *
-   * @param wanted whether a wildcard may match an entry
+   * @param wanted whether a wildcard may match an entry. It sees all that a wildcard is tried on,
+   *     on any thread.
    */
   public List<Entry> glob(String pattern, Predicate<Entry> wanted) {
     return new Glob(this, pattern, wanted).matches();
@@ -214,6 +216,24 @@ public final class Storage implements FileSource {
   public void delete(String location) {
     checkWritable(location);
     store(location).delete(location);
+  }
+
+  /**
+   * Deletes the files of a write that has failed or was cancelled, in order, up to the first that
+   * it cannot.
+   */
+  public void discard(Collection<String> files) {
+    // A cancelled statement's thread is interrupted, and a store would then do nothing for it.
+    boolean interrupted = Thread.interrupted();
+    try {
+      files.forEach(this::delete);
+    } catch (TarnException _) {
+      // No reader sees the files that stay, and the statement has an error of its own to report.
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   /**

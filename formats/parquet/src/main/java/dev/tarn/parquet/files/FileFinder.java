@@ -3,12 +3,17 @@ package dev.tarn.parquet.files;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.MarkedFolder;
+import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 
 /** Finds the data files that a file's name, a folder or a glob stands for. */
 final class FileFinder {
@@ -22,28 +27,61 @@ final class FileFinder {
 
   /** At least one file, ordered by location. */
   List<Entry> find(String location) {
+    StagedFolder.completeAt(storage, location);
+    Queue<Entry> signs = new ConcurrentLinkedQueue<>();
+    Set<Entry> files = search(location, signs);
+    List<Entry> displaced = signs.stream().filter(StagedFolder::isDisplaced).toList();
+    if (!displaced.isEmpty()) {
+      displaced.forEach(folder -> StagedFolder.complete(storage, folder));
+      files = search(location, signs);
+    }
+    for (Entry marker : signs) {
+      if (MarkedFolder.isMarker(marker)
+          && files.removeIf(file -> MarkedFolder.hides(marker, file))
+          && files.isEmpty()) {
+        throw noFiles(location, MarkedFolder.explain(marker));
+      }
+    }
+    if (files.isEmpty()) {
+      throw noFiles(
+          location,
+          Storage.isGlob(location) ? "no file matches it" : "the folder has no data files");
+    }
+    return List.copyOf(files);
+  }
+
+  /** Also adds to {@code signs} what it meets of writes that are not complete. */
+  private Set<Entry> search(String location, Queue<Entry> signs) {
     // Asking an object store for a name with a star in it would only cost requests.
     boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
     Entry literal = location.isEmpty() || pattern ? null : storage.find(location);
     if (literal == null && !Storage.isGlob(location)) {
       throw Storage.notFound(location);
     }
+    Predicate<Entry> noted =
+        entry -> {
+          if (MarkedFolder.isMarker(entry) || StagedFolder.isDisplaced(entry)) {
+            signs.add(entry);
+          }
+          return true;
+        };
     // A glob may match both a folder and the files in it.
     Set<Entry> files = new LinkedHashSet<>();
     for (Entry entry :
-        literal == null ? storage.glob(location, FileFinder::isVisible) : List.of(literal)) {
+        literal == null
+            ? storage.glob(location, noted.and(FileFinder::isVisible))
+            : List.of(literal)) {
       files.addAll(
-          entry.isFolder() ? storage.walk(entry.location(), this::isData) : List.of(entry));
+          entry.isFolder()
+              ? storage.walk(entry.location(), noted.and(this::isData))
+              : List.of(entry));
     }
-    if (files.isEmpty()) {
-      throw new TarnException(
-          SqlState.FILE_NOT_FOUND,
-          "Cannot read '%s': %s"
-              .formatted(
-                  location,
-                  literal == null ? "no file matches it" : "the folder has no data files"));
-    }
-    return List.copyOf(files);
+    return files;
+  }
+
+  private static TarnException noFiles(String location, String reason) {
+    return new TarnException(
+        SqlState.FILE_NOT_FOUND, "Cannot read '%s': %s".formatted(location, reason));
   }
 
   /** Writers hide markers, checksums and unfinished work behind these prefixes. */

@@ -15,25 +15,24 @@ import dev.tarn.parquet.write.HivePath;
 import dev.tarn.parquet.write.ParquetOutput;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.MarkedFolder;
+import dev.tarn.storage.NewFolder;
 import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a Parquet file for each partition, in {@code key=value} folders. On the local disk the
- * whole folder appears at the commit. An object store cannot rename, so there the files appear one
- * by one, and replacing old ones is refused.
+ * Writes a Parquet file for each partition, in {@code key=value} folders. They all appear at the
+ * commit.
  */
 final class FolderWrite implements TableWrite {
   private final Storage storage;
@@ -42,10 +41,9 @@ final class FolderWrite implements TableWrite {
   private final List<Integer> keys;
   private final List<Integer> stored;
   private final List<StoredField> fields;
-  private final @Nullable StagedFolder staged;
-  private final String folder;
+  private final NewFolder folder;
   private final Set<ParquetOutput> outputs = ConcurrentHashMap.newKeySet();
-  private final Queue<String> uncommitted = new ConcurrentLinkedQueue<>();
+
   private final String writeId = UUID.randomUUID().toString();
   private final AtomicInteger fileCount = new AtomicInteger();
 
@@ -66,9 +64,9 @@ final class FolderWrite implements TableWrite {
             .map(column -> StoredField.of(column.name(), column.type()))
             .toList();
     storage.checkWritable(location);
+    StagedFolder.completeAt(storage, location);
     checkTarget(location);
-    staged = Urls.isRemote(location) ? null : new StagedFolder(storage, location);
-    folder = staged == null ? location : staged.location();
+    folder = NewFolder.start(storage, location);
   }
 
   private int keyColumn(TableDefinition.Partitioning key) {
@@ -88,8 +86,18 @@ final class FolderWrite implements TableWrite {
       throw CopyOptions.refuse(
           location, "it is a file, and with partitions the target is a folder");
     }
-    if (storage.list(location).isEmpty()) {
+
+    List<Entry> held =
+        Urls.isRemote(location) ? MarkedFolder.files(storage, location) : storage.list(location);
+    if (held.isEmpty()) {
       return;
+    }
+    for (Entry entry : held) {
+      if (MarkedFolder.isMarker(entry)) {
+        throw new TarnException(
+            SqlState.DUPLICATE_FILE,
+            "Cannot write '%s': %s".formatted(Urls.shown(location), MarkedFolder.explain(entry)));
+      }
     }
     options.checkReplaceable(location);
     if (Urls.isRemote(location)) {
@@ -142,11 +150,7 @@ final class FolderWrite implements TableWrite {
     path.add("data-%d-%s.parquet".formatted(fileCount.getAndIncrement(), writeId));
     ParquetOutput output =
         new ParquetOutput(
-            storage,
-            fields,
-            options.files(),
-            () -> Storage.resolve(folder, path.toString()),
-            file -> uncommitted.add(file.file().location()));
+            storage, fields, options.files(), () -> folder.claim(path.toString()), _ -> {});
     outputs.add(output);
     return new RowOutput() {
       @Override
@@ -164,19 +168,12 @@ final class FolderWrite implements TableWrite {
 
   @Override
   public void commit() {
-    if (staged != null) {
-      staged.commit(options.overwrite());
-    }
-    uncommitted.clear();
+    folder.commit(options.overwrite());
   }
 
   @Override
   public void close() {
     outputs.forEach(ParquetOutput::close);
-    if (staged != null) {
-      staged.close();
-    } else {
-      uncommitted.forEach(storage::delete);
-    }
+    folder.close();
   }
 }
