@@ -45,6 +45,29 @@ SELECT count(*), sum(CASE WHEN name = 'day 1' THEN price END) FROM sales JOIN da
 -- skip: tiny_batches, colliding_hashes, spilling
 SELECT week, sum(CASE WHEN name = 'day 1' THEN 840 % day END) FROM sales JOIN days d ON day = d.id GROUP BY week;
 
+-- Rows that the join drops must not overflow an expression or a sum.
+
+-- fixture: orphans
+SELECT n % 500 AS customer, CAST(CASE WHEN n % 500 = 3 THEN 2147483647 ELSE n % 9 END AS INTEGER) AS units, CASE WHEN n % 500 = 3 THEN 1e308 ELSE n % 9 END AS huge, CAST(CASE WHEN n % 500 = 3 THEN repeat('9', 38) ELSE '1' END AS DECIMAL(38, 0)) AS wide, CAST(n % 9 AS DOUBLE) AS modest FROM range(110000) t(n);
+
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
+SELECT land, sum(units * units) FROM orphans JOIN customers c ON customer = c.id GROUP BY land;
+
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
+SELECT land, max(huge * 2) FROM orphans JOIN customers c ON customer = c.id GROUP BY land;
+
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
+SELECT land, sum(huge) FROM customers c LEFT JOIN orphans ON customer = c.id GROUP BY land;
+
+-- skip: tiny_batches, colliding_hashes, spilling, unoptimized
+SELECT land, sum(wide) FROM customers c LEFT JOIN orphans ON customer = c.id GROUP BY land;
+
+-- contains: Aggregate by customer
+EXPLAIN SELECT land, sum(modest * modest / 2 + units), sum(units) FROM orphans JOIN customers c ON customer = c.id GROUP BY land;
+
+-- contains: Aggregate by customer
+EXPLAIN SELECT land, sum(modest) FROM customers c LEFT JOIN orphans ON customer = c.id GROUP BY land;
+
 -- Functions of the small side.
 
 -- contains: upper := upper(name)
@@ -72,6 +95,13 @@ SELECT * FROM (SELECT count(*), count(DISTINCT customer), sum(1) FILTER (WHERE a
 
 -- skip: tiny_batches, colliding_hashes, spilling, unoptimized
 SELECT * FROM (SELECT count(*) AS n FROM sales, days d WHERE day = d.id AND name = 'day 1') a, (SELECT count(*) AS n FROM sales, days d WHERE day = d.id AND name IS NULL) b, (SELECT count(*) FROM sales, days d WHERE amount = d.id AND name = 'day 1') c WHERE a.n > 2000;
+
+-- Each total joins one row with its partners, and together they would join all pairs.
+-- lacks: totals_1
+EXPLAIN SELECT (SELECT count(*) FROM sales a, sales b WHERE a.day = b.day AND a.id = 1 AND b.id > 5), (SELECT count(*) FROM sales a, sales b WHERE a.day = b.day AND a.id > 5 AND b.id = 1);
+
+-- contains: totals_1
+EXPLAIN SELECT (SELECT count(*) FROM sales, days d WHERE day = d.id AND name = 'day 1'), (SELECT count(*) FROM sales, days d WHERE day = d.id AND name IS NULL);
 
 -- A self-join with groups as a window.
 

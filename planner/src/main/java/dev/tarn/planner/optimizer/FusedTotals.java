@@ -1,6 +1,7 @@
 package dev.tarn.planner.optimizer;
 
 import dev.tarn.api.table.Table;
+import dev.tarn.planner.estimate.Estimator;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.AggregateInput;
 import dev.tarn.planner.logical.Cte;
@@ -35,6 +36,9 @@ final class FusedTotals {
 
   /** Each fused row is tested against the conditions of every total. */
   private static final int MAX_TOTALS = 32;
+
+  /** How many rows a join may return for each that it reads. */
+  private static final double MAX_GROWTH = 2;
 
   private final Map<List<Table>, List<Variable>> sharedColumns = new HashMap<>();
   private final Map<Rel, Rel> replacements = new HashMap<>();
@@ -100,7 +104,24 @@ final class FusedTotals {
         Lists.all(
             Lists.concat(joins.conditions(), input.resolve(renamed.expressions())),
             Rexes::isHarmless);
-    return harmless ? new Total(aggregate, input, joins, renamed.measures()) : null;
+    return harmless && !multipliesRows(joins)
+        ? new Total(aggregate, input, joins, renamed.measures())
+        : null;
+  }
+
+  /**
+   * The fused pass may lose the filters of each table, if every total narrows another one. So the
+   * join must be small without them.
+   */
+  private static boolean multipliesRows(InnerJoins joins) {
+    Estimator estimator = new Estimator();
+    double read = joins.relations().stream().mapToDouble(estimator::rows).sum();
+    return estimator.rows(new InnerJoins(joins.relations(), links(joins)).build())
+        > MAX_GROWTH * read;
+  }
+
+  private static List<Rex> links(InnerJoins joins) {
+    return Lists.filter(joins.conditions(), each -> joins.owners(each.variables()).size() > 1);
   }
 
   /** Totals are fused if they join the same tables in the same way, and test the same columns. */
@@ -108,8 +129,7 @@ final class FusedTotals {
     InnerJoins joins = total.joins();
     return List.of(
         Lists.map(joins.relations(), Rel::outputs),
-        Set.copyOf(
-            Lists.filter(joins.conditions(), each -> joins.owners(each.variables()).size() > 1)),
+        Set.copyOf(links(joins)),
         Rexes.variables(joins.conditions()));
   }
 

@@ -5,7 +5,6 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.AggregateRegistry;
-import dev.tarn.exec.function.TypeRules;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.AggregateInput;
 import dev.tarn.planner.logical.Call;
@@ -29,7 +28,6 @@ import java.util.Set;
 final class SplitAggregate {
   private static final Set<String> SPLITTABLE =
       Set.of("count", "sum", "avg", "min", "max", "grouping");
-  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
   private static final int MAX_AVERAGED_SCALE = 6;
 
   /** A call over expressions of the side, with at most one filter. */
@@ -39,6 +37,7 @@ final class SplitAggregate {
   private final AggregateInput input;
   private final JoinCut cut;
   private final Set<Variable> side;
+  private final Headroom headroom;
   private final Map<Part, Variable> partials = new LinkedHashMap<>();
   private final Map<Rex, Variable> keys = new LinkedHashMap<>();
 
@@ -55,6 +54,7 @@ final class SplitAggregate {
     this.input = input;
     this.cut = cut;
     side = cut.side().outputSet();
+    headroom = new Headroom(cut.side());
     cut.conditions().forEach(this::keepColumns);
     for (Variable key : aggregate.keys()) {
       joined.put(key, groupKey(key.replace(input.definitions()), key.name()));
@@ -169,10 +169,17 @@ final class SplitAggregate {
 
   private Variable partial(Part call) {
     List<Rex> read = Lists.concat(call.arguments(), call.filter());
-    possible &= isOnSide(read) && Lists.all(read, SplitAggregate::isArithmetic);
+    Variable result =
+        partials.computeIfAbsent(call, _ -> resultOf(call.function(), call.arguments()));
+    // The partial aggregate also sees rows that the join will drop.
+    possible &=
+        isOnSide(read)
+            && Lists.all(read, headroom::canCompute)
+            && (!call.function().equals("sum")
+                || headroom.canSum(call.arguments().getFirst(), result.type()));
     // A padded row must add nothing, as it does only to a measure of a plain column.
     possible &= !cut.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
-    return partials.computeIfAbsent(call, _ -> resultOf(call.function(), call.arguments()));
+    return result;
   }
 
   private static Variable resultOf(String function, List<Rex> arguments) {
@@ -220,27 +227,6 @@ final class SplitAggregate {
         Rexes.isHarmless(value)
             && (!function.equals("sum") || value.type().layout() == Layout.LONG);
     return partial(new Part(function, List.of(value), List.of()));
-  }
-
-  /** Whether rows that the join would drop can at worst make an expression overflow. */
-  private static boolean isArithmetic(Rex expression) {
-    if (!(expression instanceof Call call) || !Rexes.canFail(call)) {
-      return true;
-    }
-    boolean safe =
-        switch (call.form()) {
-          case FUNCTION ->
-              ARITHMETIC.contains(call.name()) || (call.is("/") && isNonZero(call.operand(1)));
-          case CAST -> TypeRules.isImplicit(call.operand(0).type(), call.type());
-          default -> true;
-        };
-    return safe && Lists.all(call.operands(), SplitAggregate::isArithmetic);
-  }
-
-  private static boolean isNonZero(Rex divisor) {
-    return divisor instanceof Literal literal
-        && literal.value() instanceof Number number
-        && number.doubleValue() != 0;
   }
 
   Rel build() {
