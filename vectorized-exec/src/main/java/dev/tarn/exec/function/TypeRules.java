@@ -30,7 +30,9 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Which types convert to which, and the type in which two others meet. */
@@ -125,12 +127,34 @@ public final class TypeRules {
       return Optional.empty();
     }
     List<Type> children = new ArrayList<>();
-    for (int i = 0; i < left.children().size(); i++) {
-      common(left.children().get(i), right.children().get(i)).ifPresent(children::add);
+    int[] sources = sourceChildren(right, left);
+    for (int i = 0; i < sources.length; i++) {
+      common(left.children().get(i), right.children().get(sources[i])).ifPresent(children::add);
     }
     return children.size() == left.children().size()
         ? Optional.of(withChildren(left, children))
         : Optional.empty();
+  }
+
+  /**
+   * For each child of {@code to}, the child of {@code from} that it is made of. Two structs that
+   * have the same field names match by name, and all else matches by position.
+   */
+  public static int[] sourceChildren(Type from, Type to) {
+    if (from instanceof StructType source && to instanceof StructType target) {
+      Map<String, Integer> places = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      for (int i = 0; i < source.fields().size(); i++) {
+        places.put(source.fields().get(i).name(), i);
+      }
+      int[] named =
+          target.fields().stream()
+              .mapToInt(field -> places.getOrDefault(field.name(), -1))
+              .toArray();
+      if (IntStream.of(named).filter(place -> place >= 0).distinct().count() == named.length) {
+        return named;
+      }
+    }
+    return IntStream.range(0, to.children().size()).toArray();
   }
 
   private static Type withChildren(Type nested, List<Type> children) {
@@ -218,12 +242,13 @@ public final class TypeRules {
   }
 
   private static boolean convertsChildren(Type from, Type to, boolean implicitly) {
-    return IntStream.range(0, from.children().size())
+    int[] sources = sourceChildren(from, to);
+    return IntStream.range(0, sources.length)
         .allMatch(
             i ->
                 implicitly
-                    ? isImplicit(from.children().get(i), to.children().get(i))
-                    : isExplicit(from.children().get(i), to.children().get(i)));
+                    ? isImplicit(from.children().get(sources[i]), to.children().get(i))
+                    : isExplicit(from.children().get(sources[i]), to.children().get(i)));
   }
 
   /** How far up its ladder {@code to} is from {@code from}, or 0 if they share none. */
