@@ -1,5 +1,7 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
@@ -11,6 +13,7 @@ import dev.tarn.lake.Commits;
 import dev.tarn.parquet.TableColumn;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -19,6 +22,7 @@ import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.transforms.UnknownTransform;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the partitions of new rows with the library's transforms. */
@@ -58,7 +62,31 @@ final class Partitioner {
         IcebergSchema.type(field.transform().getResultType(source), List.of()),
         field.transform().isIdentity() && path.size() == 1
             ? null
-            : (Function<Object, @Nullable Object>) field.transform().bind(source));
+            : checked(
+                field,
+                source,
+                (Function<Object, @Nullable Object>) field.transform().bind(source)));
+  }
+
+  /**
+   * The library's count of hours wraps around, and readers would skip the rows of such a partition.
+   */
+  private static Function<Object, @Nullable Object> checked(
+      PartitionField field,
+      org.apache.iceberg.types.Type source,
+      Function<Object, @Nullable Object> transform) {
+    if (!field.transform().toString().equals("hour") || !(source instanceof Types.TimestampType)) {
+      return transform;
+    }
+    return micros -> {
+      long hours = Math.floorDiv((Long) micros, TimeUnit.HOURS.toMicros(1));
+      if (hours != (int) hours) {
+        throw new TarnException(
+            SqlState.DATETIME_OUT_OF_RANGE,
+            "A timestamp is too far from 1970 for the partition field \"" + field.name() + "\"");
+      }
+      return transform.apply(micros);
+    };
   }
 
   private static List<Integer> path(List<TableColumn> columns, int id) {
