@@ -22,6 +22,7 @@ import dev.tarn.planner.parser.Statement.OnConflict;
 import dev.tarn.planner.parser.WriteCommand;
 import dev.tarn.storage.TableFormat;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,11 +115,29 @@ record Creations(Run run, QueryCompiler compiler, List<String> columnNames) {
     }
     engine.storage.checkWritable(location);
     long rows =
-        write(create, (table, memory) -> engine.functions.create(format, location, table, memory));
+        write(
+            create,
+            (table, memory) ->
+                engine.functions.create(
+                    format,
+                    location,
+                    known == TableFormat.PARQUET ? withStoredKeys(table) : table,
+                    memory));
     engine.relations.create(
         new Relation.External(name, new Catalog.External(known.function(), location)),
         create.onConflict());
     return rows;
+  }
+
+  /**
+   * Folders' names have no types and no place among the columns, so a table's files hold its keys
+   * too.
+   */
+  private static TableDefinition withStoredKeys(TableDefinition table) {
+    Map<String, String> options = new LinkedHashMap<>(table.properties());
+    options.putIfAbsent("write_partition_columns", "true");
+    return new TableDefinition(
+        table.columns(), table.required(), table.partitioning(), table.location(), options);
   }
 
   private long write(

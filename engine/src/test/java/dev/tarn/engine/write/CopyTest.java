@@ -133,6 +133,28 @@ class CopyTest {
   }
 
   @Test
+  void theTextNullStaysTextAmongNumbers() {
+    try (TestEngine tarn = new TestEngine()) {
+      tarn.rows(
+          "COPY (SELECT 1 AS n, unnest(['1', 'NULL']) AS k) TO %s (FORMAT parquet, PARTITION_BY k)"
+              .formatted(at("parts")));
+      assertThat(tarn.rows("SELECT count(k) FROM " + at("parts"))).containsExactly("2");
+    }
+  }
+
+  @Test
+  void aPartitionedTableHasTheColumnsOfItsQuery() {
+    try (TestEngine tarn = new TestEngine()) {
+      String query = "SELECT true AS flag, '12' AS code, 1.50 AS price, 5 AS n";
+      tarn.rows(
+          "CREATE TABLE t USING parquet LOCATION %s PARTITIONED BY (price, flag, code) AS %s"
+              .formatted(at("t"), query));
+      assertThat(tarn.rows("DESCRIBE t")).isEqualTo(tarn.rows("DESCRIBE " + query));
+      assertThat(tarn.rows("FROM t")).isEqualTo(tarn.rows(query));
+    }
+  }
+
+  @Test
   void duckDbReadsPartitions() throws SQLException {
     try (TestEngine tarn = new TestEngine();
         Connection duck = DuckDb.connect()) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code key=value} folders in the locations of a table's files. */
 final class HivePartitions {
 
-  /** How some writers name the folder of NULL. Among text it is text. */
+  /** How some writers name the folder of NULL. Among text, or with an escape, it is text. */
   private static final String BARE_NULL = "NULL";
 
   /** A number with a leading zero is a code, and stays text. */
@@ -33,7 +33,7 @@ final class HivePartitions {
   private static final List<Type> INFERRED =
       List.of(ScalarType.BIGINT, ScalarType.DATE, ScalarType.TIMESTAMP);
 
-  /** For each key, in any letter case, its text in each file. */
+  /** For each key, in any letter case, its text in each file, with its escapes. */
   private final Map<String, @Nullable String[]> texts =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -48,7 +48,7 @@ final class HivePartitions {
                   .computeIfAbsent(
                       unescape(names[i].substring(0, equals)), _ -> new String[locations.size()])[
                   file] =
-              text.equals(HivePath.NULL) ? null : unescape(text);
+              text.equals(HivePath.NULL) ? null : text;
         }
       }
     }
@@ -64,7 +64,7 @@ final class HivePartitions {
     Set<String> distinct = new HashSet<>();
     for (String text : Objects.requireNonNull(texts.get(key))) {
       if (text != null && !text.equals(BARE_NULL)) {
-        distinct.add(text);
+        distinct.add(unescape(text));
       }
     }
     return INFERRED.stream()
@@ -79,7 +79,7 @@ final class HivePartitions {
   /** A key's value in a file, where {@code type} is its {@linkplain #inferType inferred type}. */
   @Nullable Object value(String key, int file, Type type) {
     String text = Objects.requireNonNull(texts.get(key))[file];
-    return text == null ? null : parse(text, type);
+    return text == null ? null : parse(unescape(text), type);
   }
 
   private static @Nullable Object parse(String text, Type type) {
