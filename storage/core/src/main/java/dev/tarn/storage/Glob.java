@@ -35,14 +35,17 @@ final class Glob {
     this.storage = storage;
     this.pattern = pattern;
     this.wanted = wanted;
-    int wildcard = firstWildcard(pattern);
-    root =
-        pattern.substring(
-            0, pattern.lastIndexOf('/', wildcard < 0 ? pattern.length() : wildcard) + 1);
+    root = root(pattern);
     names =
         Stream.of(pattern.substring(root.length()).split("/", -1))
             .filter(name -> !name.isEmpty())
             .toList();
+  }
+
+  static String root(String pattern) {
+    int wildcard = firstWildcard(pattern);
+    return pattern.substring(
+        0, pattern.lastIndexOf('/', wildcard < 0 ? pattern.length() : wildcard) + 1);
   }
 
   static int firstWildcard(String text) {

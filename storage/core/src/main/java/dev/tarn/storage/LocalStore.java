@@ -51,6 +51,11 @@ final class LocalStore implements Store {
     return new Entry(location, file.isDirectory(), file.size(), modified, version);
   }
 
+  /** The part of a version that a change of the contents leaves as it is. */
+  static String identity(Entry entry) {
+    return entry.version().substring(0, entry.version().lastIndexOf(' '));
+  }
+
   @Override
   public List<Entry> list(String folder) {
     List<Entry> entries = new ArrayList<>();

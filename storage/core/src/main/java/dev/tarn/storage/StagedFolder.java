@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * A local folder that is filled under a hidden name, and then takes the place of another. No reader
- * sees a part of it, or a mix of the two.
+ * sees a part of it.
  *
  * <p>Java cannot swap two folders in one step, so the old one is moved aside first. Only between
  * the two moves are both hidden, and whoever finds them so makes the second move. The first is thus
@@ -98,6 +98,12 @@ public final class StagedFolder implements NewFolder {
       return;
     }
     found.forEach(old -> complete(storage, old));
+  }
+
+  /** Whether a local folder has gone, or another has taken its place, since it was seen. */
+  public static boolean isReplaced(Storage storage, Entry folder) {
+    Entry now = storage.find(folder.location());
+    return now == null || !LocalStore.identity(now).equals(LocalStore.identity(folder));
   }
 
   /** Whether an entry is a folder that a commit has moved aside. */

@@ -166,6 +166,11 @@ public final class Storage implements FileSource {
     return new Glob(this, pattern, wanted).matches();
   }
 
+  /** The folder in which the search for a pattern starts. */
+  public static String globRoot(String pattern) {
+    return Glob.root(pattern);
+  }
+
   /** Whether a location has a wildcard. */
   public static boolean isGlob(String location) {
     return !Urls.isWeb(location) && Glob.firstWildcard(location) >= 0;

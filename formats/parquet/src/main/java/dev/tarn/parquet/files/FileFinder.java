@@ -13,11 +13,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Finds the data files that a file's name, a folder or a glob stands for. */
 final class FileFinder {
   private static final Set<String> METADATA_FOLDERS = Set.of("_delta_log", "metadata", "schema");
+
+  private static final int ATTEMPTS = 10;
 
   private final Storage storage;
 
@@ -52,17 +55,45 @@ final class FileFinder {
 
   /** Also adds to {@code signs} what it meets of writes that are not complete. */
   private Set<Entry> search(String location, Queue<Entry> signs) {
+    // A listing during which a folder is replaced has some of each version's files.
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      Queue<Entry> folders = new ConcurrentLinkedQueue<>();
+      Set<Entry> files =
+          list(
+              location,
+              entry -> {
+                if (MarkedFolder.isMarker(entry) || StagedFolder.isDisplaced(entry)) {
+                  signs.add(entry);
+                } else if (entry.isFolder() && !entry.isRemote() && isVisible(entry)) {
+                  folders.add(entry);
+                }
+              });
+      if (folders.stream().noneMatch(folder -> StagedFolder.isReplaced(storage, folder))) {
+        return files;
+      }
+    }
+    throw new TarnException(
+        SqlState.IO_ERROR, "Cannot read '" + location + "': its folders keep being replaced");
+  }
+
+  /** Shows {@code seen} each entry on the way, a folder before what it holds. */
+  private Set<Entry> list(String location, Consumer<Entry> seen) {
     // Asking an object store for a name with a star in it would only cost requests.
     boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
     Entry literal = location.isEmpty() || pattern ? null : storage.find(location);
     if (literal == null && !Storage.isGlob(location)) {
       throw Storage.notFound(location);
     }
+    Entry root =
+        literal != null || Urls.isRemote(location)
+            ? literal
+            : storage.find(Storage.globRoot(location));
+    if (root != null) {
+      seen.accept(root);
+    }
     Predicate<Entry> noted =
         entry -> {
-          if (MarkedFolder.isMarker(entry) || StagedFolder.isDisplaced(entry)) {
-            signs.add(entry);
-          }
+          seen.accept(entry);
           return true;
         };
     // A glob may match both a folder and the files in it.
