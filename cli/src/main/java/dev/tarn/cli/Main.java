@@ -5,6 +5,7 @@ import dev.tarn.api.EngineBuilder;
 import dev.tarn.api.Session;
 import dev.tarn.cli.print.Display;
 import dev.tarn.cli.print.Format;
+import dev.tarn.cli.print.ScreenGuard;
 import dev.tarn.cli.print.TerminalText;
 import dev.tarn.cli.shell.Shell;
 import dev.tarn.cli.shell.TerminalDisplay;
@@ -108,9 +109,9 @@ public final class Main {
   private final PrintWriter errors;
   private final boolean onTerminal;
 
-  private Main(InputStream in, OutputStream out, OutputStream errors, boolean onTerminal) {
+  private Main(InputStream in, Writer out, OutputStream errors, boolean onTerminal) {
     this.in = in;
-    this.out = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
+    this.out = new BufferedWriter(out, 1 << 16);
     this.errors = new PrintWriter(errors, true, StandardCharsets.UTF_8);
     this.onTerminal = onTerminal;
   }
@@ -123,18 +124,17 @@ public final class Main {
         run(
             arguments,
             System.in,
-            new FileOutputStream(FileDescriptor.out),
+            new ScreenGuard(
+                new OutputStreamWriter(
+                    new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8),
+                () -> TerminalDisplay.isStandardOutput()),
             System.err,
             console != null && console.isTerminal()));
   }
 
   /** Returns the exit status. */
   static int run(
-      String[] arguments,
-      InputStream in,
-      OutputStream out,
-      OutputStream errors,
-      boolean onTerminal) {
+      String[] arguments, InputStream in, Writer out, OutputStream errors, boolean onTerminal) {
     Main main = new Main(in, out, errors, onTerminal);
     try (Writer _ = main.out) {
       main.run(arguments);

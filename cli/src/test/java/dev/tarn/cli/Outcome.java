@@ -3,6 +3,7 @@ package dev.tarn.cli;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ record Outcome(int status, String out, String errors) {
         Main.run(
             arguments,
             new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
-            out,
+            new OutputStreamWriter(out, StandardCharsets.UTF_8),
             errors,
             false);
     return new Outcome(

@@ -57,7 +57,7 @@ public final class TerminalText {
   }
 
   /** The controls, the line and paragraph separators, and the overrides of direction. */
-  private static boolean isControl(int character) {
+  static boolean isControl(int character) {
     return Character.isISOControl(character)
         || (character >= 0x2028 && character <= 0x202E)
         || (character >= 0x2066 && character <= 0x2069);

@@ -6,6 +6,7 @@ import dev.tarn.cli.print.Display;
 import dev.tarn.cli.print.TerminalText;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Locale;
 import java.util.concurrent.Executors;
@@ -14,6 +15,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,15 @@ public final class TerminalDisplay implements Display {
   /** The terminal of this process. */
   public static Display open() throws IOException {
     return of(TerminalBuilder.builder().system(true).dumb(true).graphemeCluster(false).build());
+  }
+
+  /** Whether standard output is a terminal, whatever standard input is. */
+  public static boolean isStandardOutput() {
+    try {
+      return TerminalProvider.load("ffm").isSystemStream(SystemStream.Output);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static Display of(Terminal terminal) {
