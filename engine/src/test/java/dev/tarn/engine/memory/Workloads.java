@@ -75,6 +75,9 @@ final class Workloads {
         "top of each group",
         "SELECT count(*), sum(id), max(text) FROM (SELECT id, text, row_number() OVER (PARTITION BY skewed ORDER BY k) AS n FROM t) s WHERE n <= 2");
     all.put(
+        "top of many groups",
+        "SELECT count(*), sum(id) FROM (SELECT id, row_number() OVER (PARTITION BY id / 2 ORDER BY k, id) AS n FROM (SELECT id, k FROM t UNION ALL SELECT id + 1000000, k FROM t) u) s WHERE n = 1");
+    all.put(
         "materialized",
         "WITH c AS MATERIALIZED (SELECT * FROM t) SELECT (SELECT max(text) FROM c), (SELECT sum(pair[1] + k) FROM c)");
     all.put(

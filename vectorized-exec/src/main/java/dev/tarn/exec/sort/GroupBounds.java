@@ -15,10 +15,14 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * One worker's bound for each group that has enough rows. A row finds its bound by the hash of its
- * group keys. A wrong match does no harm, since the comparison keeps a row of another group.
+ * One worker's bound for each group that has enough rows, as far as memory allows. A row finds its
+ * bound by the hash of its group keys. A wrong match does no harm, since the comparison keeps a row
+ * of another group.
  */
 final class GroupBounds implements Bounds {
+  /** Well above what a bound's key and its entries take, so that bounds leave room for rows. */
+  private static final long BYTES_PER_KEY = 128;
+
   private final SortLayout layout;
   private final Allocator memory;
   private final KeyComparer comparer;
@@ -61,7 +65,9 @@ final class GroupBounds implements Bounds {
   }
 
   @Override
-  public void tighten(RowTable table, MemorySegment lastRows, int count) {
+  public void tighten(RowTable table, MemorySegment lastRows, int groups) {
+    long room = memory.allowance() / (BYTES_PER_KEY * layout.keys().size());
+    int count = (int) Math.min(groups, Math.max(room, Batch.MAX_ROWS));
     if (count == 0) {
       return;
     }

@@ -54,7 +54,7 @@ public record GroupTopNOperator(
                     layout,
                     limit,
                     kind,
-                    new GroupBounds(layout, memory),
+                    new GroupBounds(layout, memory.pageable()),
                     external,
                     worker,
                     memory));
