@@ -63,6 +63,16 @@ class SpillTest {
   }
 
   @Test
+  void aHugeConstantListStaysOutOfThePlan() {
+    try (TestEngine tarn = open("1GB")) {
+      String query =
+          "SELECT range(300000)[x], length(range(300000)::VARCHAR) FROM range(5, 6) r(x)";
+      assertThat(tarn.rows("EXPLAIN " + query).toString()).contains("range(300000)");
+      assertThat(tarn.rows(query)).containsExactly("4 | 2288890");
+    }
+  }
+
+  @Test
   void spillingIsBoundedByItsSetting() {
     try (TestEngine tarn = open("14MB")) {
       tarn.rows("SET max_temp_directory_size = '1MB'");

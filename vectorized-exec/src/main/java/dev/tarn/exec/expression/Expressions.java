@@ -2,6 +2,7 @@ package dev.tarn.exec.expression;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Domain;
@@ -26,6 +27,9 @@ import java.util.stream.IntStream;
 
 /** Builds, inspects and rewrites expressions. */
 public final class Expressions {
+  /** A literal has an object on the heap for each element. */
+  private static final int MOST_FOLDED_ELEMENTS = 1 << 18;
+
   private Expressions() {}
 
   /** A call of the overload that fits the arguments, with the casts that it needs. */
@@ -139,7 +143,15 @@ public final class Expressions {
         call.name(), call.arguments().stream().map(Expression::type).toList());
   }
 
-  /** The value of an expression, unless it reads a column, is not deterministic, or fails. */
+  private static long elements(Column column) {
+    return column.base().children().stream()
+        .mapToLong(child -> child.size() + elements(child))
+        .sum();
+  }
+
+  /**
+   * The value of an expression, unless it reads a column, is not deterministic, fails or is huge.
+   */
   public static Optional<Literal> fold(
       Expression expression, ExecutionSettings settings, Allocator memory) {
     if (expression instanceof Literal literal) {
@@ -150,6 +162,9 @@ public final class Expressions {
     }
     try (Allocator scratch = memory.child()) {
       Batch result = new Projector(List.of(expression), settings, scratch).project(Batch.of(1));
+      if (elements(result.column(0)) > MOST_FOLDED_ELEMENTS) {
+        return Optional.empty();
+      }
       return Optional.of(new Literal(expression.type(), Values.get(result.column(0), 0)));
     } catch (TarnException _) {
       // The error belongs to the first row that reaches the expression, if any does.

@@ -1,15 +1,19 @@
 package dev.tarn.exec.kernel;
 
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,31 +25,63 @@ final class NestedText {
 
   private NestedText() {}
 
-  static String print(Type type, List<?> items, SessionZone zone) {
-    StringJoiner text =
-        type instanceof ListType
-            ? new StringJoiner(", ", "[", "]")
-            : new StringJoiner(", ", "{", "}");
+  /** Hands on the text in small pieces. */
+  static void print(Type type, List<?> items, SessionZone zone, Consumer<String> out) {
+    out.accept(type instanceof ListType ? "[" : "{");
     for (int i = 0; i < items.size(); i++) {
       Object item = items.get(i);
+      out.accept(i == 0 ? "" : ", ");
       if (type instanceof StructType struct) {
         Field field = struct.fields().get(i);
-        text.add(quote(field.name()) + ": " + printItem(field.type(), item, zone));
+        out.accept(quote(field.name()) + ": ");
+        printItem(field.type(), item, zone, out);
       } else if (type instanceof MapType map && item instanceof List<?> entry) {
-        text.add(
-            printItem(map.key(), entry.get(0), zone)
-                + "="
-                + printItem(map.value(), entry.get(1), zone));
+        printItem(map.key(), entry.get(0), zone, out);
+        out.accept("=");
+        printItem(map.value(), entry.get(1), zone, out);
       } else {
-        text.add(printItem(type.children().getFirst(), item, zone));
+        printItem(type.children().getFirst(), item, zone, out);
       }
     }
-    return text.toString();
+    out.accept(type instanceof ListType ? "]" : "}");
   }
 
-  private static String printItem(Type type, @Nullable Object item, SessionZone zone) {
+  /** Like {@link Values#get}, but an element becomes an object only when it is asked for. */
+  static @Nullable Object view(Column column, int row) {
+    if (!column.type().isNested() || column.isNull(row)) {
+      return Values.get(column, row);
+    }
+    List<Column> children = column.base().children();
+    int slot = column.slot(row);
+    if (column.type() instanceof StructType) {
+      return children.stream().<@Nullable Object>map(child -> view(child, slot)).toList();
+    }
+    long list = Slots.getLong(column.base().values(), slot);
+    return new AbstractList<@Nullable Object>() {
+      @Override
+      public @Nullable Object get(int index) {
+        return view(children.getFirst(), Slots.listOffset(list) + index);
+      }
+
+      @Override
+      public int size() {
+        return Slots.listLength(list);
+      }
+    };
+  }
+
+  private static void printItem(
+      Type type, @Nullable Object item, SessionZone zone, Consumer<String> out) {
+    if (item instanceof List<?> items) {
+      print(type, items, zone, out);
+    } else {
+      out.accept(scalarText(type, item, zone));
+    }
+  }
+
+  private static String scalarText(Type type, @Nullable Object item, SessionZone zone) {
     String text = ValueText.of(type, item, zone);
-    if (item == null || type.isNested() || type == ScalarType.JSON) {
+    if (item == null || type == ScalarType.JSON) {
       return text;
     }
     boolean ambiguous =

@@ -1,5 +1,6 @@
 package dev.tarn.exec.kernel;
 
+import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
@@ -8,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +28,23 @@ public final class ValueText {
       case String text -> text;
       case byte[] bytes ->
           BinaryText.print(new Bytes().append(bytes, 0, bytes.length), new Bytes()).toString();
-      case List<?> items -> NestedText.print(type, items, zone);
+      case List<?> items -> {
+        StringBuilder text = new StringBuilder();
+        NestedText.print(type, items, zone, text::append);
+        yield text.toString();
+      }
       default -> SlotPrinter.print(type, slotOf(type, value), zone, new Bytes()).toString();
     };
+  }
+
+  /** Appends the text of a list, map or struct that is not NULL, with no copy of it on the heap. */
+  public static Bytes printNested(Column column, int row, SessionZone zone, Bytes out) {
+    NestedText.print(
+        column.type(),
+        (List<?>) Objects.requireNonNull(NestedText.view(column, row)),
+        zone,
+        out::append);
+    return out;
   }
 
   private static Int128 slotOf(Type type, Object value) {

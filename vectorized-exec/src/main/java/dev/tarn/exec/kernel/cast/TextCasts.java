@@ -25,7 +25,8 @@ final class TextCasts {
 
   static RowKernel.Body printer(Type from) {
     if (from.isNested()) {
-      return row -> row.setText(ValueText.of(from, row.value(0), row.zone()));
+      return row ->
+          row.setText(ValueText.printNested(row.column(0), row.index(), row.zone(), row.buffer()));
     }
     if (from == ScalarType.BINARY) {
       return row -> row.setText(BinaryText.print(row.text(0), row.buffer()));
