@@ -50,7 +50,7 @@ final class TarnSession implements Session {
   }
 
   Run newRun(@Nullable Command command) {
-    return runs.add(new Run(this, command));
+    return runs.add(new Run(this, command)).onCallersCore();
   }
 
   /** The settings of memory and the restrictions are the engine's, whichever session set them. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
+import dev.tarn.api.UserFunction;
 import dev.tarn.api.memory.Faults;
 import dev.tarn.engine.TestEngine;
 import java.util.Collections;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +41,29 @@ class SharingTest {
       assertThat(tarn.rows("SELECT count(DISTINCT x) FROM range(1000) r(x)"))
           .containsExactly("1000");
       endless.forEach(Running::cancel);
+    }
+  }
+
+  @Test
+  void functionsOnAllCoresMayRunStatements() throws Exception {
+    int cores = Runtime.getRuntime().availableProcessors();
+    try (TestEngine tarn = new TestEngine(Map.of("threads", "1"));
+        ExecutorService threads = Executors.newCachedThreadPool()) {
+      Phaser onAllCores = new Phaser(cores);
+      tarn.engine()
+          .register(
+              UserFunction.scalar(
+                  "counted",
+                  long.class,
+                  String.class,
+                  x -> {
+                    onAllCores.arriveAndAwaitAdvance();
+                    return tarn.rows("SELECT count(*) FROM range(" + x + ")").getFirst();
+                  }));
+      Callable<List<String>> query = () -> tarn.rows("SELECT counted(x) FROM range(7, 8) r(x)");
+      for (Future<List<String>> rows : threads.invokeAll(Collections.nCopies(cores, query))) {
+        assertThat(rows.get()).containsExactly("7");
+      }
     }
   }
 

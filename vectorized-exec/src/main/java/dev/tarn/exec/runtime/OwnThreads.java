@@ -29,6 +29,10 @@ public final class OwnThreads implements ThreadFactory {
     return thread;
   }
 
+  boolean includeCaller() {
+    return threads.contains(Thread.currentThread());
+  }
+
   /** Waits for the threads of an executor that was shut down. An interrupt stays set. */
   public void join(Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();

@@ -77,6 +77,14 @@ public final class Scheduler implements AutoCloseable {
     return () -> cores.withdraw(count);
   }
 
+  /**
+   * Lends the caller's core if it is a worker. An application's function or table may run a
+   * statement, which could otherwise wait for ever for the cores that its callers hold.
+   */
+  public Tenant.Pause lendCallersCore() {
+    return workers.includeCaller() ? lendCores(1) : () -> {};
+  }
+
   boolean isCoreWanted() {
     return cores.hasQueuedThreads();
   }
