@@ -55,6 +55,17 @@ public final class TarnException extends RuntimeException {
         : new TarnException(SqlState.USER_CODE_FAILED, what + " threw " + failure, failure);
   }
 
+  /**
+   * Ends slow work within a batch. A query that is cancelled interrupts its workers.
+   *
+   * @throws TarnException if the calling thread is interrupted, which it stays
+   */
+  public static void throwIfInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The query's thread was interrupted");
+    }
+  }
+
   /** The kind of failure. */
   public SqlState state() {
     return state;

@@ -70,6 +70,7 @@ public sealed interface UserFunction {
         JavaTypes.sqlType(result),
         (arguments, results) -> {
           for (int row = 0; row < arguments.size(); row++) {
+            TarnException.throwIfInterrupted();
             List<Object> values = new ArrayList<>(inputs.size());
             for (int i = 0; i < inputs.size() && !arguments.column(i).isNull(row); i++) {
               values.add(

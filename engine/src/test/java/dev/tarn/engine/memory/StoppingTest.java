@@ -1,14 +1,19 @@
 package dev.tarn.engine.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
+import dev.tarn.api.UserFunction;
 import dev.tarn.engine.TestEngine;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +46,47 @@ class StoppingTest {
     sort.interrupt();
     sort.assertFails(SqlState.QUERY_CANCELLED);
     assertHoldsNothing();
+  }
+
+  @Test
+  void anInterruptStopsAReaderThatNeverHasToWait() {
+    try (Result result = tarn.session().execute("SELECT * FROM range(10000)")) {
+      Thread.currentThread().interrupt();
+      assertThatThrownBy(result::finish).hasMessageContaining("interrupted");
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT slow(x) FROM range(4096) r(x)",
+        "SELECT slow_sum(x) FROM range(4096) r(x)"
+      })
+  void aSlowFunctionDoesNotFinishItsBatch(String sql) {
+    AtomicInteger calls = new AtomicInteger();
+    LongUnaryOperator slow =
+        x -> {
+          calls.incrementAndGet();
+          while (!Thread.currentThread().isInterrupted()) {
+            LockSupport.park();
+          }
+          return x;
+        };
+    tarn.engine().register(UserFunction.scalar("slow", long.class, long.class, slow::applyAsLong));
+    tarn.engine()
+        .register(
+            UserFunction.aggregate(
+                "slow_sum",
+                long.class,
+                long.class,
+                0L,
+                (sum, x) -> sum + slow.applyAsLong(x),
+                Long::sum,
+                sum -> sum));
+    new Running(tarn, sql).until(_ -> calls.get() > 0).cancel();
+    assertThat(calls).hasValue(1);
   }
 
   @Test

@@ -36,6 +36,7 @@ final class SimilarityFunctions {
   }
 
   private static int[] characters(Row row, int argument) {
+    TarnException.throwIfInterrupted();
     if (row.text(argument).length() > MAX_BYTES) {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED,

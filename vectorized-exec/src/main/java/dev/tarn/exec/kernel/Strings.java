@@ -65,6 +65,7 @@ public final class Strings {
   }
 
   public static int editDistance(Bytes left, Bytes right) {
+    TarnException.throwIfInterrupted();
     if (left.length() > MAX_EDITED_LENGTH || right.length() > MAX_EDITED_LENGTH) {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED,

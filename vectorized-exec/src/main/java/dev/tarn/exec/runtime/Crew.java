@@ -140,6 +140,9 @@ final class Crew {
   void awaitOrCancel(BooleanSupplier condition) {
     lock.lock();
     try {
+      if (Thread.interrupted()) {
+        throw new InterruptedException(); // A reader that is behind would never wait.
+      }
       while (!condition.getAsBoolean()) {
         changed.await();
       }

@@ -1,5 +1,6 @@
 package dev.tarn.exec.aggregate.state;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
@@ -32,10 +33,12 @@ public final class UserCollector<A> extends Holistic {
                     write.convert(
                         IntStream.range(rows.start(group), rows.end(group))
                             .mapToObj(
-                                row ->
-                                    (A)
-                                        Objects.requireNonNull(
-                                            read.convert(Values.get(rows.column(0), row))))
+                                row -> {
+                                  TarnException.throwIfInterrupted();
+                                  return (A)
+                                      Objects.requireNonNull(
+                                          read.convert(Values.get(rows.column(0), row)));
+                                })
                             .collect(function.collector()))));
   }
 }

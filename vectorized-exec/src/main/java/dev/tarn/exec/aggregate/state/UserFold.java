@@ -1,5 +1,6 @@
 package dev.tarn.exec.aggregate.state;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
@@ -63,6 +64,7 @@ public final class UserFold<A, S> implements Fold {
             int group = groups[row];
             S state = load(states, group);
             for (; row < count && groups[row] == group; row++) {
+              TarnException.throwIfInterrupted();
               state =
                   function
                       .add()
