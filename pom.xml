@@ -488,6 +488,12 @@
             <!-- For DuckDB, Arrow and the reference codecs that the tests use. -->
             <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
             <excludedGroups>${excluded.tags}</excludedGroups>
+            <!-- No cloud SDK may look for a metadata service. -->
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <NO_GCE_CHECK>true</NO_GCE_CHECK>
+              <AZURE_TOKEN_CREDENTIALS>EnvironmentCredential</AZURE_TOKEN_CREDENTIALS>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -33,7 +33,13 @@ class LauncherTest {
   void makeCheckout() throws IOException {
     checkout = folder.resolve("a checkout");
     Files.createDirectories(checkout.resolve("scripts"));
-    for (String script : List.of("tarn", "scripts/find-jdk", "scripts/build-if-stale")) {
+    for (String script :
+        List.of(
+            "tarn",
+            "scripts/find-jdk",
+            "scripts/build-if-stale",
+            "scripts/make-start-cache",
+            "scripts/training.sql")) {
       Files.copy(
           Path.of("..", script), checkout.resolve(script), StandardCopyOption.COPY_ATTRIBUTES);
     }
@@ -42,7 +48,7 @@ class LauncherTest {
             Files.createDirectories(checkout.resolve("cli/src/main")).resolve("A.java"));
     Files.createSymbolicLink(folder.resolve("link"), Path.of("a checkout/tarn"));
     writeJar(checkout.resolve("built.jar"));
-    useMaven("echo building; mkdir -p cli/target; cp built.jar cli/target/tarn.jar");
+    useMaven("echo building; mkdir -p cli/target/lib; cp built.jar cli/target/tarn.jar");
   }
 
   private static void writeJar(Path jar) throws IOException {

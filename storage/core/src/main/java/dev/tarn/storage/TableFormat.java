@@ -32,6 +32,7 @@ public enum TableFormat {
    * carry a copy of their metadata in Iceberg's form, which can lag, so they come first.
    */
   public static TableFormat detect(Storage storage, String location) {
+    storage.restrictions().checkRead(location);
     if (isIcebergMetadata(Urls.shown(location))) {
       return ICEBERG;
     }

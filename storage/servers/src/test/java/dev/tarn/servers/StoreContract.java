@@ -172,6 +172,8 @@ abstract class StoreContract {
     write("file", "new text");
     fails(() -> read(known), SqlState.IO_ERROR, "changed while the query ran");
     fails(() -> read(unversioned), SqlState.IO_ERROR, "changed while the query ran");
+    // Its old footer may still be cached, so a later query must not get the new bytes either.
+    fails(() -> read(unversioned), SqlState.IO_ERROR, "changed while the query ran");
   }
 
   @Test

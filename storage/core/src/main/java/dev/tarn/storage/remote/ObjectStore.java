@@ -217,14 +217,14 @@ public class ObjectStore implements Store {
 
   /**
    * Whether a file whose version its table does not record still has the one that was first read.
-   * That spans queries, because footers are kept between them.
+   * That spans queries, because footers are kept between them, so a replaced file stays refused.
    */
   synchronized boolean pin(Entry file, String version) {
     String first = pins.putIfAbsent(file, version);
     if (pins.size() > MOST_PINS) {
       pins.pollFirstEntry();
     }
-    return first == null || first.equals(version) || pins.remove(file) == null;
+    return first == null || first.equals(version);
   }
 
   @Override
