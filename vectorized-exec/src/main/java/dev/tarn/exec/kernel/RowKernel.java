@@ -1,5 +1,6 @@
 package dev.tarn.exec.kernel;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import java.time.DateTimeException;
@@ -30,6 +31,7 @@ public final class RowKernel implements Kernel {
     Row row = cursor;
     ColumnBuilder results = row.start();
     for (int index = 0; index < frame.size(); index++) {
+      TarnException.throwIfInterrupted();
       row.moveTo(index);
       if (frame.isValid(index)) {
         try {

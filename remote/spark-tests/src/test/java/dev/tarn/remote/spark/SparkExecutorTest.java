@@ -72,6 +72,9 @@ class SparkExecutorTest extends SparkFixture {
         "SELECT id FROM t WHERE \"odd `name`\" = 'é${x}\\''' AND d > 9 AND at = '2024-01-01 00:00:00' AND ts + INTERVAL '1 month' < '1970-02-01' AND day + 1 < '1500-01-03'";
     assertThat(bothWays(filtered)).containsExactly("1");
     assertSentWhole(filtered);
+    assertThat(String.join("\n", tarn.rows("EXPLAIN SELECT id FROM t WHERE d > 9 AND c > 1")))
+        .contains("GreaterThan(c,")
+        .doesNotContain("GreaterThan(d,");
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.tarn.remote.spark;
 
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Layout;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.remote.split.Feed;
@@ -64,8 +66,18 @@ final class SparkEngine implements RemoteEngine {
             origin,
             uses.merge(origin.parts().getFirst().location(), 1, Integer::sum),
             dialect));
-    return new Source(
-        name, Lists.map(scan.table().columns(), column -> new Source.SourceColumn(column.name())));
+    return new Source(name, Lists.map(scan.table().columns(), SparkEngine::column));
+  }
+
+  /**
+   * Spark skips row groups by their bounds, which many writers leave NaN out of. A product hides a
+   * float from that.
+   */
+  private static Source.SourceColumn column(Field field) {
+    return field.type().layout() == Layout.DOUBLE
+        ? new Source.SourceColumn(
+            field.name(), value -> "(" + value + " * CAST(1 AS FLOAT))", false)
+        : new Source.SourceColumn(field.name());
   }
 
   private List<SparkTable> tablesOf(RemoteQuery query) {
