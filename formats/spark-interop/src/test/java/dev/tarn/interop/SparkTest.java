@@ -161,7 +161,7 @@ class SparkTest {
     step(
         table,
         folder,
-        "MERGE INTO %s t USING range(40, 50) r ON t.id = r.id WHEN MATCHED THEN DELETE",
+        "MERGE INTO %s t USING (SELECT id FROM range(40, 50)) r ON t.id = r.id WHEN MATCHED THEN DELETE",
         columns);
     for (String alteration :
         List.of(
