@@ -20,9 +20,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -165,18 +167,22 @@ class SparkExecutorTest extends SparkFixture {
   }
 
   /**
-   * A job that went on would keep both of the server's cores, and the last query would never end.
+   * A job that went on would keep both of the server's cores, and the last query would not end for
+   * many minutes. Spark looks for a cancel only between the batches of its scan, so each has little
+   * work.
    */
   @Test
+  @Timeout(value = 3, unit = TimeUnit.MINUTES)
   void cancelReachesSpark() {
-    file("t", "SELECT i FROM range(200000) r(i)");
+    file("t", "SELECT i FROM range(5000000) r(i)");
+    file("u", "SELECT i FROM range(30000) r(i)");
     tarn.rows("SET executor = 'spark'");
-    Command endless = tarn.session().prepare("SELECT max(a.i + b.i * c.i) FROM t a, t b, t c");
+    Command endless = tarn.session().prepare("SELECT max(t.i + t.i * u.i) FROM t, u");
     for (int i = 0; i < 2; i++) {
       assertThatThrownBy(() -> endless.execute(List.of(), Duration.ofSeconds(3)).finish())
           .hasMessageContaining("time-out");
     }
-    assertThat(tarn.rows("SELECT count(*) FROM t")).containsExactly("200000");
+    assertThat(tarn.rows("SELECT count(*) FROM t")).containsExactly("5000000");
   }
 
   /** More are run with {@code -Drandom.count}. */
