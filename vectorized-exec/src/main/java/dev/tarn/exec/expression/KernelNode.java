@@ -99,7 +99,8 @@ final class KernelNode implements Node {
     }
     RowSet others = new RowSet();
     return selected -> {
-      int count = selector.select(frame.bind(scope.size(), evaluateArguments()), selected);
+      Frame bound = frame.bind(scope.size(), evaluateArguments());
+      int count = Inlining.apart(() -> selector.select(bound, selected));
       if (!wanted) {
         count = others.complement(selected, count, scope.size());
       }
