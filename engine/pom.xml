@@ -105,6 +105,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Other modules resolve it even in a build with no tests, such as the launcher's. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>
