@@ -5,7 +5,6 @@ import dev.tarn.api.Progress;
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.Tenant;
 import dev.tarn.engine.catalog.StatementCatalog;
 import dev.tarn.engine.settings.RemoteSettings;
 import dev.tarn.engine.settings.Setting;
@@ -53,7 +52,7 @@ final class Run implements AutoCloseable {
   private volatile @Nullable Execution execution;
   private volatile @Nullable Run inner;
   private @Nullable Future<?> alarm;
-  private Tenant.Pause lentCore = () -> {};
+
   private boolean closed;
 
   Run(TarnSession session, @Nullable Command command) {
@@ -78,16 +77,6 @@ final class Run implements AutoCloseable {
             executionSettings,
             settings.get(Setting.SCHEMA),
             this::rowsOf);
-  }
-
-  /**
-   * Until it is closed, a run that a worker of another one has begun may use that worker's core.
-   */
-  synchronized Run onCallersCore() {
-    if (!closed) {
-      lentCore = session.engine.scheduler.lendCallersCore();
-    }
-    return this;
   }
 
   synchronized void cancelAfter(Duration timeout) {
@@ -228,8 +217,7 @@ final class Run implements AutoCloseable {
     synchronized (this) {
       closed = true;
       closeExecution();
-      lentCore.close();
-      lentCore = () -> {};
+
       catalog.close();
       if (alarm != null) {
         alarm.cancel(false);

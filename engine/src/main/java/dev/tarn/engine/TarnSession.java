@@ -50,7 +50,8 @@ final class TarnSession implements Session {
   }
 
   Run newRun(@Nullable Command command) {
-    return runs.add(new Run(this, command)).onCallersCore();
+    engine.scheduler.lendCallersCore(); // An application's function or table may run a statement.
+    return runs.add(new Run(this, command));
   }
 
   /** The settings of memory and the restrictions are the engine's, whichever session set them. */

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * owner frees a single segment only to lower its peak. Any thread may call it.
  */
 public final class Allocator implements AutoCloseable {
+  /** The JVM cannot collect garbage, nor a query stop, during one fill or copy. */
+  private static final long LARGEST_STEP = 4 << 20;
+
   private final MemoryPool pool;
   private final @Nullable Allocator parent;
   private final String owner;
@@ -25,23 +28,39 @@ public final class Allocator implements AutoCloseable {
   private final AtomicLong spilled = new AtomicLong();
   private final List<SpillFile> files = new ArrayList<>();
   private final Allocator root;
+  private final @Nullable Tenant tenant;
+  private long heapBytes;
   private @Nullable Pager pager;
   private volatile boolean closed;
 
   /** What {@link Claims} has granted. */
   volatile long claimed;
 
-  Allocator(MemoryPool pool, @Nullable Allocator parent, String owner) {
+  /** The heap that this account and all others under its root have charged. */
+  final AtomicLong heapInAll;
+
+  Allocator(MemoryPool pool, String owner, @Nullable Tenant tenant) {
     this.pool = pool;
+    this.owner = owner;
+    this.tenant = tenant;
+    parent = null;
+    root = this;
+    heapInAll = new AtomicLong();
+  }
+
+  private Allocator(Allocator parent, String owner) {
     this.parent = parent;
     this.owner = owner;
-    root = parent == null ? this : parent.root;
-    pager = parent == null ? null : parent.pager;
+    pool = parent.pool;
+    tenant = parent.tenant;
+    root = parent.root;
+    heapInAll = parent.heapInAll;
+    pager = parent.pager;
   }
 
   /** An account that can be closed before this one, and whose memory counts as this one's too. */
   public Allocator child(String childOwner) {
-    Allocator child = new Allocator(pool, this, childOwner);
+    Allocator child = new Allocator(this, childOwner);
     children.add(child);
     return child;
   }
@@ -125,7 +144,7 @@ public final class Allocator implements AutoCloseable {
    * Like {@link #allocate}, but null in place of a wait or a failure, for memory that is optional.
    */
   public @Nullable MemorySegment tryAllocate(long bytes) {
-    MemoryPool.Block block = pool.tryTake(bytes);
+    MemoryPool.Block block = pool.tryTake(bytes, this);
     return block == null ? null : keep(block);
   }
 
@@ -144,8 +163,16 @@ public final class Allocator implements AutoCloseable {
   /** Like {@link #allocate}, with the first {@code bytes} cleared. */
   public MemorySegment allocateZeroed(long bytes) {
     MemorySegment memory = allocate(bytes);
-    memory.asSlice(0, bytes).fill((byte) 0);
+    fill(memory, bytes, (byte) 0);
     return memory;
+  }
+
+  /** Sets the first {@code bytes} of some memory, or stops early if the query is cancelled. */
+  public void fill(MemorySegment memory, long bytes, byte value) {
+    for (long done = 0; done < bytes; done += LARGEST_STEP) {
+      checkCancelledAfter(done);
+      memory.asSlice(done, Math.min(LARGEST_STEP, bytes - done)).fill(value);
+    }
   }
 
   /**
@@ -158,9 +185,60 @@ public final class Allocator implements AutoCloseable {
 
   private MemorySegment replace(MemorySegment memory, long bytes, long keep) {
     MemorySegment larger = allocate(keep == 0 ? bytes : Math.max(bytes, 2 * memory.byteSize()));
-    MemorySegment.copy(memory, 0, larger, 0, keep);
+    for (long done = 0; done < keep; done += LARGEST_STEP) {
+      checkCancelledAfter(done);
+      MemorySegment.copy(memory, done, larger, done, Math.min(LARGEST_STEP, keep - done));
+    }
     free(memory);
     return larger;
+  }
+
+  private void checkCancelledAfter(long done) {
+    if (done > 0) {
+      checkCancelled();
+    }
+  }
+
+  /**
+   * Counts objects that the caller is about to make on the Java heap, against the limit and against
+   * the part of the heap that queries may fill, until {@link #refundHeap} or {@link #close}. It
+   * waits and fails as {@link #allocate} does.
+   */
+  public void chargeHeap(long bytes) {
+    pool.takeHeap(bytes, this);
+    count(bytes);
+    heapInAll.addAndGet(bytes);
+    synchronized (this) {
+      heapBytes += bytes;
+      if (closed) {
+        refundHeap(bytes);
+        throw closedError();
+      }
+    }
+  }
+
+  /** Says that objects which were charged for are garbage now. */
+  public synchronized void refundHeap(long bytes) {
+    long refund = Math.min(bytes, heapBytes);
+    if (refund > 0) {
+      heapBytes -= refund;
+      heapInAll.addAndGet(-refund);
+      count(-refund);
+      pool.giveHeap(refund);
+    }
+  }
+
+  /** Throws if this is the memory of a query that was cancelled or has failed. */
+  public void checkCancelled() {
+    if (tenant != null) {
+      tenant.checkCancelled();
+    }
+  }
+
+  void lendCore() {
+    if (tenant != null) {
+      tenant.lendCore();
+    }
   }
 
   /** Frees a segment that this allocator returned. {@link MemorySegment#NULL} is ignored. */
@@ -229,6 +307,7 @@ public final class Allocator implements AutoCloseable {
     children.forEach(Allocator::close);
     blocks.values().forEach(this::release);
     blocks.clear();
+    refundHeap(heapBytes);
     files.forEach(SpillFile::close);
     files.clear();
     settle();

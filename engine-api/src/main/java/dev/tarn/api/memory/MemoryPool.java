@@ -3,30 +3,30 @@ package dev.tarn.api.memory;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An engine's memory outside the heap, under one limit.
+ * An engine's memory under one limit: blocks outside the heap, what queries charge for on the heap,
+ * and a cache.
  *
- * <p>Fresh memory costs a page fault every 4 KB, so freed blocks are kept for the next query, and
- * go back to the system when the limit needs their room or the engine is idle.
+ * <p>Fresh memory costs a page fault every 4 KB, so freed blocks are kept for the next query. They
+ * go back to the system, and after them the cache, when the limit needs their room.
  */
 public final class MemoryPool implements AutoCloseable {
-  private static final long MIN_BLOCK = 256;
-  private static final long MIN_SLAB = 256 << 10;
   private static final byte POISON = (byte) 0xA5;
-
   private static final long POLL_MILLIS = 2;
+  private static final int CACHE_SHARE = 4;
+
+  /** Reading from an object store is slow, so the cache outlasts a user's pause for thought. */
+  private static final Duration CACHE_LIFE = Duration.ofMinutes(10);
 
   /** A piece of a slab, or with no slab of a {@link Pager}, lent to an allocator. */
   record Block(@Nullable Slab slab, MemorySegment memory) {
@@ -35,19 +35,23 @@ public final class MemoryPool implements AutoCloseable {
     }
   }
 
-  private final Set<Slab> slabs = new HashSet<>();
-  private final Map<Long, ArrayDeque<Slab>> slabsWithRoom = new HashMap<>();
+  final Chores chores = new Chores();
+  private final Slabs slabs = new Slabs();
+  private final Cache cache = new Cache();
   private final Claims claims = new Claims();
   private final Tenants tenants = new Tenants();
   private final SpillSpace spillSpace = new SpillSpace();
+  private final HeapShare heap;
   private final boolean poison;
   private volatile Faults faults = Faults.NONE;
   private boolean spillForced;
   private long lendings;
   private long lendingsAtTrim;
   private long limit;
-  private long reserved;
-  private long used;
+  private long inSlabs;
+  private long onHeap;
+  private long lent;
+  private int slabsAbandoned;
   private boolean closed;
 
   /**
@@ -56,18 +60,23 @@ public final class MemoryPool implements AutoCloseable {
    * @param poison whether to overwrite fresh and freed memory, so that tests see a stale read
    */
   public MemoryPool(long limit, boolean poison) {
+    this(limit, poison, HeapShare.OF_JVM);
+  }
+
+  public MemoryPool(long limit, boolean poison, HeapShare heap) {
     this.limit = limit;
     this.poison = poison;
+    this.heap = heap;
   }
 
   /** A new account in this pool. An error names its {@code owner} when the limit is reached. */
   public Allocator newAllocator(String owner) {
-    return new Allocator(this, null, owner);
+    return new Allocator(this, owner, null);
   }
 
   /** The account of a query. Others wait for its memory until it is closed. */
   public synchronized Allocator newAllocator(String owner, Tenant tenant) {
-    Allocator root = newAllocator(owner);
+    Allocator root = new Allocator(this, owner, tenant);
     tenants.enter(root, tenant);
     return root;
   }
@@ -89,17 +98,65 @@ public final class MemoryPool implements AutoCloseable {
     return faults;
   }
 
-  /** The bytes taken from the system, which include those kept for the next query. */
-  public synchronized long reserved() {
-    return reserved;
+  public synchronized long limit() {
+    return limit;
   }
 
-  /** Returns unused memory to the system, if none was asked for since the last call. */
-  public synchronized void trimIfIdle() {
-    if (lendings == lendingsAtTrim) {
-      unusedSlabs().forEach(this::release);
+  public void setLimit(long limit) {
+    List<Slab> surplus;
+    synchronized (this) {
+      this.limit = limit;
+      cache.shrinkTo(cacheLimit());
+      surplus = makeRoom(0);
     }
-    lendingsAtTrim = lendings;
+    surplus.forEach(Slab::close);
+  }
+
+  /** The bytes that allocators hold now. */
+  public synchronized long used() {
+    return lent + onHeap;
+  }
+
+  /** All that counts against the limit: also the cache, and blocks kept for the next query. */
+  public synchronized long reserved() {
+    return inSlabs + onHeap + cache.bytes();
+  }
+
+  /** What was last {@linkplain #cache cached} under a key, unless it has had to go. */
+  public synchronized <T> @Nullable T cached(Object key, Class<T> type) {
+    return type.cast(cache.get(key));
+  }
+
+  /**
+   * Keeps an object of about so many bytes while there is room, in a quarter of the limit and of
+   * the heap at most.
+   */
+  public void cache(Object key, Object value, long bytes) {
+    List<Slab> surplus = List.of();
+    synchronized (this) {
+      cache.remove(key);
+      if (!closed && bytes <= cacheLimit() && canFit(bytes)) {
+        cache.shrinkTo(cacheLimit() - bytes);
+        surplus = makeRoom(bytes);
+        cache.add(key, value, bytes);
+      }
+    }
+    discard(surplus);
+  }
+
+  private long cacheLimit() {
+    return Math.min(limit, Runtime.getRuntime().maxMemory()) / CACHE_SHARE;
+  }
+
+  /** Drops what is old in the cache, and unused blocks if none was lent since the last call. */
+  public void trimIfIdle() {
+    List<Slab> surplus;
+    synchronized (this) {
+      cache.dropUnusedFor(CACHE_LIFE);
+      surplus = removeUnused(lendings == lendingsAtTrim ? Long.MAX_VALUE : 0);
+      lendingsAtTrim = lendings;
+    }
+    discard(surplus);
   }
 
   /** Makes an evicted query wait until it has a chance, or is {@code cancelled}. */
@@ -119,7 +176,7 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   synchronized long allowance(Allocator account) {
-    return spillForced ? 0 : claims.allowance(account, limit, used);
+    return spillForced ? 0 : claims.allowance(account, limit, used());
   }
 
   synchronized boolean claim(Allocator account, long bytes) {
@@ -130,121 +187,45 @@ public final class MemoryPool implements AutoCloseable {
     claims.drop(account);
   }
 
-  public synchronized long limit() {
-    return limit;
-  }
-
-  public synchronized void setLimit(long limit) {
-    this.limit = limit;
-    makeRoom(0);
-  }
-
-  /** The bytes that allocators hold now. */
-  public synchronized long used() {
-    return used;
-  }
-
   Block take(long bytes, Allocator account) {
     if (faults.refusesAllocation()) {
       throw refusal(bytes, account);
     }
-    Block block = tryTake(bytes);
-    return block != null ? block : await(bytes, account);
+    Block block = tryTake(bytes, account);
+    if (block != null) {
+      return block;
+    }
+    long size = Slabs.blockBytes(bytes);
+    try (Wait wait = new Wait(bytes, account)) {
+      for (; block == null; block = tryTake(bytes, account)) {
+        synchronized (this) {
+          wait.unless(slabs.hasRoom(size) || canFit(Slabs.slabBytes(size)));
+        }
+      }
+      wait.event.granted = true;
+      return block;
+    }
   }
 
-  @Nullable Block tryTake(long bytes) {
-    long size = sizeClass(bytes);
-    long slabBytes = Math.max(size, MIN_SLAB);
+  @Nullable Block tryTake(long bytes, Allocator account) {
+    long size = Slabs.blockBytes(bytes);
+    long slabBytes = Slabs.slabBytes(size);
+    List<Slab> surplus;
     synchronized (this) {
-      if (closed) {
-        throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed");
-      }
-      if (!withRoom(size).isEmpty()) {
+      checkOpen();
+      if (slabs.hasRoom(size)) {
         return lend(size);
       }
-      if (!makeRoom(slabBytes)) {
+      if (!canFit(slabBytes)) {
         return null;
       }
-      reserved += slabBytes;
+      surplus = makeRoom(slabBytes);
+      inSlabs += slabBytes;
     }
-    return grow(size, slabBytes);
-  }
-
-  /** Waiters poll, so that freeing memory never has to look for them. */
-  private Block await(long size, Allocator account) {
-    MemoryWaitEvent event = new MemoryWaitEvent();
-    event.operator = account.owner();
-    event.bytes = size;
-    event.begin();
-    Tenant tenant;
-    synchronized (this) {
-      tenant = tenants.startWaiting(account.root());
-    }
-    try (Tenant.Pause _ = tenant == null ? () -> {} : tenant.pause()) {
-      Block block = tryTake(size);
-      while (block == null) {
-        heedVerdict(size, account, tenant);
-        block = tryTake(size);
-      }
-      event.granted = true;
-      return block;
-    } finally {
-      synchronized (this) {
-        tenants.stopWaiting(account.root());
-      }
-      event.commit();
-    }
-  }
-
-  private synchronized void heedVerdict(long size, Allocator account, @Nullable Tenant tenant) {
-    if (tenant != null) {
-      tenant.checkCancelled();
-    }
-    long sizeClass = sizeClass(size);
-    if (closed || !withRoom(sizeClass).isEmpty() || makeRoom(Math.max(sizeClass, MIN_SLAB))) {
-      return; // It was freed since the last try.
-    }
-    switch (tenants.judge(account.root(), size, limit)) {
-      case WAIT -> sleep();
-      case FAIL -> throw refusal(size, account);
-      case RESTART -> tenants.evict(account.root());
-    }
-  }
-
-  private void sleep() {
-    try {
-      TimeUnit.MILLISECONDS.timedWait(this, POLL_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new TarnException(SqlState.QUERY_CANCELLED, "The query's thread was interrupted", e);
-    }
-  }
-
-  private synchronized TarnException refusal(long bytes, Allocator account) {
-    return new TarnException(
-        SqlState.OUT_OF_MEMORY,
-        "%s needs %d more bytes, and %d of the %d bytes of memory_limit are in use"
-            .formatted(account.owner(), bytes, used, limit));
-  }
-
-  /** Clearing a large slab is slow, so it happens outside the lock. */
-  private Block grow(long size, long slabBytes) {
-    Slab slab;
-    try {
-      slab = new Slab(size, slabBytes);
-    } catch (OutOfMemoryError refused) {
-      synchronized (this) {
-        reserved -= slabBytes;
-      }
-      throw new TarnException(
-          SqlState.OUT_OF_MEMORY,
-          "The system has less free memory than memory_limit allows",
-          refused);
-    }
+    Slab slab = newSlab(size, surplus, account);
     Block block;
     synchronized (this) {
       slabs.add(slab);
-      withRoom(size).push(slab);
       block = lend(size);
     }
     if (poison) {
@@ -253,74 +234,240 @@ public final class MemoryPool implements AutoCloseable {
     return block;
   }
 
+  private Block lend(long size) {
+    lent += size;
+    lendings++;
+    return slabs.take(size);
+  }
+
   void give(Slab slab, MemorySegment memory) {
     if (poison) {
       memory.fill(POISON);
     }
+    List<Slab> surplus;
     synchronized (this) {
-      if (slab.isFull()) {
-        withRoom(slab.blockBytes).push(slab);
+      slabs.give(slab, memory);
+      lent -= slab.blockBytes;
+      surplus = removeSurplus();
+    }
+    surplus.forEach(Slab::close);
+  }
+
+  void takeHeap(long bytes, Allocator account) {
+    if (faults.refusesAllocation()) {
+      throw refusal(bytes, account);
+    }
+    if (bytes > heap.bytes - account.heapInAll.get()) {
+      throw heapRefusal(bytes, account);
+    }
+    if (!tryTakeHeap(bytes)) {
+      try (Wait wait = new Wait(bytes, account)) {
+        do {
+          synchronized (this) {
+            wait.isForHeap = !heap.hasRoom(bytes);
+            wait.unless(!wait.isForHeap && canFit(bytes));
+          }
+        } while (!tryTakeHeap(bytes));
+        wait.event.granted = true;
       }
-      slab.give(memory);
-      used -= slab.blockBytes;
-      if (closed && slab.isUnused()) {
-        release(slab);
+    }
+  }
+
+  private boolean tryTakeHeap(long bytes) {
+    List<Slab> surplus;
+    synchronized (this) {
+      checkOpen();
+      if (!canFit(bytes) || !heap.tryTake(bytes)) {
+        return false;
+      }
+      surplus = makeRoom(bytes);
+      onHeap += bytes;
+    }
+    discard(surplus);
+    return true;
+  }
+
+  synchronized void giveHeap(long bytes) {
+    onHeap -= bytes;
+    heap.give(bytes);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed");
+    }
+  }
+
+  private boolean canFit(long bytes) {
+    return bytes <= limit - (inSlabs - slabs.unusedBytes() + onHeap);
+  }
+
+  /** Gives up what is only kept, until {@code bytes} more fit. The caller closes the slabs. */
+  private List<Slab> makeRoom(long bytes) {
+    List<Slab> surplus = removeUnused(reserved() + bytes - limit);
+    cache.shrinkTo(limit - bytes - inSlabs - onHeap);
+    return surplus;
+  }
+
+  private List<Slab> removeSurplus() {
+    return closed ? removeUnused(Long.MAX_VALUE) : reserved() > limit ? makeRoom(0) : List.of();
+  }
+
+  private List<Slab> removeUnused(long bytes) {
+    List<Slab> removed = slabs.removeUnused(bytes);
+    inSlabs -= Slab.bytes(removed);
+    return removed;
+  }
+
+  private void discard(List<Slab> surplus) {
+    chores.start(Slab.bytes(surplus), () -> surplus.forEach(Slab::close));
+  }
+
+  /** Makes a slab that is counted already, once those that made room for it are gone. */
+  private Slab newSlab(long size, List<Slab> surplus, Allocator account) {
+    long slabBytes = Slabs.slabBytes(size);
+    CompletableFuture<Slab> made = new CompletableFuture<>();
+    chores.start(
+        slabBytes + Slab.bytes(surplus),
+        () -> {
+          try {
+            surplus.forEach(Slab::close);
+            made.complete(new Slab(size, slabBytes));
+          } catch (Throwable refused) {
+            synchronized (this) {
+              inSlabs -= slabBytes;
+            }
+            made.completeExceptionally(refused);
+          }
+        });
+    try {
+      return await(made, account);
+    } catch (TarnException stopped) {
+      abandon(made);
+      throw stopped;
+    }
+  }
+
+  private static Slab await(Future<Slab> made, Allocator account) {
+    while (true) {
+      try {
+        return made.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException _) {
+        account.checkCancelled();
+      } catch (InterruptedException e) {
+        throw interrupted(e);
+      } catch (ExecutionException e) {
+        throw new TarnException(
+            SqlState.OUT_OF_MEMORY,
+            account.owner() + " needs more memory than the system has. Lower memory_limit",
+            e.getCause());
       }
     }
   }
 
-  private Block lend(long size) {
-    ArrayDeque<Slab> candidates = withRoom(size);
-    Slab slab = candidates.getFirst();
-    Block block = new Block(slab, slab.take());
-    if (slab.isFull()) {
-      candidates.pop();
+  /** A slab that nobody waits for any more joins the unused ones when it is ready. */
+  private void abandon(CompletableFuture<Slab> made) {
+    synchronized (this) {
+      slabsAbandoned++;
     }
-    used += size;
-    lendings++;
-    return block;
+    var _ =
+        made.whenComplete(
+            (slab, _) -> {
+              List<Slab> surplus;
+              synchronized (this) {
+                slabsAbandoned--;
+                if (slab != null) {
+                  slabs.add(slab);
+                }
+                surplus = removeSurplus();
+              }
+              surplus.forEach(Slab::close);
+            });
   }
 
-  private ArrayDeque<Slab> withRoom(long size) {
-    return slabsWithRoom.computeIfAbsent(size, _ -> new ArrayDeque<>());
-  }
+  /** A request that does not fit. It polls, so that freeing memory never has to look for it. */
+  private final class Wait implements AutoCloseable {
+    final MemoryWaitEvent event = new MemoryWaitEvent();
+    boolean isForHeap;
+    private final long since = System.nanoTime();
+    private final long bytes;
+    private final Allocator account;
 
-  /** Releases unused slabs, the largest first, until {@code bytes} more fit under the limit. */
-  private boolean makeRoom(long bytes) {
-    if (reserved + bytes > limit && used + bytes <= limit) {
-      Iterator<Slab> unused = unusedSlabs().iterator();
-      while (reserved + bytes > limit && unused.hasNext()) {
-        release(unused.next());
+    Wait(long bytes, Allocator account) {
+      this.bytes = bytes;
+      this.account = account;
+      event.operator = account.owner();
+      event.bytes = bytes;
+      event.begin();
+      account.lendCore();
+      synchronized (MemoryPool.this) {
+        tenants.startWaiting(account.root());
       }
     }
-    return reserved + bytes <= limit;
+
+    /** Waits a moment or gives up, unless there is room by now. The caller has the pool's lock. */
+    void unless(boolean hasRoom) {
+      account.checkCancelled();
+      if (hasRoom || closed) {
+        return;
+      }
+      boolean otherEngines =
+          isForHeap && heap.used() > onHeap && System.nanoTime() - since < Tenants.PATIENCE;
+      switch (slabsAbandoned > 0 || otherEngines
+          ? Tenants.Verdict.WAIT
+          : tenants.judge(account.root(), bytes, limit)) {
+        case WAIT -> sleep();
+        case FAIL -> throw isForHeap ? heapRefusal(bytes, account) : refusal(bytes, account);
+        case RESTART -> tenants.evict(account.root());
+      }
+    }
+
+    @Override
+    public void close() {
+      synchronized (MemoryPool.this) {
+        tenants.stopWaiting(account.root());
+      }
+      event.commit();
+    }
   }
 
-  private List<Slab> unusedSlabs() {
-    return slabs.stream()
-        .filter(Slab::isUnused)
-        .sorted(Comparator.comparingLong(slab -> -slab.bytes))
-        .toList();
+  private void sleep() {
+    try {
+      TimeUnit.MILLISECONDS.timedWait(this, POLL_MILLIS);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
   }
 
-  private void release(Slab slab) {
-    slabs.remove(slab);
-    withRoom(slab.blockBytes).remove(slab);
-    reserved -= slab.bytes;
-    slab.close();
+  private static TarnException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new TarnException(SqlState.QUERY_CANCELLED, "The query's thread was interrupted", cause);
   }
 
-  /** Powers of two up to a slab, and above that four steps to each doubling. */
-  private static long sizeClass(long bytes) {
-    long power = Long.highestOneBit(Math.max(bytes, MIN_BLOCK) - 1);
-    long step = power / 4;
-    return power < MIN_SLAB ? 2 * power : Math.ceilDiv(bytes, step) * step;
+  private synchronized TarnException refusal(long bytes, Allocator account) {
+    return new TarnException(
+        SqlState.OUT_OF_MEMORY,
+        "%s needs %d more bytes, and %d of the %d bytes of memory_limit are in use"
+            .formatted(account.owner(), bytes, used(), limit));
+  }
+
+  private TarnException heapRefusal(long bytes, Allocator account) {
+    return new TarnException(
+        SqlState.OUT_OF_MEMORY,
+        "%s needs %d more bytes of the Java heap, and queries use %d of the %d that they may, a third of -Xmx"
+            .formatted(account.owner(), bytes, heap.used(), heap.bytes));
   }
 
   /** Returns unused memory to the system now, and the rest as its allocators close. */
   @Override
-  public synchronized void close() {
-    closed = true;
-    unusedSlabs().forEach(this::release);
+  public void close() {
+    List<Slab> surplus;
+    synchronized (this) {
+      closed = true;
+      cache.dropUnusedFor(Duration.ZERO);
+      surplus = removeSurplus();
+    }
+    surplus.forEach(Slab::close);
+    chores.finish();
   }
 }

@@ -27,6 +27,7 @@ final class Pager {
   private final boolean always;
   private final List<MemorySegment> extents = new CopyOnWriteArrayList<>();
   private final TreeMap<Long, ArrayDeque<MemorySegment>> free = new TreeMap<>();
+  private final OwnThreads sweepers = new OwnThreads("tarn-pager", 0);
   private MemorySegment rest = MemorySegment.NULL;
   private @Nullable Backing backing;
 
@@ -75,20 +76,10 @@ final class Pager {
   synchronized void close() {
     if (backing != null) {
       backing.sweeper.interrupt();
-      boolean interrupted = false;
-      while (backing.sweeper.isAlive()) {
-        try {
-          backing.sweeper.join();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
+      sweepers.join(Chores.PATIENCE);
       backing.arena.close();
       backing.file.close();
       backing = null;
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 
@@ -97,13 +88,7 @@ final class Pager {
     if (backing == null) {
       backing =
           new Backing(
-              new SpillFile(pool, account),
-              Arena.ofShared(),
-              Thread.ofPlatform()
-                  .name("tarn-pager")
-                  .daemon()
-                  .inheritInheritableThreadLocals(false)
-                  .unstarted(this::sweep));
+              new SpillFile(pool, account), Arena.ofShared(), sweepers.newThread(this::sweep));
       backing.sweeper.start();
     }
     return backing;

@@ -3,6 +3,7 @@ package dev.tarn.api.memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.List;
 
 /** One shared arena, cut into blocks of one size. Its pool guards it. */
 final class Slab {
@@ -22,6 +23,14 @@ final class Slab {
     for (long at = 0; at < bytes; at += blockBytes) {
       free.add(whole.asSlice(at, blockBytes));
     }
+  }
+
+  static long bytes(List<Slab> slabs) {
+    long bytes = 0;
+    for (Slab slab : slabs) {
+      bytes += slab.bytes;
+    }
+    return bytes;
   }
 
   MemorySegment take() {

@@ -17,12 +17,6 @@ public interface Tenant {
   /** Throws if it was cancelled or has failed. */
   void checkCancelled();
 
-  /** Lets other queries have its share of the processor, until the result is closed. */
-  Pause pause();
-
-  /** The time that a query waits for memory. */
-  interface Pause extends AutoCloseable {
-    @Override
-    void close();
-  }
+  /** Lets other queries have the caller's share of the processor, since it is about to wait. */
+  void lendCore();
 }

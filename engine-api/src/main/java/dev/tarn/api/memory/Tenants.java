@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides who waits when the pool is full. A request waits for as long as some other query is at
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tenants {
   /** How long a request waits while no query moves. */
-  private static final long PATIENCE = Duration.ofSeconds(2).toNanos();
+  static final long PATIENCE = Duration.ofSeconds(2).toNanos();
 
   /** What a request does next. */
   enum Verdict {
@@ -56,13 +55,11 @@ final class Tenants {
     }
   }
 
-  /** Returns the query whose account this is, if any. */
-  @Nullable Tenant startWaiting(Allocator root) {
+  void startWaiting(Allocator root) {
     if (waiting.isEmpty()) {
       lastActivity = System.nanoTime();
     }
     waiting.add(root);
-    return running.get(root);
   }
 
   void stopWaiting(Allocator root) {

@@ -3,7 +3,6 @@ package dev.tarn.api.table;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,16 +34,5 @@ public final class Services {
     return parent != null && !byType.containsKey(type)
         ? parent.get(type)
         : type.cast(Objects.requireNonNull(byType.get(type), type.getName()));
-  }
-
-  /** The engine's one instance of a type, which its first user makes. */
-  public synchronized <T> T shared(Class<T> type, Supplier<T> maker) {
-    if (parent != null) {
-      return parent.shared(type, maker);
-    }
-    if (!byType.containsKey(type)) {
-      with(type, maker.get());
-    }
-    return get(type);
   }
 }

@@ -38,6 +38,9 @@ record DeltaFile(
   /** For a file without statistics. */
   private static final double GUESSED_BYTES_PER_VALUE = 4;
 
+  private static final long BYTES_PER_FILE = 500;
+  private static final long BYTES_PER_CONSTANT = 100;
+
   static DeltaFile of(AddFile add, DeltaSchema schema) {
     String statistics = add.getStatsJson().orElse(null);
     long rowCount = parse(statistics).path("numRecords").asLong(-1);
@@ -87,6 +90,14 @@ record DeltaFile(
     } catch (IOException _) {
       return MissingNode.getInstance();
     }
+  }
+
+  /** An estimate, with the entry of the log that may have added the file. */
+  long heapBytes() {
+    return BYTES_PER_FILE
+        + (2L * path.length())
+        + (BYTES_PER_CONSTANT * constants.size())
+        + (statistics == null ? 0 : statistics.length());
   }
 
   double liveRowEstimate() {

@@ -28,6 +28,8 @@ import java.util.function.LongConsumer;
 
 /** A Delta table at one version, with the files that replaying its log has left. */
 final class DeltaSnapshot implements TableSnapshot {
+  private static final long BYTES_PER_COLUMN = 2000;
+
   private final TableFiles access;
   private final long version;
   private final DeltaMetadata metadata;
@@ -69,6 +71,12 @@ final class DeltaSnapshot implements TableSnapshot {
   @Override
   public double rowCount() {
     return rowCount;
+  }
+
+  @Override
+  public long heapBytes() {
+    return BYTES_PER_COLUMN * columns().size()
+        + files.stream().mapToLong(DeltaFile::heapBytes).sum();
   }
 
   @Override

@@ -121,7 +121,7 @@ final class IcebergCatalog implements AttachedCatalog {
     Storage storage = vended.isEmpty() ? storage() : storageFor(id, metadata.location(), vended);
     return new TableFiles(
         new TableFolder(storage, metadata.location(), null, ""),
-        ParquetReader.of(attachment.services()).through(storage),
+        new ParquetReader(storage),
         attachment.memory());
   }
 

@@ -35,6 +35,9 @@ final class IcebergSnapshot implements TableSnapshot {
    */
   private static final long LARGEST_KEPT = 100_000;
 
+  private static final long BYTES_PER_ENTRY = 1500;
+  private static final long BYTES_PER_METRIC = 400;
+
   private final Manifests manifests;
   private final IcebergSchema schema;
   private final int schemaId;
@@ -90,6 +93,15 @@ final class IcebergSnapshot implements TableSnapshot {
   @Override
   public double rowCount() {
     return rowCount;
+  }
+
+  @Override
+  public long heapBytes() {
+    long files =
+        (keepsFiles ? kept.size() : Manifests.SAMPLED * Manifests.SAMPLED)
+            + kept.stream().mapToLong(file -> file.task().deletes().size()).sum();
+    long entries = files + manifests.count() + metadata().snapshots().size() + columns().size();
+    return (BYTES_PER_ENTRY * entries) + (BYTES_PER_METRIC * files * columns().size());
   }
 
   @Override

@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * The manifests of one snapshot, which Iceberg's library turns into data files with their deletes.
  */
 final class Manifests {
-  private static final int SAMPLED = 4;
+  static final int SAMPLED = 4;
 
   private final TableFolder folder;
   private final BaseTable table;
@@ -111,6 +111,10 @@ final class Manifests {
     return snapshot == null
         ? List.of()
         : List.of(table.schema(), SnapshotUtil.schemaFor(table, snapshot.snapshotId()));
+  }
+
+  int count() {
+    return all.size();
   }
 
   /** The number of data files. Old manifest lists, which do not say, count as none. */

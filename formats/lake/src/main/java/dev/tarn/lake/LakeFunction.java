@@ -59,7 +59,7 @@ public abstract class LakeFunction implements TableFunction {
 
   private synchronized LakeFormat tables(Services services) {
     if (tables == null) {
-      tables = load(services.get(Storage.class), ParquetReader.of(services));
+      tables = load(services.get(Storage.class), new ParquetReader(services.get(Storage.class)));
     }
     return tables;
   }

@@ -20,6 +20,9 @@ public interface TableSnapshot {
 
   double rowCount();
 
+  /** An estimate of what this object holds. */
+  long heapBytes();
+
   ColumnStatistics statistics(int column);
 
   /** Where another engine finds this snapshot, or null if it cannot. */

@@ -19,6 +19,8 @@ import org.apache.paimon.table.source.Split;
 
 /** A Paimon table at one snapshot. Tarn reads the splits that it can, and Paimon the others. */
 final class PaimonSnapshot implements TableSnapshot {
+  private static final long BYTES_PER_ENTRY = 1500;
+
   private final StorageFileIo files;
   private final TableFiles access;
   private final FileStoreTable table;
@@ -50,6 +52,11 @@ final class PaimonSnapshot implements TableSnapshot {
   @Override
   public double rowCount() {
     return planning.rowCount();
+  }
+
+  @Override
+  public long heapBytes() {
+    return BYTES_PER_ENTRY * (planning.fileCount() + fields.size());
   }
 
   @Override

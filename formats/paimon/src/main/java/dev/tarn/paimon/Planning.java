@@ -36,6 +36,10 @@ final class Planning {
         .sum();
   }
 
+  long fileCount() {
+    return fileCount(all);
+  }
+
   /** The files that estimates can be taken from. */
   List<PaimonFile> parquetFiles() {
     return all.stream()

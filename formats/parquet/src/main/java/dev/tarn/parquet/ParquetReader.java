@@ -5,7 +5,6 @@ import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
-import dev.tarn.api.table.Services;
 import dev.tarn.parquet.metadata.ColumnSummary;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
@@ -16,10 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/**
- * Reads Parquet files for any table format. It caches their footers, so an engine keeps one. Any
- * thread may call it.
- */
+/** Reads Parquet files for any table format. Any thread may call it. */
 public final class ParquetReader {
   private static final int FILES_SAMPLED = 16;
 
@@ -27,23 +23,8 @@ public final class ParquetReader {
   private final FooterCache footers;
 
   public ParquetReader(Storage storage) {
-    this(storage, new FooterCache(storage));
-  }
-
-  private ParquetReader(Storage storage, FooterCache footers) {
     this.storage = storage;
-    this.footers = footers;
-  }
-
-  /** A reader with other credentials, and the same cache. */
-  public ParquetReader through(Storage other) {
-    return new ParquetReader(other, new FooterCache(other, footers));
-  }
-
-  /** The reader of an engine's storage. */
-  public static ParquetReader of(Services services) {
-    return services.shared(
-        ParquetReader.class, () -> new ParquetReader(services.get(Storage.class)));
+    footers = new FooterCache(storage);
   }
 
   /**

@@ -63,7 +63,7 @@ final class Attempt implements Tenant {
     Attempt attempt = new Attempt(scheduler, plan, settings, pool, profiled, startedAt);
     attempt.started = true;
     try {
-      scheduler.runOnCore(() -> attempt.run(plan));
+      attempt.crew.start(() -> attempt.run(plan));
     } catch (OutOfMemoryError | RejectedExecutionException noThread) {
       attempt.memory.close();
       throw TarnException.from(noThread);
@@ -73,7 +73,7 @@ final class Attempt implements Tenant {
 
   private void run(Operator plan) {
     try (Allocator _ = query.memory) {
-      crew.begin();
+
       query.scans.expect(plan);
       query.run(plan, List.of(), new Pipeline(query.settings.threads(), results::newWriter), null);
     } catch (Throwable cause) {
@@ -138,11 +138,8 @@ final class Attempt implements Tenant {
     crew.checkCancelled();
   }
 
-  /**
-   * Its other workers may be stuck behind a lock that the waiting one holds, so it lends for all.
-   */
   @Override
-  public Pause pause() {
-    return scheduler.lendCores(query.settings.threads());
+  public void lendCore() {
+    scheduler.lendCallersCore();
   }
 }

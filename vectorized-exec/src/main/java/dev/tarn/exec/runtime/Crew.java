@@ -24,6 +24,7 @@ final class Crew {
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
+  private final Cores.Party party = new Cores.Party();
   private int steps;
 
   Crew(Scheduler scheduler, int size) {
@@ -40,10 +41,15 @@ final class Crew {
     return failure.get();
   }
 
-  /** Called by worker 0 when it first has a core. */
-  void begin() {
-    members[0].startSlice();
-    stopwatch(0).setAlone(true);
+  /** Starts worker 0. */
+  void start(Runnable work) {
+    scheduler.runOnCore(
+        party,
+        () -> {
+          members[0].startSlice();
+          stopwatch(0).setAlone(true);
+          work.run();
+        });
   }
 
   void fail(Throwable cause) {
@@ -53,6 +59,7 @@ final class Crew {
             Arrays.stream(members).forEach(Member::interrupt);
           }
         });
+    scheduler.cores.excuse(party);
   }
 
   void checkCancelled() {
@@ -73,6 +80,7 @@ final class Crew {
       for (int i = 1; i < Math.min(count, width); i++) {
         Member helper = members[i];
         scheduler.runOnCore(
+            party,
             () -> {
               helper.startSlice();
               step.work(helper);
@@ -158,12 +166,17 @@ final class Crew {
 
   /** Lends the caller's core during a wait, whose time stays on its operator's account. */
   void idle(Runnable wait) {
-    scheduler.withoutCore(wait);
+    scheduler.cores.release();
+    try {
+      wait.run();
+    } finally {
+      scheduler.cores.acquire(party);
+    }
   }
 
   private void pause(int worker, Runnable wait) {
     OperatorProfile account = stopwatch(worker).charge(null);
-    scheduler.withoutCore(wait);
+    idle(wait);
     stopwatch(worker).charge(account);
     members[worker].startSlice();
   }
@@ -238,7 +251,7 @@ final class Crew {
     }
 
     void offerCore() {
-      if (scheduler.isCoreWanted() && System.nanoTime() - sliceStart > SLICE_NANOS) {
+      if (scheduler.cores.isWanted() && System.nanoTime() - sliceStart > SLICE_NANOS) {
         pause(index, () -> {});
       }
     }

@@ -3,13 +3,12 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
-import dev.tarn.api.memory.Tenant;
+import dev.tarn.api.memory.OwnThreads;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 
 /**
  * An engine's worker threads.
@@ -26,7 +25,7 @@ public final class Scheduler implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  private final Cores cores = new Cores();
+  final Cores cores = new Cores(Runtime.getRuntime().availableProcessors());
   private final OwnThreads workers = new OwnThreads("tarn-worker", STACK_BYTES);
   private final ExecutorService threads = Executors.newCachedThreadPool(workers);
   private final Set<Execution> open = ConcurrentHashMap.newKeySet();
@@ -49,10 +48,10 @@ public final class Scheduler implements AutoCloseable {
     return execution;
   }
 
-  void runOnCore(Runnable work) {
+  void runOnCore(Cores.Party party, Runnable work) {
     threads.execute(
         () -> {
-          cores.acquireUninterruptibly();
+          cores.acquire(party);
           try {
             work.run();
           } finally {
@@ -61,32 +60,11 @@ public final class Scheduler implements AutoCloseable {
         });
   }
 
-  /** Lets other workers have the caller's core during a wait. */
-  void withoutCore(Runnable wait) {
-    cores.release();
-    try {
-      wait.run();
-    } finally {
-      cores.acquireUninterruptibly();
-    }
-  }
-
-  /** Adds cores for a while. Unlike {@link #withoutCore}, any thread may, and it never waits. */
-  Tenant.Pause lendCores(int count) {
-    cores.release(count);
-    return () -> cores.withdraw(count);
-  }
-
   /**
-   * Lends the caller's core if it is a worker. An application's function or table may run a
-   * statement, which could otherwise wait for ever for the cores that its callers hold.
+   * Lets other workers have the caller's core, if it is a worker, while it waits for one of them.
    */
-  public Tenant.Pause lendCallersCore() {
-    return workers.includeCaller() ? lendCores(1) : () -> {};
-  }
-
-  boolean isCoreWanted() {
-    return cores.hasQueuedThreads();
+  public void lendCallersCore() {
+    cores.forfeit();
   }
 
   /** Cancels and closes all queries, and ends the threads. */
@@ -96,17 +74,5 @@ public final class Scheduler implements AutoCloseable {
     open.forEach(Execution::close);
     threads.close();
     workers.join(PATIENCE);
-  }
-
-  private static final class Cores extends Semaphore {
-    private static final long serialVersionUID = 1;
-
-    Cores() {
-      super(Runtime.getRuntime().availableProcessors(), true);
-    }
-
-    void withdraw(int count) {
-      reducePermits(count);
-    }
   }
 }

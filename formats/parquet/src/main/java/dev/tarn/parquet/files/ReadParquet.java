@@ -24,7 +24,7 @@ public final class ReadParquet implements TableFunction {
   public Table open(Call call) {
     Options options = Options.of(call);
     FileFinder finder = new FileFinder(call.services().get(Storage.class));
-    ParquetReader reader = ParquetReader.of(call.services());
+    ParquetReader reader = new ParquetReader(call.services().get(Storage.class));
     List<String> locations = locations(call);
     List<Entry> files =
         Storage.mapNear(locations.getFirst(), locations, finder::find).stream()

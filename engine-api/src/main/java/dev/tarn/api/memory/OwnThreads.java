@@ -1,4 +1,4 @@
-package dev.tarn.exec.runtime;
+package dev.tarn.api.memory;
 
 import java.time.Duration;
 import java.util.Set;
@@ -29,11 +29,7 @@ public final class OwnThreads implements ThreadFactory {
     return thread;
   }
 
-  boolean includeCaller() {
-    return threads.contains(Thread.currentThread());
-  }
-
-  /** Waits for the threads of an executor that was shut down. An interrupt stays set. */
+  /** Waits for the threads, which were told to end. An interrupt stays set. */
   public void join(Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();
     boolean interrupted = false;
