@@ -1,12 +1,9 @@
 package dev.tarn.exec.write;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
@@ -14,7 +11,6 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.hash.KeyNumbers;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -27,10 +23,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * partition is opened once, and few are open at a time.
  */
 final class PartitionedRows implements NewRows {
-  private static final int MAX_PARTITIONS = 100_000;
+
   private static final int BUCKETS = RowSpiller.MAX_PARTS;
 
   private final TableWrite write;
@@ -52,14 +47,14 @@ final class PartitionedRows implements NewRows {
   /** The write's columns, and then the partition's number. */
   private final List<Type> spilledTypes;
 
-  private final List<List<@Nullable Object>> partitions = new ArrayList<>();
-  private final Map<List<@Nullable Object>, Integer> numbers = new TreeMap<>(Values::compare);
+  private final PartitionNumbers partitions;
   private final Pass first;
 
   PartitionedRows(TableWrite write, WriteBudget budget, OperatorContext context) {
     this.write = write;
     this.budget = budget;
     this.context = context;
+    partitions = new PartitionNumbers(write.partitionTypes());
     spilledTypes =
         Stream.concat(Field.types(write.columns()).stream(), Stream.of(ScalarType.BIGINT)).toList();
     first = new Pass(budget.openOutputs(), 1, context.memory());
@@ -68,30 +63,12 @@ final class PartitionedRows implements NewRows {
   @Override
   public BatchConsumer newLane(Worker worker) {
     UnaryOperator<Batch> partitioner = write.newPartitioner(context.memory());
-    KeyNumbers keys = new KeyNumbers(write.partitionTypes(), this::number, context.memory());
+    Function<Batch, int[]> numbers = partitions.newLookup(context.memory());
     Lane lane = first.newLane();
     return batch -> {
-      lane.route(batch, keys.of(partitioner.apply(batch)));
+      lane.route(batch, numbers.apply(partitioner.apply(batch)));
       return true;
     };
-  }
-
-  private synchronized int number(List<@Nullable Object> partition) {
-    return numbers.computeIfAbsent(
-        partition,
-        _ -> {
-          if (partitions.size() == MAX_PARTITIONS) {
-            throw new TarnException(
-                SqlState.LIMIT_EXCEEDED,
-                "One statement writes at most " + MAX_PARTITIONS + " partitions");
-          }
-          partitions.add(partition);
-          return partitions.size() - 1;
-        });
-  }
-
-  private synchronized List<@Nullable Object> partition(int number) {
-    return partitions.get(number);
   }
 
   @Override
@@ -164,7 +141,7 @@ final class PartitionedRows implements NewRows {
     /** The index of a partition's output, or {@code mostOutputs} if it must be spilled. */
     synchronized int place(int partition) {
       if (opened.size() < mostOutputs && !opened.contains(partition)) {
-        outputs.add(write.open(partition(partition)));
+        outputs.add(write.open(partitions.values(partition)));
         opened.add(partition);
       }
       int index = opened.indexOf(partition);
