@@ -32,6 +32,15 @@ public interface Table {
     return ColumnStatistics.UNKNOWN;
   }
 
+  /**
+   * A number that no finite value of a numeric column exceeds in absolute value, or infinity if
+   * none is certain. It is no estimate: the planner relies on it to rule out an overflow in rows
+   * that a join will drop.
+   */
+  default double magnitude(int column) {
+    return Double.POSITIVE_INFINITY;
+  }
+
   default FilterSupport support(ScanFilter filter) {
     return FilterSupport.UNSUPPORTED;
   }

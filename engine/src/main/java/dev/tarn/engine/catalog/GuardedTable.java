@@ -42,6 +42,11 @@ public record GuardedTable(String description, Table table) implements Table {
   }
 
   @Override
+  public double magnitude(int column) {
+    return guard(() -> table.magnitude(column));
+  }
+
+  @Override
   public FilterSupport support(ScanFilter filter) {
     return guard(() -> table.support(filter));
   }

@@ -85,6 +85,11 @@ final class DeltaSnapshot implements TableSnapshot {
   }
 
   @Override
+  public double magnitude(int column) {
+    return statistics.magnitude(column);
+  }
+
+  @Override
   public void requireRowChanges() {
     throw Commits.refusal(
         access.folder().resolve(DeltaLog.ROOT),

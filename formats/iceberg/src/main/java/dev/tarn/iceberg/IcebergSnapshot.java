@@ -110,6 +110,11 @@ final class IcebergSnapshot implements TableSnapshot {
   }
 
   @Override
+  public double magnitude(int column) {
+    return keepsFiles ? statistics.get().magnitude(column) : Double.POSITIVE_INFINITY;
+  }
+
+  @Override
   public @Nullable Object defaultValue(int column) {
     return IcebergValues.toTarn(fields().get(column).type(), schema.field(column).writeDefault());
   }

@@ -23,6 +23,18 @@ public record Bounds(@Nullable Object min, @Nullable Object max, long nullCount,
     return nullCount >= 0 && nullCount == rowCount;
   }
 
+  /** The greatest absolute value of a number, or infinity if it is unknown. */
+  double magnitude() {
+    if (isAllNull()) {
+      return 0;
+    }
+    return min instanceof Number low
+            && max instanceof Number high
+            && low.doubleValue() <= high.doubleValue()
+        ? Math.max(-low.doubleValue(), high.doubleValue())
+        : Double.POSITIVE_INFINITY;
+  }
+
   /** Whether a row may have a value in the domain. */
   public boolean admits(Domain domain) {
     if (domain.containsNull() && nullCount != 0) {

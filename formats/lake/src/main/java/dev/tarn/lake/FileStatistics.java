@@ -3,6 +3,7 @@ package dev.tarn.lake;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.table.ColumnStatistics;
+import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class FileStatistics {
   private final List<? extends FileFacts> files;
   private final double rowCount;
   private final Map<Integer, ColumnStatistics> made = new ConcurrentHashMap<>();
+  private final Map<Integer, Double> magnitudes = new ConcurrentHashMap<>();
 
   public FileStatistics(
       TableFiles access,
@@ -37,6 +39,42 @@ public final class FileStatistics {
 
   public ColumnStatistics of(int column) {
     return files.isEmpty() ? ColumnStatistics.UNKNOWN : made.computeIfAbsent(column, this::make);
+  }
+
+  /**
+   * A column's {@link dev.tarn.api.table.Table#magnitude} in these files. If only a few lack bounds
+   * in the metadata, their footers stand in.
+   */
+  public double magnitude(int column) {
+    return magnitudes.computeIfAbsent(column, this::findMagnitude);
+  }
+
+  private double findMagnitude(int column) {
+    double most = 0;
+    List<FileFacts> unbounded = new ArrayList<>();
+    for (FileFacts file : files) {
+      double recorded = file.bounds(column).magnitude();
+      if (Double.isFinite(recorded)) {
+        most = Math.max(most, recorded);
+      } else if (unbounded.size() < ParquetReader.FILES_SAMPLED) {
+        unbounded.add(file);
+      } else {
+        return Double.POSITIVE_INFINITY;
+      }
+    }
+    try {
+      return Math.max(
+          most, access.reader().magnitude(columns, column, toRead(unbounded), access.pool()));
+    } catch (TarnException _) {
+      // As with estimates, a scan that needs the file says what is wrong.
+      return Double.POSITIVE_INFINITY;
+    }
+  }
+
+  private List<LakeFile> toRead(List<? extends FileFacts> some) {
+    return some.stream()
+        .map(file -> new LakeFile(access.folder(), file, DeletedPositions.NONE, List.of()))
+        .toList();
   }
 
   private ColumnStatistics make(int column) {
@@ -60,12 +98,9 @@ public final class FileStatistics {
   }
 
   private ColumnStatistics ofFooters(int column) {
-    List<LakeFile> sample =
-        files.stream()
-            .map(file -> new LakeFile(access.folder(), file, DeletedPositions.NONE, List.of()))
-            .toList();
+
     try {
-      return access.reader().statistics(columns, column, sample, rowCount, access.pool());
+      return access.reader().statistics(columns, column, toRead(files), rowCount, access.pool());
     } catch (TarnException _) {
       // The query may not need the file, and if it does, its scan says what is wrong.
       return ColumnStatistics.UNKNOWN;

@@ -76,6 +76,11 @@ public final class LakeTable implements WritableTable, Origin.Provider {
   }
 
   @Override
+  public double magnitude(int column) {
+    return isOwn(column) ? snapshot.magnitude(column) : Double.POSITIVE_INFINITY;
+  }
+
+  @Override
   public @Nullable Origin origin() {
     return columns.size() == snapshot.fields().size() ? snapshot.origin() : null;
   }

@@ -25,6 +25,9 @@ public interface TableSnapshot {
 
   ColumnStatistics statistics(int column);
 
+  /** As {@link dev.tarn.api.table.Table#magnitude}. */
+  double magnitude(int column);
+
   /** Where another engine finds this snapshot, or null if it cannot. */
   default @Nullable Origin origin() {
     return null;

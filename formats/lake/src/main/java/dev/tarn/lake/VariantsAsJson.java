@@ -70,6 +70,11 @@ record VariantsAsJson(Table stored, Set<Integer> converted) implements WritableT
   }
 
   @Override
+  public double magnitude(int column) {
+    return stored.magnitude(column);
+  }
+
+  @Override
   public FilterSupport support(ScanFilter filter) {
     return Collections.disjoint(filter.columns(), converted)
         ? stored.support(filter)

@@ -65,6 +65,11 @@ final class PaimonSnapshot implements TableSnapshot {
   }
 
   @Override
+  public double magnitude(int column) {
+    return planning.isPlainParquet() ? statistics.magnitude(column) : Double.POSITIVE_INFINITY;
+  }
+
+  @Override
   public Scan scan(List<TableColumn> columns, ScanRequest request) {
     Pruning pruning = new Pruning(request);
     List<Predicate> filters = PaimonFilters.of(table.rowType(), fields, pruning.domains());

@@ -9,6 +9,7 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.RawFile;
 import org.apache.paimon.table.source.Split;
 
 /** The splits of one snapshot, which Paimon's library finds. */
@@ -47,6 +48,23 @@ final class Planning {
         .filter(PaimonFile::isParquet)
         .map(file -> new PaimonFile(file.path(), file.rowCount(), Map.of()))
         .toList();
+  }
+
+  /** Whether the {@link #parquetFiles} hold all rows as they are read, under today's names. */
+  boolean isPlainParquet() {
+    return pinned
+        && !table.coreOptions().dataEvolutionEnabled()
+        && all.stream()
+            .allMatch(
+                split ->
+                    split
+                        .convertToRawFiles()
+                        .filter(raw -> raw.stream().allMatch(this::isPlainParquet))
+                        .isPresent());
+  }
+
+  private boolean isPlainParquet(RawFile file) {
+    return PaimonFile.isParquet(file) && file.schemaId() == table.schema().id();
   }
 
   List<Split> splits(List<Predicate> filters, Pruning pruning) {

@@ -5,19 +5,24 @@ import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
+import dev.tarn.parquet.metadata.Bounds;
 import dev.tarn.parquet.metadata.ColumnSummary;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
 import dev.tarn.parquet.metadata.Node;
+import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files for any table format. Any thread may call it. */
 public final class ParquetReader {
-  private static final int FILES_SAMPLED = 16;
+  /** How many footers estimates are taken from. */
+  public static final int FILES_SAMPLED = 16;
 
   private final Storage storage;
   private final FooterCache footers;
@@ -105,5 +110,37 @@ public final class ParquetReader {
       }
     }
     return summary.estimate(rows);
+  }
+
+  /** A column's {@link dev.tarn.api.table.Table#magnitude}, from the footers of all these files. */
+  public double magnitude(
+      List<TableColumn> columns, int column, List<? extends DataFile> files, MemoryPool pool) {
+    TableColumn wanted = columns.get(column);
+    if (wanted == TableColumn.POSITION) {
+      return Double.POSITIVE_INFINITY;
+    }
+    List<Footer> all = footers(files.stream().map(DataFile::file).toList(), pool);
+    double most = 0;
+    for (int i = 0; i < files.size(); i++) {
+      Map<Integer, @Nullable Object> constants = files.get(i).constants();
+      Node node = wanted.findIn(all.get(i).index());
+      if (node == null || constants.containsKey(column)) {
+        most =
+            Math.max(
+                most,
+                Bounds.of(
+                        constants.containsKey(column)
+                            ? constants.get(column)
+                            : wanted.defaultValue())
+                    .magnitude());
+      } else if (node instanceof Node.Leaf leaf) {
+        for (RowGroup group : all.get(i).rowGroups()) {
+          most = Math.max(most, group.chunk(leaf).bounds().magnitude());
+        }
+      } else {
+        return Double.POSITIVE_INFINITY;
+      }
+    }
+    return most;
   }
 }

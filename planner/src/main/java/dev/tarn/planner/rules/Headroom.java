@@ -1,6 +1,5 @@
 package dev.tarn.planner.rules;
 
-import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -16,13 +15,14 @@ import dev.tarn.planner.logical.Subquery;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whether expressions and sums can take in rows that the query would have dropped, and not fail.
  * Types decide that where they can. Arithmetic on doubles and on the widest decimals also passes if
- * the columns' bounds keep it in range. That on integers never does, since bounds may come from a
- * sample of the files, and ordinary values overflow an integer.
+ * the tables' certain bounds keep it in range. Their estimates play no part.
  */
 final class Headroom {
   private static final double MOST_SUMMED_ROWS = 1e12;
@@ -30,21 +30,35 @@ final class Headroom {
   /** The magnitude of an expression that may fail. It passes no comparison. */
   private static final double UNSAFE = Double.NaN;
 
-  private final Rel rows;
+  /** Leaves room for the rounding of bounds, and for HUGEINT, which goes beyond 38 digits. */
+  private static final double MARGIN = 2;
 
-  Headroom(Rel rows) {
-    this.rows = rows;
+  private final ToDoubleFunction<Variable> columns;
+
+  private Headroom(ToDoubleFunction<Variable> columns) {
+    this.columns = columns;
   }
 
-  boolean canCompute(Rex expression) {
+  static boolean canCompute(Rex expression, Rel rows) {
+    return holds(room -> room.canCompute(expression), rows);
+  }
+
+  static boolean canSum(Rex expression, Type sumType, Rel rows) {
+    return holds(room -> fits(room.magnitude(expression) * MOST_SUMMED_ROWS, sumType), rows);
+  }
+
+  /** Tries the types alone first, since a table may have to read metadata for its bounds. */
+  private static boolean holds(Predicate<Headroom> test, Rel rows) {
+    return test.test(new Headroom(_ -> UNSAFE))
+        || test.test(new Headroom(column -> ofColumn(column, rows)));
+  }
+
+  private boolean canCompute(Rex expression) {
     return !Rexes.canFail(expression) || !Double.isNaN(magnitude(expression));
   }
 
-  /** Integers are summed in a wider type, which holds billions of their greatest value. */
-  boolean canSum(Rex expression, Type sumType) {
-    Type type = expression.type();
-    return (TypeRules.isInteger(type) && !type.equals(sumType))
-        || magnitude(expression) * MOST_SUMMED_ROWS < limit(sumType);
+  private static boolean fits(double bound, Type type) {
+    return bound < limit(type) / MARGIN;
   }
 
   /** A bound on the absolute value. */
@@ -53,14 +67,16 @@ final class Headroom {
     double bound =
         switch (expression) {
           case Literal literal -> literal.value() == null ? 0 : absolute(literal.value());
-          case Variable column -> ofColumn(column);
+          case Variable column -> columns.applyAsDouble(column);
           case Call call -> ofCall(call);
           case Subquery _ -> UNSAFE;
         };
     if (!Rexes.canFail(expression)) {
       return bound < limit ? bound : limit;
     }
-    return bound < limit && !TypeRules.isInteger(expression.type()) ? bound : UNSAFE;
+    return fits(bound, expression.type()) && !TypeRules.isInteger(expression.type())
+        ? bound
+        : UNSAFE;
   }
 
   private double ofCall(Call call) {
@@ -90,11 +106,10 @@ final class Headroom {
     };
   }
 
-  private double ofColumn(Variable column) {
+  private static double ofColumn(Variable column, Rel rows) {
     for (Rel node : rows.nodes()) {
       if (node instanceof TableScan scan && scan.outputSet().contains(column)) {
-        ColumnStatistics statistics = scan.table().statistics(scan.columns().indexOf(column));
-        return Math.max(absolute(statistics.min()), absolute(statistics.max()));
+        return scan.table().magnitude(scan.columns().indexOf(column));
       }
     }
     return UNSAFE;

@@ -37,7 +37,7 @@ final class SplitAggregate {
   private final AggregateInput input;
   private final JoinCut cut;
   private final Set<Variable> side;
-  private final Headroom headroom;
+
   private final Map<Part, Variable> partials = new LinkedHashMap<>();
   private final Map<Rex, Variable> keys = new LinkedHashMap<>();
 
@@ -54,7 +54,7 @@ final class SplitAggregate {
     this.input = input;
     this.cut = cut;
     side = cut.side().outputSet();
-    headroom = new Headroom(cut.side());
+
     cut.conditions().forEach(this::keepColumns);
     for (Variable key : aggregate.keys()) {
       joined.put(key, groupKey(key.replace(input.definitions()), key.name()));
@@ -130,7 +130,8 @@ final class SplitAggregate {
     List<Rex> arguments = input.resolve(measure.arguments());
     List<Rex> filter = input.filterOf(measure);
     if (!measure.function().equals("avg")) {
-      return total(new Part(measure.function(), arguments, filter));
+      return Rexes.cast(
+          total(new Part(measure.function(), arguments, filter)), measure.result().type());
     }
     // Both are whole numbers when they are divided, so the quotient is rounded once, as in AVG.
     Rex sum = total(new Part("sum", arguments, filter));
@@ -174,9 +175,9 @@ final class SplitAggregate {
     // The partial aggregate also sees rows that the join will drop.
     possible &=
         isOnSide(read)
-            && Lists.all(read, headroom::canCompute)
+            && Lists.all(read, each -> Headroom.canCompute(each, cut.side()))
             && (!call.function().equals("sum")
-                || headroom.canSum(call.arguments().getFirst(), result.type()));
+                || Headroom.canSum(call.arguments().getFirst(), result.type(), cut.side()));
     // A padded row must add nothing, as it does only to a measure of a plain column.
     possible &= !cut.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
     return result;
@@ -185,7 +186,15 @@ final class SplitAggregate {
   private static Variable resultOf(String function, List<Rex> arguments) {
     return new Variable(
         function,
-        AggregateRegistry.resolve(function, Lists.map(arguments, Rex::type)).resultType());
+        AggregateRegistry.resolve(function, Lists.map(widened(function, arguments), Rex::type))
+            .resultType());
+  }
+
+  /** The sum of INTEGERs is a BIGINT, which billions of dropped rows could overflow. */
+  private static List<Rex> widened(String function, List<Rex> arguments) {
+    return function.equals("sum") && arguments.getFirst().type() == ScalarType.INTEGER
+        ? List.of(Rexes.cast(arguments.getFirst(), ScalarType.BIGINT))
+        : arguments;
   }
 
   /**
@@ -229,6 +238,14 @@ final class SplitAggregate {
     return partial(new Part(function, List.of(value), List.of()));
   }
 
+  /** A count takes the argument of the sum beside it, so that the two share a state. */
+  private List<Rex> arguments(Part call) {
+    boolean besideSum =
+        call.function().equals("count")
+            && partials.containsKey(new Part("sum", call.arguments(), call.filter()));
+    return widened(besideSum ? "sum" : call.function(), call.arguments());
+  }
+
   Rel build() {
     List<Variable> computed = Lists.filter(keys.values(), key -> !side.contains(key));
     List<Rex> definitions = Lists.filter(keys.keySet(), Call.class::isInstance);
@@ -236,7 +253,7 @@ final class SplitAggregate {
     List<Measure> measures = new ArrayList<>();
     partials.forEach(
         (call, result) ->
-            measures.add(below.measure(result, call.function(), call.arguments(), call.filter())));
+            measures.add(below.measure(result, call.function(), arguments(call), call.filter())));
     Rel rows =
         cut.rejoin().apply(new Aggregate(below.build(), List.copyOf(keys.values()), measures));
     rows = new Project(rows, List.copyOf(joined.keySet()), List.copyOf(joined.values()));

@@ -28,6 +28,7 @@ final class ParquetTable implements Table, Origin.Provider {
   private final ParquetReader reader;
   private final MemoryPool pool;
   private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
+  private final Map<Integer, Double> magnitudes = new ConcurrentHashMap<>();
 
   ParquetTable(
       String description,
@@ -65,6 +66,11 @@ final class ParquetTable implements Table, Origin.Provider {
   public ColumnStatistics statistics(int column) {
     return statistics.computeIfAbsent(
         column, _ -> reader.statistics(columns, column, files, rowCount(), pool));
+  }
+
+  @Override
+  public double magnitude(int column) {
+    return magnitudes.computeIfAbsent(column, _ -> reader.magnitude(columns, column, files, pool));
   }
 
   @Override

@@ -43,6 +43,17 @@ public record Bounds(
         && (domain.overlaps(min, max) || (mayHaveNaN && domain.overlaps(Double.NaN, Double.NaN)));
   }
 
+  /** The greatest absolute value of a number other than NaN, or infinity if it is unknown. */
+  public double magnitude() {
+    return mayHaveValues ? Math.max(absolute(min), absolute(max)) : 0;
+  }
+
+  private static double absolute(@Nullable Object bound) {
+    return bound instanceof Number number && !Double.isNaN(number.doubleValue())
+        ? Math.abs(number.doubleValue())
+        : Double.POSITIVE_INFINITY;
+  }
+
   /** The bounds of the same values once they are converted to another type. */
   public Bounds as(Type from, Type to) {
     return from.equals(to)
