@@ -11,6 +11,7 @@ import dev.tarn.storage.remote.WebStore;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -107,6 +108,13 @@ public final class Locations {
   public Map<String, String> plainOptions(String url) {
     ObjectStore store = longestMatch(url);
     return store == null ? Map.of() : store.plainOptions();
+  }
+
+  /** Whether two URLs go to the same endpoint, with the same credentials. */
+  boolean servesAlike(String url, String other) {
+    ObjectStore store = longestMatch(url);
+    return Objects.equals(store, longestMatch(other))
+        && (store != null || parent == null || parent.servesAlike(url, other));
   }
 
   /** The store of the longest matching location, or else one with the SDK's usual credentials. */

@@ -3,6 +3,8 @@ package dev.tarn.parquet.files;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.parquet.write.WriteOptions;
+import dev.tarn.storage.EnclosingTable;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
 import java.util.List;
 import java.util.Locale;
@@ -41,12 +43,20 @@ record CopyOptions(WriteOptions files, boolean overwrite, boolean keepsKeys) {
   }
 
   /** Refuses a location that holds something, unless that may be replaced. */
-  void checkReplaceable(String location) {
+  void checkReplaceable(Storage storage, String location) {
     if (!overwrite) {
       throw new TarnException(
           SqlState.DUPLICATE_FILE,
           "Cannot write '%s': it exists already. COPY replaces it if given OVERWRITE"
               .formatted(Urls.shown(location)));
+    }
+    EnclosingTable table = EnclosingTable.of(storage, location);
+    if (table != null) {
+      throw refuse(
+          location,
+          "it belongs to "
+              + table
+              + ", whose files OVERWRITE would destroy. Write outside the table's folder, or use INSERT OVERWRITE");
     }
   }
 

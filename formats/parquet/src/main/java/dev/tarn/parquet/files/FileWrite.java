@@ -26,7 +26,7 @@ final class FileWrite implements TableWrite {
           location, "it is a folder, and without partitions the target is one file");
     }
     if (existing != null) {
-      options.checkReplaceable(location);
+      options.checkReplaceable(storage, location);
     }
     NewFile.Mode mode = options.overwrite() ? NewFile.Mode.REPLACE : NewFile.Mode.IF_ABSENT;
     List<StoredField> fields =

@@ -99,7 +99,7 @@ final class FolderWrite implements TableWrite {
             "Cannot write '%s': %s".formatted(Urls.shown(location), MarkedFolder.explain(entry)));
       }
     }
-    options.checkReplaceable(location);
+    options.checkReplaceable(storage, location);
     if (Urls.isRemote(location)) {
       throw new TarnException(
           SqlState.NOT_SUPPORTED,

@@ -1,0 +1,80 @@
+package dev.tarn.storage;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table whose folder is a location or holds it, so that replacing what is there would damage the
+ * table.
+ */
+public record EnclosingTable(TableFormat format, String folder) {
+  /**
+   * The nearest one around a location that exists, or null. Only folders that the engine may read,
+   * with the credentials that it has for the location, are looked at.
+   */
+  public static @Nullable EnclosingTable of(Storage storage, String location) {
+    for (String folder :
+        Urls.isRemote(location) ? remoteFolders(storage, location) : localFolders(location)) {
+      TableFormat format = formatAt(storage, folder);
+      if (format != TableFormat.PARQUET) {
+        return new EnclosingTable(format, folder);
+      }
+    }
+    return null;
+  }
+
+  private static TableFormat formatAt(Storage storage, String folder) {
+    try {
+      return TableFormat.detect(storage, folder);
+    } catch (TarnException e) {
+      if (e.state() != SqlState.ACCESS_DENIED) {
+        throw e;
+      }
+      return TableFormat.PARQUET;
+    }
+  }
+
+  /** A link may lead into a table, or out of one. */
+  private static List<String> localFolders(String location) {
+    Path named = LocalStore.path(location).toAbsolutePath();
+    try {
+      return Stream.of(named.toRealPath(), named.normalize())
+          .flatMap(path -> Stream.iterate(path, Objects::nonNull, Path::getParent))
+          .distinct()
+          .filter(Files::isDirectory)
+          .map(Path::toString)
+          .toList();
+    } catch (IOException e) {
+      throw LocalStore.failure("write", location, e);
+    }
+  }
+
+  private static List<String> remoteFolders(Storage storage, String location) {
+    List<String> folders = new ArrayList<>();
+    for (String below = location; !Urls.key(below).isEmpty(); ) {
+      below = below.substring(0, below.lastIndexOf('/'));
+      if (storage.locations().servesAlike(location, below)) {
+        folders.add(below);
+      }
+    }
+    return folders;
+  }
+
+  @Override
+  public String toString() {
+    return "the %s%s table at '%s'"
+        .formatted(
+            format.name().charAt(0),
+            format.name().substring(1).toLowerCase(Locale.ROOT),
+            Urls.shown(folder));
+  }
+}
