@@ -65,24 +65,12 @@ class AzureTest extends StoreContract {
     azurite.destroyForcibly();
   }
 
-  @Override
-  URI server() {
-    return server;
-  }
-
-  @Override
-  String bucket() {
-    return "abfss://bucket@dummy.dfs.core.windows.net";
-  }
-
-  @Override
-  Map<String, String> options(URI endpoint) {
-    return Map.of("endpoint", endpoint + "/dummy", "account_key", KEY);
-  }
-
-  @Override
-  String secretOption() {
-    return "account_key";
+  AzureTest() {
+    super(
+        server,
+        "abfss://bucket@dummy.dfs.core.windows.net",
+        "account_key",
+        endpoint -> Map.of("endpoint", endpoint + "/dummy", "account_key", KEY));
   }
 
   @Test
@@ -118,7 +106,7 @@ class AzureTest extends StoreContract {
     List.of("a", "b", "c").forEach(name -> write(name, name));
     ObjectClient client =
         new AzureProvider()
-            .open(new LocationOptions(new StorageLocation("test", bucket(), options(server))));
+            .open(new LocationOptions(new StorageLocation("test", bucket, options(server))));
     ObjectClient.ObjectName prefix =
         new ObjectClient.ObjectName(folder, Urls.authority(folder), Urls.key(folder) + "/");
     ObjectClient.Page first = client.list(prefix, true, 2, null);

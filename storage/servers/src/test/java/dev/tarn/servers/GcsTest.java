@@ -2,49 +2,30 @@ package dev.tarn.servers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.api.StorageLocation;
 import dev.tarn.storage.Entry;
 import java.io.IOException;
-import java.net.URI;
 import java.security.KeyPairGenerator;
 import java.util.Base64;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Google's client, against a server that follows the documented API. */
 class GcsTest extends StoreContract {
-  private static GcsServer server;
+  @AutoClose private static GcsServer server;
 
   @BeforeAll
   static void start() throws IOException {
     server = new GcsServer();
   }
 
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
-  @Override
-  URI server() {
-    return server.endpoint();
-  }
-
-  @Override
-  String bucket() {
-    return "gs://bucket";
-  }
-
-  @Override
-  Map<String, String> options(URI endpoint) {
-    return Map.of("endpoint", endpoint.toString(), "token", GcsServer.TOKEN);
-  }
-
-  @Override
-  String secretOption() {
-    return "token";
+  GcsTest() {
+    super(
+        server.endpoint(),
+        "gs://bucket",
+        "token",
+        endpoint -> Map.of("endpoint", endpoint.toString(), "token", GcsServer.TOKEN));
   }
 
   @Test
@@ -61,14 +42,7 @@ class GcsTest extends StoreContract {
                 proxy.endpoint(),
                 Base64.getEncoder()
                     .encodeToString(keys.generateKeyPair().getPrivate().getEncoded()));
-    storage
-        .locations()
-        .add(
-            new StorageLocation(
-                "test",
-                bucket(),
-                Map.of("endpoint", proxy.endpoint().toString(), "service_account_key", key)),
-            true);
+    locate(Map.of("endpoint", proxy.endpoint().toString(), "service_account_key", key));
     assertThat(read(file)).isEqualTo("text");
   }
 }

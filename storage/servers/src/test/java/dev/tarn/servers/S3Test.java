@@ -11,7 +11,6 @@ import dev.tarn.storage.NewFile;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -19,14 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class S3Test extends StoreContract {
   @TempDir static Path root;
-  private static S3Server server;
+  @AutoClose private static S3Server server;
 
   @BeforeAll
   static void start() throws IOException {
@@ -34,29 +33,8 @@ class S3Test extends StoreContract {
     server = new S3Server(root);
   }
 
-  @AfterAll
-  static void stop() {
-    server.close();
-  }
-
-  @Override
-  URI server() {
-    return server.endpoint();
-  }
-
-  @Override
-  String bucket() {
-    return "s3://bucket";
-  }
-
-  @Override
-  Map<String, String> options(URI endpoint) {
-    return S3Server.options(endpoint);
-  }
-
-  @Override
-  String secretOption() {
-    return "secret_access_key";
+  S3Test() {
+    super(server.endpoint(), "s3://bucket", "secret_access_key", S3Server::options);
   }
 
   @Test
@@ -100,7 +78,7 @@ class S3Test extends StoreContract {
         .add(
             new StorageLocation(
                 "test",
-                bucket(),
+                bucket,
                 Map.of("endpoint", proxy.endpoint().toString()),
                 () ->
                     Map.of(
@@ -128,12 +106,7 @@ class S3Test extends StoreContract {
             proxy.endpoint().toString());
     properties.forEach(System::setProperty);
     try {
-      storage
-          .locations()
-          .add(
-              new StorageLocation(
-                  "test", bucket(), Map.of("endpoint", proxy.endpoint().toString())),
-              true);
+      locate(Map.of("endpoint", proxy.endpoint().toString()));
       assertThat(read(file)).isEqualTo("text");
       storage.locations().remove("test");
       assertThat(read(file)).isEqualTo("text");

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,27 +39,44 @@ abstract class StoreContract {
   private final MemoryPool pool = new MemoryPool(64 << 20, true);
   final Storage storage = new Storage(pool);
 
-  abstract URI server();
+  final String bucket;
+  private final URI server;
+  private final String secretOption;
+  private final Function<URI, Map<String, String>> options;
 
-  /** The URL of a bucket that exists. */
-  abstract String bucket();
+  /**
+   * @param bucket the URL of a bucket that exists
+   * @param secretOption the option that proves who the client is
+   * @param options gives the options of a location at an endpoint
+   */
+  StoreContract(
+      URI server, String bucket, String secretOption, Function<URI, Map<String, String>> options) {
+    this.server = server;
+    this.bucket = bucket;
+    this.secretOption = secretOption;
+    this.options = options;
+  }
 
-  abstract Map<String, String> options(URI endpoint);
-
-  /** The option that proves who the client is. */
-  abstract String secretOption();
+  Map<String, String> options(URI endpoint) {
+    return options.apply(endpoint);
+  }
 
   @BeforeEach
   void connect() {
-    proxy = new FaultProxy(server());
-    folder = bucket() + "/" + UUID.randomUUID();
+    proxy = new FaultProxy(server);
+    folder = bucket + "/" + UUID.randomUUID();
     relocate(Map.of());
   }
 
   void relocate(Map<String, String> changes) {
-    Map<String, String> options = new HashMap<>(options(proxy.endpoint()));
-    options.putAll(changes);
-    storage.locations().add(new StorageLocation("test", bucket(), options), true);
+    Map<String, String> changed = new HashMap<>(options(proxy.endpoint()));
+    changed.putAll(changes);
+    locate(changed);
+  }
+
+  /** Reaches the bucket with only these options. */
+  void locate(Map<String, String> only) {
+    storage.locations().add(new StorageLocation("test", bucket, only), true);
   }
 
   @AfterEach
@@ -185,7 +203,7 @@ abstract class StoreContract {
         SqlState.INVALID_PARAMETER_VALUE,
         "cannot have . or ..");
 
-    relocate(Map.of(secretOption(), "d3Jvbmc="));
+    relocate(Map.of(secretOption, "d3Jvbmc="));
     assertThat(
             fails(() -> storage.file(file.location()), SqlState.ACCESS_DENIED, "access is denied"))
         .doesNotContain("d3Jvbmc");
@@ -221,7 +239,7 @@ abstract class StoreContract {
     }
     proxy.breakSome(0.1, 3);
     try (TestEngine tarn = new TestEngine()) {
-      tarn.engine().addLocation(new StorageLocation("test", bucket(), options(proxy.endpoint())));
+      tarn.engine().addLocation(new StorageLocation("test", bucket, options(proxy.endpoint())));
       for (String query :
           List.of(
               "SELECT part, sum(i), max(s), sum(l[2]) FROM '%s/t' GROUP BY 1 ORDER BY 1",
