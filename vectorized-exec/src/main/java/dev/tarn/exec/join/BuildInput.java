@@ -45,8 +45,8 @@ final class BuildInput {
   private final BitSet nullable = new BitSet();
   private int rowCount;
 
-  BuildInput(JoinShape shape, OperatorContext context) {
-    this.fields = shape.fields;
+  BuildInput(List<JoinShape.StoredField> fields, OperatorContext context) {
+    this.fields = fields;
     this.context = context;
   }
 
@@ -77,6 +77,10 @@ final class BuildInput {
       strings.addAll(List.of(store.strings()));
       stores.add(store);
     }
+  }
+
+  List<JoinShape.StoredField> fields() {
+    return fields;
   }
 
   int rowCount() {

@@ -32,9 +32,9 @@ final class BuildRows {
   private final MemorySegment[] strings;
 
   /** Makes room for the {@code wanted} fields of all rows of the input. */
-  BuildRows(JoinShape shape, BitSet wanted, BuildInput input, Allocator memory) {
+  BuildRows(BitSet wanted, BuildInput input, Allocator memory) {
     types =
-        shape.fields.stream().map(field -> SlotForm.slotType(field.type())).toArray(Type[]::new);
+        input.fields().stream().map(field -> SlotForm.slotType(field.type())).toArray(Type[]::new);
     stored = wanted.stream().toArray();
     slotOffsets = new int[types.length];
     validityOffsets = new int[types.length];
@@ -72,6 +72,25 @@ final class BuildRows {
         writeValidity(column.validity(), positions, count, validityOffsets[field]);
       }
     }
+  }
+
+  /** Writes all rows of the input, each at its own number. */
+  void writeInOrder(BuildInput input, int batchSize) {
+    input.visit(
+        () -> {
+          int[] positions = new int[batchSize];
+          return (batch, place) -> {
+            for (int row = 0; row < batch.size(); row++) {
+              positions[row] = place.firstRow() + row;
+            }
+            write(batch, positions, place.firstBuffer());
+          };
+        });
+  }
+
+  /** A field of one word, in a row where it is not NULL. */
+  long word(int field, int position) {
+    return rows.get(Slots.LONG, position * stride + slotOffsets[field]);
   }
 
   /** One field of some rows, as a flat column in {@code buffer}. */

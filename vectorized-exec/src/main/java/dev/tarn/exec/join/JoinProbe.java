@@ -70,7 +70,7 @@ final class JoinProbe implements BatchConsumer {
     Arrays.setAll(keyColumns, i -> keyForms[i].key(batch.column(shape.keys.get(i).probe())));
     Batch keys = new Batch(batch.size(), keyColumns);
     Arrays.fill(probeRows.states, 0, batch.size(), RowStates.UNMATCHED);
-    matches.start(keys);
+    matches.start(table.toLookUp(keys, batch));
     while (nextPairs(matches, batch)) {
       if (shape.tracksBuild()) {
         markBuildRows();
@@ -127,7 +127,7 @@ final class JoinProbe implements BatchConsumer {
     MemorySegment states = table.states();
     if (shape.kind == JoinKind.SINGLE) {
       markOnce(states);
-    } else if (!shape.kind.hasPairs() && residual == null && !shape.isRange()) {
+    } else if (!shape.kind.hasPairs() && table.sharesWalks()) {
       markUnlessAnotherRowDoes(states);
     } else {
       for (int i = 0; i < pairs.count; i++) {

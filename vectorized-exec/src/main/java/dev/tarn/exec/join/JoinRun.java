@@ -41,7 +41,7 @@ final class JoinRun {
       JoinParts builds = JoinParts.ofBuildSide(name, shape, level, context, files);
       try (Allocator memory = context.memory().pageable()) {
         OperatorContext inMemory = context.with(memory);
-        BuildInput input = new BuildInput(shape, inMemory);
+        BuildInput input = new BuildInput(shape.fields, inMemory);
         OverflowingBuild sink =
             new OverflowingBuild(input, level > 0, maySplit ? builds : null, inMemory);
         context.drain(build.rows, build.hints, sink);

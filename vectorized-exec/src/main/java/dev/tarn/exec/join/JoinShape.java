@@ -1,6 +1,7 @@
 package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -112,6 +113,12 @@ final class JoinShape {
     return kind != JoinKind.SEMI
         && !kind.hasPairs()
         && keys.stream().anyMatch(key -> key.comparison == Comparison.IN);
+  }
+
+  /** The keys in a batch of the stored fields. */
+  Batch keysOf(Batch stored) {
+    return new Batch(
+        stored.size(), keys.stream().map(key -> stored.column(key.field)).toArray(Column[]::new));
   }
 
   /** Whether a row of a batch of all keys has a NULL in an IN key. */

@@ -7,10 +7,12 @@ import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ final class JoinTable {
   private final List<RuntimeFilter> filters = new ArrayList<>();
   private final BuildRows rows;
   private final JoinIndex index;
+  private final boolean hashed;
   private final @Nullable NullAwareIndexes nullAware;
 
   /** A byte of {@link RowStates} for each row, if the join tracks them. */
@@ -47,9 +50,14 @@ final class JoinTable {
     if (bitmap == null || shape.isNullAware()) {
       shape.keys.forEach(key -> stored.set(key.field()));
     }
-    rows = new BuildRows(shape, stored, input, context.memory());
-    index =
+    rows = new BuildRows(stored, input, context.memory());
+    JoinIndex byKeys =
         soleKey != null && bitmap != null ? storeDensely(bitmap, soleKey.count()) : storeInOrder();
+    hashed = byKeys instanceof HashIndex;
+    index =
+        shape.isRange() || shape.keys.isEmpty()
+            ? byKeys
+            : OrderedChains.over(byKeys, shape, input, context);
     nullAware = shape.isNullAware() ? indexForNulls() : null;
     states =
         shape.tracksBuild()
@@ -78,9 +86,26 @@ final class JoinTable {
     return nullAware;
   }
 
+  /** What {@link Matches#start} takes for a probe batch. */
+  Batch toLookUp(Batch keys, Batch probe) {
+    return index instanceof OrderedChains
+        ? new Batch(
+            keys.size(),
+            Stream.concat(Arrays.stream(keys.columns()), Arrays.stream(probe.columns()))
+                .toArray(Column[]::new))
+        : keys;
+  }
+
+  /** Whether probe rows that match one build row also have the same matches after it. */
+  boolean sharesWalks() {
+    return index instanceof OrderedChains ordered
+        ? ordered.decidesAlone()
+        : shape.residual == null && !shape.isRange();
+  }
+
   /** A cursor over the pairs whose keys all match, for one thread. */
   Matches newMatches() {
-    List<JoinShape.Key> unsure = index instanceof HashIndex ? shape.keys : List.of();
+    List<JoinShape.Key> unsure = hashed ? shape.keys : List.of();
     return new Matches(index, new KeyCheck(unsure, false, rows, context), context);
   }
 
@@ -127,16 +152,7 @@ final class JoinTable {
   }
 
   private JoinIndex storeInOrder() {
-    input.visit(
-        () -> {
-          int[] positions = new int[context.batchSize()];
-          return (batch, place) -> {
-            for (int row = 0; row < batch.size(); row++) {
-              positions[row] = place.firstRow() + row;
-            }
-            rows.write(batch, positions, place.firstBuffer());
-          };
-        });
+    rows.writeInOrder(input, context.batchSize());
     if (shape.isRange()) {
       return new SortedIndex(shape, rows, rowCount(), context.memory());
     }
@@ -152,26 +168,21 @@ final class JoinTable {
 
   /** Hashes, on the chosen keys, the rows that could match by them. */
   private HashIndex hash(Predicate<JoinShape.Key> chosen, boolean onlyWithNullInKey) {
-    int[] hashed =
+    int[] hashedKeys =
         IntStream.range(0, shape.keys.size()).filter(i -> chosen.test(shape.keys.get(i))).toArray();
-    HashIndex table = new HashIndex(hashed, rowCount(), context.memory());
+    HashIndex table = new HashIndex(hashedKeys, rowCount(), context.memory());
     input.visit(
         () -> {
           HashIndex.Writer writer = table.newWriter(context.batchSize());
           int[] selected = new int[context.batchSize()];
           return (batch, place) -> {
-            Batch keys =
-                new Batch(
-                    batch.size(),
-                    shape.keys.stream()
-                        .map(key -> batch.column(key.field()))
-                        .toArray(Column[]::new));
+            Batch keys = shape.keysOf(batch);
             int count = 0;
             for (int row = 0; row < keys.size(); row++) {
               selected[count] = row;
               count += !onlyWithNullInKey || shape.hasNullInKey(keys, row) ? 1 : 0;
             }
-            for (int key : hashed) {
+            for (int key : hashedKeys) {
               if (shape.keys.get(key).comparison() != Comparison.NOT_DISTINCT) {
                 count = Pairs.keepValid(keys.column(key).validity(), selected, count);
               }

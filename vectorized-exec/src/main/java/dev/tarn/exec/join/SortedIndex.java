@@ -74,7 +74,7 @@ final class SortedIndex implements JoinIndex {
   }
 
   /** Whether the build value must lie above the probe value. */
-  private static boolean wantsHigher(JoinShape.Key key) {
+  static boolean wantsHigher(JoinShape.Key key) {
     return key.comparison() == Comparison.LESS || key.comparison() == Comparison.LESS_OR_EQUAL;
   }
 
@@ -82,7 +82,7 @@ final class SortedIndex implements JoinIndex {
    * The least order of the build value against the probe value that starts or ends the passing
    * rows.
    */
-  private static int boundary(JoinShape.Key key) {
+  static int boundary(JoinShape.Key key) {
     return key.comparison() == Comparison.LESS || key.comparison() == Comparison.GREATER_OR_EQUAL
         ? 1
         : 0;
