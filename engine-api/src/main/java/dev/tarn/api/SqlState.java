@@ -64,6 +64,14 @@ public enum SqlState {
     this.code = code;
   }
 
+  /** Whether the cause is the engine's state and not the statement or its data. */
+  public boolean isCircumstantial() {
+    return code.startsWith("08")
+        || code.startsWith("53")
+        || code.startsWith("57")
+        || code.startsWith("58");
+  }
+
   /** The five characters that JDBC reports. */
   public String code() {
     return code;

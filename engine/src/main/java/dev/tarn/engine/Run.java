@@ -5,6 +5,8 @@ import dev.tarn.api.Progress;
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.engine.catalog.StatementCatalog;
 import dev.tarn.engine.settings.RemoteSettings;
 import dev.tarn.engine.settings.Setting;
@@ -15,6 +17,7 @@ import dev.tarn.exec.runtime.Operator;
 import dev.tarn.planner.Planner;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.planner.logical.PlanHeap;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -46,6 +49,7 @@ final class Run implements AutoCloseable {
   final StatementCatalog catalog;
   volatile Housekeeper.@Nullable Watch watch;
 
+  private final Allocator planMemory;
   private final long startedAt = System.nanoTime();
   private volatile @Nullable TarnException stopped;
   private volatile @Nullable CompletableFuture<?> planning;
@@ -68,6 +72,7 @@ final class Run implements AutoCloseable {
             settings.get(Setting.NATIVE_ZSTD),
             session.engine.userFunctions.snapshot());
     TarnEngine engine = session.engine;
+    planMemory = engine.pool.newAllocator("Planning the statement");
     catalog =
         new StatementCatalog(
             engine.relations,
@@ -87,10 +92,7 @@ final class Run implements AutoCloseable {
     alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
   }
 
-  /**
-   * Does work on a deep stack. If the run is cancelled, the work is interrupted, which ends a wait
-   * for a store, and otherwise left to end by itself.
-   */
+  /** Does work on a deep stack. If the run is cancelled, the work is interrupted. */
   <T> T plan(Callable<T> work) {
     CompletableFuture<T> outcome = new CompletableFuture<>();
     planning = outcome;
@@ -112,9 +114,9 @@ final class Run implements AutoCloseable {
     }
   }
 
-  private static <T> void complete(CompletableFuture<T> outcome, Callable<T> work) {
+  private <T> void complete(CompletableFuture<T> outcome, Callable<T> work) {
     try {
-      outcome.complete(work.call());
+      outcome.complete(PlanHeap.charging(HeapCharge.ofPlan(planMemory), work));
     } catch (Throwable failure) {
       outcome.completeExceptionally(failure);
     }
@@ -219,6 +221,7 @@ final class Run implements AutoCloseable {
       closeExecution();
 
       catalog.close();
+      planMemory.close();
       if (alarm != null) {
         alarm.cancel(false);
       }

@@ -79,7 +79,9 @@ public final class ColumnBuffer {
 
   private int[] slotsOf(Column column) {
     if (slots.length < column.size()) {
-      slots = new int[Math.max(column.size(), Math.min(2 * slots.length, Batch.MAX_ROWS))];
+      int capacity = Math.max(column.size(), Math.min(2 * slots.length, Batch.MAX_ROWS));
+      memory.chargePlan((long) Integer.BYTES * (capacity - slots.length));
+      slots = new int[capacity];
     }
     if (column.isConstant()) {
       Arrays.fill(slots, 0, column.size(), 0);

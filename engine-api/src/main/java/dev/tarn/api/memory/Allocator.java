@@ -30,6 +30,7 @@ public final class Allocator implements AutoCloseable {
   private final Allocator root;
   private final @Nullable Tenant tenant;
   private long heapBytes;
+  private long planBytes;
   private @Nullable Pager pager;
   private volatile boolean closed;
 
@@ -205,7 +206,7 @@ public final class Allocator implements AutoCloseable {
    * waits and fails as {@link #allocate} does.
    */
   public void chargeHeap(long bytes) {
-    pool.takeHeap(bytes, this);
+    pool.takeHeap(bytes, bytes, this);
     count(bytes);
     heapInAll.addAndGet(bytes);
     synchronized (this) {
@@ -224,21 +225,60 @@ public final class Allocator implements AutoCloseable {
       heapBytes -= refund;
       heapInAll.addAndGet(-refund);
       count(-refund);
-      pool.giveHeap(refund);
+      pool.giveHeap(refund, refund);
     }
   }
 
-  /** Throws if this is the memory of a query that was cancelled or has failed. */
+  /**
+   * Like {@link #chargeHeap}, for a plan and its workers' scratch arrays. They do not grow with the
+   * data, so they are outside the limit. They are refunded on {@link #close}.
+   */
+  public void chargePlan(long bytes) {
+    pool.takeHeap(bytes, 0, this);
+    heapInAll.addAndGet(bytes);
+    synchronized (this) {
+      planBytes += bytes;
+      if (closed) {
+        refundPlan();
+        throw closedError();
+      }
+    }
+  }
+
+  private void refundPlan() {
+    if (planBytes > 0) {
+      heapInAll.addAndGet(-planBytes);
+      pool.giveHeap(planBytes, 0);
+      planBytes = 0;
+    }
+  }
+
+  /**
+   * Does work for the query whose account this is, which then waits if any of its requests does.
+   */
+  public void runAsWorker(Runnable work) {
+    Callers.run(root, work);
+  }
+
+  /** Throws if the query that this memory is wanted for was cancelled or has failed. */
   public void checkCancelled() {
-    if (tenant != null) {
-      tenant.checkCancelled();
+    Tenant query = waiter().tenant;
+    if (query != null) {
+      query.checkCancelled();
     }
   }
 
   void lendCore() {
-    if (tenant != null) {
-      tenant.lendCore();
+    Tenant query = waiter().tenant;
+    if (query != null) {
+      query.lendCore();
     }
+  }
+
+  /** The root account of the query that waits for a request, or else this account's own root. */
+  Allocator waiter() {
+    Allocator query = tenant == null ? Callers.query() : null;
+    return query != null && query.pool == pool && !query.closed ? query : root;
   }
 
   /** Frees a segment that this allocator returned. {@link MemorySegment#NULL} is ignored. */
@@ -268,10 +308,6 @@ public final class Allocator implements AutoCloseable {
 
   String owner() {
     return owner;
-  }
-
-  Allocator root() {
-    return root;
   }
 
   void countSpilled(long bytes) {
@@ -308,6 +344,7 @@ public final class Allocator implements AutoCloseable {
     blocks.values().forEach(this::release);
     blocks.clear();
     refundHeap(heapBytes);
+    refundPlan();
     files.forEach(SpillFile::close);
     files.clear();
     settle();

@@ -253,42 +253,43 @@ public final class MemoryPool implements AutoCloseable {
     surplus.forEach(Slab::close);
   }
 
-  void takeHeap(long bytes, Allocator account) {
-    if (faults.refusesAllocation()) {
+  /** Takes bytes of the heap, of which some are {@code counted} against the limit too. */
+  void takeHeap(long bytes, long counted, Allocator account) {
+    if (counted > 0 && faults.refusesAllocation()) {
       throw refusal(bytes, account);
     }
     if (bytes > heap.bytes - account.heapInAll.get()) {
       throw heapRefusal(bytes, account);
     }
-    if (!tryTakeHeap(bytes)) {
+    if (!tryTakeHeap(bytes, counted)) {
       try (Wait wait = new Wait(bytes, account)) {
         do {
           synchronized (this) {
             wait.isForHeap = !heap.hasRoom(bytes);
-            wait.unless(!wait.isForHeap && canFit(bytes));
+            wait.unless(!wait.isForHeap && canFit(counted));
           }
-        } while (!tryTakeHeap(bytes));
+        } while (!tryTakeHeap(bytes, counted));
         wait.event.granted = true;
       }
     }
   }
 
-  private boolean tryTakeHeap(long bytes) {
+  private boolean tryTakeHeap(long bytes, long counted) {
     List<Slab> surplus;
     synchronized (this) {
       checkOpen();
-      if (!canFit(bytes) || !heap.tryTake(bytes)) {
+      if (!canFit(counted) || !heap.tryTake(bytes)) {
         return false;
       }
-      surplus = makeRoom(bytes);
-      onHeap += bytes;
+      surplus = makeRoom(counted);
+      onHeap += counted;
     }
     discard(surplus);
     return true;
   }
 
-  synchronized void giveHeap(long bytes) {
-    onHeap -= bytes;
+  synchronized void giveHeap(long bytes, long counted) {
+    onHeap -= counted;
     heap.give(bytes);
   }
 
@@ -299,7 +300,7 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   private boolean canFit(long bytes) {
-    return bytes <= limit - (inSlabs - slabs.unusedBytes() + onHeap);
+    return bytes == 0 || bytes <= limit - (inSlabs - slabs.unusedBytes() + onHeap);
   }
 
   /** Gives up what is only kept, until {@code bytes} more fit. The caller closes the slabs. */
@@ -392,16 +393,18 @@ public final class MemoryPool implements AutoCloseable {
     private final long since = System.nanoTime();
     private final long bytes;
     private final Allocator account;
+    private final Allocator waiter;
 
     Wait(long bytes, Allocator account) {
       this.bytes = bytes;
+      waiter = account.waiter();
       this.account = account;
       event.operator = account.owner();
       event.bytes = bytes;
       event.begin();
       account.lendCore();
       synchronized (MemoryPool.this) {
-        tenants.startWaiting(account.root());
+        tenants.startWaiting(waiter);
       }
     }
 
@@ -411,21 +414,26 @@ public final class MemoryPool implements AutoCloseable {
       if (hasRoom || closed) {
         return;
       }
-      boolean otherEngines =
-          isForHeap && heap.used() > onHeap && System.nanoTime() - since < Tenants.PATIENCE;
-      switch (slabsAbandoned > 0 || otherEngines
-          ? Tenants.Verdict.WAIT
-          : tenants.judge(account.root(), bytes, limit)) {
+      Tenants.Verdict verdict =
+          slabsAbandoned > 0
+              ? Tenants.Verdict.WAIT
+              : tenants.judge(waiter, isForHeap ? 0 : bytes, limit);
+      // The heap is also held by plans and by other engines, of which the tenants know nothing.
+      boolean hopeful =
+          isForHeap
+              && bytes <= heap.bytes - account.heapInAll.get()
+              && System.nanoTime() - since < Tenants.PATIENCE;
+      switch (verdict == Tenants.Verdict.FAIL && hopeful ? Tenants.Verdict.WAIT : verdict) {
         case WAIT -> sleep();
         case FAIL -> throw isForHeap ? heapRefusal(bytes, account) : refusal(bytes, account);
-        case RESTART -> tenants.evict(account.root());
+        case RESTART -> tenants.evict(waiter);
       }
     }
 
     @Override
     public void close() {
       synchronized (MemoryPool.this) {
-        tenants.stopWaiting(account.root());
+        tenants.stopWaiting(waiter);
       }
       event.commit();
     }

@@ -5,7 +5,9 @@ public interface Tenant {
   /** The {@link System#nanoTime()} of its first start. */
   long startedAt();
 
-  /** Whether it will free nothing until its reader goes on. */
+  /**
+   * Whether it will free nothing until its reader, or something else that it waits for, goes on.
+   */
   boolean isIdle();
 
   /** Whether it could give up its memory and start again, unnoticed by its reader. */

@@ -98,6 +98,17 @@ class SharingTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
+  void aQueryDoesNotWaitForItselfWhenItsTableIsFull(int threads) {
+    try (TestEngine tarn =
+        new TestEngine(Map.of("memory_limit", "32MB", "threads", "" + threads))) {
+      tarn.rows("CREATE TABLE a AS FROM range(1000000); CREATE TABLE b (x bigint)");
+      new Running(tarn, "INSERT INTO b FROM range(9000000)").assertFails(SqlState.OUT_OF_MEMORY);
+      assertThat(tarn.rows("SELECT count(*) FROM b")).containsExactly("0");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
   void aQueryUsesNoMoreWorkersThanItsSetting(int threads) {
     try (TestEngine tarn = new TestEngine()) {
       Set<Thread> workers = ConcurrentHashMap.newKeySet();

@@ -1,12 +1,14 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.PlanHeap;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.parser.Positions;
 import java.time.ZoneId;
@@ -29,6 +31,8 @@ final class Binding {
   static final int MAX_SIZE = 2_000_000;
 
   static final int MAX_COLUMNS = 50_000;
+
+  private static final long BYTES_PER_PART = 300;
 
   private record OpenCall(String function, List<Object> arguments, Map<String, Object> options) {}
 
@@ -147,6 +151,8 @@ final class Binding {
           "The statement expands to more than " + MAX_SIZE + " expressions",
           node);
     }
+    TarnException.throwIfInterrupted();
+    PlanHeap.add(BYTES_PER_PART * parts);
   }
 
   static void checkColumnCount(long count, SqlNode node) {

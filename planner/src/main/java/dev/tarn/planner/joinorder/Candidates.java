@@ -1,5 +1,6 @@
 package dev.tarn.planner.joinorder;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.planner.joinorder.JoinGraph.Relation;
 import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.Join;
@@ -67,6 +68,7 @@ final class Candidates {
 
   /** The cheapest of {@code best} and the allowed joins of two candidates. */
   @Nullable Candidate join(Candidate first, Candidate second, @Nullable Candidate best) {
+    TarnException.throwIfInterrupted();
     Join attachment = graph.attachment(second.set());
     if (graph.attachment(first.set()) != null) {
       return attachment == null ? join(second, first, best) : best;

@@ -1,22 +1,51 @@
 package dev.tarn.planner.logical;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.runtime.ExecutionSettings;
 
 /** Evaluates constant expressions with the executor's kernels. */
-public record ConstantFolder(ExecutionSettings settings, Allocator memory) {
+public final class ConstantFolder {
+  private static final long LARGEST_VALUE = 20 << 20;
+  private static final long HEAP_SHARE = 32;
+
+  private final ExecutionSettings settings;
+  private final Allocator memory;
+
+  private long bytesLeft = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
+
+  public ConstantFolder(ExecutionSettings settings, Allocator memory) {
+    this.settings = settings;
+    this.memory = memory;
+  }
+
   /**
    * The expression as a literal. It stays as it is if it reads a column or is not deterministic,
    * and also if it fails: that error belongs to the first row that reaches it.
    */
   public Rex fold(Rex expression) {
+    TarnException.throwIfInterrupted();
     if (!(expression instanceof Call)
         || expression.contains(part -> part instanceof Variable || part instanceof Subquery)) {
       return expression;
     }
-    return Expressions.fold(Rexes.lower(expression, _ -> 0), settings, memory)
+    return Expressions.fold(Rexes.lower(expression, _ -> 0), settings, memory, this::admits)
         .<Rex>map(literal -> new Literal(expression.type(), literal.value()))
         .orElse(expression);
+  }
+
+  /** A value that is left out is computed for each batch, outside the heap. */
+  private boolean admits(long bytes) {
+    if (bytes <= HeapCharge.FREE_BYTES) {
+      return true;
+    }
+    if (bytes > Math.min(bytesLeft, LARGEST_VALUE)) {
+      return false;
+    }
+    PlanHeap.add(bytes);
+    bytesLeft -= bytes;
+    return true;
   }
 }

@@ -51,6 +51,12 @@ public abstract sealed class Rel extends AbstractRelNode
 
   private static final int MAX_COPIED_NODES = 10_000;
 
+  /** With what lowering makes of them. A chain of joins has quadratically many outputs. */
+  private static final long BYTES_PER_NODE = 1000;
+
+  private static final long BYTES_PER_OUTPUT = 150;
+
+  private final long treeBytes;
   private final RelNode[] inputs;
   private final List<Variable> outputs;
   private @Nullable Set<Variable> outputSet;
@@ -58,8 +64,15 @@ public abstract sealed class Rel extends AbstractRelNode
 
   Rel(List<Rel> inputs, List<Variable> outputs) {
     super(CLUSTER.get(), CLUSTER.get().traitSet());
+    TarnException.throwIfInterrupted();
     this.inputs = inputs.toArray(new RelNode[0]);
     this.outputs = outputs;
+    long bytes = BYTES_PER_NODE + (BYTES_PER_OUTPUT * outputs.size());
+    for (Rel input : inputs) {
+      bytes += input.treeBytes;
+    }
+    treeBytes = bytes;
+    PlanHeap.addBriefly(bytes);
   }
 
   /** The columns that this node returns, each once. */
@@ -75,6 +88,7 @@ public abstract sealed class Rel extends AbstractRelNode
   }
 
   public final List<Rel> inputs() {
+    TarnException.throwIfInterrupted(); // Every pass comes by here.
     List<Rel> unwrapped = new ArrayList<>(inputs.length);
     for (int i = 0; i < inputs.length; i++) {
       unwrapped.add(input(i));

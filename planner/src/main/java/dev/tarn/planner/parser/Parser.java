@@ -2,6 +2,7 @@ package dev.tarn.planner.parser;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.planner.logical.PlanHeap;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,11 @@ public final class Parser {
   /** How deep parentheses, subqueries and other brackets may nest. */
   public static final int MAX_NESTING = 250;
 
+  /** The stream has a line and a column for each character, and tokens copy their text. */
+  private static final long BYTES_PER_CHARACTER = 16;
+
+  private static final long BYTES_PER_TOKEN = 160;
+
   private Parser() {}
 
   /** The statements between a script's semicolons. There are none if it holds only comments. */
@@ -23,6 +29,7 @@ public final class Parser {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED, "The SQL text is longer than " + MAX_LENGTH + " characters");
     }
+    PlanHeap.add(BYTES_PER_CHARACTER * sql.length());
     Grammar grammar = grammarFor(sql.startsWith("\ufeff") ? sql.substring(1) : sql);
     Token start = grammar.token;
     try {
@@ -48,7 +55,16 @@ public final class Parser {
     SimpleCharStream characters =
         new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 2);
     characters.setTabSize(1);
-    Grammar grammar = new Grammar(new GrammarTokenManager(characters));
+    Grammar grammar =
+        new Grammar(
+            new GrammarTokenManager(characters) {
+              @Override
+              public Token getNextToken() {
+                TarnException.throwIfInterrupted();
+                PlanHeap.add(BYTES_PER_TOKEN);
+                return super.getNextToken();
+              }
+            });
     grammar.token_source.script = new ScriptText(sql);
     return grammar;
   }

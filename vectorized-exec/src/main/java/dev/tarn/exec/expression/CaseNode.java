@@ -12,11 +12,12 @@ final class CaseNode implements Node {
   private final List<Branch> branches = new ArrayList<>();
   private final Scope elseScope;
   private final Node otherwise;
-  private final RowSet left = new RowSet();
+  private final RowSet left;
   private final ColumnMerger merger;
 
   CaseNode(Expression.Case expression, Scope scope) {
     this.scope = scope;
+    left = new RowSet(scope);
     List<Expression> arguments = expression.arguments();
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
       Scope testScope = i == 0 ? scope : scope.child();

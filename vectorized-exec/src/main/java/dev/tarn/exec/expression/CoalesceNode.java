@@ -12,12 +12,13 @@ final class CoalesceNode implements Node {
   private final Scope scope;
   private final List<Scope> scopes = new ArrayList<>();
   private final List<Node> arguments = new ArrayList<>();
-  private final RowSet missing = new RowSet();
+  private final RowSet missing;
   private final ColumnBuffer flat;
   private final ColumnMerger merger;
 
   CoalesceNode(Expression.Coalesce expression, Scope scope) {
     this.scope = scope;
+    missing = new RowSet(scope);
     for (Expression argument : expression.arguments()) {
       scopes.add(scopes.isEmpty() ? scope : scope.child());
       arguments.add(scopes.getLast().node(argument));

@@ -51,7 +51,9 @@ final class ColumnMerger {
   /** Adds a part in any encoding, with the place of each of its rows in the result. */
   void add(Column part, int[] places) {
     if (rows.length < rowCount + part.size()) {
-      rows = Arrays.copyOf(rows, rowCount + part.size() + size);
+      int capacity = rowCount + part.size() + size;
+      memory.chargePlan((long) Integer.BYTES * (capacity - rows.length));
+      rows = Arrays.copyOf(rows, capacity);
     }
     System.arraycopy(places, 0, rows, rowCount, part.size());
     rowCount += part.size();

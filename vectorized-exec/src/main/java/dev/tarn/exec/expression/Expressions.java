@@ -2,7 +2,6 @@ package dev.tarn.exec.expression;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Domain;
@@ -23,13 +22,12 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 /** Builds, inspects and rewrites expressions. */
 public final class Expressions {
   /** A literal has an object on the heap for each element. */
-  private static final int MOST_FOLDED_ELEMENTS = 1 << 18;
-
   private Expressions() {}
 
   /** A call of the overload that fits the arguments, with the casts that it needs. */
@@ -143,17 +141,13 @@ public final class Expressions {
         call.name(), call.arguments().stream().map(Expression::type).toList());
   }
 
-  private static long elements(Column column) {
-    return column.base().children().stream()
-        .mapToLong(child -> child.size() + elements(child))
-        .sum();
-  }
-
   /**
    * The value of an expression, unless it reads a column, is not deterministic, fails or is huge.
+   *
+   * @param fits is asked whether the value may take so many bytes of the heap
    */
   public static Optional<Literal> fold(
-      Expression expression, ExecutionSettings settings, Allocator memory) {
+      Expression expression, ExecutionSettings settings, Allocator memory, LongPredicate fits) {
     if (expression instanceof Literal literal) {
       return Optional.of(literal);
     }
@@ -162,7 +156,7 @@ public final class Expressions {
     }
     try (Allocator scratch = memory.child()) {
       Batch result = new Projector(List.of(expression), settings, scratch).project(Batch.of(1));
-      if (elements(result.column(0)) > MOST_FOLDED_ELEMENTS) {
+      if (!fits.test(Values.heapBytes(result.column(0), 0))) {
         return Optional.empty();
       }
       return Optional.of(new Literal(expression.type(), Values.get(result.column(0), 0)));

@@ -86,7 +86,7 @@ final class FilterCompiler {
     RowFilter first = compile(conditions.getFirst(), wanted, scope);
     List<Step> rest =
         conditions.stream().skip(1).map(part -> Step.of(part, wanted, scope.child())).toList();
-    RowSet passing = new RowSet();
+    RowSet passing = new RowSet(scope);
     return selected -> {
       int count = first.select(selected);
       for (int i = 0; i < rest.size() && count > 0; i++) {
@@ -101,8 +101,8 @@ final class FilterCompiler {
     RowFilter first = compile(parts.getFirst(), wanted, scope);
     List<Step> rest =
         parts.stream().skip(1).map(part -> Step.of(part, wanted, scope.child())).toList();
-    RowSet undecided = new RowSet();
-    RowSet passing = new RowSet();
+    RowSet undecided = new RowSet(scope);
+    RowSet passing = new RowSet(scope);
     return selected -> {
       undecided.fill(scope.size());
       undecided.take(first);

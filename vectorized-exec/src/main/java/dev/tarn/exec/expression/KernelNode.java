@@ -97,7 +97,7 @@ final class KernelNode implements Node {
     if (!(kernel instanceof Selector selector)) {
       return null;
     }
-    RowSet others = new RowSet();
+    RowSet others = new RowSet(scope);
     return selected -> {
       Frame bound = frame.bind(scope.size(), evaluateArguments());
       int count = Inlining.apart(() -> selector.select(bound, selected));

@@ -25,6 +25,7 @@ final class LambdaKernel implements Kernel {
   private final int[] owners = new int[Batch.MAX_ROWS];
 
   LambdaKernel(Expression.Lambda lambda, Frame frame) {
+    frame.memory().chargePlan(2L * Integer.BYTES * Batch.MAX_ROWS);
     filters = lambda.filters();
     body = new Projector(List.of(lambda.body()), frame.settings(), frame.memory());
     buffers = ColumnBuffer.array(frame.memory(), lambda.arguments().size() + 1);

@@ -17,13 +17,14 @@ final class LogicNode implements Node {
   private final boolean decisive;
   private final List<Scope> scopes = new ArrayList<>();
   private final List<Node> operands = new ArrayList<>();
-  private final RowSet undecided = new RowSet();
+  private final RowSet undecided;
   private final ColumnBuffer flat;
   private final ColumnBuffer result;
 
   /** One operand that is {@code decisive}, true for OR and false for AND, settles a row. */
   LogicNode(List<Expression> arguments, boolean decisive, Scope scope) {
     this.scope = scope;
+    undecided = new RowSet(scope);
     this.decisive = decisive;
     for (Expression argument : arguments) {
       scopes.add(scopes.isEmpty() ? scope : scope.child());

@@ -5,10 +5,17 @@ import java.util.Arrays;
 
 /** The rows of a scope that no earlier part of a condition or a CASE has settled. */
 final class RowSet {
+  private static final long BYTES_PER_ROW = (2 * Integer.BYTES) + 1;
+
+  private final Scope scope;
   private int[] rows = {};
   private int[] taken = {};
   private byte[] marks = {};
   private int count;
+
+  RowSet(Scope scope) {
+    this.scope = scope;
+  }
 
   /** Starts with all rows. */
   void fill(int size) {
@@ -18,7 +25,9 @@ final class RowSet {
 
   private void reserve(int size) {
     if (rows.length < size) {
+      int before = rows.length;
       rows = Selections.ensure(rows, size);
+      scope.chargeForRows(BYTES_PER_ROW * (rows.length - before));
       taken = new int[rows.length];
       marks = new byte[rows.length];
     }

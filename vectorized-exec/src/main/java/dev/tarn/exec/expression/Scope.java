@@ -4,6 +4,7 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.kernel.Frame;
@@ -19,8 +20,12 @@ import org.jspecify.annotations.Nullable;
  * child scope, which gathers those rows from whatever its ancestors compute anyway.
  */
 final class Scope {
+  private static final long BYTES_PER_NODE = 100;
+  private static final long BYTES_PER_FRAME = 1000;
+
   private final ExecutionSettings settings;
   private final Allocator memory;
+  private final HeapCharge heap;
   private final @Nullable Scope parent;
   private final Map<Expression, Node> nodes = new HashMap<>();
   private Column[] columns = {};
@@ -29,10 +34,12 @@ final class Scope {
   private long generation;
 
   Scope(ExecutionSettings settings, Allocator memory) {
-    this(settings, memory, null);
+    this(settings, memory, HeapCharge.ofPlan(memory), null);
   }
 
-  private Scope(ExecutionSettings settings, Allocator memory, @Nullable Scope parent) {
+  private Scope(
+      ExecutionSettings settings, Allocator memory, HeapCharge heap, @Nullable Scope parent) {
+    this.heap = heap;
     this.settings = settings;
     this.memory = memory;
     this.parent = parent;
@@ -40,12 +47,12 @@ final class Scope {
 
   /** A scope over some of this one's rows. */
   Scope child() {
-    return new Scope(settings, memory, this);
+    return new Scope(settings, memory, heap, this);
   }
 
   /** A scope over batches of its own. */
   Scope detached() {
-    return new Scope(settings, memory);
+    return new Scope(settings, memory, heap, null);
   }
 
   /** Starts on a batch. */
@@ -71,13 +78,20 @@ final class Scope {
   }
 
   Frame newFrame(Type type, Frame.Mode mode) {
+    heap.add(BYTES_PER_FRAME);
     return new Frame(type, mode, settings, memory);
+  }
+
+  /** Charges for arrays with an element for each row. */
+  void chargeForRows(long bytes) {
+    heap.add(bytes);
   }
 
   /** The node of an expression, shared with every equal one. */
   Node node(Expression expression) {
     Node node = nodes.get(expression);
     if (node == null) {
+      heap.add(BYTES_PER_NODE);
       node = new Remembered(compile(expression));
       if (Expressions.isDeterministic(expression)) {
         nodes.put(expression, node);

@@ -93,10 +93,7 @@ final class ComparisonFunctions {
         .rows(row -> row.setText(row.type(0).toString()));
     library
         .define("error(VARCHAR message) -> NULL", "Fails the query with a message.")
-        .rows(
-            row ->
-                row.reject(
-                    () -> new TarnException(SqlState.DATA_EXCEPTION, row.text(0).toString())));
+        .rows(row -> row.reject(() -> new TarnException(SqlState.DATA_EXCEPTION, row.string(0))));
   }
 
   private static int countNulls(Row row) {

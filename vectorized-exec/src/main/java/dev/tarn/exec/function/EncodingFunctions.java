@@ -53,7 +53,7 @@ final class EncodingFunctions {
         .rows(
             row ->
                 row.setText(
-                    URLEncoder.encode(row.text(0).toString(), StandardCharsets.UTF_8)
+                    URLEncoder.encode(row.string(0, 3), StandardCharsets.UTF_8)
                         .replace("+", "%20")
                         .replace("*", "%2A")
                         .replace("%7E", "~")));
@@ -63,15 +63,14 @@ final class EncodingFunctions {
         .rows(EncodingFunctions::decodeUrl);
     library
         .define("nfc_normalize normalize(VARCHAR text) -> VARCHAR", "In Unicode's composed form.")
-        .rows(
-            row -> row.setText(Normalizer.normalize(row.text(0).toString(), Normalizer.Form.NFC)));
+        .rows(row -> row.setText(Normalizer.normalize(row.string(0, 3), Normalizer.Form.NFC)));
     library
         .define("strip_accents unaccent(VARCHAR text) -> VARCHAR", "Without combining marks.")
         .rows(
             row ->
                 row.setText(
                     Normalizer.normalize(
-                        Normalizer.normalize(row.text(0).toString(), Normalizer.Form.NFD)
+                        Normalizer.normalize(row.string(0, 3), Normalizer.Form.NFD)
                             .replaceAll("\\p{M}", ""),
                         Normalizer.Form.NFC)));
     library
@@ -92,13 +91,15 @@ final class EncodingFunctions {
         row -> {
           Bytes value = row.text(0);
           digest.update(value.array(), 0, value.length());
-          row.setText(hex(digest.digest(), row.buffer()));
+          byte[] sum = digest.digest();
+          row.setText(hex(sum, sum.length, row.buffer()));
         });
   }
 
-  private static Bytes hex(byte[] bytes, Bytes out) {
-    for (byte value : bytes) {
-      out.appendHex(value, 2);
+  private static Bytes hex(byte[] bytes, int length, Bytes out) {
+    out.reserve(2L * length);
+    for (int i = 0; i < length; i++) {
+      out.appendHex(bytes[i], 2);
     }
     return out;
   }
@@ -120,9 +121,12 @@ final class EncodingFunctions {
       library
           .define("hex(" + type + " value) -> VARCHAR", "The bytes in upper-case hexadecimal.")
           .rows(
-              row ->
-                  row.setText(
-                      Strings.upper(hex(row.text(0).toArray(), new Bytes()), row.buffer())));
+              row -> {
+                Bytes value = row.text(0);
+                row.setText(
+                    Strings.upper(
+                        hex(value.array(), value.length(), new Bytes(row.heap())), row.buffer()));
+              });
     }
     library
         .define(
@@ -187,15 +191,18 @@ final class EncodingFunctions {
   }
 
   private static void encode(Row row, String format) {
-    byte[] bytes = row.text(0).toArray();
-    row.setText(
-        format.equals("hex")
-            ? hex(bytes, row.buffer())
-            : row.buffer().append(Base64.getEncoder().encodeToString(bytes)));
+    Bytes value = row.text(0);
+    if (format.equals("hex")) {
+      row.setText(hex(value.array(), value.length(), row.buffer()));
+    } else {
+      row.heap().add(3L * value.length());
+      byte[] encoded = Base64.getEncoder().encode(value.toArray());
+      row.setText(row.buffer().append(encoded, 0, encoded.length));
+    }
   }
 
   private static void decode(Row row, String format) {
-    String text = row.text(0).toString().replace("\n", "");
+    String text = row.string(0).replace("\n", "");
     try {
       Values.append(
           row.results(),
@@ -219,6 +226,7 @@ final class EncodingFunctions {
   }
 
   private static void setUtf8(Row row, Bytes bytes) {
+    row.heap().add((long) Character.BYTES * bytes.length());
     try {
       StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.array(), 0, bytes.length()));
     } catch (CharacterCodingException _) {

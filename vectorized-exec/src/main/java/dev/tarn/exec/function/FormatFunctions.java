@@ -56,10 +56,10 @@ final class FormatFunctions {
         .define(
             "quote_ident(VARCHAR name) -> VARCHAR",
             "In double quotes, unless it has only lower-case letters, digits and underscores.")
-        .rows(row -> row.setText(TextFormat.quoteName(row.text(0).toString())));
+        .rows(row -> row.setText(TextFormat.quoteName(row.string(0))));
     library
         .define("quote_literal(AS_TEXT value) -> VARCHAR", "As a quoted literal.")
-        .rows(row -> row.setText(TextFormat.quote(row.text(0).toString(), '\'')));
+        .rows(row -> row.setText(TextFormat.quote(row.string(0), '\'')));
   }
 
   private static void definePrinting(Library library, String type) {
@@ -176,7 +176,7 @@ final class FormatFunctions {
                         : ScalarType.DOUBLE))
         .rows(
             row -> {
-              String numeral = row.parsed(1, NumberTemplate::parse).read(row.text(0).toString());
+              String numeral = row.parsed(1, NumberTemplate::parse).read(row.string(0));
               Values.append(
                   row.results(), ValueText.parse(row.frame().type(), numeral, row.zone()));
             });

@@ -17,7 +17,7 @@ final class JsonEdits {
         .define(
             "? jsonb_exists(JSON json, VARCHAR key) -> BOOLEAN",
             "Whether the text is a key of an object, or a string in an array.")
-        .rows(row -> row.setBoolean(value(row, 0).has(row.text(1).toString())));
+        .rows(row -> row.setBoolean(value(row, 0).has(row.string(1))));
     library
         .define(
             "?| jsonb_exists_any(JSON json, VARCHAR[] keys) -> BOOLEAN",
@@ -42,7 +42,7 @@ final class JsonEdits {
         library,
         "-(JSON json, VARCHAR key)",
         "Without a key of an object, or a string of an array.",
-        row -> value(row, 0).remove(row.text(1).toString()));
+        row -> value(row, 0).remove(row.string(1)));
     edit(
         library,
         "-(JSON json, VARCHAR[] keys)",
@@ -89,7 +89,7 @@ final class JsonEdits {
   }
 
   private static JsonValue value(Row row, int argument) {
-    return JsonValue.of(row.text(argument));
+    return JsonValue.of(row.text(argument), row.heap());
   }
 
   private static List<?> list(Row row) {

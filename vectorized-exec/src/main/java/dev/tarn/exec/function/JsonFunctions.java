@@ -2,6 +2,7 @@ package dev.tarn.exec.function;
 
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
@@ -11,7 +12,6 @@ import dev.tarn.exec.kernel.JsonText;
 import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
-import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.json.JsonContainment;
 import dev.tarn.exec.kernel.json.JsonPath;
 import dev.tarn.exec.kernel.json.JsonReader;
@@ -88,30 +88,35 @@ final class JsonFunctions {
                 row ->
                     row.count() == 2 && row.text(1).at(0) == '$'
                         ? optionalPath(row)
-                        : steps(IntStream.range(1, row.count()).mapToObj(row::text).toList()),
+                        : steps(IntStream.range(1, row.count()).mapToObj(row::string).toList()),
                 query));
   }
 
   private static void extractAll(Row row) {
-    collect(row.text(0), row.parsed(1, JsonPath::splitAtWildcards), row.results().child(0));
+    collect(
+        row.text(0), row.parsed(1, JsonPath::splitAtWildcards), row.heap(), row.results().child(0));
     row.results().endNested();
   }
 
-  private static void collect(Bytes json, List<JsonPath> paths, ColumnBuilder found) {
+  private static void collect(
+      Bytes json, List<JsonPath> paths, HeapCharge heap, ColumnBuilder found) {
     JsonReader.visit(
         json,
         paths.getFirst(),
+        heap,
         value -> {
           if (paths.size() > 1) {
             for (boolean hasMembers = value.isArray() || value.isObject();
                 hasMembers && value.nextMember(); ) {
-              collect(value.copy(new Bytes()), paths.subList(1, paths.size()), found);
+              collect(value.copy(new Bytes(heap)), paths.subList(1, paths.size()), heap, found);
             }
           } else if (found.type() == ScalarType.VARCHAR && value.isNull()) {
             found.appendNull();
           } else {
             Bytes text =
-                found.type() == ScalarType.JSON ? value.copy(new Bytes()) : value.text(new Bytes());
+                found.type() == ScalarType.JSON
+                    ? value.copy(new Bytes(heap))
+                    : value.text(new Bytes(heap));
             text.copyTo(found, 0, text.length());
           }
         });
@@ -134,7 +139,8 @@ final class JsonFunctions {
 
   private static RowKernel.Body at(Function<Row, JsonPath> path, Query query) {
     return row -> {
-      if (!JsonReader.visit(row.text(0), path.apply(row), value -> query.answer(row, value))) {
+      if (!JsonReader.visit(
+          row.text(0), path.apply(row), row.heap(), value -> query.answer(row, value))) {
         row.setNull();
       }
     };
@@ -192,17 +198,22 @@ final class JsonFunctions {
         .define(
             "json_exists(JSON json, VARCHAR path) -> BOOLEAN",
             "Whether there is a value at the path.")
-        .rows(row -> row.setBoolean(JsonReader.visit(row.text(0), optionalPath(row), _ -> {})));
+        .rows(
+            row ->
+                row.setBoolean(
+                    JsonReader.visit(row.text(0), optionalPath(row), row.heap(), _ -> {})));
     library
         .define(
             "@> jsonb_contains(JSON left, JSON right) -> BOOLEAN",
             "Whether the left has all that the right has, at the same paths.")
-        .rows(row -> row.setBoolean(JsonContainment.contains(row.text(0), row.text(1))));
+        .rows(
+            row -> row.setBoolean(JsonContainment.contains(row.text(0), row.text(1), row.heap())));
     library
         .define(
             "<@(JSON left, JSON right) -> BOOLEAN",
             "Whether the right has all that the left has, at the same paths.")
-        .rows(row -> row.setBoolean(JsonContainment.contains(row.text(1), row.text(0))));
+        .rows(
+            row -> row.setBoolean(JsonContainment.contains(row.text(1), row.text(0), row.heap())));
   }
 
   private static void defineMaking(Library library) {
@@ -230,7 +241,7 @@ final class JsonFunctions {
 
   private static Function<Frame, Kernel> writing(BiConsumer<Row, JsonWriter> body) {
     return frame -> {
-      JsonWriter writer = new JsonWriter(new SessionZone(frame.settings().zone()));
+      JsonWriter writer = new JsonWriter(frame);
       return new RowKernel(row -> body.accept(row, writer));
     };
   }

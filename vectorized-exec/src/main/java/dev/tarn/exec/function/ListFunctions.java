@@ -152,7 +152,7 @@ final class ListFunctions {
             list(
                 (row, elements) -> {
                   Elements list = Elements.of(row, 0);
-                  new SortedElements(list)
+                  new SortedElements(list, row.heap())
                       .distinct().stream().forEach(index -> list.copy(index, elements));
                 }));
   }
@@ -193,7 +193,8 @@ final class ListFunctions {
                       row.count() > 2
                           ? row.parsed(2, nulls -> isFirstOf(nulls, "NULLS FIRST", "NULLS LAST"))
                           : descending;
-                  new SortedElements(Elements.of(row, 0)).copyAll(descending, nullsFirst, elements);
+                  new SortedElements(Elements.of(row, 0), row.heap())
+                      .copyAll(descending, nullsFirst, elements);
                 }));
     library
         .define(
@@ -203,7 +204,8 @@ final class ListFunctions {
         .rows(
             list(
                 (row, elements) ->
-                    new SortedElements(Elements.of(row, 0)).copyAll(true, true, elements)));
+                    new SortedElements(Elements.of(row, 0), row.heap())
+                        .copyAll(true, true, elements)));
   }
 
   private static boolean isFirstOf(String option, String first, String second) {

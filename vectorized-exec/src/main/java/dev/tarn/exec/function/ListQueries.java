@@ -6,6 +6,7 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ListType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.ExactNumbers;
+import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.Row;
@@ -45,7 +46,10 @@ final class ListQueries {
             "list_unique array_unique(LIST list) -> BIGINT",
             "The number of distinct elements, without NULL.")
         .safe()
-        .rows(row -> row.setLong(new SortedElements(Elements.of(row, 0)).distinct().cardinality()));
+        .rows(
+            row ->
+                row.setLong(
+                    new SortedElements(Elements.of(row, 0), row.heap()).distinct().cardinality()));
     defineSearches(library);
     defineSummaries(library);
   }
@@ -93,23 +97,27 @@ final class ListQueries {
         .rows(
             row ->
                 row.setBoolean(
-                    new SortedElements(Elements.of(row, 0)).countCommon(Elements.of(row, 1)) > 0));
+                    new SortedElements(Elements.of(row, 0), row.heap())
+                            .countCommon(Elements.of(row, 1))
+                        > 0));
     library
         .define(
             "@> list_has_all array_has_all(T[] left, T[] right) -> BOOLEAN",
             "Whether the left has every element of the right. NULL is in no list.")
         .safe()
-        .rows(row -> row.setBoolean(hasAll(Elements.of(row, 0), Elements.of(row, 1))));
+        .rows(row -> row.setBoolean(hasAll(row, 0, 1)));
     library
         .define(
             "<@(T[] left, T[] right) -> BOOLEAN",
             "Whether the right has every element of the left.")
         .safe()
-        .rows(row -> row.setBoolean(hasAll(Elements.of(row, 1), Elements.of(row, 0))));
+        .rows(row -> row.setBoolean(hasAll(row, 1, 0)));
   }
 
-  private static boolean hasAll(Elements list, Elements wanted) {
-    return new SortedElements(list).countCommon(wanted) == wanted.size();
+  private static boolean hasAll(Row row, int list, int part) {
+    Elements wanted = Elements.of(row, part);
+    return new SortedElements(Elements.of(row, list), row.heap()).countCommon(wanted)
+        == wanted.size();
   }
 
   private static void defineSummaries(Library library) {
@@ -142,7 +150,7 @@ final class ListQueries {
         .define(
             "array_to_string list_to_string(AS_TEXT[] list, VARCHAR separator, VARCHAR null_text?) -> VARCHAR",
             "Joins the elements. NULLs are left out unless they are given a text.")
-        .kernel(_ -> joiner());
+        .kernel(ListQueries::joiner);
   }
 
   private static void extreme(Row row, int direction) {
@@ -184,8 +192,8 @@ final class ListQueries {
     }
   }
 
-  private static Kernel joiner() {
-    Bytes element = new Bytes();
+  private static Kernel joiner(Frame frame) {
+    Bytes element = frame.newText();
     return new RowKernel(
         row -> {
           Elements list = Elements.of(row, 0);

@@ -88,7 +88,7 @@ final class StructFunctions {
         .returning(
             lists ->
                 new MapType(lists.get(0).children().getFirst(), lists.get(1).children().getFirst()))
-        .rows(row -> appendMap(Elements.of(row, 0), Elements.of(row, 1), row.results()));
+        .rows(row -> appendMap(Elements.of(row, 0), Elements.of(row, 1), row));
     library.define("map() -> MAP", "The empty map.").safe().rows(row -> row.results().endNested());
     library
         .define(
@@ -102,15 +102,13 @@ final class StructFunctions {
               }
               return new MapType(entry.get(0), entry.get(1));
             })
-        .rows(
-            row ->
-                appendMap(
-                    Elements.of(row, 0).field(0), Elements.of(row, 0).field(1), row.results()));
+        .rows(row -> appendMap(Elements.of(row, 0).field(0), Elements.of(row, 0).field(1), row));
   }
 
-  private static void appendMap(Elements keys, Elements values, ColumnBuilder maps) {
+  private static void appendMap(Elements keys, Elements values, Row row) {
+    ColumnBuilder maps = row.results();
     if (keys.size() != values.size()
-        || new SortedElements(keys).distinct().cardinality() != keys.size()) {
+        || new SortedElements(keys, row.heap()).distinct().cardinality() != keys.size()) {
       throw Errors.invalid(
           "A map needs as many values as keys, and keys that differ and are not NULL");
     }

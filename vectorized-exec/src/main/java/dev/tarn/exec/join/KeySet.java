@@ -7,6 +7,7 @@ import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.type.Layout;
@@ -20,7 +21,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What a build side holds in one key, summed up to index it and to filter the probe side. */
@@ -105,17 +108,21 @@ final class KeySet {
     Type type = key.type();
     if (input.rowCount() <= MOST_LISTED && type != ScalarType.INTERVAL) {
       List<Domain.Range> points = Collections.synchronizedList(new ArrayList<>());
+      AtomicBoolean tooLong = new AtomicBoolean();
       input.visit(
           () ->
               (batch, _) -> {
                 for (int row = 0; row < batch.size(); row++) {
-                  Object value = Values.get(batch.column(key.field()), row);
-                  if (value != null) {
+                  Column keys = batch.column(key.field());
+                  if (Values.heapBytes(keys, row) > HeapCharge.FREE_BYTES) {
+                    tooLong.set(true);
+                  } else if (!keys.isNull(row)) {
+                    Object value = Objects.requireNonNull(Values.get(keys, row));
                     points.add(Domain.Range.between(value, value));
                   }
                 }
               });
-      return Domain.of(points, false);
+      return tooLong.get() ? Domain.NOT_NULL : Domain.of(points, false);
     }
     return min > max
         ? Domain.NOT_NULL

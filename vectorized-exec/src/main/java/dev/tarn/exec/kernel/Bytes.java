@@ -6,12 +6,14 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
+import dev.tarn.api.memory.HeapCharge;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A string of bytes on the heap that is reused from row to row. Text in it is UTF-8. */
 public final class Bytes {
@@ -23,8 +25,19 @@ public final class Bytes {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private final @Nullable HeapCharge heap;
   private byte[] array = new byte[64];
   private int length;
+
+  /** For text that is short, or whose caller has charged for it. */
+  public Bytes() {
+    heap = null;
+  }
+
+  /** For text of any length. Each array that it grows into is added to a charge. */
+  public Bytes(HeapCharge heap) {
+    this.heap = heap;
+  }
 
   public static Bytes of(String text) {
     return new Bytes().append(text);
@@ -93,9 +106,11 @@ public final class Bytes {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED, "A string in an expression may be at most 64 MiB long");
     }
-    array =
-        Arrays.copyOf(
-            array, (int) Math.min(MAX_LENGTH, Math.max(length + more, 2L * array.length)));
+    int size = (int) Math.min(MAX_LENGTH, Math.max(length + more, 2L * array.length));
+    if (heap != null) {
+      heap.add(size);
+    }
+    array = Arrays.copyOf(array, size);
   }
 
   /** Appends one byte. */
@@ -223,6 +238,15 @@ public final class Bytes {
     return count;
   }
 
+  /** How many bytes are one of some ASCII characters. */
+  public int count(String characters) {
+    int count = 0;
+    for (int i = 0; i < length; i++) {
+      count += characters.indexOf(array[i]) >= 0 ? 1 : 0;
+    }
+    return count;
+  }
+
   static boolean isContinuation(byte value) {
     return value < -64;
   }
@@ -230,8 +254,14 @@ public final class Bytes {
   /** The first place at or after {@code from} where another string occurs, or -1. */
   public int indexOf(Bytes part, int from) {
     for (int at = from; at <= length - part.length; at++) {
-      if (part.length == 0 || (array[at] == part.array[0] && startsWith(part, at))) {
+      if (part.length == 0) {
         return at;
+      }
+      if (array[at] == part.array[0]) {
+        if (startsWith(part, at)) {
+          return at;
+        }
+        TarnException.throwIfInterrupted();
       }
     }
     return -1;

@@ -9,15 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** EXTRACT and date_trunc, of dates, times and timestamps in microseconds. */
 public final class DatePartKernel implements Kernel {
+  /** Far more than any part has, and enough for an error to quote. */
+  private static final int LONGEST_NAME = 100;
+
   private final @Nullable DatePart fixed;
   private final boolean truncates;
   private final SessionZone sessionZone;
-  private final Bytes name = new Bytes();
+  private final Bytes name;
 
   /** A kernel of one argument with a fixed part, or else of the part's name and the value. */
   public DatePartKernel(@Nullable DatePart fixed, boolean truncates, Frame frame) {
     this.fixed = fixed;
     this.truncates = truncates;
+    name = frame.newText();
     sessionZone = new SessionZone(frame.settings().zone());
   }
 
@@ -41,7 +45,11 @@ public final class DatePartKernel implements Kernel {
   }
 
   private DatePart partOf(Frame frame, int row) {
-    return fixed != null ? fixed : DatePart.named(name.load(frame.argument(0), row).toString());
+    if (fixed != null) {
+      return fixed;
+    }
+    name.load(frame.argument(0), row);
+    return DatePart.named(name.toString(0, name.skip(0, LONGEST_NAME)));
   }
 
   private void compute(Frame frame, DatePart part, Column values, int from, int to) {

@@ -40,7 +40,10 @@ public final class Errors {
 
   /** A user's text in quotes, cut short if it is long. */
   public static String quote(Object text) {
-    String whole = text.toString();
+    String whole =
+        text instanceof Bytes bytes
+            ? bytes.toString(0, bytes.skip(0, QUOTED_CHARACTERS + 1))
+            : text.toString();
     return whole.codePointCount(0, whole.length()) <= QUOTED_CHARACTERS
         ? "'" + whole + "'"
         : "'" + whole.substring(0, whole.offsetByCodePoints(0, QUOTED_CHARACTERS)) + "...'";

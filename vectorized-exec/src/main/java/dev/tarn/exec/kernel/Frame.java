@@ -6,6 +6,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.ExecutionSettings;
@@ -30,6 +31,7 @@ public final class Frame {
   private final ExecutionSettings settings;
   private final Allocator memory;
   private final ColumnBuffer output;
+  private final HeapCharge heap;
   private Column[] arguments = {};
   private ColumnBuffer[] flattened = {};
   private ColumnBuffer[] narrowed = {};
@@ -46,6 +48,7 @@ public final class Frame {
     this.settings = settings;
     this.memory = memory;
     output = new ColumnBuffer(memory);
+    heap = new HeapCharge(memory);
   }
 
   /** A frame in the same mode, for a kernel that this one's kernel calls. */
@@ -94,6 +97,16 @@ public final class Frame {
 
   public Allocator memory() {
     return memory;
+  }
+
+  /** The charge for objects that a {@link RowKernel} makes for one row. */
+  public HeapCharge heap() {
+    return heap;
+  }
+
+  /** A string that a kernel keeps from row to row. */
+  public Bytes newText() {
+    return new Bytes(new HeapCharge(memory));
   }
 
   /** An argument, flat or a constant that is not NULL. */
@@ -194,7 +207,11 @@ public final class Frame {
 
   /** Scratch with room for a number for each row. */
   public int[] selection() {
+    int before = selection.length;
     selection = Selections.ensure(selection, size);
+    if (selection.length > before) {
+      memory.chargePlan((long) Integer.BYTES * (selection.length - before));
+    }
     return selection;
   }
 }

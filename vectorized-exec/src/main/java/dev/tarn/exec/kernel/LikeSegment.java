@@ -1,5 +1,6 @@
 package dev.tarn.exec.kernel;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import java.lang.foreign.MemorySegment;
@@ -79,6 +80,7 @@ final class LikeSegment {
         if (start < limit && equalsAt(data, start)) {
           return start + bytes.length;
         }
+        TarnException.throwIfInterrupted();
       }
     }
     return NO_MATCH;
@@ -101,6 +103,7 @@ final class LikeSegment {
       if (match != NO_MATCH) {
         return match;
       }
+      TarnException.throwIfInterrupted();
     }
     return NO_MATCH;
   }

@@ -2,6 +2,7 @@ package dev.tarn.exec.kernel;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.ScalarType;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiFunction;
@@ -9,10 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches text against a pattern, which is parsed again only when it changes. */
 public final class LikeSelector implements Selector {
+  private static final long COPIES = 8;
+
   private final BiFunction<Bytes, Bytes, LikePattern> parser;
   private final TextCursor cursor;
-  private final Bytes source = new Bytes();
-  private final Bytes escape = Bytes.of("\\");
+  private final HeapCharge heap;
+  private final Bytes source;
+  private final Bytes escape;
   private final Bytes parsedSource = new Bytes();
   private final Bytes parsedEscape = new Bytes();
   private @Nullable LikePattern pattern;
@@ -21,6 +25,9 @@ public final class LikeSelector implements Selector {
   public LikeSelector(BiFunction<Bytes, Bytes, LikePattern> parser, Allocator memory) {
     this.parser = parser;
     cursor = new TextCursor(memory);
+    heap = new HeapCharge(memory);
+    source = new Bytes(heap);
+    escape = new Bytes(heap).append("\\");
   }
 
   /** ILIKE, which is LIKE on text and a pattern in lower case. */
@@ -77,6 +84,9 @@ public final class LikeSelector implements Selector {
       escape.load(frame.argument(2), row);
     }
     if (pattern == null || !source.sameAs(parsedSource) || !escape.sameAs(parsedEscape)) {
+      heap.addBriefly(
+          (COPIES * (source.length() + escape.length()))
+              + (Row.PATTERN_EXPANSION * source.count("%")));
       pattern = parser.apply(source, escape);
       parsedSource.clear().append(source);
       parsedEscape.clear().append(escape);

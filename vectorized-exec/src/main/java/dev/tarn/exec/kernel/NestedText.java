@@ -1,8 +1,10 @@
 package dev.tarn.exec.kernel;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class NestedText {
   private static final String SPECIAL = "[]{}(),:='\"";
+
+  private static final long QUOTING_EXPANSION = 6;
 
   private NestedText() {}
 
@@ -47,25 +52,33 @@ final class NestedText {
   }
 
   /** Like {@link Values#get}, but an element becomes an object only when it is asked for. */
-  static @Nullable Object view(Column column, int row) {
+  static @Nullable Object view(Column column, int row, HeapCharge heap) {
+    TarnException.throwIfInterrupted();
     if (!column.type().isNested() || column.isNull(row)) {
+      heap.addBriefly(QUOTING_EXPANSION * Values.heapBytes(column, row));
       return Values.get(column, row);
     }
     List<Column> children = column.base().children();
     int slot = column.slot(row);
     if (column.type() instanceof StructType) {
-      return children.stream().<@Nullable Object>map(child -> view(child, slot)).toList();
+      return lazyList(children.size(), index -> view(children.get(index), slot, heap));
     }
     long list = Slots.getLong(column.base().values(), slot);
+    return lazyList(
+        Slots.listLength(list),
+        index -> view(children.getFirst(), Slots.listOffset(list) + index, heap));
+  }
+
+  private static List<@Nullable Object> lazyList(int size, IntFunction<@Nullable Object> items) {
     return new AbstractList<@Nullable Object>() {
       @Override
       public @Nullable Object get(int index) {
-        return view(children.getFirst(), Slots.listOffset(list) + index);
+        return items.apply(index);
       }
 
       @Override
       public int size() {
-        return Slots.listLength(list);
+        return size;
       }
     };
   }
@@ -109,6 +122,7 @@ final class NestedText {
     }
     for (String item :
         contents.isBlank() ? List.<String>of() : split(contents, ',', Integer.MAX_VALUE, type)) {
+      TarnException.throwIfInterrupted();
       switch (type) {
         case StructType struct -> parseField(struct, pair(item, ':', type), items, zone);
         case MapType map -> items.add(parseEntry(map, pair(item, '=', type), zone));

@@ -5,6 +5,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
@@ -19,23 +20,35 @@ import org.jspecify.annotations.Nullable;
  * next row.
  */
 public final class Row {
+  /** Strings up to this size in all are kept for the next batch. */
+  private static final long MOST_KEPT_BYTES = 1 << 20;
+
+  /** A String takes two bytes for each, and the JDK's methods make several copies. */
+  private static final long STRING_EXPANSION = 8;
+
+  /** A pattern, path or format may become an object for each character. */
+  public static final long PATTERN_EXPANSION = 128;
+
   private final Frame frame;
   private final Bytes[] texts;
   private final Int128[] numbers;
   private final @Nullable Memo[] memos;
-  private final Bytes buffer = new Bytes();
+  private final HeapCharge textHeap;
+  private Bytes buffer;
   private final SessionZone zone;
   private ColumnBuilder results;
   private int index;
 
-  private record Memo(Bytes text, Object value) {}
+  private record Memo(Bytes text, Object value, HeapCharge heap) {}
 
   Row(Frame frame) {
     this.frame = frame;
     texts = new Bytes[frame.argumentCount()];
     numbers = new Int128[texts.length];
     memos = new Memo[texts.length];
-    Arrays.setAll(texts, _ -> new Bytes());
+    textHeap = new HeapCharge(frame.memory());
+    buffer = new Bytes(textHeap);
+    Arrays.setAll(texts, _ -> new Bytes(textHeap));
     Arrays.setAll(numbers, _ -> new Int128());
     zone = new SessionZone(frame.settings().zone());
     results = frame.builder();
@@ -53,6 +66,22 @@ public final class Row {
 
   void moveTo(int row) {
     index = row;
+    heap().restart();
+  }
+
+  /** Ends a batch, so that the next function can have the heap that huge values took. */
+  void finish() {
+    heap().release();
+    if (textHeap.total() > MOST_KEPT_BYTES) {
+      buffer = new Bytes(textHeap);
+      Arrays.setAll(texts, _ -> new Bytes(textHeap));
+      textHeap.release();
+    }
+  }
+
+  /** The charge for objects that are made for this row, and grow with its values. */
+  public HeapCharge heap() {
+    return frame.heap();
   }
 
   public Frame frame() {
@@ -124,13 +153,27 @@ public final class Row {
     return argument < count() ? text(argument) : absent;
   }
 
+  /** A string for the JDK's methods, whose results are about as long. */
+  public String string(int argument) {
+    return string(argument, 1);
+  }
+
+  /** A string for the JDK's methods, whose results are at most so many times as long. */
+  public String string(int argument, int growth) {
+    Bytes text = text(argument);
+    heap().add(STRING_EXPANSION * growth * text.length());
+    return text.toString();
+  }
+
   /** What a parser makes of a string. It runs again only when the string changes. */
   @SuppressWarnings("unchecked")
   public <T> T parsed(int argument, Function<String, T> parser) {
     Bytes text = text(argument);
     Memo memo = memos[argument];
     if (memo == null || !memo.text.sameAs(text)) {
-      memo = new Memo(new Bytes().append(text), parser.apply(text.toString()));
+      HeapCharge heap = memo == null ? new HeapCharge(frame.memory()) : memo.heap;
+      heap.cover(PATTERN_EXPANSION * text.length());
+      memo = new Memo(new Bytes().append(text), parser.apply(text.toString()), heap);
       memos[argument] = memo;
     }
     return (T) memo.value;
@@ -138,6 +181,7 @@ public final class Row {
 
   /** A value as a Java object, for functions that are too rare to need more speed. */
   public @Nullable Object value(int argument) {
+    heap().add(STRING_EXPANSION * Values.heapBytes(column(argument), index) / 2);
     return Values.get(column(argument), index);
   }
 

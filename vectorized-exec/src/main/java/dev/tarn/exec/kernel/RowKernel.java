@@ -43,6 +43,7 @@ public final class RowKernel implements Kernel {
         results.appendNull();
       }
     }
+    row.finish();
     return results.build();
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.exec.kernel;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -38,10 +39,11 @@ public final class ValueText {
   }
 
   /** Appends the text of a list, map or struct that is not NULL, with no copy of it on the heap. */
-  public static Bytes printNested(Column column, int row, SessionZone zone, Bytes out) {
+  public static Bytes printNested(
+      Column column, int row, SessionZone zone, HeapCharge heap, Bytes out) {
     NestedText.print(
         column.type(),
-        (List<?>) Objects.requireNonNull(NestedText.view(column, row)),
+        (List<?>) Objects.requireNonNull(NestedText.view(column, row, heap)),
         zone,
         out::append);
     return out;

@@ -7,6 +7,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.memory.Tenant;
 import dev.tarn.api.type.Type;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Attempt implements Tenant {
   /** A reader that took a batch this recently will probably come back. */
   private static final long READING_NANOS = 500_000_000;
+
+  /** Workers that are blocked this long may be waiting for a statement that their function runs. */
+  private static final long STALLED_NANOS = Duration.ofSeconds(30).toNanos();
 
   private enum Standing {
     SETTLED,
@@ -36,6 +40,7 @@ final class Attempt implements Tenant {
 
   private volatile boolean stopped;
   private volatile long polledAt = System.nanoTime();
+  private volatile long movedAt = System.nanoTime();
 
   private Attempt(
       Scheduler scheduler,
@@ -47,8 +52,8 @@ final class Attempt implements Tenant {
     this.scheduler = scheduler;
     this.startedAt = startedAt;
     List<Type> types = plan.types();
-    crew = new Crew(scheduler, settings.threads());
     memory = pool.newAllocator("The query", this);
+    crew = new Crew(scheduler, memory, settings.threads());
     query = new Query(crew, settings, pool, memory.child(), profiled);
     results = new ResultQueue(types, crew, settings.batchSize(), memory.child("The result"));
   }
@@ -113,9 +118,17 @@ final class Attempt implements Tenant {
 
   @Override
   public boolean isIdle() {
-    return started
-        && System.nanoTime() - polledAt > READING_NANOS
-        && (stopped || (results.isFull() && crew.failure() == null));
+    if (!started) {
+      return false;
+    }
+    long now = System.nanoTime();
+    if (crew.hasMoved()) {
+      movedAt = now;
+    }
+    return now - polledAt > READING_NANOS
+        && (stopped
+            || now - movedAt > STALLED_NANOS
+            || (results.isFull() && crew.failure() == null));
   }
 
   @Override

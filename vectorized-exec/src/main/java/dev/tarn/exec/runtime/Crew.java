@@ -2,6 +2,7 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
@@ -20,6 +21,7 @@ final class Crew {
   private static final long SLICE_NANOS = 2_000_000;
 
   private final Scheduler scheduler;
+  private final Allocator memory;
   private final Member[] members;
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -27,7 +29,8 @@ final class Crew {
   private final Cores.Party party = new Cores.Party();
   private int steps;
 
-  Crew(Scheduler scheduler, int size) {
+  Crew(Scheduler scheduler, Allocator memory, int size) {
+    this.memory = memory;
     this.scheduler = scheduler;
     members = new Member[size];
     Arrays.setAll(members, Member::new);
@@ -43,13 +46,31 @@ final class Crew {
 
   /** Starts worker 0. */
   void start(Runnable work) {
-    scheduler.runOnCore(
-        party,
+    runOnCore(
+        members[0],
         () -> {
-          members[0].startSlice();
           stopwatch(0).setAlone(true);
           work.run();
         });
+  }
+
+  private void runOnCore(Member member, Runnable work) {
+    scheduler.runOnCore(
+        party,
+        () -> {
+          member.startSlice();
+          memory.runAsWorker(work);
+        });
+  }
+
+  /** Whether a worker has come to the end of a batch since the last call. */
+  boolean hasMoved() {
+    boolean moved = false;
+    for (Member member : members) {
+      moved |= member.moved;
+      member.moved = false;
+    }
+    return moved;
   }
 
   void fail(Throwable cause) {
@@ -79,12 +100,7 @@ final class Crew {
     try {
       for (int i = 1; i < Math.min(count, width); i++) {
         Member helper = members[i];
-        scheduler.runOnCore(
-            party,
-            () -> {
-              helper.startSlice();
-              step.work(helper);
-            });
+        runOnCore(helper, () -> step.work(helper));
       }
     } catch (OutOfMemoryError noThread) {
       fail(noThread);
@@ -242,6 +258,9 @@ final class Crew {
     private @Nullable Thread thread;
     private volatile long sliceStart;
 
+    /** Only a hint, so it needs no ordering. */
+    private boolean moved = true;
+
     Member(int index) {
       this.index = index;
     }
@@ -279,6 +298,7 @@ final class Crew {
 
     @Override
     public void checkCancelled() {
+      moved = true;
       Crew.this.checkCancelled();
       offerCore();
     }

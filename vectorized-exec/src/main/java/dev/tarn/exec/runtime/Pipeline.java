@@ -31,6 +31,17 @@ public final class Pipeline {
         consumers.length, worker -> transform.newConsumer(worker, apart(consumer(worker))), this);
   }
 
+  /** The same pipeline, with something to do when a worker first uses it. */
+  Pipeline onJoining(Runnable action) {
+    return new Pipeline(
+        consumers.length,
+        worker -> {
+          action.run();
+          return consumer(worker);
+        },
+        this);
+  }
+
   /** Whether a limit in this pipeline has all its rows, so that work for more would be wasted. */
   public boolean isSatisfied() {
     return satisfied || (rest != null && rest.isSatisfied());

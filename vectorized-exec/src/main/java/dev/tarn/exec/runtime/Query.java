@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What all operators of one running query share. */
 final class Query {
+  /** About what a worker keeps on the heap for an operator: arrays of a batch, and buffers. */
+  private static final long SCRATCH_BYTES = 32 << 10;
+
+  private static final long SCRATCH_BYTES_PER_COLUMN = 200;
+
   final Crew crew;
   final ExecutionSettings settings;
   final MemoryPool pool;
@@ -60,9 +65,13 @@ final class Query {
     OperatorProfile profile = profiled ? profile(operator) : null;
     crew.stopwatch(0).charge(profile);
     try (Allocator own = memory.child(operator.name())) {
+      Pipeline metered = profile == null ? output : output.prepend(meter(profile, caller));
       operator.run(
           new OperatorRun(this, own, filters, profile, scans.part(operator)),
-          profile == null ? output : output.prepend(meter(profile, caller)));
+          metered.onJoining(
+              () ->
+                  own.chargePlan(
+                      SCRATCH_BYTES + (SCRATCH_BYTES_PER_COLUMN * operator.types().size()))));
       if (profile != null) {
         profile.addRun(own.peak());
         if (own.spilled() > 0) {

@@ -7,6 +7,7 @@ import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.exec.row.RowTable;
@@ -64,6 +65,9 @@ final class SharedBound implements RuntimeFilter.Test {
       return Domain.ALL;
     }
     SortKey key = keys.getFirst();
+    if (Values.heapBytes(bound.get(key.column()), 0) > HeapCharge.FREE_BYTES) {
+      return Domain.ALL;
+    }
     Object value = Values.get(bound.get(key.column()), 0);
     if (value == null) {
       return key.nullsFirst() ? Domain.ONLY_NULL : Domain.ALL;

@@ -40,7 +40,7 @@ public final class Casts {
       return new RowKernel(TextCasts.parser(to, zone));
     }
     if (from == JSON || to == JSON) {
-      return new RowKernel(to == JSON ? JsonCasts.toJson(zone) : JsonCasts.fromJson(to, zone));
+      return new RowKernel(to == JSON ? JsonCasts.toJson(frame) : JsonCasts.fromJson(frame, zone));
     }
     if (from.isNested()) {
       return new NestedCast(from, frame);

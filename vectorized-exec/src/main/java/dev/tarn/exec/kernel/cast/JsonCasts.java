@@ -9,6 +9,7 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.NestedValues;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.SessionZone;
@@ -24,29 +25,38 @@ import org.jspecify.annotations.Nullable;
 
 /** Casts to and from JSON. A JSON null becomes NULL. */
 final class JsonCasts {
+  private static final long TEXT_COPIES = 8;
+
   private JsonCasts() {}
 
-  static RowKernel.Body toJson(SessionZone zone) {
-    JsonWriter writer = new JsonWriter(zone);
+  static RowKernel.Body toJson(Frame frame) {
+    JsonWriter writer = new JsonWriter(frame);
     return row -> row.setText(writer.write(row.column(0), row.slot(0), row.buffer()));
   }
 
-  static RowKernel.Body fromJson(Type to, SessionZone zone) {
+  static RowKernel.Body fromJson(Frame frame, SessionZone zone) {
+    Type to = frame.type();
     if (to.layout() == Layout.VIEW || to.isNested()) {
       return TextCasts.byValue(
           row -> {
+            row.heap()
+                .add(
+                    (TEXT_COPIES * row.text(0).length())
+                        + (TextCasts.BYTES_PER_ITEM
+                            * (to.isNested() ? row.text(0).count(",[{:") : 0)));
             List<@Nullable Object> result = new ArrayList<>();
             JsonReader.visit(
-                row.text(0), JsonPath.ROOT, value -> result.add(read(value, to, zone)));
+                row.text(0), JsonPath.ROOT, row.heap(), value -> result.add(read(value, to, zone)));
             return result.getFirst();
           });
     }
-    Bytes text = new Bytes();
+    Bytes text = frame.newText();
     RowKernel.Body parser = TextCasts.slotParser(to, zone, _ -> text);
     return row ->
         JsonReader.visit(
             row.text(0),
             JsonPath.ROOT,
+            row.heap(),
             value -> {
               if (value.isNull()) {
                 row.setNull();

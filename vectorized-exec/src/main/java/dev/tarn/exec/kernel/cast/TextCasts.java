@@ -21,12 +21,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Casts to and from VARCHAR. */
 final class TextCasts {
+  /** What an item of a list or a field takes as Java objects, beside its text. */
+  static final long BYTES_PER_ITEM = 128;
+
+  /** The JDK reads long numerals and the names of zones, from a String. */
+  private static final long PARSER_EXPANSION = 4;
+
   private TextCasts() {}
 
   static RowKernel.Body printer(Type from) {
     if (from.isNested()) {
       return row ->
-          row.setText(ValueText.printNested(row.column(0), row.index(), row.zone(), row.buffer()));
+          row.setText(
+              ValueText.printNested(
+                  row.column(0), row.index(), row.zone(), row.heap(), row.buffer()));
     }
     if (from == ScalarType.BINARY) {
       return row -> row.setText(BinaryText.print(row.text(0), row.buffer()));
@@ -36,11 +44,20 @@ final class TextCasts {
 
   static RowKernel.Body parser(Type to, SessionZone zone) {
     if (to.isNested()) {
-      return byValue(row -> ValueText.parse(to, row.text(0).toString(), zone));
+      int depth = depth(to);
+      return byValue(
+          row -> {
+            row.heap().add(BYTES_PER_ITEM * row.text(0).count(",[{=:"));
+            return ValueText.parse(to, row.string(0, depth), zone);
+          });
     }
     return to.layout() == Layout.VIEW
         ? TextCasts::parseString
         : slotParser(to, zone, row -> row.text(0));
+  }
+
+  private static int depth(Type type) {
+    return type.children().stream().mapToInt(child -> 1 + depth(child)).max().orElse(0);
   }
 
   static RowKernel.Body slotParser(Type to, SessionZone zone, Function<Row, Bytes> source) {
@@ -48,6 +65,7 @@ final class TextCasts {
     Int128 slot = new Int128();
     return row -> {
       Bytes text = source.apply(row);
+      row.heap().addBriefly(PARSER_EXPANSION * text.length());
       if (!parser.parse(text, slot)) {
         row.reject(() -> Errors.unreadable(text, to));
       } else if (to.layout() == Layout.INT128) {
@@ -76,6 +94,9 @@ final class TextCasts {
       try {
         value = conversion.apply(row);
       } catch (TarnException error) {
+        if (error.state().isCircumstantial()) {
+          throw error;
+        }
         row.reject(() -> error);
         return;
       }

@@ -1,5 +1,6 @@
 package dev.tarn.exec.kernel.format;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.SessionZone;
@@ -53,6 +54,7 @@ public record DateFormat(String source, List<Item> items) {
   public static DateFormat ofStrftime(String source) {
     List<Item> items = new ArrayList<>();
     for (int at = 0; at < source.length(); at = source.offsetByCodePoints(at, 1)) {
+      stopIfLong(at);
       if (source.charAt(at) != '%' || source.startsWith("%%", at)) {
         items.add(text(source, at, false));
         at += source.charAt(at) == '%' ? 1 : 0;
@@ -82,6 +84,7 @@ public record DateFormat(String source, List<Item> items) {
     List<Item> items = new ArrayList<>();
     boolean quoted = false;
     for (int at = 0; at < source.length(); ) {
+      stopIfLong(at);
       int end = quoted ? at : addTemplateValue(source, at, items);
       if (end > at) {
         at = end;
@@ -160,6 +163,13 @@ public record DateFormat(String source, List<Item> items) {
     out.append(word);
     for (int i = word.length(); value.fill != 0 && i < value.field.width; i++) {
       out.append(value.fill);
+    }
+  }
+
+  /** Short formats are also parsed while classes are initialized, which must not fail. */
+  private static void stopIfLong(int at) {
+    if (at > Byte.MAX_VALUE) {
+      TarnException.throwIfInterrupted();
     }
   }
 }

@@ -16,6 +16,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Fills the arguments of a row, after the first, into the format that the first gives. */
 public final class TextFormat {
@@ -38,12 +39,12 @@ public final class TextFormat {
 
   /** C's {@code %5.2f}, and PostgreSQL's {@code %I} and {@code %L}. */
   public static void printf(Row row) {
-    new TextFormat(row, false).fill(row.text(0).toString());
+    new TextFormat(row, false).fill(row.string(0));
   }
 
   /** Python's braces if the format has such a field, and otherwise {@link #printf}. */
   public static void format(Row row) {
-    String format = row.text(0).toString();
+    String format = row.string(0);
     boolean hasField = BRACES.matcher(format).results().anyMatch(match -> !isEscape(match));
     if (hasField && IntStream.range(1, row.count()).anyMatch(row::isNull)) {
       row.setNull();
@@ -61,6 +62,7 @@ public final class TextFormat {
     Matcher field = (braces ? BRACES : PERCENT).matcher(format);
     int from = 0;
     for (; field.find(); from = field.end()) {
+      TarnException.throwIfInterrupted();
       out.append(format.substring(from, field.start()))
           .append(isEscape(field) ? field.group().substring(1) : print(field));
     }
@@ -75,14 +77,15 @@ public final class TextFormat {
       throw Errors.invalid("The format has more fields than there are arguments");
     }
     int width = field.group(4) == null ? 0 : Integer.parseInt(field.group(4));
-    boolean isNumber = row.value(argument) instanceof Number;
+    Object value = row.value(argument);
+    boolean isNumber = value instanceof Number;
     String alignment =
         !braces
             ? (field.group(2) == null ? ">" : "<")
             : field.group(2) != null ? field.group(2) : isNumber ? ">" : "<";
     try {
       return pad(
-          convert(argument, part(field, 3), width, part(field, 5), part(field, 6)),
+          convert(argument, value, part(field, 3), width, part(field, 5), part(field, 6)),
           width,
           alignment);
     } catch (IllegalFormatException | NumberFormatException _) {
@@ -96,8 +99,12 @@ public final class TextFormat {
   }
 
   private String convert(
-      int argument, String flags, int width, String precision, String conversion) {
-    Object value = row.value(argument);
+      int argument,
+      @Nullable Object value,
+      String flags,
+      int width,
+      String precision,
+      String conversion) {
     String text = value == null ? "" : ValueText.of(row.type(argument), value, row.zone());
     boolean isWhole = value instanceof Long || value instanceof BigInteger;
     boolean isPlain = !(value instanceof Number) || (flags + precision).isEmpty();

@@ -1,5 +1,7 @@
 package dev.tarn.exec.kernel.json;
 
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Bytes;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,16 +15,17 @@ public final class JsonContainment {
   private JsonContainment() {}
 
   /** Whether the outer value has all of the inner one's members, in any order. */
-  public static boolean contains(Bytes outerText, Bytes innerText) {
+  public static boolean contains(Bytes outerText, Bytes innerText, HeapCharge heap) {
     List<Object> trees = new ArrayList<>();
-    JsonReader.visit(outerText, JsonPath.ROOT, value -> trees.add(value.tree()));
-    JsonReader.visit(innerText, JsonPath.ROOT, value -> trees.add(value.tree()));
+    JsonReader.visit(outerText, JsonPath.ROOT, heap, value -> trees.add(value.tree()));
+    JsonReader.visit(innerText, JsonPath.ROOT, heap, value -> trees.add(value.tree()));
     Object outer = trees.getFirst();
     Object inner = trees.getLast();
     return contains(outer, outer instanceof List && isScalar(inner) ? List.of(inner) : inner);
   }
 
   private static boolean contains(@Nullable Object outer, Object inner) {
+    TarnException.throwIfInterrupted();
     if (outer instanceof Map<?, ?> members && inner instanceof Map<?, ?> wanted) {
       return wanted.entrySet().stream()
           .allMatch(member -> contains(members.get(member.getKey()), member.getValue()));

@@ -1,5 +1,6 @@
 package dev.tarn.exec.kernel.json;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.exec.kernel.Errors;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ public record JsonPath(List<Step> steps) {
   public record Step(@Nullable String key, OptionalLong index) {
     /** The step that is a key in an object, and in an array the index that the text may spell. */
     public static Step of(String text) {
+      TarnException.throwIfInterrupted();
       return new Step(
           text,
           INDEX.matcher(text).matches()
@@ -61,6 +63,7 @@ public record JsonPath(List<Step> steps) {
     List<Step> steps = new ArrayList<>();
     Matcher step = STEP.matcher(text);
     for (int at = 1; at < text.length(); at = step.end()) {
+      TarnException.throwIfInterrupted();
       if (!step.region(at, text.length()).lookingAt()) {
         throw Errors.invalid(Errors.quote(text) + " is not a JSON path of .key and [index] steps");
       }

@@ -2,6 +2,8 @@ package dev.tarn.exec.kernel.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
@@ -15,24 +17,32 @@ import java.util.Map;
 
 /** One value inside JSON text, which can be read once. */
 public final class JsonReader {
+  /** The parser collects a string's characters in pieces, and then joins them. */
+  private static final long PARSER_EXPANSION = 2L * Character.BYTES;
+
+  private static final long BYTES_PER_NODE = 160;
+
   private final JsonParser parser;
+  private final HeapCharge heap;
 
   /** Does something with a value. */
   public interface Action {
     void accept(JsonReader value) throws IOException;
   }
 
-  private JsonReader(JsonParser parser) {
+  private JsonReader(JsonParser parser, HeapCharge heap) {
+    this.heap = heap;
     this.parser = parser;
   }
 
   /** Runs an action on the value at a path, and says whether there is one. */
-  public static boolean visit(Bytes text, JsonPath path, Action action) {
+  public static boolean visit(Bytes text, JsonPath path, HeapCharge heap, Action action) {
+    heap.addBriefly(PARSER_EXPANSION * text.length());
     try (JsonParser parser = JsonText.open(text)) {
       if (parser.nextToken() == null) {
         throw Errors.unreadable(text, ScalarType.JSON);
       }
-      return new JsonReader(parser).descend(path.steps(), action);
+      return new JsonReader(parser, heap).descend(path.steps(), action);
     } catch (IOException _) {
       throw Errors.unreadable(text, ScalarType.JSON);
     }
@@ -43,17 +53,19 @@ public final class JsonReader {
       JsonPath.Step step = steps.get(i);
       if (isArray() && step.index().orElse(0) < 0) {
         // Counting the elements uses them up, so the rest of the path is followed in a copy.
-        Bytes array = copy(new Bytes());
+        Bytes array = copy(new Bytes(heap));
         List<JsonPath.Step> rest = new ArrayList<>(steps.subList(i + 1, steps.size()));
         visit(
             array,
             JsonPath.ROOT,
+            heap,
             whole ->
                 rest.addFirst(
                     JsonPath.ofIndex(whole.length() + step.index().getAsLong())
                         .steps()
                         .getFirst()));
-        return rest.getFirst().index().getAsLong() >= 0 && visit(array, new JsonPath(rest), action);
+        return rest.getFirst().index().getAsLong() >= 0
+            && visit(array, new JsonPath(rest), heap, action);
       }
       if (!enter(step)) {
         return false;
@@ -79,6 +91,7 @@ public final class JsonReader {
 
   /** Moves to the next value of an array or object, after the one before was read or skipped. */
   public boolean nextMember() throws IOException {
+    TarnException.throwIfInterrupted();
     return !parser.nextValue().isStructEnd();
   }
 
@@ -153,7 +166,7 @@ public final class JsonReader {
   /** Appends the value as JSON with no spaces. */
   public Bytes copy(Bytes out) throws IOException {
     if (parser.hasToken(JsonToken.VALUE_STRING)) {
-      return JsonWriter.quote(characters(new Bytes()), out);
+      return JsonWriter.quote(characters(new Bytes(heap)), out);
     }
     if (!isArray() && !isObject()) {
       return characters(out);
@@ -172,6 +185,9 @@ public final class JsonReader {
 
   /** The value as maps, lists, numbers without trailing zeros, and the JSON of anything else. */
   Object tree() throws IOException {
+    heap.add(
+        BYTES_PER_NODE
+            + (parser.currentName() == null ? 0 : (long) Character.BYTES * key().length()));
     if (isObject()) {
       Map<String, Object> members = new HashMap<>();
       while (nextMember()) {
@@ -188,6 +204,6 @@ public final class JsonReader {
     }
     return parser.currentToken().isNumeric()
         ? parser.getDecimalValue().stripTrailingZeros()
-        : copy(new Bytes()).toString();
+        : copy(new Bytes(heap)).toString();
   }
 }

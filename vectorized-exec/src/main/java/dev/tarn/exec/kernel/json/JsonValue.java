@@ -1,5 +1,6 @@
 package dev.tarn.exec.kernel.json;
 
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Bytes;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -13,21 +14,25 @@ import org.jspecify.annotations.Nullable;
  * it, so the rest stays text.
  */
 public final class JsonValue {
+  private static final long BYTES_PER_VALUE = 320;
   private static final String INDENT = "    ";
 
   private final Bytes text;
+  private final HeapCharge heap;
   private final List<JsonValue> elements = new ArrayList<>();
   private final Map<String, JsonValue> members = new LinkedHashMap<>();
   private boolean isOpen;
 
-  private JsonValue(Bytes compact) {
+  private JsonValue(Bytes compact, HeapCharge heap) {
+    heap.add(BYTES_PER_VALUE);
+    this.heap = heap;
     text = compact;
   }
 
-  public static JsonValue of(Bytes json) {
-    Bytes compact = new Bytes();
-    JsonReader.visit(json, JsonPath.ROOT, value -> value.copy(compact));
-    return new JsonValue(compact);
+  public static JsonValue of(Bytes json, HeapCharge heap) {
+    Bytes compact = new Bytes(heap);
+    JsonReader.visit(json, JsonPath.ROOT, heap, value -> value.copy(compact));
+    return new JsonValue(compact, heap);
   }
 
   private boolean isObject() {
@@ -48,12 +53,14 @@ public final class JsonValue {
       JsonReader.visit(
           text,
           JsonPath.ROOT,
+          heap,
           value -> {
             while (value.nextMember()) {
               if (isObject()) {
-                members.put(value.key(), new JsonValue(value.copy(new Bytes())));
+                heap.add((long) Character.BYTES * value.key().length());
+                members.put(value.key(), new JsonValue(value.copy(new Bytes(heap)), heap));
               } else {
-                elements.add(new JsonValue(value.copy(new Bytes())));
+                elements.add(new JsonValue(value.copy(new Bytes(heap)), heap));
               }
             }
           });
@@ -69,7 +76,7 @@ public final class JsonValue {
   }
 
   private boolean isString(String value) {
-    return text.at(0) == '"' && text.sameAs(JsonWriter.quote(Bytes.of(value), new Bytes()));
+    return text.at(0) == '"' && text.sameAs(JsonWriter.quote(Bytes.of(value), new Bytes(heap)));
   }
 
   /** Without a key of this object, or without the equal strings of this array. */
@@ -85,7 +92,7 @@ public final class JsonValue {
       open().members.putAll(other.open().members);
       return this;
     }
-    JsonValue array = new JsonValue(Bytes.of("[]")).open();
+    JsonValue array = new JsonValue(Bytes.of("[]"), heap).open();
     for (JsonValue part : List.of(this, other)) {
       array.elements.addAll(part.isArray() ? part.open().elements : List.of(part));
     }
@@ -97,7 +104,7 @@ public final class JsonValue {
     if (!patch.isObject()) {
       return patch;
     }
-    JsonValue target = (isObject() ? this : new JsonValue(Bytes.of("{}"))).open();
+    JsonValue target = (isObject() ? this : new JsonValue(Bytes.of("{}"), heap)).open();
     patch
         .open()
         .members
@@ -108,7 +115,10 @@ public final class JsonValue {
               } else {
                 target.members.put(
                     key,
-                    target.members.getOrDefault(key, new JsonValue(Bytes.of("null"))).patch(value));
+                    target
+                        .members
+                        .getOrDefault(key, new JsonValue(Bytes.of("null"), heap))
+                        .patch(value));
               }
             });
     return target;

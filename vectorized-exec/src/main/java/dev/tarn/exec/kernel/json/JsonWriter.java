@@ -1,16 +1,19 @@
 package dev.tarn.exec.kernel.json;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.column.Values;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.BinaryText;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
+import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.SlotPrinter;
@@ -23,11 +26,14 @@ public final class JsonWriter {
   private static final String ESCAPES = "\"\\bfnrt";
 
   private final SessionZone zone;
-  private final Bytes text = new Bytes();
+  private final HeapCharge heap;
+  private final Bytes text;
   private final Int128 slot = new Int128();
 
-  public JsonWriter(SessionZone zone) {
-    this.zone = zone;
+  public JsonWriter(Frame frame) {
+    zone = new SessionZone(frame.settings().zone());
+    heap = frame.heap();
+    text = frame.newText();
   }
 
   /** Appends text as a JSON string. */
@@ -53,7 +59,7 @@ public final class JsonWriter {
       return out.append("null");
     }
     if (type == ScalarType.JSON) {
-      JsonReader.visit(text.load(column, index), JsonPath.ROOT, value -> value.copy(out));
+      JsonReader.visit(text.load(column, index), JsonPath.ROOT, heap, value -> value.copy(out));
       return out;
     }
     if (type.isNested()) {
@@ -80,8 +86,11 @@ public final class JsonWriter {
 
   private Bytes print(Column column, int index) {
     Type type = column.type();
-    if (type.isNested() || type == ScalarType.BINARY) {
-      return text.clear().append(ValueText.of(type, Values.get(column, index), zone));
+    if (type.isNested()) {
+      return ValueText.printNested(column, index, zone, heap, text.clear());
+    }
+    if (type == ScalarType.BINARY) {
+      return BinaryText.print(new Bytes(heap).load(column, index), text.clear());
     }
     return type.layout() == Layout.VIEW
         ? text.load(column, index)
@@ -101,6 +110,7 @@ public final class JsonWriter {
   private Bytes writeList(boolean isMap, Elements elements, Bytes out) {
     out.append(isMap ? '{' : '[');
     for (int i = 0; i < elements.size(); i++) {
+      TarnException.throwIfInterrupted();
       out.append(i == 0 ? "" : ",");
       if (isMap) {
         writeKey(elements.field(0).column(), elements.offset() + i, out);

@@ -1,15 +1,20 @@
 package dev.tarn.exec.kernel.list;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Selections;
 import java.util.BitSet;
 
 /** The elements of a list in ascending order, with NULLs last. Equal ones keep their order. */
 public final class SortedElements {
+  private static final long BYTES_PER_ELEMENT = (2 * Integer.BYTES) + 1;
+
   private final Elements elements;
   private final int[] order;
 
-  public SortedElements(Elements elements) {
+  public SortedElements(Elements elements, HeapCharge heap) {
+    heap.add(BYTES_PER_ELEMENT * elements.size());
     this.elements = elements;
     order = new int[elements.size()];
     Selections.all(order.length, order);
@@ -21,6 +26,7 @@ public final class SortedElements {
     if (to - from < 2) {
       return;
     }
+    TarnException.throwIfInterrupted();
     int middle = (from + to) >>> 1;
     sort(target, source, from, middle);
     sort(target, source, middle, to);
@@ -60,6 +66,7 @@ public final class SortedElements {
   public int countCommon(Elements others) {
     int count = 0;
     for (int i = 0; i < others.size(); i++) {
+      TarnException.throwIfInterrupted();
       count += !others.isNull(i) && contains(others, i) ? 1 : 0;
     }
     return count;

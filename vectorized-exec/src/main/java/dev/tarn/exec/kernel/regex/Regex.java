@@ -76,6 +76,7 @@ public final class Regex {
   }
 
   private boolean findNext(Utf8Matcher matcher) {
+    TarnException.throwIfInterrupted();
     if (++matches == MATCHES_PER_CLOCK_CHECK) {
       deadline = System.nanoTime() + MAX_TIME_PER_VALUE.toNanos();
     } else if (matches % MATCHES_PER_CLOCK_CHECK == 0 && System.nanoTime() - deadline > 0) {

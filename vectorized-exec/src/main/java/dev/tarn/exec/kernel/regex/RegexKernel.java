@@ -1,6 +1,7 @@
 package dev.tarn.exec.kernel.regex;
 
 import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
@@ -16,6 +17,7 @@ public final class RegexKernel implements Kernel {
     void apply(Row row, Regex regex);
   }
 
+  private static final long PROGRAM_EXPANSION = 8 * Row.PATTERN_EXPANSION;
   private static final Bytes NO_FLAGS = new Bytes();
 
   private final BiFunction<String, String, Regex> compiler;
@@ -23,6 +25,7 @@ public final class RegexKernel implements Kernel {
   private final Kernel rows;
   private final Bytes compiledSource = new Bytes();
   private final Bytes compiledFlags = new Bytes();
+  private @Nullable HeapCharge heap;
   private @Nullable Regex regex;
 
   /** The compiler is given the second argument and the flags, which may be absent. */
@@ -36,6 +39,8 @@ public final class RegexKernel implements Kernel {
     Bytes source = row.text(1);
     Bytes flags = row.text(flagsArgument, NO_FLAGS);
     if (regex == null || !source.sameAs(compiledSource) || !flags.sameAs(compiledFlags)) {
+      heap = heap == null ? new HeapCharge(row.frame().memory()) : heap;
+      heap.cover(PROGRAM_EXPANSION * (source.length() + flags.length()));
       regex = compiler.apply(source.toString(), flags.toString());
       compiledSource.clear().append(source);
       compiledFlags.clear().append(flags);
