@@ -99,6 +99,52 @@ class SparkExecutorTest extends SparkFixture {
   }
 
   @Test
+  void aDoubleThatOverflowsIsAnError() {
+    file(
+        "t",
+        "SELECT id, x::DOUBLE AS x, r::REAL AS r FROM (VALUES (1, '1e308', '3e38'), (2, '1e308', '3e38'), (3, 'inf', '-inf'), (4, 'nan', 'nan'), (5, NULL, NULL), (6, '2', '2')) v(id, x, r)");
+
+    for (String query :
+        List.of(
+            "SELECT x + x FROM t",
+            "SELECT -x - x FROM t",
+            "SELECT r * r FROM t",
+            "SELECT x / 0.001 FROM t",
+            "SELECT 1 / (x * x) FROM t",
+            "SELECT id FROM t WHERE x * 2 > 0",
+            "SELECT sum(x) FROM t WHERE id < 3",
+            "SELECT avg(x) FROM t GROUP BY id < 3",
+            "SELECT sum(x) OVER (ORDER BY id) FROM t")) {
+      assertSentWhole(query);
+      for (String executor : List.of("local", "spark")) {
+        assertThatThrownBy(
+                () -> tarn.rows("SET executor = '" + executor + "'; " + query),
+                "%s: %s",
+                executor,
+                query)
+            .isInstanceOfSatisfying(
+                TarnException.class,
+                error ->
+                    assertThat(error.state())
+                        .as(error.getMessage())
+                        .isEqualTo(SqlState.NUMERIC_OUT_OF_RANGE))
+            .hasMessageContaining("out of range for");
+      }
+    }
+    for (String query :
+        List.of(
+            "SELECT x * 2 + x, r * r, CASE WHEN id > 2 THEN abs(x * x) * 2 END FROM t WHERE id > 2 ORDER BY id",
+            "SELECT CASE WHEN id > 2 THEN x * x END FROM t ORDER BY id",
+            "SELECT id FROM t WHERE id > 2 AND x * x > 3 ORDER BY id",
+            "SELECT sum(x), sum(DISTINCT x), avg(x) FILTER (WHERE id <> 3), sum(r) FROM t WHERE id > 1 GROUP BY id % 3 ORDER BY id % 3",
+            "SELECT sum(x * 2) OVER (ORDER BY id DESC) FROM t WHERE id > 2 ORDER BY id",
+            "SELECT x" + " * 0.5 + x".repeat(12) + " FROM t WHERE id > 2 ORDER BY id")) {
+      bothWays(query);
+      assertSentWhole(query);
+    }
+  }
+
+  @Test
   void readsFoldersAsTarnDoes() {
     for (String[] file :
         new String[][] {

@@ -18,10 +18,15 @@ import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's SQL, under the settings that {@link #SETTINGS} makes sure of. */
 final class SparkDialect extends RichDialect {
+  /** What the message of the one error that Tarn has Spark raise looks like. */
+  static final Pattern OUT_OF_RANGE =
+      Pattern.compile("\\[USER_RAISED_EXCEPTION] (The result is out of range for \\w+)");
+
   /** All that a cluster's own configuration could otherwise change about an answer. */
   static final Map<String, String> SETTINGS =
       Map.ofEntries(
@@ -132,6 +137,11 @@ final class SparkDialect extends RichDialect {
   @Override
   protected @Nullable String quotient(Type type, String left, String right) {
     return type.isWide() ? null : as(type, infix("DIV", List.of(left, right)));
+  }
+
+  @Override
+  protected @Nullable String outOfRange(Type type) {
+    return "raise_error('The result is out of range for " + type + "')";
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import org.apache.spark.connect.proto.AnalyzePlanRequest;
 import org.apache.spark.connect.proto.ConfigRequest;
 import org.apache.spark.connect.proto.ExecutePlanRequest;
@@ -147,6 +148,11 @@ final class SparkSession implements AutoCloseable {
     String detail =
         cause.getStatus().getDescription()
             + (cause.getCause() == null ? "" : ": " + cause.getCause().getMessage());
+    Matcher overflow = SparkDialect.OUT_OF_RANGE.matcher(detail);
+    if (overflow.find()) {
+      return new TarnException(
+          SqlState.NUMERIC_OUT_OF_RANGE, "Spark reports: " + overflow.group(1), cause);
+    }
     return switch (cause.getStatus().getCode()) {
       case UNAVAILABLE, DEADLINE_EXCEEDED, UNIMPLEMENTED ->
           reached

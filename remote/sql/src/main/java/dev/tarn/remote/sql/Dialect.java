@@ -87,6 +87,14 @@ public abstract class Dialect {
     return as(type, value);
   }
 
+  /**
+   * An expression that fails with "out of range", if floating-point arithmetic gives infinity when
+   * it overflows. Null if that is an error already.
+   */
+  protected @Nullable String outOfRange(Type type) {
+    return null;
+  }
+
   protected final String as(Type type, String value) {
     return "CAST(" + value + " AS " + typeName(type) + ")";
   }

@@ -93,7 +93,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
       case CASE -> choice(call.operands());
       case COALESCE -> coalesce(call);
       case CAST -> cast(call);
-      case FUNCTION -> function(call);
+      case FUNCTION -> guardedFunction(call);
       default -> throw new Refusal(call.form().name());
     };
   }
@@ -164,6 +164,22 @@ record ExpressionWriter(Dialect dialect, Select select) {
     return sql;
   }
 
+  private String guardedFunction(Call call) {
+    OverflowGuard guard = new OverflowGuard(dialect, call.type());
+    return guard.covers(call) ? guard.around(watched(call, guard)) : function(call);
+  }
+
+  /** Writes arithmetic as it is, and has the guard watch each of its steps. */
+  private String watched(Rex expression, OverflowGuard guard) {
+    if (!(expression instanceof Call call) || !guard.covers(call)) {
+      return value(expression);
+    }
+    List<String> operands = Lists.map(call.operands(), operand -> watched(operand, guard));
+    String sql = supported(call, dialect.function(call, operands));
+    guard.watch(sql, operands);
+    return sql;
+  }
+
   private String function(Call call) {
     Comparison comparison = Comparison.of(call);
     String sql =
@@ -175,6 +191,10 @@ record ExpressionWriter(Dialect dialect, Select select) {
               case "is_not_null" -> "(" + anyValue(call.operand(0)) + " IS NOT NULL)";
               default -> dialect.function(call, Lists.map(call.operands(), this::value));
             };
+    return supported(call, sql);
+  }
+
+  private static String supported(Call call, @Nullable String sql) {
     if (sql == null) {
       throw new Refusal(
           "the function "

@@ -159,8 +159,15 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
     if (!Dialect.isNumber(argument.type())) {
       throw refusal(measure);
     }
-    return call(
-        "sum", dialect.summand(expressions.value(argument), argument.type()), measure, over);
+    String value = expressions.value(argument);
+    String sum = call("sum", dialect.summand(value, argument.type()), measure, over);
+    OverflowGuard guard = new OverflowGuard(dialect, argument.type());
+    // REALs are added as DOUBLEs, which no number of them overflows.
+    if (argument.type() != ScalarType.DOUBLE || !guard.isNeeded()) {
+      return sum;
+    }
+    guard.watch(sum, List.of(call("max", "abs(" + value + ")", measure, over)));
+    return guard.around(sum);
   }
 
   /** One division of whole numbers as doubles, as in Tarn. Other engines round at some decimal. */
