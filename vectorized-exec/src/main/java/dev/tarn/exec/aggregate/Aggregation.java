@@ -28,6 +28,7 @@ final class Aggregation implements AutoCloseable {
   private static final int[] FIRST_GROUP = new int[Batch.MAX_ROWS];
 
   private static final long MOST_BYTES_BETWEEN_SPILLS = 32 << 20;
+  private static final long HEAP_BYTES_PER_PARTIAL = 24 << 10;
 
   private final List<Type> keyTypes;
   private final RowLayout keys;
@@ -103,6 +104,7 @@ final class Aggregation implements AutoCloseable {
     private List<PartitionedBlock> blocks = List.of();
 
     private Partial(Workbench bench) {
+      memory.chargePlan(HEAP_BYTES_PER_PARTIAL);
       updater = bench.updater(states);
       scratch = bench.scratch();
       hashed = newTable();

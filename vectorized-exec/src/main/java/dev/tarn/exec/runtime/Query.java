@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What all operators of one running query share. */
 final class Query {
   /** About what a worker keeps on the heap for an operator: arrays of a batch, and buffers. */
-  private static final long SCRATCH_BYTES = 32 << 10;
+  private static final long SCRATCH_BYTES = 64 << 10;
 
   private static final long SCRATCH_BYTES_PER_COLUMN = 200;
 

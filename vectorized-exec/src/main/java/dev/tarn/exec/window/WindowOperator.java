@@ -32,6 +32,8 @@ public record WindowOperator(
     List<WindowCall> calls,
     List<Integer> outputs)
     implements Operator {
+  private static final long HEAP_BYTES_PER_CALL = 64 << 10;
+
   @Override
   public List<Type> types() {
     List<Type> inputTypes = input.types();
@@ -97,6 +99,7 @@ public record WindowOperator(
   }
 
   private RangeSource.Reader newReader(WindowRows rows, List<WindowFunction> functions) {
+    rows.memory().chargePlan(HEAP_BYTES_PER_CALL * functions.size());
     TableReader kept = rows.newReader(outputs);
     Places places = new Places(rows);
     List<WindowFunction.Evaluator> evaluators =

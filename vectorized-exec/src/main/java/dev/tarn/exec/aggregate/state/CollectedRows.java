@@ -37,6 +37,7 @@ final class CollectedRows {
   private int groups;
 
   CollectedRows(RowLayout layout, Workspace workspace) {
+    workspace.memory().chargePlan((long) Integer.BYTES * starts.length);
     this.workspace = workspace;
     decoder = new RowDecoder(layout, workspace.memory());
     rows = new Rows(MemorySegment.NULL, layout.words());

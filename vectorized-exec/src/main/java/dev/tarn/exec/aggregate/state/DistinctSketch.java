@@ -33,6 +33,7 @@ public final class DistinctSketch implements Fold {
   private final long[] hashes = new long[Batch.MAX_ROWS];
 
   private DistinctSketch(Type type, Workspace workspace) {
+    workspace.memory().chargePlan((long) Long.BYTES * hashes.length);
     heap = workspace.heap();
     form = new SlotForm(type, workspace.memory());
   }
