@@ -24,7 +24,11 @@ import java.util.stream.IntStream;
  */
 public final class TablePrinter {
   private static final int PAGE_ROWS = 10_000;
-  private static final int PAGE_CHARACTERS = 1 << 22;
+  private static final int PAGE_CHARACTERS = 1 << 23;
+
+  /** What a cell takes of the heap beside its text, as a number of characters. */
+  private static final long CELL_OVERHEAD = 48;
+
   private static final String SEPARATOR = " │ ";
 
   /** One huge value does not pad all the other rows to its width. */
@@ -111,7 +115,7 @@ public final class TablePrinter {
       String[] row = cells(column -> Objects.requireNonNullElse(result.text(column), "NULL"));
       page.add(row);
       rows++;
-      characters += Arrays.stream(row).mapToLong(String::length).sum();
+      characters += Arrays.stream(row).mapToLong(cell -> CELL_OVERHEAD + cell.length()).sum();
     }
     return page;
   }

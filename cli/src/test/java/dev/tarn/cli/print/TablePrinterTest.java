@@ -11,6 +11,23 @@ import org.junit.jupiter.api.Test;
 
 class TablePrinterTest {
   @Test
+  void aPageOfManyShortCellsHasFewerRows() throws IOException {
+    StringWriter out = new StringWriter();
+    try (Engine engine = Engine.open()) {
+      Result result =
+          engine
+              .newSession()
+              .execute(
+                  "SELECT CASE i WHEN 999 THEN 'wide' ELSE 'x' END AS a"
+                      + ", 1 AS b".repeat(200)
+                      + " FROM range(1000) t(i)");
+      new TablePrinter(result, out).print(OptionalInt.empty(), 0);
+    }
+    // The last row is not on the page that the header is laid out for.
+    assertThat(out.toString()).startsWith("a │ b").contains("\nwide │ 1");
+  }
+
+  @Test
   void aTableFitsTheScreen() throws IOException {
     StringWriter out = new StringWriter();
     try (Engine engine = Engine.open()) {
