@@ -9,6 +9,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -103,6 +107,43 @@ class ArrowTest {
     tarn.close();
     try (var vector = kept.getTo()) {
       assertThat(vector.getObject(0)).hasToString("more than twelve bytes");
+    }
+  }
+
+  @Test
+  void closingFreesNoVectorThatIsBeingFilled() throws Exception {
+    AtomicReference<Runnable> onAllocation = new AtomicReference<>(() -> {});
+    AllocationListener listener =
+        new AllocationListener() {
+          @Override
+          public void onPreAllocation(long size) {
+            onAllocation.get().run();
+          }
+        };
+    try (BufferAllocator watched = new RootAllocator(listener, Long.MAX_VALUE)) {
+      ArrowReader reader = tarn.session().execute("SELECT 1 AS a, 2 AS b").toArrow(watched);
+      FutureTask<Boolean> closing =
+          new FutureTask<>(
+              () -> {
+                reader.close();
+                return true;
+              });
+      Thread closer = new Thread(closing);
+      AtomicLong held = new AtomicLong();
+      onAllocation.set(
+          () -> {
+            if (watched.getAllocatedMemory() > 0 && closer.getState() == Thread.State.NEW) {
+              closer.start();
+              while (closer.getState() != Thread.State.BLOCKED) {
+                Thread.onSpinWait();
+              }
+              held.set(watched.getAllocatedMemory());
+            }
+          });
+      reader.loadNextBatch();
+      closing.get();
+      assertThat(held.get()).isPositive();
+      assertThatThrownBy(reader::loadNextBatch).hasMessageContaining("closed");
     }
   }
 

@@ -29,6 +29,7 @@ public final class ResultReader extends ArrowReader {
   private final Predicate<Borrower> lender;
   private final boolean ownsAllocator;
   private long bytesRead;
+  private boolean freed;
 
   private ResultReader(
       Result result, Predicate<Borrower> lender, @Nullable BufferAllocator allocator) {
@@ -58,7 +59,10 @@ public final class ResultReader extends ArrowReader {
   }
 
   @Override
-  public boolean loadNextBatch() throws IOException {
+  public synchronized boolean loadNextBatch() throws IOException {
+    if (freed) {
+      throw new TarnException(SqlState.INVALID_CURSOR_STATE, "The result is closed");
+    }
     VectorSchemaRoot root = getVectorSchemaRoot();
     root.clear();
     try {
@@ -86,9 +90,23 @@ public final class ResultReader extends ArrowReader {
     return bytesRead;
   }
 
+  /**
+   * Waits for a batch that is being loaded, since Arrow does not check the addresses that it
+   * writes.
+   */
+  @Override
+  public void close(boolean closeReadSource) throws IOException {
+    if (closeReadSource) {
+      result.close();
+    }
+    synchronized (this) {
+      freed = true;
+      super.close(closeReadSource);
+    }
+  }
+
   @Override
   protected void closeReadSource() {
-    result.close();
     if (ownsAllocator) {
       allocator.close();
     }
