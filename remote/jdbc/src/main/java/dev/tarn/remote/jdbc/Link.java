@@ -2,9 +2,11 @@ package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.remote.split.Errand;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * Any thread may cancel or close it.
  */
 public final class Link implements AutoCloseable {
-  private static final long POLL_MILLIS = 50;
+  private static final long POLL_MILLIS = 20;
+
+  /** How long a server has to take a cancel or a rollback, before its connection is dropped. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   /** What is done with the connection. */
   public interface Work<T> {
@@ -201,16 +206,23 @@ public final class Link implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    if (!release()) {
-      cancel();
-      abort();
-      release();
+    Connection open = connection;
+    if (lock.isLocked()) {
+      Errand.run(Errand.AFTER_CANCEL, this::stopWork);
+    } else if (open != null && !Errand.run(PATIENCE, this::release)) {
+      quietly(() -> open.abort(Runnable::run));
     }
   }
 
-  private boolean release() {
+  private void stopWork() {
+    Errand.run(PATIENCE, this::cancel);
+    abort();
+    release();
+  }
+
+  private void release() {
     if (!lock.tryLock()) {
-      return false;
+      return;
     }
     try {
       Connection open = connection;
@@ -226,7 +238,6 @@ public final class Link implements AutoCloseable {
             });
         quietly(open::close);
       }
-      return true;
     } finally {
       lock.unlock();
     }

@@ -1,8 +1,12 @@
 package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
+import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
@@ -11,10 +15,17 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds rows to a table in one transaction, apart from the one in which the statement reads. */
 public abstract class Load implements TableWrite, RowOutput {
+
+  private static final long SLICE_BYTES = 2 << 20;
+  private static final long BYTES_PER_VALUE = 32;
+
+  /** A value is on the heap as an object, as text, and in the driver's buffer. */
+  private static final long COPIES = 6;
 
   private final Link link;
   private final List<Field> columns;
@@ -47,19 +58,49 @@ public abstract class Load implements TableWrite, RowOutput {
 
   @Override
   public final Part newPart(Allocator memory) {
-    return this::write;
+    return batch -> write(batch, memory);
   }
 
-  private void write(Batch batch) {
-    List<List<@Nullable Object>> rows = new ArrayList<>(batch.size());
-    for (int row = 0; row < batch.size(); row++) {
-      List<@Nullable Object> values = new ArrayList<>(given.size());
-      for (int column : given) {
-        values.add(Values.get(batch.column(column), row));
+  /** The driver takes objects, so a batch of long values goes in slices. */
+  private void write(Batch batch, Allocator memory) {
+    for (int row = 0; row < batch.size(); ) {
+      try (Allocator sliceMemory = memory.child()) {
+        HeapCharge charge = new HeapCharge(sliceMemory);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (long bytes = 0; row < batch.size() && bytes < SLICE_BYTES; row++) {
+          List<@Nullable Object> values = new ArrayList<>(given.size());
+          for (int column : given) {
+            bytes += heapBytes(batch.column(column), row);
+            if (bytes > 2 * SLICE_BYTES) {
+              charge.cover(COPIES * bytes);
+            }
+            values.add(Values.get(batch.column(column), row));
+          }
+          rows.add(values);
+        }
+        link.useCancellably(connection -> send(link, connection, rows), memory::checkCancelled);
       }
-      rows.add(values);
     }
-    link.useCancellably(connection -> send(link, connection, rows), () -> {});
+  }
+
+  private static long heapBytes(Column column, int row) {
+    if (column.isNull(row)) {
+      return BYTES_PER_VALUE;
+    }
+    Column base = column.base();
+    int slot = column.slot(row);
+    return BYTES_PER_VALUE
+        + switch (base.layout()) {
+          case VIEW -> Views.length(base.values(), slot);
+          case STRUCT -> base.children().stream().mapToLong(field -> heapBytes(field, slot)).sum();
+          case LIST -> {
+            long list = Slots.getLong(base.values(), slot);
+            yield IntStream.range(0, Slots.listLength(list))
+                .mapToLong(i -> heapBytes(base.children().getFirst(), Slots.listOffset(list) + i))
+                .sum();
+          }
+          case LONG, DOUBLE, INT128 -> 0;
+        };
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.memory.OwnThreads;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.type.Field;
@@ -53,6 +54,7 @@ public final class Feed implements Scan, Scan.Reader {
     void abort();
   }
 
+  private final OwnThreads threads = new OwnThreads("tarn-remote", 0);
   private final Sender sender;
   private final ScanContext context;
   private final List<ColumnBuilder> columns;
@@ -81,7 +83,7 @@ public final class Feed implements Scan, Scan.Reader {
 
   @Override
   public void open(int split) {
-    Thread.ofPlatform().name("tarn-remote").daemon().start(this::receive);
+    threads.newThread(this::receive).start();
     started = true;
   }
 
@@ -148,21 +150,41 @@ public final class Feed implements Scan, Scan.Reader {
     }
   }
 
-  /** A cancel that reaches the server before the query does is lost, so it is repeated. */
+  /** A query that goes on may need the connection again, so only a cancelled one does not wait. */
   @Override
   public void close() {
     closed = true;
     chunks.clear();
-    for (int cancels = 0; started && !ended.isDone(); cancels++) {
+    if (started && !ended.isDone()) {
+      if (isCancelled()) {
+        Errand.run(Errand.AFTER_CANCEL, this::stop);
+      } else {
+        stop();
+      }
+    }
+    if (ended.isDone()) {
+      threads.join(BETWEEN_CANCELS);
+    }
+  }
+
+  private boolean isCancelled() {
+    try {
+      context.checkCancelled();
+      return false;
+    } catch (TarnException _) {
+      return true;
+    }
+  }
+
+  /** A cancel that reaches the server before the query does is lost, so it is repeated. */
+  private void stop() {
+    for (int cancels = 0; !ended.isDone(); cancels++) {
       if (cancels == MAX_CANCELS) {
         sender.abort();
         return;
       }
       sender.cancel();
-      ended
-          .copy()
-          .completeOnTimeout(false, BETWEEN_CANCELS.toMillis(), TimeUnit.MILLISECONDS)
-          .join();
+      threads.join(BETWEEN_CANCELS);
     }
   }
 }

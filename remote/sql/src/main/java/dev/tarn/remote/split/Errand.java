@@ -1,0 +1,23 @@
+package dev.tarn.remote.split;
+
+import dev.tarn.api.memory.OwnThreads;
+import java.time.Duration;
+
+/** A call to a server that may never answer, and that no interrupt ends. */
+public final class Errand {
+  /** How long a cancelled statement waits for a server to stop. The request goes on without it. */
+  public static final Duration AFTER_CANCEL = Duration.ofMillis(50);
+
+  private Errand() {}
+
+  /**
+   * Does work on a thread of its own, and says whether it ended in time. An interrupt stays set.
+   */
+  public static boolean run(Duration patience, Runnable work) {
+    OwnThreads threads = new OwnThreads("tarn-remote", 0);
+    Thread thread = threads.newThread(work);
+    thread.start();
+    threads.join(patience);
+    return !thread.isAlive();
+  }
+}
