@@ -1,5 +1,6 @@
 package dev.tarn.compression;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -52,6 +53,7 @@ final class OutputWindow {
   }
 
   private void slide(int keep) {
+    TarnException.throwIfInterrupted();
     System.arraycopy(bytes, position - keep, bytes, 0, keep);
     start += position - keep;
     position = keep;

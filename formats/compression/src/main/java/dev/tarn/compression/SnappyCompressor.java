@@ -1,5 +1,7 @@
 package dev.tarn.compression;
 
+import java.util.Arrays;
+
 /** Snappy's raw format, by a greedy search in fragments of 64 KB. */
 final class SnappyCompressor implements Compressor {
   private static final int FRAGMENT = 1 << 16;
@@ -14,6 +16,8 @@ final class SnappyCompressor implements Compressor {
 
   @Override
   public int compress(byte[] input, int length, byte[] output) {
+    // The output must not depend on earlier calls.
+    Arrays.fill(lastSeen, (char) 0);
     int out = 0;
     int rest = length;
     for (; rest >= 0x80; rest >>>= 7) {

@@ -1,5 +1,6 @@
 package dev.tarn.compression;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,6 +31,8 @@ record StreamDecoder(Library library) implements Decoder {
       }
       // Reading on to the end also makes the library verify its checksum.
       DamagedInput.unless(stream.read() < 0, DamagedInput.TOO_LONG);
+    } catch (TarnException stopped) {
+      throw stopped;
     } catch (IOException | RuntimeException e) {
       throw new DamagedInput(Objects.requireNonNullElse(e.getMessage(), "it ends too early"));
     }

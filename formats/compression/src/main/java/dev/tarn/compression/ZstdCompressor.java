@@ -1,5 +1,7 @@
 package dev.tarn.compression;
 
+import java.util.Arrays;
+
 /**
  * One Zstandard frame for each call. The search is greedy: it tries the last offset, and then the
  * last places with the same 8 bytes and the same 5 bytes.
@@ -16,7 +18,7 @@ final class ZstdCompressor implements Compressor {
   private static final int COMPRESSED_BLOCK = 2;
   private static final int RECENT_OFFSET = 1;
 
-  /** An entry that is left from an earlier call is merely a bad guess, so they are not cleared. */
+  /** They are cleared for each call, so that its output does not depend on earlier ones. */
   private final int[] longPlaces = new int[1 << HASH_BITS];
 
   private final int[] shortPlaces = new int[1 << HASH_BITS];
@@ -30,6 +32,8 @@ final class ZstdCompressor implements Compressor {
       block = new ZstdBlockWriter((int) Math.min(2L * length, ZstdDecoder.MAX_BLOCK));
       coded = new byte[block.maxBytes()];
     }
+    Arrays.fill(longPlaces, 0);
+    Arrays.fill(shortPlaces, 0);
     Words.set(output, 0, MAGIC | (long) DESCRIPTOR << 32 | (long) (WINDOW_BITS - 10) << 43);
     Words.set(output, 6, length);
     int out = 10;
