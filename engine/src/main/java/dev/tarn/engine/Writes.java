@@ -17,6 +17,7 @@ import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.BoundWrite;
 import dev.tarn.planner.parser.WriteCommand;
+import dev.tarn.storage.remote.Traffic;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -100,7 +101,7 @@ record Writes(Run run, QueryCompiler compiler) {
       WriteRequest.Kind kind,
       long partRows) {
     try (Allocator memory = run.session.engine.pool.newAllocator("The write");
-        TableWrite write = begin.apply(memory)) {
+        TableWrite write = new Traffic(run::checkCancelled).during(() -> begin.apply(memory))) {
       long count = 0;
       try (Execution execution = run.start(new WriteOperator(rows, write, kind, partRows), false)) {
         for (Batch batch = execution.next(); batch != null; batch = execution.next()) {

@@ -22,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -101,7 +100,7 @@ public class DecoderBenchmark {
     pool = new MemoryPool(1 << 30, false);
     memory = pool.newAllocator("The benchmark");
     file = new InputFile(storage, entry);
-    Footer footer = new ParquetReader(storage).footers(List.of(entry), pool).getFirst();
+    Footer footer = new ParquetReader(storage).footer(entry, pool);
     group = footer.rowGroups().getFirst();
     reader =
         new FlatReader(

@@ -118,6 +118,7 @@ class ReadBackPropertyTest {
                 new Storage(),
                 fields,
                 new WriteOptions(WriteOptions.codec(codec), Long.MAX_VALUE),
+                memory,
                 file::toString,
                 _ -> {})) {
       Queue<Batch> batches = new ArrayDeque<>();
@@ -130,7 +131,7 @@ class ReadBackPropertyTest {
         batches.add(new Batch(to - from, built));
       }
       output.start();
-      output.writeAll(batches::poll, memory);
+      output.writeAll(batches::poll);
     }
   }
 

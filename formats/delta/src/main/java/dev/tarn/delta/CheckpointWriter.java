@@ -57,13 +57,14 @@ final class CheckpointWriter {
           new ParquetOutput(
               fields,
               new WriteOptions(Codec.SNAPPY, Long.MAX_VALUE),
+              memory,
               () ->
                   access
                       .folder()
                       .storage()
                       .create(access.folder().resolve(path), NewFile.Mode.IF_ABSENT),
               _ -> {})) {
-        output.writeAll(() -> nextBatch(all, builders), memory);
+        output.writeAll(() -> nextBatch(all, builders));
       }
     }
   }

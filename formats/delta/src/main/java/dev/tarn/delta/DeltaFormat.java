@@ -13,6 +13,7 @@ import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.Storage;
 import io.delta.kernel.Snapshot;
 import java.util.ArrayList;
@@ -44,7 +45,14 @@ final class DeltaFormat implements LakeFormat {
     DeltaMetadata metadata = engine.run(() -> DeltaMetadata.of(snapshot));
     DeltaSchema schema = engine.run(() -> new DeltaSchema(metadata));
     List<DeltaFile> files = new ArrayList<>();
-    engine.forEachFile(snapshot, file -> files.add(DeltaFile.of(file, schema)));
+    try (ListCharge charge = new ListCharge(call.memory(), call.location())) {
+      engine.forEachFile(
+          snapshot,
+          file -> {
+            files.add(DeltaFile.of(file, schema));
+            charge.add(files.getLast().heapBytes());
+          });
+    }
     files.sort(Comparator.comparingLong(DeltaFile::modified));
     return new DeltaSnapshot(access, version, metadata, schema, files);
   }
@@ -75,7 +83,8 @@ final class DeltaFormat implements LakeFormat {
     return DeltaWrite.create(
         new TableFiles(
             new TableFolder(storage, call.location(), DeltaLog.ROOT, ""), reader, call.memory()),
-        table);
+        table,
+        memory);
   }
 
   @Override

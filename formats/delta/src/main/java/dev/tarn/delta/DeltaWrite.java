@@ -51,7 +51,8 @@ final class DeltaWrite implements TableWrite {
       DeltaMetadata metadata,
       long version,
       boolean overwrites,
-      @Nullable Transaction creation) {
+      @Nullable Transaction creation,
+      Allocator memory) {
     this.access = access;
     this.metadata = metadata;
     this.version = version;
@@ -61,7 +62,7 @@ final class DeltaWrite implements TableWrite {
     access.folder().storage().checkWritable(name);
     WriterFeatures.check(name, metadata);
     schema = new DeltaSchema(metadata);
-    files = new NewFiles(access.folder());
+    files = new NewFiles(access.folder(), memory);
     data = new NewDataFiles(name, metadata, schema, files);
   }
 
@@ -69,7 +70,12 @@ final class DeltaWrite implements TableWrite {
       TableFiles access, DeltaMetadata metadata, long version, WriteRequest request) {
     DeltaWrite write =
         new DeltaWrite(
-            access, metadata, version, request.kind() == WriteRequest.Kind.OVERWRITE, null);
+            access,
+            metadata,
+            version,
+            request.kind() == WriteRequest.Kind.OVERWRITE,
+            null,
+            request.memory());
     if (write.overwrites && TableConfig.APPEND_ONLY_ENABLED.fromMetadata(metadata.properties())) {
       throw Commits.refusal(write.name, "its writer feature appendOnly forbids INSERT OVERWRITE");
     }
@@ -81,11 +87,11 @@ final class DeltaWrite implements TableWrite {
     return write;
   }
 
-  static TableWrite create(TableFiles access, TableDefinition table) {
+  static TableWrite create(TableFiles access, TableDefinition table, Allocator memory) {
     NewFiles.requireVacant(access.folder().storage(), access.folder().resolve(DeltaLog.ROOT));
     KernelEngine engine = new KernelEngine(access);
     Transaction creation = DeltaDefinition.begin(table, engine);
-    return new DeltaWrite(access, DeltaMetadata.of(creation, engine), -1, false, creation);
+    return new DeltaWrite(access, DeltaMetadata.of(creation, engine), -1, false, creation, memory);
   }
 
   @Override
@@ -157,10 +163,13 @@ final class DeltaWrite implements TableWrite {
       }
       engine.forEachFile(
           newest,
-          file ->
-              actions.add(
-                  SingleAction.createRemoveFileSingleAction(
-                      file.toRemoveFileRow(true, Optional.empty()))));
+          file -> {
+            files.charge(
+                NewDataFiles.HEAP_BYTES_PER_ACTION + file.getStatsJson().orElse("").length());
+            actions.add(
+                SingleAction.createRemoveFileSingleAction(
+                    file.toRemoveFileRow(true, Optional.empty())));
+          });
     }
     return commit(
         newest.buildUpdateTableTransaction(ENGINE, Operation.WRITE).withMaxRetries(0).build(engine),

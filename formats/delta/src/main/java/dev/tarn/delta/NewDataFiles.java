@@ -48,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  * The data files of one write, and the actions that add them. Files do not hold partition columns.
  */
 final class NewDataFiles {
+  static final long HEAP_BYTES_PER_ACTION = 1000;
   private static final WriteOptions OPTIONS = new WriteOptions(Codec.SNAPPY, 512L << 20);
 
   /** Where Spark notes that a string is a CHAR or a VARCHAR of some length. */
@@ -203,16 +204,24 @@ final class NewDataFiles {
             .replace("+", "%20")
             .replace("%2F", "/")
             .replace("%3D", "=");
+    String json = statistics.of(file);
+    files.charge(HEAP_BYTES_PER_ACTION + uri.length() + json.length());
     return SingleAction.createAddFileSingleAction(
         new GenericRow(
             type,
             Map.of(
-                type.indexOf("path"), uri,
-                type.indexOf("partitionValues"), VectorUtils.stringStringMapValue(partition),
-                type.indexOf("size"), file.file().size(),
-                type.indexOf("modificationTime"), System.currentTimeMillis(),
-                type.indexOf("dataChange"), true,
-                type.indexOf("stats"), statistics.of(file))));
+                type.indexOf("path"),
+                uri,
+                type.indexOf("partitionValues"),
+                VectorUtils.stringStringMapValue(partition),
+                type.indexOf("size"),
+                file.file().size(),
+                type.indexOf("modificationTime"),
+                System.currentTimeMillis(),
+                type.indexOf("dataChange"),
+                true,
+                type.indexOf("stats"),
+                json)));
   }
 
   List<Row> actions() {

@@ -117,7 +117,10 @@ final class StorageFileIo implements FileIO {
       public SeekableInputStream newStream() throws FileNotFoundException {
         byte[] fetched = ahead.take(path);
         FileStream stream =
-            fetched != null ? FileStream.of(fetched) : folder.stream(existing(path));
+            fetched != null
+                ? folder.storage().stream(
+                    Entry.immutableFile(folder.resolve(path), fetched.length), fetched)
+                : folder.stream(existing(path));
         opening(path);
         return new Seekable(stream);
       }
@@ -149,13 +152,19 @@ final class StorageFileIo implements FileIO {
       }
 
       @Override
-      public void writeAtomically(CloseableIterator<String> lines, boolean overwrite) {
-        byte[] bytes =
-            (String.join("\n", lines.toInMemoryList()) + "\n").getBytes(StandardCharsets.UTF_8);
+      public void writeAtomically(CloseableIterator<String> lines, boolean overwrite)
+          throws IOException {
         if (overwrite) {
-          folder.writeHint(path, bytes);
-        } else {
-          folder.storage().write(folder.resolve(path), bytes, NewFile.Mode.IF_ABSENT);
+          folder.writeHint(
+              path,
+              (String.join("\n", lines.toInMemoryList()) + "\n").getBytes(StandardCharsets.UTF_8));
+          return;
+        }
+        try (lines;
+            NewFile file = folder.storage().create(folder.resolve(path), NewFile.Mode.IF_ABSENT)) {
+          lines.forEachRemaining(
+              line -> file.write((line + "\n").getBytes(StandardCharsets.UTF_8)));
+          file.commit();
         }
       }
     };

@@ -23,6 +23,7 @@ import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prepares an Avro file for Avro's reader, which takes a truncated file for a shorter one, trusts
@@ -34,15 +35,18 @@ final class AvroContainer {
   private static final String CODEC = "avro.codec";
   private static final String SCHEMA = "avro.schema";
   private static final int SYNC_BYTES = 16;
-  private static final int LARGEST_CONTENT =
+  private static final int LARGEST_BLOCK =
       (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
+
+  private record Header(String codec, org.apache.avro.Schema schema, ByteBuffer sync) {}
 
   private final ByteArrayInputStream source;
   private final BinaryDecoder input;
   private final ByteArrayOutputStream target = new ByteArrayOutputStream();
   private final BinaryEncoder output = EncoderFactory.get().directBinaryEncoder(target, null);
+  private @Nullable Header fileHeader;
 
-  private AvroContainer(byte[] file) {
+  AvroContainer(byte[] file) {
     source = new ByteArrayInputStream(file);
     input = DecoderFactory.get().directBinaryDecoder(source, null);
   }
@@ -51,16 +55,22 @@ final class AvroContainer {
     return Arrays.equals(MAGIC, Arrays.copyOf(file, MAGIC.length));
   }
 
-  /** The same records, checked, and not compressed. */
-  static byte[] readable(String location, byte[] file) throws IOException {
+  /** The header, then each block, checked and not compressed, and then no bytes. */
+  byte[] next(String location) throws IOException {
+    target.reset();
     try {
-      return new AvroContainer(file).copy();
+      if (fileHeader == null) {
+        fileHeader = copyHeader();
+      } else if (source.available() > 0) {
+        copyBlock(fileHeader);
+      }
+      return target.toByteArray();
     } catch (TarnException e) {
       throw new TarnException(e.state(), "Cannot read '" + location + "': " + e.getMessage(), e);
     }
   }
 
-  private byte[] copy() throws IOException {
+  private Header copyHeader() throws IOException {
     output.writeFixed(take(MAGIC.length));
     Map<String, byte[]> header = readHeader();
     String codec =
@@ -77,18 +87,20 @@ final class AvroContainer {
     writeHeader(header);
     byte[] sync = take(SYNC_BYTES);
     output.writeFixed(sync);
-    while (source.available() > 0) {
-      long count = input.readLong();
-      byte[] block = decompress(codec, take(input.readLong()));
-      AvroRecords.check(schema, count, block);
-      output.writeLong(count);
-      output.writeBytes(block);
-      if (!Arrays.equals(sync, take(SYNC_BYTES))) {
-        throw new IOException("a block does not end with the file's marker");
-      }
-      output.writeFixed(sync);
+    return new Header(codec, schema, ByteBuffer.wrap(sync));
+  }
+
+  private void copyBlock(Header file) throws IOException {
+    long count = input.readLong();
+    byte[] block = decompress(file.codec, take(input.readLong()));
+    AvroRecords.check(file.schema, count, block);
+    output.writeLong(count);
+    output.writeBytes(block);
+    byte[] sync = take(SYNC_BYTES);
+    if (!file.sync.equals(ByteBuffer.wrap(sync))) {
+      throw new IOException("a block does not end with the file's marker");
     }
-    return target.toByteArray();
+    output.writeFixed(sync);
   }
 
   private Map<String, byte[]> readHeader() throws IOException {
@@ -111,31 +123,33 @@ final class AvroContainer {
   }
 
   private byte[] decompress(String codec, byte[] block) throws IOException {
-    int room = Math.max(0, LARGEST_CONTENT - target.size());
+
     return switch (codec) {
       case "null" -> block;
-      case "deflate" -> inflate(block, room);
-      case "snappy" -> unsnap(block, room);
-      case "zstandard" -> Codec.ZSTD.newDecompressor().decompress(block, room);
+      case "deflate" -> inflate(block);
+      case "snappy" -> unsnap(block);
+      case "zstandard" -> Codec.ZSTD.newDecompressor().decompress(block, LARGEST_BLOCK);
       default -> throw TarnException.unsupported("The Avro codec " + codec);
     };
   }
 
-  private static byte[] inflate(byte[] block, int room) throws IOException {
+  private static byte[] inflate(byte[] block) throws IOException {
     try (Inflater inflater = new Inflater(true);
         InputStream stream = new InflaterInputStream(new ByteArrayInputStream(block), inflater)) {
-      byte[] content = stream.readNBytes(room);
+      byte[] content = stream.readNBytes(LARGEST_BLOCK);
       if (stream.read() >= 0) {
         throw new TarnException(
-            SqlState.LIMIT_EXCEEDED, "its records take more than " + LARGEST_CONTENT + " bytes");
+            SqlState.LIMIT_EXCEEDED,
+            "a block of its records takes more than " + LARGEST_BLOCK + " bytes");
       }
       return content;
     }
   }
 
-  private static byte[] unsnap(byte[] block, int room) throws IOException {
+  private static byte[] unsnap(byte[] block) throws IOException {
     int end = block.length - Integer.BYTES;
-    byte[] content = Codec.SNAPPY.newDecompressor().decompress(Arrays.copyOf(block, end), room);
+    byte[] content =
+        Codec.SNAPPY.newDecompressor().decompress(Arrays.copyOf(block, end), LARGEST_BLOCK);
     CRC32 checksum = new CRC32();
     checksum.update(content);
     if ((int) checksum.getValue() != ByteBuffer.wrap(block).getInt(end)) {

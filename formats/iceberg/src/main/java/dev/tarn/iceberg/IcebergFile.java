@@ -47,6 +47,11 @@ record IcebergFile(
     return values;
   }
 
+  /** An estimate of a manifest's entry with the counts and bounds of so many columns. */
+  static long heapBytes(int measuredColumns) {
+    return 1000 + (400L * measuredColumns);
+  }
+
   static long sequenceNumber(ContentFile<?> file) {
     return Objects.requireNonNullElse(file.dataSequenceNumber(), 0L);
   }

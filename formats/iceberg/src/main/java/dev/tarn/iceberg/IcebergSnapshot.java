@@ -1,5 +1,7 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
@@ -17,26 +19,29 @@ import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.storage.Origin;
+import dev.tarn.storage.Storage;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table at one snapshot, seen through one schema. */
 final class IcebergSnapshot implements TableSnapshot {
   /**
-   * A table with no more files times columns than this keeps its list of files. A larger one reads,
-   * for each scan, the manifests that its filters leave.
+   * A table with no more files times columns than this keeps its list of files, if the heap has
+   * room. A larger one reads, for each scan, the manifests that its filters leave.
    */
   private static final long LARGEST_KEPT = 100_000;
 
   private static final long BYTES_PER_ENTRY = 1500;
-  private static final long BYTES_PER_METRIC = 400;
 
   private final Manifests manifests;
   private final IcebergSchema schema;
@@ -52,10 +57,21 @@ final class IcebergSnapshot implements TableSnapshot {
     schemaId = schema.schemaId();
     this.schema = new IcebergSchema(manifests.table(), schema);
     this.access = access;
-    keepsFiles = manifests.fileCount() * schema.columns().size() <= LARGEST_KEPT;
+    int width = schema.columns().size();
+    keepsFiles =
+        manifests.fileCount() * width <= LARGEST_KEPT
+            && manifests.fileCount() * IcebergFile.heapBytes(width)
+                <= 2 * Storage.metadataAllowance(access.pool());
     if (keepsFiles) {
-      manifests.plan(
-          Expressions.alwaysTrue(), task -> kept.add(new IcebergFile(task, this.schema)));
+      try (Allocator memory =
+          access.pool().newAllocator("The list of the files of '" + name() + "'")) {
+        plan(
+            Expressions.alwaysTrue(),
+            IntStream.range(0, width).boxed().toList(),
+            memory,
+            _ -> true,
+            kept);
+      }
       kept.sort(IcebergFile.OLDEST_FIRST);
     }
     rowCount =
@@ -65,6 +81,34 @@ final class IcebergSnapshot implements TableSnapshot {
     statistics =
         new Lazy<>(
             () -> new FileStatistics(access, columns(), keepsFiles ? kept : sample(), rowCount));
+  }
+
+  /**
+   * Adds the wanted files to a list, with the bounds of some columns. Returns how many manifests it
+   * skipped.
+   */
+  private long plan(
+      Expression filter,
+      Collection<Integer> measured,
+      Allocator memory,
+      Predicate<IcebergFile> wanted,
+      List<IcebergFile> files) {
+    HeapCharge charge = new HeapCharge(memory);
+    long[] bytes = {0};
+    return manifests.plan(
+        filter,
+        measured.stream().map(column -> schema.field(column).fieldId()).toList(),
+        memory,
+        task -> {
+          IcebergFile file = new IcebergFile(task, schema);
+          if (wanted.test(file)) {
+            bytes[0] +=
+                IcebergFile.heapBytes(measured.size())
+                    + ((long) Long.BYTES * task.deletes().size());
+            charge.cover(bytes[0]);
+            files.add(file);
+          }
+        });
   }
 
   private List<IcebergFile> sample() {
@@ -100,8 +144,8 @@ final class IcebergSnapshot implements TableSnapshot {
     long files =
         (keepsFiles ? kept.size() : Manifests.SAMPLED * Manifests.SAMPLED)
             + kept.stream().mapToLong(file -> file.task().deletes().size()).sum();
-    long entries = files + manifests.count() + metadata().snapshots().size() + columns().size();
-    return (BYTES_PER_ENTRY * entries) + (BYTES_PER_METRIC * files * columns().size());
+    long entries = (long) manifests.count() + metadata().snapshots().size() + columns().size();
+    return (BYTES_PER_ENTRY * entries) + (files * IcebergFile.heapBytes(columns().size()));
   }
 
   @Override
@@ -143,28 +187,27 @@ final class IcebergSnapshot implements TableSnapshot {
     return access;
   }
 
-  Map<String, IcebergFile> filesByPath() {
-    Map<String, IcebergFile> files = new HashMap<>();
-    if (keepsFiles) {
-      kept.forEach(file -> files.put(file.path(), file));
-    } else {
-      manifests.plan(
-          Expressions.alwaysTrue(),
-          task -> files.put(task.file().location(), new IcebergFile(task, schema)));
+  Map<String, IcebergFile> filesByPath(Allocator memory) {
+    List<IcebergFile> all = new ArrayList<>(kept);
+    if (!keepsFiles) {
+      plan(Expressions.alwaysTrue(), List.of(), memory, _ -> true, all);
     }
+    Map<String, IcebergFile> files = new HashMap<>();
+    all.forEach(file -> files.put(file.path(), file));
     return files;
   }
 
   @Override
   public Scan scan(List<TableColumn> columns, ScanRequest request) {
     ScanContext context = request.context();
-    List<IcebergFile> files = prune(new Pruning(request), context);
+    List<IcebergFile> files = prune(request);
     DeleteFiles deleteFiles = new DeleteFiles(access, context::count, context::checkCancelled);
-    PositionDeletes positions = new PositionDeletes(deleteFiles, context.memory());
-    EqualityDeletes equalities =
-        new EqualityDeletes(schema, columns, deleteFiles, context.memory());
+    Allocator deletes = context.memory().pageable();
+    PositionDeletes positions = new PositionDeletes(deleteFiles, deletes);
+    EqualityDeletes equalities = new EqualityDeletes(schema, columns, deleteFiles, deletes);
     List<DataFile> read = new ArrayList<>();
     for (IcebergFile file : files) {
+      context.checkCancelled();
       DeleteFiles.requireParquet(access.folder(), file.task().file());
       FileFacts facts =
           columns.size() > fields().size() ? AddressedFile.of(file, fields().size()) : file;
@@ -174,23 +217,27 @@ final class IcebergSnapshot implements TableSnapshot {
     return access.scan(equalities.columns(), read, request);
   }
 
-  private List<IcebergFile> prune(Pruning pruning, ScanContext context) {
+  private List<IcebergFile> prune(ScanRequest request) {
+    Pruning pruning = new Pruning(request);
     PartitionFilter partitions = new PartitionFilter(manifests, schema, pruning.domains());
     List<IcebergFile> files = new ArrayList<>();
-    Consumer<IcebergFile> keepIfNeeded =
-        file -> {
-          if (partitions.admits(file.task()) && pruning.admits(file)) {
-            files.add(file);
-          }
-        };
+    Predicate<IcebergFile> needed = file -> partitions.admits(file.task()) && pruning.admits(file);
     if (keepsFiles) {
-      kept.forEach(keepIfNeeded);
+      kept.stream().filter(needed).forEach(files::add);
     } else {
-      context.count(
-          "manifests skipped",
-          manifests.plan(
-              partitions.forManifests(),
-              task -> keepIfNeeded.accept(new IcebergFile(task, schema))));
+      // A filter with no domain yet, such as a top-N's, may get one while the scan runs.
+      List<Integer> filtered =
+          request.filters().stream()
+              .flatMap(filter -> filter.columns().stream())
+              .distinct()
+              .toList();
+      Allocator memory =
+          request.context().memory().child("The list of the files of '" + name() + "'");
+      request
+          .context()
+          .count(
+              "manifests skipped",
+              plan(partitions.forManifests(), filtered, memory, needed, files));
       files.sort(IcebergFile.OLDEST_FIRST);
     }
     pruning.countSkipped((keepsFiles ? kept.size() : manifests.fileCount()) - files.size());

@@ -15,7 +15,6 @@ import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.Scans;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.PrimitiveIterator;
@@ -66,7 +65,7 @@ final class IcebergWrite implements TableWrite {
     start = base.metadata();
     kind = request.kind();
     requireWritable();
-    files = new NewFiles(base.access().folder());
+    files = new NewFiles(base.access().folder(), request.memory());
     operations = new WriteOperations(owner, start, files);
     data = new Lazy<>(() -> new NewDataFiles(name, start, base.schema(), files));
     deletes = new NewDeletes(base, files, request.memory());
@@ -145,42 +144,42 @@ final class IcebergWrite implements TableWrite {
   @Override
   public void commit() {
     List<DataFile> added = kind == WriteRequest.Kind.DELETE ? List.of() : data.get().written();
-    try {
+    try (ManifestThreads threads = new ManifestThreads()) {
       deletes.finish();
       if (start.metadataFileLocation() == null) {
-        commitNewTable(added);
+        commitNewTable(added, threads);
       } else if (!added.isEmpty() || !deletes.isEmpty() || kind == WriteRequest.Kind.OVERWRITE) {
-        Commits.retry(name, () -> attempt(added));
+        Commits.retry(name, () -> attempt(added, threads));
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       if (!operations.committed()) {
         throw failure(e);
       }
     }
   }
 
-  private void commitNewTable(List<DataFile> added) {
+  private void commitNewTable(List<DataFile> added, ManifestThreads threads) {
     Transaction creation = Transactions.createTableTransaction(name, operations, start);
     if (!added.isEmpty()) {
       AppendFiles append = creation.newAppend();
       added.forEach(append::appendFile);
-      append.commit();
+      threads.commit(append);
     }
     creation.commitTransaction();
   }
 
   /** The library retries too, but by default too few times for a busy table. */
-  private boolean attempt(List<DataFile> added) {
+  private boolean attempt(List<DataFile> added, ManifestThreads threads) {
     BaseTable table = new BaseTable(operations, name);
     try {
       switch (kind) {
         case APPEND -> {
           AppendFiles append = table.newAppend();
           added.forEach(append::appendFile);
-          append.commit();
+          threads.commit(append);
         }
-        case OVERWRITE -> overwrite(table, added).commit();
-        case DELETE, UPDATE, MERGE -> rowDelta(table, added).commit();
+        case OVERWRITE -> threads.commit(overwrite(table, added));
+        case DELETE, UPDATE, MERGE -> threads.commit(rowDelta(table, added));
       }
       return true;
     } catch (CommitFailedException _) {

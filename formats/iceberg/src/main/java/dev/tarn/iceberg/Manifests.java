@@ -1,5 +1,8 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.lake.FileQueue;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
@@ -8,6 +11,7 @@ import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +20,6 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.BaseFileScanTask;
@@ -144,9 +147,10 @@ final class Manifests {
   /** Some data files from all over a table that is too large to list, without their deletes. */
   List<FileScanTask> sample() {
     List<FileScanTask> files = new ArrayList<>();
-    for (ManifestFile manifest : spread(data().toList())) {
+    List<ManifestFile> manifests = data().toList();
+    for (ManifestFile manifest : spread(manifests.size()).mapToObj(manifests::get).toList()) {
       PartitionSpec spec = Objects.requireNonNull(table.specs().get(manifest.partitionSpecId()));
-      for (DataFile file : spread(folder.reading(manifest.path(), () -> files(manifest)))) {
+      for (DataFile file : folder.reading(manifest.path(), () -> sample(manifest))) {
         files.add(
             new BaseFileScanTask(
                 file,
@@ -159,26 +163,53 @@ final class Manifests {
     return files;
   }
 
-  private List<DataFile> files(ManifestFile manifest) throws IOException {
+  private List<DataFile> sample(ManifestFile manifest) throws IOException {
+    int total = Math.clamp(liveFiles(manifest), 1, Integer.MAX_VALUE);
+    List<Integer> places = spread(total).boxed().toList();
+    List<DataFile> sample = new ArrayList<>();
     try (ManifestReader<DataFile> files = ManifestFiles.read(manifest, table.io(), table.specs())) {
-      return StreamSupport.stream(files.spliterator(), false).toList();
+      int place = 0;
+      for (DataFile file : files) {
+        if (places.contains(place++)) {
+          sample.add(file);
+        }
+      }
     }
+    return sample;
   }
 
-  /** A few items at even distances, with the first and the last. */
-  private static <T> List<T> spread(List<T> items) {
-    int count = Math.min(items.size(), SAMPLED);
-    return LongStream.range(0, count)
-        .mapToObj(i -> items.get((int) (i * (items.size() - 1) / Math.max(count - 1, 1))))
-        .toList();
+  /** A few of so many places at even distances, with the first and the last. */
+  private static IntStream spread(int total) {
+    int count = Math.min(total, SAMPLED);
+    return IntStream.range(0, count)
+        .map(i -> (int) ((long) i * (total - 1) / Math.max(count - 1, 1)));
   }
 
-  /** Gives the files that may have rows that pass, and returns how many manifests it skipped. */
-  long plan(Expression filter, Consumer<FileScanTask> files) {
+  /**
+   * Gives the files that may have rows that pass, and returns how many manifests it skipped.
+   *
+   * @param measured the ids of the fields whose counts and bounds the files keep
+   * @param memory is charged for the delete files, which the library indexes first
+   */
+  long plan(
+      Expression filter,
+      Collection<Integer> measured,
+      Allocator memory,
+      Consumer<FileScanTask> files) {
     if (snapshot == null) {
       return 0;
     }
     long id = snapshot.snapshotId();
+    new HeapCharge(memory)
+        .cover(
+            IcebergFile.heapBytes(1)
+                * all.stream()
+                    .filter(
+                        manifest ->
+                            manifest.content() == ManifestContent.DELETES
+                                && mayMatch(manifest, filter))
+                    .mapToLong(Manifests::liveFiles)
+                    .sum());
     try (FileQueue ahead =
         new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
       return plan(
@@ -188,6 +219,7 @@ final class Manifests {
               table.name()),
           id,
           filter,
+          measured,
           files);
     }
   }
@@ -216,21 +248,32 @@ final class Manifests {
     }
   }
 
-  private long plan(BaseTable source, long id, Expression filter, Consumer<FileScanTask> files) {
+  private long plan(
+      BaseTable source,
+      long id,
+      Expression filter,
+      Collection<Integer> measured,
+      Consumer<FileScanTask> files) {
     AtomicLong skipped = new AtomicLong();
-    TableScan scan =
-        source
-            .newScan()
-            .useSnapshot(id)
+    TableScan scan = source.newScan().useSnapshot(id);
+    Schema bound = scan.schema();
+    List<String> names =
+        measured.stream().map(bound::findColumnName).filter(Objects::nonNull).toList();
+    TableScan wanted =
+        (names.isEmpty() ? scan : scan.includeColumnStats(names))
             .filter(filter)
-            .includeColumnStats()
             .ignoreResiduals()
             .metricsReporter(report -> skipped.set(skippedManifests((ScanReport) report)));
     return folder.reading(
         this::culprit,
         () -> {
-          try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
-            tasks.forEach(files);
+          try (ManifestThreads threads = new ManifestThreads();
+              CloseableIterable<FileScanTask> tasks =
+                  wanted.planWith(threads.executor()).planFiles()) {
+            for (FileScanTask task : tasks) {
+              TarnException.throwIfInterrupted();
+              files.accept(task);
+            }
           }
           return skipped.get();
         });

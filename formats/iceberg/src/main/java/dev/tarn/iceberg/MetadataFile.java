@@ -2,6 +2,8 @@ package dev.tarn.iceberg;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
@@ -18,6 +20,10 @@ import org.apache.iceberg.TableMetadataParser;
 record MetadataFile(Entry entry, String tableLocation) {
   static final String HINT = "version-hint.text";
   private static final int LONGEST_HINT = 1024;
+
+  /** The library makes a tree of all the JSON, and then its own objects. */
+  private static final long HEAP_PER_BYTE = 6;
+
   private static final Pattern NUMBERED =
       Pattern.compile("v(\\d{1,18})\\..*|(\\d{1,18})(-.*|\\..*)?");
   private static final Pattern SUFFIX = Pattern.compile("(\\.gz)?\\.metadata\\.json(\\.gz)?$");
@@ -117,8 +123,11 @@ record MetadataFile(Entry entry, String tableLocation) {
               + entry.location()
               + "' is neither an Iceberg table's folder nor a *.metadata.json file");
     }
-    return folder.reading(
-        entry.location(),
-        () -> TableMetadataParser.read(new StorageFileIo(folder), entry.location()));
+    try (Allocator memory = storage.pool().newAllocator("Reading '" + entry.location() + "'")) {
+      new HeapCharge(memory).cover(HEAP_PER_BYTE * entry.size());
+      return folder.reading(
+          entry.location(),
+          () -> TableMetadataParser.read(new StorageFileIo(folder), entry.location()));
+    }
   }
 }

@@ -105,16 +105,18 @@ final class NewDataFiles {
         fields,
         options,
         UnaryOperator.identity(),
-        (path, file) ->
-            written.add(
-                DataFiles.builder(spec)
-                    .withPath(path)
-                    .withFormat(FileFormat.PARQUET)
-                    .withPartition(partition)
-                    .withFileSizeInBytes(file.file().size())
-                    .withMetrics(metrics.of(file))
-                    .withSplitOffsets(file.groupOffsets())
-                    .build()));
+        (path, file) -> {
+          files.charge(IcebergFile.heapBytes(file.leaves().size()));
+          written.add(
+              DataFiles.builder(spec)
+                  .withPath(path)
+                  .withFormat(FileFormat.PARQUET)
+                  .withPartition(partition)
+                  .withFileSizeInBytes(file.file().size())
+                  .withMetrics(metrics.of(file))
+                  .withSplitOffsets(file.groupOffsets())
+                  .build());
+        });
   }
 
   List<DataFile> written() {

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
@@ -11,6 +12,7 @@ import dev.tarn.lake.Lazy;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.parquet.write.StoredField;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -42,6 +44,11 @@ import org.jspecify.annotations.Nullable;
  * row left is dropped.
  */
 final class NewDeletes {
+  /**
+   * The library holds all vectors of a Puffin file on the heap, so a file ends at about this size.
+   */
+  private static final long PUFFIN_BYTES = 2 << 20;
+
   private static final List<StoredField> POSITION_FIELDS =
       PositionDeletes.COLUMNS.stream()
           .map(
@@ -54,33 +61,47 @@ final class NewDeletes {
   private final Allocator memory;
   private final Lazy<Map<String, IcebergFile>> filesByPath;
   private final PositionDeletes earlier;
-  private final BaseDVFileWriter vectors;
+
   private final List<DeleteFile> added = new ArrayList<>();
   private final List<DeleteFile> replaced = new ArrayList<>();
   private final List<DataFile> emptied = new ArrayList<>();
   private final List<String> thinned = new ArrayList<>();
+  private @Nullable BaseDVFileWriter vectors;
+  private long vectorBytes;
 
   NewDeletes(IcebergSnapshot snapshot, NewFiles files, Allocator memory) {
     this.snapshot = snapshot;
     this.files = files;
     this.memory = memory;
     table = snapshot.metadata();
-    filesByPath = new Lazy<>(snapshot::filesByPath);
+    filesByPath = new Lazy<>(() -> snapshot.filesByPath(memory));
     earlier =
-        new PositionDeletes(new DeleteFiles(snapshot.access(), (_, _) -> {}, () -> {}), memory);
-    vectors =
-        new BaseDVFileWriter(
-            () ->
-                new WritingFileIo(files)
-                    .newOutputFile(NewFiles.uniquePath(NewDataFiles.folder(table), "puffin")),
-            _ -> Deletes.toPositionIndex(CloseableIterable.empty()));
+        new PositionDeletes(
+            new DeleteFiles(snapshot.access(), (_, _) -> {}, TarnException::throwIfInterrupted),
+            memory.pageable());
+  }
+
+  private BaseDVFileWriter vectors() {
+    if (vectors == null) {
+      vectors =
+          new BaseDVFileWriter(
+              () ->
+                  new WritingFileIo(files)
+                      .newOutputFile(NewFiles.uniquePath(NewDataFiles.folder(table), "puffin")),
+              _ -> Deletes.toPositionIndex(CloseableIterable.empty()));
+    }
+    return vectors;
   }
 
   void add(String path, PrimitiveIterator.OfLong positions) {
     IcebergFile file = Objects.requireNonNull(filesByPath.get().get(path), path);
     FileScanTask task = file.task();
     PositionDeleteIndex deleted = Deletes.toPositionIndex(CloseableIterable.empty());
-    LongConsumer delete = deleted::delete;
+    LongConsumer delete =
+        position -> {
+          TarnException.throwIfInterrupted();
+          deleted.delete(position);
+        };
     positions.forEachRemaining(delete);
     earlier.of(file).forEach(delete);
     task.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(replaced::add);
@@ -89,8 +110,13 @@ final class NewDeletes {
       return;
     }
     thinned.add(path);
+    files.charge(IcebergFile.heapBytes(1));
     if (table.formatVersion() >= 3) {
-      vectors.delete(path, deleted, task.spec(), task.partition());
+      vectors().delete(path, deleted, task.spec(), task.partition());
+      vectorBytes += Math.min(Character.BYTES * deleted.cardinality(), file.rowCount() / Byte.SIZE);
+      if (vectorBytes >= PUFFIN_BYTES) {
+        finish();
+      }
     } else {
       writePositions(file, deleted);
     }
@@ -125,7 +151,6 @@ final class NewDeletes {
           POSITION_FIELDS,
           NewDataFiles.options(table, Long.MAX_VALUE),
           batches,
-          own,
           (location, written) ->
               added.add(
                   FileMetadata.deleteFileBuilder(task.spec())
@@ -146,10 +171,16 @@ final class NewDeletes {
   }
 
   /** Writes what is still in memory. */
-  void finish() throws IOException {
-    if (table.formatVersion() >= 3 && !thinned.isEmpty()) {
-      vectors.close();
+  void finish() {
+    if (vectors != null) {
+      try {
+        vectors.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
       added.addAll(vectors.result().deleteFiles());
+      vectors = null;
+      vectorBytes = 0;
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
@@ -12,6 +11,7 @@ import dev.tarn.lake.Lazy;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.parquet.TableColumn;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +30,19 @@ final class PositionDeletes {
           column(MetadataColumns.DELETE_FILE_PATH, ScalarType.VARCHAR),
           column(MetadataColumns.DELETE_FILE_POS, ScalarType.BIGINT));
 
+  private static final long HEAP_BYTES_PER_PATH = 200;
+  private static final long HEAP_BYTES_PER_RUN = 50;
+
   private final DeleteFiles files;
+  private final PositionStore store;
   private final Allocator memory;
-  private final Map<String, Lazy<Map<String, ColumnBuilder>>> positionsByDeleteFile =
+  private final Map<String, Lazy<Map<String, List<MemorySegment>>>> positionsByDeleteFile =
       new ConcurrentHashMap<>();
 
   PositionDeletes(DeleteFiles files, Allocator memory) {
     this.files = files;
     this.memory = memory;
+    store = new PositionStore(memory);
   }
 
   private static TableColumn column(NestedField field, Type type) {
@@ -58,22 +63,21 @@ final class PositionDeletes {
       files.readVector(file, positions);
       return;
     }
-    ColumnBuilder found =
+    List<MemorySegment> runs =
         positionsByDeleteFile
             .computeIfAbsent(file.location(), _ -> new Lazy<>(() -> load(file)))
             .get()
-            .get(dataPath);
-    if (found != null) {
-      MemorySegment values = found.build().values();
-      for (int i = 0; i < found.size(); i++) {
-        positions.accept(Slots.getLong(values, i));
+            .getOrDefault(dataPath, List.of());
+    for (MemorySegment run : runs) {
+      for (long i = 0; i < run.byteSize() / Long.BYTES; i++) {
+        positions.accept(Slots.getLong(run, i));
       }
     }
   }
 
   /** The positions in a delete file, by the path of their data file. */
-  private Map<String, ColumnBuilder> load(DeleteFile file) {
-    Map<String, ColumnBuilder> byPath = new HashMap<>();
+  private Map<String, List<MemorySegment>> load(DeleteFile file) {
+    Map<String, List<MemorySegment>> byPath = new HashMap<>();
     files.read(
         file,
         COLUMNS,
@@ -82,16 +86,22 @@ final class PositionDeletes {
           Column positions = batch.column(1);
           for (int row = 0; row < batch.size(); ) {
             int first = row;
-            ColumnBuilder target =
-                byPath.computeIfAbsent(
-                    (String) Values.get(paths, row),
-                    _ -> new ColumnBuilder(ScalarType.BIGINT, memory));
+
             for (; row < batch.size() && isSame(paths, first, row); row++) {
               if (paths.isNull(row) || positions.isNull(row)) {
                 throw TableFolder.damaged(
                     files.folder().resolve(file.location()), "a row lacks its file_path or pos");
               }
-              target.append(positions, row);
+            }
+            List<MemorySegment> runs =
+                byPath.computeIfAbsent(
+                    (String) Values.get(paths, first),
+                    path -> {
+                      memory.chargeHeap(HEAP_BYTES_PER_PATH + path.length());
+                      return new ArrayList<>();
+                    });
+            if (store.append(positions, first, row, runs)) {
+              memory.chargeHeap(HEAP_BYTES_PER_RUN);
             }
           }
         });

@@ -24,11 +24,9 @@ record StorageFileIo(TableFolder folder, FileQueue ahead) implements FileIO {
   public InputFile newInputFile(String path) {
     byte[] fetched = ahead.take(path);
     byte[] bytes = fetched != null ? fetched : read(path);
-    return new InMemoryInputFile(
-        path,
-        AvroContainer.matches(bytes)
-            ? folder.reading(path, () -> AvroContainer.readable(folder.resolve(path), bytes))
-            : bytes);
+    return AvroContainer.matches(bytes)
+        ? new AvroFile(folder, path, bytes)
+        : new InMemoryInputFile(path, bytes);
   }
 
   private byte[] read(String path) {

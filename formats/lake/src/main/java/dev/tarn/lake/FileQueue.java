@@ -1,6 +1,7 @@
 package dev.tarn.lake;
 
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.remote.Task;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,13 +23,15 @@ public final class FileQueue implements AutoCloseable {
   private final TableFolder folder;
   private final SequencedMap<String, Entry> waiting = new LinkedHashMap<>();
   private final Map<String, Fetch> started = new HashMap<>();
+  private final long mostBytes;
   private long bytesAhead;
 
   /** Takes the files in the order in which they will be wanted. */
   public FileQueue(TableFolder folder, List<Entry> files) {
     this.folder = folder;
+    mostBytes = Math.min(MOST_BYTES_AHEAD, Storage.metadataAllowance(folder.storage().pool()));
     files.stream()
-        .filter(file -> file.isRemote() && file.size() <= MOST_BYTES_AHEAD)
+        .filter(file -> file.isRemote() && file.size() <= mostBytes)
         .forEach(file -> waiting.put(file.location(), file));
     fill();
   }
@@ -36,7 +39,7 @@ public final class FileQueue implements AutoCloseable {
   private synchronized void fill() {
     while (!waiting.isEmpty()
         && started.size() < MOST_FILES_AHEAD
-        && bytesAhead + waiting.firstEntry().getValue().size() <= MOST_BYTES_AHEAD) {
+        && bytesAhead + waiting.firstEntry().getValue().size() <= mostBytes) {
       Entry file = waiting.pollFirstEntry().getValue();
       bytesAhead += file.size();
       started.put(
@@ -63,14 +66,14 @@ public final class FileQueue implements AutoCloseable {
     try {
       return fetch.task().await();
     } finally {
-      fetch.task().cancel();
+      fetch.task().stop();
     }
   }
 
   @Override
   public synchronized void close() {
     waiting.clear();
-    started.values().forEach(fetch -> fetch.task().cancel());
+    started.values().forEach(fetch -> fetch.task().stop());
     started.clear();
   }
 }

@@ -40,20 +40,30 @@ public final class NewFiles implements AutoCloseable {
       Pattern.compile(
           PREFIX + "[0-9a-f-]{36}\\.parquet|(snap-[0-9a-f-]{40,}|[0-9a-f-]{36}-m\\d+)\\.avro");
 
+  private static final long HEAP_BYTES_PER_LOCATION = 100;
   private static final int LONGEST_FOLDER_NAME = 200;
   private static final int LONGEST_PARTITION_PATH = 500;
 
   private final TableFolder folder;
+  private final Allocator memory;
+  private final Allocator listed;
   private final Queue<String> locations = new ConcurrentLinkedQueue<>();
   private final Set<ParquetOutput> unfinished = ConcurrentHashMap.newKeySet();
   private volatile boolean kept;
 
-  public NewFiles(TableFolder folder) {
+  public NewFiles(TableFolder folder, Allocator memory) {
+    this.memory = memory;
+    listed = memory.child("The list of new files");
     this.folder = folder;
   }
 
   public TableFolder folder() {
     return folder;
+  }
+
+  /** Counts what the write keeps on the heap about a file until its commit. */
+  public void charge(long bytes) {
+    listed.chargeHeap(bytes);
   }
 
   /** Fails if a table or other files are where a new table is to go. */
@@ -109,6 +119,7 @@ public final class NewFiles implements AutoCloseable {
 
   private String claim(String path) {
     String location = folder.resolve(path);
+    charge(HEAP_BYTES_PER_LOCATION + location.length());
     locations.add(location);
     return location;
   }
@@ -146,10 +157,9 @@ public final class NewFiles implements AutoCloseable {
       List<StoredField> fields,
       WriteOptions options,
       Supplier<@Nullable Batch> batches,
-      Allocator memory,
       BiConsumer<String, WrittenFile> done) {
     ParquetOutput output = start(parent, fields, options, done);
-    output.writeAll(batches, memory);
+    output.writeAll(batches);
     end(output);
   }
 
@@ -163,6 +173,7 @@ public final class NewFiles implements AutoCloseable {
             folder.storage(),
             fields,
             options,
+            memory,
             () -> claim(uniquePath(parent, "parquet")),
             written -> done.accept(Storage.resolve(parent, written.file().name()), written));
     unfinished.add(output);

@@ -8,10 +8,13 @@ import java.util.PrimitiveIterator;
 
 /** Puts a file's deleted positions in order, with a bit for each row. */
 final class PositionBitmap implements PrimitiveIterator.OfLong {
+  private static final int POSITIONS_BETWEEN_CHECKS = 1 << 16;
+
   private final FileFacts file;
   private final long rowCount;
   private final Allocator memory;
   private MemorySegment bits = MemorySegment.NULL;
+  private long added;
   private long words;
   private long index = -1;
   private long word;
@@ -32,6 +35,9 @@ final class PositionBitmap implements PrimitiveIterator.OfLong {
     if (position < 0 || position >= rowCount) {
       throw TableFolder.damaged(
           file.path(), "its deletes name row " + position + ", which it does not have");
+    }
+    if (++added % POSITIONS_BETWEEN_CHECKS == 0) {
+      memory.checkCancelled();
     }
     long at = position >>> 6;
     if (at >= words) {

@@ -2,6 +2,8 @@ package dev.tarn.lake;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.FileStream;
 import dev.tarn.storage.NewFile;
@@ -155,7 +157,10 @@ public final class TableFolder {
   /** A part of a file, whose claimed place is checked before anything is allocated. */
   public byte[] read(Entry file, long offset, long length) {
     checkRange(file, offset, length);
-    return reading(file.location(), () -> storage.read(file, offset, Math.toIntExact(length)));
+    try (Allocator memory = storage.pool().newAllocator("Reading '" + file.location() + "'")) {
+      new HeapCharge(memory).cover(length);
+      return reading(file.location(), () -> storage.read(file, offset, Math.toIntExact(length)));
+    }
   }
 
   /** Fails unless a file has the part that metadata says it has. */
@@ -184,6 +189,10 @@ public final class TableFolder {
         }
         innermost = cause;
       }
+      if (innermost instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      TarnException.throwIfInterrupted();
       String problem = Objects.requireNonNullElse(innermost.getMessage(), "it is damaged");
       throw new TarnException(
           SqlState.DATA_CORRUPTED,

@@ -10,6 +10,7 @@ import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
+import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.time.Instant;
@@ -59,8 +60,24 @@ final class PaimonFormat implements LakeFormat {
           return snapshots.get(
               call,
               List.of(pinned.schema(), snapshot),
-              () -> new PaimonSnapshot(files, access, pinned, new Planning(files, pinned, true)));
+              () -> load(files, access, pinned, snapshot));
         });
+  }
+
+  /**
+   * The library lists all files in one call, so their number is taken from the manifest lists
+   * first.
+   */
+  private static TableSnapshot load(
+      StorageFileIo files, TableFiles access, FileStoreTable pinned, Snapshot snapshot) {
+    long count =
+        pinned.store().manifestListFactory().create().readDataManifests(snapshot).stream()
+            .mapToLong(manifest -> manifest.numAddedFiles() - manifest.numDeletedFiles())
+            .sum();
+    try (ListCharge charge = new ListCharge(access.pool(), files.folder().location())) {
+      charge.add(PaimonSnapshot.BYTES_PER_ENTRY * Math.max(0, count));
+      return new PaimonSnapshot(files, access, pinned, new Planning(files, pinned, true));
+    }
   }
 
   private StorageFileIo files(LakeCall call) {

@@ -19,7 +19,7 @@ import org.apache.paimon.table.source.Split;
 
 /** A Paimon table at one snapshot. Tarn reads the splits that it can, and Paimon the others. */
 final class PaimonSnapshot implements TableSnapshot {
-  private static final long BYTES_PER_ENTRY = 1500;
+  static final long BYTES_PER_ENTRY = 1500;
 
   private final StorageFileIo files;
   private final TableFiles access;
@@ -83,18 +83,11 @@ final class PaimonSnapshot implements TableSnapshot {
     request.context().count("files read by Paimon", Planning.fileCount(merged));
     List<Type> types = columns.stream().map(TableColumn::type).toList();
     List<Scan> scans = new ArrayList<>(raw.scans(access));
-    scans.add(
-        new RowScan(
-            types,
-            request,
-            merged.size(),
-            (split, read) ->
-                new SplitRows(
-                    files,
-                    table.newReadBuilder().withFilter(filters),
-                    merged.get(split),
-                    read,
-                    types)));
+    if (!merged.isEmpty()) {
+      MergedSplits splits =
+          new MergedSplits(files, access, table, filters, merged, types, request.context());
+      scans.add(new RowScan(types, request, splits.laneCount(), splits));
+    }
     return new ConcatenatedScan(scans);
   }
 }

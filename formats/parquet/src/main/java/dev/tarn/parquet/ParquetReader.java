@@ -10,19 +10,23 @@ import dev.tarn.parquet.metadata.ColumnSummary;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
 import dev.tarn.parquet.metadata.Node;
-import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.atomic.DoubleAccumulator;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files for any table format. Any thread may call it. */
 public final class ParquetReader {
   /** How many footers estimates are taken from. */
   public static final int FILES_SAMPLED = 16;
+
+  /** What a scan makes for each file: its entry, its splits and its figures. */
+  private static final long HEAP_BYTES_PER_FILE = 400;
 
   private final Storage storage;
   private final FooterCache footers;
@@ -43,6 +47,9 @@ public final class ParquetReader {
       List<? extends DataFile> files,
       ScanRequest request,
       MemoryPool pool) {
+    if (files.size() > FILES_SAMPLED) {
+      request.context().memory().chargeHeap(HEAP_BYTES_PER_FILE * files.size());
+    }
     ScanPlan plan = new ScanPlan(storage, footers, pool, columns, files, request);
     return !files.isEmpty() && files.stream().allMatch(file -> file.file().isRemote())
         ? new RemoteScan(plan)
@@ -64,9 +71,13 @@ public final class ParquetReader {
     return footers.get(file, pool).fields().stream().map(TableColumn::of).toList();
   }
 
-  /** The footers of some files, in their order. */
-  public List<Footer> footers(List<Entry> files, MemoryPool pool) {
-    return footers.getAll(files, pool);
+  public Footer footer(Entry file, MemoryPool pool) {
+    return footers.get(file, pool);
+  }
+
+  /** Gives the footers of some files, in their order. Only a few are on the heap at a time. */
+  public void forEachFooter(List<Entry> files, MemoryPool pool, Consumer<Footer> action) {
+    Footers.forEach(footers, files, pool, action);
   }
 
   /**
@@ -84,32 +95,32 @@ public final class ParquetReader {
     if (count == 0 || wanted.type().isNested() || wanted == TableColumn.POSITION) {
       return ColumnStatistics.UNKNOWN;
     }
-    ColumnSummary summary = ColumnSummary.EMPTY;
+
     List<DataFile> sample =
         LongStream.range(0, count)
             .<DataFile>mapToObj(
                 i -> files.get((int) (i * (files.size() - 1) / Math.max(count - 1, 1))))
             .toList();
-    List<Footer> sampled =
-        Storage.mapNear(
-            sample.getFirst().file().location(), sample, file -> footers.get(file.file(), pool));
-    for (int i = 0; i < count; i++) {
-      DataFile file = sample.get(i);
-      Footer footer = sampled.get(i);
-      Node node = wanted.findIn(footer.index());
-      if (node == null || file.constants().containsKey(column)) {
-        Object value =
-            file.constants().containsKey(column)
-                ? file.constants().get(column)
-                : wanted.defaultValue();
-        summary = summary.plus(ColumnSummary.ofConstant(value, footer.rowCount()));
-      } else if (node instanceof Node.Leaf leaf) {
-        summary =
-            summary.plus(
-                ColumnSummary.of(footer, leaf, storage, pool).as(leaf.type(), wanted.type()));
-      }
+    List<ColumnSummary> summaries = new ArrayList<>();
+    forEachFooter(
+        Storage.mapNear(sample.getFirst().file().location(), sample, DataFile::file),
+        pool,
+        footer ->
+            summaries.add(summarise(footer, sample.get(summaries.size()), wanted, column, pool)));
+    return summaries.stream().reduce(ColumnSummary.EMPTY, ColumnSummary::plus).estimate(rows);
+  }
+
+  private ColumnSummary summarise(
+      Footer footer, DataFile file, TableColumn wanted, int column, MemoryPool pool) {
+    if (file.constants().containsKey(column)) {
+      return ColumnSummary.ofConstant(file.constants().get(column), footer.rowCount());
     }
-    return summary.estimate(rows);
+    return switch (wanted.findIn(footer.index())) {
+      case null -> ColumnSummary.ofConstant(wanted.defaultValue(), footer.rowCount());
+      case Node.Leaf leaf ->
+          ColumnSummary.of(footer, leaf, storage, pool).as(leaf.type(), wanted.type());
+      default -> ColumnSummary.EMPTY;
+    };
   }
 
   /** A column's {@link dev.tarn.api.table.Table#magnitude}, from the footers of all these files. */
@@ -119,28 +130,27 @@ public final class ParquetReader {
     if (wanted == TableColumn.POSITION) {
       return Double.POSITIVE_INFINITY;
     }
-    List<Footer> all = footers(files.stream().map(DataFile::file).toList(), pool);
-    double most = 0;
-    for (int i = 0; i < files.size(); i++) {
-      Map<Integer, @Nullable Object> constants = files.get(i).constants();
-      Node node = wanted.findIn(all.get(i).index());
-      if (node == null || constants.containsKey(column)) {
-        most =
-            Math.max(
-                most,
-                Bounds.of(
-                        constants.containsKey(column)
-                            ? constants.get(column)
-                            : wanted.defaultValue())
-                    .magnitude());
-      } else if (node instanceof Node.Leaf leaf) {
-        for (RowGroup group : all.get(i).rowGroups()) {
-          most = Math.max(most, group.chunk(leaf).bounds().magnitude());
-        }
-      } else {
-        return Double.POSITIVE_INFINITY;
-      }
+    Iterator<? extends DataFile> remaining = files.iterator();
+    DoubleAccumulator most = new DoubleAccumulator(Math::max, 0);
+    forEachFooter(
+        files.stream().map(DataFile::file).toList(),
+        pool,
+        footer -> most.accumulate(magnitude(footer, remaining.next(), wanted, column)));
+    return most.get();
+  }
+
+  private static double magnitude(Footer footer, DataFile file, TableColumn wanted, int column) {
+    if (file.constants().containsKey(column)) {
+      return Bounds.of(file.constants().get(column)).magnitude();
     }
-    return most;
+    return switch (wanted.findIn(footer.index())) {
+      case null -> Bounds.of(wanted.defaultValue()).magnitude();
+      case Node.Leaf leaf ->
+          footer.rowGroups().stream()
+              .mapToDouble(group -> group.chunk(leaf).bounds().magnitude())
+              .max()
+              .orElse(0);
+      default -> Double.POSITIVE_INFINITY;
+    };
   }
 }

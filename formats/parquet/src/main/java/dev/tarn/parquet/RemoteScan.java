@@ -5,6 +5,7 @@ import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.storage.OpenFile;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.remote.Prefetcher;
 import dev.tarn.storage.remote.RemoteFile;
 import dev.tarn.storage.remote.Task;
@@ -46,6 +47,8 @@ final class RemoteScan implements Scan {
   private final ReadWriteLock planning = new ReentrantReadWriteLock();
   private int nextSplit;
   private int partsAhead;
+  private long footersAhead;
+  private long largestFooter = 1;
   private volatile boolean closed;
 
   private static final class Part {
@@ -64,6 +67,10 @@ final class RemoteScan implements Scan {
     traffic = new Traffic(context::checkCancelled);
     scan = traffic.during(() -> new ParquetScan(plan));
     splits = scan.splits();
+    footersAhead =
+        splits.stream().allMatch(split -> split.footer() != null)
+            ? Long.MAX_VALUE
+            : context.threads();
     boolean limited = plan.request().limit() != Long.MAX_VALUE;
     partsAhead = limited ? context.threads() : MOST_PARTS_AHEAD + context.threads();
     long budget =
@@ -83,10 +90,23 @@ final class RemoteScan implements Scan {
   /** The part of a split. Later ones are started too, as far as the scan looks ahead. */
   private synchronized Part enter(int split) {
     int first = split - splits.get(split).piece();
-    while (nextSplit < splits.size() && (nextSplit <= first || parts.size() < partsAhead)) {
+    startUpTo(first);
+    return parts.containsKey(first) ? parts.get(first) : start(first);
+  }
+
+  private void startUpTo(int first) {
+    while (!closed
+        && nextSplit < splits.size()
+        && (nextSplit <= first || parts.size() < Math.min(partsAhead, footersAhead))) {
       nextSplit += start(nextSplit).splitsLeft;
     }
-    return parts.containsKey(first) ? parts.get(first) : start(first);
+  }
+
+  /** A part holds its file's footer, so the largest of those decides how many fit the heap. */
+  private synchronized void noteFooter(Footer footer) {
+    largestFooter = Math.max(largestFooter, footer.heapBytes());
+    footersAhead = Math.max(1, Storage.metadataAllowance(plan.pool()) / largestFooter);
+    startUpTo(-1);
   }
 
   private Part start(int first) {
@@ -114,6 +134,9 @@ final class RemoteScan implements Scan {
       DataFile file = plan.files().get(split.file());
       Footer footer =
           split.footer() != null ? split.footer() : plan.footers().get(file.file(), plan.pool());
+      if (split.footer() == null) {
+        noteFooter(footer);
+      }
       Prefetcher.Share bytes =
           prefetcher.share((RemoteFile) plan.storage().open(footer.file()), first);
       bytes.expect(NeededBytes.of(plan.withStorage(_ -> bytes), file, footer, split));

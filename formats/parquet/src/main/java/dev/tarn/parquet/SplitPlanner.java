@@ -1,14 +1,18 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Domain;
 import dev.tarn.parquet.metadata.Chunk;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a scan into splits: enough to keep all threads busy, without opening thousands of files up
@@ -24,10 +28,13 @@ final class SplitPlanner {
 
   private final ScanPlan plan;
   private final int threads;
+  private final HeapCharge charge;
+  private long keptBytes;
 
   private SplitPlanner(ScanPlan plan) {
     this.plan = plan;
     threads = plan.context().threads();
+    charge = new HeapCharge(plan.context().memory());
   }
 
   static List<Split> plan(ScanPlan plan) {
@@ -50,6 +57,7 @@ final class SplitPlanner {
   private List<Split> bySize(List<Integer> files) {
     List<Split> splits = new ArrayList<>();
     for (int file : files) {
+      plan.context().checkCancelled();
       int parts = Math.clamp(plan.files().get(file).file().size() / SPLIT_BYTES, 1, 1024);
       for (int part = 0; part < parts; part++) {
         splits.add(new Split(file, null, part, parts, 0, 1));
@@ -59,18 +67,25 @@ final class SplitPlanner {
   }
 
   private List<Split> byRowGroup(List<Integer> files) {
-    List<Footer> footers =
-        plan.footers()
-            .getAll(
-                files.stream().map(file -> plan.files().get(file).file()).toList(), plan.pool());
-    long rows = footers.stream().mapToLong(Footer::rowCount).sum();
+    List<@Nullable Footer> footers = new ArrayList<>();
+    Footers.forEach(
+        plan.footers(),
+        files.stream().map(file -> plan.files().get(file).file()).toList(),
+        plan.pool(),
+        footer -> footers.add(keep(footer) ? footer : null));
+    long rows = footers.stream().filter(Objects::nonNull).mapToLong(Footer::rowCount).sum();
     List<Split> splits = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
-      List<RowGroup> groups = footers.get(i).rowGroups();
+      Footer footer = footers.get(i);
+      if (footer == null) {
+        splits.addAll(bySize(List.of(files.get(i))));
+        continue;
+      }
+      List<RowGroup> groups = footer.rowGroups();
       for (int group = 0; group < groups.size(); group++) {
         int pieces = pieces(groups.get(group), rows);
         for (int piece = 0; piece < pieces; piece++) {
-          splits.add(new Split(files.get(i), footers.get(i), group, groups.size(), piece, pieces));
+          splits.add(new Split(files.get(i), footer, group, groups.size(), piece, pieces));
         }
       }
     }
@@ -100,12 +115,28 @@ final class SplitPlanner {
         break;
       }
       Footer footer = plan.footers().get(file.file(), plan.pool());
+      if (!keep(footer)) {
+        splits.addAll(bySize(files.subList(i, files.size())));
+        break;
+      }
       for (int group = 0; group < footer.rowGroups().size() && missing > 0; group++) {
         splits.add(new Split(files.get(i), footer, group, footer.rowGroups().size(), 0, 1));
         missing -= footer.rowGroups().get(group).rowCount();
       }
     }
     return splits;
+  }
+
+  /**
+   * Whether splits may hold a footer until the scan ends. If not, its file's readers get it anew.
+   */
+  private boolean keep(Footer footer) {
+    if (keptBytes > 0 && keptBytes + footer.heapBytes() > Storage.metadataAllowance(plan.pool())) {
+      return false;
+    }
+    keptBytes += footer.heapBytes();
+    charge.cover(keptBytes);
+    return true;
   }
 
   private boolean hasDeletes(DataFile file) {

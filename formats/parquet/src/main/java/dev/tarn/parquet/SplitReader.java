@@ -3,6 +3,7 @@ package dev.tarn.parquet;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Scan;
 import dev.tarn.parquet.column.Workspace;
 import dev.tarn.parquet.metadata.Footer;
@@ -72,6 +73,9 @@ final class SplitReader implements Scan.Reader {
       Footer footer =
           next.footer() == null ? plan.footers().get(data.file(), plan.pool()) : next.footer();
       file = new FileReader(plan, data, footer, workspace);
+      if (next.footer() == null) {
+        new HeapCharge(file.context().memory()).cover(footer.heapBytes());
+      }
       figures.addFile(next.file(), file);
     }
     if (file != null) {
@@ -106,6 +110,7 @@ final class SplitReader implements Scan.Reader {
         if (nextGroup == endGroup) {
           return false;
         }
+        plan.context().checkCancelled();
         openGroup(source, nextGroup++);
       }
     }

@@ -15,6 +15,11 @@ public record Entry(
     return new Entry(location, false, size, Instant.EPOCH, "");
   }
 
+  /** An estimate of its size, with its place in a collection. */
+  public long heapBytes() {
+    return 250L + location.length();
+  }
+
   /** Whether reading it takes requests to a server. */
   public boolean isRemote() {
     return Urls.isRemote(location);

@@ -1,5 +1,7 @@
 package dev.tarn.storage;
 
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryPool;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -10,30 +12,21 @@ public final class FileStream extends InputStream {
 
   private final OpenFile file;
   private final long size;
+  private final MemoryPool pool;
   private final ByteBuffer buffer;
   private long bufferStart;
   private long position;
 
-  FileStream(OpenFile file, long size, int bufferBytes) {
-    this.file = file;
-    this.size = size;
-    // Direct, since a heap segment would make the JDK's segment accessors polymorphic.
-    buffer = ByteBuffer.allocateDirect(Math.clamp(size, 0, bufferBytes)).limit(0);
+  FileStream(OpenFile file, long size, int bufferBytes, MemoryPool pool) {
+    this(file, size, ByteBuffer.allocate(Math.clamp(size, 0, bufferBytes)).limit(0), pool);
   }
 
-  /** A stream over a file that has been read already. */
-  public static FileStream of(byte[] bytes) {
-    OpenFile file =
-        new OpenFile() {
-          @Override
-          public void read(long position, MemorySegment target) {
-            target.asByteBuffer().put(bytes, (int) position, (int) target.byteSize());
-          }
-
-          @Override
-          public void close() {}
-        };
-    return new FileStream(file, bytes.length, 8 << 10);
+  /** Takes a buffer that holds the start of the file, up to its limit. */
+  FileStream(OpenFile file, long size, ByteBuffer buffer, MemoryPool pool) {
+    this.file = file;
+    this.size = size;
+    this.buffer = buffer;
+    this.pool = pool;
   }
 
   public long position() {
@@ -72,7 +65,13 @@ public final class FileStream extends InputStream {
     if (position < bufferStart || position >= bufferStart + buffer.limit()) {
       int count = (int) Math.min(buffer.capacity(), size - position);
       buffer.limit(0);
-      file.read(position, MemorySegment.ofBuffer(buffer.duplicate().limit(count)));
+      // A heap segment would make the JDK's segment accessors polymorphic. The block is held only
+      // here, since a library may never close the stream.
+      try (Allocator memory = pool.newAllocator("Reading a table's metadata")) {
+        MemorySegment block = memory.allocate(count).asSlice(0, count);
+        file.read(position, block);
+        buffer.clear().put(block.asByteBuffer());
+      }
       buffer.limit(count);
       bufferStart = position;
     }

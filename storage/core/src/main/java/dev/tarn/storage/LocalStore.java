@@ -2,6 +2,7 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -27,7 +28,15 @@ final class LocalStore implements Store {
   static final String SCHEME = "file";
   private static final Pattern URL_PREFIX =
       Pattern.compile("^file:(//(localhost)?(?=/))?", Pattern.CASE_INSENSITIVE);
-  private static final int LARGEST_READ = 1 << 30;
+
+  /** An interrupt takes effect between two reads. */
+  private static final int LARGEST_READ = 8 << 20;
+
+  private final MemoryPool pool;
+
+  LocalStore(MemoryPool pool) {
+    this.pool = pool;
+  }
 
   @Override
   public @Nullable Entry find(String location) {
@@ -59,10 +68,12 @@ final class LocalStore implements Store {
   @Override
   public List<Entry> list(String folder) {
     List<Entry> entries = new ArrayList<>();
-    try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder))) {
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder));
+        ListCharge charge = new ListCharge(pool, folder)) {
       for (Path child : children) {
         Entry entry = find(Storage.resolve(folder, child.getFileName().toString()));
         if (entry != null) {
+          charge.add(entry.heapBytes());
           entries.add(entry);
         }
       }

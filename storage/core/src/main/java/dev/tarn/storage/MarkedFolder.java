@@ -2,6 +2,7 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.storage.remote.Traffic;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,7 +25,8 @@ public final class MarkedFolder implements NewFolder {
     this.storage = storage;
     this.location = location;
     marker = Storage.resolve(location, MARKER);
-    storage.write(marker, new byte[0], NewFile.Mode.IF_ABSENT);
+    // A request that a cancel gave up might leave a marker that nobody owns.
+    new Traffic(() -> {}).during(() -> storage.write(marker, new byte[0], NewFile.Mode.IF_ABSENT));
     try {
       // Another writer may have come and gone since the caller looked.
       if (files(storage, location).size() > 1) {

@@ -3,6 +3,7 @@ package dev.tarn.storage;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -22,11 +23,12 @@ public final class Storage implements FileSource {
   private static final int MAX_FOLDER_DEPTH = 100;
 
   private static final int CONCURRENT_CALLS = 32;
+  private static final int SHARE_FOR_METADATA = 16;
   private static final long OWN_POOL_BYTES = 256 << 20;
   private static final int LOCAL_BUFFER_BYTES = 64 << 10;
   private static final int REMOTE_BUFFER_BYTES = 2 << 20;
 
-  private final Store local = new LocalStore();
+  private final Store local;
   private final MemoryPool pool;
   private final Restrictions restrictions;
   private final Locations locations;
@@ -43,6 +45,7 @@ public final class Storage implements FileSource {
 
   private Storage(MemoryPool pool, Restrictions restrictions, @Nullable Locations parent) {
     this.pool = pool;
+    local = new LocalStore(pool);
     this.restrictions = restrictions;
     locations = new Locations(restrictions, pool, parent);
   }
@@ -61,6 +64,15 @@ public final class Storage implements FileSource {
 
   public Restrictions restrictions() {
     return restrictions;
+  }
+
+  /** How much of the heap one statement may fill with metadata that it reads ahead of need. */
+  public static long metadataAllowance(MemoryPool pool) {
+    return Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_FOR_METADATA;
+  }
+
+  public MemoryPool pool() {
+    return pool;
   }
 
   /** The location of {@code name} in a folder. */
@@ -183,18 +195,25 @@ public final class Storage implements FileSource {
 
   /** A seekable stream of a file's bytes, for libraries that read metadata. */
   public FileStream stream(Entry file) {
-    return new FileStream(
-        open(file), file.size(), file.isRemote() ? REMOTE_BUFFER_BYTES : LOCAL_BUFFER_BYTES);
+    return new FileStream(open(file), file.size(), bufferBytes(file), pool);
+  }
+
+  /** A stream over a file whose bytes have been read already. */
+  public FileStream stream(Entry file, byte[] bytes) {
+    return new FileStream(open(file), bytes.length, ByteBuffer.wrap(bytes), pool);
+  }
+
+  private int bufferBytes(Entry file) {
+    return file.isRemote()
+        ? Math.clamp(metadataAllowance(pool) / 8, LOCAL_BUFFER_BYTES, REMOTE_BUFFER_BYTES)
+        : LOCAL_BUFFER_BYTES;
   }
 
   /** Some bytes of a file. No others are read. */
   public byte[] read(Entry file, long offset, int length) {
     byte[] bytes = new byte[length];
     try (FileStream stream =
-        new FileStream(
-            open(file),
-            offset + length,
-            file.isRemote() ? Math.min(length, REMOTE_BUFFER_BYTES) : LOCAL_BUFFER_BYTES)) {
+        new FileStream(open(file), offset + length, Math.min(length, bufferBytes(file)), pool)) {
       stream.seek(offset);
       for (int done = 0; done < length; ) {
         done += stream.read(bytes, done, length - done);

@@ -3,6 +3,7 @@ package dev.tarn.parquet.files;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.MarkedFolder;
 import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
@@ -22,9 +23,14 @@ final class FileFinder {
 
   private static final int ATTEMPTS = 10;
 
-  private final Storage storage;
+  /** What a table holds for a file beside its entry, such as its partition values. */
+  private static final long HEAP_BYTES_IN_TABLE = 200;
 
-  FileFinder(Storage storage) {
+  private final Storage storage;
+  private final ListCharge charge;
+
+  FileFinder(Storage storage, ListCharge charge) {
+    this.charge = charge;
     this.storage = storage;
   }
 
@@ -93,6 +99,7 @@ final class FileFinder {
     }
     Predicate<Entry> noted =
         entry -> {
+          charge.add(entry.heapBytes() + HEAP_BYTES_IN_TABLE);
           seen.accept(entry);
           return true;
         };

@@ -17,7 +17,12 @@ final class FileWrite implements TableWrite {
   private final List<Field> columns;
   private final ParquetOutput output;
 
-  FileWrite(Storage storage, String location, List<Field> columns, CopyOptions options) {
+  FileWrite(
+      Storage storage,
+      String location,
+      List<Field> columns,
+      CopyOptions options,
+      Allocator memory) {
     this.columns = columns;
     storage.checkWritable(location);
     Entry existing = storage.find(location);
@@ -32,7 +37,8 @@ final class FileWrite implements TableWrite {
     List<StoredField> fields =
         columns.stream().map(column -> StoredField.of(column.name(), column.type())).toList();
     output =
-        new ParquetOutput(fields, options.files(), () -> storage.create(location, mode), _ -> {});
+        new ParquetOutput(
+            fields, options.files(), memory, () -> storage.create(location, mode), _ -> {});
     output.start();
   }
 

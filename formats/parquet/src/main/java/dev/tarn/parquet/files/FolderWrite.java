@@ -38,6 +38,7 @@ final class FolderWrite implements TableWrite {
   private final Storage storage;
   private final List<Field> columns;
   private final CopyOptions options;
+  private final Allocator memory;
   private final List<Integer> keys;
   private final List<Integer> stored;
   private final List<StoredField> fields;
@@ -47,7 +48,13 @@ final class FolderWrite implements TableWrite {
   private final String writeId = UUID.randomUUID().toString();
   private final AtomicInteger fileCount = new AtomicInteger();
 
-  FolderWrite(Storage storage, String location, TableDefinition table, CopyOptions options) {
+  FolderWrite(
+      Storage storage,
+      String location,
+      TableDefinition table,
+      CopyOptions options,
+      Allocator memory) {
+    this.memory = memory;
     this.storage = storage;
     this.options = options;
     columns = table.columns();
@@ -150,7 +157,7 @@ final class FolderWrite implements TableWrite {
     path.add("data-%d-%s.parquet".formatted(fileCount.getAndIncrement(), writeId));
     ParquetOutput output =
         new ParquetOutput(
-            storage, fields, options.files(), () -> folder.claim(path.toString()), _ -> {});
+            storage, fields, options.files(), memory, () -> folder.claim(path.toString()), _ -> {});
     outputs.add(output);
     return new RowOutput() {
       @Override

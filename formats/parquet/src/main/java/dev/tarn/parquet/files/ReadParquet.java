@@ -5,15 +5,20 @@ import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
 import dev.tarn.parquet.ParquetReader;
-import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The table function {@code read_parquet}, over a file, a folder, a glob or a list of those. */
 public final class ReadParquet implements TableFunction {
+  private static final long HEAP_BYTES_PER_COLUMN = 100;
 
   @Override
   public List<String> names() {
@@ -23,19 +28,39 @@ public final class ReadParquet implements TableFunction {
   @Override
   public Table open(Call call) {
     Options options = Options.of(call);
-    FileFinder finder = new FileFinder(call.services().get(Storage.class));
     ParquetReader reader = new ParquetReader(call.services().get(Storage.class));
     List<String> locations = locations(call);
-    List<Entry> files =
-        Storage.mapNear(locations.getFirst(), locations, finder::find).stream()
-            .flatMap(List::stream)
-            .toList();
-    List<Footer> footers = reader.footers(files, call.memory());
-    TableLayout layout = new TableLayout(footers, options);
+    List<TableLayout.Outline> outlines = new ArrayList<>();
+    try (ListCharge charge = new ListCharge(call.memory(), locations.getFirst())) {
+      FileFinder finder = new FileFinder(call.services().get(Storage.class), charge);
+      List<Entry> files =
+          Storage.mapNear(locations.getFirst(), locations, finder::find).stream()
+              .flatMap(List::stream)
+              .toList();
+      Map<List<Field>, List<Field>> schemas = new HashMap<>();
+      reader.forEachFooter(
+          files,
+          call.memory(),
+          footer -> {
+            List<Field> columns = outlines.isEmpty() ? List.of() : outlines.getLast().columns();
+            if (!footer.columns().equals(columns)) {
+              columns =
+                  schemas.computeIfAbsent(
+                      footer.columns(),
+                      fresh -> {
+                        charge.add(HEAP_BYTES_PER_COLUMN * fresh.size());
+                        return fresh;
+                      });
+            }
+            outlines.add(
+                new TableLayout.Outline(files.get(outlines.size()), columns, footer.rowCount()));
+          });
+    }
+    TableLayout layout = new TableLayout(outlines, options);
     String description =
         Urls.shown(locations.getFirst())
             + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
-    long rows = footers.stream().mapToLong(Footer::rowCount).sum();
+    long rows = outlines.stream().mapToLong(TableLayout.Outline::rows).sum();
     return new ParquetTable(
         description,
         layout.fields(),
@@ -56,8 +81,8 @@ public final class ReadParquet implements TableFunction {
     }
     CopyOptions options = CopyOptions.of(table.properties());
     return table.partitioning().isEmpty()
-        ? new FileWrite(storage, location, table.columns(), options)
-        : new FolderWrite(storage, location, table, options);
+        ? new FileWrite(storage, location, table.columns(), options, memory)
+        : new FolderWrite(storage, location, table, options, memory);
   }
 
   private static List<String> locations(Call call) {

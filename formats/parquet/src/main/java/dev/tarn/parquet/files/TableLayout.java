@@ -11,7 +11,6 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
-import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.storage.Entry;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,17 +27,25 @@ import org.jspecify.annotations.Nullable;
  * for.
  */
 final class TableLayout {
+  /** What is kept of a file's footer. Files with the same columns share their list. */
+  record Outline(Entry file, List<Field> columns, long rows) {
+    boolean has(String name) {
+      return columns.stream().anyMatch(column -> key(column.name()).equals(key(name)));
+    }
+  }
+
   private record PlainFile(Entry file, Map<Integer, @Nullable Object> constants)
       implements DataFile {}
 
-  private final List<Footer> footers;
+  private final List<Outline> outlines;
   private final Map<String, Field> fields = new LinkedHashMap<>();
   private final List<TableColumn> columns = new ArrayList<>();
   private final List<PlainFile> files;
 
-  TableLayout(List<Footer> footers, Options options) {
-    this.footers = footers;
-    files = footers.stream().map(footer -> new PlainFile(footer.file(), new HashMap<>())).toList();
+  TableLayout(List<Outline> outlines, Options options) {
+    this.outlines = outlines;
+    files =
+        outlines.stream().map(outline -> new PlainFile(outline.file(), new HashMap<>())).toList();
     addStoredColumns();
     if (options.binaryAsString()) {
       fields.replaceAll((_, field) -> new Field(field.name(), asText(field.type())));
@@ -76,32 +83,29 @@ final class TableLayout {
 
   private void addStoredColumns() {
     List<Field> previous = List.of();
-    for (Footer footer : footers) {
-      if (!footer.columns().equals(previous)) {
-        previous = footer.columns();
+    for (Outline outline : outlines) {
+      if (!outline.columns().equals(previous)) {
+        previous = outline.columns();
         for (Field field : previous) {
           if (!TypeUnion.add(fields, field)) {
-            throw conflict(footer, field);
+            throw conflict(outline, field);
           }
         }
       }
     }
   }
 
-  private TarnException conflict(Footer footer, Field field) {
+  private TarnException conflict(Outline outline, Field field) {
     Type earlier = Objects.requireNonNull(fields.get(key(field.name()))).type();
-    Footer first =
-        footers.stream()
-            .filter(other -> other.index().named(field.name()) != null)
-            .findFirst()
-            .orElseThrow();
+    Outline first =
+        outlines.stream().filter(other -> other.has(field.name())).findFirst().orElseThrow();
     return new TarnException(
         SqlState.DATATYPE_MISMATCH,
         "The column \"%s\" is %s in '%s' but %s in the files from '%s', and no type holds both exactly"
             .formatted(
                 field.name(),
                 field.type(),
-                footer.file().location(),
+                outline.file().location(),
                 earlier,
                 first.file().location()));
   }
@@ -113,7 +117,7 @@ final class TableLayout {
       if (stored == null) {
         Type type = partitions.inferType(key);
         addConstant(new Field(key, type), file -> partitions.value(key, file, type));
-      } else if (footers.stream().anyMatch(footer -> footer.index().named(key) == null)) {
+      } else if (outlines.stream().anyMatch(outline -> !outline.has(key))) {
         throw new TarnException(
             SqlState.DUPLICATE_COLUMN,
             "\"%s\" is a partition folder's key, and a column in only some of the files. Set hive_partitioning => false to ignore the folders"

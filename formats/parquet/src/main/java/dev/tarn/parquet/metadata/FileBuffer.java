@@ -7,11 +7,14 @@ import dev.tarn.parquet.encoding.ByteCursor;
 import dev.tarn.parquet.encoding.FormatException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongSupplier;
+import org.apache.parquet.format.FileMetaData;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
+import shaded.parquet.org.apache.thrift.transport.TTransport;
 
 /**
  * The range of a file that was read last, from which small pages and Thrift structures are taken.
@@ -66,13 +69,40 @@ public final class FileBuffer {
    * @param what names the structure in an error
    */
   public long parse(TBase<?, ?> structure, long position, long mostBytes, String what) {
+    return read(
+        position,
+        mostBytes,
+        what,
+        (transport, limit, place) -> {
+          structure.read(new TCompactProtocol(transport, limit, limit));
+          return place.getAsLong();
+        });
+  }
+
+  /** Parses a footer but for its row groups, and returns where those are. */
+  GroupSkipper.Groups parseWithoutGroups(FileMetaData footer, long position, long length) {
+    return read(
+        position,
+        length,
+        "its footer",
+        (transport, limit, place) -> {
+          GroupSkipper skipper = new GroupSkipper(transport, limit, place);
+          footer.read(skipper);
+          return skipper.groups();
+        });
+  }
+
+  private interface Parser<T> {
+    T parse(TTransport transport, int limit, LongSupplier position) throws TException;
+  }
+
+  private <T> T read(long position, long mostBytes, String what, Parser<T> parser) {
     file.checkRange(position, mostBytes);
     Bytes stream = new Bytes(position, position + mostBytes);
     int limit = (int) Math.min(mostBytes, Integer.MAX_VALUE);
     try {
       TConfiguration limits = new TConfiguration(limit, limit, MAX_THRIFT_DEPTH);
-      structure.read(new TCompactProtocol(new TIOStreamTransport(limits, stream), limit, limit));
-      return stream.position;
+      return parser.parse(new TIOStreamTransport(limits, stream), limit, () -> stream.position);
     } catch (TarnException e) {
       throw e;
     } catch (TException | RuntimeException | StackOverflowError e) {

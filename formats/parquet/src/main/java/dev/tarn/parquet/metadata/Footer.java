@@ -5,10 +5,14 @@ import dev.tarn.storage.Entry;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A file's metadata, checked and decoded once. Any thread may use it. */
 public final class Footer {
+  /** The most that a footer may take in its file. */
+  public static final int LARGEST_BYTES = 256 << 20;
+
   private final Entry file;
   private final List<Node> fields;
   private final List<Field> columns;
@@ -65,8 +69,29 @@ public final class Footer {
   }
 
   /** An estimate of this object's size. */
-  long heapBytes() {
+  public long heapBytes() {
     return heapBytes;
+  }
+
+  /** The most bytes that one row group stores for some of the fields, chosen by name. */
+  public long largestGroupBytes(Predicate<String> wanted) {
+    long largest = 0;
+    for (RowGroup group : rowGroups) {
+      long bytes = 0;
+      int end = group.chunks().size();
+      for (Node field : fields.reversed()) {
+        int first = field.firstLeaf().column();
+        if (wanted.test(field.place().name())) {
+          bytes +=
+              group.chunks().subList(first, end).stream()
+                  .mapToLong(chunk -> chunk.pages().length())
+                  .sum();
+        }
+        end = first;
+      }
+      largest = Math.max(largest, bytes);
+    }
+    return largest;
   }
 
   /** The summary of a leaf over all row groups, which is made only once. */

@@ -3,6 +3,7 @@ package dev.tarn.parquet.metadata;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
@@ -29,13 +30,18 @@ final class FooterParser {
   private static final int ENCRYPTED_MAGIC = 0x45524150;
   private static final int TRAILER_BYTES = 8;
   private static final int USUAL_FOOTER_BYTES = 32 << 10;
-  private static final int LARGEST_FOOTER = 256 << 20;
+
   private static final long MOST_ROWS = 1L << 48;
   private static final int HEAP_BYTES_PER_OBJECT = 250;
+
+  /** A larger footer is parsed one row group at a time, which takes two passes. */
+  private static final int SMALL_FOOTER = 256 << 10;
 
   private final Schema schema;
   private final List<SortOrder> orders = new ArrayList<>();
   private final BoundsDecoder bounds;
+  private final List<RowGroup> groups = new ArrayList<>();
+  private long rows;
 
   private FooterParser(FileMetaData metadata, Allocator memory) {
     schema = new Schema(requireNonNull(metadata.getSchema()));
@@ -57,11 +63,29 @@ final class FooterParser {
       long start = file.size() - TRAILER_BYTES - length;
       buffer.fetch(start, length, length);
       FileMetaData metadata = new FileMetaData();
-      buffer.parse(metadata, start, length, "its footer");
+      GroupSkipper.Groups skipped = new GroupSkipper.Groups(start, 0);
+      if (length <= SMALL_FOOTER) {
+        buffer.parse(metadata, start, length, "its footer");
+      } else {
+        memory.chargeHeap(length);
+        skipped = buffer.parseWithoutGroups(metadata, start, length);
+      }
       if (metadata.isSetEncryption_algorithm()) {
         throw FormatException.unsupported("Parquet encryption");
       }
-      return new FooterParser(metadata, memory).footer(entry, metadata, length);
+      FooterParser parser = new FooterParser(metadata, memory);
+      requireNonNull(metadata.getRow_groups()).forEach(parser::add);
+      if (skipped.count() > 0) {
+        memory.chargeHeap(parser.heapBytes(skipped.count()));
+      }
+      long position = skipped.start();
+      for (int i = 0; i < skipped.count(); i++) {
+        TarnException.throwIfInterrupted();
+        var group = new org.apache.parquet.format.RowGroup();
+        position = buffer.parse(group, position, start + length - position, "its footer");
+        parser.add(group);
+      }
+      return parser.footer(entry, metadata, length);
     } catch (FormatException e) {
       throw e.inFile(entry.location());
     }
@@ -94,49 +118,49 @@ final class FooterParser {
     FormatException.check(
         length > 0 && length <= size - Integer.BYTES - TRAILER_BYTES,
         "its footer claims a length that the file does not have");
-    if (length > LARGEST_FOOTER) {
+    if (length > Footer.LARGEST_BYTES) {
       throw new FormatException(SqlState.LIMIT_EXCEEDED, "its footer is larger than 256 MB");
     }
     return length;
   }
 
-  private Footer footer(Entry entry, FileMetaData metadata, int length) {
-    List<RowGroup> groups = new ArrayList<>();
-    long rows = 0;
-    for (org.apache.parquet.format.RowGroup group : requireNonNull(metadata.getRow_groups())) {
-      long count = group.getNum_rows();
-      FormatException.check(
-          count >= 0 && count < MOST_ROWS - rows, "its footer has an impossible number of rows");
-      FormatException.check(
-          group.getColumnsSize() == schema.leaves().size() || count == 0,
-          "a row group's columns differ from its schema");
-      if (count > 0) {
-        List<Chunk> chunks =
-            schema.leaves().stream()
-                .map(
-                    leaf ->
-                        chunk(leaf, requireNonNull(group.getColumns()).get(leaf.column()), count))
-                .toList();
-        groups.add(new RowGroup(rows, count, chunks));
-      }
-      rows += count;
+  private void add(org.apache.parquet.format.RowGroup group) {
+    long count = group.getNum_rows();
+    FormatException.check(
+        count >= 0 && count < MOST_ROWS - rows, "its footer has an impossible number of rows");
+    FormatException.check(
+        group.getColumnsSize() == schema.leaves().size() || count == 0,
+        "a row group's columns differ from its schema");
+    if (count > 0) {
+      List<Chunk> chunks =
+          schema.leaves().stream()
+              .map(
+                  leaf -> chunk(leaf, requireNonNull(group.getColumns()).get(leaf.column()), count))
+              .toList();
+      groups.add(new RowGroup(rows, count, chunks));
     }
+    rows += count;
+  }
+
+  private long heapBytes(int groupCount) {
+    return (long) HEAP_BYTES_PER_OBJECT * schema.leaves().size() * (groupCount + 1L);
+  }
+
+  private Footer footer(Entry entry, FileMetaData metadata, int length) {
     // Some writers leave the file's own count at 0.
     FormatException.check(
         metadata.getNum_rows() <= rows, "its row groups have fewer rows than its footer claims");
-    long heapBytes =
-        length + (long) HEAP_BYTES_PER_OBJECT * schema.leaves().size() * (groups.size() + 1);
-    return new Footer(entry, schema.fields(), orders, groups, heapBytes);
+    return new Footer(entry, schema.fields(), orders, groups, length + heapBytes(groups.size()));
   }
 
-  private Chunk chunk(Node.Leaf leaf, ColumnChunk column, long rows) {
+  private Chunk chunk(Node.Leaf leaf, ColumnChunk column, long groupRows) {
     ColumnMetaData chunk = column.getMeta_data();
     if (chunk == null) {
       throw FormatException.damaged("its footer lacks the metadata of a column");
     }
     long values = chunk.getNum_values();
     FormatException.check(
-        leaf.place().repetition() == 0 ? values == rows : values >= rows,
+        leaf.place().repetition() == 0 ? values == groupRows : values >= groupRows,
         "a column and its row group differ in their number of rows");
     Statistics statistics = chunk.getStatistics();
     List<PageEncodingStats> dataPages =

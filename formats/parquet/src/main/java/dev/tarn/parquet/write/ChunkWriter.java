@@ -32,7 +32,8 @@ final class ChunkWriter {
   static final class Page {
     final Summary summary = new Summary();
     int rows;
-    private byte[] levels = {};
+    private MemorySegment levels = MemorySegment.NULL;
+    private int levelBytes;
     private long plainBytes;
 
     int values() {
@@ -77,7 +78,16 @@ final class ChunkWriter {
   }
 
   void write(Batch batch, int from, int to) {
-    Picked values = shredder.shred(leaf, batch, from, to);
+    while (from < to) {
+      TarnException.throwIfInterrupted();
+      from = writeSome(batch, from, to);
+    }
+  }
+
+  /** Writes rows from the start of a range, and returns where it stopped. */
+  private int writeSome(Batch batch, int from, int limit) {
+    Picked values = shredder.shred(leaf, batch, from, limit);
+    int to = shredder.end;
     long bytes = leaf.format().size(values);
     long weight = bytes + shredder.entryCount;
     if (weight > PAGE_BYTES && to - from > 1) {
@@ -85,7 +95,7 @@ final class ChunkWriter {
       for (int start = from; start < to; start += step) {
         write(batch, start, Math.min(to, start + step));
       }
-      return;
+      return to;
     }
     if (weight > MAX_ROW_BYTES) {
       throw new TarnException(
@@ -98,6 +108,7 @@ final class ChunkWriter {
     if (page.summary.entries >= PAGE_ENTRIES || page.plainBytes >= PAGE_BYTES / 2) {
       endPage();
     }
+    return to;
   }
 
   private void addValues(Picked values, long bytes) {
@@ -156,17 +167,18 @@ final class ChunkWriter {
     }
     repetitions.clear();
     definitions.clear();
-    page.levels = packer.take();
     pages.add(page);
     if (dictionary == null) {
       packPlain(page);
+    } else {
+      page.levelBytes = packer.length();
+      page.levels = packer.take(dictionaryMemory);
     }
     page = new Page();
   }
 
+  /** The packer has the levels already. */
   private void packPlain(Page full) {
-    packer.add(full.levels);
-    full.levels = new byte[0];
     if (leaf.field().type() == ScalarType.BOOLEAN) {
       packer.addBits(plain, full.values());
     } else {
@@ -180,6 +192,7 @@ final class ChunkWriter {
     int first = 0;
     for (Page waiting : pages) {
       expand(waiting, first, dropped.entries());
+      packer.add(waiting.levels, waiting.levelBytes);
       packPlain(waiting);
       first += waiting.values();
     }
@@ -202,6 +215,7 @@ final class ChunkWriter {
 
   /** Finishes all pages. */
   void seal() {
+    TarnException.throwIfInterrupted();
     if (page.rows > 0) {
       endPage();
     }
@@ -232,7 +246,7 @@ final class ChunkWriter {
       indexes.copyTo(codes, first, waiting.values());
       int used = findUsed(codes, waiting.values(), seen, slots);
       waiting.summary.include(new Picked(entries, slots, used, false), leaf.format(), scratch);
-      packer.add(waiting.levels);
+      packer.add(waiting.levels, waiting.levelBytes);
       packer.addIndexes(waiting.values(), seen.length - 1);
       packed.add(packer.packData((int) waiting.summary.entries, Encoding.RLE_DICTIONARY));
       first += waiting.values();

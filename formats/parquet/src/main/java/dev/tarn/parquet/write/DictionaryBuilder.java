@@ -5,6 +5,7 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.StringHeap;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import java.lang.foreign.MemorySegment;
@@ -22,6 +23,7 @@ final class DictionaryBuilder {
   private final Type type;
   private final Allocator memory;
   private final StringHeap strings;
+  private final HeapCharge charge;
   private MemorySegment entries = MemorySegment.NULL;
 
   /** For each place, the upper half of a hash above the entry's index plus one, or zero. */
@@ -37,6 +39,7 @@ final class DictionaryBuilder {
     this.type = type;
     this.memory = memory;
     strings = new StringHeap(memory);
+    charge = new HeapCharge(memory);
     grow();
   }
 
@@ -74,7 +77,10 @@ final class DictionaryBuilder {
   private void translate(Column source, int[] slots, int count, char[] indexes) {
     if (source != translated) {
       translated = source;
-      translation = translation.length < source.size() ? new char[source.size()] : translation;
+      if (translation.length < source.size()) {
+        charge.cover((long) Character.BYTES * source.size());
+        translation = new char[source.size()];
+      }
       Arrays.fill(translation, 0, source.size(), UNKNOWN);
     }
     char[] known = translation;

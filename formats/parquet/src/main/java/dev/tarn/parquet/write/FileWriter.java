@@ -1,12 +1,18 @@
 package dev.tarn.parquet.write;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.compression.Codec;
+import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.storage.NewFile;
-import java.io.ByteArrayOutputStream;
+import dev.tarn.storage.Urls;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -29,7 +35,6 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.TypeDefinedOrder;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out one file: its row groups as they come, then the page index and the footer. */
@@ -39,17 +44,29 @@ final class FileWriter implements AutoCloseable {
   /** The writer's revision, in the form without which parquet-java distrusts bounds of strings. */
   private static final String CREATED_BY = "tarn version 1";
 
-  private record Indexed(ColumnChunk chunk, byte @Nullable [] columnIndex, byte[] offsetIndex) {}
-
   private final NewFile file;
   private final FileSchema schema;
   private final CompressionCodec codec;
-  private final List<RowGroup> groups = new ArrayList<>();
-  private final List<Indexed> chunks = new ArrayList<>();
+  private final Allocator memory;
+  private final Shelf columnIndexes;
+  private final Shelf offsetIndexes;
+
+  /** Each row group's metadata, whose indexes are placed from the starts of their shelves. */
+  private final Shelf groups;
+
+  private final List<Long> groupPlaces = new ArrayList<>();
+  private final List<Long> groupOffsets = new ArrayList<>();
+  private final long[] leafBytes;
+  private long rowCount;
   private final List<Summary> totals;
 
-  FileWriter(NewFile file, FileSchema schema, @Nullable Codec codec) {
+  FileWriter(NewFile file, FileSchema schema, @Nullable Codec codec, Allocator parent) {
     this.file = file;
+    memory = parent.pageable();
+    columnIndexes = new Shelf(memory);
+    offsetIndexes = new Shelf(memory);
+    groups = new Shelf(memory);
+    leafBytes = new long[schema.leaves().size()];
     this.schema = schema;
     this.codec =
         codec == null ? CompressionCodec.UNCOMPRESSED : CompressionCodec.valueOf(codec.name());
@@ -66,14 +83,19 @@ final class FileWriter implements AutoCloseable {
     long start = file.position();
     List<ColumnChunk> written = new ArrayList<>();
     for (ChunkWriter column : columns) {
-      written.add(append(column, totals.get(written.size())));
+      int leaf = written.size();
+      written.add(append(column, totals.get(leaf)));
+      leafBytes[leaf] += metadata(written.getLast()).getTotal_compressed_size();
     }
     long rawBytes =
         written.stream().mapToLong(chunk -> metadata(chunk).getTotal_uncompressed_size()).sum();
-    groups.add(
+    RowGroup group =
         new RowGroup(written, rawBytes, rows)
             .setFile_offset(start)
-            .setTotal_compressed_size(file.position() - start));
+            .setTotal_compressed_size(file.position() - start);
+    groupPlaces.add(groups.add(Thrift.bytes(group)));
+    groupOffsets.add(start);
+    rowCount += rows;
   }
 
   private void start() {
@@ -120,12 +142,14 @@ final class FileWriter implements AutoCloseable {
     metadata.addToEncoding_stats(
         new PageEncodingStats(PageType.DATA_PAGE, encoding, locations.size()));
     ColumnChunk chunk = new ColumnChunk(0).setMeta_data(metadata);
-    chunks.add(
-        new Indexed(
-            chunk,
-            columnIndex(column.pages),
-            Thrift.bytes(new OffsetIndex(locations), Util::writeOffsetIndex)));
-    return chunk;
+    byte[] bounds = columnIndex(column.pages);
+    if (bounds != null) {
+      chunk.setColumn_index_offset(columnIndexes.add(bounds)).setColumn_index_length(bounds.length);
+    }
+    byte[] offsets = Thrift.bytes(new OffsetIndex(locations));
+    return chunk
+        .setOffset_index_offset(offsetIndexes.add(offsets))
+        .setOffset_index_length(offsets.length);
   }
 
   /** Many readers take bounds to cover NaN, so values with a NaN among them get none. */
@@ -155,63 +179,78 @@ final class FileWriter implements AutoCloseable {
       index.addToMax_values(
           ByteBuffer.wrap(Objects.requireNonNullElse(statistics.getMax_value(), new byte[0])));
     }
-    return Thrift.bytes(index, Util::writeColumnIndex);
+    return Thrift.bytes(index);
   }
 
   /** Ends the file, and makes it visible. */
   WrittenFile commit() {
     start();
-    var tail = new ByteArrayOutputStream();
-    for (Indexed indexed : chunks) {
-      byte[] index = indexed.columnIndex();
-      if (index != null) {
-        indexed
-            .chunk()
-            .setColumn_index_offset(file.position() + tail.size())
-            .setColumn_index_length(index.length);
-        tail.writeBytes(index);
-      }
-    }
-    for (Indexed indexed : chunks) {
-      indexed
-          .chunk()
-          .setOffset_index_offset(file.position() + tail.size())
-          .setOffset_index_length(indexed.offsetIndex().length);
-      tail.writeBytes(indexed.offsetIndex());
-    }
-    long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
-    FileMetaData metadata =
-        new FileMetaData(1, schema.elements(), rows, groups)
+    long columnIndexStart = file.position();
+    file.write(columnIndexes.bytes());
+    long offsetIndexStart = file.position();
+    file.write(offsetIndexes.bytes());
+    long footerStart = file.position();
+    // The footer is written as it is made, so only one row group is on the heap at a time.
+    List<RowGroup> placed =
+        new AbstractList<>() {
+          @Override
+          public int size() {
+            return groupPlaces.size();
+          }
+
+          @Override
+          public RowGroup get(int index) {
+            return group(index, columnIndexStart, offsetIndexStart);
+          }
+        };
+    Thrift.write(
+        new FileMetaData(1, schema.elements(), rowCount, placed)
             .setCreated_by(CREATED_BY)
             .setColumn_orders(
-                Collections.nCopies(totals.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-    byte[] footer = Thrift.bytes(metadata, Util::writeFileMetaData);
-    tail.writeBytes(footer);
-    tail.writeBytes(
+                Collections.nCopies(totals.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
+        file);
+    long length = file.position() - footerStart;
+    if (length > Footer.LARGEST_BYTES) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED,
+          "Cannot write '%s': its footer would be larger than 256 MB. A larger row_group_size or memory_limit gives fewer row groups"
+              .formatted(Urls.shown(file.location())));
+    }
+    file.write(
         ByteBuffer.allocate(8)
             .order(ByteOrder.LITTLE_ENDIAN)
-            .putInt(footer.length)
+            .putInt((int) length)
             .put(MAGIC)
             .array());
-    file.write(tail.toByteArray());
+    memory.close();
     List<LeafMetrics> metrics = IntStream.range(0, totals.size()).mapToObj(this::metrics).toList();
-    return new WrittenFile(
-        file.commit(), rows, groups.stream().map(RowGroup::getFile_offset).toList(), metrics);
+    return new WrittenFile(file.commit(), rowCount, groupOffsets, metrics);
+  }
+
+  private RowGroup group(int index, long columnIndexStart, long offsetIndexStart) {
+    long start = groupPlaces.get(index);
+    long end =
+        index + 1 < groupPlaces.size() ? groupPlaces.get(index + 1) : groups.bytes().byteSize();
+    RowGroup group =
+        Thrift.read(new RowGroup(), groups.bytes().asSlice(start, end - start).toArray(Slots.BYTE));
+    for (ColumnChunk chunk : Objects.requireNonNull(group.getColumns())) {
+      if (chunk.isSetColumn_index_offset()) {
+        chunk.setColumn_index_offset(columnIndexStart + chunk.getColumn_index_offset());
+      }
+      chunk.setOffset_index_offset(offsetIndexStart + chunk.getOffset_index_offset());
+    }
+    return group;
   }
 
   private LeafMetrics metrics(int index) {
     Leaf leaf = schema.leaves().get(index);
     Summary total = totals.get(index);
-    long bytes = 0;
-    for (int chunk = index; chunk < chunks.size(); chunk += totals.size()) {
-      bytes += metadata(chunks.get(chunk).chunk()).getTotal_compressed_size();
-    }
     return new LeafMetrics(
         leaf.path(),
         leaf.field().id(),
         leaf.field().type(),
         leaf.maxRepetition() > 0,
-        bytes,
+        leafBytes[index],
         total.entries,
         total.nulls,
         total.nans,
@@ -231,5 +270,6 @@ final class FileWriter implements AutoCloseable {
   @Override
   public void close() {
     file.close();
+    memory.close();
   }
 }

@@ -2,26 +2,44 @@ package dev.tarn.parquet.write;
 
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.compression.Codec;
 import dev.tarn.compression.Compressor;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Puts pages together and compresses them, for all columns of one row group. Its arrays hold one
- * page at a time.
+ * page at a time. It has them only while it works, since a thread may have many row groups open.
  */
 final class PagePacker {
+  /** Arrays for a page above this size, which one huge value makes, are not kept. */
+  private static final int LARGEST_KEPT = 4 << 20;
+
+  /** The page and its compressed form, each with room to spare. */
+  private static final long HEAP_PER_BYTE = 3;
+
+  private static final ThreadLocal<Tools> TOOLS = ThreadLocal.withInitial(Tools::new);
+
+  /** What a thread lends to one packer after another. */
+  private static final class Tools {
+    final Map<Codec, Compressor> compressors = new EnumMap<>(Codec.class);
+    byte[] page = {};
+    byte[] compressed = {};
+    char[] codes = {};
+  }
+
   /**
    * A page as the file holds it.
    *
@@ -29,25 +47,40 @@ final class PagePacker {
    */
   record Packed(MemorySegment bytes, long rawBytes) {}
 
-  private final @Nullable Compressor compressor;
+  private final @Nullable Codec codec;
   private final Allocator memory;
+  private final HeapCharge hugePage;
   private final CRC32 checksum = new CRC32();
-  private byte[] page = {};
-  private byte[] compressed = {};
-  private char[] codes = {};
+  private Tools tools = new Tools();
   private int length;
 
   PagePacker(@Nullable Codec codec, Allocator memory) {
-    compressor = codec == null ? null : codec.newCompressor();
+    this.codec = codec;
+    hugePage = new HeapCharge(memory);
     this.memory = memory;
+  }
+
+  /** Runs steps that leave no page begun, with this thread's arrays. */
+  void during(Runnable steps) {
+    Tools own = tools;
+    tools = TOOLS.get();
+    try {
+      steps.run();
+    } finally {
+      if (tools.page.length > LARGEST_KEPT) {
+        TOOLS.remove();
+      }
+      hugePage.shrinkTo(0);
+      tools = own;
+    }
   }
 
   /** An array for so many codes, as {@link HybridEncoder} wants it. */
   char[] codes(int count) {
-    if (codes.length < count + 8) {
-      codes = new char[count + count / 2 + 8];
+    if (tools.codes.length < count + 8) {
+      tools.codes = new char[count + count / 2 + 8];
     }
-    return codes;
+    return tools.codes;
   }
 
   /** Adds levels after their length. If there are none, all {@code count} have the highest. */
@@ -56,33 +89,33 @@ final class PagePacker {
     int width = HybridEncoder.width(highest);
     int start = length + Integer.BYTES;
     if (levels.count() == 0) {
-      length = HybridEncoder.putRun(highest, count, width, page, start);
+      length = HybridEncoder.putRun(highest, count, width, tools.page, start);
     } else {
       levels.fillTo(count, highest);
       levels.copyTo(codes(count), 0, count);
-      length = HybridEncoder.encode(codes, count, width, page, start);
+      length = HybridEncoder.encode(tools.codes, count, width, tools.page, start);
     }
-    ByteBuffer.wrap(page)
+    ByteBuffer.wrap(tools.page)
         .order(ByteOrder.LITTLE_ENDIAN)
         .putInt(start - Integer.BYTES, length - start);
   }
 
   /** Removes what was added, and returns it. */
-  byte[] take() {
-    byte[] taken = Arrays.copyOf(page, length);
+  MemorySegment take(Allocator keeper) {
+    MemorySegment taken = keeper.allocate(length);
+    MemorySegment.copy(tools.page, 0, taken, Slots.BYTE, 0, length);
     length = 0;
     return taken;
   }
 
-  void add(byte[] bytes) {
-    reserve(bytes.length);
-    System.arraycopy(bytes, 0, page, length, bytes.length);
-    length += bytes.length;
+  /** How many bytes were added. */
+  int length() {
+    return length;
   }
 
   void add(MemorySegment bytes, int count) {
     reserve(count);
-    MemorySegment.copy(bytes, Slots.BYTE, 0, page, length, count);
+    MemorySegment.copy(bytes, Slots.BYTE, 0, tools.page, length, count);
     length += count;
   }
 
@@ -90,11 +123,11 @@ final class PagePacker {
   void addBits(MemorySegment flags, int count) {
     int start = length;
     add(flags, count);
-    Arrays.fill(page, length, length + Long.BYTES, (byte) 0);
+    Arrays.fill(tools.page, length, length + Long.BYTES, (byte) 0);
     length = start;
     for (int at = start; at < start + count; at += Long.BYTES) {
-      page[length++] =
-          (byte) (((long) HybridEncoder.WORDS.get(page, at) * 0x0102040810204080L) >>> 56);
+      tools.page[length++] =
+          (byte) (((long) HybridEncoder.WORDS.get(tools.page, at) * 0x0102040810204080L) >>> 56);
     }
   }
 
@@ -102,14 +135,17 @@ final class PagePacker {
   void addIndexes(int count, int largest) {
     reserve(HybridEncoder.maxBytes(count));
     int width = HybridEncoder.width(Math.max(1, largest));
-    page[length] = (byte) width;
-    length = HybridEncoder.encode(codes, count, width, page, length + 1);
+    tools.page[length] = (byte) width;
+    length = HybridEncoder.encode(tools.codes, count, width, tools.page, length + 1);
   }
 
   private void reserve(int bytes) {
     int needed = length + bytes + Compressor.SLACK;
-    if (page.length < needed) {
-      page = Arrays.copyOf(page, needed + needed / 4);
+    if (tools.page.length < needed) {
+      if (needed > LARGEST_KEPT) {
+        hugePage.cover(HEAP_PER_BYTE * needed);
+      }
+      tools.page = Arrays.copyOf(tools.page, needed + needed / 4);
     }
   }
 
@@ -129,14 +165,18 @@ final class PagePacker {
   }
 
   private Packed pack(PageHeader header) {
-    byte[] body = page;
+    byte[] body = tools.page;
     int size = length;
-    if (compressor != null) {
-      if (compressed.length < Compressor.maxOutputLength(length)) {
-        compressed = new byte[Compressor.maxOutputLength(page.length)];
+    if (codec != null) {
+      if (tools.compressed.length < Compressor.maxOutputLength(length)) {
+        tools.compressed = new byte[Compressor.maxOutputLength(tools.page.length)];
       }
-      body = compressed;
-      size = compressor.compress(page, length, body);
+      body = tools.compressed;
+      size =
+          tools
+              .compressors
+              .computeIfAbsent(codec, Codec::newCompressor)
+              .compress(tools.page, length, body);
     }
     checksum.reset();
     checksum.update(body, 0, size);
@@ -144,7 +184,7 @@ final class PagePacker {
         .setUncompressed_page_size(length)
         .setCompressed_page_size(size)
         .setCrc((int) checksum.getValue());
-    byte[] head = Thrift.bytes(header, Util::writePageHeader);
+    byte[] head = Thrift.bytes(header);
     MemorySegment bytes = memory.allocate(head.length + size).asSlice(0, head.length + size);
     MemorySegment.copy(head, 0, bytes, Slots.BYTE, 0, head.length);
     MemorySegment.copy(body, 0, bytes, Slots.BYTE, head.length, size);

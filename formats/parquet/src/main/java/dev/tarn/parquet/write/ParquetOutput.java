@@ -21,6 +21,7 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   private final FileSchema schema;
   private final WriteOptions options;
+  private final Allocator memory;
   private final Supplier<NewFile> files;
   private final Consumer<WrittenFile> finished;
   private @Nullable FileWriter file;
@@ -29,41 +30,50 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
    * An output whose files are visible once they are finished.
    *
    * @param fields one for each column of a batch
+   * @param memory holds the footer of the file that is not finished
    * @param locations gives a name for each file, which no other file has
    */
   public ParquetOutput(
       Storage storage,
       List<StoredField> fields,
       WriteOptions options,
+      Allocator memory,
       Supplier<String> locations,
       Consumer<WrittenFile> finished) {
-    this(fields, options, () -> storage.create(locations.get(), NewFile.Mode.REPLACE), finished);
+    this(
+        fields,
+        options,
+        memory,
+        () -> storage.create(locations.get(), NewFile.Mode.REPLACE),
+        finished);
   }
 
   /** An output to files that the caller starts. */
   public ParquetOutput(
       List<StoredField> fields,
       WriteOptions options,
+      Allocator memory,
       Supplier<NewFile> files,
       Consumer<WrittenFile> finished) {
     schema = new FileSchema(fields);
     this.options = options;
+    this.memory = memory;
     this.files = files;
     this.finished = finished;
   }
 
   @Override
-  public Part newPart(Allocator memory) {
-    return newPart(memory, UnaryOperator.identity());
+  public Part newPart(Allocator partMemory) {
+    return newPart(partMemory, UnaryOperator.identity());
   }
 
   /** A part for batches from which a function picks the files' columns. */
-  public Part newPart(Allocator memory, UnaryOperator<Batch> stored) {
-    return new Group(memory, stored);
+  public Part newPart(Allocator partMemory, UnaryOperator<Batch> stored) {
+    return new Group(partMemory, stored);
   }
 
   /** Writes all batches up to the first null on this thread, and finishes. */
-  public void writeAll(Supplier<@Nullable Batch> batches, Allocator memory) {
+  public void writeAll(Supplier<@Nullable Batch> batches) {
     for (Batch batch = batches.get(); batch != null; ) {
       try (Allocator groupMemory = memory.child()) {
         Part group = newPart(groupMemory);
@@ -84,7 +94,7 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   private FileWriter current() {
     if (file == null) {
-      file = new FileWriter(files.get(), schema, options.codec());
+      file = new FileWriter(files.get(), schema, options.codec(), memory);
     }
     return file;
   }
@@ -108,13 +118,14 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   private final class Group implements Part {
     private final List<ChunkWriter> columns;
+    private final PagePacker packer;
     private final UnaryOperator<Batch> stored;
     private long rows;
 
     Group(Allocator memory, UnaryOperator<Batch> stored) {
       this.stored = stored;
       Shredder shredder = new Shredder(memory);
-      PagePacker packer = new PagePacker(options.codec(), memory);
+      packer = new PagePacker(options.codec(), memory);
       columns =
           schema.leaves().stream()
               .map(leaf -> new ChunkWriter(leaf, shredder, packer, memory))
@@ -124,15 +135,13 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
     @Override
     public void write(Batch given) {
       Batch batch = stored.apply(given);
-      for (ChunkWriter column : columns) {
-        column.write(batch, 0, batch.size());
-      }
+      packer.during(() -> columns.forEach(column -> column.write(batch, 0, batch.size())));
       rows += batch.size();
     }
 
     @Override
     public void seal() {
-      columns.forEach(ChunkWriter::seal);
+      packer.during(() -> columns.forEach(ChunkWriter::seal));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -15,8 +16,14 @@ import java.util.List;
 
 /** Splits rows into the levels and the values of one leaf at a time, for one thread. */
 final class Shredder {
+  private static final int ENOUGH_ENTRIES = 1 << 15;
+
+  /** In the arrays here, and in those that the encoders make for as many. */
+  private static final long BYTES_PER_ENTRY = 16;
+
   private final ColumnBuffer gathered;
   private final ColumnBuffer widened;
+  private final HeapCharge charge;
   private Column[] columns = {};
   private List<Leaf.Step> steps = List.of();
   private int[] slots = new int[Batch.MAX_ROWS];
@@ -28,13 +35,21 @@ final class Shredder {
   char[] repetitions = new char[Batch.MAX_ROWS];
   int entryCount;
 
+  /** The row after the last one that the last call took. */
+  int end;
+
   Shredder(Allocator memory) {
     gathered = new ColumnBuffer(memory);
+    charge = new HeapCharge(memory);
     widened = new ColumnBuffer(memory);
   }
 
-  /** The leaf's values in a range of rows. They are valid until the next call. */
+  /**
+   * The leaf's values in a range of rows. They are valid until the next call. Long lists may end
+   * the range early, so that the levels stay about as large as a page: {@link #end} tells where.
+   */
   Picked shred(Leaf leaf, Batch batch, int from, int to) {
+    end = to;
     steps = leaf.steps();
     columns = new Column[steps.size()];
     for (int depth = 0; depth < columns.length; depth++) {
@@ -46,8 +61,8 @@ final class Shredder {
     } else {
       entryCount = 0;
       valueCount = 0;
-      for (int row = from; row < to; row++) {
-        walk(0, row, 0);
+      for (end = from; end < to && entryCount < ENOUGH_ENTRIES; end++) {
+        walk(0, end, 0);
       }
     }
     Column column = columns[columns.length - 1];
@@ -119,6 +134,7 @@ final class Shredder {
 
   private void addEntry(int definition, int repetition) {
     if (entryCount == slots.length) {
+      charge.cover(2 * BYTES_PER_ENTRY * entryCount);
       slots = Arrays.copyOf(slots, 2 * entryCount);
       definitions = Arrays.copyOf(definitions, 2 * entryCount);
       repetitions = Arrays.copyOf(repetitions, 2 * entryCount);

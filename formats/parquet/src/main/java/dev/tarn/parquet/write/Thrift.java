@@ -1,26 +1,38 @@
 package dev.tarn.parquet.write;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import shaded.parquet.org.apache.thrift.TBase;
+import shaded.parquet.org.apache.thrift.TException;
+import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** Parquet's metadata structures as bytes. */
 final class Thrift {
-  /** One of the methods of {@link org.apache.parquet.format.Util}. */
-  interface Serializer<T> {
-    void write(T structure, OutputStream output) throws IOException;
-  }
-
   private Thrift() {}
 
-  static <T> byte[] bytes(T structure, Serializer<T> serializer) {
+  static byte[] bytes(TBase<?, ?> structure) {
     var bytes = new ByteArrayOutputStream();
-    try {
-      serializer.write(structure, bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    write(structure, bytes);
     return bytes.toByteArray();
+  }
+
+  static void write(TBase<?, ?> structure, OutputStream output) {
+    try {
+      structure.write(new TCompactProtocol(new TIOStreamTransport(output)));
+    } catch (TException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Fills an empty structure from what {@link #bytes} gave. */
+  static <T extends TBase<?, ?>> T read(T structure, byte[] bytes) {
+    try {
+      structure.read(new TCompactProtocol(new TIOStreamTransport(new ByteArrayInputStream(bytes))));
+      return structure;
+    } catch (TException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

@@ -14,15 +14,19 @@ final class Listing implements Folders {
   private final String root;
   private final String prefix;
   private final Map<String, Map<String, Entry>> byFolder = new HashMap<>();
+  private long heapBytes;
 
   Listing(String folder) {
     root = Storage.resolve(folder, "");
     prefix = Urls.key(root);
   }
 
-  void add(ObjectClient.Page page) {
+  /** Returns about how much of the heap the page's names take. */
+  long add(ObjectClient.Page page) {
+    long before = heapBytes;
     page.folders().forEach(name -> add(name, null));
     page.objects().forEach(object -> add(object.name(), object));
+    return heapBytes - before;
   }
 
   /** A file and a folder may have one name. Both are kept, unless the file is an empty marker. */
@@ -38,8 +42,10 @@ final class Listing implements Folders {
       String folder = location.substring(0, slash);
       Map<String, Entry> siblings = children(location.substring(0, start));
       // A folder with an empty name keeps its slash, or it would pass for its parent.
-      siblings.putIfAbsent(
-          folder + "/", ObjectStore.folder(slash == start ? folder + "/" : folder));
+      Entry implied = ObjectStore.folder(slash == start ? folder + "/" : folder);
+      if (siblings.putIfAbsent(folder + "/", implied) == null) {
+        heapBytes += 2 * implied.heapBytes();
+      }
       siblings.computeIfPresent(
           folder, (_, file) -> file.size() == 0 && !file.isFolder() ? null : file);
       start = slash + 1;
@@ -51,7 +57,9 @@ final class Listing implements Folders {
             && object.size() == 0
             && (siblings.containsKey(location + "/") || name.endsWith("_$folder$"));
     if (object != null && start < location.length() && !marker) {
-      siblings.put(location, ObjectStore.file(location, object));
+      Entry file = ObjectStore.file(location, object);
+      siblings.put(location, file);
+      heapBytes += file.heapBytes();
     }
   }
 

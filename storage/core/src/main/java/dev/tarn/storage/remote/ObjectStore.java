@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Folders;
+import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
@@ -181,18 +182,20 @@ public class ObjectStore implements Store {
 
   private Listing listing(String folder, boolean deep) {
     Listing listing = new Listing(folder);
-    perform(
-        "list",
-        folder,
-        () ->
-            pages(
-                folder,
-                deep,
-                PAGE_SIZE,
-                page -> {
-                  listing.add(page);
-                  return false;
-                }));
+    try (ListCharge charge = new ListCharge(pool, folder)) {
+      perform(
+          "list",
+          folder,
+          () ->
+              pages(
+                  folder,
+                  deep,
+                  PAGE_SIZE,
+                  page -> {
+                    charge.add(listing.add(page));
+                    return false;
+                  }));
+    }
     return listing;
   }
 

@@ -21,9 +21,18 @@ public final class Task<T extends @Nullable Object> {
   private static final ThreadFactory THREADS = Thread.ofVirtual().name("tarn-request").factory();
 
   private final FutureTask<T> future;
+  private final Thread thread;
 
-  private Task(Callable<T> work) {
-    future = new FutureTask<>(work);
+  private Task(Callable<T> work, Runnable afterwards) {
+    FutureTask<T> outcome = new FutureTask<>(work);
+    future = outcome;
+    thread =
+        THREADS.newThread(
+            () -> {
+              outcome.run();
+              Thread.interrupted();
+              afterwards.run();
+            });
   }
 
   public static <T extends @Nullable Object> Task<T> start(Callable<T> work) {
@@ -34,15 +43,8 @@ public final class Task<T extends @Nullable Object> {
    * Starts work, and runs {@code afterwards} when it has ended or was cancelled before it began.
    */
   static <T extends @Nullable Object> Task<T> start(Callable<T> work, Runnable afterwards) {
-    Task<T> task = new Task<>(work);
-    THREADS
-        .newThread(
-            () -> {
-              task.future.run();
-              Thread.interrupted();
-              afterwards.run();
-            })
-        .start();
+    Task<T> task = new Task<>(work, afterwards);
+    task.thread.start();
     return task;
   }
 
@@ -85,5 +87,23 @@ public final class Task<T extends @Nullable Object> {
   /** Interrupts the work, and does not wait for it to end. */
   public void cancel() {
     future.cancel(true);
+  }
+
+  /**
+   * Like {@link #cancel}, but waits, for work that holds memory and that an interrupt ends at once.
+   */
+  public void stop() {
+    cancel();
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException _) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

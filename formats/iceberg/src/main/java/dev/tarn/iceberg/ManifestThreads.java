@@ -1,0 +1,40 @@
+package dev.tarn.iceberg;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.iceberg.SnapshotUpdate;
+
+/**
+ * The threads on which the library reads and writes manifests for one call. Its own pool would go
+ * on after a cancel, and outlive the engine.
+ */
+final class ManifestThreads implements AutoCloseable {
+  /** Each holds a manifest on the heap, which by default has up to 8 MB. */
+  private static final long HEAP_PER_THREAD = 128 << 20;
+
+  static final int COUNT =
+      Math.clamp(
+          Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD,
+          1,
+          Math.max(2, Runtime.getRuntime().availableProcessors()));
+
+  private final ExecutorService executor =
+      Executors.newFixedThreadPool(COUNT, Thread.ofVirtual().name("tarn-manifests").factory());
+
+  ExecutorService executor() {
+    return executor;
+  }
+
+  void commit(SnapshotUpdate<?> update) {
+    update.scanManifestsWith(executor);
+    update.writeManifestsWith(executor, COUNT);
+    update.commit();
+  }
+
+  /** Interrupts what still runs, and waits for it. */
+  @Override
+  public void close() {
+    executor.shutdownNow();
+    executor.close();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * The positions that one scan has read from delete files. They share large blocks, which can be
+ * paged. Any thread may call it.
+ */
+final class PositionStore {
+  private static final long FIRST_BLOCK = (long) Batch.MAX_ROWS * Long.BYTES;
+  private static final long LARGEST_BLOCK = 1 << 20;
+
+  private final Allocator memory;
+  private MemorySegment block = MemorySegment.NULL;
+  private long filled;
+
+  PositionStore(Allocator memory) {
+    this.memory = memory;
+  }
+
+  /**
+   * Copies a range of a batch's positions to the end of a list of runs. Returns whether that has
+   * one more.
+   */
+  synchronized boolean append(Column positions, int from, int to, List<MemorySegment> runs) {
+    long bytes = (long) (to - from) * Long.BYTES;
+    if (bytes > block.byteSize() - filled) {
+      block = memory.allocate(Math.clamp(2 * block.byteSize(), FIRST_BLOCK, LARGEST_BLOCK));
+      filled = 0;
+    }
+    MemorySegment run = block.asSlice(filled, bytes);
+    for (int row = from; row < to; row++) {
+      Slots.setLong(run, row - from, Slots.getLong(positions.base().values(), positions.slot(row)));
+    }
+    boolean continues =
+        filled > 0
+            && !runs.isEmpty()
+            && runs.getLast().address() + runs.getLast().byteSize() == run.address();
+    if (continues) {
+      long before = runs.removeLast().byteSize();
+      run = block.asSlice(filled - before, before + bytes);
+    }
+    runs.add(run);
+    filled += bytes;
+    return !continues;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tarn.paimon;
+
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.ScanContext;
+import dev.tarn.api.type.Type;
+import dev.tarn.lake.RowScan;
+import dev.tarn.lake.TableFiles;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.Split;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The splits of one scan that Paimon's reader takes, of which no more are open at once than fit the
+ * heap.
+ */
+final class MergedSplits implements RowScan.Splits {
+  private static final int SHARE_OF_MEMORY = 4;
+
+  /** Above this size, Paimon reads an ORC file on a thread of its own, which no cancel reaches. */
+  private static final Map<String, String> ON_CALLERS_THREAD =
+      Map.of(CoreOptions.FILE_READER_ASYNC_THRESHOLD.key(), "1000 tb");
+
+  private final StorageFileIo files;
+  private final FileStoreTable table;
+  private final List<Predicate> filters;
+  private final List<Split> splits;
+  private final List<Type> types;
+  private final Allocator memory;
+  private final ReaderHeap heap;
+  private final int laneCount;
+
+  MergedSplits(
+      StorageFileIo files,
+      TableFiles access,
+      FileStoreTable table,
+      List<Predicate> filters,
+      List<Split> splits,
+      List<Type> types,
+      ScanContext context) {
+    this.files = files;
+    this.table = files.run(() -> table.copyWithoutTimeTravel(ON_CALLERS_THREAD));
+    this.filters = filters;
+    this.splits = splits;
+    this.types = types;
+    memory = context.memory();
+    heap = new ReaderHeap(access, table);
+    long largest = files.run(() -> splits.stream().mapToLong(heap::atMost).max().orElse(0));
+    long fitting =
+        Math.min(memory.limit(), Runtime.getRuntime().maxMemory())
+            / SHARE_OF_MEMORY
+            / Math.max(1, largest);
+    laneCount =
+        fitting >= context.threads() ? splits.size() : Math.clamp(fitting, 1, splits.size());
+  }
+
+  /** How many parts of the scan there are. Each has consecutive splits of Paimon's. */
+  int laneCount() {
+    return laneCount;
+  }
+
+  @Override
+  public RowScan.Rows open(int lane, List<Integer> columns) {
+    Iterator<Split> remaining = splits.subList(start(lane), start(lane + 1)).iterator();
+    Set<String> names =
+        columns.stream()
+            .map(column -> table.rowType().getFields().get(column).name())
+            .collect(Collectors.toSet());
+    Allocator charge = memory.child("Paimon's reader");
+    return new RowScan.Rows() {
+      private @Nullable SplitRows rows;
+
+      @Override
+      public boolean appendTo(ColumnBuilder[] builders) {
+        while (rows == null || !rows.appendTo(builders)) {
+          close();
+          if (!remaining.hasNext()) {
+            charge.close();
+            return false;
+          }
+          memory.checkCancelled();
+          Split split = remaining.next();
+          charge.chargeHeap(files.run(() -> heap.forColumns(split, names)));
+          rows =
+              new SplitRows(
+                  files, table.newReadBuilder().withFilter(filters), split, columns, types);
+        }
+        return true;
+      }
+
+      @Override
+      public void close() {
+        SplitRows ended = rows;
+        rows = null;
+        if (ended != null) {
+          ended.close();
+        }
+        charge.refundHeap(charge.used());
+      }
+    };
+  }
+
+  private int start(int lane) {
+    return (int) ((long) splits.size() * lane / laneCount);
+  }
+}
