@@ -159,6 +159,7 @@ public final class TarnEngine implements Engine {
 
   @Override
   public void addLocation(StorageLocation location) {
+    sessions.checkOpen();
     storage.locations().add(location, true);
   }
 
@@ -172,6 +173,7 @@ public final class TarnEngine implements Engine {
     timerThreads.join(PATIENCE);
     relations.clear();
     attachments.close();
+    storage.close();
     pool.close();
   }
 }

@@ -8,11 +8,14 @@ import dev.tarn.storage.remote.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
 import dev.tarn.storage.remote.ObjectStore;
 import dev.tarn.storage.remote.WebStore;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
@@ -34,6 +37,14 @@ public final class Locations {
   private final Map<String, Served> byName =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, ObjectStore> usualByScheme = new ConcurrentHashMap<>();
+
+  /**
+   * A query may still use a location that was dropped. The threads of one that is garbage end by
+   * themselves.
+   */
+  private final Set<ObjectStore> opened = Collections.newSetFromMap(new WeakHashMap<>());
+
+  private boolean closed;
 
   /** With a parent, that serves the URLs that these locations do not. */
   Locations(Restrictions restrictions, MemoryPool pool, @Nullable Locations parent) {
@@ -162,6 +173,31 @@ public final class Locations {
     }
   }
 
+  private ObjectStore track(ObjectStore store) {
+    if (parent != null) {
+      return parent.track(store);
+    }
+    synchronized (opened) {
+      if (!closed) {
+        opened.add(store);
+        return store;
+      }
+    }
+    store.close();
+    throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed");
+  }
+
+  /** Closes the stores of these locations, and of those that have them as their parent. */
+  void close() {
+    List<ObjectStore> stores;
+    synchronized (opened) {
+      closed = true;
+      stores = List.copyOf(opened);
+      opened.clear();
+    }
+    stores.forEach(ObjectStore::close);
+  }
+
   private ObjectStore open(String url, LocationOptions options) {
     if (Urls.isWeb(url)) {
       return new WebStore(options, restrictions, pool);
@@ -170,7 +206,7 @@ public final class Locations {
     for (ObjectClient.Provider provider :
         ServiceLoader.load(ObjectClient.Provider.class, Locations.class.getClassLoader())) {
       if (provider.schemes().contains(scheme)) {
-        return new ObjectStore(provider.open(options), options, pool);
+        return track(new ObjectStore(provider.open(options), options, pool));
       }
     }
     String artifact = ARTIFACTS.get(scheme);

@@ -58,6 +58,11 @@ public final class Storage implements FileSource {
     return new Storage(pool, restrictions, locations);
   }
 
+  /** Ends the threads of the stores' clients, also those of overlays. */
+  public void close() {
+    locations.close();
+  }
+
   public Locations locations() {
     return locations;
   }

@@ -142,8 +142,9 @@ final class FooterParser {
     rows += count;
   }
 
+  /** A leaf takes as much in the schema as in two row groups. */
   private long heapBytes(int groupCount) {
-    return (long) HEAP_BYTES_PER_OBJECT * schema.leaves().size() * (groupCount + 1L);
+    return (long) HEAP_BYTES_PER_OBJECT * schema.leaves().size() * (groupCount + 2L);
   }
 
   private Footer footer(Entry entry, FileMetaData metadata, int length) {

@@ -56,6 +56,11 @@ record AzureObjects(Containers containers) implements ObjectClient {
     }
   }
 
+  @Override
+  public void close() {
+    containers.close();
+  }
+
   private BlockBlobClient blob(ObjectName key) {
     return containers.of(key.bucket()).getBlobClient(key.name()).getBlockBlobClient();
   }

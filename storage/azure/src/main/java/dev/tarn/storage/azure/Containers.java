@@ -41,6 +41,7 @@ final class Containers {
 
   private final LocationOptions options;
   private final @Nullable URI endpoint;
+  private final Transport transport = new Transport();
   private final HttpClient http;
   private final Map<String, BlobContainerClient> byAuthority = new HashMap<>();
   private Map<String, String> credentials = Map.of();
@@ -49,17 +50,21 @@ final class Containers {
     options.declare(List.of("endpoint", ACCOUNT), List.of(KEY, SAS, TOKEN));
     this.options = options;
     endpoint = options.endpoint();
+    if (!options.refreshes()) {
+      check(options.credentials());
+    }
     Duration timeout = options.timeout();
     http =
-        new JdkHttpClientBuilder()
+        new JdkHttpClientBuilder(transport.builder())
             .connectionTimeout(timeout)
             .responseTimeout(timeout)
             .readTimeout(timeout)
             .writeTimeout(timeout)
             .build();
-    if (!options.refreshes()) {
-      check(options.credentials());
-    }
+  }
+
+  void close() {
+    transport.close();
   }
 
   /** Takes {@code container} or {@code container@account.dfs.core.windows.net}. */

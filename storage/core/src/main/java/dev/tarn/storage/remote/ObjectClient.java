@@ -128,4 +128,7 @@ public interface ObjectClient {
   default boolean mayIgnoreConditions() {
     return false;
   }
+
+  /** Ends the client's own threads, if it has any. */
+  default void close() {}
 }

@@ -50,6 +50,10 @@ public class ObjectStore implements Store {
     retries = new Retries(options);
   }
 
+  public void close() {
+    client.close();
+  }
+
   /** The location's options that are not about credentials. */
   public Map<String, String> plainOptions() {
     return options.plain();
