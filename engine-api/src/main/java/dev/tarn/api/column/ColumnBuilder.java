@@ -27,6 +27,9 @@ public final class ColumnBuilder {
   private int capacity;
   private int listStart;
 
+  /** Up to this size, appending needs neither memory nor a look for a cancellation. */
+  private int free;
+
   public ColumnBuilder(Type type, Allocator memory) {
     this.type = type;
     this.layout = type.layout();
@@ -55,6 +58,7 @@ public final class ColumnBuilder {
     }
     hasNulls = false;
     size = 0;
+    free = Math.min(free, Allocator.ROWS_PER_CHECK);
     listStart = 0;
     strings.clear();
     children.forEach(ColumnBuilder::clear);
@@ -218,9 +222,19 @@ public final class ColumnBuilder {
   }
 
   private void reserve(int rows) {
-    if (rows > capacity - size || capacity == 0) {
-      grow((long) size + rows);
+    if (rows > free - size || free == 0) {
+      extend((long) size + rows);
     }
+  }
+
+  private void extend(long rows) {
+    if (size >= Allocator.ROWS_PER_CHECK) {
+      memory.checkCancelled();
+    }
+    if (rows > capacity || capacity == 0) {
+      grow(rows);
+    }
+    free = (int) Math.min(capacity, rows + Allocator.ROWS_PER_CHECK);
   }
 
   private void grow(long rows) {

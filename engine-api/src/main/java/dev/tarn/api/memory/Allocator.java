@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * owner frees a single segment only to lower its peak. Any thread may call it.
  */
 public final class Allocator implements AutoCloseable {
+  /** Simple work on this many rows takes a few milliseconds. */
+  public static final int ROWS_PER_CHECK = 1 << 16;
+
   /** The JVM cannot collect garbage, nor a query stop, during one fill or copy. */
   private static final long LARGEST_STEP = 4 << 20;
 
@@ -265,6 +268,13 @@ public final class Allocator implements AutoCloseable {
     Tenant query = waiter().tenant;
     if (query != null) {
       query.checkCancelled();
+    }
+  }
+
+  /** For a loop over any number of rows: {@link #checkCancelled}, once in a while. */
+  public void checkCancelledAt(long row) {
+    if ((row & (ROWS_PER_CHECK - 1)) == ROWS_PER_CHECK - 1) {
+      checkCancelled();
     }
   }
 

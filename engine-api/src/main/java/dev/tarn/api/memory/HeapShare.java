@@ -1,11 +1,14 @@
 package dev.tarn.api.memory;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+
 /** The part of the Java heap that queries may fill. The rest is the application's. */
 public final class HeapShare {
   /** A third of the heap, for all engines together. */
   static final HeapShare OF_JVM = new HeapShare(Runtime.getRuntime().maxMemory() / 3);
 
-  final long bytes;
+  private final long bytes;
   private long used;
 
   /** For tests: a share apart from that of the JVM's other engines. */
@@ -15,6 +18,23 @@ public final class HeapShare {
 
   synchronized long used() {
     return used;
+  }
+
+  /** Whether there would be room, if only the query of this account used the heap. */
+  boolean couldGive(long more, Allocator account) {
+    return more <= bytes - account.heapInAll.get();
+  }
+
+  synchronized TarnException refusal(long more, Allocator account) {
+    return new TarnException(
+        SqlState.OUT_OF_MEMORY,
+        "%s needs %d more bytes of the Java heap, and queries use %d of the %d that they may, a third of -Xmx"
+            .formatted(account.owner(), more, used, bytes));
+  }
+
+  /** What a pool may keep in its cache: half of what queries leave. */
+  synchronized long cacheBytes() {
+    return (bytes - used) / 2;
   }
 
   synchronized boolean hasRoom(long more) {

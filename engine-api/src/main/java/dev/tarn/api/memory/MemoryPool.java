@@ -5,11 +5,7 @@ import dev.tarn.api.TarnException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryPool implements AutoCloseable {
   private static final byte POISON = (byte) 0xA5;
-  private static final long POLL_MILLIS = 2;
+  static final long POLL_MILLIS = 2;
+
   private static final int CACHE_SHARE = 4;
 
   /** Reading from an object store is slow, so the cache outlasts a user's pause for thought. */
@@ -35,13 +32,15 @@ public final class MemoryPool implements AutoCloseable {
     }
   }
 
-  final Chores chores = new Chores();
+  final Supply supply = new Supply();
+  final Tenants tenants = new Tenants();
+  final HeapShare heap;
   private final Slabs slabs = new Slabs();
   private final Cache cache = new Cache();
   private final Claims claims = new Claims();
-  private final Tenants tenants = new Tenants();
+
   private final SpillSpace spillSpace = new SpillSpace();
-  private final HeapShare heap;
+
   private final boolean poison;
   private volatile Faults faults = Faults.NONE;
   private boolean spillForced;
@@ -51,7 +50,7 @@ public final class MemoryPool implements AutoCloseable {
   private long inSlabs;
   private long onHeap;
   private long lent;
-  private int slabsAbandoned;
+
   private boolean closed;
 
   /**
@@ -128,8 +127,7 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   /**
-   * Keeps an object of about so many bytes while there is room, in a quarter of the limit and of
-   * the heap at most.
+   * Keeps an object of about so many bytes while there is room, in a quarter of the limit at most.
    */
   public void cache(Object key, Object value, long bytes) {
     List<Slab> surplus = List.of();
@@ -141,11 +139,11 @@ public final class MemoryPool implements AutoCloseable {
         cache.add(key, value, bytes);
       }
     }
-    discard(surplus);
+    supply.discard(surplus);
   }
 
   private long cacheLimit() {
-    return Math.min(limit, Runtime.getRuntime().maxMemory()) / CACHE_SHARE;
+    return Math.min(limit / CACHE_SHARE, heap.cacheBytes());
   }
 
   /** Drops what is old in the cache, and unused blocks if none was lent since the last call. */
@@ -156,7 +154,7 @@ public final class MemoryPool implements AutoCloseable {
       surplus = removeUnused(lendings == lendingsAtTrim ? Long.MAX_VALUE : 0);
       lendingsAtTrim = lendings;
     }
-    discard(surplus);
+    supply.discard(surplus);
   }
 
   /** Makes an evicted query wait until it has a chance, or is {@code cancelled}. */
@@ -196,15 +194,15 @@ public final class MemoryPool implements AutoCloseable {
       return block;
     }
     long size = Slabs.blockBytes(bytes);
-    try (Wait wait = new Wait(bytes, account)) {
-      for (; block == null; block = tryTake(bytes, account)) {
-        synchronized (this) {
-          wait.unless(slabs.hasRoom(size) || canFit(Slabs.slabBytes(size)));
-        }
-      }
-      wait.event.granted = true;
-      return block;
-    }
+    return Shortage.await(
+        this,
+        bytes,
+        account,
+        () ->
+            closed || slabs.hasRoom(size) || canFit(Slabs.slabBytes(size))
+                ? null
+                : Shortage.Kind.LIMIT,
+        () -> tryTake(bytes, account));
   }
 
   @Nullable Block tryTake(long bytes, Allocator account) {
@@ -222,7 +220,7 @@ public final class MemoryPool implements AutoCloseable {
       surplus = makeRoom(slabBytes);
       inSlabs += slabBytes;
     }
-    Slab slab = newSlab(size, surplus, account);
+    Slab slab = supply.make(size, surplus, account, unwanted -> adopt(unwanted, slabBytes));
     Block block;
     synchronized (this) {
       slabs.add(slab);
@@ -232,6 +230,20 @@ public final class MemoryPool implements AutoCloseable {
       block.memory().fill(POISON);
     }
     return block;
+  }
+
+  /** Ends the making of a slab that nobody waits for any more. */
+  private void adopt(@Nullable Slab slab, long slabBytes) {
+    List<Slab> surplus;
+    synchronized (this) {
+      if (slab == null) {
+        inSlabs -= slabBytes;
+      } else {
+        slabs.add(slab);
+      }
+      surplus = removeSurplus();
+    }
+    surplus.forEach(Slab::close);
   }
 
   private Block lend(long size) {
@@ -258,19 +270,22 @@ public final class MemoryPool implements AutoCloseable {
     if (counted > 0 && faults.refusesAllocation()) {
       throw refusal(bytes, account);
     }
-    if (bytes > heap.bytes - account.heapInAll.get()) {
-      throw heapRefusal(bytes, account);
+    if (!heap.couldGive(bytes, account)) {
+      throw heap.refusal(bytes, account);
     }
     if (!tryTakeHeap(bytes, counted)) {
-      try (Wait wait = new Wait(bytes, account)) {
-        do {
-          synchronized (this) {
-            wait.isForHeap = !heap.hasRoom(bytes);
-            wait.unless(!wait.isForHeap && canFit(counted));
-          }
-        } while (!tryTakeHeap(bytes, counted));
-        wait.event.granted = true;
-      }
+      var _ =
+          Shortage.await(
+              this,
+              bytes,
+              account,
+              () ->
+                  closed
+                      ? null
+                      : !heap.hasRoom(bytes)
+                          ? Shortage.Kind.HEAP
+                          : canFit(counted) ? null : Shortage.Kind.LIMIT,
+              () -> tryTakeHeap(bytes, counted) ? account : null);
     }
   }
 
@@ -281,10 +296,11 @@ public final class MemoryPool implements AutoCloseable {
       if (!canFit(counted) || !heap.tryTake(bytes)) {
         return false;
       }
+      cache.shrinkTo(cacheLimit());
       surplus = makeRoom(counted);
       onHeap += counted;
     }
-    discard(surplus);
+    supply.discard(surplus);
     return true;
   }
 
@@ -320,126 +336,8 @@ public final class MemoryPool implements AutoCloseable {
     return removed;
   }
 
-  private void discard(List<Slab> surplus) {
-    chores.start(Slab.bytes(surplus), () -> surplus.forEach(Slab::close));
-  }
-
-  /** Makes a slab that is counted already, once those that made room for it are gone. */
-  private Slab newSlab(long size, List<Slab> surplus, Allocator account) {
-    long slabBytes = Slabs.slabBytes(size);
-    CompletableFuture<Slab> made = new CompletableFuture<>();
-    chores.start(
-        slabBytes + Slab.bytes(surplus),
-        () -> {
-          try {
-            surplus.forEach(Slab::close);
-            made.complete(new Slab(size, slabBytes));
-          } catch (Throwable refused) {
-            synchronized (this) {
-              inSlabs -= slabBytes;
-            }
-            made.completeExceptionally(refused);
-          }
-        });
-    try {
-      return await(made, account);
-    } catch (TarnException stopped) {
-      abandon(made);
-      throw stopped;
-    }
-  }
-
-  private static Slab await(Future<Slab> made, Allocator account) {
-    while (true) {
-      try {
-        return made.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException _) {
-        account.checkCancelled();
-      } catch (InterruptedException e) {
-        throw interrupted(e);
-      } catch (ExecutionException e) {
-        throw new TarnException(
-            SqlState.OUT_OF_MEMORY,
-            account.owner() + " needs more memory than the system has. Lower memory_limit",
-            e.getCause());
-      }
-    }
-  }
-
-  /** A slab that nobody waits for any more joins the unused ones when it is ready. */
-  private void abandon(CompletableFuture<Slab> made) {
-    synchronized (this) {
-      slabsAbandoned++;
-    }
-    var _ =
-        made.whenComplete(
-            (slab, _) -> {
-              List<Slab> surplus;
-              synchronized (this) {
-                slabsAbandoned--;
-                if (slab != null) {
-                  slabs.add(slab);
-                }
-                surplus = removeSurplus();
-              }
-              surplus.forEach(Slab::close);
-            });
-  }
-
-  /** A request that does not fit. It polls, so that freeing memory never has to look for it. */
-  private final class Wait implements AutoCloseable {
-    final MemoryWaitEvent event = new MemoryWaitEvent();
-    boolean isForHeap;
-    private final long since = System.nanoTime();
-    private final long bytes;
-    private final Allocator account;
-    private final Allocator waiter;
-
-    Wait(long bytes, Allocator account) {
-      this.bytes = bytes;
-      waiter = account.waiter();
-      this.account = account;
-      event.operator = account.owner();
-      event.bytes = bytes;
-      event.begin();
-      account.lendCore();
-      synchronized (MemoryPool.this) {
-        tenants.startWaiting(waiter);
-      }
-    }
-
-    /** Waits a moment or gives up, unless there is room by now. The caller has the pool's lock. */
-    void unless(boolean hasRoom) {
-      account.checkCancelled();
-      if (hasRoom || closed) {
-        return;
-      }
-      Tenants.Verdict verdict =
-          slabsAbandoned > 0
-              ? Tenants.Verdict.WAIT
-              : tenants.judge(waiter, isForHeap ? 0 : bytes, limit);
-      // The heap is also held by plans and by other engines, of which the tenants know nothing.
-      boolean hopeful =
-          isForHeap
-              && bytes <= heap.bytes - account.heapInAll.get()
-              && System.nanoTime() - since < Tenants.PATIENCE;
-      switch (verdict == Tenants.Verdict.FAIL && hopeful ? Tenants.Verdict.WAIT : verdict) {
-        case WAIT -> sleep();
-        case FAIL -> throw isForHeap ? heapRefusal(bytes, account) : refusal(bytes, account);
-        case RESTART -> tenants.evict(waiter);
-      }
-    }
-
-    @Override
-    public void close() {
-      synchronized (MemoryPool.this) {
-        tenants.stopWaiting(waiter);
-      }
-      event.commit();
-    }
-  }
-
-  private void sleep() {
+  /** Waits a moment. The caller has the lock. */
+  void sleep() {
     try {
       TimeUnit.MILLISECONDS.timedWait(this, POLL_MILLIS);
     } catch (InterruptedException e) {
@@ -447,23 +345,16 @@ public final class MemoryPool implements AutoCloseable {
     }
   }
 
-  private static TarnException interrupted(InterruptedException cause) {
+  static TarnException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new TarnException(SqlState.QUERY_CANCELLED, "The query's thread was interrupted", cause);
   }
 
-  private synchronized TarnException refusal(long bytes, Allocator account) {
+  synchronized TarnException refusal(long bytes, Allocator account) {
     return new TarnException(
         SqlState.OUT_OF_MEMORY,
         "%s needs %d more bytes, and %d of the %d bytes of memory_limit are in use"
             .formatted(account.owner(), bytes, used(), limit));
-  }
-
-  private TarnException heapRefusal(long bytes, Allocator account) {
-    return new TarnException(
-        SqlState.OUT_OF_MEMORY,
-        "%s needs %d more bytes of the Java heap, and queries use %d of the %d that they may, a third of -Xmx"
-            .formatted(account.owner(), bytes, heap.used(), heap.bytes));
   }
 
   /** Returns unused memory to the system now, and the rest as its allocators close. */
@@ -476,6 +367,6 @@ public final class MemoryPool implements AutoCloseable {
       surplus = removeSurplus();
     }
     surplus.forEach(Slab::close);
-    chores.finish();
+    supply.finish();
   }
 }

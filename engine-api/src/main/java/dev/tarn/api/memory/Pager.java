@@ -76,7 +76,7 @@ final class Pager {
   synchronized void close() {
     if (backing != null) {
       backing.sweeper.interrupt();
-      sweepers.join(Chores.PATIENCE);
+      sweepers.join(Supply.PATIENCE);
       backing.arena.close();
       backing.file.close();
       backing = null;
@@ -108,7 +108,11 @@ final class Pager {
     try {
       while (true) {
         Thread.sleep(RESIDENCE);
-        extents.forEach(MemorySegment::unload);
+        for (MemorySegment extent : extents) {
+          if (!Thread.currentThread().isInterrupted()) {
+            extent.unload();
+          }
+        }
       }
     } catch (InterruptedException closed) {
       // The pager is closing.

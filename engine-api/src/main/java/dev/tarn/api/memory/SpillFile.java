@@ -14,11 +14,12 @@ import java.nio.channels.FileChannel;
  * appends, and any number read what is there.
  */
 public final class SpillFile {
-  private static final int LARGEST_TRANSFER = 8 << 20;
+  private static final int LARGEST_TRANSFER = 1 << 20;
   private static final int ZEROS_BYTES = 64 << 10;
 
   private final MemoryPool pool;
   private final Allocator account;
+  private final SpillSpace.Handles handles;
   private final FileChannel channel;
   private volatile long size;
 
@@ -27,7 +28,8 @@ public final class SpillFile {
     this.account = account;
     try {
       pool.faults().beforeFileAccess();
-      channel = pool.spillSpace().open();
+      handles = pool.spillSpace().open();
+      channel = handles.channel();
     } catch (IOException e) {
       throw failure("create", e);
     }
@@ -72,6 +74,7 @@ public final class SpillFile {
     try (Arena scratch = Arena.ofConfined()) {
       MemorySegment zeros = scratch.allocate(ZEROS_BYTES);
       for (long done = 0; done < bytes; done += ZEROS_BYTES) {
+        account.checkCancelled();
         append(zeros, Math.min(ZEROS_BYTES, bytes - done));
       }
       pool.faults().beforeFileAccess();
@@ -81,12 +84,17 @@ public final class SpillFile {
     }
   }
 
+  /** The system takes about a second to free three gigabytes. */
   void close() {
-    try {
-      channel.close();
-    } catch (IOException e) {
-      // The handle is gone all the same, and nobody needs what it may have failed to write.
-    }
+    pool.supply.start(
+        size,
+        () -> {
+          try {
+            handles.close();
+          } catch (IOException e) {
+            // The handle is gone all the same, and nobody needs what it may have failed to write.
+          }
+        });
     pool.spillSpace().closed(size);
     SpillEvent.record(account.owner(), size);
   }

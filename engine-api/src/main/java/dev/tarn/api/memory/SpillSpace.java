@@ -2,6 +2,7 @@ package dev.tarn.api.memory;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -62,8 +63,21 @@ public final class SpillSpace {
     }
   }
 
+  /**
+   * An open file. An interrupt closes the channel that is in use, and closing the last handle of a
+   * large file takes long, so there is a second one for its owner to close.
+   */
+  record Handles(FileChannel channel, FileChannel keeper) implements Closeable {
+    @Override
+    public void close() throws IOException {
+      try (keeper) {
+        channel.close();
+      }
+    }
+  }
+
   /** A file that only this user can open, and that goes when it is closed or the process dies. */
-  FileChannel open() throws IOException {
+  Handles open() throws IOException {
     Path folder = directory;
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
@@ -74,17 +88,30 @@ public final class SpillSpace {
               PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
             }
             : new FileAttribute<?>[0];
+    Path file = folder.resolve(PREFIX + UUID.randomUUID() + SUFFIX);
     FileChannel channel =
         FileChannel.open(
-            folder.resolve(PREFIX + UUID.randomUUID() + SUFFIX),
+            file,
             EnumSet.of(
-                StandardOpenOption.CREATE_NEW,
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE),
+                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
             ownerOnly);
-    files.incrementAndGet();
-    return channel;
+    try {
+      // An engine that starts just now may have removed the name.
+      FileChannel keeper =
+          FileChannel.open(
+              file,
+              EnumSet.of(
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.WRITE,
+                  StandardOpenOption.DELETE_ON_CLOSE),
+              ownerOnly);
+      files.incrementAndGet();
+      return new Handles(channel, keeper);
+    } catch (IOException e) {
+      channel.close();
+      Files.deleteIfExists(file);
+      throw e;
+    }
   }
 
   void grow(long bytes, String owner) {

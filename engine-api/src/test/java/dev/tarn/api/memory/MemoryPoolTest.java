@@ -2,10 +2,12 @@ package dev.tarn.api.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +45,71 @@ class MemoryPoolTest {
             .isEqualTo(megabytes * MEGABYTE);
       }
     }
+  }
+
+  @Test
+  void theCacheIsWithinTheLimitAndGivesWayToQueries() {
+    pool.cache("old", "a", MEGABYTE);
+    pool.cache("new", "b", MEGABYTE);
+    assertThat(pool.reserved()).isEqualTo(2 * MEGABYTE);
+    try (Allocator sort = pool.newAllocator("Sort")) {
+      sort.allocate(7 * MEGABYTE);
+      assertThat(pool.cached("old", String.class)).isNull();
+      assertThat(pool.cached("new", String.class)).isEqualTo("b");
+      sort.allocate(MEGABYTE);
+      pool.cache("late", "c", 1);
+      assertThat(pool.cached("late", String.class)).isNull();
+      assertThat(pool.reserved()).isEqualTo(8 * MEGABYTE);
+    }
+  }
+
+  @Test
+  void theCacheDropsWhatWasUsedLongestAgoToStayInAQuarter() {
+    pool.cache("first", "a", MEGABYTE);
+    pool.cache("second", "b", MEGABYTE);
+    assertThat(pool.cached("first", String.class)).isEqualTo("a");
+    pool.cache("third", "c", MEGABYTE);
+    pool.cache("too large", "d", 3 * MEGABYTE);
+    assertThat(
+            Stream.of("first", "second", "third", "too large")
+                .map(key -> pool.cached(key, String.class)))
+        .containsExactly("a", null, "c", null);
+    pool.setLimit(MEGABYTE);
+    assertThat(pool.reserved()).isZero();
+  }
+
+  @Test
+  void valuesOnTheHeapCountAgainstTheLimitAndPlansDoNot() {
+    HeapShare share = new HeapShare(20 * MEGABYTE);
+    try (MemoryPool small = new MemoryPool(8 * MEGABYTE, true, share)) {
+      try (Allocator query = small.newAllocator("Project")) {
+        query.chargeHeap(6 * MEGABYTE);
+        assertThatThrownBy(() -> query.allocate(3 * MEGABYTE)).hasMessageContaining("memory_limit");
+        small.cache("footer", "a", 2 * MEGABYTE);
+        query.child().chargePlan(12 * MEGABYTE);
+        assertThat(small.cached("footer", String.class)).isNull();
+        assertThatThrownBy(() -> query.chargePlan(3 * MEGABYTE))
+            .hasMessageContainingAll("Project", "-Xmx");
+        query.refundHeap(MEGABYTE);
+        assertThat(small.used()).isEqualTo(5 * MEGABYTE);
+      }
+      assertThat(small.used()).isZero();
+      assertThat(share.used()).isZero();
+    }
+  }
+
+  @Test
+  void aLargeBlockThatNobodyWaitsForAnyMoreIsNotLost() {
+    MemoryPool large = new MemoryPool(256 * MEGABYTE, false);
+    try (large;
+        Allocator sort = large.newAllocator("Sort")) {
+      Thread.currentThread().interrupt();
+      var _ = catchThrowable(() -> sort.free(sort.allocate(256 * MEGABYTE)));
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(large.used()).isZero();
+      assertThat(sort.allocate(192 * MEGABYTE).byteSize()).isEqualTo(192 * MEGABYTE);
+    }
+    assertThat(large.reserved()).isZero();
   }
 
   @Test

@@ -73,7 +73,7 @@ class SpillingMemoryTest {
         }
       }
     }
-    assertThat(permissions).containsExactly("rw-------");
+    assertThat(permissions).containsOnly("rw-------");
   }
 
   @Test

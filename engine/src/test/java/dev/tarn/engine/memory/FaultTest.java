@@ -62,7 +62,7 @@ class FaultTest {
                   return countdown.failsNow();
                 }
               });
-      assertThat(failEachStep(tarn, EVERY_OPERATOR, 1, SqlState.OUT_OF_MEMORY, "memory_limit"))
+      assertThat(failEachStep(tarn, EVERY_OPERATOR, SqlState.OUT_OF_MEMORY, "memory_limit"))
           .isGreaterThan(50);
     }
   }
@@ -80,10 +80,9 @@ class FaultTest {
                   }
                 }
               });
-      assertThat(failEachStep(tarn, EVERY_OPERATOR, 1, SqlState.IO_ERROR, "temp_directory"))
+      assertThat(failEachStep(tarn, EVERY_OPERATOR, SqlState.IO_ERROR, "temp_directory"))
           .isGreaterThan(20);
-      assertThat(failEachStep(tarn, PAGED, 7, SqlState.IO_ERROR, "temp_directory"))
-          .isGreaterThan(20);
+      assertThat(failEachStep(tarn, PAGED, SqlState.IO_ERROR, "temp_directory")).isGreaterThan(20);
     }
   }
 
@@ -93,18 +92,17 @@ class FaultTest {
         TestEngine tarn = open(true)) {
       server.gate = _ -> !countdown.failsNow();
       String query = "SELECT count(DISTINCT text), sum(id) FROM " + server.table();
-      assertThat(failEachStep(tarn, query, 1, SqlState.ACCESS_DENIED, "served.parquet"))
+      assertThat(failEachStep(tarn, query, SqlState.ACCESS_DENIED, "served.parquet"))
           .isGreaterThan(3);
     }
   }
 
-  /** Fails every {@code stride}th step until the query needs no more, and counts the failures. */
-  private int failEachStep(
-      TestEngine tarn, String query, int stride, SqlState state, String words) {
+  /** Fails each step in turn until the query needs no more, and counts the failures. */
+  private int failEachStep(TestEngine tarn, String query, SqlState state, String words) {
     countdown.left.set(Integer.MAX_VALUE);
     List<String> expected = tarn.rows(query);
     for (int failures = 0; ; failures++) {
-      countdown.left.set(failures * stride);
+      countdown.left.set(failures);
       try {
         assertThat(tarn.rows(query)).isEqualTo(expected);
         // A refused read ahead, or a late request of the last run, need not fail the query.
@@ -112,7 +110,7 @@ class FaultTest {
           return failures;
         }
       } catch (TarnException e) {
-        assertThat(e).as("step %d", failures * stride).hasMessageContaining(words);
+        assertThat(e).as("step %d", failures).hasMessageContaining(words);
         assertThat(e.state()).isEqualTo(state);
       }
       assertThat(tarn.memoryInUse()).isZero();

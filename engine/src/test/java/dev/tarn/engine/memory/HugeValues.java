@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Calls of the built-in functions on values of some megabytes. */
 final class HugeValues {
-  /** The column {@code x} is 1, and keeps the values from being constants. */
+
   static final String TABLE =
       """
       CREATE TABLE huge AS SELECT 1::BIGINT AS x, repeat('a é', 600000) AS words, \

@@ -17,6 +17,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +43,34 @@ class SharingTest {
       assertThat(tarn.rows("SELECT count(DISTINCT x) FROM range(1000) r(x)"))
           .containsExactly("1000");
       endless.forEach(Running::cancel);
+    }
+  }
+
+  @Test
+  void functionsThatBlockOnAllCoresDoNotStarveAShortQuery() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    try (TestEngine tarn = new TestEngine(Map.of("threads", "1"))) {
+      AtomicInteger blocked = new AtomicInteger();
+      tarn.engine()
+          .register(
+              UserFunction.scalar(
+                  "block",
+                  long.class,
+                  long.class,
+                  x -> {
+                    blocked.incrementAndGet();
+                    while (!Thread.currentThread().isInterrupted()) {
+                      LockSupport.park();
+                    }
+                    return x;
+                  }));
+      List<Running> stuck =
+          Stream.generate(() -> new Running(tarn, "SELECT block(x) FROM range(2) r(x)"))
+              .limit(cores)
+              .toList();
+      Running.await(() -> blocked.get() == cores);
+      assertThat(tarn.rows("SELECT count(*) FROM range(1000)")).containsExactly("1000");
+      stuck.forEach(Running::cancel);
     }
   }
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries that need several times the memory that they are given. */
 class SpillTest {
@@ -53,6 +54,17 @@ class SpillTest {
       assertThat(tight.pool().spillSpace().used()).isZero();
     }
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"top rows", "top of each group"})
+  void manyWorkersShareOneAllowance(String name) {
+    try (TestEngine tarn = open("100MB")) {
+      tarn.rows(Workloads.view(1_500_000).replace("CREATE", "CREATE OR REPLACE"));
+      List<String> expected = tarn.rows(Workloads.all().get(name));
+      tarn.rows("SET threads = 24");
+      assertThat(tarn.rows(Workloads.all().get(name))).isEqualTo(expected);
+    }
   }
 
   private static List<String> onlyRow(Result result) {

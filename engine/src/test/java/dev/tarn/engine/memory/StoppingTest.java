@@ -6,14 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.Result;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.UserFunction;
+import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.engine.TestEngine;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +46,62 @@ class StoppingTest {
   void cancellingFreesMemoryAndFiles(String sql) {
     new Running(tarn, sql).until(progress -> progress.spilledBytes() > 0).cancel();
     assertHoldsNothing();
+  }
+
+  /** Each takes hours for its one row. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "strpos(a, b)",
+        "contains(a, b || 'a')",
+        "a LIKE '%_' || b || '%'",
+        "translate(a, replace(b, 'a', 'c'), '')",
+        "TRY_CAST(strpos(a, b)::VARCHAR AS INT[])"
+      })
+  void cancellingStopsAFunctionWithinOneValue(String call) {
+    tarn.rows("SET memory_limit = '1GB'");
+    String values =
+        "SELECT repeat('a', 8000000 + x) AS a, repeat('a', 4000000 + x) || 'b' AS b FROM range(1) r(x)";
+    new Running(tarn, "SELECT %s FROM (%s)".formatted(call, values))
+        .until(progress -> progress.rowsRead() > 0)
+        .cancel();
+    assertHoldsNothing();
+  }
+
+  @Test
+  void cancellingStopsThePlannerToo() {
+    Set<Integer> estimated = ConcurrentHashMap.newKeySet();
+    record Slow(int number, Set<Integer> estimated) implements Table {
+      @Override
+      public double rowCount() {
+        estimated.add(number);
+        while (!Thread.currentThread().isInterrupted()) {
+          LockSupport.park();
+        }
+        return 1;
+      }
+
+      @Override
+      public String description() {
+        return "slow";
+      }
+
+      @Override
+      public List<Field> columns() {
+        return List.of(new Field("x", ScalarType.BIGINT));
+      }
+
+      @Override
+      public Scan scan(ScanRequest request) {
+        throw new AssertionError("It was to be cancelled");
+      }
+    }
+    IntStream.range(0, 3).forEach(i -> tarn.engine().register("t" + i, new Slow(i, estimated)));
+    Running planning = new Running(tarn, "FROM t0 JOIN t1 USING (x) JOIN t2 USING (x)");
+    Running.await(() -> !estimated.isEmpty());
+    planning.cancel();
+    tarn.engine().close();
+    assertThat(estimated).hasSize(1);
   }
 
   @Test

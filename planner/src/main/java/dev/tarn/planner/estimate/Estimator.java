@@ -1,5 +1,6 @@
 package dev.tarn.planner.estimate;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.CteScan;
@@ -50,6 +51,7 @@ public final class Estimator {
   public Estimate of(Rel node) {
     Estimate estimate = estimates.get(node);
     if (estimate == null) {
+      TarnException.throwIfInterrupted();
       estimate = derive(node);
       estimates.put(node, estimate);
     }

@@ -31,7 +31,7 @@ final class GroupIndex {
 
   /** Forgets all rows. */
   void clear() {
-    slots.asSlice(0, (mask + 1L) * Integer.BYTES).fill((byte) 0);
+    memory.fill(slots, (mask + 1L) * Integer.BYTES, (byte) 0);
   }
 
   /** Makes room for {@code more} rows beside the first {@code size} of {@code rows}. */
@@ -48,6 +48,7 @@ final class GroupIndex {
     slots = memory.ensure(slots, (mask + 1L) * Integer.BYTES, 0);
     clear();
     for (int row = 0; row < size; row++) {
+      memory.checkCancelledAt(row);
       add(rows.get(row, 0), row);
     }
   }

@@ -15,11 +15,13 @@ import java.util.Arrays;
 /** Turns rows back into flat columns, for one thread. A result is valid until the next call. */
 public final class RowDecoder {
   private final RowLayout layout;
+  private final Allocator memory;
   private final SlotForm[] forms;
   private final ColumnBuffer[] buffers;
 
   public RowDecoder(RowLayout layout, Allocator memory) {
     this.layout = layout;
+    this.memory = memory;
     forms = SlotForm.array(layout.types, memory);
     buffers = ColumnBuffer.array(memory, forms.length);
   }
@@ -35,11 +37,17 @@ public final class RowDecoder {
     Type type = SlotForm.slotType(layout.types.get(index));
     Place place = layout.exact[index];
     MemorySegment values = buffers[index].values(type.layout(), count);
-    if (place.bits() > Long.SIZE) {
-      readPairs(rows, count, place.word(), values);
-    } else {
-      int unused = Long.SIZE - place.bits();
-      readBits(rows, count, place.word(), unused - place.shift(), unused, values);
+    for (int from = 0; from < count; from += Allocator.ROWS_PER_CHECK) {
+      if (from > 0) {
+        memory.checkCancelled();
+      }
+      int to = Math.min(count, from + Allocator.ROWS_PER_CHECK);
+      if (place.bits() > Long.SIZE) {
+        readPairs(rows, from, to, place.word(), values);
+      } else {
+        int unused = Long.SIZE - place.bits();
+        readBits(rows, from, to, place.word(), unused - place.shift(), unused, values);
+      }
     }
     MemorySegment validity = buffers[index].validity(count);
     boolean hasNulls =
@@ -54,21 +62,22 @@ public final class RowDecoder {
   }
 
   private static void readBits(
-      Rows rows, int count, int word, int left, int right, MemorySegment values) {
-    for (int row = 0; row < count; row++) {
+      Rows rows, int from, int to, int word, int left, int right, MemorySegment values) {
+    for (int row = from; row < to; row++) {
       Slots.setLong(values, row, (rows.get(row, word) << left) >> right);
     }
   }
 
-  private static void readPairs(Rows rows, int count, int word, MemorySegment values) {
-    for (int row = 0; row < count; row++) {
+  private static void readPairs(Rows rows, int from, int to, int word, MemorySegment values) {
+    for (int row = from; row < to; row++) {
       Slots.setPair(values, row, rows.get(row, word), rows.get(row, word + 1));
     }
   }
 
-  private static boolean readNulls(Rows rows, int count, Place flag, MemorySegment validity) {
+  private boolean readNulls(Rows rows, int count, Place flag, MemorySegment validity) {
     long flags = 0;
     for (int row = 0; row < count; row++) {
+      memory.checkCancelledAt(row);
       flags |= rows.get(row, flag.word());
     }
     long bit = 1L << flag.shift();
@@ -77,6 +86,7 @@ public final class RowDecoder {
     }
     Bitmaps.fill(validity, count, true);
     for (int row = 0; row < count; row++) {
+      memory.checkCancelledAt(row);
       if ((rows.get(row, flag.word()) & bit) != 0) {
         Bitmaps.clear(validity, row);
       }

@@ -11,18 +11,12 @@ import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.BatchConsumer;
-import dev.tarn.exec.runtime.Operator;
-import dev.tarn.exec.runtime.OperatorContext;
-import dev.tarn.exec.runtime.RuntimeFilter;
-import dev.tarn.exec.runtime.Sink;
 import dev.tarn.exec.runtime.Worker;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -43,7 +37,7 @@ final class FirstRows implements BatchConsumer {
   private final long limit;
   private final RankKind kind;
   private final Bounds bounds;
-  private final ExternalSort external;
+  private final Piles piles;
   private final Worker worker;
   private final Workers self;
   private final Allocator memory;
@@ -54,63 +48,25 @@ final class FirstRows implements BatchConsumer {
   private BatchStore pile;
   private long cutAt;
 
-  FirstRows(
-      SortLayout layout,
-      long limit,
-      RankKind kind,
-      Bounds bounds,
-      ExternalSort external,
-      Worker worker,
-      Allocator memory) {
-    this.layout = layout;
-    this.limit = limit;
-    this.kind = kind;
+  FirstRows(Piles piles, Bounds bounds, Worker worker, Allocator memory) {
+    this.piles = piles;
+    layout = piles.layout;
+    limit = piles.limit;
+    kind = piles.kind;
     this.bounds = bounds;
-    this.external = external;
     this.worker = worker;
     this.memory = memory;
     types = layout.types();
     self = Workers.caller(worker::checkCancelled);
     encoder = layout.newEncoder(memory);
     buffers = ColumnBuffer.array(memory, types.size());
-    pileMemory = memory.child();
+    pileMemory = piles.memory.child();
     pile = new BatchStore(types, Batch.MAX_ROWS, pileMemory);
     cutAt = (2 * Math.min(limit, Integer.MAX_VALUE)) + SMALLEST_PILE;
   }
 
-  /**
-   * Runs an input, and returns each worker's candidates in the columns of the layout, or none if
-   * they have gone to {@code external}.
-   */
-  static List<RowRun> collect(
-      Operator input,
-      List<RuntimeFilter> filters,
-      ExternalSort external,
-      OperatorContext context,
-      Function<Worker, FirstRows> factory) {
-    List<RowRun> piles = new ArrayList<>();
-    context.drain(
-        input,
-        filters,
-        new Sink<FirstRows>() {
-          @Override
-          public FirstRows newState(Worker worker) {
-            return factory.apply(worker);
-          }
-
-          @Override
-          public void combine(List<FirstRows> states) {
-            if (external.isEmpty()) {
-              for (FirstRows state : states) {
-                state.pileMemory.settle();
-                piles.add(RowRun.of(state.pile));
-              }
-            } else {
-              context.parallel(states.size(), (worker, index) -> states.get(index).spill(worker));
-            }
-          }
-        });
-    return piles;
+  RowRun rows() {
+    return RowRun.of(pile);
   }
 
   @Override
@@ -121,7 +77,7 @@ final class FirstRows implements BatchConsumer {
     if (count > 0) {
       pile.append(count == batch.size() ? batch : gather(Arrays.asList(batch.columns()), count));
     }
-    if (count > 0 && !fits(1)) {
+    if (pile.rowCount() > 0 && !fits(1)) {
       cut();
       if (!fits(2)) {
         spill(worker);
@@ -133,12 +89,12 @@ final class FirstRows implements BatchConsumer {
   }
 
   private boolean fits(int times) {
-    return pileMemory.claim(times * external.bytesToSort(pileMemory.used(), pile.rowCount()));
+    return piles.fits(times * piles.external.bytesToSort(pileMemory.used(), pile.rowCount()));
   }
 
-  private void spill(Worker sorter) {
-    external.add(new TreeMap<>(Map.of(0L, RowRun.of(pile))), pileMemory, sorter);
-    pileMemory = memory.child();
+  void spill(Worker sorter) {
+    piles.external.add(new TreeMap<>(Map.of(0L, RowRun.of(pile))), pileMemory, sorter);
+    pileMemory = piles.memory.child();
     pile = new BatchStore(types, Batch.MAX_ROWS, pileMemory);
   }
 
@@ -146,7 +102,7 @@ final class FirstRows implements BatchConsumer {
     try (Allocator scratch = pileMemory) {
       RowTable table = RowTable.concatenate(types, List.of(RowRun.of(pile)), self, scratch);
       RowOrder order = RowOrder.of(table, layout.keys(), layout.groupKeys(), self, scratch);
-      pileMemory = memory.child();
+      pileMemory = piles.memory.child();
       pile = new BatchStore(types, Batch.MAX_ROWS, pileMemory);
       keepFirst(table, order, scratch.allocate((long) table.size() * Integer.BYTES));
       boolean poor = pile.rowCount() > table.size() * 0.6;
@@ -162,6 +118,7 @@ final class FirstRows implements BatchConsumer {
     long nextRank = 1;
     boolean keep = true;
     for (int position = 0; position < table.size(); position++) {
+      memory.checkCancelledAt(position);
       byte boundary = order.boundary(position);
       nextRank = boundary == RowOrder.NEW_GROUP ? 1 : nextRank;
       if (boundary != RowOrder.TIE || kind == RankKind.ROW_NUMBER) {

@@ -87,6 +87,7 @@ final class GroupBounds implements Bounds {
     memory.free(entries);
     entries = memory.allocateZeroed((mask + 1) * Long.BYTES);
     for (int from = 0; from < count; from += Batch.MAX_ROWS) {
+      memory.checkCancelled();
       int start = from;
       int rows = Math.min(Batch.MAX_ROWS, count - from);
       hash(i -> slicers[i].slice(bounds.get(groupColumn(i)), start, rows), rows);

@@ -44,20 +44,18 @@ public record GroupTopNOperator(
     SortLayout layout = SortLayout.ofWholeRows(types, groupBy, orderBy);
     ExternalSort external = new ExternalSort(layout, 0, context);
     List<RowRun> piles =
-        FirstRows.collect(
-            input,
-            context.filters().stream().filter(filter -> groupBy.contains(filter.column())).toList(),
-            external,
-            context,
-            worker ->
-                new FirstRows(
-                    layout,
-                    limit,
-                    kind,
-                    new GroupBounds(layout, memory.pageable()),
-                    external,
-                    worker,
-                    memory));
+        new Piles(
+                layout,
+                limit,
+                kind,
+                () -> new GroupBounds(layout, memory.pageable()),
+                external,
+                context)
+            .collect(
+                input,
+                context.filters().stream()
+                    .filter(filter -> groupBy.contains(filter.column()))
+                    .toList());
     if (!external.isEmpty()) {
       external.merge(false, SortedRows.emitter(0, Long.MAX_VALUE, types, output));
       return;

@@ -82,7 +82,7 @@ final class RadixSort {
   private void split(Span span, Workers workers, Deque<Span> pending) {
     MemorySegment entries = sides[span.side()];
     if (!span.loaded()) {
-      forSlices(span, workers, (_, from, to) -> load(span, from, to));
+      forSlices(span, workers, (_, from, to) -> load(span, from, to, workers));
     }
     long first = Entries.word(entries, span.from());
     AtomicLong differences = new AtomicLong();
@@ -105,11 +105,12 @@ final class RadixSort {
     }
   }
 
-  private void load(Span span, int from, int to) {
+  private void load(Span span, int from, int to, Workers workers) {
     MemorySegment entries = sides[span.side()];
     int[] rows = new int[LOAD_ROWS];
     long[] words = new long[LOAD_ROWS];
     for (int start = from; start < to; start += LOAD_ROWS) {
+      workers.checkCancelled();
       int count = Math.min(LOAD_ROWS, to - start);
       if (span.part() == 0 && span.depth() == 0) {
         MemorySegment.copy(order.rows(), Slots.INT, (long) start * Integer.BYTES, rows, 0, count);

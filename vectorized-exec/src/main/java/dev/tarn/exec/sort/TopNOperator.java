@@ -38,20 +38,8 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
     SharedBound bound = new SharedBound(layout.keys(), context.memory());
     ExternalSort external = new ExternalSort(layout, 0, context);
     List<RowRun> piles =
-        FirstRows.collect(
-            input,
-            filters(bound),
-            external,
-            context,
-            worker ->
-                new FirstRows(
-                    layout,
-                    wanted,
-                    RankKind.ROW_NUMBER,
-                    bound.newView(),
-                    external,
-                    worker,
-                    context.memory()));
+        new Piles(layout, wanted, RankKind.ROW_NUMBER, bound::newView, external, context)
+            .collect(input, filters(bound));
     SortedRows.Reader emitter = SortedRows.emitter(offset, wanted, types, output);
     if (external.isEmpty()) {
       emitter.read(SortedRows.first(wanted, piles, layout, context), context);

@@ -17,6 +17,7 @@ final class ValueNumbers {
     examples = memory.allocate((long) arguments.count() * Integer.BYTES);
     int number = -1;
     for (int position = 0; position < arguments.count(); position++) {
+      memory.checkCancelledAt(position);
       if (order.boundary(position) != RowOrder.TIE) {
         Slots.setInt(examples, ++number, order.row(position));
       }

@@ -150,6 +150,7 @@ final class PagePacker {
   }
 
   Packed packData(int entries, Encoding encoding) {
+    memory.checkCancelled();
     return pack(
         new PageHeader()
             .setType(PageType.DATA_PAGE)

@@ -1,5 +1,6 @@
 package dev.tarn.exec.aggregate.state;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.exec.hash.EncodedRows;
@@ -131,6 +132,7 @@ final class Collect implements Fold {
     long size = rows;
     long at = start;
     while (size > 0) {
+      TarnException.throwIfInterrupted();
       MemorySegment buffer = heap[(int) node];
       long offset = StateHeap.offset(node);
       long signedSize = buffer.get(Slots.LONG, offset + EARLIER_SIZE);

@@ -102,6 +102,7 @@ final class CollectedRows {
     MemorySegment numbers = memory.allocate((long) size() * Long.BYTES);
     for (int group = 0; group < groups; group++) {
       for (int row = start(group); row < end(group); row++) {
+        memory.checkCancelledAt(row);
         Slots.setLong(numbers, row, group);
       }
     }

@@ -28,6 +28,7 @@ public final class Digest implements Fold {
   private final Centroids centroids = new Centroids(MAX_CAPACITY);
 
   private Digest(Workspace workspace) {
+    workspace.memory().chargePlan(2L * ENTRY_BYTES * MAX_CAPACITY);
     heap = workspace.heap();
     flat = new ColumnBuffer(workspace.memory());
   }

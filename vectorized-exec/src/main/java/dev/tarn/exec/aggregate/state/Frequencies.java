@@ -1,5 +1,6 @@
 package dev.tarn.exec.aggregate.state;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.memory.Allocator;
@@ -27,6 +28,7 @@ public abstract class Frequencies extends Holistic {
         int best = 0;
         int most = 0;
         while (runs.next()) {
+          TarnException.throwIfInterrupted();
           if (runs.length() > most) {
             most = runs.length();
             best = runs.row();

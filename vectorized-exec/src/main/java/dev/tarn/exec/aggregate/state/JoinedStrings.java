@@ -35,6 +35,7 @@ public final class JoinedStrings extends Holistic {
     return (group, results) -> {
       text.length = 0;
       for (int row = rows.start(group); row < rows.end(group); row++) {
+        memory.checkCancelledAt(row);
         if (row > rows.start(group) && !separators.isNull(row)) {
           text.append(separators, separators.slot(row));
         }

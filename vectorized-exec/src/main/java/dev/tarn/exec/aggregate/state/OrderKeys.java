@@ -16,10 +16,12 @@ import java.lang.foreign.MemorySegment;
 final class OrderKeys {
   private final SlotForm form;
   private final ColumnBuffer buffer;
+  private final Allocator memory;
 
   OrderKeys(Type type, Allocator memory) {
     form = new SlotForm(type, memory);
     buffer = new ColumnBuffer(memory);
+    this.memory = memory;
   }
 
   /** A flat column whose layout is {@code LONG}, {@code INT128} or {@code VIEW}. */
@@ -30,6 +32,7 @@ final class OrderKeys {
     }
     MemorySegment ordered = buffer.values(Layout.LONG, keys.size());
     for (int row = 0; row < keys.size(); row++) {
+      memory.checkCancelledAt(row);
       Slots.setLong(ordered, row, KeyBits.ordered(Slots.getLong(keys.values(), row)));
     }
     return Column.flat(ScalarType.BIGINT, Layout.LONG, keys.size(), ordered, keys.validity());

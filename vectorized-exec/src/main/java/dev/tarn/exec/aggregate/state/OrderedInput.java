@@ -66,6 +66,7 @@ public final class OrderedInput extends Holistic {
     int[] groups = new int[chosen.length];
     int group = 0;
     for (int position = 0; position < rows.size(); ) {
+      workspace.checkCancelled().run();
       int count = 0;
       for (; position < rows.size() && count < chosen.length; position++) {
         while (position >= rows.end(group)) {

@@ -107,13 +107,13 @@ public final class Quantile extends Holistic {
   private static Ranks ranks(CollectedRows rows, Allocator memory) {
     Column values = rows.column(0);
     if (values.layout() == Layout.LONG) {
-      WordSelection words = new WordSelection(values.values());
+      WordSelection words = new WordSelection(values.values(), memory);
       return (start, end, rank) ->
           Values.fromLong(values.type(), words.select(start, end, start + rank));
     }
     if (values.layout() == Layout.DOUBLE) {
       WordSelection words =
-          new WordSelection(new OrderKeys(values.type(), memory).of(values).values());
+          new WordSelection(new OrderKeys(values.type(), memory).of(values).values(), memory);
       return (start, end, rank) ->
           Double.longBitsToDouble(KeyBits.ordered(words.select(start, end, start + rank)));
     }

@@ -1,17 +1,20 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds the word that sorting would put at a position, by Hoare's selection with no branches. */
 final class WordSelection {
   private final MemorySegment words;
+  private final Allocator memory;
 
   /** The last position selected. No word before it in its range is greater, and none after less. */
   private int settled = -1;
 
-  WordSelection(MemorySegment words) {
+  WordSelection(MemorySegment words, Allocator memory) {
+    this.memory = memory;
     this.words = words;
   }
 
@@ -22,13 +25,13 @@ final class WordSelection {
     int to = known && settled >= position ? settled + 1 : end;
     while (to - from > 1) {
       long pivot = pivot(from, to);
-      int less = moveToFront(words, from, to, pivot);
+      int less = moveToFront(from, to, pivot);
       if (position < less) {
         to = less;
       } else if (less > from) {
         from = less;
       } else {
-        int equal = pivot == Long.MAX_VALUE ? to : moveToFront(words, from, to, pivot + 1);
+        int equal = pivot == Long.MAX_VALUE ? to : moveToFront(from, to, pivot + 1);
         from = position < equal ? to : equal;
       }
     }
@@ -46,8 +49,18 @@ final class WordSelection {
   }
 
   /** Moves the words below a bound to the front of a range, and returns where they end. */
-  private static int moveToFront(MemorySegment words, int from, int to, long bound) {
+  private int moveToFront(int from, int to, long bound) {
     int front = from;
+    int at = from;
+    for (; to - at > Allocator.ROWS_PER_CHECK; at += Allocator.ROWS_PER_CHECK) {
+      front = moveToFront(words, front, at, at + Allocator.ROWS_PER_CHECK, bound);
+      memory.checkCancelled();
+    }
+    return moveToFront(words, front, at, to, bound);
+  }
+
+  private static int moveToFront(MemorySegment words, int firstFree, int from, int to, long bound) {
+    int front = firstFree;
     for (int i = from; i < to; i++) {
       long word = Slots.getLong(words, i);
       Slots.setLong(words, i, Slots.getLong(words, front));
