@@ -4,6 +4,7 @@ import com.azure.core.exception.ClientAuthenticationException;
 import com.azure.core.http.rest.PagedIterable;
 import com.azure.core.http.rest.PagedResponse;
 import com.azure.core.http.rest.Response;
+import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
 import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.models.BlobDownloadHeaders;
@@ -20,6 +21,7 @@ import com.azure.storage.blob.models.DownloadRetryOptions;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.blob.options.BlockBlobStageBlockOptions;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import dev.tarn.storage.remote.ObjectClient;
 import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
@@ -143,10 +145,15 @@ record AzureObjects(Containers containers) implements ObjectClient {
   public String put(ObjectName key, Payload bytes, boolean ifAbsent, String writer)
       throws IOException {
     BlockBlobSimpleUploadOptions upload =
-        new BlockBlobSimpleUploadOptions(bytes.open(), bytes.length())
+        new BlockBlobSimpleUploadOptions(body(bytes))
             .setMetadata(Map.of(WRITER, writer))
             .setRequestConditions(conditions(ifAbsent));
     return version(call(() -> blob(key).uploadWithResponse(upload, null, Context.NONE)));
+  }
+
+  /** Given a bare stream, the SDK would copy all of it to the heap. */
+  private static BinaryData body(Payload bytes) {
+    return BinaryData.fromStream(bytes.open(), bytes.length());
   }
 
   private static String version(Response<BlockBlobItem> written) {
@@ -170,7 +177,9 @@ record AzureObjects(Containers containers) implements ObjectClient {
             () ->
                 blob(key)
                     .stageBlockWithResponse(
-                        block(number), part.open(), part.length(), null, null, null, Context.NONE));
+                        new BlockBlobStageBlockOptions(block(number), body(part)),
+                        null,
+                        Context.NONE));
       }
 
       @Override
