@@ -1,6 +1,7 @@
 package dev.tarn.compression;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.Random;
@@ -8,6 +9,25 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class CompressorTest {
+  @ParameterizedTest
+  @EnumSource(names = {"SNAPPY", "ZSTD", "GZIP"})
+  void anInterruptEndsDecompression(Codec codec) {
+    byte[] output = new byte[Compressor.maxOutputLength(1 << 20)];
+    byte[] block =
+        Arrays.copyOf(
+            output,
+            codec
+                .newCompressor()
+                .compress(new byte[(1 << 20) + Compressor.SLACK], 1 << 20, output));
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> codec.newDecompressor().decompress(block, 1 << 20))
+          .hasMessageContaining("interrupted");
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"SNAPPY", "ZSTD", "GZIP"})
   void everyDecoderGetsTheInputBack(Codec codec) {

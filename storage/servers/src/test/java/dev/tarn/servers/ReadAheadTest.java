@@ -185,6 +185,20 @@ class ReadAheadTest {
   }
 
   @Test
+  void cancellingEndsAWriteThatStillLooksAtItsTarget() {
+    tarn.rows(
+        S3Server.createLocation(proxy.endpoint())
+            .replace("path_style", "timeout = 3600, path_style"));
+    Command command = tarn.session().prepare("COPY (SELECT 1) TO 's3://bucket/new.parquet'");
+    proxy.setFaults(
+        _ -> {
+          command.cancel();
+          return Fault.STALL;
+        });
+    fails(() -> command.execute().finish(), SqlState.QUERY_CANCELLED, "cancelled");
+  }
+
+  @Test
   void anObjectThatIsReplacedDuringAScanIsAnError() throws IOException {
     Storage writer = new Storage();
     writer
