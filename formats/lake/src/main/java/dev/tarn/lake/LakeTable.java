@@ -1,5 +1,6 @@
 package dev.tarn.lake;
 
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanFilter;
@@ -23,6 +24,12 @@ public final class LakeTable implements WritableTable, Origin.Provider {
   public interface Writer {
     TableWrite write(WriteRequest request, Scans scans);
   }
+
+  /**
+   * The cache may not keep a snapshot above this share of memory, so a statement's first scan pays
+   * for it.
+   */
+  private static final int SHARE_OF_CACHED = 8;
 
   private static final List<TableColumn> ADDRESS =
       List.of(TableColumn.named("file", ScalarType.VARCHAR), TableColumn.POSITION);
@@ -112,6 +119,13 @@ public final class LakeTable implements WritableTable, Origin.Provider {
 
   @Override
   public Scan scan(ScanRequest request) {
+    Allocator memory = request.context().memory();
+    if (scans.domains().isEmpty()) {
+      long bytes = snapshot.heapBytes();
+      if (bytes > Math.min(memory.limit(), Runtime.getRuntime().maxMemory()) / SHARE_OF_CACHED) {
+        memory.child("The list of the files of " + description).chargeHeap(bytes);
+      }
+    }
     scans.add(request);
     return snapshot.scan(stored, request);
   }
