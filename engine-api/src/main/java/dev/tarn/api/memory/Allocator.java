@@ -148,7 +148,7 @@ public final class Allocator implements AutoCloseable {
    * Like {@link #allocate}, but null in place of a wait or a failure, for memory that is optional.
    */
   public @Nullable MemorySegment tryAllocate(long bytes) {
-    MemoryPool.Block block = pool.tryTake(bytes, this);
+    MemoryPool.Block block = pool.tryTake(bytes, this, false);
     return block == null ? null : keep(block);
   }
 

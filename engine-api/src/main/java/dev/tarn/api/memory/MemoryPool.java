@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * An engine's memory under one limit: blocks outside the heap, what queries charge for on the heap,
  * and a cache.
  *
- * <p>Fresh memory costs a page fault every 4 KB, so freed blocks are kept for the next query. They
- * go back to the system, and after them the cache, when the limit needs their room.
+ * <p>Fresh memory costs a page fault every 4 KB, so empty {@link Regions} are kept for the next
+ * query. They go back to the system, and after them the cache, when the limit needs their room.
  */
 public final class MemoryPool implements AutoCloseable {
   private static final byte POISON = (byte) 0xA5;
@@ -35,7 +36,8 @@ public final class MemoryPool implements AutoCloseable {
   final Supply supply = new Supply();
   final Tenants tenants = new Tenants();
   final HeapShare heap;
-  private final Slabs slabs = new Slabs();
+  private final Regions regions = new Regions();
+  private final Slabs slabs = new Slabs(regions);
   private final Cache cache = new Cache();
   private final Claims claims = new Claims();
 
@@ -47,7 +49,15 @@ public final class MemoryPool implements AutoCloseable {
   private long lendings;
   private long lendingsAtTrim;
   private long limit;
-  private long inSlabs;
+
+  /**
+   * The regions that are being made, those of them that others can share, and the slabs for which.
+   */
+  private long ordered;
+
+  private long orderedShared;
+  private long promised;
+
   private long onHeap;
   private long lent;
 
@@ -102,13 +112,11 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   public void setLimit(long limit) {
-    List<Slab> surplus;
     synchronized (this) {
       this.limit = limit;
       cache.shrinkTo(cacheLimit());
-      surplus = makeRoom(0);
     }
-    surplus.forEach(Slab::close);
+    dropSurplus();
   }
 
   /** The bytes that allocators hold now. */
@@ -116,9 +124,9 @@ public final class MemoryPool implements AutoCloseable {
     return lent + onHeap;
   }
 
-  /** All that counts against the limit: also the cache, and blocks kept for the next query. */
+  /** All that counts against the limit: also the cache, and the free parts of regions. */
   public synchronized long reserved() {
-    return inSlabs + onHeap + cache.bytes();
+    return regions.bytes() + ordered + onHeap + cache.bytes();
   }
 
   /** What was last {@linkplain #cache cached} under a key, unless it has had to go. */
@@ -130,10 +138,10 @@ public final class MemoryPool implements AutoCloseable {
    * Keeps an object of about so many bytes while there is room, in a quarter of the limit at most.
    */
   public void cache(Object key, Object value, long bytes) {
-    List<Slab> surplus = List.of();
+    List<Region> surplus = List.of();
     synchronized (this) {
       cache.remove(key);
-      if (!closed && bytes <= cacheLimit() && canFit(bytes)) {
+      if (!closed && bytes <= Math.min(cacheLimit(), room())) {
         cache.shrinkTo(cacheLimit() - bytes);
         surplus = makeRoom(bytes);
         cache.add(key, value, bytes);
@@ -146,12 +154,12 @@ public final class MemoryPool implements AutoCloseable {
     return Math.min(limit / CACHE_SHARE, heap.cacheBytes());
   }
 
-  /** Drops what is old in the cache, and unused blocks if none was lent since the last call. */
+  /** Drops what is old in the cache, and empty regions if no block was lent since the last call. */
   public void trimIfIdle() {
-    List<Slab> surplus;
+    List<Region> surplus;
     synchronized (this) {
       cache.dropUnusedFor(CACHE_LIFE);
-      surplus = removeUnused(lendings == lendingsAtTrim ? Long.MAX_VALUE : 0);
+      surplus = regions.removeEmpty(lendings == lendingsAtTrim ? Long.MAX_VALUE : 0);
       lendingsAtTrim = lendings;
     }
     supply.discard(surplus);
@@ -189,80 +197,113 @@ public final class MemoryPool implements AutoCloseable {
     if (faults.refusesAllocation()) {
       throw refusal(bytes, account);
     }
-    Block block = tryTake(bytes, account);
-    if (block != null) {
-      return block;
-    }
+    Block block = tryTake(bytes, account, false);
     long size = Slabs.blockBytes(bytes);
-    return Shortage.await(
-        this,
-        bytes,
-        account,
-        () ->
-            closed || slabs.hasRoom(size) || canFit(Slabs.slabBytes(size))
-                ? null
-                : Shortage.Kind.LIMIT,
-        () -> tryTake(bytes, account));
+    return block != null
+        ? block
+        : Shortage.await(
+            this,
+            bytes,
+            account,
+            () -> slabs.hasRoom(size) ? null : lack(Slabs.slabBytes(size)),
+            insists -> tryTake(bytes, account, insists));
   }
 
-  @Nullable Block tryTake(long bytes, Allocator account) {
+  /**
+   * If it {@code insists}, a block that only finds no place among the regions gets one past the
+   * limit.
+   */
+  @Nullable Block tryTake(long bytes, Allocator account, boolean insists) {
     long size = Slabs.blockBytes(bytes);
     long slabBytes = Slabs.slabBytes(size);
-    List<Slab> surplus;
+    long regionBytes;
+    List<Region> surplus;
     synchronized (this) {
-      checkOpen();
-      if (slabs.hasRoom(size)) {
-        return lend(size);
+      while (true) {
+        checkOpen();
+        if (!slabs.hasRoom(size) && !canFit(slabBytes)) {
+          return null;
+        }
+        Block block = lend(size);
+        if (block != null) {
+          return block;
+        }
+        regionBytes = Math.max(slabBytes, Math.min(regions.nextBytes(slabBytes), room()));
+        // Many workers that ask at once at most double the pool.
+        boolean enoughOrdered =
+            regionBytes <= Regions.SHARED_BYTES && orderedShared + regionBytes > regions.bytes();
+        if (orderedShared == 0 || (slabBytes <= room() && !enoughOrdered)) {
+          break;
+        }
+        account.checkCancelled();
+        sleep();
       }
-      if (!canFit(slabBytes)) {
+      if (slabBytes > room() && !insists) {
         return null;
       }
-      surplus = makeRoom(slabBytes);
-      inSlabs += slabBytes;
+      surplus = makeRoom(regionBytes);
+      countOrder(regionBytes, slabBytes, 1);
     }
-    Slab slab = supply.make(size, surplus, account, unwanted -> adopt(unwanted, slabBytes));
-    Block block;
-    synchronized (this) {
-      slabs.add(slab);
-      block = lend(size);
-    }
+    return grow(regionBytes, size, surplus, account);
+  }
+
+  private Block grow(long regionBytes, long size, List<Region> surplus, Allocator account) {
+    long slabBytes = Slabs.slabBytes(size);
+    Region region =
+        supply.make(
+            regionBytes,
+            surplus,
+            account,
+            unwanted -> {
+              synchronized (this) {
+                receive(unwanted, regionBytes, slabBytes);
+              }
+              dropSurplus();
+            });
     if (poison) {
-      block.memory().fill(POISON);
+      region.memory.fill(POISON);
+    }
+    synchronized (this) {
+      receive(region, regionBytes, slabBytes);
+      return Objects.requireNonNull(lend(size));
+    }
+  }
+
+  private void receive(@Nullable Region region, long regionBytes, long slabBytes) {
+    countOrder(regionBytes, slabBytes, -1);
+    if (region != null) {
+      regions.add(region);
+    }
+    notifyAll();
+  }
+
+  private void countOrder(long regionBytes, long slabBytes, int sign) {
+    ordered += sign * regionBytes;
+    orderedShared += regionBytes <= Regions.SHARED_BYTES ? sign * regionBytes : 0;
+    promised += sign * slabBytes;
+  }
+
+  private @Nullable Block lend(long size) {
+    Block block = slabs.take(size);
+    if (block != null) {
+      lent += size;
+      lendings++;
     }
     return block;
-  }
-
-  /** Ends the making of a slab that nobody waits for any more. */
-  private void adopt(@Nullable Slab slab, long slabBytes) {
-    List<Slab> surplus;
-    synchronized (this) {
-      if (slab == null) {
-        inSlabs -= slabBytes;
-      } else {
-        slabs.add(slab);
-      }
-      surplus = removeSurplus();
-    }
-    surplus.forEach(Slab::close);
-  }
-
-  private Block lend(long size) {
-    lent += size;
-    lendings++;
-    return slabs.take(size);
   }
 
   void give(Slab slab, MemorySegment memory) {
     if (poison) {
       memory.fill(POISON);
     }
-    List<Slab> surplus;
     synchronized (this) {
       slabs.give(slab, memory);
       lent -= slab.blockBytes;
-      surplus = removeSurplus();
+      if (!closed && reserved() <= limit) {
+        return;
+      }
     }
-    surplus.forEach(Slab::close);
+    dropSurplus();
   }
 
   /** Takes bytes of the heap, of which some are {@code counted} against the limit too. */
@@ -273,27 +314,22 @@ public final class MemoryPool implements AutoCloseable {
     if (!heap.couldGive(bytes, account)) {
       throw heap.refusal(bytes, account);
     }
-    if (!tryTakeHeap(bytes, counted)) {
+    if (!tryTakeHeap(bytes, counted, false)) {
       var _ =
           Shortage.await(
               this,
               bytes,
               account,
-              () ->
-                  closed
-                      ? null
-                      : !heap.hasRoom(bytes)
-                          ? Shortage.Kind.HEAP
-                          : canFit(counted) ? null : Shortage.Kind.LIMIT,
-              () -> tryTakeHeap(bytes, counted) ? account : null);
+              () -> heap.hasRoom(bytes) ? lack(counted) : Shortage.Kind.HEAP,
+              insists -> tryTakeHeap(bytes, counted, insists) ? account : null);
     }
   }
 
-  private boolean tryTakeHeap(long bytes, long counted) {
-    List<Slab> surplus;
+  private boolean tryTakeHeap(long bytes, long counted, boolean insists) {
+    List<Region> surplus;
     synchronized (this) {
       checkOpen();
-      if (!canFit(counted) || !heap.tryTake(bytes)) {
+      if (!canFit(counted) || (counted > Math.max(room(), 0) && !insists) || !heap.tryTake(bytes)) {
         return false;
       }
       cache.shrinkTo(cacheLimit());
@@ -315,25 +351,35 @@ public final class MemoryPool implements AutoCloseable {
     }
   }
 
+  /** Whether the limit allows so many more bytes to be in use. */
   private boolean canFit(long bytes) {
-    return bytes == 0 || bytes <= limit - (inSlabs - slabs.unusedBytes() + onHeap);
+    return bytes == 0 || bytes <= limit - (slabs.bytes() + promised + onHeap);
   }
 
-  /** Gives up what is only kept, until {@code bytes} more fit. The caller closes the slabs. */
-  private List<Slab> makeRoom(long bytes) {
-    List<Slab> surplus = removeUnused(reserved() + bytes - limit);
-    cache.shrinkTo(limit - bytes - inSlabs - onHeap);
+  /** How much more could be taken from the system, if the empty regions and the cache went. */
+  private long room() {
+    return limit - (regions.bytes() - regions.emptyBytes() + ordered + onHeap);
+  }
+
+  private Shortage.@Nullable Kind lack(long bytes) {
+    return !canFit(bytes)
+        ? Shortage.Kind.LIMIT
+        : bytes > Math.max(room(), 0) ? Shortage.Kind.PLACE : null;
+  }
+
+  /** Gives up what is only kept, until {@code bytes} more fit. The caller closes the regions. */
+  private List<Region> makeRoom(long bytes) {
+    List<Region> surplus = regions.removeEmpty(reserved() + bytes - limit);
+    cache.shrinkTo(limit - bytes - (reserved() - cache.bytes()));
     return surplus;
   }
 
-  private List<Slab> removeSurplus() {
-    return closed ? removeUnused(Long.MAX_VALUE) : reserved() > limit ? makeRoom(0) : List.of();
-  }
-
-  private List<Slab> removeUnused(long bytes) {
-    List<Slab> removed = slabs.removeUnused(bytes);
-    inSlabs -= Slab.bytes(removed);
-    return removed;
+  private void dropSurplus() {
+    List<Region> surplus;
+    synchronized (this) {
+      surplus = closed ? regions.removeEmpty(Long.MAX_VALUE) : makeRoom(0);
+    }
+    surplus.forEach(Region::close);
   }
 
   /** Waits a moment. The caller has the lock. */
@@ -360,13 +406,11 @@ public final class MemoryPool implements AutoCloseable {
   /** Returns unused memory to the system now, and the rest as its allocators close. */
   @Override
   public void close() {
-    List<Slab> surplus;
     synchronized (this) {
       closed = true;
       cache.dropUnusedFor(Duration.ZERO);
-      surplus = removeSurplus();
     }
-    surplus.forEach(Slab::close);
+    dropSurplus();
     supply.finish();
   }
 }

@@ -1,6 +1,7 @@
 package dev.tarn.api.memory;
 
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +13,14 @@ final class Shortage implements AutoCloseable {
   /** Plans, footers and other engines hold memory too, and no {@link Tenant} speaks for them. */
   private static final long LEAST_PATIENCE = Duration.ofMillis(50).toNanos();
 
+  private static final long PATIENCE_FOR_PLACE = Duration.ofMillis(500).toNanos();
+
   /** What there is too little of. */
   enum Kind {
     LIMIT,
-    HEAP
+    HEAP,
+    /** There is enough, but between other blocks, where it can be neither used nor given back. */
+    PLACE
   }
 
   private final MemoryWaitEvent event = new MemoryWaitEvent();
@@ -43,28 +48,43 @@ final class Shortage implements AutoCloseable {
    * Tries again and again to take memory, or gives up as {@link Tenants} decides.
    *
    * @param lack what is missing, if anything still is. It is asked under the pool's lock.
+   * @param attempt is told whether to go past the limit for want of a {@link Kind#PLACE}
    */
   static <T> T await(
       MemoryPool pool,
       long bytes,
       Allocator account,
       Supplier<@Nullable Kind> lack,
-      Supplier<@Nullable T> attempt) {
+      Function<Boolean, @Nullable T> attempt) {
     try (Shortage shortage = new Shortage(pool, bytes, account)) {
       T taken = null;
       while (taken == null) {
         account.checkCancelled();
+        boolean insists = false;
         synchronized (pool) {
           Kind kind = lack.get();
-          if (kind != null) {
+          if (kind == Kind.PLACE) {
+            insists = !shortage.awaitPlace();
+          } else if (kind != null) {
             shortage.endure(kind);
           }
         }
-        taken = attempt.get();
+        taken = attempt.apply(insists);
       }
       shortage.event.granted = true;
       return taken;
     }
+  }
+
+  /** Waits a little for others to make a place, and returns false if that is in vain. */
+  private boolean awaitPlace() {
+    boolean hopeful =
+        pool.supply.hasAbandoned()
+            || (System.nanoTime() - since < PATIENCE_FOR_PLACE && pool.tenants.isAnotherAtWork());
+    if (hopeful) {
+      pool.sleep();
+    }
+    return hopeful;
   }
 
   private void endure(Kind kind) {

@@ -1,23 +1,24 @@
 package dev.tarn.api.memory;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SequencedSet;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A pool's slabs, by the size of their blocks. Its pool guards it. */
+/** Lends blocks from slabs, each of which lasts while a block of it is lent. Its pool guards it. */
 final class Slabs {
   private static final long MIN_BLOCK = 256;
   private static final long MIN_SLAB = 256 << 10;
 
+  private final Regions regions;
   private final Map<Long, SequencedSet<Slab>> withRoom = new HashMap<>();
-  private final TreeMap<Long, SequencedSet<Slab>> unusedByBytes = new TreeMap<>();
-  private long unusedBytes;
+  private long bytes;
+
+  Slabs(Regions regions) {
+    this.regions = regions;
+  }
 
   /** Powers of two up to a slab, and above that four steps to each doubling. */
   static long blockBytes(long wanted) {
@@ -30,68 +31,44 @@ final class Slabs {
     return Math.max(blockBytes, MIN_SLAB);
   }
 
-  /** The size of the slabs from which no block is lent. */
-  long unusedBytes() {
-    return unusedBytes;
-  }
-
-  void add(Slab slab) {
-    withRoom(slab.blockBytes).addFirst(slab);
-    markUnused(slab);
+  /** The size of all slabs. */
+  long bytes() {
+    return bytes;
   }
 
   boolean hasRoom(long blockBytes) {
     return !withRoom(blockBytes).isEmpty();
   }
 
-  /** A block of a size that {@link #hasRoom}. */
-  MemoryPool.Block take(long blockBytes) {
-    Slab slab = withRoom(blockBytes).getFirst();
-    if (slab.isUnused()) {
-      unmarkUnused(slab);
+  /** A block from a slab with room or from a new one, or null if no region has a place for that. */
+  MemoryPool.@Nullable Block take(long blockBytes) {
+    SequencedSet<Slab> open = withRoom(blockBytes);
+    if (open.isEmpty()) {
+      Regions.Range range = regions.take(slabBytes(blockBytes));
+      if (range == null) {
+        return null;
+      }
+      bytes += range.bytes();
+      open.add(new Slab(blockBytes, range));
     }
+    Slab slab = open.getFirst();
     MemoryPool.Block block = new MemoryPool.Block(slab, slab.take());
     if (slab.isFull()) {
-      withRoom(blockBytes).remove(slab);
+      open.remove(slab);
     }
     return block;
   }
 
   void give(Slab slab, MemorySegment block) {
-    if (slab.isFull()) {
-      withRoom(slab.blockBytes).addFirst(slab);
-    }
+    boolean wasFull = slab.isFull();
     slab.give(block);
     if (slab.isUnused()) {
-      markUnused(slab);
-    }
-  }
-
-  /** Takes out unused slabs of at least {@code bytes} in all, or else every one, to be closed. */
-  List<Slab> removeUnused(long bytes) {
-    List<Slab> removed = new ArrayList<>();
-    for (long missing = bytes; missing > 0 && unusedBytes > 0; ) {
-      Slab slab =
-          Objects.requireNonNullElse(unusedByBytes.ceilingEntry(missing), unusedByBytes.lastEntry())
-              .getValue()
-              .getFirst();
-      unmarkUnused(slab);
       withRoom(slab.blockBytes).remove(slab);
-      removed.add(slab);
-      missing -= slab.bytes;
+      bytes -= slab.range.bytes();
+      regions.give(slab.range);
+    } else if (wasFull) {
+      withRoom(slab.blockBytes).addFirst(slab);
     }
-    return removed;
-  }
-
-  private void markUnused(Slab slab) {
-    unusedByBytes.computeIfAbsent(slab.bytes, _ -> new LinkedHashSet<>()).add(slab);
-    unusedBytes += slab.bytes;
-  }
-
-  private void unmarkUnused(Slab slab) {
-    unusedByBytes.computeIfPresent(
-        slab.bytes, (_, same) -> same.remove(slab) && same.isEmpty() ? null : same);
-    unusedBytes -= slab.bytes;
   }
 
   private SequencedSet<Slab> withRoom(long blockBytes) {

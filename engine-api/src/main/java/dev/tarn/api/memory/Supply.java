@@ -27,35 +27,35 @@ final class Supply {
   private final AtomicInteger abandoned = new AtomicInteger();
 
   /**
-   * Makes a slab, once those that made room for it are gone.
+   * Makes a region, once those that made room for it are gone.
    *
-   * @param otherwise if this throws, gets the slab when it is ready, or null if none could be made
+   * @param otherwise if this throws, gets the region when it is ready, or null if none could be
+   *     made
    */
-  Slab make(
-      long blockBytes, List<Slab> surplus, Allocator account, Consumer<@Nullable Slab> otherwise) {
-    long bytes = Slabs.slabBytes(blockBytes);
-    CompletableFuture<Slab> made =
+  Region make(
+      long bytes, List<Region> surplus, Allocator account, Consumer<@Nullable Region> otherwise) {
+    CompletableFuture<Region> made =
         CompletableFuture.supplyAsync(
             () -> {
-              surplus.forEach(Slab::close);
-              return new Slab(blockBytes, bytes);
+              surplus.forEach(Region::close);
+              return new Region(bytes);
             },
-            work -> start(bytes + Slab.bytes(surplus), work));
+            work -> start(bytes + Region.bytes(surplus), work));
     try {
       return await(made, account);
     } catch (TarnException stopped) {
       abandoned.incrementAndGet();
       var _ =
           made.whenComplete(
-              (slab, _) -> {
-                otherwise.accept(slab);
+              (region, _) -> {
+                otherwise.accept(region);
                 abandoned.decrementAndGet();
               });
       throw stopped;
     }
   }
 
-  private static Slab await(Future<Slab> made, Allocator account) {
+  private static Region await(Future<Region> made, Allocator account) {
     while (true) {
       try {
         return made.get(MemoryPool.POLL_MILLIS, TimeUnit.MILLISECONDS);
@@ -72,13 +72,13 @@ final class Supply {
     }
   }
 
-  /** Whether a slab is being made that will be free once it is. */
+  /** Whether a region is being made that will be free once it is. */
   boolean hasAbandoned() {
     return abandoned.get() > 0;
   }
 
-  void discard(List<Slab> surplus) {
-    start(Slab.bytes(surplus), () -> surplus.forEach(Slab::close));
+  void discard(List<Region> surplus) {
+    start(Region.bytes(surplus), () -> surplus.forEach(Region::close));
   }
 
   /** Does work on so many bytes: a little at once, and much in the background. */

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Decides who waits when the pool is full. A request waits for as long as some other query is at
@@ -71,12 +72,7 @@ final class Tenants {
     if (root.used() + bytes > limit - (limit / 8)) {
       return Verdict.FAIL;
     }
-    List<Tenant> others =
-        running.entrySet().stream()
-            .filter(entry -> !waiting.contains(entry.getKey()))
-            .map(Map.Entry::getValue)
-            .toList();
-    if (!leaving.isEmpty() || !others.stream().allMatch(Tenant::isIdle)) {
+    if (isAnotherAtWork()) {
       lastActivity = System.nanoTime();
       return Verdict.WAIT;
     }
@@ -92,11 +88,22 @@ final class Tenants {
       }
     }
     boolean hopeful =
-        (inCompany || (!others.isEmpty() && root.used() < limit / 2))
+        (inCompany || (others().findAny().isPresent() && root.used() < limit / 2))
             && System.nanoTime() - lastActivity < PATIENCE;
     return hopeful || waiting.stream().anyMatch(other -> other.used() > root.used())
         ? Verdict.WAIT
         : Verdict.FAIL;
+  }
+
+  /** Whether some query that does not wait is going to free memory. */
+  boolean isAnotherAtWork() {
+    return !leaving.isEmpty() || !others().allMatch(Tenant::isIdle);
+  }
+
+  private Stream<Tenant> others() {
+    return running.entrySet().stream()
+        .filter(entry -> !waiting.contains(entry.getKey()))
+        .map(Map.Entry::getValue);
   }
 
   /** Counts the evicted queries that wait to start again. */

@@ -79,7 +79,8 @@ class SoakTest {
           System.out.printf(
               "heap %d MB, pool %d MB, %s%n",
               heap[sample] / 1_000_000, tarn.pool().reserved() / 1_000_000, resident());
-          assertThat(tarn.pool().reserved()).isLessThanOrEqualTo(LIMIT);
+          assertThat(tarn.pool().used()).isLessThanOrEqualTo(LIMIT);
+          assertThat(tarn.pool().reserved()).isLessThan(LIMIT + (LIMIT / 8));
         }
       } finally {
         over = true;
