@@ -74,14 +74,22 @@ final class Regions {
   }
 
   /**
-   * The start of the smallest free range that is large enough, which leaves empty regions empty.
+   * The start of the smallest free range that will do, in the oldest region that has one. So what
+   * lasts, such as a table, gathers in the old regions, and the others become empty.
    */
   @Nullable Range take(long wanted) {
-    Map.Entry<Place, Range> best = freeBySize.ceilingEntry(new Place(wanted, 0, 0));
-    if (best == null || best.getValue().bytes > Math.max(wanted, SHARED_BYTES)) {
+    Range free = null;
+    Place next = freeBySize.ceilingKey(new Place(wanted, 0, 0));
+    for (;
+        next != null && next.bytes <= Math.max(wanted, SHARED_BYTES);
+        next = freeBySize.ceilingKey(new Place(next.bytes + 1, 0, 0))) {
+      if (free == null || next.region < free.region.number) {
+        free = freeBySize.get(next);
+      }
+    }
+    if (free == null) {
       return null;
     }
-    Range free = best.getValue();
     unmarkFree(free);
     if (free.bytes > wanted) {
       markFree(new Range(free.region, free.offset + wanted, free.bytes - wanted));

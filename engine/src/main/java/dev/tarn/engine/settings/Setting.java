@@ -46,7 +46,7 @@ public record Setting<T>(
   public static final Setting<Long> MEMORY_LIMIT =
       new Setting<>(
           "memory_limit",
-          "The most memory outside the Java heap that the whole engine holds",
+          "The most memory that the whole engine holds",
           Setting::defaultMemory,
           ByteSizes::parse,
           ByteSizes::format);
