@@ -314,22 +314,28 @@ public final class MemoryPool implements AutoCloseable {
     if (!heap.couldGive(bytes, account)) {
       throw heap.refusal(bytes, account);
     }
-    if (!tryTakeHeap(bytes, counted, false)) {
+    if (!tryTakeHeap(bytes, counted)) {
       var _ =
           Shortage.await(
               this,
               bytes,
               account,
-              () -> heap.hasRoom(bytes) ? lack(counted) : Shortage.Kind.HEAP,
-              insists -> tryTakeHeap(bytes, counted, insists) ? account : null);
+              () ->
+                  !heap.hasRoom(bytes)
+                      ? Shortage.Kind.HEAP
+                      : canFit(counted) ? null : Shortage.Kind.LIMIT,
+              _ -> tryTakeHeap(bytes, counted) ? account : null);
     }
   }
 
-  private boolean tryTakeHeap(long bytes, long counted, boolean insists) {
+  /**
+   * It needs no place in a region, and does not wait for one to go: kernels charge in each batch.
+   */
+  private boolean tryTakeHeap(long bytes, long counted) {
     List<Region> surplus;
     synchronized (this) {
       checkOpen();
-      if (!canFit(counted) || (counted > Math.max(room(), 0) && !insists) || !heap.tryTake(bytes)) {
+      if (!canFit(counted) || !heap.tryTake(bytes)) {
         return false;
       }
       cache.shrinkTo(cacheLimit());

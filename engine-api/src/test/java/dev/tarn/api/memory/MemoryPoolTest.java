@@ -99,6 +99,47 @@ class MemoryPoolTest {
   }
 
   @Test
+  void aChargeThatFitsDoesNotWaitForRegionsToGo() {
+    Tenant neverWaiting =
+        new Tenant() {
+          @Override
+          public long startedAt() {
+            return 0;
+          }
+
+          @Override
+          public boolean isIdle() {
+            return false;
+          }
+
+          @Override
+          public boolean canRestart() {
+            return false;
+          }
+
+          @Override
+          public boolean evict() {
+            return false;
+          }
+
+          @Override
+          public void checkCancelled() {}
+
+          @Override
+          public void lendCore() {
+            throw new AssertionError("It was about to wait");
+          }
+        };
+    try (Allocator query = pool.newAllocator("Project", neverWaiting)) {
+      while (pool.reserved() < pool.limit()) {
+        query.allocate(MEGABYTE / 4);
+      }
+      query.chargeHeap(MEGABYTE);
+      assertThat(pool.used()).isLessThan(pool.limit());
+    }
+  }
+
+  @Test
   void aLargeBlockThatNobodyWaitsForAnyMoreIsNotLost() {
     MemoryPool large = new MemoryPool(256 * MEGABYTE, false);
     try (large;
