@@ -10,11 +10,14 @@ import java.util.function.Consumer;
 /** What an owner has handed out, and must close when it is closed itself. */
 final class OpenResources<T> {
   private final String owner;
+  private final Consumer<T> stopper;
   private final Consumer<T> closer;
   private final Set<T> open = new HashSet<>();
   private boolean closed;
 
-  OpenResources(String owner, Consumer<T> closer) {
+  /** The {@code stopper} tells a resource to end its work, and does not wait for that. */
+  OpenResources(String owner, Consumer<T> stopper, Consumer<T> closer) {
+    this.stopper = stopper;
     this.owner = owner;
     this.closer = closer;
   }
@@ -39,11 +42,19 @@ final class OpenResources<T> {
     return List.copyOf(open);
   }
 
-  /** Closing a resource may wait for its user, so it happens outside the lock. */
-  void close() {
+  /** Takes no more resources, and stops all that are open. */
+  void stop() {
     synchronized (this) {
       closed = true;
     }
+    list().forEach(stopper);
+  }
+
+  /**
+   * Closing a resource may wait for its user, so it happens outside the lock, once all were told.
+   */
+  void close() {
+    stop();
     list().forEach(closer);
   }
 }

@@ -209,9 +209,14 @@ final class Run implements AutoCloseable {
     }
   }
 
+  /** The first step of {@link #close}, which does not wait. */
+  void stop() {
+    cancel("The statement was closed while it ran");
+  }
+
   @Override
   public void close() {
-    cancel("The statement was closed while it ran");
+    stop();
     Run nested = inner;
     if (nested != null) {
       nested.close();

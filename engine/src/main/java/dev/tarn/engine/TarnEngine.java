@@ -66,7 +66,7 @@ public final class TarnEngine implements Engine {
   final ScheduledExecutorService timer = newTimer(timerThreads);
   final Housekeeper housekeeper;
   private final OpenResources<TarnSession> sessions =
-      new OpenResources<>("engine", TarnSession::close);
+      new OpenResources<>("engine", session -> session.runs.stop(), TarnSession::close);
 
   /** Opens an engine, which sets the pool's limit and closes the pool when it is closed itself. */
   public TarnEngine(Map<String, String> settings, MemoryPool pool) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's settings, and the statements that it is running. */
 final class TarnSession implements Session {
   final TarnEngine engine;
-  final OpenResources<Run> runs = new OpenResources<>("session", Run::close);
+  final OpenResources<Run> runs = new OpenResources<>("session", Run::stop, Run::close);
   private final Consumer<TarnSession> onClose;
   private volatile Settings settings;
 

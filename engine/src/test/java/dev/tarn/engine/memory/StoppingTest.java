@@ -18,10 +18,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -196,6 +198,33 @@ class StoppingTest {
         .isSubsetOf(before);
     paging.assertFails(SqlState.QUERY_CANCELLED);
     assertThat(other.pool().reserved()).isZero();
+  }
+
+  @Test
+  void closingStopsAllQueriesBeforeItWaitsForOne() {
+    CountDownLatch entered = new CountDownLatch(2);
+    Phaser interrupted = new Phaser(2);
+    tarn.engine()
+        .register(
+            UserFunction.scalar(
+                "together",
+                long.class,
+                long.class,
+                x -> {
+                  entered.countDown();
+                  while (!Thread.currentThread().isInterrupted()) {
+                    LockSupport.park();
+                  }
+                  interrupted.arriveAndAwaitAdvance();
+                  return x;
+                }));
+    List<Running> queries =
+        Stream.generate(() -> new Running(tarn, "SELECT together(x) FROM range(1) r(x)"))
+            .limit(2)
+            .toList();
+    Running.await(() -> entered.getCount() == 0);
+    tarn.engine().close();
+    queries.forEach(query -> query.assertFails(SqlState.QUERY_CANCELLED));
   }
 
   private void assertHoldsNothing() {
