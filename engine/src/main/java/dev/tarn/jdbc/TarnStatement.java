@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,21 @@ class TarnStatement extends StatementOptions {
     void run() throws SQLException;
   }
 
+  private static final long POLL_NANOS = 100_000;
+
   private final TarnConnection connection;
   private final List<Update> batch = new ArrayList<>();
   private volatile @Nullable Command running;
   private volatile @Nullable TarnResultSet resultSet;
   private volatile boolean closed;
   private volatile boolean cancelled;
+
+  /**
+   * Whether the running command is being executed, and may have no run yet that could be cancelled.
+   */
+  private volatile boolean executing;
+
+  private boolean inBatch;
   private long updateCount = -1;
 
   TarnStatement(TarnConnection connection) {
@@ -52,15 +62,28 @@ class TarnStatement extends StatementOptions {
   /** Refuses new text on a prepared statement. */
   void checkTakesText() throws SQLException {}
 
-  private void run(String sql, Expected expected) throws SQLException {
+  /** A cancellation counts from here on, or from the start of the batch. */
+  private void begin() throws SQLException {
     checkOpen();
+    if (!inBatch) {
+      cancelled = false;
+    }
+  }
+
+  private void run(String sql, Expected expected) throws SQLException {
+    begin();
     checkTakesText();
-    run(connection.parse(sql), List.of(), expected);
+    runAll(connection.parse(sql), List.of(), expected);
   }
 
   final void run(List<Command> commands, List<@Nullable Object> parameters, Expected expected)
       throws SQLException {
-    checkOpen();
+    begin();
+    runAll(commands, parameters, expected);
+  }
+
+  private void runAll(List<Command> commands, List<@Nullable Object> parameters, Expected expected)
+      throws SQLException {
     dropResult();
     boolean returnsRows = !commands.isEmpty() && commands.getLast().returnsRows();
     if (expected == (returnsRows ? Expected.NO_ROWS : Expected.ROWS)) {
@@ -70,16 +93,11 @@ class TarnStatement extends StatementOptions {
               ? "The statement returns rows: run it with executeQuery or execute"
               : "The statement returns no rows: run it with executeUpdate or execute");
     }
-    cancelled = false;
     updateCount = returnsRows ? -1 : 0;
     try {
       commands.forEach(connection::checkAllowed);
       for (Command command : commands) {
-        running = command;
-        if (cancelled) {
-          throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
-        }
-        Result result = command.execute(parameters, Duration.ofSeconds(getQueryTimeout()));
+        Result result = start(command, parameters);
         if (returnsRows && command == commands.getLast()) {
           resultSet = new TarnResultSet(this, result);
         } else if (command == commands.getLast()) {
@@ -90,6 +108,23 @@ class TarnStatement extends StatementOptions {
       }
     } catch (TarnException e) {
       throw translate(e);
+    }
+    if (closed && returnsRows) {
+      dropResult(); // Another thread closed the statement before it had these rows.
+      checkOpen();
+    }
+  }
+
+  private Result start(Command command, List<@Nullable Object> parameters) {
+    running = command;
+    executing = true;
+    try {
+      if (cancelled || closed) {
+        throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
+      }
+      return command.execute(parameters, Duration.ofSeconds(getQueryTimeout()));
+    } finally {
+      executing = false;
     }
   }
 
@@ -215,7 +250,8 @@ class TarnStatement extends StatementOptions {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    checkOpen();
+    begin();
+    inBatch = true;
     LongStream.Builder counts = LongStream.builder();
     try {
       for (Update update : batch) {
@@ -226,6 +262,7 @@ class TarnStatement extends StatementOptions {
       throw new BatchUpdateException(
           e.getMessage(), e.getSQLState(), 0, counts.build().toArray(), e);
     } finally {
+      inBatch = false;
       batch.clear();
     }
     return counts.build().toArray();
@@ -236,6 +273,9 @@ class TarnStatement extends StatementOptions {
     cancelled = true;
     Command command = running;
     if (command != null) {
+      while (executing && command.progress().isEmpty()) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
       command.cancel();
     }
   }
