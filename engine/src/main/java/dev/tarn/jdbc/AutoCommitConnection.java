@@ -32,6 +32,8 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
 
+  abstract void checkOpen() throws SQLException;
+
   /** Refuses a statement that the connection's modes rule out. */
   final void checkAllowed(Command command) {
     if (readOnly && !command.isReadOnly()) {
@@ -50,7 +52,9 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   }
 
   @Override
-  public void setAutoCommit(boolean enabled) {
+  public void setAutoCommit(boolean enabled) throws SQLException {
+    checkOpen();
+
     autoCommit = enabled;
   }
 
@@ -61,6 +65,8 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
+
     SqlErrors.requireSupported(
         level <= TRANSACTION_READ_COMMITTED, "Isolation beyond READ COMMITTED");
   }
@@ -72,6 +78,8 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
 
   @Override
   public void setHoldability(int holdability) throws SQLException {
+    checkOpen();
+
     SqlErrors.requireSupported(holdability == getHoldability(), "CLOSE_CURSORS_AT_COMMIT");
   }
 
@@ -81,7 +89,9 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   }
 
   @Override
-  public void setReadOnly(boolean enabled) {
+  public void setReadOnly(boolean enabled) throws SQLException {
+    checkOpen();
+
     readOnly = enabled;
   }
 
@@ -135,10 +145,14 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   }
 
   @Override
-  public void commit() {}
+  public void commit() throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public void rollback() {}
+  public void rollback() throws SQLException {
+    checkOpen();
+  }
 
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {

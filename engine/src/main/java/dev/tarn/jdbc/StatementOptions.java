@@ -13,6 +13,8 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
   private int fetchSize;
   private boolean closeOnCompletion;
 
+  abstract void checkOpen() throws SQLException;
+
   static void refuseGeneratedKeys(int generatedKeys) throws SQLException {
     SqlErrors.requireSupported(generatedKeys == NO_GENERATED_KEYS, "RETURN_GENERATED_KEYS");
   }
@@ -24,6 +26,8 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
 
   @Override
   public void setQueryTimeout(int seconds) throws SQLException {
+    checkOpen();
+
     timeoutSeconds = SqlErrors.notNegative(seconds, "A time-out");
   }
 
@@ -44,6 +48,8 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
 
   @Override
   public void setLargeMaxRows(long rows) throws SQLException {
+    checkOpen();
+
     SqlErrors.notNegative(Long.signum(rows), "The most rows");
     maxRows = rows;
   }
@@ -56,11 +62,15 @@ abstract class StatementOptions extends SelfWrapper implements Statement {
   /** A hint that changes nothing, since results always stream. */
   @Override
   public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+
     fetchSize = SqlErrors.notNegative(rows, "A fetch size");
   }
 
   @Override
-  public void closeOnCompletion() {
+  public void closeOnCompletion() throws SQLException {
+    checkOpen();
+
     closeOnCompletion = true;
   }
 

@@ -88,6 +88,7 @@ final class TarnConnection extends AutoCommitConnection {
     return SqlErrors.call(() -> session.parse(sql));
   }
 
+  @Override
   void checkOpen() throws SQLException {
     if (closed) {
       throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The connection is closed");

@@ -50,7 +50,9 @@ final class TarnPreparedStatement extends ParameterSetters {
   }
 
   @Override
-  public void clearParameters() {
+  public void clearParameters() throws SQLException {
+    checkOpen();
+
     assigned.clear();
     Arrays.fill(parameters, null);
   }

@@ -1,6 +1,7 @@
 package dev.tarn.jdbc;
 
 import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
@@ -44,7 +45,10 @@ final class TarnResultSet extends LabelledResultSet {
 
   @Override
   public boolean next() throws SQLException {
-    if (row == maxRows && !closed) {
+    if (isClosed()) {
+      throw SqlErrors.of(SqlState.INVALID_CURSOR_STATE, "The result is closed");
+    }
+    if (row == maxRows) {
       afterLast = true;
       result.close();
       return false;

@@ -52,6 +52,7 @@ class TarnStatement extends StatementOptions {
     this.connection = connection;
   }
 
+  @Override
   final void checkOpen() throws SQLException {
     connection.checkOpen();
     if (closed) {
@@ -203,12 +204,16 @@ class TarnStatement extends StatementOptions {
   }
 
   @Override
-  public int getUpdateCount() {
+  public int getUpdateCount() throws SQLException {
+    checkOpen();
+
     return asInt(updateCount);
   }
 
   @Override
-  public long getLargeUpdateCount() {
+  public long getLargeUpdateCount() throws SQLException {
+    checkOpen();
+
     return updateCount;
   }
 
@@ -217,7 +222,8 @@ class TarnStatement extends StatementOptions {
   }
 
   @Override
-  public boolean getMoreResults() {
+  public boolean getMoreResults() throws SQLException {
+    checkOpen();
     dropResult();
     return false;
   }
@@ -239,7 +245,9 @@ class TarnStatement extends StatementOptions {
   }
 
   @Override
-  public void clearBatch() {
+  public void clearBatch() throws SQLException {
+    checkOpen();
+
     batch.clear();
   }
 

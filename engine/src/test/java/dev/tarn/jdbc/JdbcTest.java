@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -255,6 +256,22 @@ class JdbcTest {
     assertFails("24000", () -> row.getLong(1));
     assertFails("08003", () -> statement.execute("SELECT 1"));
     assertFails("08003", connection::createStatement);
+    Stream.<ThrowingCallable>of(
+            connection::commit,
+            connection::rollback,
+            () -> connection.setAutoCommit(false),
+            () -> statement.setQueryTimeout(1),
+            statement::getUpdateCount,
+            statement::getMoreResults)
+        .forEach(call -> assertFails("08003", call));
+  }
+
+  @Test
+  void aResultThatWasReadToItsEndClosesWithItsConnection() throws SQLException {
+    ResultSet row = firstRow("SELECT 1");
+    assertThat(row.next()).isFalse();
+    connection.close();
+    assertFails("24000", row::next);
   }
 
   @Test
