@@ -140,12 +140,17 @@ enum InformationSchema {
     return names.stream().filter(name -> domain.overlaps(name, name)).sorted().toList();
   }
 
+  /** Whether a failure to open a table says nothing about that table. */
+  static boolean isOfTheListing(TarnException failure) {
+    return failure.state() == SqlState.QUERY_CANCELLED || failure.state() == SqlState.OUT_OF_MEMORY;
+  }
+
   /** A table that cannot be opened has no columns, and does not hide the others. */
   private static List<Field> columnsOf(CatalogView view, String schema, String table) {
     try {
       return view.columns(schema, table);
     } catch (TarnException failure) {
-      if (failure.state() == SqlState.QUERY_CANCELLED || failure.state() == SqlState.UNREACHABLE) {
+      if (isOfTheListing(failure) || failure.state() == SqlState.UNREACHABLE) {
         throw failure;
       }
       return List.of();

@@ -187,7 +187,10 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
         case Relation.External(var _, External source) ->
             open(source.function(), List.of(source.location()), Map.of()).columns();
       };
-    } catch (TarnException _) {
+    } catch (TarnException failure) {
+      if (InformationSchema.isOfTheListing(failure)) {
+        throw failure;
+      }
       return List.of();
     }
   }

@@ -68,6 +68,29 @@ class FaultTest {
   }
 
   @Test
+  void eachAllocationOfAListOfColumns(@TempDir Path files) {
+    try (TestEngine tarn = open(false)) {
+      String file = "'" + files.resolve("t.parquet") + "'";
+      tarn.rows("COPY (SELECT 1 AS x) TO %s; CREATE VIEW v AS FROM %s".formatted(file, file));
+      tarn.pool()
+          .setFaults(
+              new Faults() {
+                @Override
+                public boolean refusesAllocation() {
+                  tarn.pool().setLimit(0); // Empties the cache, so that each run reads the footer.
+                  tarn.pool().setLimit(1 << 30);
+                  return countdown.failsNow();
+                }
+              });
+      failEachStep(
+          tarn,
+          "SELECT column_name FROM information_schema.columns WHERE table_name = 'v'",
+          SqlState.OUT_OF_MEMORY,
+          "memory_limit");
+    }
+  }
+
+  @Test
   void eachUseOfATemporaryFile() {
     try (TestEngine tarn = open(true)) {
       tarn.pool()
