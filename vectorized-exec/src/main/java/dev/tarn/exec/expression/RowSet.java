@@ -25,9 +25,9 @@ final class RowSet {
 
   private void reserve(int size) {
     if (rows.length < size) {
-      int before = rows.length;
-      rows = Selections.ensure(rows, size);
-      scope.chargeForRows(BYTES_PER_ROW * (rows.length - before));
+      int[] larger = Selections.ensure(rows, size);
+      scope.chargeForRows(BYTES_PER_ROW * (larger.length - rows.length));
+      rows = larger;
       taken = new int[rows.length];
       marks = new byte[rows.length];
     }
