@@ -13,7 +13,17 @@ final class Cache {
   private record Entry(SoftReference<Object> value, long bytes, long usedAt) {}
 
   private final LinkedHashMap<Object, Entry> entries = new LinkedHashMap<>();
+  private final HeapShare heap;
   private long bytes;
+
+  Cache(HeapShare heap) {
+    this.heap = heap;
+  }
+
+  /** Its part of the heap now. */
+  long mostBytes() {
+    return heap.cacheBytes(entries.isEmpty());
+  }
 
   long bytes() {
     return bytes;
@@ -32,13 +42,21 @@ final class Cache {
 
   /** Adds a value under a key that has none. */
   void add(Object key, Object value, long valueBytes) {
+    if (entries.isEmpty()) {
+      heap.countCaches(1);
+    }
     entries.put(key, new Entry(new SoftReference<>(value), valueBytes, System.nanoTime()));
     bytes += valueBytes;
   }
 
   void remove(Object key) {
     Entry entry = entries.remove(key);
-    bytes -= entry == null ? 0 : entry.bytes;
+    if (entry != null) {
+      bytes -= entry.bytes;
+      if (entries.isEmpty()) {
+        heap.countCaches(-1);
+      }
+    }
   }
 
   void shrinkTo(long mostBytes) {

@@ -10,6 +10,7 @@ public final class HeapShare {
 
   private final long bytes;
   private long used;
+  private int caches;
 
   /** For tests: a share apart from that of the JVM's other engines. */
   public HeapShare(long bytes) {
@@ -32,9 +33,14 @@ public final class HeapShare {
             .formatted(account.owner(), more, used, bytes));
   }
 
-  /** What a pool may keep in its cache: half of what queries leave. */
-  synchronized long cacheBytes() {
-    return (bytes - used) / 2;
+  /** What a cache may keep: those that are not empty share half of what queries leave equally. */
+  synchronized long cacheBytes(boolean isEmpty) {
+    return (bytes - used) / 2 / (isEmpty ? caches + 1 : caches);
+  }
+
+  /** Counts the caches that are not empty. */
+  synchronized void countCaches(int change) {
+    caches += change;
   }
 
   synchronized boolean hasRoom(long more) {

@@ -38,7 +38,7 @@ public final class MemoryPool implements AutoCloseable {
   final HeapShare heap;
   private final Regions regions = new Regions();
   private final Slabs slabs = new Slabs(regions);
-  private final Cache cache = new Cache();
+  private final Cache cache;
   private final Claims claims = new Claims();
 
   private final SpillSpace spillSpace = new SpillSpace();
@@ -76,6 +76,7 @@ public final class MemoryPool implements AutoCloseable {
     this.limit = limit;
     this.poison = poison;
     this.heap = heap;
+    cache = new Cache(heap);
   }
 
   /** A new account in this pool. An error names its {@code owner} when the limit is reached. */
@@ -151,14 +152,18 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   private long cacheLimit() {
-    return Math.min(limit / CACHE_SHARE, heap.cacheBytes());
+    return Math.min(limit / CACHE_SHARE, cache.mostBytes());
   }
 
-  /** Drops what is old in the cache, and empty regions if no block was lent since the last call. */
+  /**
+   * Drops what is old in the cache or has lost its room to other engines, and empty regions if no
+   * block was lent since the last call.
+   */
   public void trimIfIdle() {
     List<Region> surplus;
     synchronized (this) {
       cache.dropUnusedFor(CACHE_LIFE);
+      cache.shrinkTo(cacheLimit());
       surplus = regions.removeEmpty(lendings == lendingsAtTrim ? Long.MAX_VALUE : 0);
       lendingsAtTrim = lendings;
     }

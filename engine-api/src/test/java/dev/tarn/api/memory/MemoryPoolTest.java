@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -76,6 +79,23 @@ class MemoryPoolTest {
         .containsExactly("a", null, "c", null);
     pool.setLimit(MEGABYTE);
     assertThat(pool.reserved()).isZero();
+  }
+
+  @Test
+  void theCachesOfAllPoolsShareTheirPartOfTheHeap() {
+    HeapShare share = new HeapShare(8 * MEGABYTE);
+    try (MemoryPool first = new MemoryPool(64 * MEGABYTE, true, share)) {
+      Consumer<MemoryPool> fill =
+          filled -> IntStream.range(0, 8).forEach(key -> filled.cache(key, "a", MEGABYTE));
+      fill.accept(first);
+      try (MemoryPool second = new MemoryPool(64 * MEGABYTE, true, share)) {
+        fill.accept(second);
+        first.trimIfIdle();
+        assertThat(List.of(first.reserved(), second.reserved())).containsOnly(2 * MEGABYTE);
+      }
+      fill.accept(first);
+      assertThat(first.reserved()).isEqualTo(4 * MEGABYTE);
+    }
   }
 
   @Test
