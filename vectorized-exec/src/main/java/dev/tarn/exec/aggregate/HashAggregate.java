@@ -1,6 +1,7 @@
 package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  */
 public record HashAggregate(
     Operator input, List<Integer> keys, List<List<Integer>> groupingSets, List<AggregateCall> calls)
-    implements Operator {
+    implements OneInputOperator {
 
   /** A plain GROUP BY, or with no keys the aggregates of the whole input. */
   public HashAggregate(Operator input, List<Integer> keys, List<AggregateCall> calls) {
@@ -30,11 +31,6 @@ public record HashAggregate(
             keys.stream().map(input.types()::get),
             calls.stream().map(call -> call.function().resultType()))
         .toList();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override

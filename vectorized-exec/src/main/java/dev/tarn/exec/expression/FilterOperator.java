@@ -1,25 +1,14 @@
 package dev.tarn.exec.expression;
 
-import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RowSelector;
-import java.util.List;
 
 /** Keeps the rows for which a condition is true. */
-public record FilterOperator(Operator input, Expression condition) implements Operator {
-  @Override
-  public List<Type> types() {
-    return input.types();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
-  }
-
+public record FilterOperator(Operator input, Expression condition) implements OneInputOperator {
   @Override
   public String name() {
     return "Filter";

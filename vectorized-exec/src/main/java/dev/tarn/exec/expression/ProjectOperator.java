@@ -2,6 +2,7 @@ package dev.tarn.exec.expression;
 
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -10,15 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Computes a column for each expression. */
-public record ProjectOperator(Operator input, List<Expression> expressions) implements Operator {
+public record ProjectOperator(Operator input, List<Expression> expressions)
+    implements OneInputOperator {
   @Override
   public List<Type> types() {
     return expressions.stream().map(Expression::type).toList();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override

@@ -4,8 +4,8 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -18,17 +18,7 @@ import java.util.stream.IntStream;
  * At most {@code limit} rows after the first {@code offset}, in the order of the input's morsels.
  * It stops the input once it has them.
  */
-public record LimitOperator(Operator input, long limit, long offset) implements Operator {
-  @Override
-  public List<Type> types() {
-    return input.types();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
-  }
-
+public record LimitOperator(Operator input, long limit, long offset) implements OneInputOperator {
   @Override
   public String name() {
     return "Limit";

@@ -4,6 +4,7 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.DistinctRows;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -59,17 +60,7 @@ public record RecursiveUnionOperator(
   }
 
   /** The rows of an input that were not seen before. */
-  private record NewRows(Operator input, DistinctRows seen) implements Operator {
-    @Override
-    public List<Type> types() {
-      return input.types();
-    }
-
-    @Override
-    public List<Operator> inputs() {
-      return List.of(input);
-    }
-
+  private record NewRows(Operator input, DistinctRows seen) implements OneInputOperator {
     @Override
     public String name() {
       return "RecursiveUnion";

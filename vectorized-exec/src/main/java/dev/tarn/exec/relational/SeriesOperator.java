@@ -6,6 +6,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.ProjectOperator;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.RangeSource;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -25,16 +26,11 @@ public record SeriesOperator(
     int stepColumn,
     boolean inclusive,
     List<Integer> outputs)
-    implements Operator {
+    implements OneInputOperator {
   @Override
   public List<Type> types() {
     List<Type> inputTypes = input.types();
     return shape().types(inputTypes, List.of(inputTypes.get(startColumn)));
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OptionalGather;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -19,18 +20,13 @@ import java.util.List;
  */
 public record UnnestOperator(
     Operator input, List<Integer> listColumns, List<Integer> outputs, boolean ordinality)
-    implements Operator {
+    implements OneInputOperator {
   @Override
   public List<Type> types() {
     List<Type> inputTypes = input.types();
     List<Type> elements =
         listColumns.stream().map(column -> inputTypes.get(column).children().getFirst()).toList();
     return new Expansion.Shape(outputs, ordinality).types(inputTypes, elements);
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override

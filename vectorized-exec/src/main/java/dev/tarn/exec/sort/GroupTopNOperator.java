@@ -7,6 +7,7 @@ import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.TableReader;
 import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -18,17 +19,7 @@ import java.util.List;
  */
 public record GroupTopNOperator(
     Operator input, List<Integer> groupBy, List<SortKey> orderBy, long limit, RankKind kind)
-    implements Operator {
-  @Override
-  public List<Type> types() {
-    return input.types();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
-  }
-
+    implements OneInputOperator {
   @Override
   public String name() {
     return "GroupTopN";

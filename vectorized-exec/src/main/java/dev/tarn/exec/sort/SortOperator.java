@@ -1,6 +1,7 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -13,15 +14,10 @@ import java.util.List;
  * @param outputs the input's columns to put out
  */
 public record SortOperator(Operator input, List<SortKey> keys, List<Integer> outputs)
-    implements Operator {
+    implements OneInputOperator {
   @Override
   public List<Type> types() {
     return outputs.stream().map(input.types()::get).toList();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tarn.exec.sort;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.SlotForm;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -11,17 +12,7 @@ import java.util.List;
 
 /** ORDER BY with LIMIT: at most {@code limit} rows, after the first {@code offset}. */
 public record TopNOperator(Operator input, List<SortKey> keys, long limit, long offset)
-    implements Operator {
-  @Override
-  public List<Type> types() {
-    return input.types();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
-  }
-
+    implements OneInputOperator {
   @Override
   public String name() {
     return "TopN";

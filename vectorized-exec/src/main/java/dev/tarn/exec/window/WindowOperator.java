@@ -6,6 +6,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.TableReader;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -31,7 +32,7 @@ public record WindowOperator(
     List<SortKey> orderBy,
     List<WindowCall> calls,
     List<Integer> outputs)
-    implements Operator {
+    implements OneInputOperator {
   private static final long HEAP_BYTES_PER_CALL = 64 << 10;
 
   @Override
@@ -41,11 +42,6 @@ public record WindowOperator(
             outputs.stream().map(inputTypes::get),
             calls.stream().map(call -> resultType(call, inputTypes)))
         .toList();
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override

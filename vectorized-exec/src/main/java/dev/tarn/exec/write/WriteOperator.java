@@ -12,6 +12,7 @@ import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.expression.Projector;
 import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -31,18 +32,13 @@ import org.jspecify.annotations.Nullable;
  * @param partRows a part ends with the batch that brings it to so many rows
  */
 public record WriteOperator(Operator input, TableWrite write, WriteRequest.Kind kind, long partRows)
-    implements Operator {
+    implements OneInputOperator {
   /** Large enough to compress well, and small enough that readers can share a file. */
   public static final long PART_ROWS = 1 << 19;
 
   @Override
   public List<Type> types() {
     return List.of(ScalarType.BIGINT);
-  }
-
-  @Override
-  public List<Operator> inputs() {
-    return List.of(input);
   }
 
   @Override
