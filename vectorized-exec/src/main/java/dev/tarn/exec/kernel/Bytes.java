@@ -20,6 +20,7 @@ public final class Bytes {
   /** The longest string that a function reads or makes. */
   public static final int MAX_LENGTH = 64 << 20;
 
+  private static final int LONGEST_UNCHECKED_SEARCH = 16;
   private static final String HEX_DIGITS = "0123456789abcdef";
 
   private static final VarHandle WORDS =
@@ -261,10 +262,19 @@ public final class Bytes {
         if (startsWith(part, at)) {
           return at;
         }
-        TarnException.throwIfInterrupted();
+        beforeSearchOf(part.length);
       }
     }
     return -1;
+  }
+
+  /**
+   * Work on so many bytes for each place in a text may be quadratic, so it heeds a cancellation.
+   */
+  static void beforeSearchOf(int bytes) {
+    if (bytes > LONGEST_UNCHECKED_SEARCH) {
+      TarnException.throwIfInterrupted();
+    }
   }
 
   public boolean startsWith(Bytes part, int at) {

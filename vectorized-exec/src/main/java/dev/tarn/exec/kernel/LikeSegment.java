@@ -1,6 +1,5 @@
 package dev.tarn.exec.kernel;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import java.lang.foreign.MemorySegment;
@@ -80,7 +79,7 @@ final class LikeSegment {
         if (start < limit && equalsAt(data, start)) {
           return start + bytes.length;
         }
-        TarnException.throwIfInterrupted();
+        Bytes.beforeSearchOf(bytes.length);
       }
     }
     return NO_MATCH;
@@ -103,7 +102,7 @@ final class LikeSegment {
       if (match != NO_MATCH) {
         return match;
       }
-      TarnException.throwIfInterrupted();
+      Bytes.beforeSearchOf(bytes.length);
     }
     return NO_MATCH;
   }

@@ -99,7 +99,7 @@ public final class Strings {
 
   /** How many characters precede the first occurrence of one, or -1. */
   private static int find(Bytes text, int character) {
-    TarnException.throwIfInterrupted();
+    Bytes.beforeSearchOf(text.length());
     for (int at = 0, count = 0; at < text.length(); at = text.next(at), count++) {
       if (text.codePointAt(at) == character) {
         return count;
