@@ -11,6 +11,7 @@ import com.azure.storage.common.StorageSharedKeyCredential;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.StorageLocation;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Urls;
 import dev.tarn.storage.azure.AzureProvider;
 import dev.tarn.storage.remote.LocationOptions;
@@ -99,6 +100,24 @@ class AzureTest extends StoreContract {
     assertThat(read(storage.file(location))).isEqualTo("text");
     assertThat(fails(() -> storage.delete(location), SqlState.ACCESS_DENIED, "denied"))
         .doesNotContain("sig=");
+  }
+
+  @Test
+  void startsNoneOfReactorsThreadsWhichNeverEnd() {
+    assertThat(read(write("file", "text"))).isEqualTo("text");
+    assertThat(Thread.getAllStackTraces().keySet())
+        .extracting(Thread::getName)
+        .noneMatch(name -> name.matches("(parallel|boundedElastic)-.*"));
+  }
+
+  @Test
+  void anUploadThatIsNeverAnsweredTimesOut() {
+    relocate(Map.of("max_attempts", "1", "timeout", "1"));
+    proxy.setFaults(_ -> FaultProxy.Fault.STALL);
+    fails(
+        () -> storage.write(folder + "/file", new byte[7 << 20], NewFile.Mode.REPLACE),
+        SqlState.COMMIT_UNKNOWN,
+        "did not answer in time");
   }
 
   @Test

@@ -1,23 +1,24 @@
 package dev.tarn.storage.azure;
 
 import com.azure.core.exception.ClientAuthenticationException;
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpMethod;
+import com.azure.core.http.HttpRequest;
+import com.azure.core.http.HttpResponse;
 import com.azure.core.http.rest.PagedIterable;
 import com.azure.core.http.rest.PagedResponse;
 import com.azure.core.http.rest.Response;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
 import com.azure.storage.blob.BlobContainerClient;
-import com.azure.storage.blob.models.BlobDownloadHeaders;
 import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobItemProperties;
 import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.BlobProperties;
-import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobRequestConditions;
 import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.BlockBlobItem;
-import com.azure.storage.blob.models.DownloadRetryOptions;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
@@ -30,6 +31,7 @@ import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
 import dev.tarn.storage.remote.Refusal;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -44,6 +46,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The Blob API's requests, which also reach an account with a hierarchical namespace. */
 record AzureObjects(Containers containers) implements ObjectClient {
+  private static final HttpHeaderName VERSION = HttpHeaderName.fromString("x-ms-version");
+  private static final HttpHeaderName RANGE = HttpHeaderName.fromString("x-ms-range");
+  private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
+
   private static <T> T call(Supplier<T> request) throws IOException {
     try {
       return request.get();
@@ -119,22 +125,30 @@ record AzureObjects(Containers containers) implements ObjectClient {
     return new Page(objects, folders, listed.getContinuationToken());
   }
 
+  /** The SDK's own download is asynchronous, and starts threads of Reactor's that never end. */
   @Override
   public Source get(ObjectName key, long offset, long length, OutputStream target)
       throws IOException {
-    BlobDownloadHeaders headers =
-        call(() ->
-                blob(key)
-                    .downloadStreamWithResponse(
-                        target,
-                        new BlobRange(offset, length),
-                        new DownloadRetryOptions().setMaxRetryRequests(0),
-                        null,
-                        false,
-                        null,
-                        Context.NONE))
-            .getDeserializedHeaders();
-    return Source.of(headers.getContentRange(), offset, headers.getETag());
+    BlockBlobClient blob = call(() -> blob(key));
+    HttpRequest request =
+        new HttpRequest(HttpMethod.GET, blob.getBlobUrl())
+            // A shared key's signature needs a length.
+            .setHeader(HttpHeaderName.CONTENT_LENGTH, "0")
+            .setHeader(VERSION, blob.getServiceVersion().getVersion())
+            .setHeader(RANGE, ObjectClient.range(offset, length));
+    try (HttpResponse answer = call(() -> blob.getHttpPipeline().sendSync(request, Context.NONE));
+        InputStream body = answer.getBodyAsInputStreamSync()) {
+      if (answer.getStatusCode() != 200 && answer.getStatusCode() != 206) {
+        throw new Refusal(answer.getStatusCode(), answer.getHeaderValue(ERROR_CODE));
+      }
+      Source source =
+          Source.of(
+              answer.getHeaderValue(HttpHeaderName.CONTENT_RANGE),
+              offset,
+              answer.getHeaderValue(HttpHeaderName.ETAG));
+      body.transferTo(target);
+      return source;
+    }
   }
 
   private static BlobRequestConditions conditions(boolean ifAbsent) {

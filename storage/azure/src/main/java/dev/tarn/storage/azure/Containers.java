@@ -59,7 +59,8 @@ final class Containers {
             .connectionTimeout(timeout)
             .responseTimeout(timeout)
             .readTimeout(timeout)
-            .writeTimeout(timeout)
+            // The response's time-out covers the upload. This one would start Reactor's threads.
+            .writeTimeout(Duration.ZERO)
             .build();
   }
 
