@@ -104,12 +104,14 @@ final class RestCatalogs {
     } else if (id != null) {
       throw invalid("needs " + CLIENT_SECRET + " with " + CLIENT_ID);
     }
-    properties.put(
-        AuthProperties.AUTH_TYPE,
+    String type =
         authorization(
             rest.remove(AUTHORIZATION),
             secret != null || rest.containsKey("token"),
-            rest.containsKey("signing_name") || rest.containsKey("access_key_id")));
+            rest.containsKey("signing_name") || rest.containsKey("access_key_id"));
+    properties.put(
+        AuthProperties.AUTH_TYPE, type.equals("oauth2") ? TokenRenewal.authType() : type);
+    properties.put(AuthProperties.SIGV4_DELEGATE_AUTH_TYPE, TokenRenewal.authType());
     if (choice(VENDED, rest.remove(VENDED), "true", "false").equals("true")) {
       properties.put(HEADER + "X-Iceberg-Access-Delegation", "vended-credentials");
     }
