@@ -33,11 +33,17 @@ public final class Feed implements Scan, Scan.Reader {
   private static final Duration BETWEEN_CANCELS = Duration.ofMillis(250);
   private static final int MAX_CANCELS = 12;
   private static final Chunk END = (_, _) -> 0;
+  private static final Chunk EMPTY = (_, _) -> 0;
 
   /** Some rows as they were received. */
   public interface Chunk {
     /** Appends up to {@code most} further rows, and says how many. */
     int appendTo(List<ColumnBuilder> columns, int most);
+
+    /** Whether huge rows make it so large that no other chunk should be on the heap beside it. */
+    default boolean isHuge() {
+      return false;
+    }
   }
 
   /** The other side of one query. */
@@ -89,13 +95,25 @@ public final class Feed implements Scan, Scan.Reader {
 
   private void receive() {
     try {
-      sender.send(this::offer);
+      sender.send(this::accept);
     } catch (Throwable cause) {
       failure = TarnException.from(cause);
     } finally {
       ended.complete(true);
       offer(END);
     }
+  }
+
+  /**
+   * Empty chunks fill the queue behind a huge one, and the last gets in once that has been read.
+   */
+  private boolean accept(Chunk chunk) {
+    int fillers = chunk.isHuge() ? CHUNKS_AHEAD + 1 : 0;
+    boolean wanted = offer(chunk);
+    for (int i = 0; wanted && i < fillers; i++) {
+      wanted = offer(EMPTY);
+    }
+    return wanted;
   }
 
   private boolean offer(Chunk chunk) {

@@ -19,7 +19,8 @@ import java.util.Queue;
  *
  * @param rows each positioned at its first value
  */
-record BinaryRows(List<Field> fields, Queue<ByteBuffer> rows) implements Feed.Chunk {
+record BinaryRows(List<Field> fields, Queue<ByteBuffer> rows, boolean isHuge)
+    implements Feed.Chunk {
   /** PostgreSQL counts from 2000-01-01. */
   private static final long EPOCH_DAYS = 10_957;
 

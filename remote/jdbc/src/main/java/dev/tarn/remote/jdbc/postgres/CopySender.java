@@ -20,6 +20,7 @@ record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sen
   private static final int HEADER_BYTES = 19;
 
   private static final int BYTES_PER_MESSAGE = 64;
+  private static final int HUGE_BYTES = 4 * Feed.CHUNK_BYTES;
   private static final short TRAILER = -1;
 
   @Override
@@ -54,7 +55,7 @@ record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sen
       }
       bytes += BYTES_PER_MESSAGE + message.length;
       if (bytes >= Feed.CHUNK_BYTES || complete) {
-        boolean _ = receiver.test(new BinaryRows(query.columns(), rows));
+        boolean _ = receiver.test(new BinaryRows(query.columns(), rows, bytes > HUGE_BYTES));
         rows = new ArrayDeque<>();
         bytes = 0;
       }
