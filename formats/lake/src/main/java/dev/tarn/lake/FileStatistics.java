@@ -1,5 +1,6 @@
 package dev.tarn.lake;
 
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.table.ColumnStatistics;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +40,28 @@ public final class FileStatistics {
   }
 
   public ColumnStatistics of(int column) {
-    return files.isEmpty() ? ColumnStatistics.UNKNOWN : made.computeIfAbsent(column, this::make);
+    if (files.isEmpty()) {
+      return ColumnStatistics.UNKNOWN;
+    }
+    return Objects.requireNonNullElseGet(
+        remember(made, column, this::make), () -> withBounds(column, ColumnStatistics.UNKNOWN));
+  }
+
+  /**
+   * Null if a footer cannot be read: the query may not need that file, and if it does, its scan
+   * says what is wrong. No failure is remembered, since later statements share this object, and the
+   * cause may be a cancel or a lack of memory.
+   */
+  private static <T> @Nullable T remember(
+      Map<Integer, T> known, int column, Function<Integer, T> maker) {
+    try {
+      return known.computeIfAbsent(column, maker);
+    } catch (TarnException e) {
+      if (e.state() == SqlState.QUERY_CANCELLED) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   /**
@@ -46,7 +69,8 @@ public final class FileStatistics {
    * in the metadata, their footers stand in.
    */
   public double magnitude(int column) {
-    return magnitudes.computeIfAbsent(column, this::findMagnitude);
+    return Objects.requireNonNullElse(
+        remember(magnitudes, column, this::findMagnitude), Double.POSITIVE_INFINITY);
   }
 
   private double findMagnitude(int column) {
@@ -62,13 +86,8 @@ public final class FileStatistics {
         return Double.POSITIVE_INFINITY;
       }
     }
-    try {
-      return Math.max(
-          most, access.reader().magnitude(columns, column, toRead(unbounded), access.pool()));
-    } catch (TarnException _) {
-      // As with estimates, a scan that needs the file says what is wrong.
-      return Double.POSITIVE_INFINITY;
-    }
+    return Math.max(
+        most, access.reader().magnitude(columns, column, toRead(unbounded), access.pool()));
   }
 
   private List<LakeFile> toRead(List<? extends FileFacts> some) {
@@ -79,7 +98,14 @@ public final class FileStatistics {
 
   private ColumnStatistics make(int column) {
     boolean constant = files.stream().allMatch(file -> file.constants().containsKey(column));
-    ColumnStatistics sampled = constant ? ofConstants(column) : ofFooters(column);
+    return withBounds(
+        column,
+        constant
+            ? ofConstants(column)
+            : access.reader().statistics(columns, column, toRead(files), rowCount, access.pool()));
+  }
+
+  private ColumnStatistics withBounds(int column, ColumnStatistics sampled) {
     List<Bounds> all = new ArrayList<>(files.stream().map(file -> file.bounds(column)).toList());
     all.add(new Bounds(sampled.min(), sampled.max(), -1, -1));
     return new ColumnStatistics(
@@ -95,15 +121,5 @@ public final class FileStatistics {
     double nullFiles =
         (double) files.stream().filter(file -> file.constants().get(column) == null).count();
     return new ColumnStatistics(null, null, values.size(), nullFiles / files.size());
-  }
-
-  private ColumnStatistics ofFooters(int column) {
-
-    try {
-      return access.reader().statistics(columns, column, toRead(files), rowCount, access.pool());
-    } catch (TarnException _) {
-      // The query may not need the file, and if it does, its scan says what is wrong.
-      return ColumnStatistics.UNKNOWN;
-    }
   }
 }
