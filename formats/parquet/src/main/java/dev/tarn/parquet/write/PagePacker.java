@@ -60,6 +60,11 @@ final class PagePacker {
     this.memory = memory;
   }
 
+  /** Frees this thread's arrays, for a thread that may be the application's and live on. */
+  static void dropTools() {
+    TOOLS.remove();
+  }
+
   /** Runs steps that leave no page begun, with this thread's arrays. */
   void during(Runnable steps) {
     Tools own = tools;
@@ -68,7 +73,7 @@ final class PagePacker {
       steps.run();
     } finally {
       if (tools.page.length > LARGEST_KEPT) {
-        TOOLS.remove();
+        dropTools();
       }
       hugePage.shrinkTo(0);
       tools = own;

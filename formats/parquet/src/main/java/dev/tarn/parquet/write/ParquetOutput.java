@@ -74,6 +74,14 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   /** Writes all batches up to the first null on this thread, and finishes. */
   public void writeAll(Supplier<@Nullable Batch> batches) {
+    try {
+      writeGroups(batches);
+    } finally {
+      PagePacker.dropTools();
+    }
+  }
+
+  private void writeGroups(Supplier<@Nullable Batch> batches) {
     for (Batch batch = batches.get(); batch != null; ) {
       try (Allocator groupMemory = memory.child()) {
         Part group = newPart(groupMemory);
