@@ -25,7 +25,6 @@ import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterable;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -206,8 +205,13 @@ final class DeltaWrite implements TableWrite {
         // Kernel deletes old commits only for a snapshot that was loaded as the latest, which this
         // is not.
         KernelEngine engine = new KernelEngine(access);
-        engine.load(commit.getVersion()).writeCheckpoint(engine);
-      } catch (IOException | RuntimeException _) {
+        Snapshot snapshot = engine.load(commit.getVersion());
+        engine.run(
+            () -> {
+              snapshot.writeCheckpoint(engine);
+              return snapshot;
+            });
+      } catch (RuntimeException _) {
         // The commit stands, so the statement must not fail. A later checkpoint covers it.
       }
     }

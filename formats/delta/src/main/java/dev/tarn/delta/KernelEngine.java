@@ -4,8 +4,10 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.ListCharge;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
+import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
@@ -21,18 +23,25 @@ import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one call into Delta Kernel on Tarn's storage and Parquet reader. */
 final class KernelEngine implements Engine {
+  /** What Kernel keeps of a removed file beside its path. */
+  private static final long HEAP_BYTES_PER_TOMBSTONE = 200;
+
   private final TableFolder folder;
   private final StorageFileIo files;
   private final ParquetHandler checkpoints;
+  private @Nullable ListCharge tombstones;
 
   KernelEngine(TableFiles access) {
     folder = access.folder();
@@ -45,7 +54,8 @@ final class KernelEngine implements Engine {
     return folder.reading(
         files::lastOpened,
         () -> {
-          try {
+          try (ListCharge charge = new ListCharge(folder.storage().pool(), folder.location())) {
+            tombstones = charge;
             return kernel.call();
           } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
             throw new TarnException(
@@ -57,6 +67,7 @@ final class KernelEngine implements Engine {
                 e);
           } finally {
             files.stopReadingAhead();
+            tombstones = null;
           }
         });
   }
@@ -91,12 +102,29 @@ final class KernelEngine implements Engine {
       @Override
       public CloseableIterator<ColumnarBatch> readJsonFiles(
           CloseableIterator<FileStatus> paths,
-          io.delta.kernel.types.StructType schema,
+          StructType schema,
           Optional<io.delta.kernel.expressions.Predicate> hint)
           throws IOException {
-        return super.readJsonFiles(files.readAhead(paths), schema, hint).map(VoidColumns::hide);
+        return super.readJsonFiles(files.readAhead(paths), schema, hint)
+            .map(actions -> VoidColumns.hide(chargeTombstones(actions)));
       }
     };
+  }
+
+  /** Until a replay ends, Kernel remembers each file that a commit after the checkpoint removed. */
+  private ColumnarBatch chargeTombstones(ColumnarBatch actions) {
+    int column = actions.getSchema().indexOf("remove");
+    ListCharge charge = tombstones;
+    if (column >= 0 && charge != null) {
+      ColumnVector removes = actions.getColumnVector(column);
+      ColumnVector paths = removes.getChild(((StructType) removes.getDataType()).indexOf("path"));
+      charge.add(
+          IntStream.range(0, actions.getSize())
+              .filter(row -> !removes.isNullAt(row) && !paths.isNullAt(row))
+              .mapToLong(row -> HEAP_BYTES_PER_TOMBSTONE + paths.getString(row).length())
+              .sum());
+    }
+    return actions;
   }
 
   @Override

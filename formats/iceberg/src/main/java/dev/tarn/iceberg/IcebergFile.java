@@ -52,6 +52,11 @@ record IcebergFile(
     return 1000 + (400L * measuredColumns);
   }
 
+  /** What its references to delete files take of the heap. */
+  long deleteListBytes() {
+    return (long) Long.BYTES * task.deletes().size();
+  }
+
   static long sequenceNumber(ContentFile<?> file) {
     return Objects.requireNonNullElse(file.dataSequenceNumber(), 0L);
   }

@@ -102,9 +102,7 @@ final class IcebergSnapshot implements TableSnapshot {
         task -> {
           IcebergFile file = new IcebergFile(task, schema);
           if (wanted.test(file)) {
-            bytes[0] +=
-                IcebergFile.heapBytes(measured.size())
-                    + ((long) Long.BYTES * task.deletes().size());
+            bytes[0] += IcebergFile.heapBytes(measured.size()) + file.deleteListBytes();
             charge.cover(bytes[0]);
             files.add(file);
           }
@@ -141,11 +139,17 @@ final class IcebergSnapshot implements TableSnapshot {
 
   @Override
   public long heapBytes() {
-    long files =
-        (keepsFiles ? kept.size() : Manifests.SAMPLED * Manifests.SAMPLED)
-            + kept.stream().mapToLong(file -> file.task().deletes().size()).sum();
+    long files = keepsFiles ? kept.size() : Manifests.SAMPLED * Manifests.SAMPLED;
     long entries = (long) manifests.count() + metadata().snapshots().size() + columns().size();
-    return (BYTES_PER_ENTRY * entries) + (files * IcebergFile.heapBytes(columns().size()));
+    // Data files share the delete files that apply to them, and those keep only their keys' bounds.
+    long deletes =
+        !keepsFiles
+            ? 0
+            : (manifests.deleteFileCount(Expressions.alwaysTrue()) * IcebergFile.heapBytes(1))
+                + kept.stream().mapToLong(IcebergFile::deleteListBytes).sum();
+    return (BYTES_PER_ENTRY * entries)
+        + (files * IcebergFile.heapBytes(columns().size()))
+        + deletes;
   }
 
   @Override

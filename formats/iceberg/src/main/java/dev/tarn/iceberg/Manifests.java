@@ -120,6 +120,15 @@ final class Manifests {
     return all.size();
   }
 
+  /** The number of delete files in the manifests that a filter leaves. */
+  long deleteFileCount(Expression filter) {
+    return all.stream()
+        .filter(
+            manifest -> manifest.content() == ManifestContent.DELETES && mayMatch(manifest, filter))
+        .mapToLong(Manifests::liveFiles)
+        .sum();
+  }
+
   /** The number of data files. Old manifest lists, which do not say, count as none. */
   long fileCount() {
     return data().mapToLong(Manifests::liveFiles).sum();
@@ -200,16 +209,7 @@ final class Manifests {
       return 0;
     }
     long id = snapshot.snapshotId();
-    new HeapCharge(memory)
-        .cover(
-            IcebergFile.heapBytes(1)
-                * all.stream()
-                    .filter(
-                        manifest ->
-                            manifest.content() == ManifestContent.DELETES
-                                && mayMatch(manifest, filter))
-                    .mapToLong(Manifests::liveFiles)
-                    .sum());
+    new HeapCharge(memory).cover(IcebergFile.heapBytes(1) * deleteFileCount(filter));
     try (FileQueue ahead =
         new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
       return plan(

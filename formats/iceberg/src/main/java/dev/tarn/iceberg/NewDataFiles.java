@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
@@ -106,14 +107,15 @@ final class NewDataFiles {
         options,
         UnaryOperator.identity(),
         (path, file) -> {
-          files.charge(IcebergFile.heapBytes(file.leaves().size()));
+          Metrics measured = metrics.of(file);
+          files.charge(IcebergFile.heapBytes(measured.columnSizes().size()));
           written.add(
               DataFiles.builder(spec)
                   .withPath(path)
                   .withFormat(FileFormat.PARQUET)
                   .withPartition(partition)
                   .withFileSizeInBytes(file.file().size())
-                  .withMetrics(metrics.of(file))
+                  .withMetrics(measured)
                   .withSplitOffsets(file.groupOffsets())
                   .build());
         });

@@ -51,7 +51,7 @@ final class MergedSplits implements RowScan.Splits {
     this.splits = splits;
     this.types = types;
     memory = context.memory();
-    heap = new ReaderHeap(access, table);
+    heap = new ReaderHeap(files, access, table);
     long largest = files.run(() -> splits.stream().mapToLong(heap::atMost).max().orElse(0));
     long fitting =
         Math.min(memory.limit(), Runtime.getRuntime().maxMemory())

@@ -1,15 +1,24 @@
 package dev.tarn.paimon;
 
 import dev.tarn.lake.TableFiles;
-import dev.tarn.storage.Entry;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.KeyValueFileStore;
+import org.apache.paimon.format.orc.OrcReaderFactory;
+import org.apache.paimon.fs.Path;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.mergetree.compact.IntervalPartition;
 import org.apache.paimon.options.MemorySize;
+import org.apache.paimon.shade.org.apache.orc.ColumnStatistics;
+import org.apache.paimon.shade.org.apache.orc.Reader;
+import org.apache.paimon.shade.org.apache.orc.StripeInformation;
+import org.apache.paimon.shade.org.apache.orc.TypeDescription;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.Split;
@@ -18,9 +27,12 @@ import org.apache.paimon.table.source.Split;
  * Estimates the heap that Paimon's reader takes for a split. It holds one row group or stripe of
  * each file that it has open, and a merge opens a file of each sorted run.
  */
-record ReaderHeap(TableFiles access, FileStoreTable table) {
+record ReaderHeap(StorageFileIo files, TableFiles access, FileStoreTable table) {
   private static final long PER_FILE = 256 << 10;
   private static final long USUAL_BLOCK = 128 << 20;
+
+  /** Avro is read in blocks of 64 KB, or of one larger row. */
+  private static final long AVRO_BLOCK = 1 << 20;
 
   /** For a smaller file, the footer is not worth reading. */
   private static final long SMALL_FILE = 2 << 20;
@@ -30,31 +42,52 @@ record ReaderHeap(TableFiles access, FileStoreTable table) {
     return split instanceof DataSplit data ? of(data, this::block) : PER_FILE;
   }
 
-  /** Going by the footers of large Parquet files. */
+  /** Going by the footers of large files. */
   long forColumns(Split split, Set<String> columns) {
-    return split instanceof DataSplit data
-        ? of(
-            data,
-            file -> {
-              if (file.fileSize() < SMALL_FILE || !file.fileName().endsWith(".parquet")) {
-                return block(file);
-              }
-              Entry entry =
-                  access
-                      .folder()
-                      .file(file.externalPath().orElse(data.bucketPath() + "/" + file.fileName()));
-              // Keys and sequence numbers are in columns of Paimon's own.
-              return access
-                  .reader()
-                  .footer(entry, access.pool())
-                  .largestGroupBytes(name -> name.startsWith("_") || columns.contains(name));
-            })
-        : PER_FILE;
+    // Keys and sequence numbers are in columns of Paimon's own.
+    Predicate<String> wanted = name -> name.startsWith("_") || columns.contains(name);
+    return split instanceof DataSplit data ? of(data, file -> block(data, file, wanted)) : PER_FILE;
+  }
+
+  private long block(DataSplit split, DataFileMeta file, Predicate<String> wanted) {
+    String path = file.externalPath().orElse(split.bucketPath() + "/" + file.fileName());
+    return switch (file.fileSize() < SMALL_FILE ? "" : file.fileFormat()) {
+      case "parquet" ->
+          access
+              .reader()
+              .footer(access.folder().file(path), access.pool())
+              .largestGroupBytes(wanted);
+      case "orc" -> files.run(() -> stripe(path, wanted));
+      default -> block(file);
+    };
   }
 
   private long block(DataFileMeta file) {
     MemorySize size = table.coreOptions().toConfiguration().get(CoreOptions.FILE_BLOCK_SIZE);
-    return Math.min(file.fileSize(), size == null ? USUAL_BLOCK : size.getBytes());
+    long usual = file.fileFormat().equals("avro") ? AVRO_BLOCK : USUAL_BLOCK;
+    return Math.min(file.fileSize(), size == null ? usual : size.getBytes());
+  }
+
+  /** ORC's footer gives the bytes of a column only for the whole file, if at all. */
+  private long stripe(String path, Predicate<String> wanted) throws IOException {
+    try (Reader reader =
+        OrcReaderFactory.createReader(new Configuration(false), files, new Path(path), null)) {
+      ColumnStatistics[] statistics = reader.getStatistics();
+      TypeDescription schema = reader.getSchema();
+      long unwanted = 0;
+      for (int i = 0; i < schema.getChildren().size(); i++) {
+        TypeDescription field = schema.getChildren().get(i);
+        if (!wanted.test(schema.getFieldNames().get(i))) {
+          unwanted +=
+              Arrays.stream(statistics, field.getId(), field.getMaximumId() + 1)
+                  .mapToLong(ColumnStatistics::getBytesOnDisk)
+                  .sum();
+        }
+      }
+      long largest =
+          reader.getStripes().stream().mapToLong(StripeInformation::getLength).max().orElse(0);
+      return (long) (largest * Math.max(0, 1 - ((double) unwanted / reader.getContentLength())));
+    }
   }
 
   private long of(DataSplit split, ToLongFunction<DataFileMeta> held) {
@@ -68,7 +101,7 @@ record ReaderHeap(TableFiles access, FileStoreTable table) {
             .orElse(0);
   }
 
-  private static long largest(List<DataFileMeta> files, ToLongFunction<DataFileMeta> held) {
-    return PER_FILE + files.stream().mapToLong(held).max().orElse(0);
+  private static long largest(List<DataFileMeta> run, ToLongFunction<DataFileMeta> held) {
+    return PER_FILE + run.stream().mapToLong(held).max().orElse(0);
   }
 }
