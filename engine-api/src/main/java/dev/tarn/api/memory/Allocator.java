@@ -248,6 +248,11 @@ public final class Allocator implements AutoCloseable {
     }
   }
 
+  /** Whether the heap has room for the arrays of a query's worker with this number, from 0. */
+  public boolean hasHeapForWorker(int index) {
+    return pool.heap.admitsWorker(index);
+  }
+
   private void refundPlan() {
     if (planBytes > 0) {
       heapInAll.addAndGet(-planBytes);

@@ -8,6 +8,9 @@ public final class HeapShare {
   /** A third of the heap, for all engines together. */
   static final HeapShare OF_JVM = new HeapShare(Runtime.getRuntime().maxMemory() / 3);
 
+  /** Enough for the plans of usual queries, and for decompressing and compressing. */
+  private static final long BYTES_PER_WORKER = 4 << 20;
+
   private final long bytes;
   private long used;
   private int caches;
@@ -41,6 +44,10 @@ public final class HeapShare {
   /** Counts the caches that are not empty. */
   synchronized void countCaches(int change) {
     caches += change;
+  }
+
+  synchronized boolean admitsWorker(int index) {
+    return index < bytes / BYTES_PER_WORKER && used <= bytes / 3 * 2;
   }
 
   synchronized boolean hasRoom(long more) {

@@ -26,6 +26,12 @@ class HeapTest {
         new ArrayList<>(List.of(HugeValues.TABLE, Workloads.view(1_000_000).replace('\n', ' ')));
     fitting.add(HugeValues.query("reverse(lower(upper(reverse(lower(upper(words || words))))))"));
     fitting.add(HugeValues.query("list_sort(numbers)"));
+    fitting.add("SET threads = 64");
+    fitting.add(
+        IntStream.range(0, 30)
+            .mapToObj(i -> "sum(CASE WHEN x % 31 = " + i + " THEN 1 ELSE x END)")
+            .collect(Collectors.joining(", ", "SELECT ", " FROM range(20000000) r(x)")));
+    fitting.add("SET threads = 2");
     Stream.of("sort", "groups").map(Workloads.all()::get).forEach(fitting::add);
     List<String> tooLarge =
         List.of(

@@ -32,7 +32,7 @@ final class Binding {
 
   static final int MAX_COLUMNS = 50_000;
 
-  private static final long BYTES_PER_PART = 300;
+  private static final long BYTES_PER_NODE = 300;
 
   private record OpenCall(String function, List<Object> arguments, Map<String, Object> options) {}
 
@@ -128,6 +128,7 @@ final class Binding {
   void enter(SqlNode node) {
     checkChain(++depth, node);
     count(1, node);
+    PlanHeap.add(BYTES_PER_NODE);
   }
 
   static void checkChain(int length, SqlNode node) {
@@ -152,7 +153,6 @@ final class Binding {
           node);
     }
     TarnException.throwIfInterrupted();
-    PlanHeap.add(BYTES_PER_PART * parts);
   }
 
   static void checkColumnCount(long count, SqlNode node) {

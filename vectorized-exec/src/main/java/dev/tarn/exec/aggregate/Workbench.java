@@ -12,6 +12,7 @@ final class Workbench {
 
   Workbench(Workspace workspace, int batchSize) {
     this.workspace = workspace;
+    workspace.memory().chargePlan(Scratch.BYTES_PER_ROW * batchSize);
     scratch = new Scratch(batchSize);
   }
 

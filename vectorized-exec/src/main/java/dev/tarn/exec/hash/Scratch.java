@@ -9,6 +9,8 @@ public final class Scratch {
   @SuppressWarnings("MutablePublicArray")
   public static final int[] ASCENDING = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
+  public static final long BYTES_PER_ROW = (8 * Integer.BYTES) + Long.BYTES;
+
   /** The result of a look-up: each row's group. */
   final int[] groups;
 

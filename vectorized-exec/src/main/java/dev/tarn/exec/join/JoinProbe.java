@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's part of probing a join of any kind. */
 final class JoinProbe implements BatchConsumer {
+  private static final long HEAP_BYTES_PER_ROW = 32;
+
   private static final VarHandle FOUR_STATES = ValueLayout.JAVA_INT.varHandle();
 
   private final JoinShape shape;
@@ -48,6 +50,7 @@ final class JoinProbe implements BatchConsumer {
     this.worker = worker;
     this.output = output;
     Allocator memory = context.memory();
+    memory.chargePlan(HEAP_BYTES_PER_ROW * context.batchSize());
     keyForms = SlotForm.array(shape.keys.stream().map(JoinShape.Key::type).toList(), memory);
     matches = table.newMatches();
     JoinTable.NullAwareIndexes indexes = table.nullAware();

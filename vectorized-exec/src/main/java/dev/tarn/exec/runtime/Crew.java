@@ -100,7 +100,14 @@ final class Crew {
     try {
       for (int i = 1; i < Math.min(count, width); i++) {
         Member helper = members[i];
-        runOnCore(helper, () -> step.work(helper));
+        runOnCore(
+            helper,
+            () -> {
+              // Each worker takes heap for its own arrays, and the query can do without this one.
+              if (memory.hasHeapForWorker(helper.index)) {
+                step.work(helper);
+              }
+            });
       }
     } catch (OutOfMemoryError noThread) {
       fail(noThread);

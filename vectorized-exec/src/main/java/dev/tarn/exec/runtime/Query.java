@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What all operators of one running query share. */
 final class Query {
-  /** About what a worker keeps on the heap for an operator: arrays of a batch, and buffers. */
-  private static final long SCRATCH_BYTES = 64 << 10;
+  /** About what a worker keeps on the heap for a simple operator. Others charge for more. */
+  private static final long SCRATCH_BYTES = 16 << 10;
 
   private static final long SCRATCH_BYTES_PER_COLUMN = 200;
 
