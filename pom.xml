@@ -639,6 +639,8 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <!-- With a larger heap, the process's size shows only the collector's choices. -->
+              <argLine>-Xmx256m --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
               <systemPropertyVariables>
                 <soak.seconds>${soak.seconds}</soak.seconds>
               </systemPropertyVariables>
