@@ -8,8 +8,6 @@ import java.util.PrimitiveIterator;
 
 /** Puts a file's deleted positions in order, with a bit for each row. */
 final class PositionBitmap implements PrimitiveIterator.OfLong {
-  private static final int POSITIONS_BETWEEN_CHECKS = 1 << 16;
-
   private final FileFacts file;
   private final long rowCount;
   private final Allocator memory;
@@ -36,9 +34,7 @@ final class PositionBitmap implements PrimitiveIterator.OfLong {
       throw TableFolder.damaged(
           file.path(), "its deletes name row " + position + ", which it does not have");
     }
-    if (++added % POSITIONS_BETWEEN_CHECKS == 0) {
-      memory.checkCancelled();
-    }
+    memory.checkCancelledAt(added++);
     long at = position >>> 6;
     if (at >= words) {
       bits = memory.ensure(bits, (at + 1) * Long.BYTES, words * Long.BYTES);
