@@ -58,3 +58,13 @@ SELECT table_name FROM information_schema.views;
 -- row: information_schema
 -- row: main
 SELECT schema_name FROM information_schema.schemata;
+
+CREATE TABLE purge (purge INTEGER);
+
+-- error: 0A000 PURGE outside an attached catalog
+DROP TABLE purge PURGE;
+
+DROP TABLE purge;
+
+-- only: tarn
+DROP TABLE IF EXISTS purge PURGE;

@@ -109,7 +109,11 @@ record Changes(Run run, QueryCompiler compiler) {
     if (attached.isPresent()) {
       AttachedName table = attached.get();
       run.session.engine.storage.restrictions().checkChange("drop " + table);
-      run.plan(Executors.callable(() -> table.view().dropTable(table.schema(), table.table())));
+      run.plan(
+          Executors.callable(
+              () -> table.view().dropTable(table.schema(), table.table(), drop.purge())));
+    } else if (drop.purge() && relations().find(drop.name()).isPresent()) {
+      throw TarnException.unsupported("PURGE outside an attached catalog");
     } else {
       relations().drop(drop.name(), drop.kind(), drop.ifExists());
     }

@@ -29,7 +29,7 @@ record Listings(StatementCatalog catalog, Locations locations) {
               catalog.schemas(_ -> true).stream()
                   .flatMap(
                       schema ->
-                          catalog.tables(schema).stream()
+                          catalog.visibleTables(schema).stream()
                               .map(table -> List.of(schema.catalog(), schema.schema(), table)));
           case SCHEMAS ->
               schemas(show.within()).map(schema -> List.of(schema.catalog(), schema.schema()));
@@ -58,7 +58,8 @@ record Listings(StatementCatalog catalog, Locations locations) {
       return schemas(within)
           .flatMap(
               schema ->
-                  catalog.tables(schema).stream().map(table -> schema.schema() + "." + table));
+                  catalog.visibleTables(schema).stream()
+                      .map(table -> schema.schema() + "." + table));
     }
     return catalog.tables(found).stream();
   }

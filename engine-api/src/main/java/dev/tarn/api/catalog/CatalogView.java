@@ -17,8 +17,21 @@ import java.util.Map;
 public interface CatalogView extends AutoCloseable {
   List<String> schemas();
 
+  /**
+   * The schemas that have a name in any letter case. If one is spelled exactly so, the others may
+   * be left out, which lets a catalog find a schema that it is not allowed to list.
+   */
+  default List<String> schemasNamed(String name) {
+    return schemas().stream().filter(name::equalsIgnoreCase).toList();
+  }
+
   /** The tables of a schema, or none if there is no such schema. */
   List<String> tables(String schema);
+
+  /** The same as {@link #tables}, but a schema that the user may not list has none. */
+  default List<String> visibleTables(String schema) {
+    return tables(schema);
+  }
 
   /** Whether a table has just this name. */
   default boolean exists(String schema, String table) {
@@ -43,7 +56,8 @@ public interface CatalogView extends AutoCloseable {
     throw TarnException.unsupported("CREATE TABLE in this kind of catalog");
   }
 
-  default void dropTable(String schema, String table) {
+  /** Drops a table. Its files are deleted only if {@code purge} is true. */
+  default void dropTable(String schema, String table, boolean purge) {
     throw TarnException.unsupported("DROP TABLE in this kind of catalog");
   }
 

@@ -117,12 +117,12 @@ public final class CatalogViews implements Catalogs, AutoCloseable {
       }
       // Listing all schemas can take many requests, and one with tables needs no other spelling.
       Optional<AttachedName> found =
-          (view.tables(candidate.schema()).isEmpty()
-                  ? match(candidate.schema(), view.schemas())
+          (view.visibleTables(candidate.schema()).isEmpty()
+                  ? match(candidate.schema(), view.schemasNamed(candidate.schema()))
                   : Optional.of(candidate.schema()))
               .flatMap(
                   schema ->
-                      match(name.getLast(), view.tables(schema))
+                      match(name.getLast(), view.visibleTables(schema))
                           .map(table -> name(candidate, schema, table)));
       if (found.isPresent()) {
         return found;
@@ -138,13 +138,13 @@ public final class CatalogViews implements Catalogs, AutoCloseable {
     List<Candidate> candidates = candidates(qualifier(name), home);
     for (Candidate candidate : candidates) {
       CatalogView view = candidate.held().view();
-      Optional<String> schema = match(candidate.schema(), view.schemas());
+      Optional<String> schema = match(candidate.schema(), view.schemasNamed(candidate.schema()));
       if (schema.isPresent()) {
         return Optional.of(
             name(
                 candidate,
                 schema.get(),
-                match(name.getLast(), view.tables(schema.get())).orElse(name.getLast())));
+                match(name.getLast(), view.visibleTables(schema.get())).orElse(name.getLast())));
       }
     }
     if (candidates.isEmpty() || (name.size() > 1 && Relations.isInSchema(name))) {
@@ -172,7 +172,7 @@ public final class CatalogViews implements Catalogs, AutoCloseable {
       Optional<String> schema =
           name.size() == 1 && catalog.equalsIgnoreCase(name.getFirst())
               ? Optional.of(candidate.schema())
-              : match(candidate.schema(), candidate.held().view().schemas());
+              : match(candidate.schema(), candidate.held().view().schemasNamed(candidate.schema()));
       if (schema.isPresent()) {
         return Optional.of(new SchemaName(catalog, schema.get()));
       }

@@ -119,7 +119,7 @@ enum InformationSchema {
           rows.add(row(catalog, schema));
           continue;
         }
-        for (String table : within(wanted.apply(2), view.tables(schema))) {
+        for (String table : within(wanted.apply(2), view.visibleTables(schema))) {
           if (this == TABLES) {
             rows.add(row(catalog, schema, table, "BASE TABLE"));
           } else {

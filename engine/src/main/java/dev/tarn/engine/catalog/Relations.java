@@ -47,7 +47,7 @@ public final class Relations {
     return name.getLast();
   }
 
-  synchronized Optional<Relation> find(List<String> name) {
+  public synchronized Optional<Relation> find(List<String> name) {
     return Optional.ofNullable(isInSchema(name) ? byName.get(fold(name.getLast())) : null);
   }
 

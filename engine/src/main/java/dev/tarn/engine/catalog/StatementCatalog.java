@@ -209,7 +209,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   public List<String> namesNear(List<String> name) {
     List<String> qualifier = name.subList(0, name.size() - 1);
     return (qualifier.isEmpty() ? Optional.of(home) : views.schema(qualifier, home))
-        .map(this::tables)
+        .map(this::visibleTables)
         .orElse(List.of());
   }
 
@@ -232,6 +232,13 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   public List<String> tables(SchemaName schema) {
     return schema.isAttached()
         ? views.view(schema.catalog()).tables(schema.schema()).stream().sorted().toList()
+        : names();
+  }
+
+  /** The same as {@link #tables}, but a schema that the user may not list has none. */
+  public List<String> visibleTables(SchemaName schema) {
+    return schema.isAttached()
+        ? views.view(schema.catalog()).visibleTables(schema.schema()).stream().sorted().toList()
         : names();
   }
 

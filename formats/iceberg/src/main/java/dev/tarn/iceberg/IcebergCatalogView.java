@@ -195,11 +195,13 @@ final class IcebergCatalogView implements CatalogView {
         memory);
   }
 
-  /** The table's files stay where they are. */
   @Override
-  public void dropTable(String schema, String table) {
+  public void dropTable(String schema, String table, boolean purge) {
     TableIdentifier id = id(schema, table);
-    calls.make("drop " + id, () -> catalog.dropTable(id, false));
+    if (purge) {
+      owner.storage().checkWritable(require(id).current().location());
+    }
+    calls.make("drop " + id, () -> catalog.dropTable(id, purge));
     loaded.remove(id);
   }
 

@@ -115,7 +115,9 @@ public sealed interface Statement {
     }
   }
 
-  record Drop(ObjectKind kind, List<String> name, boolean ifExists) implements Statement {}
+  /** With {@code purge}, the table's catalog is asked to delete its files too. */
+  record Drop(ObjectKind kind, List<String> name, boolean ifExists, boolean purge)
+      implements Statement {}
 
   /** A statement about catalogs, schemas or storage locations. */
   record Manage(CatalogCommand command) implements Statement {}

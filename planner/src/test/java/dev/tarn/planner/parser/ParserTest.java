@@ -64,7 +64,7 @@ class ParserTest {
                     new Statement.ColumnDefinition(
                         new Field("tags", new ListType(ScalarType.VARCHAR)), false)),
                 OnConflict.FAIL),
-            new Statement.Drop(ObjectKind.VIEW, List.of("v"), true),
+            new Statement.Drop(ObjectKind.VIEW, List.of("v"), true, false),
             new Statement.SetSetting("timezone", "Asia/Tokyo"),
             new Statement.SetSetting("threads", "4"),
             new Statement.SetSetting("optimizer", "off"),
