@@ -41,8 +41,10 @@ record FileMetrics(Schema schema, MetricsConfig modes) {
       if (leaf.type().layout() == Layout.DOUBLE) {
         nans.put(leaf.id(), leaf.nans());
       }
-      // Readers disagree on the order of UUIDs.
-      if (!(mode instanceof MetricsModes.Counts) && leaf.type() != ScalarType.UUID) {
+      // Readers disagree on the order of UUIDs. They take full bounds for values that the file has.
+      if (!(mode instanceof MetricsModes.Counts)
+          && leaf.type() != ScalarType.UUID
+          && !(mode instanceof MetricsModes.Full && leaf.shortened())) {
         int length =
             mode instanceof MetricsModes.Truncate truncate ? truncate.length() : Integer.MAX_VALUE;
         put(lower, leaf, lowerBound(IcebergValues.fromTarn(leaf.type(), leaf.min()), length));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The least or the greatest of some values.
  *
- * @param key what orders it among others, by {@link Values#compare}
+ * @param key what orders it among others, by {@link Values#compare} except that -0.0 is below 0.0
  * @param plain as statistics hold it
  * @param value as {@link Values} describes it
  * @param exact false if it was shortened, and is not one of the values
@@ -40,8 +40,8 @@ record Bound(Object key, byte[] plain, Object value, boolean exact) {
     if (column.layout() == Layout.DOUBLE) {
       double number = Slots.getDouble(slots, slot);
       if (number == 0) {
-        // Either zero may stand for both.
-        number = upper ? 0.0 : -0.0;
+        // Parquet's statistics must cover both zeros. The value keeps its sign, since engines
+        // answer min and max from the bounds in a table's metadata.
         plain[plain.length - 1] = upper ? 0 : Byte.MIN_VALUE;
       }
       return new Bound(number, plain, number, true);
@@ -102,6 +102,8 @@ record Bound(Object key, byte[] plain, Object value, boolean exact) {
   }
 
   int compareTo(Bound other) {
-    return Values.compare(key, other.key);
+    return key instanceof Double number
+        ? Double.compare(number, (Double) other.key)
+        : Values.compare(key, other.key);
   }
 }

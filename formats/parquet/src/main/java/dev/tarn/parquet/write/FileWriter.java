@@ -255,7 +255,8 @@ final class FileWriter implements AutoCloseable {
         total.nulls,
         total.nans,
         valueOf(total.min()),
-        valueOf(total.max()));
+        valueOf(total.max()),
+        Stream.of(total.min(), total.max()).anyMatch(bound -> bound != null && !bound.exact()));
   }
 
   private static @Nullable Object valueOf(@Nullable Bound bound) {

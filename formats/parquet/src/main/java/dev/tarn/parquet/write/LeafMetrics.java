@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param path the names in the file, from the top
  * @param repeated whether it is inside a list or a map
  * @param values how many there are, NULLs included
+ * @param shortened whether a bound was shortened, and so is not one of the values
  */
 public record LeafMetrics(
     List<String> path,
@@ -23,4 +24,5 @@ public record LeafMetrics(
     long nulls,
     long nans,
     @Nullable Object min,
-    @Nullable Object max) {}
+    @Nullable Object max,
+    boolean shortened) {}

@@ -95,11 +95,11 @@ final class Summary {
     double greatest = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < count; i++) {
       double number = Slots.getDouble(numbers, slots[i]);
-      if (number <= least) {
+      if (number <= least && Double.compare(number, least) <= 0) {
         least = number;
         extremes[0] = slots[i];
       }
-      if (number >= greatest) {
+      if (number >= greatest && Double.compare(number, greatest) >= 0) {
         greatest = number;
         extremes[1] = slots[i];
       }
