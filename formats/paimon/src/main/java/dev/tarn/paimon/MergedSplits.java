@@ -24,9 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class MergedSplits implements RowScan.Splits {
   private static final int SHARE_OF_MEMORY = 4;
 
-  /** Above this size, Paimon reads an ORC file on a thread of its own, which no cancel reaches. */
-  private static final Map<String, String> ON_CALLERS_THREAD =
-      Map.of(CoreOptions.FILE_READER_ASYNC_THRESHOLD.key(), "1000 tb");
+  /**
+   * Above the threshold, Paimon reads an ORC file on a thread of its own, which no cancel reaches.
+   * A missing or damaged file is an error, even if the table's stored options say to pass over it.
+   */
+  private static final Map<String, String> READER_OPTIONS =
+      Map.of(
+          CoreOptions.FILE_READER_ASYNC_THRESHOLD.key(),
+          "1000 tb",
+          CoreOptions.SCAN_IGNORE_CORRUPT_FILE.key(),
+          "false",
+          CoreOptions.SCAN_IGNORE_LOST_FILE.key(),
+          "false");
 
   private final StorageFileIo files;
   private final FileStoreTable table;
@@ -46,7 +55,7 @@ final class MergedSplits implements RowScan.Splits {
       List<Type> types,
       ScanContext context) {
     this.files = files;
-    this.table = files.run(() -> table.copyWithoutTimeTravel(ON_CALLERS_THREAD));
+    this.table = files.run(() -> table.copyWithoutTimeTravel(READER_OPTIONS));
     this.filters = filters;
     this.splits = splits;
     this.types = types;

@@ -47,14 +47,15 @@ final class PaimonFormat implements LakeFormat {
           FileStoreTable table =
               travel(FileStoreTableFactory.create(files, new Path(StorageFileIo.ROOT)), call);
           Snapshot snapshot =
-              table instanceof FallbackReadFileStoreTable
+              table instanceof FallbackReadFileStoreTable || !ScanOptions.readWholeSnapshot(table)
                   ? null
                   : TimeTravelUtil.tryTravelOrLatest(table);
           if (snapshot == null) {
-            return new PaimonSnapshot(files, access, table, new Planning(files, table, false));
+            return new PaimonSnapshot(
+                files, access, table, new Planning(files, table, false, access.pool()));
           }
           FileStoreTable pinned =
-              TimeTravelUtil.hasTimeTravelOptions(table.coreOptions().toConfiguration())
+              ScanOptions.nameSnapshot(table)
                   ? table
                   : table.copyWithoutTimeTravel(snapshotOption(snapshot.id()));
           return snapshots.get(
@@ -76,7 +77,8 @@ final class PaimonFormat implements LakeFormat {
             .sum();
     try (ListCharge charge = new ListCharge(access.pool(), files.folder().location())) {
       charge.add(PaimonSnapshot.BYTES_PER_ENTRY * Math.max(0, count));
-      return new PaimonSnapshot(files, access, pinned, new Planning(files, pinned, true));
+      return new PaimonSnapshot(
+          files, access, pinned, new Planning(files, pinned, true, access.pool()));
     }
   }
 
@@ -99,7 +101,7 @@ final class PaimonFormat implements LakeFormat {
     }
     if (call.version() instanceof String name) {
       if (table.tagManager().tagNames(name::equals).contains(name)) {
-        return table.copy(Map.of(CoreOptions.SCAN_TAG_NAME.key(), name));
+        return table.copy(ScanOptions.startingAt(CoreOptions.SCAN_TAG_NAME, name));
       }
       if (name.equals("main") || table.branchManager().branches().contains(name)) {
         return table.switchToBranch(name);
@@ -115,8 +117,8 @@ final class PaimonFormat implements LakeFormat {
     return table.copy(snapshotOption(id));
   }
 
-  private static Map<String, String> snapshotOption(long id) {
-    return Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), Long.toString(id));
+  private static Map<String, @Nullable String> snapshotOption(long id) {
+    return ScanOptions.startingAt(CoreOptions.SCAN_SNAPSHOT_ID, id);
   }
 
   @Override

@@ -73,7 +73,7 @@ final class PaimonSnapshot implements TableSnapshot {
   public Scan scan(List<TableColumn> columns, ScanRequest request) {
     Pruning pruning = new Pruning(request);
     List<Predicate> filters = PaimonFilters.of(table.rowType(), fields, pruning.domains());
-    RawSplits raw = new RawSplits(files, table, columns, request);
+    RawSplits raw = new RawSplits(files, table, planning.partitions(), columns, request);
     List<Split> merged = new ArrayList<>();
     for (Split split : planning.splits(filters, pruning)) {
       if (!raw.take(split)) {

@@ -2,7 +2,9 @@ package dev.tarn.paimon;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.lake.Pruning;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.CoreOptions;
@@ -18,16 +20,23 @@ final class Planning {
   private final FileStoreTable table;
   private final boolean pinned;
   private final List<Split> all;
+  private final PartitionValues partitions;
 
   /**
-   * @param pinned whether the table is held at one snapshot. One that is empty, or falls back on a
-   *     second branch, cannot be, and so is planned only once.
+   * @param pinned whether the table is held at one snapshot. One that is empty, falls back on a
+   *     second branch or has a stored scan mode that picks its files cannot be, and so is planned
+   *     only once.
    */
-  Planning(StorageFileIo files, FileStoreTable table, boolean pinned) {
+  Planning(StorageFileIo files, FileStoreTable table, boolean pinned, MemoryPool pool) {
     this.files = files;
     this.table = table;
     this.pinned = pinned;
     all = plan(List.of());
+    partitions = new PartitionValues(table, all, pool);
+  }
+
+  PartitionValues partitions() {
+    return partitions;
   }
 
   /** The rows of all files, before they are merged where Paimon cannot tell. */
@@ -43,11 +52,17 @@ final class Planning {
 
   /** The files that estimates can be taken from. */
   List<PaimonFile> parquetFiles() {
-    return all.stream()
-        .flatMap(split -> split.convertToRawFiles().orElse(List.of()).stream())
-        .filter(PaimonFile::isParquet)
-        .map(file -> new PaimonFile(file.path(), file.rowCount(), Map.of()))
-        .toList();
+    List<PaimonFile> found = new ArrayList<>();
+    for (Split split : all) {
+      if (split instanceof DataSplit data) {
+        data.convertToRawFiles().orElse(List.of()).stream()
+            .filter(PaimonFile::isParquet)
+            .forEach(
+                file ->
+                    found.add(new PaimonFile(file.path(), file.rowCount(), partitions.of(data))));
+      }
+    }
+    return found;
   }
 
   /** Whether the {@link #parquetFiles} hold all rows as they are read, under today's names. */

@@ -20,6 +20,7 @@ import org.apache.paimon.deletionvectors.DeletionVector;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FallbackReadFileStoreTable;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
 import org.apache.paimon.table.source.RawFile;
 import org.apache.paimon.table.source.Split;
@@ -36,15 +37,21 @@ final class RawSplits {
 
   private final StorageFileIo files;
   private final FileStoreTable table;
+  private final PartitionValues partitions;
   private final List<TableColumn> columns;
   private final ScanRequest request;
   private final Set<Integer> used;
   private final Map<Long, Optional<Written>> schemas = new TreeMap<>();
 
   RawSplits(
-      StorageFileIo files, FileStoreTable table, List<TableColumn> columns, ScanRequest request) {
+      StorageFileIo files,
+      FileStoreTable table,
+      PartitionValues partitions,
+      List<TableColumn> columns,
+      ScanRequest request) {
     this.files = files;
     this.table = table;
+    this.partitions = partitions;
     this.columns = columns;
     this.request = request;
     used = new HashSet<>(request.columns());
@@ -57,6 +64,9 @@ final class RawSplits {
     if (table instanceof FallbackReadFileStoreTable || table.coreOptions().dataEvolutionEnabled()) {
       return false;
     }
+    if (!(split instanceof DataSplit data) || mayHoldDeletedRows(data)) {
+      return false;
+    }
     List<RawFile> raw = split.convertToRawFiles().orElse(null);
     if (raw == null
         || !raw.stream()
@@ -65,12 +75,23 @@ final class RawSplits {
     }
     for (int i = 0; i < raw.size(); i++) {
       Written written = written(raw.get(i)).orElseThrow();
-      PaimonFile facts = new PaimonFile(raw.get(i).path(), raw.get(i).rowCount(), written.absent());
+      Map<Integer, @Nullable Object> constants = new HashMap<>(written.absent());
+      constants.putAll(partitions.of(data));
+      PaimonFile facts = new PaimonFile(raw.get(i).path(), raw.get(i).rowCount(), constants);
       DeletionFile vector =
           split.deletionFiles().isPresent() ? split.deletionFiles().get().get(i) : null;
       written.files().add(new LakeFile(files.folder(), facts, deleted(vector), List.of()));
     }
     return true;
+  }
+
+  /**
+   * A file of a primary-key table can hold rows that mark a key as deleted. Old versions of Paimon
+   * did not record how many, and its planning takes such a file for one that has none.
+   */
+  private boolean mayHoldDeletedRows(DataSplit split) {
+    return !table.primaryKeys().isEmpty()
+        && split.dataFiles().stream().anyMatch(file -> file.deleteRowCount().isEmpty());
   }
 
   List<Scan> scans(TableFiles access) {
