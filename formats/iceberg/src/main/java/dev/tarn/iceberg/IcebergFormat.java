@@ -47,8 +47,17 @@ final class IcebergFormat implements LakeFormat {
 
   @Override
   public TableSnapshot open(LakeCall call) {
-    MetadataFile file = MetadataFile.find(storage, call.location());
+    MetadataFile file = find(call);
     return snapshots.get(call, file, () -> load(call, file));
+  }
+
+  /** A table that was moved or copied has left its catalog behind, so only its folder can tell. */
+  private MetadataFile find(LakeCall call) {
+    return MetadataFile.find(
+        storage,
+        call.location(),
+        call.flags().contains(IcebergFunction.USE_HIGHEST_VERSION)
+            || call.flags().contains(IcebergFunction.ALLOW_MOVED_PATHS));
   }
 
   private TableSnapshot load(LakeCall call, MetadataFile file) {
@@ -142,7 +151,7 @@ final class IcebergFormat implements LakeFormat {
 
   @Override
   public List<Commit> history(LakeCall call) {
-    TableMetadata metadata = MetadataFile.find(storage, call.location()).read(storage);
+    TableMetadata metadata = find(call).read(storage);
     Map<Long, List<String>> names = new HashMap<>();
     new TreeMap<>(metadata.refs())
         .forEach(

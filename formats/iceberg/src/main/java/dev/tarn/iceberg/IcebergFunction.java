@@ -9,9 +9,10 @@ import dev.tarn.storage.TableFormat;
 /** {@code iceberg_scan} and {@code iceberg_history}. */
 public final class IcebergFunction extends LakeFunction {
   static final String ALLOW_MOVED_PATHS = "allow_moved_paths";
+  static final String USE_HIGHEST_VERSION = "use_highest_version";
 
   public IcebergFunction() {
-    super(TableFormat.ICEBERG, ALLOW_MOVED_PATHS);
+    super(TableFormat.ICEBERG, ALLOW_MOVED_PATHS, USE_HIGHEST_VERSION);
   }
 
   @Override

@@ -175,6 +175,11 @@ final class IcebergSnapshot implements TableSnapshot {
     }
   }
 
+  /** Fails unless every manifest can be rewritten, as any commit may do. */
+  void requireRewritableManifests() {
+    manifests.requirePartitionTypes(_ -> true);
+  }
+
   String name() {
     return manifests.table().name();
   }

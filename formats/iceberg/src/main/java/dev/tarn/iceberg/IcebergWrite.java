@@ -110,6 +110,7 @@ final class IcebergWrite implements TableWrite {
           "its %s is %s, and Tarn writes manifests only with gzip or uncompressed"
               .formatted(TableProperties.MANIFEST_COMPRESSION, codec));
     }
+    base.requireRewritableManifests();
     TableFolder folder = base.access().folder();
     folder.storage().checkWritable(folder.resolve(NewDataFiles.folder(start)));
   }
@@ -170,7 +171,7 @@ final class IcebergWrite implements TableWrite {
 
   /** The library retries too, but by default too few times for a busy table. */
   private boolean attempt(List<DataFile> added, ManifestThreads threads) {
-    BaseTable table = new BaseTable(operations, name);
+    BaseTable table = new BaseTable(new DroppedPartitionColumns(operations), name);
     try {
       switch (kind) {
         case APPEND -> {

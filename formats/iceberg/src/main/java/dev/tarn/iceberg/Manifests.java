@@ -1,5 +1,6 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.HeapCharge;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -58,6 +60,10 @@ final class Manifests {
 
   private final TableFolder folder;
   private final BaseTable table;
+
+  /** The metadata that manifests are read with. See {@link DroppedPartitionColumns}. */
+  private final TableMetadata restored;
+
   private final @Nullable Snapshot snapshot;
   private final List<ManifestFile> all;
   private final Map<String, Entry> entries = new HashMap<>();
@@ -66,6 +72,7 @@ final class Manifests {
     this.folder = folder;
     this.table = table;
     this.snapshot = snapshot;
+    restored = DroppedPartitionColumns.restore(table.operations().current());
     all = snapshot == null ? List.of() : list(snapshot);
     // A file that is cut between two blocks looks whole. Some tools also record wrong lengths.
     List<Entry> found =
@@ -74,6 +81,20 @@ final class Manifests {
     all.stream()
         .filter(manifest -> entry(manifest).size() < manifest.length())
         .forEach(this::verify);
+    requirePartitionTypes(manifest -> manifest.content() == ManifestContent.DELETES);
+  }
+
+  /** Fails if the partitions in some manifests cannot be read or written for lack of a type. */
+  void requirePartitionTypes(Predicate<ManifestFile> needed) {
+    for (ManifestFile manifest : all) {
+      PartitionSpec spec = restored.spec(manifest.partitionSpecId());
+      if (spec != null && needed.test(manifest) && DroppedPartitionColumns.hasUnknownType(spec)) {
+        throw new TarnException(
+            SqlState.NOT_SUPPORTED,
+            "The table '%s' has files that are partitioned by a dropped column, whose type none of its schemas records. Rewrite the files of partition spec %d with another engine"
+                .formatted(table.name(), spec.specId()));
+      }
+    }
   }
 
   /** Where another engine finds this snapshot with a schema, or null if no version gives both. */
@@ -158,7 +179,8 @@ final class Manifests {
     List<FileScanTask> files = new ArrayList<>();
     List<ManifestFile> manifests = data().toList();
     for (ManifestFile manifest : spread(manifests.size()).mapToObj(manifests::get).toList()) {
-      PartitionSpec spec = Objects.requireNonNull(table.specs().get(manifest.partitionSpecId()));
+      PartitionSpec spec =
+          Objects.requireNonNull(restored.specsById().get(manifest.partitionSpecId()));
       for (DataFile file : folder.reading(manifest.path(), () -> sample(manifest))) {
         files.add(
             new BaseFileScanTask(
@@ -176,7 +198,8 @@ final class Manifests {
     int total = Math.clamp(liveFiles(manifest), 1, Integer.MAX_VALUE);
     List<Integer> places = spread(total).boxed().toList();
     List<DataFile> sample = new ArrayList<>();
-    try (ManifestReader<DataFile> files = ManifestFiles.read(manifest, table.io(), table.specs())) {
+    try (ManifestReader<DataFile> files =
+        ManifestFiles.read(manifest, table.io(), restored.specsById())) {
       int place = 0;
       for (DataFile file : files) {
         if (places.contains(place++)) {
@@ -214,9 +237,7 @@ final class Manifests {
         new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
       return plan(
           new BaseTable(
-              new StaticTableOperations(
-                  table.operations().current(), new StorageFileIo(folder, ahead)),
-              table.name()),
+              new StaticTableOperations(restored, new StorageFileIo(folder, ahead)), table.name()),
           id,
           filter,
           measured,
@@ -240,7 +261,7 @@ final class Manifests {
   private boolean mayMatch(ManifestFile manifest, Expression filter) {
     try {
       return ManifestEvaluator.forRowFilter(
-              filter, table.specs().get(manifest.partitionSpecId()), true)
+              filter, restored.specsById().get(manifest.partitionSpecId()), true)
           .eval(manifest);
     } catch (ValidationException _) {
       // The filter names a column of an earlier schema.
@@ -300,8 +321,8 @@ final class Manifests {
   private long countFiles(ManifestFile manifest) throws IOException {
     try (CloseableIterable<?> files =
         manifest.content() == ManifestContent.DATA
-            ? ManifestFiles.read(manifest, table.io(), table.specs())
-            : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
+            ? ManifestFiles.read(manifest, table.io(), restored.specsById())
+            : ManifestFiles.readDeleteManifest(manifest, table.io(), restored.specsById())) {
       return StreamSupport.stream(files.spliterator(), false).count();
     }
   }

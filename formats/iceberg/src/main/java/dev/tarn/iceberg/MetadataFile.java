@@ -10,9 +10,6 @@ import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 
@@ -24,12 +21,13 @@ record MetadataFile(Entry entry, String tableLocation) {
   /** The library makes a tree of all the JSON, and then its own objects. */
   private static final long HEAP_PER_BYTE = 6;
 
-  private static final Pattern NUMBERED =
-      Pattern.compile("v(\\d{1,18})\\..*|(\\d{1,18})(-.*|\\..*)?");
-  private static final Pattern SUFFIX = Pattern.compile("(\\.gz)?\\.metadata\\.json(\\.gz)?$");
-
-  /** The file at a location, or else the newest in the table's folder there. */
+  /** The file at a location, or else the current one in the table's folder there. */
   static MetadataFile find(Storage storage, String location) {
+    return find(storage, location, false);
+  }
+
+  /** The same, where the user may vouch for the highest number among the files of a catalog. */
+  static MetadataFile find(Storage storage, String location, boolean trustsNumbers) {
     Entry entry = storage.find(location);
     if (entry == null) {
       throw Storage.notFound(location);
@@ -50,42 +48,9 @@ record MetadataFile(Entry entry, String tableLocation) {
           SqlState.WRONG_OBJECT_TYPE,
           "'" + location + "' is not an Iceberg table: it has no metadata/*.metadata.json");
     }
-    return new MetadataFile(newest(location, files, hint), location);
-  }
-
-  /** The hint is written after a commit and so can lag. It decides only where numbers do not. */
-  private static Entry newest(String location, List<Entry> files, String hint) {
-    long highest = files.stream().mapToLong(file -> number(file.name())).max().orElseThrow();
-    List<Entry> hinted =
-        files.stream().filter(file -> stem(file.name()).equals(stem(hint))).toList();
-    if (!hinted.isEmpty() && (number(hint) < 0 || number(hint) == highest)) {
-      return hinted.getFirst();
-    }
-    if (number(hint) > highest) {
-      throw new TarnException(
-          SqlState.FILE_NOT_FOUND,
-          "The table '%s' lacks the metadata file of version %s, which %s names"
-              .formatted(location, hint, HINT));
-    }
-    List<Entry> newest = files.stream().filter(file -> number(file.name()) == highest).toList();
-    if (newest.size() > 1) {
-      throw new TarnException(
-          SqlState.INVALID_PARAMETER_VALUE,
-          "Either '%s' or '%s' may be the table's current metadata file. Give the right one as its location"
-              .formatted(newest.get(0).location(), newest.get(1).location()));
-    }
-    return newest.getFirst();
-  }
-
-  private static long number(String name) {
-    Matcher numbered = NUMBERED.matcher(name);
-    return numbered.matches()
-        ? Long.parseLong(Objects.requireNonNullElse(numbered.group(1), numbered.group(2)))
-        : -1;
-  }
-
-  private static String stem(String name) {
-    return SUFFIX.matcher(name).replaceFirst("");
+    TableFolder folder = new TableFolder(storage, location, null, "");
+    return new MetadataFile(
+        new MetadataVersions(folder, files, hint).current(trustsNumbers), location);
   }
 
   private static String readHint(Storage storage, String location) {
