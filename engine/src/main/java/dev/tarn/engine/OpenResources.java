@@ -22,6 +22,10 @@ final class OpenResources<T> {
     this.closer = closer;
   }
 
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
   synchronized void checkOpen() {
     if (closed) {
       throw new TarnException(SqlState.CONNECTION_CLOSED, "The " + owner + " is closed");

@@ -163,6 +163,10 @@ public final class TarnEngine implements Engine {
     storage.locations().add(location, true);
   }
 
+  public boolean isClosed() {
+    return sessions.isClosed();
+  }
+
   @Override
   public void close() {
     sessions.close();

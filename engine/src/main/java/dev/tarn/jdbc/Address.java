@@ -74,6 +74,10 @@ record Address(String name, Map<String, String> properties) {
             + "[NAME][?PROPERTY=VALUE&...], with %25 for a % and %26 for an & in a value");
   }
 
+  boolean hasScript() {
+    return properties.containsKey(SCRIPT) || properties.containsKey(SCRIPT_FILE);
+  }
+
   Engine open() {
     EngineBuilder builder = Engine.builder();
     properties.forEach(

@@ -41,7 +41,7 @@ final class Conversions {
                       : whole(value).longValueExact()),
           to(BigInteger.class, value -> whole(value).toBigInteger()),
           to(BigDecimal.class, Conversions::decimal),
-          to(Float.class, value -> (float) toDouble(value)),
+          to(Float.class, Conversions::toFloat),
           to(Double.class, Conversions::toDouble),
           to(UUID.class, value -> UUID.fromString((String) value)),
           to(byte[].class, value -> ((String) value).getBytes(StandardCharsets.UTF_8)),
@@ -115,6 +115,14 @@ final class Conversions {
       case "false" -> false;
       default -> decimal(value).signum() != 0;
     };
+  }
+
+  private static float toFloat(Object value) {
+    double number = toDouble(value);
+    if (Double.isFinite(number) && Float.isInfinite((float) number)) {
+      throw new ArithmeticException("too large for a float");
+    }
+    return (float) number;
   }
 
   private static double toDouble(Object value) {

@@ -74,7 +74,10 @@ final class JdbcTypes {
     };
   }
 
-  /** A value of a {@link Result} as {@code getObject} gives it. */
+  /**
+   * A value of a {@link Result} as {@code getObject} gives it, except that a date or time that is
+   * not nested still needs {@link LegacyTimes#toJdbcClass}.
+   */
   static @Nullable Object toJdbc(Type type, @Nullable Object value) {
     if (value == null) {
       return null;

@@ -7,11 +7,14 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
+import java.util.Map;
 import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("JavaUtilDate") // JDBC's classes extend it.
 final class LegacyTimes {
   private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private static final Map<Class<?>, Class<?>> JDBC_CLASSES =
+      Map.of(
+          LocalDate.class, Date.class,
+          LocalTime.class, Time.class,
+          LocalDateTime.class, Timestamp.class);
 
   private LegacyTimes() {}
 
@@ -34,6 +43,9 @@ final class LegacyTimes {
   }
 
   private static Temporal toLocal(java.util.Date value, @Nullable Calendar calendar) {
+    if (value instanceof Exact exact && calendar == null) {
+      return exact.local();
+    }
     Calendar fields = new GregorianCalendar(zone(calendar));
     fields.setTime(value);
     int year =
@@ -80,6 +92,119 @@ final class LegacyTimes {
 
   static Time toTime(LocalTime time, @Nullable Calendar calendar) {
     return new Time(toTimestamp(LocalDate.EPOCH.atTime(time), calendar).getTime());
+  }
+
+  /** The class that JDBC prescribes for a column whose values have a class. */
+  static Class<?> jdbcClass(Class<?> valueClass) {
+    return JDBC_CLASSES.getOrDefault(valueClass, valueClass);
+  }
+
+  /**
+   * A value as an instance of its {@link #jdbcClass}. Where that class cannot hold it, a subclass
+   * remembers it, so that it prints, converts and binds as a parameter unchanged.
+   */
+  static @Nullable Object toJdbcClass(@Nullable Object value) {
+    return switch (value) {
+      case LocalDate date -> {
+        Date plain = toDate(date, null);
+        yield isExact(plain::toLocalDate, date) ? plain : new ExactDate(plain.getTime(), date);
+      }
+      case LocalTime time -> {
+        Time plain = toTime(time, null);
+        yield time.getNano() == 0 ? plain : new ExactTime(plain.getTime(), time);
+      }
+      case LocalDateTime time -> {
+        Timestamp plain = toTimestamp(time, null);
+        yield isExact(plain::toLocalDateTime, time) ? plain : new ExactTimestamp(plain, time);
+      }
+      case null, default -> value;
+    };
+  }
+
+  private static boolean isExact(Supplier<Temporal> convertedBack, Temporal value) {
+    int year = value.get(ChronoField.YEAR);
+    return year >= 1 && year <= 9999 && convertedBack.get().equals(value);
+  }
+
+  /**
+   * A value that the classes of {@code java.sql} would change: a fraction of a second in a time, an
+   * hour that the JVM's zone skips, or a day that their calendar lacks.
+   */
+  private sealed interface Exact {
+    Temporal local();
+  }
+
+  private static final class ExactDate extends Date implements Exact {
+    private final LocalDate local;
+
+    ExactDate(long millis, LocalDate local) {
+      super(millis);
+      this.local = local;
+    }
+
+    @Override
+    public Temporal local() {
+      return local;
+    }
+
+    @Override
+    public LocalDate toLocalDate() {
+      return local;
+    }
+
+    @Override
+    public String toString() {
+      return local.toString();
+    }
+  }
+
+  private static final class ExactTime extends Time implements Exact {
+    private final LocalTime local;
+
+    ExactTime(long millis, LocalTime local) {
+      super(millis);
+      this.local = local;
+    }
+
+    @Override
+    public Temporal local() {
+      return local;
+    }
+
+    @Override
+    public LocalTime toLocalTime() {
+      return local;
+    }
+
+    @Override
+    public String toString() {
+      return local.toString();
+    }
+  }
+
+  private static final class ExactTimestamp extends Timestamp implements Exact {
+    private final LocalDateTime local;
+
+    ExactTimestamp(Timestamp nearest, LocalDateTime local) {
+      super(nearest.getTime());
+      setNanos(nearest.getNanos());
+      this.local = local;
+    }
+
+    @Override
+    public Temporal local() {
+      return local;
+    }
+
+    @Override
+    public LocalDateTime toLocalDateTime() {
+      return local;
+    }
+
+    @Override
+    public String toString() {
+      return local.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(local);
+    }
   }
 
   static TimeZone zone(@Nullable Calendar calendar) {

@@ -8,6 +8,7 @@ import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
+import java.sql.JDBCType;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
@@ -18,6 +19,7 @@ import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each typed setter into {@link #setObject(int, Object)}. */
@@ -29,15 +31,18 @@ abstract class ParameterSetters extends TarnStatement implements PreparedStateme
   @Override
   public abstract void setObject(int parameter, @Nullable Object value) throws SQLException;
 
-  /** The value keeps its own type, and the statement casts it where it must. */
+  /** Sets a parameter to a value that is first converted to one of {@link java.sql.Types}. */
+  abstract void setAs(int parameter, @Nullable Object value, int sqlType, OptionalInt scale)
+      throws SQLException;
+
   @Override
   public void setObject(int parameter, Object value, int sqlType) throws SQLException {
-    setObject(parameter, value);
+    setAs(parameter, value, sqlType, OptionalInt.empty());
   }
 
   @Override
   public void setObject(int parameter, Object value, int sqlType, int scale) throws SQLException {
-    setObject(parameter, value);
+    setAs(parameter, value, sqlType, OptionalInt.of(scale));
   }
 
   @Override
@@ -183,7 +188,18 @@ abstract class ParameterSetters extends TarnStatement implements PreparedStateme
 
   @Override
   public void setObject(int parameter, Object value, SQLType sqlType) throws SQLException {
-    setObject(parameter, value);
+    setObject(parameter, value, code(sqlType));
+  }
+
+  @Override
+  public void setObject(int parameter, Object value, SQLType sqlType, int scale)
+      throws SQLException {
+    setObject(parameter, value, code(sqlType), scale);
+  }
+
+  private static int code(SQLType sqlType) throws SQLException {
+    SqlErrors.requireSupported(sqlType instanceof JDBCType, "The type " + sqlType.getName());
+    return sqlType.getVendorTypeNumber();
   }
 
   @Override

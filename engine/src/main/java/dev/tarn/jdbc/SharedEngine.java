@@ -3,46 +3,66 @@ package dev.tarn.jdbc;
 import dev.tarn.api.Engine;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.engine.TarnEngine;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An engine that is open while it has users. One with a name is found by all who ask for that name.
+ * The engine behind connections and data sources, which are its users. All who ask for one name get
+ * the same engine.
+ *
+ * <p>A pool may close all of its connections at any time and open new ones later. So a named engine
+ * that the driver has connected to outlives its users, unless it has nothing to lose.
  */
 final class SharedEngine {
+  /** Its monitor also guards {@link #users} and {@link #usedByDriver}. */
   private static final Map<String, SharedEngine> BY_NAME = new HashMap<>();
 
   private final Address address;
-
-  /** Guarded by {@link #BY_NAME}. */
   private int users;
-
-  private @Nullable Engine engine;
+  private boolean usedByDriver;
+  private volatile boolean changed;
+  private volatile @Nullable Engine engine;
 
   private SharedEngine(Address address) {
     this.address = address;
   }
 
+  /** Makes a connection of the driver a user. It must call {@link #release} once. */
+  static SharedEngine acquireForDriver(Address address) {
+    SharedEngine shared = acquire(address);
+    synchronized (BY_NAME) {
+      shared.usedByDriver = true;
+    }
+    return shared;
+  }
+
   /** Makes the caller a user, who must call {@link #release} once. */
   static SharedEngine acquire(Address address) {
-    SharedEngine shared;
+    SharedEngine shared = new SharedEngine(address);
+    SharedEngine replaced = null;
     synchronized (BY_NAME) {
-      shared =
-          address.name().isEmpty()
-              ? new SharedEngine(address)
-              : BY_NAME.computeIfAbsent(address.name(), _ -> new SharedEngine(address));
-      if (!address.properties().isEmpty()
-          && !address.properties().equals(shared.address.properties())) {
+      BY_NAME.values().removeIf(SharedEngine::wasClosedByApplication);
+      SharedEngine existing = BY_NAME.get(address.name());
+      if (existing != null && existing.suits(address)) {
+        shared = existing;
+      } else if (existing != null && (existing.users > 0 || existing.changed)) {
         throw new TarnException(
             SqlState.UNREACHABLE,
-            "The engine \""
-                + address.name()
-                + "\" is open with other properties: give the same ones, or none");
+            ("The engine \"%s\" is open with other properties. Give the same ones or none, or close"
+                    + " it with connection.unwrap(Engine.class).close()")
+                .formatted(address.name()));
+      } else if (!address.name().isEmpty()) {
+        replaced = BY_NAME.put(address.name(), shared);
       }
       shared.users++;
     }
     try {
+      if (replaced != null) {
+        replaced.close();
+      }
       shared.engine();
       return shared;
     } catch (RuntimeException failure) {
@@ -51,25 +71,60 @@ final class SharedEngine {
     }
   }
 
+  /** Closes the named engines that have no users, and lets the others close with their last. */
+  static void closeUnused() {
+    List<SharedEngine> unused;
+    synchronized (BY_NAME) {
+      BY_NAME.values().forEach(shared -> shared.usedByDriver = false);
+      unused = BY_NAME.values().stream().filter(shared -> shared.users == 0).toList();
+      BY_NAME.values().removeAll(unused);
+    }
+    unused.forEach(SharedEngine::close);
+  }
+
+  private boolean suits(Address wanted) {
+    return wanted.properties().isEmpty() || wanted.properties().equals(address.properties());
+  }
+
+  private boolean wasClosedByApplication() {
+    return engine instanceof TarnEngine opened && opened.isClosed();
+  }
+
   /** The first user opens it. A slow start-up script holds up only the users of this one. */
   synchronized Engine engine() {
-    if (engine == null) {
-      engine = address.open();
+    Engine opened = engine;
+    if (opened == null) {
+      opened = address.open();
+      engine = opened;
     }
-    return engine;
+    return opened;
+  }
+
+  /** Records that the engine may now hold something that opening it again would not restore. */
+  void markChanged() {
+    changed = true;
   }
 
   void release() {
     synchronized (BY_NAME) {
-      if (--users > 0) {
+      users--;
+      if (users > 0 || outlivesUsers()) {
         return;
       }
       BY_NAME.remove(address.name(), this);
     }
-    synchronized (this) {
-      if (engine != null) {
-        engine.close();
-      }
+    close();
+  }
+
+  /** A start-up script may write to tables, so a pool must not cause it to run a second time. */
+  private boolean outlivesUsers() {
+    return usedByDriver && !address.name().isEmpty() && (changed || address.hasScript());
+  }
+
+  private synchronized void close() {
+    Engine opened = engine;
+    if (opened != null) {
+      opened.close();
     }
   }
 }

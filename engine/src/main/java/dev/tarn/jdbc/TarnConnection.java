@@ -2,6 +2,7 @@ package dev.tarn.jdbc;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.Engine;
+import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -11,22 +12,31 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A session on an engine. */
 final class TarnConnection extends AutoCommitConnection {
   private final Engine engine;
   private final Session session;
   private final String url;
+  private final Runnable onChange;
   private final Runnable onClose;
   private final AtomicBoolean released = new AtomicBoolean();
   private volatile boolean closed;
 
-  TarnConnection(Engine engine, String url, Runnable onClose) {
+  /**
+   * Opens a session.
+   *
+   * @param onChange runs before anything that may change what the engine holds
+   */
+  TarnConnection(Engine engine, String url, Runnable onChange, Runnable onClose) {
+    this.onChange = onChange;
     this.engine = engine;
     this.url = url;
     this.onClose = onClose;
@@ -39,7 +49,24 @@ final class TarnConnection extends AutoCommitConnection {
 
   @Override
   Map<Class<?>, Supplier<Object>> wrapped() {
-    return Map.of(Engine.class, () -> engine, Session.class, () -> session);
+    return Map.of(Engine.class, () -> handOut(engine), Session.class, () -> handOut(session));
+  }
+
+  /** The application can change the engine through what it unwraps. */
+  private Object handOut(Object wrapped) {
+    onChange.run();
+    return wrapped;
+  }
+
+  List<String> functionNames() {
+    return engine.functionNames();
+  }
+
+  Result execute(Command command, List<@Nullable Object> parameters, Duration timeout) {
+    if (!command.returnsRows()) {
+      onChange.run();
+    }
+    return command.execute(parameters, timeout);
   }
 
   /** A setting, as SHOW gives it. */

@@ -15,7 +15,7 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
   private String url = Address.PREFIX;
   private String shownUrl = Address.PREFIX;
   private @Nullable Engine engine;
-  private @Nullable SharedEngine opened;
+  private volatile @Nullable SharedEngine opened;
   private boolean closed;
   private volatile @Nullable PrintWriter logWriter;
   private volatile int loginTimeout;
@@ -43,15 +43,24 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
     if (closed) {
       throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The data source is closed");
     }
-    return SqlErrors.call(() -> new TarnConnection(engine(), shownUrl, () -> {}));
+    return SqlErrors.call(
+        () -> new TarnConnection(engine(), shownUrl, this::markChanged, () -> {}));
+  }
+
+  private void markChanged() {
+    SharedEngine shared = opened;
+    if (shared != null) {
+      shared.markChanged();
+    }
   }
 
   private Engine engine() {
     if (engine == null) {
       Address address = Address.parse(url, null);
       shownUrl = address.toString();
-      opened = SharedEngine.acquire(address);
-      engine = opened.engine();
+      SharedEngine shared = SharedEngine.acquire(address);
+      opened = shared;
+      engine = shared.engine();
     }
     return engine;
   }

@@ -1,6 +1,5 @@
 package dev.tarn.jdbc;
 
-import dev.tarn.api.Engine;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
@@ -151,7 +150,7 @@ final class TarnDatabaseMetaData extends AbsentObjects {
       @Nullable String catalog, @Nullable String schema, @Nullable String name)
       throws SQLException {
     String names =
-        connection.unwrap(Engine.class).functionNames().stream()
+        connection.functionNames().stream()
             .map(TarnDatabaseMetaData::text)
             .collect(Collectors.joining("), (", "(", ")"));
     return query(

@@ -17,14 +17,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The driver for {@code jdbc:tarn:[NAME][?PROPERTY=VALUE&...]}.
  *
- * <p>Connections with the same name share one engine, which closes with the last of them. A
- * connection with no name has an engine of its own. A property is a setting, or {@code init} or
- * {@code init_file} for a script that runs when the engine opens.
+ * <p>Connections with the same name share one engine. It keeps its tables when the last of them
+ * closes, until the application closes it or deregisters the driver. A connection with no name has
+ * an engine of its own. A property is a setting, or {@code init} or {@code init_file} for a script
+ * that runs when the engine opens.
  */
 public final class TarnDriver implements Driver {
   static {
     try {
-      DriverManager.registerDriver(new TarnDriver());
+      DriverManager.registerDriver(new TarnDriver(), SharedEngine::closeUnused);
     } catch (SQLException e) {
       throw new ExceptionInInitializerError(e);
     }
@@ -42,9 +43,10 @@ public final class TarnDriver implements Driver {
     return SqlErrors.call(
         () -> {
           Address address = Address.parse(url, properties);
-          SharedEngine shared = SharedEngine.acquire(address);
+          SharedEngine shared = SharedEngine.acquireForDriver(address);
           try {
-            return new TarnConnection(shared.engine(), address.toString(), shared::release);
+            return new TarnConnection(
+                shared.engine(), address.toString(), shared::markChanged, shared::release);
           } catch (TarnException failure) {
             shared.release();
             throw failure;

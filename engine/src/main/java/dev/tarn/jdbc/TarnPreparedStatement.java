@@ -2,25 +2,27 @@ package dev.tarn.jdbc;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.SqlState;
-import java.sql.Array;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is parsed once, and planned with its parameters' values at each run. */
 final class TarnPreparedStatement extends ParameterSetters {
+  private final TarnConnection connection;
   private final Command command;
   private final @Nullable Object[] parameters;
   private final BitSet assigned = new BitSet();
 
   TarnPreparedStatement(TarnConnection connection, Command command) {
     super(connection);
+    this.connection = connection;
     this.command = command;
     parameters = new Object[command.parameterCount()];
   }
@@ -29,24 +31,20 @@ final class TarnPreparedStatement extends ParameterSetters {
   public void setObject(int parameter, @Nullable Object value) throws SQLException {
     checkOpen();
     int index = SqlErrors.index(parameter, parameters.length, "parameter");
-    parameters[index] = fromJdbc(value);
+    parameters[index] = ParameterConversions.fromJdbc(value);
     assigned.set(index);
   }
 
-  private static @Nullable Object fromJdbc(@Nullable Object value) throws SQLException {
-    return switch (value) {
-      case java.util.Date time -> LegacyTimes.toParameter(time, null);
-      case byte[] bytes -> bytes.clone();
-      case Array array -> fromJdbc(array.getArray());
-      case Object[] items -> {
-        List<@Nullable Object> list = new ArrayList<>();
-        for (Object item : items) {
-          list.add(fromJdbc(item));
-        }
-        yield list;
-      }
-      case null, default -> value;
-    };
+  @Override
+  void setAs(int parameter, @Nullable Object value, int sqlType, OptionalInt scale)
+      throws SQLException {
+    Object given = ParameterConversions.fromJdbc(value);
+    setObject(
+        parameter,
+        given == null
+            ? null
+            : ParameterConversions.toType(
+                given, sqlType, scale, () -> ZoneId.of(connection.setting("timezone"))));
   }
 
   @Override

@@ -64,6 +64,11 @@ final class TarnResultSet extends LabelledResultSet {
 
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
+    return LegacyTimes.toJdbcClass(value(column));
+  }
+
+  /** A value, with dates and times in the classes of {@code java.time}. */
+  private @Nullable Object value(int column) throws SQLException {
     int index = SqlErrors.index(column, types.length, "column");
     try {
       Object value = result.get(index);
@@ -87,12 +92,15 @@ final class TarnResultSet extends LabelledResultSet {
 
   @Override
   public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+    if (type == Object.class) {
+      return type.cast(getObject(column));
+    }
     return type == String.class ? type.cast(getString(column)) : get(column, type, null);
   }
 
   private <T> @Nullable T get(int column, Class<T> type, @Nullable Calendar calendar)
       throws SQLException {
-    Object value = getObject(column);
+    Object value = value(column);
     return value == null ? null : Conversions.convert(value, type, calendar);
   }
 

@@ -79,7 +79,7 @@ final class TarnResultSetMetaData extends SelfWrapper implements ResultSetMetaDa
 
   @Override
   public String getColumnClassName(int column) throws SQLException {
-    return description(column).javaClass().getName();
+    return LegacyTimes.jdbcClass(description(column).javaClass()).getName();
   }
 
   @Override

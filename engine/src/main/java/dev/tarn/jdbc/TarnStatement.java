@@ -123,7 +123,7 @@ class TarnStatement extends StatementOptions {
       if (cancelled || closed) {
         throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
       }
-      return command.execute(parameters, Duration.ofSeconds(getQueryTimeout()));
+      return connection.execute(command, parameters, Duration.ofSeconds(getQueryTimeout()));
     } finally {
       executing = false;
     }

@@ -3,6 +3,7 @@ package dev.tarn.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.api.Engine;
 import dev.tarn.engine.TestEngine;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConnectionsTest {
   @Test
-  void aNamedEngineLivesAsLongAsItsConnections(@TempDir Path folder) throws Exception {
+  void connectionsWithOneNameShareAnEngine(@TempDir Path folder) throws Exception {
     Path script =
         Files.writeString(
             folder.resolve("start.sql"), "\uFEFFCREATE TABLE t (a INTEGER);\r\nSET threads = 7");
@@ -55,6 +56,42 @@ class ConnectionsTest {
         .hasMessageContaining("\"t\"");
     try (Connection fresh = DriverManager.getConnection("jdbc:tarn:named?threads=2")) {
       assertThat(text(fresh, "SHOW threads")).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void aNamedEngineKeepsItsTablesUntilItIsClosed() throws SQLException {
+    String url = "jdbc:tarn:kept?init=CREATE TABLE t (a INTEGER)";
+    try (Connection only = DriverManager.getConnection(url)) {
+      only.createStatement().execute("INSERT INTO t VALUES (1)");
+    }
+    assertThatThrownBy(() -> DriverManager.getConnection("jdbc:tarn:kept?threads=1"))
+        .hasMessageContaining("other properties");
+    try (Connection next = DriverManager.getConnection(url)) {
+      assertThat(text(next, "SELECT count(*) FROM t")).isEqualTo("1");
+      next.unwrap(Engine.class).close();
+    }
+    try (Connection fresh = DriverManager.getConnection(url)) {
+      assertThat(text(fresh, "SELECT count(*) FROM t")).isEqualTo("0");
+      fresh.unwrap(Engine.class).close();
+    }
+  }
+
+  @Test
+  void anEngineThatNoPoolCanFindAgainClosesWithItsLastUser() throws SQLException {
+    List<Engine> engines = new ArrayList<>();
+    try (Connection unnamed = DriverManager.getConnection("jdbc:tarn:");
+        TarnDataSource source = new TarnDataSource()) {
+      source.setUrl("jdbc:tarn:owned");
+      engines.add(unnamed.unwrap(Engine.class));
+      engines.add(source.getConnection().unwrap(Engine.class));
+    }
+    try (Connection named = DriverManager.getConnection("jdbc:tarn:deregistered")) {
+      engines.add(named.unwrap(Engine.class));
+    }
+    SharedEngine.closeUnused();
+    for (Engine engine : engines) {
+      assertThatThrownBy(engine::newSession).hasMessageContaining("closed");
     }
   }
 

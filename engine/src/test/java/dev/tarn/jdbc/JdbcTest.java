@@ -26,6 +26,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
@@ -200,7 +201,9 @@ class JdbcTest {
       query.setObject(1, value);
       ResultSet row = query.executeQuery();
       row.next();
-      assertThat(row.getObject(1)).isEqualTo(value);
+      Object read =
+          value instanceof Temporal ? row.getObject(1, value.getClass()) : row.getObject(1);
+      assertThat(read).isEqualTo(value);
     }
     query.setObject(1, new BigDecimal("1e40"));
     assertFails("22003", query::executeQuery);

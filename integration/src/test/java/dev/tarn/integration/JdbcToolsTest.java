@@ -31,6 +31,7 @@ import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.support.rowset.SqlRowSet;
 import org.springframework.transaction.support.TransactionTemplate;
 import sqlline.SqlLine;
 
@@ -57,7 +58,10 @@ class JdbcToolsTest {
   }
 
   @AfterEach
-  void closePool() {
+  void closePool() throws SQLException {
+    try (Connection last = pool.getConnection()) {
+      last.unwrap(Engine.class).close();
+    }
     pool.close();
   }
 
@@ -74,6 +78,36 @@ class JdbcToolsTest {
                 .parallel()
                 .mapToObj(_ -> client.sql("SELECT count(*) FROM teas").query(Long.class).single()))
         .containsOnly(2L);
+  }
+
+  @Test
+  void aPoolThatEvictsItsOnlyConnectionKeepsItsTables() throws SQLException {
+    HikariConfig config = new HikariConfig();
+    config.setJdbcUrl("jdbc:tarn:evicting");
+    config.setMaximumPoolSize(1);
+    try (HikariDataSource small = new HikariDataSource(config)) {
+      JdbcClient client = JdbcClient.create(small);
+      client.sql("CREATE TABLE t AS SELECT 7 AS n; CREATE TEMP TABLE own (n INTEGER)").update();
+      assertThatThrownBy(() -> client.sql("CREATE INDEX i ON t (n)").update())
+          .hasMessageContaining("not supported");
+      assertThat(client.sql("SHOW TABLES").query(String.class).list()).containsExactly("t");
+      assertThat(client.sql("FROM t").query(Integer.class).single()).isEqualTo(7);
+      small.getConnection().unwrap(Engine.class).close();
+    }
+  }
+
+  @Test
+  void springReadsDatesAndTimesFromARowSet() {
+    SqlRowSet rows =
+        new JdbcTemplate(pool)
+            .queryForRowSet(
+                "SELECT sold_on, TIME '10:30', sold_on + TIME '10:30', [sold_on], {'a': id}, price"
+                    + " FROM sales WHERE id = 1");
+    assertThat(rows.next()).isTrue();
+    assertThat(rows.getDate(1)).hasToString("2024-02-29");
+    assertThat(rows.getTime(2)).hasToString("10:30:00");
+    assertThat(rows.getTimestamp(3)).hasToString("2024-02-29 10:30:00.0");
+    assertThat(rows.getBigDecimal(6)).isEqualTo("2.50");
   }
 
   @Test
