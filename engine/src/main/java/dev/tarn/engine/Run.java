@@ -7,10 +7,16 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.HeapCharge;
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.engine.catalog.Attachments;
+import dev.tarn.engine.catalog.SchemaName;
 import dev.tarn.engine.catalog.StatementCatalog;
+import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.engine.catalog.Transaction;
 import dev.tarn.engine.settings.RemoteSettings;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
+import dev.tarn.engine.statement.StatementContext;
 import dev.tarn.exec.runtime.Execution;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.exec.runtime.Operator;
@@ -18,6 +24,7 @@ import dev.tarn.planner.Planner;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.logical.PlanHeap;
+import dev.tarn.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -41,14 +48,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Whoever reads its batches holds its monitor, and {@link #close} frees them under the same one,
  * so no thread can see freed memory. Cancelling takes no lock, and gets a waiting reader out.
  */
-final class Run implements AutoCloseable {
+final class Run implements StatementContext, AutoCloseable {
   final TarnSession session;
   final @Nullable Command command;
-  final Settings settings;
-  final ExecutionSettings executionSettings;
-  final StatementCatalog catalog;
   volatile Housekeeper.@Nullable Watch watch;
 
+  private final Settings settings;
+  private final ExecutionSettings executionSettings;
+  private final Transaction transaction;
+  private final StatementCatalog catalog;
   private final Allocator planMemory;
   private final long startedAt = System.nanoTime();
   private volatile @Nullable TarnException stopped;
@@ -73,15 +81,68 @@ final class Run implements AutoCloseable {
             session.engine.userFunctions.snapshot());
     TarnEngine engine = session.engine;
     planMemory = engine.pool.newAllocator("Planning the statement");
+    transaction = session.borrowTransaction();
     catalog =
         new StatementCatalog(
-            engine.relations,
-            engine.attachments,
-            engine.functions,
-            engine.pool,
-            executionSettings,
+            transaction,
             settings.get(Setting.SCHEMA),
-            this::rowsOf);
+            new StatementCatalog.Context(
+                engine.functions, engine.views, engine.pool, executionSettings, this::rowsOf));
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public ExecutionSettings executionSettings() {
+    return executionSettings;
+  }
+
+  @Override
+  public StatementCatalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public TableFunctions tableFunctions() {
+    return session.engine.functions;
+  }
+
+  @Override
+  public Attachments attachments() {
+    return session.engine.attachments;
+  }
+
+  @Override
+  public Storage storage() {
+    return session.engine.storage;
+  }
+
+  @Override
+  public MemoryPool pool() {
+    return session.engine.pool;
+  }
+
+  @Override
+  public void checkMayConnect(String statement) {
+    session.engine.guard.checkMayConnect(statement);
+  }
+
+  @Override
+  public void set(String name, @Nullable String value) {
+    session.set(name, value);
+  }
+
+  @Override
+  public void use(SchemaName schema) {
+    session.use(schema);
+  }
+
+  @Override
+  public void commit() {
+    session.statementSucceeded(transaction);
   }
 
   synchronized void cancelAfter(Duration timeout) {
@@ -92,8 +153,8 @@ final class Run implements AutoCloseable {
     alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
   }
 
-  /** Does work on a deep stack. If the run is cancelled, the work is interrupted. */
-  <T> T plan(Callable<T> work) {
+  @Override
+  public <T> T plan(Callable<T> work) {
     CompletableFuture<T> outcome = new CompletableFuture<>();
     planning = outcome;
     checkCancelled();
@@ -122,7 +183,8 @@ final class Run implements AutoCloseable {
     }
   }
 
-  QueryPlan optimize(BoundQuery query) {
+  @Override
+  public QueryPlan optimize(BoundQuery query) {
     Set<String> disabled =
         settings.get(Setting.OPTIMIZER)
             ? settings.get(Setting.DISABLED_PASSES)
@@ -150,8 +212,8 @@ final class Run implements AutoCloseable {
     }
   }
 
-  /** Starts a plan, in place of the run's previous one. */
-  synchronized Execution start(Operator plan, boolean profiled) {
+  @Override
+  public synchronized Execution start(Operator plan, boolean profiled) {
     checkCancelled();
     closeExecution();
     TarnEngine engine = session.engine;
@@ -190,7 +252,8 @@ final class Run implements AutoCloseable {
     }
   }
 
-  void checkCancelled() {
+  @Override
+  public void checkCancelled() {
     TarnException reason = stopped;
     if (reason != null) {
       throw reason;
@@ -226,6 +289,7 @@ final class Run implements AutoCloseable {
       closeExecution();
 
       catalog.close();
+      session.returnTransaction(transaction);
       planMemory.close();
       if (alarm != null) {
         alarm.cancel(false);

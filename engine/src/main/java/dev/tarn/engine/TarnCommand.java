@@ -9,8 +9,10 @@ import dev.tarn.api.plan.Plan;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.planner.QueryPlan;
-import dev.tarn.planner.parser.CatalogCommand;
+import dev.tarn.engine.statement.PreparedPlan;
+import dev.tarn.engine.statement.QueryCompiler;
+import dev.tarn.engine.statement.StatementResult;
+import dev.tarn.engine.statement.Statements;
 import dev.tarn.planner.parser.Statement;
 import java.time.Duration;
 import java.util.Collections;
@@ -48,10 +50,7 @@ final class TarnCommand implements Command {
 
   @Override
   public boolean isReadOnly() {
-    return statement instanceof Statement.Query
-        || statement instanceof Statement.SetSetting
-        || statement instanceof Statement.Manage(CatalogCommand.Use _)
-        || !Reports.columns(statement).isEmpty();
+    return Statements.isReadOnly(statement);
   }
 
   @Override
@@ -71,13 +70,13 @@ final class TarnCommand implements Command {
 
   @Override
   public boolean returnsRows() {
-    return statement instanceof Statement.Query || !Reports.columns(statement).isEmpty();
+    return Statements.returnsRows(statement);
   }
 
   @Override
   public List<Field> columns(List<? extends @Nullable Object> parameters) {
     if (!(statement instanceof Statement.Query query)) {
-      return Reports.columns(statement);
+      return Statements.fixedColumns(statement);
     }
     try (Run run = session.newRun(this)) {
       return compiler(run, parameters).columns(query, List.of());
@@ -105,26 +104,12 @@ final class TarnCommand implements Command {
   }
 
   private Result perform(Run run, QueryCompiler compiler) {
-    Reports reports = new Reports(run, compiler);
-    Changes changes = new Changes(run, compiler);
-    return switch (statement) {
-      case Statement.Query query -> {
-        QueryPlan plan = compiler.compile(query, prepared);
-        yield TarnResult.ofRows(run, plan.fields(), plan.operator());
+    return switch (Statements.execute(statement, run, compiler, prepared)) {
+      case StatementResult.Rows rows -> TarnResult.ofRows(run, rows.columns(), rows.plan());
+      case StatementResult.Count(long rows) -> {
+        run.commit();
+        yield TarnResult.ofCount(run, rows);
       }
-      case Statement.Explain explain -> reports.explain(explain);
-      case Statement.Describe describe -> reports.describe(describe);
-      case Statement.Show show -> reports.show(show);
-      case Statement.Manage(CatalogCommand command) -> new CatalogChanges(run).perform(command);
-      case Statement.ShowSetting show -> reports.showSetting(show);
-      case Statement.SetSetting set -> changes.set(set);
-      case Statement.CreateView create -> changes.createView(create);
-      case Statement.CreateTable create -> changes.createTable(create);
-      case Statement.CreateTableAs create -> changes.createTableAs(create);
-      case Statement.RegisterTable register -> changes.registerTable(register);
-      case Statement.Write write -> new Writes(run, compiler).perform(write.command());
-      case Statement.CallProcedure call -> Procedures.call(call, run, compiler);
-      case Statement.Drop drop -> changes.drop(drop);
     };
   }
 

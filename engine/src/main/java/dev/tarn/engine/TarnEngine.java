@@ -13,8 +13,10 @@ import dev.tarn.engine.arrow.ArrowImport;
 import dev.tarn.engine.catalog.Attachments;
 import dev.tarn.engine.catalog.GuardedTable;
 import dev.tarn.engine.catalog.Imports;
+import dev.tarn.engine.catalog.MemoryCatalog;
+import dev.tarn.engine.catalog.ParsedViews;
 import dev.tarn.engine.catalog.Relation;
-import dev.tarn.engine.catalog.Relations;
+import dev.tarn.engine.catalog.SchemaName;
 import dev.tarn.engine.catalog.TableFunctions;
 import dev.tarn.engine.catalog.UserFunctions;
 import dev.tarn.engine.settings.MemorySettings;
@@ -52,7 +54,8 @@ public final class TarnEngine implements Engine {
 
   final MemoryPool pool;
   volatile Settings defaults;
-  final Relations relations = new Relations();
+  final MemoryCatalog memory;
+  final ParsedViews views = new ParsedViews();
   final Storage storage;
   final Services services = new Services();
   final TableFunctions functions;
@@ -73,6 +76,7 @@ public final class TarnEngine implements Engine {
     this.pool = pool;
     defaults = Settings.defaults().with(settings);
     MemorySettings.apply(defaults, pool);
+    memory = new MemoryCatalog(SchemaName.MAIN, pool);
     storage = new Storage(pool);
     services.with(Storage.class, storage);
     functions = new TableFunctions(pool, services);
@@ -114,7 +118,7 @@ public final class TarnEngine implements Engine {
 
   @Override
   public void register(String name, Table table) {
-    add(() -> new Relation.Own(name, new GuardedTable(name, table)));
+    add(() -> new Relation.Registered(name, new GuardedTable(name, table)));
   }
 
   @Override
@@ -136,7 +140,7 @@ public final class TarnEngine implements Engine {
   private void add(Supplier<Relation> table) {
     sessions.checkOpen();
     try {
-      relations.create(table.get(), Statement.OnConflict.REPLACE);
+      memory.register(table.get());
     } catch (RuntimeException failure) {
       throw TarnException.from(failure);
     }
@@ -175,7 +179,7 @@ public final class TarnEngine implements Engine {
     timer.shutdownNow();
     plannerThreads.join(PATIENCE);
     timerThreads.join(PATIENCE);
-    relations.clear();
+    memory.close();
     attachments.close();
     storage.close();
     pool.close();

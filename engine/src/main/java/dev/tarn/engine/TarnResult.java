@@ -119,7 +119,7 @@ final class TarnResult implements Result {
       case null -> null;
       case String text -> text;
       case Object value ->
-          ValueText.of(columns.get(column).type(), value, run.executionSettings.zone());
+          ValueText.of(columns.get(column).type(), value, run.executionSettings().zone());
     };
   }
 

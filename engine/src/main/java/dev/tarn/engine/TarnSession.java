@@ -5,7 +5,9 @@ import dev.tarn.api.Result;
 import dev.tarn.api.Session;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.engine.catalog.MemoryCatalog;
 import dev.tarn.engine.catalog.SchemaName;
+import dev.tarn.engine.catalog.Transaction;
 import dev.tarn.engine.settings.MemorySettings;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.engine.settings.Settings;
@@ -17,17 +19,21 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A session's settings, and the statements that it is running. */
+/**
+ * A session's settings, temporary tables and transactions, and the statements that it is running.
+ */
 final class TarnSession implements Session {
   final TarnEngine engine;
   final OpenResources<Run> runs = new OpenResources<>("session", Run::stop, Run::close);
   private final Consumer<TarnSession> onClose;
+  private final MemoryCatalog temporary;
   private volatile Settings settings;
 
   TarnSession(TarnEngine engine, Consumer<TarnSession> onClose) {
     this.engine = engine;
     this.onClose = onClose;
     settings = engine.defaults;
+    temporary = new MemoryCatalog(SchemaName.TEMP, engine.pool);
   }
 
   @Override
@@ -52,6 +58,23 @@ final class TarnSession implements Session {
   Run newRun(@Nullable Command command) {
     engine.scheduler.lendCallersCore(); // An application's function or table may run a statement.
     return runs.add(new Run(this, command));
+  }
+
+  /**
+   * Lends a run the transaction that its statement is part of. Every statement commits by itself,
+   * so that is a new one. The run gives it back with {@link #returnTransaction}.
+   */
+  Transaction borrowTransaction() {
+    return new Transaction(engine.memory, temporary, engine.attachments);
+  }
+
+  void statementSucceeded(Transaction transaction) {
+    transaction.commit();
+  }
+
+  /** Ends a statement's transaction, which is rolled back unless it has committed. */
+  void returnTransaction(Transaction transaction) {
+    transaction.close();
   }
 
   /** The settings of memory and the restrictions are the engine's, whichever session set them. */
@@ -88,6 +111,7 @@ final class TarnSession implements Session {
   @Override
   public void close() {
     runs.close();
+    temporary.close();
     onClose.accept(this);
   }
 }

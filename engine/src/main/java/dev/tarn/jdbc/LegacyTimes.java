@@ -111,7 +111,7 @@ final class LegacyTimes {
       }
       case LocalTime time -> {
         Time plain = toTime(time, null);
-        yield time.getNano() == 0 ? plain : new ExactTime(plain.getTime(), time);
+        yield plain.toLocalTime().equals(time) ? plain : new ExactTime(plain.getTime(), time);
       }
       case LocalDateTime time -> {
         Timestamp plain = toTimestamp(time, null);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.Result;
+import dev.tarn.engine.statement.PreparedPlan;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.Parser;
 import dev.tarn.planner.parser.Statement;

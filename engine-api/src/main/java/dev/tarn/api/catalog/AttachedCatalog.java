@@ -1,17 +1,17 @@
 package dev.tarn.api.catalog;
 
 /**
- * Another system's schemas and tables, which all sessions of an engine share. Any thread may call
- * it.
+ * Schemas with their tables and views. The engine's tables in memory, its information schema and
+ * every attached system are catalogs. Any thread may call it.
  */
 public interface AttachedCatalog extends AutoCloseable {
   /** The schema of {@code catalog.table}, and of {@code USE catalog}. */
   String defaultSchema();
 
-  /** The catalog as one statement sees it. The view is closed when the statement has ended. */
+  /** Begins a transaction, through which all reading and changing is done. */
   CatalogView begin();
 
-  /** Called after DETACH or the engine's end, once every view is closed. */
+  /** Called after DETACH or the engine's end, once every transaction is closed. */
   @Override
   void close();
 }

@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class Attachments implements AutoCloseable {
   private static final String TYPE = "type";
   private static final Set<String> RESERVED =
-      Set.of(Relations.CATALOG, Relations.SCHEMA, "public", InformationSchema.NAME);
+      Set.of(
+          SchemaName.BUILT_IN,
+          SchemaName.MAIN.schema(),
+          "public",
+          SchemaName.INFORMATION_SCHEMA.schema());
 
   /** A catalog, which is closed when it is detached and its last statement has ended. */
   static final class Shared {
@@ -56,7 +60,7 @@ public final class Attachments implements AutoCloseable {
   /** Attaches the text of an ATTACH, or an application's object. */
   public void attach(
       String name, Object source, Map<String, String> options, OnConflict onConflict) {
-    if (name.isEmpty() || name.contains(".") || RESERVED.contains(Relations.fold(name))) {
+    if (name.isEmpty() || name.contains(".") || RESERVED.contains(SchemaName.fold(name))) {
       throw new TarnException(
           SqlState.INVALID_PARAMETER_VALUE, "A catalog cannot be called \"" + name + "\"");
     }
@@ -64,7 +68,7 @@ public final class Attachments implements AutoCloseable {
       return;
     }
     Map<String, String> own = new LinkedHashMap<>();
-    options.forEach((option, value) -> own.put(Relations.fold(option), value));
+    options.forEach((option, value) -> own.put(SchemaName.fold(option), value));
     CatalogType type = type(own.remove(TYPE), source);
     Shared unwanted =
         new Shared(
@@ -72,7 +76,7 @@ public final class Attachments implements AutoCloseable {
     try {
       synchronized (this) {
         if (mayAttach(name, onConflict)) {
-          unwanted = byName.put(Relations.fold(name), unwanted);
+          unwanted = byName.put(SchemaName.fold(name), unwanted);
         }
       }
     } finally {
@@ -86,7 +90,7 @@ public final class Attachments implements AutoCloseable {
     if (closed) {
       throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed");
     }
-    boolean taken = byName.containsKey(Relations.fold(name));
+    boolean taken = byName.containsKey(SchemaName.fold(name));
     if (taken && onConflict == OnConflict.FAIL) {
       throw new TarnException(
           SqlState.DUPLICATE_OBJECT, "The catalog \"" + name + "\" is attached already");
@@ -116,7 +120,7 @@ public final class Attachments implements AutoCloseable {
   public void detach(String name, boolean ifExists) {
     Shared removed;
     synchronized (this) {
-      removed = byName.remove(Relations.fold(name));
+      removed = byName.remove(SchemaName.fold(name));
     }
     if (removed != null) {
       removed.release();
@@ -131,7 +135,7 @@ public final class Attachments implements AutoCloseable {
 
   /** The catalog with a name, which the caller releases, or null. */
   synchronized @Nullable Shared retain(String name) {
-    Shared shared = byName.get(Relations.fold(name));
+    Shared shared = byName.get(SchemaName.fold(name));
     if (shared != null) {
       shared.users.incrementAndGet();
     }

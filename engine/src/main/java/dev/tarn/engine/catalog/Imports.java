@@ -13,7 +13,6 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.JavaTypes;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
-import dev.tarn.planner.parser.Statement.ColumnDefinition;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -22,6 +21,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 
 /** Copies an application's rows into tables in memory. */
@@ -95,9 +95,7 @@ public final class Imports {
       List<Field> columns,
       MemoryPool pool,
       ToIntFunction<List<ColumnBuilder>> source) {
-    MemoryTable table =
-        new MemoryTable(
-            name, columns.stream().map(field -> new ColumnDefinition(field, false)).toList(), pool);
+    MemoryTable table = new MemoryTable(name, columns, Set.of(), pool);
     try (Allocator memory = pool.newAllocator("Registering " + name)) {
       List<ColumnBuilder> builders =
           columns.stream().map(field -> new ColumnBuilder(field.type(), memory)).toList();

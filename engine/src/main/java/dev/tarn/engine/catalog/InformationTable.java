@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
  *
  * @param rows gathers the rows, of which only those within the domains of their columns are wanted
  */
-record InformationTable(InformationSchema kind, Function<IntFunction<Domain>, Snapshot> rows)
+record InformationTable(InformationRows kind, Function<IntFunction<Domain>, Snapshot> rows)
     implements Table {
   private static final double USUAL_ROWS = 100;
 

@@ -7,9 +7,9 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.type.Field;
 import dev.tarn.exec.row.BatchStore;
-import dev.tarn.planner.parser.Statement.ColumnDefinition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryTable implements Relation {
   private final String name;
-  private final List<ColumnDefinition> columns;
+  private final Set<Integer> required;
   private final List<Field> fields;
   private final MemoryPool pool;
   private final List<Chunk> chunks = new ArrayList<>();
   private boolean dropped;
 
-  public MemoryTable(String name, List<ColumnDefinition> columns, MemoryPool pool) {
+  public MemoryTable(String name, List<Field> fields, Set<Integer> required, MemoryPool pool) {
     this.name = name;
-    this.columns = columns;
-    this.fields = columns.stream().map(ColumnDefinition::field).toList();
+    this.fields = fields;
+    this.required = required;
     this.pool = pool;
   }
 
@@ -45,12 +45,13 @@ public final class MemoryTable implements Relation {
     return fields;
   }
 
-  boolean isNullable(int column) {
-    return !columns.get(column).notNull();
+  /** The indexes of the columns that are NOT NULL. */
+  Set<Integer> requiredColumns() {
+    return required;
   }
 
   /** Adds all batches up to the first null, or none if that fails, and counts their rows. */
-  public long insert(Supplier<@Nullable Batch> batches) {
+  long insert(Supplier<@Nullable Batch> batches) {
     Chunk chunk =
         newChunk(
             store -> {
@@ -73,11 +74,9 @@ public final class MemoryTable implements Relation {
   }
 
   void checkNulls(Batch batch) {
-    for (int i = 0; i < columns.size(); i++) {
+    for (int i : required) {
       Column column = batch.column(i);
-      if (!isNullable(i)
-          && column.mayHaveNulls()
-          && IntStream.range(0, batch.size()).anyMatch(column::isNull)) {
+      if (column.mayHaveNulls() && IntStream.range(0, batch.size()).anyMatch(column::isNull)) {
         throw new TarnException(
             SqlState.NOT_NULL_VIOLATION,
             "The column \"%s\" of \"%s\" cannot be NULL".formatted(fields.get(i).name(), name));

@@ -1,28 +1,23 @@
 package dev.tarn.engine.catalog;
 
+import dev.tarn.api.catalog.CatalogEntry;
 import dev.tarn.api.table.Table;
-import dev.tarn.planner.binder.Catalog;
-import dev.tarn.planner.parser.Statement.ObjectKind;
 
-/** Something that CREATE has given a name. */
-public sealed interface Relation
-    permits Relation.View, Relation.External, Relation.Own, MemoryTable {
+/** A table or a view in a {@link MemoryCatalog}. */
+public sealed interface Relation permits Relation.Defined, Relation.Registered, MemoryTable {
   /** The name, as CREATE spelled it. */
   String name();
 
-  default ObjectKind kind() {
-    return this instanceof View ? ObjectKind.VIEW : ObjectKind.TABLE;
+  default CatalogEntry entry() {
+    return new CatalogEntry.StoredTable();
   }
 
   /** Frees what the relation holds, once the queries that read it have ended. */
   default void drop() {}
 
-  /** A table of the application's own. */
-  record Own(String name, Table table) implements Relation {}
+  /** A table that the application implements. */
+  record Registered(String name, Table table) implements Relation {}
 
-  /** A named query. */
-  record View(String name, Catalog.View definition) implements Relation {}
-
-  /** A name for files, which every query opens anew. */
-  record External(String name, Catalog.External source) implements Relation {}
+  /** A view or an external table, which is nothing but its definition. */
+  record Defined(String name, CatalogEntry entry) implements Relation {}
 }

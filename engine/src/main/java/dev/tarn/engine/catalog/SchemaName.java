@@ -1,8 +1,27 @@
 package dev.tarn.engine.catalog;
 
-/** A schema of the engine's own catalog or of an attached one. Only the schema may hold dots. */
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * The full name of a schema. The catalog's name has no dots, but a nested schema's has.
+ *
+ * <p>The catalog name {@code memory} stands for the three built-in schemas, each of which has its
+ * own implementation of the catalog interface.
+ */
 public record SchemaName(String catalog, String schema) {
-  public static final SchemaName MEMORY = new SchemaName(Relations.CATALOG, Relations.SCHEMA);
+  static final String BUILT_IN = "memory";
+
+  /** The tables and views that an engine's sessions share. */
+  public static final SchemaName MAIN = new SchemaName(BUILT_IN, "main");
+
+  /** The tables and views of one session. */
+  public static final SchemaName TEMP = new SchemaName(BUILT_IN, "temp");
+
+  static final SchemaName INFORMATION_SCHEMA = new SchemaName(BUILT_IN, "information_schema");
 
   /** Reads what {@link #toString} writes. */
   public static SchemaName parse(String text) {
@@ -10,11 +29,39 @@ public record SchemaName(String catalog, String schema) {
     if (parts.length < 2) {
       throw new IllegalArgumentException("a catalog and a schema, such as 'memory.main'");
     }
-    return new SchemaName(parts[0], parts[1]);
+    return builtIn(List.of(parts)).orElse(new SchemaName(parts[0], parts[1]));
   }
 
-  boolean isAttached() {
-    return !catalog.equalsIgnoreCase(Relations.CATALOG);
+  /** The built-in schema that a name means, with or without its catalog. */
+  static Optional<SchemaName> builtIn(List<String> name) {
+    boolean hasCatalog = name.getFirst().equalsIgnoreCase(BUILT_IN);
+    if (name.size() > (hasCatalog ? 2 : 1)) {
+      return Optional.empty();
+    }
+    if (hasCatalog && name.size() == 1) {
+      return Optional.of(MAIN);
+    }
+    return switch (fold(name.getLast())) {
+      case "main", "public" -> Optional.of(MAIN);
+      case "temp", "pg_temp" -> Optional.of(TEMP);
+      case "information_schema" -> Optional.of(INFORMATION_SCHEMA);
+      default -> Optional.empty();
+    };
+  }
+
+  /** The key by which names that differ only in letter case are equal. */
+  static String fold(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  public boolean isAttached() {
+    return !catalog.equalsIgnoreCase(BUILT_IN);
+  }
+
+  /** The error for a schema that does not exist. */
+  public static TarnException missing(List<String> name) {
+    return new TarnException(
+        SqlState.UNDEFINED_OBJECT, "There is no schema \"" + String.join(".", name) + "\"");
   }
 
   @Override

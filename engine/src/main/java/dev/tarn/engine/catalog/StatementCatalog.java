@@ -2,6 +2,9 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.CatalogEntry;
+import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
@@ -13,57 +16,62 @@ import dev.tarn.storage.Entry;
 import dev.tarn.storage.remote.Traffic;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalogs as one statement sees them: a table in memory keeps the rows that it had when the
- * statement first named it, until this is closed. A name is looked up in the attached schema that
- * is in use, if there is one, and then among the engine's own tables and views.
+ * All catalogs as one statement sees them, through the transaction that it has borrowed. The binder
+ * and the statement handlers look up names here. Most methods may wait for a server.
  */
 public final class StatementCatalog implements Catalog, AutoCloseable {
-  private final Relations relations;
-  private final Attachments attachments;
+  /**
+   * What a statement needs to open tables and bind views.
+   *
+   * @param runner runs a query whose rows the binder needs
+   */
+  public record Context(
+      TableFunctions functions,
+      ParsedViews views,
+      MemoryPool pool,
+      ExecutionSettings settings,
+      Function<BoundQuery, List<List<@Nullable Object>>> runner) {}
+
+  private final Transaction transaction;
+  private final Context context;
   private final TableFunctions functions;
-  private final MemoryPool pool;
-  private final ExecutionSettings settings;
-  private final SchemaName home;
-  private final Function<BoundQuery, List<List<@Nullable Object>>> runner;
-  private final CatalogViews views;
-  private final Map<String, Entry> used = new HashMap<>();
-  private final List<Snapshot> snapshots = new ArrayList<>();
-  private boolean listingColumns;
+  private final SearchPath path;
+  private final NameResolver names;
+  private final CatalogView informationSchema;
+  private final List<TableName> used = new ArrayList<>();
+  private final Set<String> usedWithoutSchema = new HashSet<>();
   private final Traffic traffic = new Traffic(this::checkOpen);
   private volatile boolean closed;
 
-  /** Makes the catalog of one statement, with a {@code runner} for {@link #run}. */
-  public StatementCatalog(
-      Relations relations,
-      Attachments attachments,
-      TableFunctions functions,
-      MemoryPool pool,
-      ExecutionSettings settings,
-      SchemaName home,
-      Function<BoundQuery, List<List<@Nullable Object>>> runner) {
-    this.relations = relations;
-    this.attachments = attachments;
-    this.views = new CatalogViews(attachments);
-    this.functions = functions.forStatement(views);
-    this.pool = pool;
-    this.settings = settings;
-    this.home = home;
-    this.runner = runner;
+  public StatementCatalog(Transaction transaction, SchemaName current, Context context) {
+    this(transaction, current, context, false);
+  }
+
+  private StatementCatalog(
+      Transaction transaction, SchemaName current, Context context, boolean describesView) {
+    this.transaction = transaction;
+    this.context = context;
+    functions = context.functions().forStatement(transaction);
+    path = new SearchPath(current, true);
+    names = new NameResolver(transaction, this::in);
+    informationSchema = new InformationSchema(this, context.pool(), describesView).begin();
   }
 
   /** The schema in use. */
-  public SchemaName home() {
-    return home;
+  public SchemaName currentSchema() {
+    return path.current();
   }
 
   /** The requests that open the statement's tables. They are given up once this is closed. */
@@ -77,25 +85,159 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     }
   }
 
-  public CatalogViews views() {
-    return views;
+  /** The attached catalogs, for a procedure that takes the name of one. */
+  public Catalogs attached() {
+    return transaction;
   }
 
-  /**
-   * The table of an attached catalog that a name means, if it means one. It may wait for a server.
-   */
-  public Optional<AttachedName> attached(List<String> name) {
-    return views.find(name, home);
+  /** The transaction of the catalog that has a schema. */
+  public CatalogView in(SchemaName schema) {
+    return schema.equals(SchemaName.INFORMATION_SCHEMA)
+        ? informationSchema
+        : transaction.in(schema);
   }
 
-  /** Where CREATE TABLE puts a table, unless that is in memory. It may wait for a server. */
-  public Optional<AttachedName> attachedPlace(List<String> name) {
-    return views.place(name, home);
+  /** The table or view that a name means, if it exists. */
+  public Optional<TableName> resolve(List<String> name) {
+    return names.find(name, path);
   }
 
-  /** The snapshot of a table that this statement's queries read too. */
-  public Table open(AttachedName name) {
-    return views.open(name, Map.of());
+  /** The same as {@link #resolve}, as if no attached schema were in use. */
+  public Optional<TableName> resolveInMemory(List<String> name) {
+    return names.find(name, new SearchPath(SchemaName.MAIN, true));
+  }
+
+  /** What a full name stands for, if it exists. */
+  public Optional<CatalogEntry> entry(TableName name) {
+    CatalogView catalog = in(name.schema());
+    String schema = name.schema().schema();
+    return catalog.exists(schema, name.table())
+        ? Optional.of(catalog.entry(schema, name.table()))
+        : Optional.empty();
+  }
+
+  /** Where CREATE TABLE puts a table. */
+  public TableName newTable(List<String> name) {
+    return names.newTable(name, path);
+  }
+
+  /** Where CREATE puts a view or an external table. */
+  public TableName newInMemory(List<String> name) {
+    return NameResolver.newInMemory(name);
+  }
+
+  /** The schema with a name. A catalog's name alone means its default schema. */
+  public Optional<SchemaName> schema(List<String> name) {
+    return names.schema(name, path);
+  }
+
+  /** Where CREATE SCHEMA puts a schema. */
+  public SchemaName newSchema(List<String> name) {
+    return names.newSchema(name, path);
+  }
+
+  /** The type of each catalog by its name, the built-in one first. */
+  public SequencedMap<String, String> catalogTypes() {
+    SequencedMap<String, String> types = transaction.attachedTypes();
+    types.putFirst(SchemaName.BUILT_IN, SchemaName.BUILT_IN);
+    return types;
+  }
+
+  /** The schemas of a catalog that can hold a user's tables. An unused {@code temp} is left out. */
+  public List<SchemaName> schemas(String catalog) {
+    if (catalog.equals(SchemaName.BUILT_IN)) {
+      return visibleTables(SchemaName.TEMP).isEmpty()
+          ? List.of(SchemaName.MAIN)
+          : List.of(SchemaName.MAIN, SchemaName.TEMP);
+    }
+    return transaction.view(catalog).schemas().stream()
+        .sorted()
+        .map(schema -> new SchemaName(catalog, schema))
+        .toList();
+  }
+
+  /** The tables and views of a schema, in order. */
+  public List<String> tables(SchemaName schema) {
+    return sorted(in(schema).tables(schema.schema()));
+  }
+
+  /** The same as {@link #tables}, but a schema that the user may not list has none. */
+  public List<String> visibleTables(SchemaName schema) {
+    return sorted(in(schema).visibleTables(schema.schema()));
+  }
+
+  private static List<String> sorted(List<String> tables) {
+    return tables.stream().sorted(Comparator.comparing(SchemaName::fold)).toList();
+  }
+
+  /** The tables and views that the statement has named so far, directly or through a view. */
+  public List<TableName> used() {
+    return List.copyOf(used);
+  }
+
+  /** Whether the statement has used a name that a temporary table of that name would answer to. */
+  public boolean usedWithoutSchema(String table) {
+    return usedWithoutSchema.contains(SchemaName.fold(table));
+  }
+
+  /** The columns of a table or a view that exists. */
+  List<Field> columns(TableName name, CatalogEntry entry) {
+    return switch (entry) {
+      case CatalogEntry.StoredTable _ ->
+          in(name.schema()).columns(name.schema().schema(), name.table());
+      case CatalogEntry.ExternalTable(String function, String location) ->
+          open(function, List.of(location), Map.of()).columns();
+      case CatalogEntry.View view -> {
+        // A failure to open the view's tables must not abort this statement's transaction.
+        try (Transaction apart = transaction.beginAnother();
+            StatementCatalog catalog = new StatementCatalog(apart, path.current(), context, true)) {
+          yield new Binder(catalog, context.settings(), List.of()).columns(forBinder(name, view));
+        }
+      }
+    };
+  }
+
+  @Override
+  public Optional<Entry> find(List<String> name) {
+    return find(name, path);
+  }
+
+  @Override
+  public Optional<Entry> find(List<String> name, View within) {
+    return find(name, SearchPath.of(within));
+  }
+
+  private Optional<Entry> find(List<String> name, SearchPath within) {
+    if (name.size() == 1 && within.seesTemporary()) {
+      usedWithoutSchema.add(SchemaName.fold(name.getFirst()));
+    }
+    return traffic.during(() -> names.find(name, within).map(this::forBinder));
+  }
+
+  private Entry forBinder(TableName name) {
+    used.add(name);
+    CatalogView catalog = in(name.schema());
+    String schema = name.schema().schema();
+    return switch (catalog.entry(schema, name.table())) {
+      case CatalogEntry.View view -> forBinder(name, view);
+      case CatalogEntry.ExternalTable(String function, String location) ->
+          new External(function, location);
+      case CatalogEntry.StoredTable _ ->
+          new Stored(
+              travel ->
+                  transaction.snapshot(
+                      name,
+                      travel,
+                      () -> traffic.during(() -> catalog.open(schema, name.table(), travel))));
+    };
+  }
+
+  private View forBinder(TableName name, CatalogEntry.View view) {
+    return new View(
+        context.views().query(view),
+        view.columnNames(),
+        view.schema(),
+        name.schema().equals(SchemaName.TEMP));
   }
 
   @Override
@@ -103,143 +245,20 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     return traffic.during(() -> functions.open(function, arguments, options));
   }
 
-  @Override
-  public Optional<Entry> find(List<String> name) {
-    return find(name, home);
-  }
-
-  @Override
-  public Optional<Entry> find(List<String> name, View within) {
-    return find(name, SchemaName.parse(within.schema()));
-  }
-
-  private Optional<Entry> find(List<String> name, SchemaName schema) {
-    if (name.size() > 1
-        && name.size() <= 3
-        && name.get(name.size() - 2).equalsIgnoreCase(InformationSchema.NAME)
-        && (name.size() == 2 || name.getFirst().equalsIgnoreCase(Relations.CATALOG))) {
-      return InformationSchema.find(name.getLast()).map(this::describe);
-    }
-    Optional<AttachedName> attached = traffic.during(() -> views.find(name, schema));
-    if (attached.isPresent()) {
-      return Optional.of(
-          new Attached(travel -> traffic.during(() -> views.open(attached.get(), travel))));
-    }
-    // No table can be dropped between its look-up and its snapshot.
-    synchronized (relations) {
-      return relations
-          .find(name)
-          .map(
-              relation ->
-                  used.computeIfAbsent(Relations.fold(relation.name()), _ -> entry(relation)));
-    }
-  }
-
-  private Entry entry(Relation relation) {
-    return switch (relation) {
-      case Relation.View view -> view.definition();
-      case Relation.External external -> external.source();
-      case Relation.Own own -> new Stored(own.table());
-      case MemoryTable table -> new Stored(new MemoryRows(table, hold(table.snapshot())));
-    };
-  }
-
-  private synchronized Snapshot hold(Snapshot snapshot) {
-    if (closed) {
-      snapshot.close();
-      throw new TarnException(SqlState.QUERY_CANCELLED, "The statement is closed");
-    }
-    snapshots.add(snapshot);
-    return snapshot;
-  }
-
-  /** While views are bound for their columns, those over this schema need none of its rows. */
-  private Entry describe(InformationSchema table) {
-    List<@Nullable Object[]> own =
-        table.ownRows(listingColumns ? List.of() : relations.list(), this::columns);
-    return new Stored(
-        new InformationTable(
-            table,
-            wanted -> {
-              List<@Nullable Object[]> rows = new ArrayList<>(own);
-              // A view serves one thread at a time, and two scans may start at once.
-              synchronized (used) {
-                rows.addAll(table.attachedRows(views, wanted));
-              }
-              return hold(table.snapshot(rows, pool));
-            }));
-  }
-
-  /** A view or table that cannot be opened now has no columns, and does not hide the others. */
-  private List<Field> columns(Relation relation) {
-    SchemaName schema =
-        relation instanceof Relation.View view
-            ? SchemaName.parse(view.definition().schema())
-            : home;
-    try (StatementCatalog apart =
-        new StatementCatalog(relations, attachments, functions, pool, settings, schema, runner)) {
-      apart.listingColumns = true;
-      return switch (relation) {
-        case MemoryTable table -> table.fields();
-        case Relation.Own own -> own.table().columns();
-        case Relation.View(var _, View view) ->
-            new Binder(apart, settings, List.of()).bind(view.query(), view.columnNames()).fields();
-        case Relation.External(var _, External source) ->
-            open(source.function(), List.of(source.location()), Map.of()).columns();
-      };
-    } catch (TarnException failure) {
-      if (InformationSchema.isOfTheListing(failure)) {
-        throw failure;
-      }
-      return List.of();
-    }
-  }
-
-  /** Whether the statement has named a relation, directly or through a view. */
-  public boolean hasUsed(String name) {
-    return used.containsKey(Relations.fold(name));
-  }
-
+  /** The tables and views in memory, which need no schema in their names. */
   @Override
   public List<String> names() {
-    return relations.list().stream().map(Relation::name).toList();
+    return Stream.of(SchemaName.TEMP, SchemaName.MAIN)
+        .flatMap(schema -> tables(schema).stream())
+        .toList();
   }
 
   @Override
   public List<String> namesNear(List<String> name) {
-    List<String> qualifier = name.subList(0, name.size() - 1);
-    return (qualifier.isEmpty() ? Optional.of(home) : views.schema(qualifier, home))
+    List<String> qualifier = NameResolver.qualifier(name);
+    return (qualifier.isEmpty() ? Optional.of(path.current()) : schema(qualifier))
         .map(this::visibleTables)
         .orElse(List.of());
-  }
-
-  /** The schemas of some catalogs, in order. */
-  public List<SchemaName> schemas(Predicate<String> catalogs) {
-    Stream<SchemaName> attached =
-        views.types().keySet().stream()
-            .filter(catalogs)
-            .flatMap(
-                catalog ->
-                    views.view(catalog).schemas().stream()
-                        .sorted()
-                        .map(schema -> new SchemaName(catalog, schema)));
-    return Stream.concat(
-            Stream.of(SchemaName.MEMORY).filter(own -> catalogs.test(own.catalog())), attached)
-        .toList();
-  }
-
-  /** The tables and views of a schema, in order. */
-  public List<String> tables(SchemaName schema) {
-    return schema.isAttached()
-        ? views.view(schema.catalog()).tables(schema.schema()).stream().sorted().toList()
-        : names();
-  }
-
-  /** The same as {@link #tables}, but a schema that the user may not list has none. */
-  public List<String> visibleTables(SchemaName schema) {
-    return schema.isAttached()
-        ? views.view(schema.catalog()).visibleTables(schema.schema()).stream().sorted().toList()
-        : names();
   }
 
   @Override
@@ -249,7 +268,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
 
   @Override
   public List<List<@Nullable Object>> run(BoundQuery query) {
-    return runner.apply(query);
+    return context.runner().apply(query);
   }
 
   @Override
@@ -257,11 +276,10 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
     return traffic.during(() -> functions.locate(location));
   }
 
+  /** The transaction stays open: it is the session's. */
   @Override
-  public synchronized void close() {
+  public void close() {
     closed = true;
-    snapshots.forEach(Snapshot::close);
-    snapshots.clear();
-    views.close();
+    informationSchema.close();
   }
 }

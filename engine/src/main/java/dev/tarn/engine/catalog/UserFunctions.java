@@ -21,7 +21,7 @@ public final class UserFunctions {
   }
 
   public synchronized void add(UserFunction function) {
-    String name = Relations.fold(function.name());
+    String name = SchemaName.fold(function.name());
     if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")) {
       throw new TarnException(
           SqlState.INVALID_PARAMETER_VALUE,

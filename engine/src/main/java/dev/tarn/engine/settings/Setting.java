@@ -90,7 +90,7 @@ public record Setting<T>(
       new Setting<>(
           "schema",
           "The catalog and schema in which a name without them is looked up, which USE sets",
-          () -> SchemaName.MEMORY,
+          () -> SchemaName.MAIN,
           SchemaName::parse,
           SchemaName::toString);
 

@@ -1,5 +1,6 @@
 package dev.tarn.planner.binder;
 
+import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.BoundQuery;
@@ -7,6 +8,7 @@ import dev.tarn.planner.parser.Statement;
 import dev.tarn.planner.parser.WriteCommand;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the queries of one statement into logical plans. */
@@ -44,6 +46,13 @@ public final class Binder {
   /** Binds a query, and renames its first columns. */
   public BoundQuery bind(Statement.Query query, List<String> columnNames) {
     return Queries.bind(query.tree(), root).renamed(columnNames, query.tree()).toQuery();
+  }
+
+  /** The columns of a view. */
+  public List<Field> columns(Catalog.View view) {
+    SqlNode query = view.query().tree();
+    Relation relation = root.binding().inView(view, () -> Queries.bind(query, root));
+    return relation.renamed(view.columnNames(), query).toQuery().fields();
   }
 
   /** The rows that an INSERT adds: all of the table's columns, in order and of their types. */

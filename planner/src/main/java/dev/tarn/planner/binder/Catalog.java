@@ -19,20 +19,19 @@ public interface Catalog {
    * A view, which is bound afresh at each use.
    *
    * @param schema the schema that was in use when it was created, as the setting gives it
+   * @param temporary whether it belongs to one session, and so can read its temporary tables
    */
-  record View(Statement.Query query, List<String> columnNames, String schema) implements Entry {}
-
-  /** A table that is already open, such as one in memory. */
-  record Stored(Table table) implements Entry {}
+  record View(Statement.Query query, List<String> columnNames, String schema, boolean temporary)
+      implements Entry {}
 
   /** A table that each query opens by calling {@code function(location)}. */
   record External(String function, String location) implements Entry {}
 
   /**
-   * A table of an attached catalog, opened with the options of a time-travel clause. Equal options
-   * give the same table.
+   * A table of a catalog, opened with the options of a time-travel clause. Equal options give the
+   * same table.
    */
-  record Attached(Function<Map<String, Object>, Table> opener) implements Entry {}
+  record Stored(Function<Map<String, Object>, Table> opener) implements Entry {}
 
   /** The table or view with these dotted parts. One query asks once for each name. */
   Optional<Entry> find(List<String> name);

@@ -96,12 +96,8 @@ final class Tables {
     }
     return switch (scope.binding().find(name.names).orElseThrow(() -> unknown(name, scope))) {
       case Catalog.External external -> external(external, use, name, scope);
-      case Catalog.Attached(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
+      case Catalog.Stored(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
       case Catalog.View view -> view(view, use, name, scope);
-      case Catalog.Stored(var table) -> {
-        refuseTravel(use, name);
-        yield scan(table, use, name, scope);
-      }
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.tarn.planner.parser;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.parser.ExpressionSyntax.Any;
 import dev.tarn.planner.parser.ExpressionSyntax.Clauses;
@@ -249,5 +250,17 @@ final class Nodes {
       throw Positions.error(SqlState.NOT_SUPPORTED, "A view cannot have parameters", view.tree());
     }
     return view;
+  }
+
+  /** The full name of what CREATE TEMP makes. */
+  static List<String> temporary(List<String> name, SqlParserPos position) {
+    String schema = String.join(".", name.subList(0, name.size() - 1));
+    if (!schema.matches("(?i)|(memory\\.)?(pg_)?temp")) {
+      throw Positions.locate(
+          new TarnException(
+              SqlState.SYNTAX_ERROR, "A temporary table or view cannot be in the schema " + schema),
+          position);
+    }
+    return List.of("memory", "temp", name.getLast());
   }
 }

@@ -1,8 +1,12 @@
 package dev.tarn.planner.parser;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,39 +68,69 @@ public sealed interface Statement {
   record CreateView(List<String> name, List<String> columnNames, Query query, OnConflict onConflict)
       implements Statement {}
 
-  /** CREATE TABLE with a list of columns. */
-  record CreateTable(List<String> name, List<ColumnDefinition> columns, OnConflict onConflict)
-      implements Statement {}
+  /**
+   * CREATE TABLE, which has either a list of columns or a query.
+   *
+   * @param columnNames new names for the query's first columns, often none
+   */
+  record CreateTable(
+      List<String> name,
+      List<ColumnDefinition> columns,
+      List<String> columnNames,
+      @Nullable Query query,
+      TableStorage storage,
+      OnConflict onConflict)
+      implements Statement {
+    @Override
+    public int parameterCount() {
+      return query == null ? 0 : query.parameterCount();
+    }
+  }
 
   /** A column of {@link CreateTable}. */
   record ColumnDefinition(Field field, boolean notNull) {}
 
   /**
-   * CREATE TABLE ... AS.
+   * The clauses of CREATE TABLE that say how and where its rows are stored.
    *
-   * @param columnNames new names for the query's first columns, often none
+   * @param format the word after USING in lower case
+   * @param storageLocation the storage location that {@code location} is a path in, if it is
    */
-  record CreateTableAs(
-      List<String> name, List<String> columnNames, Query query, OnConflict onConflict)
-      implements Statement {
-    @Override
-    public int parameterCount() {
-      return query.parameterCount();
+  record TableStorage(
+      @Nullable String format,
+      @Nullable String storageLocation,
+      @Nullable String location,
+      List<WriteCommand.PartitionKey> partitioning,
+      Map<String, String> properties) {
+    public static final TableStorage NONE = new TableStorage(null, null, null, List.of(), Map.of());
+
+    public boolean isEmpty() {
+      return equals(NONE);
+    }
+
+    /** With neither columns nor a query, the statement only names a table that exists. */
+    Statement toStatement(
+        List<String> name,
+        List<ColumnDefinition> columns,
+        @Nullable Query query,
+        OnConflict onConflict,
+        SqlParserPos position) {
+      if (columns.isEmpty() == (query != null)) {
+        return new CreateTable(name, columns, List.of(), query, this, onConflict);
+      }
+      if (query != null || location == null || !partitioning.isEmpty() || !properties.isEmpty()) {
+        throw Positions.locate(
+            new TarnException(
+                SqlState.SYNTAX_ERROR,
+                "A new table needs either a list of columns or AS and a query"),
+            position);
+      }
+      return new RegisterTable(name, this, onConflict);
     }
   }
 
-  /**
-   * CREATE TABLE ... LOCATION, which gives a name to data that exists.
-   *
-   * @param format the word after USING in lower case, or null if it is to be detected
-   * @param storage the storage location that {@code location} is a path in, if it is
-   */
-  record RegisterTable(
-      List<String> name,
-      @Nullable String format,
-      @Nullable String storage,
-      String location,
-      OnConflict onConflict)
+  /** CREATE TABLE ... LOCATION, which gives a name to data that exists. */
+  record RegisterTable(List<String> name, TableStorage storage, OnConflict onConflict)
       implements Statement {}
 
   /** A statement that writes a table or files. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.function.BinaryOperator;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -30,54 +29,6 @@ public sealed interface WriteCommand {
       List<PartitionKey> partitioning,
       Map<String, String> options)
       implements WriteCommand {}
-
-  /**
-   * CREATE TABLE for a table that is not in memory. It has either columns or a query.
-   *
-   * @param format the word after USING in lower case
-   * @param storage the storage location that {@code location} is a path in, if it is
-   */
-  record Create(
-      List<String> name,
-      List<Statement.ColumnDefinition> columns,
-      @Nullable String format,
-      @Nullable String storage,
-      @Nullable String location,
-      List<PartitionKey> partitioning,
-      Map<String, String> properties,
-      Statement.@Nullable Query query,
-      Statement.OnConflict onConflict)
-      implements WriteCommand {
-    /**
-     * The same statement with a whole location, which {@code resolver} makes of a storage location
-     * and a path.
-     */
-    public Create resolved(BinaryOperator<String> resolver) {
-      return storage == null || location == null
-          ? this
-          : new Create(
-              name,
-              columns,
-              format,
-              null,
-              resolver.apply(storage, location),
-              partitioning,
-              properties,
-              query,
-              onConflict);
-    }
-
-    /** With neither columns nor a query, the statement only names a table that exists. */
-    Statement toStatement(int parameterCount, SqlParserPos position) {
-      if (columns.isEmpty() == (query != null)) {
-        return new Statement.Write(this, parameterCount);
-      }
-      if (query != null || location == null || !partitioning.isEmpty() || !properties.isEmpty()) {
-        throw invalid("A new table needs either a list of columns or AS and a query", position);
-      }
-      return new Statement.RegisterTable(name, format, storage, location, onConflict);
-    }
-  }
 
   /** One item of PARTITIONED BY, as {@link TableDefinition.Partitioning} describes it. */
   record PartitionKey(String transform, String column, OptionalInt argument) {

@@ -11,6 +11,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.parser.Statement.ObjectKind;
 import dev.tarn.planner.parser.Statement.OnConflict;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,15 +55,22 @@ class ParserTest {
     assertThat(Parser.parseScript(script))
         .containsExactly(
             new Statement.RegisterTable(
-                List.of("lake"), "iceberg", null, "s3://b/t", OnConflict.REPLACE),
+                List.of("lake"),
+                new Statement.TableStorage("iceberg", null, "s3://b/t", List.of(), Map.of()),
+                OnConflict.REPLACE),
             new Statement.RegisterTable(
-                List.of("main", "T"), null, null, "folder", OnConflict.IGNORE),
+                List.of("main", "T"),
+                new Statement.TableStorage(null, null, "folder", List.of(), Map.of()),
+                OnConflict.IGNORE),
             new Statement.CreateTable(
-                List.of("memory", "main", "t"),
+                List.of("memory", "temp", "t"),
                 List.of(
                     new Statement.ColumnDefinition(new Field("id", ScalarType.BIGINT), true),
                     new Statement.ColumnDefinition(
                         new Field("tags", new ListType(ScalarType.VARCHAR)), false)),
+                List.of(),
+                null,
+                Statement.TableStorage.NONE,
                 OnConflict.FAIL),
             new Statement.Drop(ObjectKind.VIEW, List.of("v"), true, false),
             new Statement.SetSetting("timezone", "Asia/Tokyo"),

@@ -1,4 +1,4 @@
-package dev.tarn.engine;
+package dev.tarn.engine.statement;
 
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
@@ -11,45 +11,45 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds and plans the query of one run. */
-final class QueryCompiler {
-  private final Run run;
+public final class QueryCompiler {
+  private final StatementContext context;
   private final List<Binder.Parameter> parameters;
 
-  QueryCompiler(Run run, List<Binder.Parameter> parameters) {
-    this.run = run;
+  public QueryCompiler(StatementContext context, List<Binder.Parameter> parameters) {
+    this.context = context;
     this.parameters = parameters;
   }
 
   /** The columns of a query, the first of which get new names. */
-  List<Field> columns(Statement.Query query, List<String> names) {
-    return run.plan(() -> binder().bind(query, names).fields());
+  public List<Field> columns(Statement.Query query, List<String> names) {
+    return context.plan(() -> binder().bind(query, names).fields());
   }
 
   /** The types that a query calls for in the places of its NULL parameters. */
-  List<Type> parameterTypes(Statement.Query query) {
-    return run.plan(() -> binder().parameterTypes(query));
+  public List<Type> parameterTypes(Statement.Query query) {
+    return context.plan(() -> binder().parameterTypes(query));
   }
 
   /** The plan of a prepared query's last run if that still holds, and otherwise a new one. */
   QueryPlan compile(Statement.Query query, PreparedPlan prepared) {
-    return prepared.forRun(run, query, parameters);
+    return prepared.forRun(context, query, parameters);
   }
 
-  QueryPlan compile(Statement.Query query, List<String> names) {
-    return run.plan(() -> run.optimize(binder().bind(query, names)));
+  public QueryPlan compile(Statement.Query query, List<String> names) {
+    return context.plan(() -> context.optimize(binder().bind(query, names)));
   }
 
   /** Binds a statement that changes a table. */
   BoundWrite bind(Function<Binder, BoundWrite> statement) {
-    return run.plan(() -> statement.apply(binder()));
+    return context.plan(() -> statement.apply(binder()));
   }
 
   /** Runs a query that has a row. */
   List<@Nullable Object> firstRow(Statement.Query query) {
-    return run.plan(() -> run.catalog.run(binder().bind(query, List.of())).getFirst());
+    return context.plan(() -> context.catalog().run(binder().bind(query, List.of())).getFirst());
   }
 
   private Binder binder() {
-    return new Binder(run.catalog, run.executionSettings, parameters);
+    return new Binder(context.catalog(), context.executionSettings(), parameters);
   }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.engine;
+package dev.tarn.engine.statement;
 
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.planner.QueryPlan;
@@ -12,20 +12,21 @@ import org.jspecify.annotations.Nullable;
  * The last plan of one prepared query. A run takes it over if its parameters, settings and
  * functions are the same, and all tables, which it opens anew, equal those that were planned for.
  */
-final class PreparedPlan {
+public final class PreparedPlan {
   private record Kept(List<Object> conditions, CatalogReads.Answers answers, QueryPlan plan) {}
 
   private volatile @Nullable Kept kept;
 
-  QueryPlan forRun(Run run, Statement.Query query, List<Binder.Parameter> parameters) {
+  public QueryPlan forRun(
+      StatementContext context, Statement.Query query, List<Binder.Parameter> parameters) {
     List<Object> conditions =
         List.of(
             parameters,
-            run.executionSettings.functions(),
-            Lists.map(Setting.list(), run.settings::get));
-    return run.plan(
+            context.executionSettings().functions(),
+            Lists.map(Setting.list(), context.settings()::get));
+    return context.plan(
         () -> {
-          CatalogReads catalog = new CatalogReads(run.catalog);
+          CatalogReads catalog = new CatalogReads(context.catalog());
           Kept last = kept;
           if (last != null
               && last.conditions().equals(conditions)
@@ -34,7 +35,8 @@ final class PreparedPlan {
           }
           kept = null;
           QueryPlan plan =
-              run.optimize(new Binder(catalog, run.executionSettings, parameters).bind(query));
+              context.optimize(
+                  new Binder(catalog, context.executionSettings(), parameters).bind(query));
           if (plan.isReusable() && Lists.all(parameters, PreparedPlan::isImmutable)) {
             catalog.answers().ifPresent(answers -> kept = new Kept(conditions, answers, plan));
           }

@@ -1,10 +1,11 @@
-package dev.tarn.engine;
+package dev.tarn.engine.statement;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.table.Table;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.offload.RemoteTable;
+import dev.tarn.storage.Entry;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ final class CatalogReads implements Catalog {
 
   private record Name(List<String> name, Catalog.@Nullable View within) implements Question {}
 
-  private record AttachedTable(Name name, Map<String, Object> travel) implements Question {}
+  private record StoredTable(Name name, Map<String, Object> travel) implements Question {}
 
   private record Call(String function, List<Object> arguments, Map<String, Object> options)
       implements Question {}
@@ -62,9 +63,9 @@ final class CatalogReads implements Catalog {
     }
   }
 
-  /** The name of an attached table only leads to the table, which is an answer of its own. */
+  /** The name of a stored table only leads to the table, which is an answer of its own. */
   private static Object comparable(Object answer) {
-    return answer instanceof Attached ? Attached.class : answer;
+    return answer instanceof Stored ? Stored.class : answer;
   }
 
   private Object ask(Question question) {
@@ -77,8 +78,7 @@ final class CatalogReads implements Catalog {
                   within == null ? catalog.find(name) : catalog.find(name, within);
               yield entry.isPresent() ? entry.get() : entry;
             }
-            case AttachedTable(var name, var travel) ->
-                ((Attached) ask(name)).opener().apply(travel);
+            case StoredTable(var name, var travel) -> ((Stored) ask(name)).opener().apply(travel);
             case Call call -> catalog.open(call.function(), call.arguments(), call.options());
             case Location(var location) -> catalog.locate(location);
           };
@@ -99,8 +99,8 @@ final class CatalogReads implements Catalog {
 
   private Optional<Entry> entry(Name name) {
     return switch (ask(name)) {
-      case Attached _ ->
-          Optional.of(new Attached(travel -> (Table) ask(new AttachedTable(name, travel))));
+      case Stored _ ->
+          Optional.of(new Stored(travel -> (Table) ask(new StoredTable(name, travel))));
       case Entry entry -> Optional.of(entry);
       default -> Optional.empty();
     };

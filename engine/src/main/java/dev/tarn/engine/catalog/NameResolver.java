@@ -1,0 +1,155 @@
+package dev.tarn.engine.catalog;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.CatalogView;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Finds the table or the schema that a dotted name means. A name is tried as it is spelled, and
+ * then in any letter case. Every method may wait for a server.
+ *
+ * @param catalogs gives the transaction of the catalog that has a schema
+ */
+record NameResolver(Transaction transaction, Function<SchemaName, CatalogView> catalogs) {
+  /** The table or view with a name, if it exists. */
+  Optional<TableName> find(List<String> name, SearchPath path) {
+    List<String> qualifier = qualifier(name);
+    if (qualifier.isEmpty()) {
+      checkAttached(path.current());
+    }
+    return (qualifier.isEmpty() ? path.schemas() : candidates(qualifier, path))
+        .stream().flatMap(schema -> findIn(schema, name.getLast()).stream()).findFirst();
+  }
+
+  private Optional<TableName> findIn(SchemaName candidate, String table) {
+    CatalogView catalog = catalogs.apply(candidate);
+    if (catalog.exists(candidate.schema(), table)) {
+      return Optional.of(new TableName(candidate, table));
+    }
+    if (!candidate.isAttached()) {
+      return Optional.empty(); // The built-in catalogs have already tried every letter case.
+    }
+    // Listing schemas can take many requests, and one with tables needs no other spelling.
+    Optional<SchemaName> schema =
+        catalog.visibleTables(candidate.schema()).isEmpty()
+            ? existing(candidate)
+            : Optional.of(candidate);
+    return schema.flatMap(found -> spelledIn(found, table));
+  }
+
+  private Optional<TableName> spelledIn(SchemaName schema, String table) {
+    return match(table, catalogs.apply(schema).visibleTables(schema.schema()))
+        .map(spelled -> new TableName(schema, spelled));
+  }
+
+  /** Where CREATE TABLE puts a table. One that exists keeps its spelling. */
+  TableName newTable(List<String> name, SearchPath path) {
+    List<SchemaName> candidates = candidates(qualifier(name), path);
+    SchemaName schema =
+        firstExisting(candidates)
+            .orElseThrow(
+                () ->
+                    candidates.isEmpty()
+                        ? cannotCreate(name)
+                        : SchemaName.missing(List.of(candidates.getFirst().toString())));
+    if (schema.equals(SchemaName.INFORMATION_SCHEMA)) {
+      throw cannotCreate(name);
+    }
+    TableName asWritten = new TableName(schema, name.getLast());
+    return schema.isAttached() ? spelledIn(schema, name.getLast()).orElse(asWritten) : asWritten;
+  }
+
+  /** Where a view or an external table goes, which is in memory whatever schema is in use. */
+  static TableName newInMemory(List<String> name) {
+    SchemaName schema =
+        (name.size() == 1 ? Optional.of(SchemaName.MAIN) : SchemaName.builtIn(qualifier(name)))
+            .filter(found -> !found.equals(SchemaName.INFORMATION_SCHEMA))
+            .orElseThrow(() -> cannotCreate(name));
+    return new TableName(schema, name.getLast());
+  }
+
+  private static TarnException cannotCreate(List<String> name) {
+    return new TarnException(
+        SqlState.UNDEFINED_OBJECT,
+        "Cannot create \"%s\": the only schema for tables is %s"
+            .formatted(String.join(".", name), SchemaName.MAIN.schema()));
+  }
+
+  /** The schema with a name. A catalog's name alone means its default schema, existing or not. */
+  Optional<SchemaName> schema(List<String> name, SearchPath path) {
+    Optional<SchemaName> ofCatalog =
+        name.size() == 1 ? transaction.defaultSchema(name.getFirst()) : Optional.empty();
+    return ofCatalog.or(() -> firstExisting(candidates(name, path)));
+  }
+
+  /** Where CREATE SCHEMA puts a schema. */
+  SchemaName newSchema(List<String> name, SearchPath path) {
+    return candidates(name, path).stream()
+        .findFirst()
+        .orElseThrow(() -> TarnException.unsupported("CREATE SCHEMA outside an attached catalog"));
+  }
+
+  /** The schemas that a name may mean, the likeliest first. They need not exist. */
+  private List<SchemaName> candidates(List<String> name, SearchPath path) {
+    SchemaName current = path.current();
+    if (name.isEmpty()) {
+      checkAttached(current);
+      return List.of(current);
+    }
+    Optional<SchemaName> builtIn = SchemaName.builtIn(name).filter(path::allows);
+    if (name.getFirst().equalsIgnoreCase(SchemaName.BUILT_IN)
+        || builtIn.equals(Optional.of(SchemaName.INFORMATION_SCHEMA))) {
+      return builtIn.stream().toList();
+    }
+    Optional<SchemaName> inNamedCatalog =
+        transaction
+            .defaultSchema(name.getFirst())
+            .map(usual -> name.size() == 1 ? usual : within(usual, name.subList(1, name.size())));
+    Optional<SchemaName> inCurrentCatalog =
+        transaction.defaultSchema(current.catalog()).map(usual -> within(usual, name));
+    return Stream.of(inNamedCatalog, inCurrentCatalog, builtIn).flatMap(Optional::stream).toList();
+  }
+
+  private static SchemaName within(SchemaName ofCatalog, List<String> levels) {
+    return new SchemaName(ofCatalog.catalog(), String.join(".", levels));
+  }
+
+  private void checkAttached(SchemaName current) {
+    if (current.isAttached() && transaction.defaultSchema(current.catalog()).isEmpty()) {
+      throw new TarnException(
+          SqlState.UNDEFINED_OBJECT,
+          "The catalog \"%s\", which was in use, is no longer attached"
+              .formatted(current.catalog()));
+    }
+  }
+
+  private Optional<SchemaName> firstExisting(List<SchemaName> candidates) {
+    return candidates.stream().flatMap(candidate -> existing(candidate).stream()).findFirst();
+  }
+
+  private Optional<SchemaName> existing(SchemaName candidate) {
+    return match(candidate.schema(), catalogs.apply(candidate).schemasNamed(candidate.schema()))
+        .map(spelled -> new SchemaName(candidate.catalog(), spelled));
+  }
+
+  static List<String> qualifier(List<String> name) {
+    return name.subList(0, name.size() - 1);
+  }
+
+  private static Optional<String> match(String name, List<String> names) {
+    List<String> matches =
+        names.contains(name)
+            ? List.of(name)
+            : names.stream().filter(name::equalsIgnoreCase).toList();
+    if (matches.size() > 1) {
+      throw new TarnException(
+          SqlState.AMBIGUOUS_NAME,
+          "\"%s\" could be any of %s: spell it as the catalog does".formatted(name, matches));
+    }
+    return matches.stream().findAny();
+  }
+}

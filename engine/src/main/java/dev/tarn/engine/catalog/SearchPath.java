@@ -1,0 +1,29 @@
+package dev.tarn.engine.catalog;
+
+import dev.tarn.planner.binder.Catalog;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Where a name without a schema is looked up: among the session's temporary tables, in the schema
+ * that is in use, and then in {@code memory.main}.
+ *
+ * @param seesTemporary false within a shared view, which must mean the same in every session
+ */
+record SearchPath(SchemaName current, boolean seesTemporary) {
+  /** The path of the query of a view. */
+  static SearchPath of(Catalog.View view) {
+    return new SearchPath(SchemaName.parse(view.schema()), view.temporary());
+  }
+
+  List<SchemaName> schemas() {
+    return Stream.of(SchemaName.TEMP, current, SchemaName.MAIN)
+        .distinct()
+        .filter(this::allows)
+        .toList();
+  }
+
+  boolean allows(SchemaName schema) {
+    return seesTemporary || !schema.equals(SchemaName.TEMP);
+  }
+}

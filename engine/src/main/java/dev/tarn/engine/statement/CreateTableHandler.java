@@ -1,0 +1,217 @@
+package dev.tarn.engine.statement;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.CatalogEntry;
+import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.api.type.Field;
+import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.engine.catalog.TableName;
+import dev.tarn.exec.relational.ValuesOperator;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.write.WriteOperator;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.binder.Catalog;
+import dev.tarn.planner.parser.Statement;
+import dev.tarn.planner.parser.Statement.ColumnDefinition;
+import dev.tarn.planner.parser.Statement.OnConflict;
+import dev.tarn.storage.TableFormat;
+import dev.tarn.storage.Urls;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE TABLE: in memory, in an attached catalog, or at a location. */
+record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
+  /** Creates a table from a list of columns or from a query. */
+  StatementResult create(Statement.CreateTable create) {
+    Statement.TableStorage storage = create.storage();
+    TableName name = context.plan(() -> context.catalog().newTable(create.name()));
+    boolean attached = name.schema().isAttached();
+    if (attached || !storage.isEmpty()) {
+      context
+          .storage()
+          .restrictions()
+          .checkChange("create the table " + String.join(".", create.name()));
+    }
+    if (attached) {
+      checkFormat(storage.format(), name.schema().catalog());
+    } else if (!storage.isEmpty() && (storage.format() == null || storage.location() == null)) {
+      throw new TarnException(
+          SqlState.SYNTAX_ERROR,
+          "Outside an attached catalog, a stored table needs both USING and LOCATION");
+    }
+    NewName target = NewName.claim(context, name, Statement.ObjectKind.TABLE, create.onConflict());
+    if (target.isKept()) {
+      return StatementResult.NONE;
+    }
+    return new StatementResult.Count(
+        attached || storage.isEmpty()
+            ? createInCatalog(create, target)
+            : createAtLocation(create, target));
+  }
+
+  /** Gives a name to files that exist. */
+  StatementResult register(Statement.RegisterTable register) {
+    TableName name = context.catalog().newInMemory(register.name());
+    NewName target =
+        NewName.claim(context, name, Statement.ObjectKind.TABLE, register.onConflict());
+    if (!target.isKept()) {
+      Statement.TableStorage storage = register.storage();
+      target.define(context, verify(storage.format(), Objects.requireNonNull(location(storage))));
+    }
+    return StatementResult.NONE;
+  }
+
+  private void checkFormat(@Nullable String format, String catalog) {
+    String type = context.catalog().catalogTypes().get(catalog);
+    if (format != null && !format.equals(type)) {
+      throw TarnException.unsupported(
+          "USING %s in the catalog \"%s\" of type %s".formatted(format, catalog, type));
+    }
+  }
+
+  private long createInCatalog(Statement.CreateTable create, NewName target) {
+    TableName name = target.name();
+    if (target.existing().orElse(null) instanceof CatalogEntry.ExternalTable(var _, String files)) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          ("Cannot replace \"%s\", whose rows are in '%s', with a table in memory. INSERT OVERWRITE"
+                  + " replaces a lake table's rows, and DROP TABLE frees the name")
+              .formatted(name.table(), Urls.shown(files)));
+    }
+    CatalogView catalog = context.catalog().in(name.schema());
+    String schema = name.schema().schema();
+    boolean replaces = create.onConflict() == OnConflict.REPLACE;
+    try {
+      long rows =
+          write(
+              create,
+              (table, memory) ->
+                  replaces
+                      ? catalog.replaceTable(schema, name.table(), table, memory)
+                      : catalog.createTable(schema, name.table(), table, memory));
+      return target.commit(context) ? rows : 0;
+    } catch (TarnException failure) {
+      // The name may have been free, and the location taken by something else.
+      if (mayIgnore(create, failure) && context.plan(() -> catalog.exists(schema, name.table()))) {
+        return 0;
+      }
+      throw failure;
+    }
+  }
+
+  private long createAtLocation(Statement.CreateTable create, NewName target) {
+    String format = Objects.requireNonNull(create.storage().format());
+    String location = Objects.requireNonNull(location(create.storage()));
+    TableFormat known = TableFunctions.named(format);
+    if (known == TableFormat.PARQUET && create.query() == null) {
+      throw TarnException.unsupported(
+          "A list of columns with USING parquet, whose files state their own,");
+    }
+    context.storage().checkWritable(location);
+    long rows = 0;
+    try {
+      rows =
+          write(
+              create,
+              (table, memory) ->
+                  context
+                      .tableFunctions()
+                      .create(
+                          format,
+                          location,
+                          known == TableFormat.PARQUET ? withStoredKeys(table) : table,
+                          memory));
+    } catch (TarnException failure) {
+      if (!mayIgnore(create, failure) || !holdsTable(format, location)) {
+        throw failure;
+      }
+    }
+    target.define(context, new CatalogEntry.ExternalTable(known.function(), location));
+    return rows;
+  }
+
+  private static boolean mayIgnore(Statement.CreateTable create, TarnException failure) {
+    return create.onConflict() == OnConflict.IGNORE
+        && (failure.state() == SqlState.DUPLICATE_TABLE
+            || failure.state() == SqlState.DUPLICATE_FILE);
+  }
+
+  private boolean holdsTable(String format, String location) {
+    try {
+      var _ = verify(format, location);
+      return true;
+    } catch (TarnException _) {
+      context.checkCancelled();
+      return false;
+    }
+  }
+
+  /** Opens the table at a location, in the given format or else in the one that is found there. */
+  private CatalogEntry.ExternalTable verify(@Nullable String format, String location) {
+    Catalog.External source =
+        context.plan(
+            () ->
+                context
+                    .catalog()
+                    .traffic()
+                    .during(() -> context.tableFunctions().verify(format, location)));
+    return new CatalogEntry.ExternalTable(source.function(), source.location());
+  }
+
+  private @Nullable String location(Statement.TableStorage storage) {
+    String named = storage.storageLocation();
+    String path = storage.location();
+    return named == null || path == null
+        ? path
+        : context.storage().locations().resolve(named, path);
+  }
+
+  /**
+   * Folders' names have no types and no place among the columns, so a table's files hold its keys
+   * too.
+   */
+  private static TableDefinition withStoredKeys(TableDefinition table) {
+    Map<String, String> options = new LinkedHashMap<>(table.properties());
+    options.putIfAbsent("write_partition_columns", "true");
+    return new TableDefinition(
+        table.columns(), table.required(), table.partitioning(), table.location(), options);
+  }
+
+  private long write(
+      Statement.CreateTable create, BiFunction<TableDefinition, Allocator, TableWrite> begin) {
+    List<ColumnDefinition> listed = create.columns();
+    Statement.Query query = create.query();
+    QueryPlan plan = query == null ? null : compiler.compile(query, create.columnNames());
+    List<Field> columns =
+        plan == null ? listed.stream().map(ColumnDefinition::field).toList() : plan.fields();
+    Operator rows =
+        plan == null ? new ValuesOperator(Field.types(columns), List.of()) : plan.operator();
+    Set<Integer> required =
+        IntStream.range(0, listed.size())
+            .filter(i -> listed.get(i).notNull())
+            .boxed()
+            .collect(Collectors.toSet());
+    Statement.TableStorage storage = create.storage();
+    TableDefinition table =
+        TableDefinitions.of(
+            columns, required, storage.partitioning(), location(storage), storage.properties());
+    return WriteRunner.run(
+        context,
+        memory -> begin.apply(table, memory),
+        rows,
+        WriteRequest.Kind.APPEND,
+        WriteOperator.PART_ROWS);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tarn.engine.statement;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.plan.Plan;
+import dev.tarn.exec.runtime.Execution;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.parser.Statement;
+import dev.tarn.storage.remote.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** EXPLAIN and DESCRIBE. */
+record ExplainHandler(StatementContext context, QueryCompiler compiler) {
+  static final List<String> EXPLAIN_COLUMNS = List.of("plan");
+  static final List<String> DESCRIBE_COLUMNS = List.of("column_name", "column_type");
+
+  StatementResult explain(Statement.Explain explain) {
+    Function<Plan, Stream<String>> format =
+        switch (explain.format()) {
+          case "text" -> plan -> plan.toText().lines();
+          case "json" -> plan -> Stream.of(plan.toJson());
+          case "html" -> plan -> Stream.of(plan.toHtml());
+          default ->
+              throw new TarnException(
+                  SqlState.NOT_SUPPORTED,
+                  "EXPLAIN has no format " + explain.format() + ", only TEXT, JSON and HTML");
+        };
+    QueryPlan query = compiler.compile(explain.query(), List.of());
+    Plan plan = explain.analyze() ? analyze(query) : context.plan(query::explain);
+    return StatementResult.text(
+        EXPLAIN_COLUMNS, context.plan(() -> format.apply(plan)).map(List::of));
+  }
+
+  private Plan analyze(QueryPlan plan) {
+    Execution execution = context.start(plan.operator(), true);
+    while (execution.next() != null) {
+      // Only the profile is wanted.
+    }
+    Plan analyzed = context.plan(() -> plan.explainAnalyze(execution));
+    Traffic opening = context.catalog().traffic();
+    List<String> notes = new ArrayList<>(analyzed.notes());
+    if (opening.requests() > 0) {
+      notes.add(
+          "Opening the tables: requests: "
+              + opening.requests()
+              + ", bytes fetched: "
+              + opening.bytes());
+    }
+    return new Plan(analyzed.root(), analyzed.ctes(), notes);
+  }
+
+  StatementResult describe(Statement.Describe describe) {
+    return StatementResult.text(
+        DESCRIBE_COLUMNS,
+        compiler.columns(describe.query(), List.of()).stream()
+            .map(column -> List.of(column.name(), column.type().toString())));
+  }
+}

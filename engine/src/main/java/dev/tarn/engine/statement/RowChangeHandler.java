@@ -1,0 +1,39 @@
+package dev.tarn.engine.statement;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.engine.catalog.MemoryRows;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.exec.write.WriteOperator;
+import dev.tarn.planner.binder.BoundWrite;
+import dev.tarn.planner.parser.WriteCommand;
+
+/** INSERT, UPDATE, DELETE and MERGE. */
+record RowChangeHandler(StatementContext context, QueryCompiler compiler) {
+  StatementResult insert(WriteCommand.Insert insert) {
+    return write(compiler.bind(binder -> binder.bind(insert)));
+  }
+
+  StatementResult change(WriteCommand.RowChange change) {
+    return write(compiler.bind(binder -> binder.bind(change)));
+  }
+
+  private StatementResult write(BoundWrite bound) {
+    if (!(bound.table() instanceof WritableTable table)) {
+      throw TarnException.unsupported(
+          "INSERT into " + bound.table().description() + ", which is read only,");
+    }
+    if (!(table instanceof MemoryRows)) {
+      context.storage().restrictions().checkChange("change " + table.description());
+    }
+    Operator rows = context.plan(() -> context.optimize(bound.rows())).operator();
+    return new StatementResult.Count(
+        WriteRunner.run(
+            context,
+            memory -> table.write(new WriteRequest(bound.kind(), bound.givenColumns(), memory)),
+            rows,
+            bound.kind(),
+            WriteOperator.PART_ROWS));
+  }
+}

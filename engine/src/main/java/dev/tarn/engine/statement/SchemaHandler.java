@@ -1,0 +1,56 @@
+package dev.tarn.engine.statement;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.engine.catalog.SchemaName;
+import dev.tarn.engine.catalog.StatementCatalog;
+import dev.tarn.planner.parser.CatalogCommand;
+import java.util.List;
+import java.util.Optional;
+
+/** USE, CREATE SCHEMA and DROP SCHEMA. */
+record SchemaHandler(StatementContext context) {
+  void use(CatalogCommand.Use use) {
+    context.use(
+        context.catalog().schema(use.name()).orElseThrow(() -> SchemaName.missing(use.name())));
+  }
+
+  void create(CatalogCommand.CreateSchema create) {
+    context.storage().restrictions().checkChange("create a schema");
+    StatementCatalog catalog = context.catalog();
+    if (existing(create.name()).isEmpty()) {
+      SchemaName created = catalog.newSchema(create.name());
+      catalog.in(created).createSchema(created.schema());
+    } else if (!create.ifNotExists()) {
+      throw new TarnException(
+          SqlState.DUPLICATE_OBJECT,
+          "The schema \"" + String.join(".", create.name()) + "\" exists already");
+    }
+  }
+
+  /**
+   * While an attached catalog is in use, a built-in schema does not stand in for one of its own.
+   */
+  private Optional<SchemaName> existing(List<String> name) {
+    StatementCatalog catalog = context.catalog();
+    return catalog
+        .schema(name)
+        .filter(found -> found.isAttached() || !catalog.newSchema(name).isAttached());
+  }
+
+  void drop(CatalogCommand.DropSchema drop) {
+    context.storage().restrictions().checkChange("drop a schema");
+    StatementCatalog catalog = context.catalog();
+    List<String> name = drop.name();
+    // A catalog's name alone would mean its default schema, which nobody drops that way.
+    boolean isCatalog =
+        name.size() == 1
+            && catalog.catalogTypes().keySet().stream().anyMatch(name.getFirst()::equalsIgnoreCase);
+    Optional<SchemaName> found = isCatalog ? Optional.empty() : existing(name);
+    if (found.isPresent()) {
+      catalog.in(found.get()).dropSchema(found.get().schema());
+    } else if (!drop.ifExists()) {
+      throw SchemaName.missing(name);
+    }
+  }
+}

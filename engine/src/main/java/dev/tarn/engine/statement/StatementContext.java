@@ -1,0 +1,62 @@
+package dev.tarn.engine.statement;
+
+import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.engine.catalog.Attachments;
+import dev.tarn.engine.catalog.SchemaName;
+import dev.tarn.engine.catalog.StatementCatalog;
+import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.engine.settings.Settings;
+import dev.tarn.exec.runtime.Execution;
+import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.storage.Storage;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** What a handler can use during one run of one statement. */
+public interface StatementContext {
+  /** The session's settings as they were when the run began. */
+  Settings settings();
+
+  ExecutionSettings executionSettings();
+
+  StatementCatalog catalog();
+
+  TableFunctions tableFunctions();
+
+  Attachments attachments();
+
+  Storage storage();
+
+  MemoryPool pool();
+
+  /** Refuses a statement that names a host, if the engine is restricted. */
+  void checkMayConnect(String statement);
+
+  /** Changes a setting, or resets it if the value is null. */
+  void set(String name, @Nullable String value);
+
+  /** Makes a schema the one that the session uses. */
+  void use(SchemaName schema);
+
+  /**
+   * Does work on a planner's thread, which has a deep stack. Anything that recurses over the
+   * statement or waits for a server belongs there, since cancelling the run does not wait for it.
+   */
+  <T> T plan(Callable<T> work);
+
+  QueryPlan optimize(BoundQuery query);
+
+  /** Starts a plan, in place of the run's previous one. */
+  Execution start(Operator plan, boolean profiled);
+
+  void checkCancelled();
+
+  /**
+   * Commits the statement's changes. That happens anyway once its handler returns, so only a
+   * handler that deals with a failed commit calls this.
+   */
+  void commit();
+}

@@ -1,0 +1,90 @@
+package dev.tarn.engine.statement;
+
+import dev.tarn.api.type.Field;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.parser.CatalogCommand;
+import dev.tarn.planner.parser.Statement;
+import dev.tarn.planner.parser.WriteCommand;
+import java.util.List;
+
+/** Sends each statement to the handler of its family. A new statement is added to this class. */
+public final class Statements {
+  private Statements() {}
+
+  /**
+   * Runs a statement. The caller commits it, and starts the plan of any rows.
+   *
+   * @param prepared keeps a query's plan for its next run
+   */
+  public static StatementResult execute(
+      Statement statement,
+      StatementContext context,
+      QueryCompiler compiler,
+      PreparedPlan prepared) {
+    return switch (statement) {
+      case Statement.Query query -> {
+        QueryPlan plan = compiler.compile(query, prepared);
+        yield new StatementResult.Rows(plan.fields(), plan.operator());
+      }
+      case Statement.Explain explain -> new ExplainHandler(context, compiler).explain(explain);
+      case Statement.Describe describe -> new ExplainHandler(context, compiler).describe(describe);
+      case Statement.Show show -> new ShowHandler(context).show(show);
+      case Statement.ShowSetting show -> new SettingHandler(context).show(show);
+      case Statement.SetSetting set -> new SettingHandler(context).set(set);
+      case Statement.CreateView create -> new CreateViewHandler(context, compiler).create(create);
+      case Statement.CreateTable create -> new CreateTableHandler(context, compiler).create(create);
+      case Statement.RegisterTable register ->
+          new CreateTableHandler(context, compiler).register(register);
+      case Statement.Drop drop -> new DropHandler(context).drop(drop);
+      case Statement.CallProcedure call -> new CallHandler(context, compiler).call(call);
+      case Statement.Write write -> write(write.command(), context, compiler);
+      case Statement.Manage(CatalogCommand command) -> context.plan(() -> manage(command, context));
+    };
+  }
+
+  private static StatementResult write(
+      WriteCommand command, StatementContext context, QueryCompiler compiler) {
+    return switch (command) {
+      case WriteCommand.Copy copy -> new CopyHandler(context, compiler).copy(copy);
+      case WriteCommand.Insert insert -> new RowChangeHandler(context, compiler).insert(insert);
+      case WriteCommand.RowChange change -> new RowChangeHandler(context, compiler).change(change);
+    };
+  }
+
+  private static StatementResult manage(CatalogCommand command, StatementContext context) {
+    switch (command) {
+      case CatalogCommand.Attach attach -> new AttachHandler(context).attach(attach);
+      case CatalogCommand.Detach detach -> new AttachHandler(context).detach(detach);
+      case CatalogCommand.Use use -> new SchemaHandler(context).use(use);
+      case CatalogCommand.CreateSchema create -> new SchemaHandler(context).create(create);
+      case CatalogCommand.DropSchema drop -> new SchemaHandler(context).drop(drop);
+      case CatalogCommand.CreateLocation create ->
+          new StorageLocationHandler(context).create(create);
+      case CatalogCommand.DropLocation drop -> new StorageLocationHandler(context).drop(drop);
+    }
+    return StatementResult.NONE;
+  }
+
+  /** The columns of EXPLAIN, DESCRIBE or SHOW, which need no binding, or none for the others. */
+  public static List<Field> fixedColumns(Statement statement) {
+    return StatementResult.textColumns(
+        switch (statement) {
+          case Statement.Explain _ -> ExplainHandler.EXPLAIN_COLUMNS;
+          case Statement.Describe _ -> ExplainHandler.DESCRIBE_COLUMNS;
+          case Statement.Show show -> ShowHandler.columns(show);
+          case Statement.ShowSetting show -> SettingHandler.columns(show);
+          default -> List.of();
+        });
+  }
+
+  public static boolean returnsRows(Statement statement) {
+    return statement instanceof Statement.Query || !fixedColumns(statement).isEmpty();
+  }
+
+  /** Whether a statement changes nothing but settings. */
+  public static boolean isReadOnly(Statement statement) {
+    return returnsRows(statement)
+        || statement instanceof Statement.SetSetting
+        || statement instanceof Statement.Manage(CatalogCommand.Use _);
+  }
+}
