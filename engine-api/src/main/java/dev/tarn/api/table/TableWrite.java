@@ -52,12 +52,17 @@ public interface TableWrite extends AutoCloseable {
     throw TarnException.unsupported("Deleting rows from this table");
   }
 
-  /** Makes the change visible, after every output is finished. It may have no rows at all. */
+  /**
+   * Makes the change visible, after every output is finished. It may have no rows at all. It
+   * returns normally if the change was applied, and fails with {@link
+   * dev.tarn.api.SqlState#COMMIT_UNKNOWN} if it may have been or may still be. Any other error
+   * means that nothing has changed.
+   */
   void commit();
 
   /**
-   * Called last, whatever happened, when no other thread uses the write. Unless the commit may have
-   * succeeded, it removes what was written, by unfinished outputs too.
+   * Called last, whatever happened, when no other thread uses the write. Only if the change is
+   * certain not to be applied, it removes what was written, by unfinished outputs too.
    */
   @Override
   void close();

@@ -9,12 +9,20 @@ import java.util.List;
  * @param givenColumns the columns that the statement gives values for. Batches have the others too,
  *     filled with their {@linkplain WritableTable#defaultValue defaults}, so only a table that
  *     computes its own defaults needs this.
+ * @param reads the tables that the statement reads, once for each place that it does. A write must
+ *     conflict with a concurrent change to rows that it has read of its own table.
  * @param memory is freed after the write is closed
  */
-public record WriteRequest(Kind kind, List<Integer> givenColumns, Allocator memory) {
+public record WriteRequest(
+    Kind kind, List<Integer> givenColumns, List<Table> reads, Allocator memory) {
+  /** A request of a statement that reads no table. */
+  public WriteRequest(Kind kind, List<Integer> givenColumns, Allocator memory) {
+    this(kind, givenColumns, List.of(), memory);
+  }
+
   /** The statement, which decides what conflicts with it. */
   public enum Kind {
-    /** Adds rows. It conflicts with no other change of rows. */
+    /** Adds rows. Unless it reads the table, it conflicts with no other change of rows. */
     APPEND,
     /** Replaces all rows. */
     OVERWRITE,

@@ -56,7 +56,10 @@ public final class MemoryRows implements WritableTable {
 
   @Override
   public TableWrite write(WriteRequest request) {
-    return new MemoryWrite(table, snapshot.chunks(), request);
+    boolean readsTable =
+        request.reads().stream()
+            .anyMatch(read -> read instanceof MemoryRows rows && rows.table == table);
+    return new MemoryWrite(table, snapshot.chunks(), request, readsTable);
   }
 
   @Override

@@ -91,14 +91,24 @@ public final class MemoryTable implements Relation {
     }
   }
 
-  /** Puts other chunks in place of those that a statement has read, unless another was faster. */
-  synchronized void replace(List<Chunk> read, List<Chunk> replacements) {
+  private void checkUnchanged(List<Chunk> read) {
     checkNotDropped();
     if (!chunks.equals(read)) {
       throw new TarnException(
           SqlState.WRITE_CONFLICT,
           "Another statement changed the table \"" + name + "\" while this one ran. Run it again");
     }
+  }
+
+  /** Adds rows that a statement has derived from the chunks it read, unless those have changed. */
+  synchronized void addIfUnchanged(List<Chunk> read, Chunk chunk) {
+    checkUnchanged(read);
+    add(chunk);
+  }
+
+  /** Puts other chunks in place of those that a statement has read, unless another was faster. */
+  synchronized void replace(List<Chunk> read, List<Chunk> replacements) {
+    checkUnchanged(read);
     replacements.forEach(Chunk::retain);
     chunks.forEach(Chunk::release);
     chunks.clear();

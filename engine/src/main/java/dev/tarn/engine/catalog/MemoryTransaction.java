@@ -138,7 +138,7 @@ final class MemoryTransaction implements CatalogView {
     change(name, table, mayReplace);
     List<Integer> allColumns = IntStream.range(0, definition.columns().size()).boxed().toList();
     return new MemoryWrite(
-        table, List.of(), new WriteRequest(WriteRequest.Kind.APPEND, allColumns, memory));
+        table, List.of(), new WriteRequest(WriteRequest.Kind.APPEND, allColumns, memory), false);
   }
 
   @Override

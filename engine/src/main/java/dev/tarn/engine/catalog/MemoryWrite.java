@@ -22,12 +22,14 @@ final class MemoryWrite implements TableWrite {
   private final MemoryTable table;
   private final List<Chunk> base;
   private final WriteRequest.Kind kind;
+  private final boolean readsTable;
   private final Allocator scratch;
   private final Chunk added;
   private final Map<Integer, Chunk> thinned = new HashMap<>();
 
   /** Starts from the chunks of a snapshot, which stays open. */
-  MemoryWrite(MemoryTable table, List<Chunk> base, WriteRequest request) {
+  MemoryWrite(MemoryTable table, List<Chunk> base, WriteRequest request, boolean readsTable) {
+    this.readsTable = readsTable;
     this.table = table;
     this.base = base;
     kind = request.kind();
@@ -102,7 +104,9 @@ final class MemoryWrite implements TableWrite {
 
   @Override
   public void commit() {
-    if (kind == WriteRequest.Kind.APPEND) {
+    if (kind == WriteRequest.Kind.APPEND && readsTable && added.rows().rowCount() > 0) {
+      table.addIfUnchanged(base, added);
+    } else if (kind == WriteRequest.Kind.APPEND) {
       table.add(added);
     } else {
       Stream<Chunk> kept =

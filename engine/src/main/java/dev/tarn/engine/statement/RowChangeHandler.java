@@ -1,6 +1,7 @@
 package dev.tarn.engine.statement;
 
 import dev.tarn.api.TarnException;
+import dev.tarn.api.table.Table;
 import dev.tarn.api.table.WritableTable;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.engine.catalog.MemoryRows;
@@ -8,6 +9,7 @@ import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.binder.BoundWrite;
 import dev.tarn.planner.parser.WriteCommand;
+import java.util.List;
 
 /** INSERT, UPDATE, DELETE and MERGE. */
 record RowChangeHandler(StatementContext context, QueryCompiler compiler) {
@@ -27,11 +29,13 @@ record RowChangeHandler(StatementContext context, QueryCompiler compiler) {
     if (!(table instanceof MemoryRows)) {
       context.storage().restrictions().checkChange("change " + table.description());
     }
+    List<Table> reads = context.plan(bound::reads);
     Operator rows = context.plan(() -> context.optimize(bound.rows())).operator();
     return new StatementResult.Count(
         WriteRunner.run(
             context,
-            memory -> table.write(new WriteRequest(bound.kind(), bound.givenColumns(), memory)),
+            memory ->
+                table.write(new WriteRequest(bound.kind(), bound.givenColumns(), reads, memory)),
             rows,
             bound.kind(),
             WriteOperator.PART_ROWS));

@@ -1,5 +1,6 @@
 package dev.tarn.engine.statement;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
@@ -8,16 +9,18 @@ import dev.tarn.api.table.WriteRequest;
 import dev.tarn.exec.runtime.Execution;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
+import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.remote.Traffic;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs a query into a table or a file. */
 final class WriteRunner {
   private WriteRunner() {}
 
   /**
-   * Begins a write, runs a plan into it, and commits it on the caller's thread, so that cancelling
-   * cannot hide a commit.
+   * Begins a write, runs a plan into it, and commits it. Once the commit has begun, only the write
+   * decides what a cancel means for the statement, so that cancelling cannot hide a commit.
    *
    * @param partRows about how many rows one worker encodes together, as in a row group
    * @return the count of the plan's rows
@@ -28,17 +31,37 @@ final class WriteRunner {
       Operator rows,
       WriteRequest.Kind kind,
       long partRows) {
+    Traffic traffic = new Traffic(context::checkCancelled);
     try (Allocator memory = context.pool().newAllocator("The write");
-        TableWrite write = new Traffic(context::checkCancelled).during(() -> begin.apply(memory))) {
-      long count = 0;
-      try (Execution execution =
-          context.start(new WriteOperator(rows, write, kind, partRows), false)) {
-        for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
-          count = Slots.getLong(batch.column(0).values(), 0);
-        }
+        TableWrite write = beforeCommit(() -> traffic.during(() -> begin.apply(memory)))) {
+      long count =
+          beforeCommit(() -> fill(context, new WriteOperator(rows, write, kind, partRows)));
+      context.checkCancelled();
+      TarnException.throwIfInterrupted();
+      return traffic.during(
+          () -> {
+            write.commit();
+            return count;
+          });
+    }
+  }
+
+  private static long fill(StatementContext context, WriteOperator write) {
+    long count = 0;
+    try (Execution execution = context.start(write, false)) {
+      for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
+        count = Slots.getLong(batch.column(0).values(), 0);
       }
-      write.commit();
-      return count;
+    }
+    return count;
+  }
+
+  /** Runs a step whose failure cannot have changed the table. */
+  private static <T> T beforeCommit(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (TarnException failure) {
+      throw CommitTracker.notApplied(failure);
     }
   }
 }

@@ -96,6 +96,22 @@ final class DeltaSnapshot implements TableSnapshot {
         "DELETE, UPDATE and MERGE are not supported on Delta tables");
   }
 
+  long version() {
+    return version;
+  }
+
+  DeltaMetadata metadata() {
+    return metadata;
+  }
+
+  DeltaSchema schema() {
+    return schema;
+  }
+
+  List<DeltaFile> files() {
+    return files;
+  }
+
   TableWrite write(WriteRequest request) {
     if (request.kind() != WriteRequest.Kind.APPEND
         && request.kind() != WriteRequest.Kind.OVERWRITE) {

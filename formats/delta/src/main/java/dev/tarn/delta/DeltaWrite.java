@@ -14,6 +14,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.TableFiles;
+import dev.tarn.lake.TableRead;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
@@ -22,13 +23,19 @@ import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.hook.PostCommitHook;
 import io.delta.kernel.internal.TableConfig;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's change to a Delta table, as one commit through Delta Kernel. */
@@ -39,6 +46,7 @@ final class DeltaWrite implements TableWrite {
   private final TableFiles access;
   private final DeltaMetadata metadata;
   private final long version;
+  private final WriteRequest request;
   private final boolean overwrites;
   private final @Nullable Transaction creation;
   private final DeltaSchema schema;
@@ -49,32 +57,25 @@ final class DeltaWrite implements TableWrite {
       TableFiles access,
       DeltaMetadata metadata,
       long version,
-      boolean overwrites,
-      @Nullable Transaction creation,
-      Allocator memory) {
+      WriteRequest request,
+      @Nullable Transaction creation) {
     this.access = access;
     this.metadata = metadata;
     this.version = version;
-    this.overwrites = overwrites;
+    this.request = request;
+    overwrites = request.kind() == WriteRequest.Kind.OVERWRITE;
     this.creation = creation;
     name = access.folder().resolve(DeltaLog.ROOT);
     access.folder().storage().checkWritable(name);
     WriterFeatures.check(name, metadata);
     schema = new DeltaSchema(metadata);
-    files = new NewFiles(access.folder(), memory);
+    files = new NewFiles(name, access.folder(), request.memory());
     data = new NewDataFiles(name, metadata, schema, files);
   }
 
   static TableWrite change(
       TableFiles access, DeltaMetadata metadata, long version, WriteRequest request) {
-    DeltaWrite write =
-        new DeltaWrite(
-            access,
-            metadata,
-            version,
-            request.kind() == WriteRequest.Kind.OVERWRITE,
-            null,
-            request.memory());
+    DeltaWrite write = new DeltaWrite(access, metadata, version, request, null);
     if (write.overwrites && TableConfig.APPEND_ONLY_ENABLED.fromMetadata(metadata.properties())) {
       throw Commits.refusal(write.name, "its writer feature appendOnly forbids INSERT OVERWRITE");
     }
@@ -90,7 +91,12 @@ final class DeltaWrite implements TableWrite {
     NewFiles.requireVacant(access.folder().storage(), access.folder().resolve(DeltaLog.ROOT));
     KernelEngine engine = new KernelEngine(access);
     Transaction creation = DeltaDefinition.begin(table, engine);
-    return new DeltaWrite(access, DeltaMetadata.of(creation, engine), -1, false, creation, memory);
+    return new DeltaWrite(
+        access,
+        DeltaMetadata.of(creation, engine),
+        -1,
+        new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory),
+        creation);
   }
 
   @Override
@@ -120,6 +126,10 @@ final class DeltaWrite implements TableWrite {
 
   @Override
   public void commit() {
+    files.tracker().run(this::createOrChange);
+  }
+
+  private void createOrChange() {
     try {
       if (creation != null) {
         NewFiles.requireVacant(access.folder().storage(), name);
@@ -155,6 +165,9 @@ final class DeltaWrite implements TableWrite {
     if (!DeltaMetadata.of(newest).equals(metadata)) {
       throw Commits.conflict(name, "the table's schema, properties or protocol changed");
     }
+    if (!overwrites && newest.getVersion() != version) {
+      checkReads(engine, newest);
+    }
     List<Row> actions = new ArrayList<>(data.actions());
     if (overwrites) {
       if (newest.getVersion() != version) {
@@ -175,26 +188,64 @@ final class DeltaWrite implements TableWrite {
         actions);
   }
 
+  /**
+   * Fails unless the files that may hold the rows that the statement has read of this table are
+   * still the same, with the same deletion vectors. A statement opens its target first, so a read
+   * of an older version is time travel, which no commit can change.
+   */
+  private void checkReads(KernelEngine engine, Snapshot newest) {
+    Map<DeltaSnapshot, List<TableRead>> reads =
+        TableRead.of(request).stream()
+            .filter(
+                read ->
+                    read.snapshot() instanceof DeltaSnapshot seen
+                        && seen.metadata().id().equals(metadata.id())
+                        && seen.version() >= version)
+            .collect(Collectors.groupingBy(read -> (DeltaSnapshot) read.snapshot()));
+    reads.forEach(
+        (seen, scans) -> {
+          Predicate<DeltaFile> matters =
+              file -> scans.stream().anyMatch(scan -> scan.mayInclude(file));
+          Set<FileVersion> expected =
+              seen.files().stream()
+                  .filter(matters)
+                  .map(FileVersion::new)
+                  .collect(Collectors.toCollection(HashSet::new));
+          engine.forEachFile(
+              newest,
+              add -> {
+                DeltaFile file = DeltaFile.of(add, seen.schema());
+                if (matters.test(file) && !expected.remove(new FileVersion(file))) {
+                  throw Commits.conflict(name, "rows that it looked for were added or changed");
+                }
+              });
+          if (!expected.isEmpty()) {
+            throw Commits.conflict(name, "rows that it read were deleted");
+          }
+        });
+  }
+
+  private record FileVersion(String path, @Nullable DeletionVectorDescriptor deletedRows) {
+    FileVersion(DeltaFile file) {
+      this(file.path(), file.deletionVector());
+    }
+  }
+
   /** Returns false if another writer has taken the version. */
   private boolean commit(Transaction transaction, List<Row> actions) {
+    CommitEngine engine =
+        new CommitEngine(new KernelEngine(access), access.folder(), files.tracker());
     try {
-      files.publish(
-          () ->
-              checkpointIfDue(
-                  transaction.commit(
-                      new KernelEngine(access),
-                      CloseableIterable.inMemoryIterable(
-                          Utils.toCloseableIterator(actions.iterator())))),
-          failure ->
-              Commits.ownCause(failure)
-                  .map(Commits::wroteNothing)
-                  .orElse(failure instanceof KernelException));
+      checkpointIfDue(
+          transaction.commit(
+              engine,
+              CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator()))));
       return true;
     } catch (RuntimeException e) {
-      if (Commits.ownCause(e).filter(own -> own.state() == SqlState.DUPLICATE_FILE).isEmpty()) {
-        throw e;
+      if (engine.isVersionTaken()) {
+        return false;
       }
-      return false;
+      throw e;
     }
   }
 

@@ -60,7 +60,7 @@ final class CatalogCalls {
   }
 
   /** The library's exception is left out: a server may have repeated the request in it. */
-  private TarnException translate(String action, RuntimeException failure) {
+  TarnException translate(String action, RuntimeException failure) {
     Throwable root = failure;
     while (root.getCause() != null) {
       root = root.getCause();

@@ -1,7 +1,8 @@
 package dev.tarn.iceberg;
 
-import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.iceberg.CommitFailure.Request;
+import dev.tarn.iceberg.SentCommit.Evidence;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.TableFolder;
@@ -10,31 +11,31 @@ import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.iceberg.LocationProviders;
+import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Commits to a table that no catalog owns: version N is whoever first creates {@code
  * metadata/vN.metadata.json}, as in the library's Hadoop tables.
  */
-@SuppressWarnings("serial")
-final class FolderOperations implements TableOperations {
+final class FolderOperations implements TableOwner {
   private static final Pattern VERSION = Pattern.compile("v(\\d{1,18})\\..*");
 
   private final Storage storage;
   private final String location;
   private @Nullable MetadataFile file;
   private @Nullable TableMetadata current;
+
+  /** The version that the last commit tried to create. */
+  private long version;
 
   private FolderOperations(Storage storage, String location) {
     this.storage = storage;
@@ -100,20 +101,52 @@ final class FolderOperations implements TableOperations {
   }
 
   @Override
+  public @Nullable TableMetadata lookUp() {
+    return storage.list(Storage.resolve(location, "metadata")).stream()
+            .map(Entry::name)
+            .anyMatch(FolderOperations::isVersionFile)
+        ? load()
+        : null;
+  }
+
+  private static boolean isVersionFile(String name) {
+    return TableFormat.isIcebergMetadata(name) && VERSION.matcher(name).matches();
+  }
+
+  private static long versionOf(String name) {
+    return Long.parseLong(VERSION.matcher(name).replaceFirst("$1"));
+  }
+
+  @Override
   public void commit(@Nullable TableMetadata base, TableMetadata next) {
+    String path;
+    try {
+      path = createVersionFile(base, next);
+    } catch (TarnException e) {
+      throw switch (e.state()) {
+        case COMMIT_UNKNOWN -> new CommitFailure(Request.MAY_BE_RUNNING, e);
+        // The file may be this writer's own, if its request was sent twice.
+        case DUPLICATE_FILE -> new CommitFailure(Request.ENDED, lostRace(base));
+        default -> new CommitFailure(Request.WITHOUT_EFFECT, e);
+      };
+    }
+    if (base != null && deletesOldVersions(base)) {
+      requireInHistory(new SentCommit(base, next), path);
+    }
+  }
+
+  private String createVersionFile(@Nullable TableMetadata base, TableMetadata next) {
     // Old versions may be deleted, so that a free name alone does not show that the base is the
     // newest.
     if (base != refresh()) {
-      throw new CommitFailedException("The table has a newer version");
+      throw lostRace(base);
     }
-    long version = 1;
     if (file == null) {
       NewFiles.requireVacant(storage, location);
-    } else {
-      version += Long.parseLong(VERSION.matcher(file.entry().name()).replaceFirst("$1"));
     }
+    version = file == null ? 1 : versionOf(file.entry().name()) + 1;
     String path =
-        metadataFileLocation(
+        inMetadataFolder(
             "v"
                 + version
                 + TableMetadataParser.getFileExtension(
@@ -122,37 +155,63 @@ final class FolderOperations implements TableOperations {
                         TableProperties.METADATA_COMPRESSION_DEFAULT)));
     InMemoryOutputFile json = new InMemoryOutputFile(path);
     TableMetadataParser.write(next, json);
+    storage.write(path, json.toByteArray(), NewFile.Mode.IF_ABSENT);
+    return path;
+  }
+
+  private TarnException lostRace(@Nullable TableMetadata base) {
+    return base == null
+        ? NewFiles.occupied(location, "it holds a table already")
+        : Commits.conflict(location, "the table has a newer version");
+  }
+
+  private static boolean deletesOldVersions(TableMetadata table) {
+    return table.propertyAsBoolean(
+        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+        TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED_DEFAULT);
+  }
+
+  /**
+   * While a slow writer prepares version N, faster ones can create it, pass it and delete it again.
+   * The slow writer then succeeds in creating a file that is no part of the table's history.
+   */
+  private void requireInHistory(SentCommit sent, String path) {
+    Evidence evidence;
     try {
-      file =
-          new MetadataFile(
-              storage.write(path, json.toByteArray(), NewFile.Mode.IF_ABSENT), location);
-      current = null;
+      evidence = sent.evidenceIn(load());
     } catch (TarnException e) {
-      if (e.state() != SqlState.DUPLICATE_FILE) {
-        throw e;
-      }
-      throw base == null
-          ? NewFiles.occupied(location, "it holds a table already")
-          : new CommitFailedException("The table has a newer version");
+      throw new CommitFailure(Request.MAY_BE_RUNNING, e);
     }
+    if (evidence == Evidence.SUPERSEDED || evidence == Evidence.ABSENT) {
+      storage.discard(List.of(path));
+    }
+    if (evidence != Evidence.APPLIED) {
+      throw new CommitFailure(Request.ENDED, lostRace(sent.base()));
+    }
+  }
+
+  @Override
+  public void afterCommit(@Nullable TableMetadata base, TableMetadata next) {
     folder()
         .writeHint(
-            metadataFileLocation(MetadataFile.HINT),
+            inMetadataFolder(MetadataFile.HINT),
             Long.toString(version).getBytes(StandardCharsets.UTF_8));
+    if (base != null && deletesOldVersions(next)) {
+      Set<String> dropped = previousVersions(base);
+      dropped.removeAll(previousVersions(next));
+      storage.discard(dropped.stream().map(this::inMetadataFolder).toList());
+    }
   }
 
-  @Override
-  public FileIO io() {
-    return new StorageFileIo(folder());
+  /** Only names are taken from the metadata log, so that it cannot have other files deleted. */
+  private Set<String> previousVersions(TableMetadata table) {
+    return table.previousFiles().stream()
+        .map(entry -> entry.file().substring(entry.file().lastIndexOf('/') + 1))
+        .filter(name -> isVersionFile(name) && versionOf(name) < version)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
-  @Override
-  public String metadataFileLocation(String name) {
+  private String inMetadataFolder(String name) {
     return Storage.resolve(location, "metadata/" + name);
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return LocationProviders.locationsFor(location, Map.of());
   }
 }

@@ -97,12 +97,17 @@ final class IcebergCatalog implements AttachedCatalog {
     return LakeTable.of(
         name + call.travel(),
         snapshot,
-        (request, scans) -> {
+        request -> {
           if (!travel.isEmpty()) {
             throw Commits.refusal(name, "it is opened at a past version");
           }
-          return new IcebergWrite((IcebergSnapshot) snapshot, table, request, scans);
+          return new IcebergWrite((IcebergSnapshot) snapshot, owner(id, table), request);
         });
+  }
+
+  /** The catalog as the owner of a table that it has loaded or staged. */
+  TableOwner owner(TableIdentifier id, TableOperations table) {
+    return new CatalogOwner(name(id), catalog, id, table, calls);
   }
 
   String name(TableIdentifier id) {

@@ -190,7 +190,7 @@ final class IcebergCatalogView implements CatalogView {
     return IcebergWrite.create(
         owner.name(id),
         start,
-        staged.underlyingOps(),
+        owner.owner(id, staged.underlyingOps()),
         owner.files(id, staged.underlyingOps().io(), start),
         memory);
   }

@@ -7,7 +7,6 @@ import dev.tarn.api.table.WriteRequest;
 import dev.tarn.lake.Commit;
 import dev.tarn.lake.LakeCall;
 import dev.tarn.lake.LakeFormat;
-import dev.tarn.lake.Scans;
 import dev.tarn.lake.SnapshotCache;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
@@ -123,10 +122,9 @@ final class IcebergFormat implements LakeFormat {
   }
 
   @Override
-  public TableWrite write(
-      LakeCall call, TableSnapshot snapshot, WriteRequest request, Scans scans) {
+  public TableWrite write(LakeCall call, TableSnapshot snapshot, WriteRequest request) {
     return new IcebergWrite(
-        (IcebergSnapshot) snapshot, FolderOperations.of(storage, call.location()), request, scans);
+        (IcebergSnapshot) snapshot, FolderOperations.of(storage, call.location()), request);
   }
 
   @Override

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -186,6 +187,10 @@ final class IcebergSnapshot implements TableSnapshot {
 
   TableMetadata metadata() {
     return manifests.table().operations().current();
+  }
+
+  @Nullable Snapshot snapshot() {
+    return manifests.snapshot();
   }
 
   IcebergSchema schema() {

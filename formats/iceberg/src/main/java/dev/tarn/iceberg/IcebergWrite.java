@@ -12,11 +12,11 @@ import dev.tarn.api.type.Type;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.Lazy;
 import dev.tarn.lake.NewFiles;
-import dev.tarn.lake.Scans;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.PrimitiveIterator;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -28,16 +28,10 @@ import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -51,22 +45,22 @@ final class IcebergWrite implements TableWrite {
   private final IcebergSnapshot base;
   private final TableMetadata start;
   private final WriteRequest.Kind kind;
-  private final Scans scans;
+  private final WriteRequest request;
+  private final TableOwner owner;
   private final NewFiles files;
-  private final WriteOperations operations;
   private final Lazy<NewDataFiles> data;
   private final NewDeletes deletes;
 
   /** A change to the snapshot that a statement has read. */
-  IcebergWrite(IcebergSnapshot base, TableOperations owner, WriteRequest request, Scans scans) {
+  IcebergWrite(IcebergSnapshot base, TableOwner owner, WriteRequest request) {
     this.base = base;
-    this.scans = scans;
+    this.owner = owner;
+    this.request = request;
     name = base.name();
     start = base.metadata();
     kind = request.kind();
     requireWritable();
-    files = new NewFiles(base.access().folder(), request.memory());
-    operations = new WriteOperations(owner, start, files);
+    files = new NewFiles(name, base.access().folder(), request.memory());
     data = new Lazy<>(() -> new NewDataFiles(name, start, base.schema(), files));
     deletes = new NewDeletes(base, files, request.memory());
     if (kind != WriteRequest.Kind.DELETE) {
@@ -76,11 +70,7 @@ final class IcebergWrite implements TableWrite {
 
   /** A write that creates the table with the metadata {@code start}, and may fill it. */
   static TableWrite create(
-      String name,
-      TableMetadata start,
-      TableOperations owner,
-      TableFiles access,
-      Allocator memory) {
+      String name, TableMetadata start, TableOwner owner, TableFiles access, Allocator memory) {
     BaseTable table =
         new BaseTable(new StaticTableOperations(start, new StorageFileIo(access.folder())), name);
     IcebergSnapshot empty =
@@ -88,10 +78,7 @@ final class IcebergWrite implements TableWrite {
     return IcebergDefinition.checked(
         () ->
             new IcebergWrite(
-                empty,
-                owner,
-                new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory),
-                new Scans()));
+                empty, owner, new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory)));
   }
 
   private void requireWritable() {
@@ -144,22 +131,31 @@ final class IcebergWrite implements TableWrite {
 
   @Override
   public void commit() {
+    files.tracker().run(this::commitAndCleanUp);
+  }
+
+  private void commitAndCleanUp() {
     List<DataFile> added = kind == WriteRequest.Kind.DELETE ? List.of() : data.get().written();
     try (ManifestThreads threads = new ManifestThreads()) {
-      deletes.finish();
-      if (start.metadataFileLocation() == null) {
-        commitNewTable(added, threads);
-      } else if (!added.isEmpty() || !deletes.isEmpty() || kind == WriteRequest.Kind.OVERWRITE) {
-        Commits.retry(name, () -> attempt(added, threads));
+      WriteOperations operations =
+          new WriteOperations(name, owner, start, files, newest -> checkReads(newest, threads));
+      try {
+        deletes.finish();
+        if (start.metadataFileLocation() == null) {
+          commitNewTable(operations, added, threads);
+        } else if (!added.isEmpty() || !deletes.isEmpty() || kind == WriteRequest.Kind.OVERWRITE) {
+          Commits.retry(name, () -> attempt(operations, added, threads));
+        }
+      } finally {
+        operations.cleanUp();
       }
     } catch (RuntimeException e) {
-      if (!operations.committed()) {
-        throw failure(e);
-      }
+      throw failure(e);
     }
   }
 
-  private void commitNewTable(List<DataFile> added, ManifestThreads threads) {
+  private void commitNewTable(
+      WriteOperations operations, List<DataFile> added, ManifestThreads threads) {
     Transaction creation = Transactions.createTableTransaction(name, operations, start);
     if (!added.isEmpty()) {
       AppendFiles append = creation.newAppend();
@@ -170,7 +166,8 @@ final class IcebergWrite implements TableWrite {
   }
 
   /** The library retries too, but by default too few times for a busy table. */
-  private boolean attempt(List<DataFile> added, ManifestThreads threads) {
+  private boolean attempt(
+      WriteOperations operations, List<DataFile> added, ManifestThreads threads) {
     BaseTable table = new BaseTable(new DroppedPartitionColumns(operations), name);
     try {
       switch (kind) {
@@ -184,70 +181,71 @@ final class IcebergWrite implements TableWrite {
       }
       return true;
     } catch (CommitFailedException _) {
-      return operations.committed();
+      return false;
     }
   }
 
-  private OverwriteFiles overwrite(BaseTable table, List<DataFile> added) {
-    OverwriteFiles overwrite =
-        table
-            .newOverwrite()
-            .overwriteByRowFilter(Expressions.alwaysTrue())
-            .validateNoConflictingData()
-            .validateNoConflictingDeletes();
+  /** Fails if another commit has changed rows that the statement has read of this table. */
+  private void checkReads(TableMetadata newest, ManifestThreads threads) {
+    Optional<Expression> rows = rowsRead();
+    if (rows.isPresent()) {
+      ReadConflicts.requireAncestor(start, newest);
+      if (isSerializable()) {
+        ReadConflicts.check(start, newest, rows.get(), new StorageFileIo(files.folder()), threads);
+      }
+    }
+  }
+
+  /** A superset of the rows that the write depends on. A blind append depends on none. */
+  private Optional<Expression> rowsRead() {
+    Optional<Expression> rows = ReadConflicts.rowsRead(start, request);
+    return switch (kind) {
+      case APPEND -> rows;
+      case OVERWRITE -> Optional.of(Expressions.alwaysTrue());
+      case DELETE, UPDATE, MERGE -> rows.or(() -> Optional.of(Expressions.alwaysTrue()));
+    };
+  }
+
+  private boolean isSerializable() {
+    return switch (kind) {
+      case APPEND, OVERWRITE -> true;
+      case DELETE -> isSerializable(TableProperties.DELETE_ISOLATION_LEVEL);
+      case UPDATE -> isSerializable(TableProperties.UPDATE_ISOLATION_LEVEL);
+      case MERGE -> isSerializable(TableProperties.MERGE_ISOLATION_LEVEL);
+    };
+  }
+
+  private boolean isSerializable(String property) {
+    return !start.property(property, "serializable").equalsIgnoreCase("snapshot");
+  }
+
+  private static OverwriteFiles overwrite(BaseTable table, List<DataFile> added) {
+    OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
     added.forEach(overwrite::addFile);
-    Snapshot read = start.currentSnapshot();
-    return read == null ? overwrite : overwrite.validateFromSnapshot(read.snapshotId());
+    return overwrite;
   }
 
   private RowDelta rowDelta(BaseTable table, List<DataFile> added) {
     RowDelta delta =
-        table.newRowDelta().conflictDetectionFilter(rowsRead()).validateNoConflictingDeleteFiles();
-    String isolation =
-        switch (kind) {
-          case DELETE -> TableProperties.DELETE_ISOLATION_LEVEL;
-          case UPDATE -> TableProperties.UPDATE_ISOLATION_LEVEL;
-          default -> TableProperties.MERGE_ISOLATION_LEVEL;
-        };
-    if (!start.property(isolation, "serializable").equalsIgnoreCase("snapshot")) {
-      delta.validateNoConflictingDataFiles();
-    }
+        table
+            .newRowDelta()
+            .conflictDetectionFilter(rowsRead().orElseThrow())
+            .validateNoConflictingDeleteFiles();
     added.forEach(delta::addRows);
     deletes.addTo(delta);
     Snapshot read = start.currentSnapshot();
     return read == null ? delta : delta.validateFromSnapshot(read.snapshotId());
   }
 
-  /** A superset of the rows that the statement has looked for. */
-  private Expression rowsRead() {
-    return scans.domains().stream()
-        .map(domains -> PartitionFilter.rowsIn(base.schema(), domains))
-        .reduce(Expressions::or)
-        .orElse(Expressions.alwaysTrue());
-  }
-
-  private TarnException failure(Exception failure) {
+  private TarnException failure(RuntimeException failure) {
     String message = String.valueOf(failure.getMessage());
-    String prefix = "Cannot write to '" + name + "': ";
     return Commits.ownCause(failure)
         .orElseGet(
             () ->
-                switch (failure) {
-                  case AlreadyExistsException _, CommitFailedException _ ->
-                      NewFiles.occupied(name, "it holds a table already");
-                  case ValidationException _, NoSuchTableException _ ->
-                      Commits.conflict(name, message);
-                  case CommitStateUnknownException _ ->
-                      new TarnException(
-                          SqlState.COMMIT_UNKNOWN,
-                          "It is unknown whether '"
-                              + name
-                              + "' has taken the commit. Look at the table before you repeat the statement",
-                          failure);
-                  case ForbiddenException _, NotAuthorizedException _ ->
-                      new TarnException(SqlState.ACCESS_DENIED, prefix + message, failure);
-                  default -> new TarnException(SqlState.IO_ERROR, prefix + message, failure);
-                });
+                failure instanceof ValidationException
+                    ? Commits.conflict(name, message)
+                    : new TarnException(
+                        SqlState.IO_ERROR, "Cannot write to '" + name + "': " + message, failure));
   }
 
   @Override

@@ -97,6 +97,11 @@ final class Manifests {
     }
   }
 
+  /** The snapshot, or null for a table that has none yet. */
+  @Nullable Snapshot snapshot() {
+    return snapshot;
+  }
+
   /** Where another engine finds this snapshot with a schema, or null if no version gives both. */
   @Nullable Origin origin(int schemaId) {
     TableMetadata metadata = table.operations().current();

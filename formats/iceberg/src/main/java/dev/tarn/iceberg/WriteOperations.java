@@ -1,40 +1,71 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.iceberg.CommitFailure.Request;
+import dev.tarn.iceberg.SentCommit.Evidence;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
+import dev.tarn.storage.CommitOutcome;
+import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.remote.Task;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.CleanableFailure;
-import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's owner, a catalog or a folder, as one write uses it: the owner commits, and every file
- * goes through Tarn's storage.
+ * The table as Iceberg's library sees it during one write. The owner commits, and every file goes
+ * through Tarn's storage.
+ *
+ * <p>The library would decide from an exception whether to try again and what to delete. Here it
+ * may delete nothing, and is told to try again only if the change cannot be applied twice. That
+ * also holds while an earlier request is still running, because both requests are then conditional
+ * on the same snapshot.
  */
 final class WriteOperations implements TableOperations {
-  private final TableOperations owner;
+  private final String name;
+  private final TableOwner owner;
   private final TableMetadata start;
   private final NewFiles files;
-  private boolean committed;
+  private final CommitTracker tracker;
+  private final Consumer<TableMetadata> conflictCheck;
+  private final Set<String> manifests = ConcurrentHashMap.newKeySet();
 
-  WriteOperations(TableOperations owner, TableMetadata start, NewFiles files) {
+  /** The requests that may have been applied, or may still be. */
+  private final List<SentCommit> unsettled = new ArrayList<>();
+
+  private @Nullable SentCommit last;
+  private int requests;
+
+  /** Takes a check that throws if the write must not be committed on top of some metadata. */
+  WriteOperations(
+      String name,
+      TableOwner owner,
+      TableMetadata start,
+      NewFiles files,
+      Consumer<TableMetadata> conflictCheck) {
+    this.name = name;
     this.owner = owner;
     this.start = start;
     this.files = files;
-  }
-
-  /** Whether the owner has taken a commit, whatever failed after that. */
-  boolean committed() {
-    return committed;
+    this.conflictCheck = conflictCheck;
+    tracker = files.tracker();
   }
 
   /** The folder that a property names, or else the one of a name in the table's. */
@@ -43,34 +74,117 @@ final class WriteOperations implements TableOperations {
         table.property(property, Storage.resolve(table.location(), name)));
   }
 
+  private boolean isApplied() {
+    return tracker.outcome() == CommitOutcome.APPLIED;
+  }
+
   @Override
   public @Nullable TableMetadata current() {
-    return sameTable(owner.current());
+    return isApplied() ? Objects.requireNonNull(last).next() : owner.current();
   }
 
   @Override
   public @Nullable TableMetadata refresh() {
-    return sameTable(owner.refresh());
-  }
-
-  private @Nullable TableMetadata sameTable(@Nullable TableMetadata found) {
-    boolean exists = start.metadataFileLocation() != null;
-    if (exists && found != null && start.uuid() != null && !start.uuid().equals(found.uuid())) {
-      throw new ValidationException("the table was replaced");
+    if (isApplied() || start.metadataFileLocation() == null) {
+      return current();
     }
+    TableMetadata found = owner.refresh();
+    if (!unsettled.isEmpty()) {
+      tracker.settle(settle(found));
+      if (unsettled.stream().anyMatch(sent -> sent.evidenceIn(found) != Evidence.ABSENT)) {
+        // This ends the library's commit. If the change is there, the tracker reports success.
+        throw new TarnException(
+            SqlState.COMMIT_UNKNOWN, "The table's history does not rule out an earlier attempt");
+      }
+    }
+    if (found == null || (start.uuid() != null && !start.uuid().equals(found.uuid()))) {
+      throw Commits.conflict(name, "the table was dropped or replaced");
+    }
+    conflictCheck.accept(found);
     return found;
   }
 
   @Override
   public void commit(@Nullable TableMetadata base, TableMetadata next) {
-    files.publish(() -> owner.commit(base, next), WriteOperations::changedNothing);
-    committed = true;
+    SentCommit sent = new SentCommit(base, next);
+    try {
+      tracker.attempt(
+          () -> {
+            last = sent;
+            requests++;
+            unsettled.add(sent);
+            owner.commit(base, next);
+          },
+          failure -> look(sent, (CommitFailure) failure));
+    } catch (CommitFailure failure) {
+      boolean superseded = failure.request() == Request.MAY_BE_RUNNING && unsettled.isEmpty();
+      if (base != null && (failure.isLostRace() || superseded)) {
+        throw new CommitFailedException("Another writer was first");
+      }
+      throw superseded ? NewFiles.occupied(name, "it holds a table already") : failure.error();
+    }
   }
 
-  private static boolean changedNothing(RuntimeException failure) {
-    return failure instanceof CleanableFailure
-        || failure instanceof AlreadyExistsException
-        || Commits.wroteNothing(failure);
+  /** Finds out what became of a request that failed, and of those before it. */
+  private CommitOutcome look(SentCommit sent, CommitFailure failure) {
+    if (failure.request() == Request.WITHOUT_EFFECT) {
+      unsettled.remove(sent);
+      return outcomeIfNoneApplied();
+    }
+    TableMetadata found;
+    try {
+      found = owner.lookUp();
+    } catch (TarnException lookFailure) {
+      // An owner that denies every request, or accepts no connection, has not taken this one.
+      SqlState state = failure.error().state();
+      if (failure.request() == Request.ENDED
+          && lookFailure.state() == state
+          && (state == SqlState.ACCESS_DENIED || state == SqlState.UNREACHABLE)) {
+        unsettled.remove(sent);
+      }
+      return outcomeIfNoneApplied();
+    }
+    if (failure.request() == Request.ENDED && sent.evidenceIn(found) == Evidence.ABSENT) {
+      unsettled.remove(sent);
+    }
+    return settle(found);
+  }
+
+  private CommitOutcome settle(@Nullable TableMetadata found) {
+    if (unsettled.stream().anyMatch(sent -> sent.evidenceIn(found) == Evidence.APPLIED)) {
+      return CommitOutcome.APPLIED;
+    }
+    unsettled.removeIf(sent -> sent.evidenceIn(found) == Evidence.SUPERSEDED);
+    return outcomeIfNoneApplied();
+  }
+
+  private CommitOutcome outcomeIfNoneApplied() {
+    return unsettled.isEmpty() ? CommitOutcome.NOT_APPLIED : CommitOutcome.UNKNOWN;
+  }
+
+  /** If the commit was applied, does the owner's housekeeping and deletes unused manifests. */
+  void cleanUp() {
+    if (isApplied()) {
+      SentCommit sent = Objects.requireNonNull(last);
+      Task.runToEnd(
+          () -> {
+            owner.afterCommit(sent.base(), sent.next());
+            deleteUnusedManifests(sent);
+          });
+    }
+  }
+
+  private void deleteUnusedManifests(SentCommit sent) {
+    Snapshot wanted = sent.next().currentSnapshot();
+    // After several requests, only the table can tell whose manifests it has taken.
+    TableMetadata table = requests == 1 ? sent.next() : owner.lookUp();
+    Snapshot applied = wanted == null || table == null ? null : table.snapshot(wanted.snapshotId());
+    if (applied != null) {
+      Set<String> unused = new HashSet<>(manifests);
+      unused.remove(applied.manifestListLocation());
+      applied.allManifests(io()).forEach(manifest -> unused.remove(manifest.path()));
+      files.folder().storage().discard(unused.stream().map(files.folder()::resolve).toList());
+    }
   }
 
   @Override
@@ -78,10 +192,13 @@ final class WriteOperations implements TableOperations {
     return new WritingFileIo(files);
   }
 
+  /** The library asks for the location of each manifest and manifest list that it writes. */
   @Override
-  public String metadataFileLocation(String name) {
-    return Storage.resolve(
-        folder(start, TableProperties.WRITE_METADATA_LOCATION, "metadata"), name);
+  public String metadataFileLocation(String file) {
+    String path =
+        Storage.resolve(folder(start, TableProperties.WRITE_METADATA_LOCATION, "metadata"), file);
+    manifests.add(path);
+    return path;
   }
 
   /** Properties are left out, since one of them would name a class to run. */

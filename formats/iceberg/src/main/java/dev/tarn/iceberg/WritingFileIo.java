@@ -40,10 +40,12 @@ record WritingFileIo(NewFiles files) implements FileIO {
     };
   }
 
+  /**
+   * Deletes nothing, because the library may take a commit that was applied for one that failed.
+   * The write removes unused files itself, once it knows the outcome.
+   */
   @Override
-  public void deleteFile(String path) {
-    files.folder().storage().delete(files.folder().resolve(path));
-  }
+  public void deleteFile(String path) {}
 
   private static final class Output extends PositionOutputStream {
     private final NewFile file;

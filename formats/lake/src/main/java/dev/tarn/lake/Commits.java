@@ -3,6 +3,7 @@ package dev.tarn.lake;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Type;
+import dev.tarn.storage.remote.Task;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,6 +26,7 @@ public final class Commits {
       if (lost == ATTEMPTS) {
         throw conflict(table, "other writers were first " + ATTEMPTS + " times");
       }
+      Task.checkCancelled();
       try {
         Thread.sleep(
             ThreadLocalRandom.current().nextLong(Math.min(LONGEST_WAIT_MILLIS, 20L * lost * lost)));
@@ -54,13 +56,6 @@ public final class Commits {
         SqlState.NOT_SUPPORTED,
         "%s has no type for the %s in the column \"%s\". Cast it to another"
             .formatted(format, type, column));
-  }
-
-  /** Whether a failure to write a file means that the file is not there. */
-  public static boolean wroteNothing(RuntimeException failure) {
-    return failure instanceof TarnException own
-        && own.state() != SqlState.COMMIT_UNKNOWN
-        && own.state() != SqlState.QUERY_CANCELLED;
   }
 
   /** Tarn's own error inside a library's, if there is one. */

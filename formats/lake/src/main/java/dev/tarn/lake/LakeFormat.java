@@ -15,8 +15,7 @@ public interface LakeFormat {
   List<Commit> history(LakeCall call);
 
   /** Starts a write from a snapshot that {@link #open} gave for the call. */
-  default TableWrite write(
-      LakeCall call, TableSnapshot snapshot, WriteRequest request, Scans scans) {
+  default TableWrite write(LakeCall call, TableSnapshot snapshot, WriteRequest request) {
     throw Commits.refusal(call.location(), "Tarn only reads this format");
   }
 

@@ -44,11 +44,11 @@ public abstract class LakeFunction implements TableFunction {
     return LakeTable.of(
         arguments.description(),
         snapshot,
-        (request, scans) -> {
+        request -> {
           if (arguments.version() != null || arguments.timestamp() != null) {
             throw Commits.refusal(arguments.location(), "it is opened at a past version");
           }
-          return opened.write(arguments, snapshot, request, scans);
+          return opened.write(arguments, snapshot, request);
         });
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LakeTable implements WritableTable, Origin.Provider {
   /** Starts a write from the snapshot, or refuses it. */
   public interface Writer {
-    TableWrite write(WriteRequest request, Scans scans);
+    TableWrite write(WriteRequest request);
   }
 
   /**
@@ -60,6 +60,14 @@ public final class LakeTable implements WritableTable, Origin.Provider {
     return VariantsAsJson.of(
         new LakeTable(
             description, snapshot, writer, new Scans(), snapshot.fields(), snapshot.columns()));
+  }
+
+  TableSnapshot snapshot() {
+    return snapshot;
+  }
+
+  Scans scans() {
+    return scans;
   }
 
   @Override
@@ -132,7 +140,7 @@ public final class LakeTable implements WritableTable, Origin.Provider {
 
   @Override
   public TableWrite write(WriteRequest request) {
-    return writer.write(request, scans);
+    return writer.write(request);
   }
 
   @Override

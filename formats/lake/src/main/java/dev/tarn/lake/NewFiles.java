@@ -9,6 +9,8 @@ import dev.tarn.parquet.write.ParquetOutput;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.parquet.write.WriteOptions;
 import dev.tarn.parquet.write.WrittenFile;
+import dev.tarn.storage.CommitOutcome;
+import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
@@ -21,7 +23,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -29,8 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one write, which closing removes unless a commit may have named them. Paths are as
- * the table's metadata has them. Any thread may call it.
+ * The files of one write, which closing removes if its commit is certain not to be applied. Paths
+ * are as the table's metadata has them. Any thread may call it.
  */
 public final class NewFiles implements AutoCloseable {
   private static final String PREFIX = "tarn-";
@@ -49,9 +50,11 @@ public final class NewFiles implements AutoCloseable {
   private final Allocator listed;
   private final Queue<String> locations = new ConcurrentLinkedQueue<>();
   private final Set<ParquetOutput> unfinished = ConcurrentHashMap.newKeySet();
-  private volatile boolean kept;
+  private final CommitTracker tracker;
 
-  public NewFiles(TableFolder folder, Allocator memory) {
+  /** Takes the name that errors give the table. */
+  public NewFiles(String table, TableFolder folder, Allocator memory) {
+    tracker = new CommitTracker(table);
     this.memory = memory;
     listed = memory.child("The list of new files");
     this.folder = folder;
@@ -185,24 +188,15 @@ public final class NewFiles implements AutoCloseable {
     output.close();
   }
 
-  /**
-   * Runs the step that makes a commit visible. From then on the files stay, unless the step fails
-   * in a way that shows that it has changed nothing.
-   */
-  public void publish(Runnable step, Predicate<RuntimeException> changedNothing) {
-    kept = true;
-    try {
-      step.run();
-    } catch (RuntimeException e) {
-      kept = !changedNothing.test(e);
-      throw e;
-    }
+  /** The tracker of the commit that is to name these files. */
+  public CommitTracker tracker() {
+    return tracker;
   }
 
   @Override
   public void close() {
     unfinished.forEach(ParquetOutput::close);
-    if (!kept) {
+    if (tracker.outcome() == CommitOutcome.NOT_APPLIED) {
       folder.storage().discard(locations);
     }
   }

@@ -8,7 +8,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The scans of one table by one statement, which decide whose new rows conflict with its write. */
-public final class Scans {
+final class Scans {
   private final Queue<Map<Integer, Domain>> domains = new ConcurrentLinkedQueue<>();
 
   void add(ScanRequest request) {
@@ -16,7 +16,7 @@ public final class Scans {
   }
 
   /** For each scan so far, the values that a row must have for it to matter. */
-  public List<Map<Integer, Domain>> domains() {
+  List<Map<Integer, Domain>> domains() {
     return List.copyOf(domains);
   }
 }

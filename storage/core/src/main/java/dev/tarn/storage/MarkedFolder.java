@@ -1,8 +1,7 @@
 package dev.tarn.storage;
 
-import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.storage.remote.Traffic;
+import dev.tarn.storage.remote.Task;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -19,14 +18,16 @@ public final class MarkedFolder implements NewFolder {
   private final String location;
   private final String marker;
   private final Queue<String> claimed = new ConcurrentLinkedQueue<>();
-  private boolean kept;
+  private final CommitTracker tracker;
+  private volatile boolean fileMayArrive;
 
   MarkedFolder(Storage storage, String location) {
     this.storage = storage;
     this.location = location;
     marker = Storage.resolve(location, MARKER);
+    tracker = new CommitTracker(location);
     // A request that a cancel gave up might leave a marker that nobody owns.
-    new Traffic(() -> {}).during(() -> storage.write(marker, new byte[0], NewFile.Mode.IF_ABSENT));
+    Task.runToEnd(() -> storage.write(marker, new byte[0], NewFile.Mode.IF_ABSENT));
     try {
       // Another writer may have come and gone since the caller looked.
       if (files(storage, location).size() > 1) {
@@ -71,24 +72,34 @@ public final class MarkedFolder implements NewFolder {
   }
 
   @Override
-  public void commit(boolean replace) {
-    // A delete that fails may have happened, and readers may then have the files.
-    kept = true;
+  public void finishFile(Runnable step) {
+    CommitTracker file = new CommitTracker(location);
     try {
-      storage.delete(marker);
-    } catch (TarnException e) {
-      throw new TarnException(
-          SqlState.COMMIT_UNKNOWN,
-          "All files of '%s' are written, but they count only if '%s' is gone. %s"
-              .formatted(Urls.shown(location), MARKER, e.getMessage()),
-          e);
+      file.attempt(step, CommitTracker::outcomeOfFile);
+    } finally {
+      if (file.outcome() == CommitOutcome.UNKNOWN) {
+        fileMayArrive = true;
+      }
     }
   }
 
+  /** A marker that is still there proves nothing, since the delete may yet arrive. */
+  @Override
+  public void commit(boolean replace) {
+    tracker.run(
+        () ->
+            tracker.attempt(
+                () -> storage.delete(marker),
+                _ -> storage.find(marker) == null ? CommitOutcome.APPLIED : CommitOutcome.UNKNOWN));
+  }
+
+  /** The marker stays if a file may still arrive, which readers would take for the whole folder. */
   @Override
   public void close() {
-    if (!kept) {
-      storage.discard(Stream.concat(claimed.stream(), Stream.of(marker)).toList());
+    if (tracker.outcome() == CommitOutcome.NOT_APPLIED) {
+      storage.discard(
+          Stream.concat(claimed.stream(), fileMayArrive ? Stream.empty() : Stream.of(marker))
+              .toList());
     }
   }
 }

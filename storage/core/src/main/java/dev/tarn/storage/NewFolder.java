@@ -20,6 +20,11 @@ public interface NewFolder extends AutoCloseable {
    */
   String claim(String path);
 
+  /** Runs the step that finishes a claimed file. Any thread may call it. */
+  default void finishFile(Runnable step) {
+    step.run();
+  }
+
   /** Makes the files visible. With {@code replace}, they take the place of a local folder's. */
   void commit(boolean replace);
 

@@ -1,5 +1,6 @@
 package dev.tarn.storage;
 
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -179,16 +180,27 @@ public final class StagedFolder implements NewFolder {
         throw e;
       }
     } catch (IOException e) {
+      if (isBetweenMoves()) {
+        throw new TarnException(
+            SqlState.COMMIT_UNKNOWN,
+            "The old files of '%s' were moved aside, but the new ones could not be moved in. The next statement that uses the folder tries that again"
+                .formatted(location),
+            e);
+      }
       throw !replace && Files.exists(target)
           ? NewFile.exists(location)
           : LocalStore.failure("write", location, e);
     }
   }
 
+  private boolean isBetweenMoves() {
+    return Files.exists(displaced) && !Files.exists(target);
+  }
+
   /** Deletes the version that has lost, unless the commit has stopped between its two moves. */
   @Override
   public void close() {
-    if (!Files.exists(displaced) || Files.exists(target)) {
+    if (!isBetweenMoves()) {
       deleteTree(displaced);
       deleteTree(staged);
     }

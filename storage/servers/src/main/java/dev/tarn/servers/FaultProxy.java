@@ -43,6 +43,8 @@ public final class FaultProxy implements AutoCloseable {
     LOSE_ANSWER,
     /** The connection is closed halfway through the answer's body. */
     SHORT_BODY,
+    /** The connection is reset, and the server gets it at {@link #deliverLateRequests}. */
+    ARRIVE_LATE,
     /** It is never answered. */
     STALL
   }
@@ -54,6 +56,7 @@ public final class FaultProxy implements AutoCloseable {
   private final URI server;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final Queue<String> requests = new ConcurrentLinkedQueue<>();
+  private final Queue<String> late = new ConcurrentLinkedQueue<>();
   private volatile Function<String, Fault> faults = _ -> Fault.NONE;
   private volatile Duration latency = Duration.ZERO;
 
@@ -93,6 +96,19 @@ public final class FaultProxy implements AutoCloseable {
     return Stream.generate(requests::poll).takeWhile(Objects::nonNull).toList();
   }
 
+  /** Sends the server the requests that were held back, and waits for its answer to each. */
+  public void deliverLateRequests() throws IOException {
+    for (String request = late.poll(); request != null; request = late.poll()) {
+      try (Socket upstream = new Socket(server.getHost(), server.getPort())) {
+        upstream.getOutputStream().write(bytes(request));
+        String answer;
+        do {
+          answer = readHead(upstream.getInputStream());
+        } while (answer.startsWith("HTTP/1.1 100"));
+      }
+    }
+  }
+
   private void accept() {
     try {
       while (true) {
@@ -126,6 +142,10 @@ public final class FaultProxy implements AutoCloseable {
                   .getOutputStream()
                   .write(bytes("HTTP/1.1 503 Slow Down\r\nContent-Length: 0\r\n\r\n"));
           case RESET -> reset(client);
+          case ARRIVE_LATE -> {
+            late.add(head + new String(body, StandardCharsets.ISO_8859_1));
+            reset(client);
+          }
           case STALL -> input.transferTo(OutputStream.nullOutputStream());
           case NONE, LOSE_ANSWER, SHORT_BODY -> {
             upstream.getOutputStream().write(bytes(head));

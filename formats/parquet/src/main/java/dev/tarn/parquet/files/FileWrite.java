@@ -6,6 +6,7 @@ import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
 import dev.tarn.parquet.write.ParquetOutput;
 import dev.tarn.parquet.write.StoredField;
+import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class FileWrite implements TableWrite {
   private final List<Field> columns;
   private final ParquetOutput output;
+  private final CommitTracker tracker;
 
   FileWrite(
       Storage storage,
@@ -24,6 +26,7 @@ final class FileWrite implements TableWrite {
       CopyOptions options,
       Allocator memory) {
     this.columns = columns;
+    tracker = new CommitTracker(location);
     storage.checkWritable(location);
     Entry existing = storage.find(location);
     if (location.endsWith("/") || (existing != null && existing.isFolder())) {
@@ -64,7 +67,7 @@ final class FileWrite implements TableWrite {
 
   @Override
   public void commit() {
-    output.finish();
+    tracker.run(() -> tracker.attempt(output::finish, CommitTracker::outcomeOfFile));
   }
 
   @Override

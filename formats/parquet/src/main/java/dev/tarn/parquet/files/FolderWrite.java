@@ -167,7 +167,7 @@ final class FolderWrite implements TableWrite {
 
       @Override
       public void finish() {
-        output.finish();
+        folder.finishFile(output::finish);
         outputs.remove(output);
       }
     };

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class NewObject extends NewFile {
   private static final int PART_BYTES = 8 << 20;
   private static final int FIRST_BYTES = 16 << 10;
+  private static final int HTTP_NOT_IMPLEMENTED = 501;
   private static final Duration ABORT_WAIT = Duration.ofMillis(500);
 
   private record Sending(MemorySegment memory, Payload payload, Task<?> task) {}
@@ -126,7 +127,11 @@ final class NewObject extends NewFile {
       published = true;
       return new Entry(location(), false, position(), Instant.EPOCH, version);
     } catch (TarnException failure) {
-      if (inDoubt || failure.state() == SqlState.QUERY_CANCELLED) {
+      // A cancel, or an error that no server caused, can come at any point of a request.
+      if (inDoubt
+          || failure.state() == SqlState.QUERY_CANCELLED
+          || failure.state() == SqlState.INTERNAL_ERROR
+          || failure.state() == SqlState.OUT_OF_MEMORY) {
         throw new TarnException(
             SqlState.COMMIT_UNKNOWN,
             "'%s' may or may not have been written. %s".formatted(location(), failure.getMessage()),
@@ -167,7 +172,7 @@ final class NewObject extends NewFile {
           : upload.finish(parts + 1, (long) parts * PART_BYTES, payload);
     } catch (IOException failure) {
       if (failure instanceof Refusal refusal
-          ? refusal.isPassing()
+          ? refusal.isPassing() || refusal.status() > HTTP_NOT_IMPLEMENTED
           : !(failure instanceof ConnectException || failure instanceof UnknownHostException)) {
         inDoubt = true;
       }

@@ -2,6 +2,7 @@ package dev.tarn.storage.remote;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Task<T extends @Nullable Object> {
   private static final long POLL_MILLIS = 20;
+
+  /** How long {@link #runToEnd} lets work go on after its statement is cancelled. */
+  private static final Duration GRACE_PERIOD = Duration.ofSeconds(2);
+
   private static final ThreadFactory THREADS = Thread.ofVirtual().name("tarn-request").factory();
 
   private final FutureTask<T> future;
@@ -56,6 +61,48 @@ public final class Task<T extends @Nullable Object> {
     } finally {
       task.cancel();
     }
+  }
+
+  /**
+   * Does work that should not be cut short, such as a commit. If the statement is cancelled or this
+   * thread is interrupted, the work gets a grace period before it is interrupted too. Either way,
+   * it has ended when this returns.
+   */
+  public static void runToEnd(Runnable work) {
+    Task<Boolean> task =
+        start(
+            () ->
+                new Traffic(() -> {})
+                    .during(
+                        () -> {
+                          work.run();
+                          return true;
+                        }));
+    try {
+      task.await();
+    } catch (TarnException _) {
+      task.stopAfter(GRACE_PERIOD);
+      task.await();
+    }
+  }
+
+  private void stopAfter(Duration wait) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      thread.join(wait);
+    } catch (InterruptedException _) {
+      interrupted = true;
+    }
+    stop();
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Throws if this thread is interrupted or its {@link Traffic} is cancelled. */
+  public static void checkCancelled() {
+    Traffic.checkCancelled();
+    TarnException.throwIfInterrupted();
   }
 
   /**

@@ -1,0 +1,113 @@
+package dev.tarn.delta;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.lake.TableFolder;
+import dev.tarn.storage.CommitOutcome;
+import dev.tarn.storage.CommitTracker;
+import dev.tarn.storage.Entry;
+import dev.tarn.storage.NewFile;
+import io.delta.kernel.data.ColumnVector;
+import io.delta.kernel.data.ColumnarBatch;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.internal.json.JsonUtils;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.engine.ExpressionHandler;
+import io.delta.kernel.engine.FileSystemClient;
+import io.delta.kernel.engine.JsonHandler;
+import io.delta.kernel.engine.ParquetHandler;
+import io.delta.kernel.expressions.Predicate;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * The engine on which Delta Kernel commits one transaction. Creating the version's file in the log
+ * is the commit, so the outcome is recorded right there, whatever Kernel does afterwards.
+ */
+final class CommitEngine implements Engine, JsonHandler {
+  private final KernelEngine reads;
+  private final TableFolder folder;
+  private final CommitTracker tracker;
+  private boolean versionTaken;
+
+  CommitEngine(KernelEngine reads, TableFolder folder, CommitTracker tracker) {
+    this.reads = reads;
+    this.folder = folder;
+    this.tracker = tracker;
+  }
+
+  /** Whether the commit has failed because another writer's file has its version. */
+  boolean isVersionTaken() {
+    return versionTaken;
+  }
+
+  @Override
+  public void writeJsonFileAtomically(
+      String path, CloseableIterator<Row> actions, boolean overwrite) throws IOException {
+    try (actions;
+        NewFile file = folder.storage().create(folder.resolve(path), NewFile.Mode.IF_ABSENT)) {
+      // The first action is commitInfo, whose txnId is random and so identifies this attempt.
+      byte[] firstLine = line(actions.next());
+      file.write(firstLine);
+      actions.forEachRemaining(action -> file.write(line(action)));
+      tracker.attempt(file::commit, failure -> look(path, firstLine, failure));
+    }
+  }
+
+  private static byte[] line(Row action) {
+    return (JsonUtils.rowToJson(action) + "\n").getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** A file that exists already may be this writer's own, if its request was sent twice. */
+  private CommitOutcome look(String path, byte[] firstLine, RuntimeException failure) {
+    boolean exists = failure instanceof TarnException own && own.state() == SqlState.DUPLICATE_FILE;
+    if (!exists && CommitTracker.outcomeOfFile(failure) == CommitOutcome.NOT_APPLIED) {
+      return CommitOutcome.NOT_APPLIED;
+    }
+    Entry found = folder.find(path);
+    if (found == null) {
+      return CommitOutcome.UNKNOWN; // The request may still arrive.
+    }
+    versionTaken =
+        !Arrays.equals(firstLine, folder.read(found, 0, Math.min(found.size(), firstLine.length)));
+    return versionTaken ? CommitOutcome.NOT_APPLIED : CommitOutcome.APPLIED;
+  }
+
+  @Override
+  public ColumnarBatch parseJson(
+      ColumnVector texts, StructType schema, Optional<ColumnVector> selection) {
+    return reads.getJsonHandler().parseJson(texts, schema, selection);
+  }
+
+  @Override
+  public CloseableIterator<ColumnarBatch> readJsonFiles(
+      CloseableIterator<FileStatus> files, StructType schema, Optional<Predicate> hint)
+      throws IOException {
+    return reads.getJsonHandler().readJsonFiles(files, schema, hint);
+  }
+
+  @Override
+  public JsonHandler getJsonHandler() {
+    return this;
+  }
+
+  @Override
+  public ExpressionHandler getExpressionHandler() {
+    return reads.getExpressionHandler();
+  }
+
+  @Override
+  public FileSystemClient getFileSystemClient() {
+    return reads.getFileSystemClient();
+  }
+
+  @Override
+  public ParquetHandler getParquetHandler() {
+    return reads.getParquetHandler();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.iceberg.CommitFailure.Request;
+import dev.tarn.lake.Commits;
+import dev.tarn.lake.NewFiles;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits to a table through its catalog.
+ *
+ * @param name what errors call the table
+ */
+record CatalogOwner(
+    String name,
+    Catalog catalog,
+    TableIdentifier id,
+    TableOperations operations,
+    CatalogCalls calls)
+    implements TableOwner {
+  /**
+   * After a 503 with Retry-After, Iceberg's REST client waits at least this long and sends a commit
+   * again. It cannot be told not to, and it reports only the last answer. A refusal that took this
+   * long may therefore answer a repeat, while the first request still runs.
+   */
+  private static final Duration SHORTEST_WAIT_BEFORE_REPEAT = Duration.ofSeconds(1);
+
+  @Override
+  public @Nullable TableMetadata current() {
+    return operations.current();
+  }
+
+  @Override
+  public @Nullable TableMetadata refresh() {
+    return calls
+        .make(
+            "load " + id,
+            () -> {
+              try {
+                return Optional.ofNullable(operations.refresh());
+              } catch (NoSuchTableException _) {
+                throw Commits.conflict(name, "the table was dropped");
+              } catch (IllegalStateException e) {
+                // The library has no exception of its own for a table whose UUID has changed.
+                throw String.valueOf(e.getMessage()).contains("UUID")
+                    ? Commits.conflict(name, "the table was replaced")
+                    : e;
+              }
+            })
+        .orElse(null);
+  }
+
+  @Override
+  public @Nullable TableMetadata lookUp() {
+    return calls
+        .make(
+            "load " + id,
+            () -> {
+              try {
+                // An application's catalog may answer from a cache, which the refresh gets past.
+                return Optional.ofNullable(
+                    ((HasTableOperations) catalog.loadTable(id)).operations().refresh());
+              } catch (NoSuchTableException | NoSuchNamespaceException missing) {
+                return Optional.<TableMetadata>empty();
+              }
+            })
+        .orElse(null);
+  }
+
+  @Override
+  public void commit(@Nullable TableMetadata base, TableMetadata next) {
+    long started = System.nanoTime();
+    try {
+      operations.commit(base, next);
+    } catch (RuntimeException failure) {
+      boolean mayBeRepeat =
+          catalog instanceof RESTCatalog
+              && System.nanoTime() - started >= SHORTEST_WAIT_BEFORE_REPEAT.toNanos();
+      throw new CommitFailure(
+          isRefusal(failure) && !mayBeRepeat ? Request.ENDED : Request.MAY_BE_RUNNING,
+          error(failure, base == null));
+    }
+  }
+
+  /** Whether the catalog has turned the request down, or could not be connected to. */
+  private static boolean isRefusal(RuntimeException failure) {
+    return switch (failure) {
+      case ServiceUnavailableException _ -> false;
+      case CleanableFailure _,
+          AlreadyExistsException _,
+          IllegalArgumentException _,
+          UnsupportedOperationException _ ->
+          true;
+      default ->
+          failure.getCause() instanceof ConnectException
+              || failure.getCause() instanceof UnknownHostException;
+    };
+  }
+
+  private TarnException error(RuntimeException failure, boolean creates) {
+    TarnException worded = calls.translate("commit to " + id, failure);
+    return switch (failure) {
+      case AlreadyExistsException _, CommitFailedException _ when creates ->
+          NewFiles.occupied(name, "it holds a table already");
+      case CommitFailedException _ ->
+          new TarnException(SqlState.WRITE_CONFLICT, String.valueOf(worded.getMessage()));
+      case NoSuchTableException _ -> Commits.conflict(name, "the table was dropped");
+      default -> worded;
+    };
+  }
+}
