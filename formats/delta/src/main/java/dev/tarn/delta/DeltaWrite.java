@@ -22,7 +22,6 @@ import io.delta.kernel.TransactionCommitResult;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.util.Utils;
@@ -68,23 +67,20 @@ final class DeltaWrite implements TableWrite {
     name = access.folder().resolve(DeltaLog.ROOT);
     access.folder().storage().checkWritable(name);
     WriterFeatures.check(name, metadata);
+    WriteProperties properties = new WriteProperties(name, metadata);
+    properties.requireWritable(overwrites);
     schema = new DeltaSchema(metadata);
     files = new NewFiles(name, access.folder(), request.memory());
-    data = new NewDataFiles(name, metadata, schema, files);
+    NewStatistics statistics =
+        new NewStatistics(
+            StatisticsColumns.of(access, version, metadata, properties),
+            properties.statisticsTextLength());
+    data = new NewDataFiles(name, metadata, properties, schema, statistics, files);
   }
 
   static TableWrite change(
       TableFiles access, DeltaMetadata metadata, long version, WriteRequest request) {
-    DeltaWrite write = new DeltaWrite(access, metadata, version, request, null);
-    if (write.overwrites && TableConfig.APPEND_ONLY_ENABLED.fromMetadata(metadata.properties())) {
-      throw Commits.refusal(write.name, "its writer feature appendOnly forbids INSERT OVERWRITE");
-    }
-    if (write.overwrites
-        && Boolean.parseBoolean(metadata.properties().get("delta.enableChangeDataFeed"))) {
-      throw Commits.refusal(
-          write.name, "INSERT OVERWRITE is not supported with the writer feature changeDataFeed");
-    }
-    return write;
+    return new DeltaWrite(access, metadata, version, request, null);
   }
 
   static TableWrite create(TableFiles access, TableDefinition table, Allocator memory) {

@@ -7,7 +7,6 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.table.RowOutput;
-import dev.tarn.compression.Codec;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.parquet.TableColumn;
@@ -39,17 +38,20 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The data files of one write, and the actions that add them. Files do not hold partition columns.
+ * The data files of one write, and the actions that add them. Files hold partition columns only if
+ * the table asks for that.
  */
 final class NewDataFiles {
   static final long HEAP_BYTES_PER_ACTION = 1000;
-  private static final WriteOptions OPTIONS = new WriteOptions(Codec.SNAPPY, 512L << 20);
+  private static final int LONGEST_RANDOM_PREFIX = 100;
 
   /** Where Spark notes that a string is a CHAR or a VARCHAR of some length. */
   private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
@@ -64,13 +66,23 @@ final class NewDataFiles {
   private final List<Integer> stored;
   private final Map<Integer, Integer> longestTexts = new HashMap<>();
   private final NewStatistics statistics;
+  private final WriteOptions options;
+  private final int randomPrefixLength;
   private final Queue<Row> actions = new ConcurrentLinkedQueue<>();
 
-  NewDataFiles(String table, DeltaMetadata metadata, DeltaSchema schema, NewFiles files) {
+  NewDataFiles(
+      String table,
+      DeltaMetadata metadata,
+      WriteProperties properties,
+      DeltaSchema schema,
+      NewStatistics statistics,
+      NewFiles files) {
     this.table = table;
     this.files = files;
     this.schema = schema;
-    statistics = NewStatistics.of(metadata);
+    this.statistics = statistics;
+    options = properties.dataFiles();
+    randomPrefixLength = Math.min(properties.randomPrefixLength(), LONGEST_RANDOM_PREFIX);
     mapped =
         ColumnMapping.isColumnMappingModeEnabled(
             ColumnMapping.getColumnMappingMode(metadata.properties()));
@@ -83,7 +95,8 @@ final class NewDataFiles {
     }
     stored =
         IntStream.range(0, all.size())
-            .filter(i -> !schema.partitionColumns().contains(i))
+            .filter(
+                i -> properties.storesPartitionColumns() || !schema.partitionColumns().contains(i))
             .boxed()
             .toList();
     if (stored.isEmpty()) {
@@ -151,11 +164,22 @@ final class NewDataFiles {
               + (text == null ? HivePath.NULL : HivePath.escape(text)));
     }
     return files.parquet(
-        NewFiles.partitionFolder(DeltaLog.ROOT, folder.toString()),
+        () -> newPath(folder.toString()),
         stored.stream().map(all::get).toList(),
-        OPTIONS,
+        options,
         this::storedColumns,
         (path, file) -> actions.add(add(path, texts, file)));
+  }
+
+  private String newPath(String partitionPath) {
+    String folder =
+        randomPrefixLength == 0
+            ? partitionPath
+            : ThreadLocalRandom.current()
+                .ints(randomPrefixLength, 0, Character.MAX_RADIX)
+                .mapToObj(digit -> Integer.toString(digit, Character.MAX_RADIX))
+                .collect(Collectors.joining());
+    return NewFiles.uniquePath(NewFiles.partitionFolder(DeltaLog.ROOT, folder), "parquet");
   }
 
   private @Nullable String partitionText(int column, @Nullable Object value) {

@@ -5,38 +5,27 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.write.LeafMetrics;
 import dev.tarn.parquet.write.WrittenFile;
-import io.delta.kernel.internal.TableConfig;
-import io.delta.kernel.internal.tablefeatures.TableFeatures;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A new file's statistics, as the JSON in its action.
  *
- * @param indexed how many leading columns get them
+ * @param columns the paths in the file of the columns that get them
+ * @param longestText how many characters of a text a bound may have
  */
-record NewStatistics(int indexed) {
-  private static final int LONGEST_TEXT = 32;
-
-  /** A table that picks its indexed columns by name gets them all. */
-  static NewStatistics of(DeltaMetadata metadata) {
-    boolean named =
-        TableFeatures.isClusteringTableFeatureSupported(metadata.protocol())
-            || metadata.properties().containsKey("delta.dataSkippingStatsColumns");
-    int indexed = TableConfig.DATA_SKIPPING_NUM_INDEXED_COLS.fromMetadata(metadata.properties());
-    return new NewStatistics(named || indexed < 0 ? Integer.MAX_VALUE : indexed);
-  }
-
+record NewStatistics(Set<List<String>> columns, int longestText) {
   String of(WrittenFile file) {
     ObjectNode json = DeltaLog.JSON.createObjectNode().put("numRecords", file.rows());
     file.leaves().stream()
-        .filter(leaf -> !leaf.repeated())
-        .limit(indexed)
+        .filter(leaf -> !leaf.repeated() && columns.contains(leaf.path()))
         .forEach(
             leaf -> {
               put(json, "nullCount", leaf, leaf.nulls());
@@ -63,7 +52,7 @@ record NewStatistics(int indexed) {
     }
   }
 
-  private static @Nullable Object bound(Type type, @Nullable Object value, boolean upper) {
+  private @Nullable Object bound(Type type, @Nullable Object value, boolean upper) {
     return switch (value) {
       case Long _, BigDecimal _ -> value;
       case Double number -> Double.isFinite(number) ? number : null;
@@ -75,11 +64,11 @@ record NewStatistics(int indexed) {
     };
   }
 
-  private static @Nullable String cut(String text, boolean upper) {
-    if (text.codePointCount(0, text.length()) <= LONGEST_TEXT) {
+  private @Nullable String cut(String text, boolean upper) {
+    if (text.codePointCount(0, text.length()) <= longestText) {
       return text;
     }
-    int end = text.offsetByCodePoints(0, LONGEST_TEXT);
+    int end = text.offsetByCodePoints(0, longestText);
     if (!upper) {
       return text.substring(0, end);
     }

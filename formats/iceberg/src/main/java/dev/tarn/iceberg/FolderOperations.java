@@ -82,7 +82,10 @@ final class FolderOperations implements TableOwner {
   }
 
   private TableMetadata load() {
-    MetadataFile newest = MetadataFile.find(storage, location);
+    return MetadataFile.withCurrent(() -> MetadataFile.find(storage, location), this::read);
+  }
+
+  private TableMetadata read(MetadataFile newest) {
     if (current == null || !newest.equals(file)) {
       current = newest.read(storage);
       file = newest;

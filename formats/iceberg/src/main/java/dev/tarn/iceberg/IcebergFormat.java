@@ -46,8 +46,8 @@ final class IcebergFormat implements LakeFormat {
 
   @Override
   public TableSnapshot open(LakeCall call) {
-    MetadataFile file = find(call);
-    return snapshots.get(call, file, () -> load(call, file));
+    return MetadataFile.withCurrent(
+        () -> find(call), file -> snapshots.get(call, file, () -> load(call, file)));
   }
 
   /** A table that was moved or copied has left its catalog behind, so only its folder can tell. */
@@ -149,7 +149,7 @@ final class IcebergFormat implements LakeFormat {
 
   @Override
   public List<Commit> history(LakeCall call) {
-    TableMetadata metadata = find(call).read(storage);
+    TableMetadata metadata = MetadataFile.withCurrent(() -> find(call), file -> file.read(storage));
     Map<Long, List<String>> names = new HashMap<>();
     new TreeMap<>(metadata.refs())
         .forEach(

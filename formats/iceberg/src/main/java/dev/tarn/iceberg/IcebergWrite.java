@@ -15,10 +15,8 @@ import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.PrimitiveIterator;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
@@ -28,7 +26,6 @@ import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -39,14 +36,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement's change to an Iceberg table, as one commit through the table's owner. */
 final class IcebergWrite implements TableWrite {
-  private static final int NEWEST_VERSION = 3;
-
   private final String name;
   private final IcebergSnapshot base;
   private final TableMetadata start;
   private final WriteRequest.Kind kind;
   private final WriteRequest request;
   private final TableOwner owner;
+  private final WriteProperties properties;
   private final NewFiles files;
   private final Lazy<NewDataFiles> data;
   private final NewDeletes deletes;
@@ -59,10 +55,11 @@ final class IcebergWrite implements TableWrite {
     name = base.name();
     start = base.metadata();
     kind = request.kind();
+    properties = new WriteProperties(name, start, kind);
     requireWritable();
     files = new NewFiles(name, base.access().folder(), request.memory());
-    data = new Lazy<>(() -> new NewDataFiles(name, start, base.schema(), files));
-    deletes = new NewDeletes(base, files, request.memory());
+    data = new Lazy<>(() -> new NewDataFiles(properties, base.schema(), files));
+    deletes = new NewDeletes(base, properties, files, request.memory());
     if (kind != WriteRequest.Kind.DELETE) {
       data.get();
     }
@@ -82,24 +79,10 @@ final class IcebergWrite implements TableWrite {
   }
 
   private void requireWritable() {
-    if (start.formatVersion() > NEWEST_VERSION) {
-      throw Commits.refusal(
-          name, "Iceberg's format version " + start.formatVersion() + " is not supported");
-    }
-    if (start.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
-      throw Commits.refusal(name, "encrypted tables are not supported");
-    }
-    String codec =
-        start.property(TableProperties.MANIFEST_COMPRESSION, "gzip").toLowerCase(Locale.ROOT);
-    if (!Set.of("gzip", "uncompressed").contains(codec)) {
-      throw Commits.refusal(
-          name,
-          "its %s is %s, and Tarn writes manifests only with gzip or uncompressed"
-              .formatted(TableProperties.MANIFEST_COMPRESSION, codec));
-    }
+    properties.requireWritable();
     base.requireRewritableManifests();
     TableFolder folder = base.access().folder();
-    folder.storage().checkWritable(folder.resolve(NewDataFiles.folder(start)));
+    folder.storage().checkWritable(folder.resolve(new DataPaths(start).folder()));
   }
 
   @Override
@@ -190,7 +173,7 @@ final class IcebergWrite implements TableWrite {
     Optional<Expression> rows = rowsRead();
     if (rows.isPresent()) {
       ReadConflicts.requireAncestor(start, newest);
-      if (isSerializable()) {
+      if (properties.isSerializable()) {
         ReadConflicts.check(start, newest, rows.get(), new StorageFileIo(files.folder()), threads);
       }
     }
@@ -204,19 +187,6 @@ final class IcebergWrite implements TableWrite {
       case OVERWRITE -> Optional.of(Expressions.alwaysTrue());
       case DELETE, UPDATE, MERGE -> rows.or(() -> Optional.of(Expressions.alwaysTrue()));
     };
-  }
-
-  private boolean isSerializable() {
-    return switch (kind) {
-      case APPEND, OVERWRITE -> true;
-      case DELETE -> isSerializable(TableProperties.DELETE_ISOLATION_LEVEL);
-      case UPDATE -> isSerializable(TableProperties.UPDATE_ISOLATION_LEVEL);
-      case MERGE -> isSerializable(TableProperties.MERGE_ISOLATION_LEVEL);
-    };
-  }
-
-  private boolean isSerializable(String property) {
-    return !start.property(property, "serializable").equalsIgnoreCase("snapshot");
   }
 
   private static OverwriteFiles overwrite(BaseTable table, List<DataFile> added) {

@@ -10,6 +10,8 @@ import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 
@@ -51,6 +53,25 @@ record MetadataFile(Entry entry, String tableLocation) {
     TableFolder folder = new TableFolder(storage, location, null, "");
     return new MetadataFile(
         new MetadataVersions(folder, files, hint).current(trustsNumbers), location);
+  }
+
+  /**
+   * Finds the current file and reads it with a function. Where writers delete old metadata files,
+   * the one that was found may be gone by then, and a newer one is used.
+   */
+  static <T> T withCurrent(Supplier<MetadataFile> finder, Function<MetadataFile, T> reader) {
+    MetadataFile file = finder.get();
+    while (true) {
+      try {
+        return reader.apply(file);
+      } catch (TarnException failure) {
+        MetadataFile newer = failure.state() == SqlState.FILE_NOT_FOUND ? finder.get() : file;
+        if (newer.equals(file)) {
+          throw failure;
+        }
+        file = newer;
+      }
+    }
   }
 
   private static String readHint(Storage storage, String location) {

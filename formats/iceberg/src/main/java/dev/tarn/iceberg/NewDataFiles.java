@@ -1,14 +1,12 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.api.table.RowOutput;
-import dev.tarn.compression.Codec;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.parquet.write.WriteOptions;
 import java.util.List;
-import java.util.Locale;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.UnaryOperator;
@@ -21,7 +19,6 @@ import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -29,47 +26,26 @@ import org.jspecify.annotations.Nullable;
 final class NewDataFiles {
   private final NewFiles files;
   private final PartitionSpec spec;
-  private final String folder;
+  private final DataPaths paths;
   private final List<StoredField> fields;
   private final WriteOptions options;
   private final FileMetrics metrics;
   private final Partitioner partitioner;
   private final Queue<DataFile> written = new ConcurrentLinkedQueue<>();
 
-  NewDataFiles(String name, TableMetadata table, IcebergSchema schema, NewFiles files) {
+  NewDataFiles(WriteProperties properties, IcebergSchema schema, NewFiles files) {
+    String name = properties.name();
+    TableMetadata table = properties.table();
     this.files = files;
     spec = table.spec();
-    folder = folder(table);
+    paths = new DataPaths(table);
     fields = stored(name, table.schema().columns(), schema.columns());
-    options =
-        options(
-            table,
-            table.propertyAsLong(
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT));
+    options = properties.dataFiles();
     metrics =
         new FileMetrics(
             table.schema(),
             MetricsConfig.from(table.properties(), table.schema(), table.sortOrder()));
     partitioner = new Partitioner(name, spec, schema);
-  }
-
-  static String folder(TableMetadata table) {
-    return WriteOperations.folder(table, TableProperties.WRITE_DATA_LOCATION, "data");
-  }
-
-  /** A table's codec is a preference, so one that Tarn only reads gives way to zstd. */
-  static WriteOptions options(TableMetadata table, long fileBytes) {
-    return new WriteOptions(
-        switch (table
-            .property(TableProperties.PARQUET_COMPRESSION, "zstd")
-            .toLowerCase(Locale.ROOT)) {
-          case "uncompressed" -> null;
-          case "snappy" -> Codec.SNAPPY;
-          case "gzip" -> Codec.GZIP;
-          default -> Codec.ZSTD;
-        },
-        fileBytes);
   }
 
   private static List<StoredField> stored(
@@ -102,7 +78,7 @@ final class NewDataFiles {
   RowOutput open(List<@Nullable Object> values) {
     StructLike partition = partitioner.partition(values);
     return files.parquet(
-        NewFiles.partitionFolder(folder, spec.partitionToPath(partition)),
+        () -> paths.newPath(spec.partitionToPath(partition), "parquet"),
         fields,
         options,
         UnaryOperator.identity(),

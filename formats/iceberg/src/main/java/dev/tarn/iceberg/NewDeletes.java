@@ -57,6 +57,8 @@ final class NewDeletes {
 
   private final IcebergSnapshot snapshot;
   private final TableMetadata table;
+  private final WriteProperties properties;
+  private final DataPaths paths;
   private final NewFiles files;
   private final Allocator memory;
   private final Lazy<Map<String, IcebergFile>> filesByPath;
@@ -69,11 +71,14 @@ final class NewDeletes {
   private @Nullable BaseDVFileWriter vectors;
   private long vectorBytes;
 
-  NewDeletes(IcebergSnapshot snapshot, NewFiles files, Allocator memory) {
+  NewDeletes(
+      IcebergSnapshot snapshot, WriteProperties properties, NewFiles files, Allocator memory) {
+    this.properties = properties;
     this.snapshot = snapshot;
     this.files = files;
     this.memory = memory;
     table = snapshot.metadata();
+    paths = new DataPaths(table);
     filesByPath = new Lazy<>(() -> snapshot.filesByPath(memory));
     earlier =
         new PositionDeletes(
@@ -85,9 +90,7 @@ final class NewDeletes {
     if (vectors == null) {
       vectors =
           new BaseDVFileWriter(
-              () ->
-                  new WritingFileIo(files)
-                      .newOutputFile(NewFiles.uniquePath(NewDataFiles.folder(table), "puffin")),
+              () -> new WritingFileIo(files).newOutputFile(paths.newPath("", "puffin")),
               _ -> Deletes.toPositionIndex(CloseableIterable.empty()));
     }
     return vectors;
@@ -109,6 +112,7 @@ final class NewDeletes {
       emptied.add(task.file());
       return;
     }
+    properties.requireMergeOnRead();
     thinned.add(path);
     files.charge(IcebergFile.heapBytes(1));
     if (table.formatVersion() >= 3) {
@@ -146,10 +150,9 @@ final class NewDeletes {
               MetadataColumns.DELETE_FILE_PATH.fieldId(),
               ByteBuffer.wrap(file.path().getBytes(StandardCharsets.UTF_8)));
       files.writeParquet(
-          NewFiles.partitionFolder(
-              NewDataFiles.folder(table), task.spec().partitionToPath(task.partition())),
+          () -> paths.newPath(task.spec().partitionToPath(task.partition()), "parquet"),
           POSITION_FIELDS,
-          NewDataFiles.options(table, Long.MAX_VALUE),
+          properties.deleteFiles(),
           batches,
           (location, written) ->
               added.add(

@@ -50,6 +50,12 @@ public final class Commits {
         SqlState.NOT_SUPPORTED, "Cannot write to '%s': %s".formatted(table, reason));
   }
 
+  /** The error for a table property that Tarn cannot honour. {@code limit} follows "Tarn". */
+  public static TarnException refusedProperty(
+      String table, String property, String value, String limit) {
+    return refusal(table, "its property %s is '%s', and Tarn %s".formatted(property, value, limit));
+  }
+
   /** The error for a column of a new table whose type the format lacks. */
   public static TarnException noSuchType(String format, String column, Type type) {
     return new TarnException(

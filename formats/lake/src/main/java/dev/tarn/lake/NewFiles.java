@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -128,18 +129,19 @@ public final class NewFiles implements AutoCloseable {
   }
 
   /**
-   * Starts Parquet files in a folder.
+   * Starts Parquet files.
    *
+   * @param paths gives each file a {@linkplain #uniquePath unique path}
    * @param stored gives the columns of a batch that files hold
    * @param done takes each finished file and its path, on any thread
    */
   public RowOutput parquet(
-      String parent,
+      Supplier<String> paths,
       List<StoredField> fields,
       WriteOptions options,
       UnaryOperator<Batch> stored,
       BiConsumer<String, WrittenFile> done) {
-    ParquetOutput output = start(parent, fields, options, done);
+    ParquetOutput output = start(paths, fields, options, done);
     return new RowOutput() {
       @Override
       public Part newPart(Allocator memory) {
@@ -154,31 +156,33 @@ public final class NewFiles implements AutoCloseable {
     };
   }
 
-  /** Writes all batches up to the first null as Parquet files in a folder. */
+  /** Writes all batches up to the first null as Parquet files. */
   public void writeParquet(
-      String parent,
+      Supplier<String> paths,
       List<StoredField> fields,
       WriteOptions options,
       Supplier<@Nullable Batch> batches,
       BiConsumer<String, WrittenFile> done) {
-    ParquetOutput output = start(parent, fields, options, done);
+    ParquetOutput output = start(paths, fields, options, done);
     output.writeAll(batches);
     end(output);
   }
 
   private ParquetOutput start(
-      String parent,
+      Supplier<String> paths,
       List<StoredField> fields,
       WriteOptions options,
       BiConsumer<String, WrittenFile> done) {
+    // An output finishes each file before it starts the next.
+    AtomicReference<String> path = new AtomicReference<>("");
     ParquetOutput output =
         new ParquetOutput(
             folder.storage(),
             fields,
             options,
             memory,
-            () -> claim(uniquePath(parent, "parquet")),
-            written -> done.accept(Storage.resolve(parent, written.file().name()), written));
+            () -> claim(path.updateAndGet(_ -> paths.get())),
+            written -> done.accept(path.get(), written));
     unfinished.add(output);
     return output;
   }
