@@ -53,6 +53,7 @@ public final class FaultProxy implements AutoCloseable {
   private static final int BLANK_LINE = 0x0D0A0D0A;
 
   private final ServerSocket listener;
+  private final Thread acceptor;
   private final URI server;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final Queue<String> requests = new ConcurrentLinkedQueue<>();
@@ -67,7 +68,7 @@ public final class FaultProxy implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Thread.ofPlatform().daemon().start(this::accept);
+    acceptor = Thread.ofPlatform().daemon().start(this::accept);
   }
 
   public URI endpoint() {
@@ -215,6 +216,12 @@ public final class FaultProxy implements AutoCloseable {
   @Override
   public void close() throws IOException {
     listener.close();
+    try {
+      // The port takes connections until the thread that waits on it has noticed the close.
+      acceptor.join();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
     for (Socket socket : sockets) {
       socket.close();
     }

@@ -63,6 +63,9 @@ class WebTest {
     } else if (path.equals("/whole.parquet")) {
       exchange.sendResponseHeaders(200, file.length);
       exchange.getResponseBody().write(file);
+    } else if (path.startsWith("/chunked")) {
+      exchange.sendResponseHeaders(200, 0);
+      exchange.getResponseBody().write(path.contains("large") ? new byte[17 << 20] : file);
     } else if (path.equals("/t.parquet")
         || "sig=a/hush".equals(exchange.getRequestURI().getQuery())) {
       Ranges.send(exchange, path.contains("damaged") ? new byte[100] : file);
@@ -84,9 +87,15 @@ class WebTest {
   @Test
   void readsWithRangesRedirectsSignaturesOrNone() {
     for (String path :
-        List.of("/t.parquet", "/moved.parquet", "/signed?sig=a/hush", "/whole.parquet")) {
+        List.of(
+            "/t.parquet",
+            "/moved.parquet",
+            "/signed?sig=a/hush",
+            "/whole.parquet",
+            "/chunked.parquet")) {
       assertThat(tarn.rows(sum(path))).containsExactly("4999950000");
     }
+    fails(tarn, sum("/chunked-large.parquet"), SqlState.NOT_SUPPORTED, "larger than 16 MiB");
     fails(tarn, sum("/other.parquet"), SqlState.FILE_NOT_FOUND, "does not exist");
     fails(
         tarn, "COPY (SELECT 1) TO '" + url + "/new.parquet'", SqlState.NOT_SUPPORTED, "web server");

@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +57,18 @@ record AzureObjects(Containers containers) implements ObjectClient {
     } catch (BlobStorageException refused) {
       boolean taken = BlobErrorCode.BLOB_ALREADY_EXISTS.equals(refused.getErrorCode());
       throw new Refusal(
-          taken ? 412 : refused.getStatusCode(), Objects.toString(refused.getErrorCode(), null));
+          taken ? 412 : refused.getStatusCode(),
+          Objects.toString(refused.getErrorCode(), null),
+          headers(refused.getResponse()));
     } catch (ClientAuthenticationException _) {
       throw Refusal.noCredentials();
     } catch (RuntimeException failure) {
       throw Refusal.unwrap(failure);
     }
+  }
+
+  private static Function<String, @Nullable String> headers(HttpResponse answer) {
+    return name -> answer.getHeaderValue(HttpHeaderName.fromString(name));
   }
 
   @Override
@@ -139,7 +146,8 @@ record AzureObjects(Containers containers) implements ObjectClient {
     try (HttpResponse answer = call(() -> blob.getHttpPipeline().sendSync(request, Context.NONE));
         InputStream body = answer.getBodyAsInputStreamSync()) {
       if (answer.getStatusCode() != 200 && answer.getStatusCode() != 206) {
-        throw new Refusal(answer.getStatusCode(), answer.getHeaderValue(ERROR_CODE));
+        throw new Refusal(
+            answer.getStatusCode(), answer.getHeaderValue(ERROR_CODE), headers(answer));
       }
       Source source =
           Source.of(

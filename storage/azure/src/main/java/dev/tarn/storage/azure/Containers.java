@@ -22,8 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -33,11 +32,6 @@ final class Containers {
   private static final String KEY = "account_key";
   private static final String SAS = "sas_token";
   private static final String TOKEN = "token";
-
-  /** Credentials go to the host that a URL names, so that must be one of Azure's. */
-  private static final Pattern HOST =
-      Pattern.compile(
-          "([a-z0-9]+)\\.(?:dfs|blob)\\.(core\\.windows\\.net|core\\.chinacloudapi\\.cn|core\\.usgovcloudapi\\.net|fabric\\.microsoft\\.com)");
 
   private final LocationOptions options;
   private final @Nullable URI endpoint;
@@ -92,24 +86,28 @@ final class Containers {
     }
   }
 
-  private BlobContainerClient build(String authority) {
-    String[] parts = authority.split("@", 2);
-    String account =
+  /** The account at a URL's host. A URL without a host leaves it to the location to name one. */
+  private Account account(@Nullable String host) {
+    String named =
         options.text(ACCOUNT) != null
             ? options.text(ACCOUNT)
             : System.getenv("AZURE_STORAGE_ACCOUNT");
-    Matcher host = HOST.matcher(parts.length > 1 ? parts[1] : account + ".blob.core.windows.net");
-    if ((parts.length == 1 && account == null) || !host.matches()) {
-      throw options.invalid(
-          "needs URLs such as abfss://container@account.dfs.core.windows.net/, or az://container/ and the option "
-              + ACCOUNT);
-    }
+    return Optional.ofNullable(host)
+        .or(() -> Optional.ofNullable(named).map(name -> name + ".blob.core.windows.net"))
+        .flatMap(Account::at)
+        .orElseThrow(
+            () ->
+                options.invalid(
+                    "needs URLs such as abfss://container@account.dfs.core.windows.net/, or az://container/ and the option "
+                        + ACCOUNT));
+  }
+
+  private BlobContainerClient build(String authority) {
+    String[] parts = authority.split("@", 2);
+    Account account = account(parts.length > 1 ? parts[1] : null);
     BlobContainerClientBuilder builder =
         new BlobContainerClientBuilder()
-            .endpoint(
-                endpoint != null
-                    ? endpoint.toString()
-                    : "https://" + host.group(1) + ".blob." + host.group(2))
+            .endpoint(endpoint != null ? endpoint.toString() : "https://" + account.blobHost())
             .containerName(parts[0])
             .httpClient(http)
             .httpLogOptions(new HttpLogOptions().setLogLevel(HttpLogDetailLevel.NONE))
@@ -117,7 +115,7 @@ final class Containers {
                 new RequestRetryOptions(
                     RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
     if (credentials.containsKey(KEY)) {
-      builder.credential(new StorageSharedKeyCredential(host.group(1), credentials.get(KEY)));
+      builder.credential(new StorageSharedKeyCredential(account.name(), credentials.get(KEY)));
     } else if (credentials.containsKey(SAS)) {
       builder.sasToken(options.forHeader(SAS, credentials.get(SAS)).replaceFirst("^\\?", ""));
     } else if (credentials.containsKey(TOKEN)) {

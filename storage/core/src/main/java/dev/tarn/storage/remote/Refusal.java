@@ -3,7 +3,9 @@ package dev.tarn.storage.remote;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,21 +30,37 @@ public final class Refusal extends IOException {
   private final int status;
   private final String code;
   private final SqlState state;
+  private final Duration retryAfter;
 
-  /** An HTTP status, and the service's word for the error, if it gave one. */
-  public Refusal(int status, @Nullable String code) {
-    this(status, code != null && code.matches("[A-Za-z0-9.]{1,60}") ? code : "", null, null);
+  /**
+   * An HTTP status, and the service's word for the error, if it gave one.
+   *
+   * @param headers gives the answer's header of a name, or null
+   */
+  public Refusal(int status, @Nullable String code, Function<String, @Nullable String> headers) {
+    this(
+        status,
+        code != null && code.matches("[A-Za-z0-9.]{1,60}") ? code : "",
+        null,
+        null,
+        RetryAfter.of(headers));
   }
 
   /** A refusal that trying again cannot mend. Its reason completes "Cannot read 'url': ". */
   public Refusal(SqlState state, String reason) {
-    this(0, "", state, reason);
+    this(0, "", state, reason, Duration.ZERO);
   }
 
-  private Refusal(int status, String code, @Nullable SqlState state, @Nullable String reason) {
+  private Refusal(
+      int status,
+      String code,
+      @Nullable SqlState state,
+      @Nullable String reason,
+      Duration retryAfter) {
     super(reason != null ? reason : describe(status, code));
     this.status = status;
     this.code = code;
+    this.retryAfter = retryAfter;
     this.state = state != null ? state : state(status, code);
   }
 
@@ -71,7 +89,11 @@ public final class Refusal extends IOException {
     if (status == 401 || status == 403 || DENIAL_CODES.contains(code)) {
       return SqlState.ACCESS_DENIED;
     }
-    return status == 404 || status == 410 ? SqlState.FILE_NOT_FOUND : SqlState.IO_ERROR;
+    return switch (status) {
+      case 404, 410 -> SqlState.FILE_NOT_FOUND;
+      case 405 -> SqlState.NOT_SUPPORTED;
+      default -> SqlState.IO_ERROR;
+    };
   }
 
   private static String describe(int status, String code) {
@@ -90,6 +112,11 @@ public final class Refusal extends IOException {
 
   SqlState state() {
     return state;
+  }
+
+  /** How long the server wants the next attempt to wait, which may be zero. */
+  Duration retryAfter() {
+    return retryAfter;
   }
 
   boolean hasCode() {

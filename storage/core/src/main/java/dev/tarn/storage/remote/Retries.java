@@ -11,6 +11,7 @@ import java.net.UnknownHostException;
 import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.CertificateException;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
@@ -46,8 +47,10 @@ final class Retries {
   <T> T send(Request<T> request) throws IOException {
     int unanswered = 0;
     int denials = 0;
+    Duration demanded = Duration.ZERO;
     try {
       for (int attempt = 1; ; attempt++) {
+        Duration retryAfter = Duration.ZERO;
         slots.acquire();
         try {
           Traffic.count(1, 0);
@@ -55,7 +58,11 @@ final class Retries {
         } catch (Refusal refusal) {
           // Credentials may have expired on their way.
           boolean stale = refreshes && refusal.state() == SqlState.ACCESS_DENIED && ++denials == 1;
-          if (attempt == attempts || !(stale || refusal.isPassing())) {
+          retryAfter = refusal.retryAfter();
+          demanded = demanded.plus(retryAfter);
+          if (attempt == attempts
+              || !(stale || refusal.isPassing())
+              || demanded.compareTo(RetryAfter.LIMIT) > 0) {
             throw refusal;
           }
         } catch (IOException failure) {
@@ -67,7 +74,8 @@ final class Retries {
           slots.release();
         }
         long pause = Math.min(FIRST_PAUSE_MILLIS << Math.min(attempt, 20), LONGEST_PAUSE_MILLIS);
-        Thread.sleep(ThreadLocalRandom.current().nextLong(pause / 2, pause));
+        // The random part keeps requests that were refused together from returning together.
+        Thread.sleep(retryAfter.plusMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
       }
     } catch (InterruptedException _) {
       throw Task.cancelled();
@@ -97,9 +105,12 @@ final class Retries {
   static TarnException failure(String verb, String location, IOException failure) {
     String prefix = "Cannot " + verb + " '" + Urls.shown(location) + "': ";
     if (failure instanceof Refusal refusal) {
+      String suffix =
+          refusal.retryAfter().isZero()
+              ? ", and went on doing so"
+              : ", and asks for a pause of " + refusal.retryAfter().toSeconds() + " seconds";
       return new TarnException(
-          refusal.state(),
-          prefix + refusal.getMessage() + (refusal.isPassing() ? ", and went on doing so" : ""));
+          refusal.state(), prefix + refusal.getMessage() + (refusal.isPassing() ? suffix : ""));
     }
     String reason = unanswered(failure);
     return reason != null

@@ -20,6 +20,7 @@ final class WebClient implements ObjectClient {
   private static final String TOKEN = "bearer_token";
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final int MOST_REDIRECTS = 5;
+  private static final int BUFFER_BYTES = 16 << 10;
 
   /** Without ranges every read starts at the first byte, which only a small file can afford. */
   private static final long LARGEST_WITHOUT_RANGES = 16 << 20;
@@ -47,45 +48,63 @@ final class WebClient implements ObjectClient {
       }
       throw refusal;
     }
-    try (InputStream body = answer.getInputStream()) {
-      Source source = source(answer, 0);
-      body.skipNBytes(Math.min(1, source.size()));
-      // With no sign of change, a file counts as new, so that nothing of it is cached.
-      Instant modified =
-          source.version().isEmpty()
-              ? Instant.now()
-              : Instant.ofEpochMilli(answer.getLastModified());
-      return new ObjectInfo(key.name(), source.size(), modified, source.version(), "");
-    }
+    Source source = read(answer, 0, 1, OutputStream.nullOutputStream());
+    // With no sign of change, a file counts as new, so that nothing of it is cached.
+    Instant modified =
+        source.version().isEmpty() ? Instant.now() : Instant.ofEpochMilli(answer.getLastModified());
+    return new ObjectInfo(key.name(), source.size(), modified, source.version(), "");
   }
 
   @Override
   public Source get(ObjectName key, long offset, long length, OutputStream target)
       throws IOException {
-    HttpURLConnection answer = request(key.url(), ObjectClient.range(offset, length));
-    try (InputStream body = answer.getInputStream()) {
-      Source source = source(answer, offset);
-      if (answer.getResponseCode() == HttpURLConnection.HTTP_PARTIAL) {
-        body.transferTo(target);
-      } else if (offset < source.size()) {
-        body.skipNBytes(offset);
-        target.write(body.readNBytes((int) length));
-      }
-      return source;
-    }
+    return read(request(key.url(), ObjectClient.range(offset, length)), offset, length, target);
   }
 
-  private static Source source(HttpURLConnection answer, long offset) throws IOException {
+  /** Takes a range from an answer, which has either that range or the whole file. */
+  private static Source read(
+      HttpURLConnection answer, long offset, long length, OutputStream target) throws IOException {
     String version =
         Objects.requireNonNullElse(
             answer.getHeaderField("ETag"),
             Objects.requireNonNullElse(answer.getHeaderField("Last-Modified"), ""));
-    long size = answer.getContentLengthLong();
-    return answer.getResponseCode() == HttpURLConnection.HTTP_OK
-            && size >= 0
-            && size <= LARGEST_WITHOUT_RANGES
-        ? new Source(size, ObjectClient.unquoted(version))
-        : Source.of(answer.getHeaderField("Content-Range"), offset, version);
+    try (InputStream body = answer.getInputStream()) {
+      if (answer.getResponseCode() == HttpURLConnection.HTTP_PARTIAL) {
+        Source source = Source.of(answer.getHeaderField("Content-Range"), offset, version);
+        body.transferTo(target);
+        return source;
+      }
+      long size = readFromWhole(body, answer.getContentLengthLong(), offset, length, target);
+      return new Source(size, ObjectClient.unquoted(version));
+    }
+  }
+
+  /**
+   * Copies a range out of a whole file, and returns the file's size. A chunked answer states no
+   * size, so it is read to its end.
+   *
+   * @param stated the size that the answer states, or -1
+   */
+  private static long readFromWhole(
+      InputStream body, long stated, long offset, long length, OutputStream target)
+      throws IOException {
+    byte[] buffer = new byte[BUFFER_BYTES];
+    long position = 0;
+    while (Math.max(stated, position) <= LARGEST_WITHOUT_RANGES) {
+      int count = stated >= 0 && position >= offset + length ? -1 : body.read(buffer);
+      if (count < 0) {
+        return stated >= 0 ? stated : position;
+      }
+      long from = Math.max(offset, position);
+      long to = Math.min(offset + length, position + count);
+      if (from < to) {
+        target.write(buffer, (int) (from - position), (int) (to - from));
+      }
+      position += count;
+    }
+    throw new Refusal(
+        SqlState.NOT_SUPPORTED,
+        "the server does not send the ranges that it is asked for, and the file is larger than 16 MiB");
   }
 
   /** Follows redirects itself, so that each is checked and the token stays within its location. */
@@ -110,9 +129,10 @@ final class WebClient implements ObjectClient {
         return connection;
       }
       String target = connection.getHeaderField("Location");
+      Refusal refusal = new Refusal(status, null, connection::getHeaderField);
       connection.disconnect();
       if (!REDIRECTS.contains(status) || target == null) {
-        throw new Refusal(status, null);
+        throw refusal;
       }
       uri = redirect(uri, uri.resolve(parse(target)));
     }

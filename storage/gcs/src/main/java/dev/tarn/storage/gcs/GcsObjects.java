@@ -38,7 +38,8 @@ record GcsObjects(Storage client) implements ObjectClient {
     try {
       return request.execute();
     } catch (HttpResponseException refused) {
-      throw new Refusal(refused.getStatusCode(), null);
+      throw new Refusal(
+          refused.getStatusCode(), null, refused.getHeaders()::getFirstHeaderStringValue);
     } catch (IllegalArgumentException cutShort) {
       // That is how the client reports JSON that ends early.
       throw Refusal.unwrap(cutShort);
@@ -181,7 +182,8 @@ record GcsObjects(Storage client) implements ObjectClient {
     private static IOException failure(HttpResponse answer) {
       return answer.getStatusCode() == RESUME_INCOMPLETE
           ? new EOFException()
-          : new Refusal(answer.getStatusCode(), null);
+          : new Refusal(
+              answer.getStatusCode(), null, answer.getHeaders()::getFirstHeaderStringValue);
     }
 
     @Override

@@ -16,10 +16,12 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.SdkHttpResponse;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
@@ -27,16 +29,21 @@ import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** S3's requests. */
-record S3Objects(S3Client client, boolean mayIgnoreConditions) implements ObjectClient {
+record S3Objects(S3Client client, Encryption encryption, boolean mayIgnoreConditions)
+    implements ObjectClient {
   private static <T> T call(Supplier<T> request) throws IOException {
     try {
       return request.get();
     } catch (AwsServiceException refused) {
+      AwsErrorDetails details = refused.awsErrorDetails();
+      SdkHttpResponse answer = details == null ? null : details.sdkHttpResponse();
       throw new Refusal(
           refused.statusCode(),
-          refused.awsErrorDetails() == null ? null : refused.awsErrorDetails().errorCode());
+          details == null ? null : details.errorCode(),
+          name -> answer == null ? null : answer.firstMatchingHeader(name).orElse(null));
     } catch (SdkException | UncheckedIOException | CompletionException failure) {
       throw Refusal.unwrap(failure);
     }
@@ -45,7 +52,16 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
   @Override
   public ObjectInfo head(ObjectName key) throws IOException {
     HeadObjectResponse found =
-        call(() -> client.headObject(request -> request.bucket(key.bucket()).key(key.name())));
+        call(
+            () ->
+                client.headObject(
+                    request ->
+                        request
+                            .bucket(key.bucket())
+                            .key(key.name())
+                            .sseCustomerAlgorithm(encryption.customerAlgorithm())
+                            .sseCustomerKey(encryption.customerKey())
+                            .sseCustomerKeyMD5(encryption.customerKeyMd5())));
     return new ObjectInfo(
         key.name(),
         found.contentLength(),
@@ -101,7 +117,10 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
                         request
                             .bucket(key.bucket())
                             .key(key.name())
-                            .range(ObjectClient.range(offset, length))))) {
+                            .range(ObjectClient.range(offset, length))
+                            .sseCustomerAlgorithm(encryption.customerAlgorithm())
+                            .sseCustomerKey(encryption.customerKey())
+                            .sseCustomerKeyMD5(encryption.customerKeyMd5())))) {
       Source source = Source.of(body.response().contentRange(), offset, body.response().eTag());
       body.transferTo(target);
       return source;
@@ -114,9 +133,18 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
     return RequestBody.fromContentProvider(bytes::open, bytes.length(), "application/octet-stream");
   }
 
+  /**
+   * A bucket with Object Lock takes no upload without a checksum. Of the kinds that S3 accepts,
+   * Content-MD5 is the one that its imitations know too.
+   */
+  private static String checksum(Payload bytes) throws IOException {
+    return Md5Utils.md5AsBase64(bytes.open());
+  }
+
   @Override
   public String put(ObjectName key, Payload bytes, boolean ifAbsent, String writer)
       throws IOException {
+    String checksum = checksum(bytes);
     return ObjectClient.unquoted(
         call(() ->
                 client.putObject(
@@ -125,7 +153,13 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
                             .bucket(key.bucket())
                             .key(key.name())
                             .metadata(Map.of(WRITER, writer))
-                            .ifNoneMatch(ifAbsent ? "*" : null),
+                            .serverSideEncryption(encryption.method())
+                            .ssekmsKeyId(encryption.kmsKey())
+                            .sseCustomerAlgorithm(encryption.customerAlgorithm())
+                            .sseCustomerKey(encryption.customerKey())
+                            .sseCustomerKeyMD5(encryption.customerKeyMd5())
+                            .ifNoneMatch(ifAbsent ? "*" : null)
+                            .contentMD5(checksum),
                     body(bytes)))
             .eTag());
   }
@@ -139,12 +173,18 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
                         request
                             .bucket(key.bucket())
                             .key(key.name())
-                            .metadata(Map.of(WRITER, writer))))
+                            .metadata(Map.of(WRITER, writer))
+                            .serverSideEncryption(encryption.method())
+                            .ssekmsKeyId(encryption.kmsKey())
+                            .sseCustomerAlgorithm(encryption.customerAlgorithm())
+                            .sseCustomerKey(encryption.customerKey())
+                            .sseCustomerKeyMD5(encryption.customerKeyMd5())))
             .uploadId();
     Map<Integer, CompletedPart> parts = new ConcurrentSkipListMap<>();
     return new Upload() {
       @Override
       public void send(int number, long offset, Payload part) throws IOException {
+        String checksum = checksum(part);
         String etag =
             call(() ->
                     client.uploadPart(
@@ -153,7 +193,11 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
                                 .bucket(key.bucket())
                                 .key(key.name())
                                 .uploadId(id)
-                                .partNumber(number),
+                                .partNumber(number)
+                                .contentMD5(checksum)
+                                .sseCustomerAlgorithm(encryption.customerAlgorithm())
+                                .sseCustomerKey(encryption.customerKey())
+                                .sseCustomerKeyMD5(encryption.customerKeyMd5()),
                         body(part)))
                 .eTag();
         parts.put(number, CompletedPart.builder().partNumber(number).eTag(etag).build());
@@ -173,6 +217,9 @@ record S3Objects(S3Client client, boolean mayIgnoreConditions) implements Object
                                 .key(key.name())
                                 .uploadId(id)
                                 .multipartUpload(upload -> upload.parts(parts.values()))
+                                .sseCustomerAlgorithm(encryption.customerAlgorithm())
+                                .sseCustomerKey(encryption.customerKey())
+                                .sseCustomerKeyMD5(encryption.customerKeyMd5())
                                 .ifNoneMatch(ifAbsent ? "*" : null)))
                 .eTag());
       }

@@ -39,9 +39,12 @@ public final class S3Provider implements ObjectClient.Provider {
 
   @Override
   public ObjectClient open(LocationOptions options) {
-    options.declare(List.of("endpoint", "region", "path_style"), List.of(KEY_ID, SECRET, SESSION));
+    options.declare(
+        List.of("endpoint", "region", "path_style", Encryption.TYPE, Encryption.KEY),
+        List.of(KEY_ID, SECRET, SESSION));
     URI endpoint = options.endpoint();
     AwsCredentialsProvider credentials = credentials(options);
+    Encryption encryption = Encryption.of(options);
     S3ClientBuilder builder =
         S3Client.builder()
             .httpClient(
@@ -65,7 +68,7 @@ public final class S3Provider implements ObjectClient.Provider {
     }
     S3Client client = builder.build();
     return new S3Objects(
-        client, client.serviceClientConfiguration().endpointOverride().isPresent());
+        client, encryption, client.serviceClientConfiguration().endpointOverride().isPresent());
   }
 
   /**
