@@ -18,6 +18,15 @@
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
     </dependency>
+    <!-- The library's own HTTP client and JSON parser, which Tarn's REST client uses too. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <!-- Signs a catalog's requests with SigV4, where tarn-s3 has brought Amazon's SDK. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>

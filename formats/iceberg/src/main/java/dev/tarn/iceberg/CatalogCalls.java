@@ -2,16 +2,13 @@ package dev.tarn.iceberg;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.Attachment;
 import dev.tarn.storage.remote.Task;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
-import java.net.URLEncoder;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -28,35 +25,44 @@ import org.apache.iceberg.exceptions.ValidationException;
  * secrets.
  */
 final class CatalogCalls {
-  private static final Pattern SECRET_OPTION = Pattern.compile("token|secret|key|^header\\.");
   private static final Pattern REFUSED_SIGN_IN =
       Pattern.compile("invalid_(client|grant|scope)|unauthorized_client");
   private static final int LONGEST_REASON = 300;
 
   private final String name;
-  private final List<String> secrets;
+  private final CatalogSecrets secrets;
 
-  CatalogCalls(Attachment attachment) {
-    name = attachment.name();
-    secrets =
-        attachment.options().entrySet().stream()
-            .filter(
-                option ->
-                    SECRET_OPTION.matcher(option.getKey()).find() && !option.getValue().isEmpty())
-            .map(Map.Entry::getValue)
-            .toList();
+  CatalogCalls(String name, CatalogSecrets secrets) {
+    this.name = name;
+    this.secrets = secrets;
+  }
+
+  CatalogSecrets secrets() {
+    return secrets;
   }
 
   /** Makes a call. {@code action} completes the words "Cannot …". */
   <T> T make(String action, Supplier<T> call) {
-    return Task.run(
-        () -> {
-          try {
-            return call.get();
-          } catch (RuntimeException failure) {
-            throw failure instanceof TarnException own ? own : translate(action, failure);
-          }
-        });
+    return Task.run(() -> translating(action, call));
+  }
+
+  /** Makes a call and waits for its end, even if the statement is cancelled. */
+  <T> T complete(String action, Supplier<T> call) {
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> translating(action, call), Thread::startVirtualThread)
+          .join();
+    } catch (CompletionException failure) {
+      throw TarnException.from(Objects.requireNonNullElse(failure.getCause(), failure));
+    }
+  }
+
+  private <T> T translating(String action, Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (RuntimeException failure) {
+      throw failure instanceof TarnException own ? own : translate(action, failure);
+    }
   }
 
   /** The library's exception is left out: a server may have repeated the request in it. */
@@ -74,6 +80,9 @@ final class CatalogCalls {
           case AlreadyExistsException _ -> SqlState.DUPLICATE_TABLE;
           case NamespaceNotEmptyException _, IllegalArgumentException _, ValidationException _ ->
               SqlState.INVALID_PARAMETER_VALUE;
+          case UnsupportedOperationException _ -> SqlState.NOT_SUPPORTED;
+          case IllegalStateException _ when reason.contains("server-side scan planning") ->
+              SqlState.NOT_SUPPORTED;
           default ->
               root instanceof SocketException
                       || root instanceof UnknownHostException
@@ -83,13 +92,7 @@ final class CatalogCalls {
                       ? SqlState.ACCESS_DENIED
                       : SqlState.IO_ERROR;
         };
-    for (String secret : secrets) {
-      reason =
-          reason
-              .replace(secret, "***")
-              .replace(URLEncoder.encode(secret, StandardCharsets.UTF_8), "***");
-    }
-    reason = reason.replaceAll("(?i)(bearer|basic) [\\w.~+/=-]{8,}", "$1 ***");
+    String shown = secrets.hide(reason);
     String kind =
         state == SqlState.ACCESS_DENIED
             ? "access is denied: "
@@ -98,9 +101,6 @@ final class CatalogCalls {
         state,
         "Cannot %s in the catalog \"%s\": %s%s"
             .formatted(
-                action,
-                name,
-                kind,
-                reason.substring(0, Math.min(reason.length(), LONGEST_REASON))));
+                action, name, kind, shown.substring(0, Math.min(shown.length(), LONGEST_REASON))));
   }
 }

@@ -36,11 +36,12 @@ record CatalogOwner(
     CatalogCalls calls)
     implements TableOwner {
   /**
-   * After a 503 with Retry-After, Iceberg's REST client waits at least this long and sends a commit
-   * again. It cannot be told not to, and it reports only the last answer. A refusal that took this
-   * long may therefore answer a repeat, while the first request still runs.
+   * After a 503 with Retry-After, a REST client waits at least this long and sends a commit again.
+   * That holds for {@link CatalogClient}, and for the library's client in an application's catalog.
+   * Both report only the last answer. A refusal that took this long may therefore answer a repeat,
+   * while the first request still runs.
    */
-  private static final Duration SHORTEST_WAIT_BEFORE_REPEAT = Duration.ofSeconds(1);
+  static final Duration SHORTEST_WAIT_BEFORE_REPEAT = Duration.ofSeconds(1);
 
   @Override
   public @Nullable TableMetadata current() {

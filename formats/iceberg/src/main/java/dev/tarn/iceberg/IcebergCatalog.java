@@ -68,6 +68,7 @@ final class IcebergCatalog implements AttachedCatalog {
       TableIdentifier id, TableOperations table, Map<String, Object> travel) {
     TableMetadata metadata = table.current();
     String name = name(id);
+    ReadRestrictions.check(name, Vended.properties(table.io()));
     LakeCall call =
         new LakeCall(
             "iceberg_scan",
@@ -101,6 +102,7 @@ final class IcebergCatalog implements AttachedCatalog {
           if (!travel.isEmpty()) {
             throw Commits.refusal(name, "it is opened at a past version");
           }
+          checkEncryption(id, table.io(), metadata);
           return new IcebergWrite((IcebergSnapshot) snapshot, owner(id, table), request);
         });
   }
@@ -123,11 +125,26 @@ final class IcebergCatalog implements AttachedCatalog {
       throw TarnException.unsupported("The encrypted table " + name(id));
     }
     List<Vended> vended = Vended.of(granted, metadata.location(), storage().locations());
+    vended.forEach(grant -> grant.credentials().forEach(calls.secrets()::remember));
     Storage storage = vended.isEmpty() ? storage() : storageFor(id, metadata.location(), vended);
     return new TableFiles(
         new TableFolder(storage, metadata.location(), null, ""),
         new ParquetReader(storage),
         attachment.memory());
+  }
+
+  /** Refuses a write whose files would not be encrypted in the way that the catalog asks for. */
+  void checkEncryption(TableIdentifier id, FileIO granted, TableMetadata metadata) {
+    String problem = Vended.unmetEncryption(granted, metadata.location(), storage().locations());
+    if (problem != null) {
+      throw Commits.refusal(name(id), problem);
+    }
+  }
+
+  /** The library would otherwise answer from its cache, if the table's metadata is unchanged. */
+  private FileIO loadCredentials(TableIdentifier id) {
+    catalog.invalidateTable(id);
+    return catalog.loadTable(id).io();
   }
 
   private synchronized Storage storageFor(
@@ -141,8 +158,7 @@ final class IcebergCatalog implements AttachedCatalog {
               vended,
               () ->
                   Vended.of(
-                      calls.make(
-                          "renew the credentials of " + id, () -> catalog.loadTable(id).io()),
+                      calls.make("renew the credentials of " + id, () -> loadCredentials(id)),
                       location,
                       storage().locations()));
       storages.put(id, known);

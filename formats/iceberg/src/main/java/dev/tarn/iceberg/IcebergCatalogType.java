@@ -24,7 +24,14 @@ public final class IcebergCatalogType implements CatalogType {
 
   @Override
   public AttachedCatalog attach(Attachment attachment) {
-    CatalogCalls calls = new CatalogCalls(attachment);
+    ShutdownHooks.prevent();
+    CatalogCalls calls =
+        new CatalogCalls(
+            attachment.name(),
+            new CatalogSecrets(
+                attachment.source() instanceof RESTCatalog rest
+                    ? rest.properties()
+                    : attachment.options()));
     if (attachment.source() instanceof Catalog own && attachment.options().isEmpty()) {
       return new IcebergCatalog(attachment, own, calls, () -> {});
     } else if (!(attachment.source() instanceof String url)) {

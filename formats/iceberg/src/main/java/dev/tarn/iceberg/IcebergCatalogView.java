@@ -8,19 +8,17 @@ import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
-import dev.tarn.lake.TableFolder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Gatherers;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -29,17 +27,45 @@ import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
 
 /** An Iceberg catalog during one statement, which loads each table and each listing once. */
 final class IcebergCatalogView implements CatalogView {
   private static final int CONCURRENT_LISTINGS = 16;
 
+  /** The class is named, not loaded, because it needs Hadoop on the class path. */
+  private static final String HADOOP_OPERATIONS = "org.apache.iceberg.hadoop.HadoopTableOperations";
+
+  /**
+   * The items of a listing. It has none if the catalog has answered 403, which only some callers
+   * take as an error. Any other failure, such as an expired token's 401, is always one.
+   */
+  private record Listing<T>(List<T> items, @Nullable ForbiddenException denial) {
+    static <T> Listing<T> of(Supplier<List<T>> request) {
+      try {
+        return new Listing<>(request.get(), null);
+      } catch (NoSuchNamespaceException _) {
+        return new Listing<>(List.of(), null);
+      } catch (ForbiddenException denial) {
+        return new Listing<>(List.of(), denial);
+      }
+    }
+
+    List<T> require(CatalogCalls calls, String action) {
+      if (denial != null) {
+        throw calls.translate(action, denial);
+      }
+      return items;
+    }
+  }
+
   private final IcebergCatalog owner;
   private final Catalog catalog;
   private final CatalogCalls calls;
   private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
-  private final Map<Namespace, List<String>> listings = new HashMap<>();
+  private final Map<Namespace, Listing<String>> listings = new HashMap<>();
   private final Map<TableIdentifier, Optional<TableOperations>> loaded = new HashMap<>();
+  private @Nullable Listing<Namespace> roots;
 
   IcebergCatalogView(IcebergCatalog owner, Catalog catalog, CatalogCalls calls) {
     this.owner = owner;
@@ -50,7 +76,7 @@ final class IcebergCatalogView implements CatalogView {
   @Override
   public List<String> schemas() {
     if (namespaces.isEmpty() && catalog instanceof SupportsNamespaces tree) {
-      List<Namespace> level = calls.make("list the schemas", tree::listNamespaces);
+      List<Namespace> level = roots().require(calls, "list the schemas");
       while (!level.isEmpty()) {
         level.forEach(namespace -> namespaces.putIfAbsent(namespace.toString(), namespace));
         List<Namespace> parents = level;
@@ -68,6 +94,16 @@ final class IcebergCatalogView implements CatalogView {
       }
     }
     return List.copyOf(namespaces.keySet());
+  }
+
+  private Listing<Namespace> roots() {
+    if (roots == null) {
+      roots =
+          catalog instanceof SupportsNamespaces tree
+              ? calls.make("list the schemas", () -> Listing.of(tree::listNamespaces))
+              : Listing.of(List::of);
+    }
+    return roots;
   }
 
   /** A catalog with only one level refuses the question, or answers it with that level again. */
@@ -94,22 +130,62 @@ final class IcebergCatalogView implements CatalogView {
     return TableIdentifier.of(namespace(schema), table);
   }
 
+  /** A user may be allowed to use a namespace but not to list its parent. */
+  @Override
+  public List<String> schemasNamed(String name) {
+    if (catalog instanceof SupportsNamespaces tree
+        && calls.make("find the schema " + name, () -> exists(tree, namespace(name)))) {
+      return List.of(name);
+    }
+    return roots().denial() != null
+        ? List.of()
+        : schemas().stream().filter(name::equalsIgnoreCase).toList();
+  }
+
+  /** Each of three privileges can show whether a namespace exists, and a user may have only one. */
+  private boolean exists(SupportsNamespaces tree, Namespace namespace) {
+    try {
+      try {
+        return tree.namespaceExists(namespace);
+      } catch (ForbiddenException _) {
+        try {
+          catalog.listTables(namespace);
+          return true;
+        } catch (ForbiddenException _) {
+          String[] parent = Arrays.copyOf(namespace.levels(), namespace.length() - 1);
+          return tree.listNamespaces(Namespace.of(parent)).contains(namespace);
+        }
+      }
+    } catch (NoSuchNamespaceException
+        | BadRequestException
+        | IllegalArgumentException
+        | UnsupportedOperationException _) {
+      return false;
+    }
+  }
+
   @Override
   public List<String> tables(String schema) {
+    return listing(schema).require(calls, "list the tables of " + schema);
+  }
+
+  @Override
+  public List<String> visibleTables(String schema) {
+    return listing(schema).items();
+  }
+
+  private Listing<String> listing(String schema) {
     return listings.computeIfAbsent(
         namespace(schema),
         namespace ->
             calls.make(
                 "list the tables of " + schema,
-                () -> {
-                  try {
-                    return catalog.listTables(namespace).stream()
-                        .map(TableIdentifier::name)
-                        .toList();
-                  } catch (NoSuchNamespaceException _) {
-                    return List.of();
-                  }
-                }));
+                () ->
+                    Listing.of(
+                        () ->
+                            catalog.listTables(namespace).stream()
+                                .map(TableIdentifier::name)
+                                .toList())));
   }
 
   /**
@@ -162,37 +238,8 @@ final class IcebergCatalogView implements CatalogView {
   @Override
   public TableWrite createTable(
       String schema, String table, TableDefinition definition, Allocator memory) {
-    TableIdentifier id = id(schema, table);
-    IcebergDefinition wanted = new IcebergDefinition(definition);
-    String location =
-        definition.location() == null ? null : TableFolder.absolute(definition.location());
-    if (location != null) {
-      owner.storage().checkWritable(location);
-    }
-    BaseTransaction staged =
-        (BaseTransaction)
-            calls.make(
-                "create " + id,
-                () ->
-                    catalog
-                        .buildTable(id, wanted.schema())
-                        .withPartitionSpec(wanted.spec())
-                        .withProperties(wanted.properties())
-                        .withLocation(location)
-                        .createTransaction());
-    TableMetadata start = staged.currentMetadata();
-    // The catalog writes the metadata file itself, and SQL must not choose a forbidden place for
-    // it.
-    owner
-        .storage()
-        .checkWritable(
-            WriteOperations.folder(start, TableProperties.WRITE_METADATA_LOCATION, "metadata"));
-    return IcebergWrite.create(
-        owner.name(id),
-        start,
-        owner.owner(id, staged.underlyingOps()),
-        owner.files(id, staged.underlyingOps().io(), start),
-        memory);
+    return new CatalogTableCreation(owner, catalog, calls, id(schema, table), definition, memory)
+        .begin();
   }
 
   @Override
@@ -200,6 +247,11 @@ final class IcebergCatalogView implements CatalogView {
     TableIdentifier id = id(schema, table);
     if (purge) {
       owner.storage().checkWritable(require(id).current().location());
+    } else if (require(id).getClass().getName().equals(HADOOP_OPERATIONS)) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "Cannot drop %s and keep its files: a Hadoop catalog deletes a table's folder. Add PURGE to delete it"
+              .formatted(owner.name(id)));
     }
     calls.make("drop " + id, () -> catalog.dropTable(id, purge));
     loaded.remove(id);

@@ -40,6 +40,7 @@ final class IcebergFormat implements LakeFormat {
   private final SnapshotCache snapshots = new SnapshotCache();
 
   IcebergFormat(Storage storage, ParquetReader reader) {
+    ShutdownHooks.prevent();
     this.storage = storage;
     this.reader = reader;
   }

@@ -3,10 +3,10 @@ package dev.tarn.iceberg;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.storage.Urls;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -21,6 +21,7 @@ import org.apache.iceberg.rest.RESTCatalogProperties;
 import org.apache.iceberg.rest.RESTClient;
 import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.apache.iceberg.rest.auth.AuthProperties;
+import org.apache.iceberg.rest.auth.OAuth2Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the options of ATTACH into Iceberg's REST client. */
@@ -60,8 +61,9 @@ final class RestCatalogs {
   static RESTCatalog connect(
       String name, String source, Map<String, String> options, CatalogCalls calls) {
     Map<String, String> properties = properties(source, options);
+    Duration timeout = timeout(options);
     RESTCatalog catalog =
-        new RESTCatalog() {
+        new RESTCatalog(config -> CatalogClient.open(config, timeout, calls.secrets())) {
           /*
            * A server may name a FileIO class, and none but Tarn's storage is to reach the files.
            */
@@ -101,6 +103,7 @@ final class RestCatalogs {
     String id = rest.remove(CLIENT_ID);
     if (secret != null) {
       properties.put("credential", id == null ? secret : id + ":" + secret);
+      properties.put(OAuth2Properties.TOKEN_EXCHANGE_ENABLED, "false");
     } else if (id != null) {
       throw invalid("needs " + CLIENT_SECRET + " with " + CLIENT_ID);
     }
@@ -115,15 +118,18 @@ final class RestCatalogs {
     if (choice(VENDED, rest.remove(VENDED), "true", "false").equals("true")) {
       properties.put(HEADER + "X-Iceberg-Access-Delegation", "vended-credentials");
     }
-    String seconds = Objects.requireNonNullElse(rest.remove(TIMEOUT), "30");
-    if (!seconds.matches("[1-9]\\d{0,3}")) {
-      throw invalid("needs a whole number of seconds for " + TIMEOUT);
-    }
-    properties.put("rest.client.connection-timeout-ms", seconds + "000");
-    properties.put("rest.client.socket-timeout-ms", seconds + "000");
+    rest.remove(TIMEOUT);
     properties.put(RESTCatalogProperties.METRICS_REPORTING_ENABLED, "false");
     rest.forEach((option, value) -> properties.put(property(option), value));
     return properties;
+  }
+
+  private static Duration timeout(Map<String, String> options) {
+    String seconds = options.getOrDefault(TIMEOUT, "30");
+    if (!seconds.matches("[1-9]\\d{0,3}")) {
+      throw invalid("needs a whole number of seconds for " + TIMEOUT);
+    }
+    return Duration.ofSeconds(Integer.parseInt(seconds));
   }
 
   private static String property(String option) {

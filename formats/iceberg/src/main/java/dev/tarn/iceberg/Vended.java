@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a catalog grants for the URLs below a prefix, as the options of a storage location.
  *
- * @param options those that are no secret
+ * @param options all but the credentials
  */
 record Vended(
     String prefix, Map<String, String> options, Map<String, String> credentials, Instant expiry) {
@@ -27,6 +28,10 @@ record Vended(
    */
   private record Names(
       Map<String, List<String>> options, Map<String, List<String>> credentials, String expiry) {}
+
+  private static final String SSE_TYPE = "sse_type";
+  private static final String SSE_KEY = "sse_key";
+  private static final List<String> GCS_KEYS = List.of("gcs.encryption-key", "gcs.kms-key-name");
 
   private static final Names S3 =
       new Names(
@@ -68,6 +73,37 @@ record Vended(
    * engine's elsewhere.
    */
   static List<Vended> of(FileIO io, String table, Locations configured) {
+    List<Vended> grants = new ArrayList<>();
+    configs(io, table)
+        .forEach(
+            (prefix, config) -> {
+              Names names = BY_SCHEME.get(Urls.scheme(prefix));
+              String url = Urls.contains(prefix, table) ? table : prefix;
+              if (names != null && !pick(names.credentials(), config, url).isEmpty()) {
+                Map<String, String> options = pick(names.options(), config, url);
+                // The application knows better how this machine reaches the store.
+                options.putAll(configured.plainOptions(url));
+                Map<String, String> encryption = encryption(config, url);
+                if (!encryption.isEmpty()) {
+                  options.remove(SSE_KEY);
+                  options.putAll(encryption);
+                }
+                String expiry = Objects.toString(value(names.expiry(), config, url), "");
+                grants.add(
+                    new Vended(
+                        prefix,
+                        options,
+                        pick(names.credentials(), config, url),
+                        expiry.matches("\\d{1,15}")
+                            ? Instant.ofEpochMilli(Long.parseLong(expiry))
+                            : Instant.MAX));
+              }
+            });
+    return grants;
+  }
+
+  /** The properties that came with a table, for each prefix of URLs. */
+  private static Map<String, Map<String, String>> configs(FileIO io, String table) {
     Map<String, String> common = properties(io);
     Map<String, Map<String, String>> byPrefix = new TreeMap<>();
     for (StorageCredential granted :
@@ -86,30 +122,46 @@ record Vended(
         && byPrefix.keySet().stream().noneMatch(prefix -> Urls.contains(prefix, table))) {
       byPrefix.put(Urls.scheme(table) + "://" + Urls.authority(table), common);
     }
-    List<Vended> grants = new ArrayList<>();
-    byPrefix.forEach(
-        (prefix, config) -> {
-          Names names = BY_SCHEME.get(Urls.scheme(prefix));
-          String url = Urls.contains(prefix, table) ? table : prefix;
-          if (names != null && !pick(names.credentials(), config, url).isEmpty()) {
-            Map<String, String> options = pick(names.options(), config, url);
-            // The application knows better how this machine reaches the store.
-            options.putAll(configured.plainOptions(url));
-            String expiry = Objects.toString(value(names.expiry(), config, url), "");
-            grants.add(
-                new Vended(
-                    prefix,
-                    options,
-                    pick(names.credentials(), config, url),
-                    expiry.matches("\\d{1,15}")
-                        ? Instant.ofEpochMilli(Long.parseLong(expiry))
-                        : Instant.MAX));
-          }
-        });
-    return grants;
+    return byPrefix;
   }
 
-  private static Map<String, String> properties(FileIO io) {
+  /** The options for S3's encryption that a catalog asks for at a URL, if any. */
+  private static Map<String, String> encryption(Map<String, String> config, String url) {
+    String type = config.getOrDefault("s3.sse.type", "none").toLowerCase(Locale.ROOT);
+    if (type.equals("none") || !Urls.scheme(url).equals("s3")) {
+      return Map.of();
+    }
+    String key = config.get("s3.sse.key");
+    return key == null || type.equals("s3")
+        ? Map.of(SSE_TYPE, type)
+        : Map.of(SSE_TYPE, type, SSE_KEY, key);
+  }
+
+  /**
+   * Why a table's new files would not be encrypted as its catalog asks, or null if they would.
+   * Without vended credentials they go through a storage location, which must then ask the same.
+   */
+  static @Nullable String unmetEncryption(FileIO io, String table, Locations configured) {
+    for (Map.Entry<String, Map<String, String>> entry : configs(io, table).entrySet()) {
+      String url = Urls.contains(entry.getKey(), table) ? table : entry.getKey();
+      Map<String, String> config = entry.getValue();
+      if (Urls.scheme(url).equals("gs") && GCS_KEYS.stream().anyMatch(config::containsKey)) {
+        return "its catalog names a key to encrypt its files with, which is not supported for gs://";
+      }
+      if (pick(S3.credentials(), config, url).isEmpty()
+          && !configured
+              .plainOptions(url)
+              .entrySet()
+              .containsAll(encryption(config, url).entrySet())) {
+        return "its catalog asks for encryption with s3.sse.type, and vends no credentials. Give the same %s and %s in a storage location for the table"
+            .formatted(SSE_TYPE, SSE_KEY);
+      }
+    }
+    return null;
+  }
+
+  /** The properties that came with a table. */
+  static Map<String, String> properties(FileIO io) {
     try {
       return io.properties();
     } catch (UnsupportedOperationException _) {

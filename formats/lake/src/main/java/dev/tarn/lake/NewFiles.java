@@ -72,6 +72,11 @@ public final class NewFiles implements AutoCloseable {
 
   /** Fails if a table or other files are where a new table is to go. */
   public static void requireVacant(Storage storage, String location) {
+    requireVacant(storage, location, Set.of());
+  }
+
+  /** The same, but files with some names are the new table's own. */
+  public static void requireVacant(Storage storage, String location, Set<String> ownNames) {
     storage.checkWritable(location);
     Entry existing = storage.find(location);
     if (existing != null && !existing.isFolder()) {
@@ -80,7 +85,7 @@ public final class NewFiles implements AutoCloseable {
     storage.walk(
         location,
         entry -> {
-          boolean hidden = entry.name().startsWith(".");
+          boolean hidden = entry.name().startsWith(".") || ownNames.contains(entry.name());
           if (!hidden && !entry.isFolder() && !LEFT_OVER.matcher(entry.name()).matches()) {
             throw occupied(
                 location,
