@@ -62,4 +62,25 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+  <profiles>
+    <profile>
+      <!-- Adds the tests through PgBouncer, at the place where Debian's package installs it. -->
+      <id>pgbouncer</id>
+      <properties>
+        <pgbouncer>/usr/sbin/pgbouncer</pgbouncer>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pgbouncer>${pgbouncer}</pgbouncer>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

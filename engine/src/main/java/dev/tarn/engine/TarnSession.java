@@ -65,7 +65,8 @@ final class TarnSession implements Session {
    * so that is a new one. The run gives it back with {@link #returnTransaction}.
    */
   Transaction borrowTransaction() {
-    return new Transaction(engine.memory, temporary, engine.attachments);
+    return new Transaction(
+        engine.memory, temporary, engine.attachments, settings().get(Setting.TIME_ZONE));
   }
 
   void statementSucceeded(Transaction transaction) {

@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.CatalogView;
 import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.table.Table;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class Transaction implements Catalogs, AutoCloseable {
   private final MemoryCatalog main;
   private final MemoryCatalog temporary;
   private final Attachments attachments;
+  private final ZoneId zone;
 
   /** By the folded name of an attached catalog, or the full name of a schema in memory. */
   private final Map<String, Participant> participants = new LinkedHashMap<>();
@@ -40,15 +42,17 @@ public final class Transaction implements Catalogs, AutoCloseable {
   private boolean committed;
   private boolean closed;
 
-  public Transaction(MemoryCatalog main, MemoryCatalog temporary, Attachments attachments) {
+  public Transaction(
+      MemoryCatalog main, MemoryCatalog temporary, Attachments attachments, ZoneId zone) {
     this.main = main;
     this.temporary = temporary;
     this.attachments = attachments;
+    this.zone = zone;
   }
 
   /** An independent transaction of the same session. */
   Transaction beginAnother() {
-    return new Transaction(main, temporary, attachments);
+    return new Transaction(main, temporary, attachments, zone);
   }
 
   /** The transaction of the catalog that has a schema. */
@@ -101,7 +105,7 @@ public final class Transaction implements Catalogs, AutoCloseable {
     }
     CatalogView begun;
     try {
-      begun = shared.catalog.begin();
+      begun = shared.catalog.begin(zone);
     } catch (RuntimeException failure) {
       shared.release();
       throw failure;

@@ -26,6 +26,7 @@ public final class Connector {
   private final Object source;
   private final Properties properties = new Properties();
   private final List<String> secrets = new ArrayList<>();
+  private volatile boolean isPostgres;
 
   Connector(Attachment attachment) {
     name = attachment.name();
@@ -80,6 +81,15 @@ public final class Connector {
   /** What queries call the database. */
   public String name() {
     return name;
+  }
+
+  /** Says that the first connection has shown the database to be PostgreSQL. */
+  void markPostgres() {
+    isPostgres = true;
+  }
+
+  boolean isPostgres() {
+    return isPostgres;
   }
 
   Connection open() {

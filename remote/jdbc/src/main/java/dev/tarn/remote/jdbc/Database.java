@@ -7,10 +7,12 @@ import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.planner.logical.TableScan;
-import dev.tarn.remote.jdbc.postgres.PostgresDialect;
 import dev.tarn.remote.split.RemoteEngine;
 import dev.tarn.remote.sql.Refusal;
 import dev.tarn.remote.sql.Source;
+import dev.tarn.storage.Restrictions;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +36,17 @@ public abstract class Database implements CatalogView, RemoteEngine {
   /** Opens a table by its name in the database's SQL. */
   protected abstract Table open(String description, String schema, String table);
 
-  /** The rows of a query in the database's own SQL. */
-  protected abstract Table query(String sql);
+  /**
+   * The rows of a query in the database's own SQL. Text that could break a restriction is refused.
+   */
+  protected abstract Table query(String sql, Restrictions restrictions);
+
+  /** Runs statements in the database's own SQL, on a connection that commits each by itself. */
+  protected void execute(Link own, Connection connection, String sql) throws SQLException {
+    try (Statement statement = own.statement(connection)) {
+      statement.execute(sql);
+    }
+  }
 
   @Override
   public final String name() {
@@ -65,11 +76,8 @@ public abstract class Database implements CatalogView, RemoteEngine {
           connection -> {
             // The text may hold what cannot run in a transaction, or start its own.
             connection.setAutoCommit(true);
-            try (Statement statement = own.statement(connection)) {
-              if (dialect() instanceof PostgresDialect) {
-                statement.setEscapeProcessing(false);
-              }
-              statement.execute(sql);
+            try {
+              execute(own, connection, sql);
             } finally {
               if (!connection.isClosed()) {
                 connection.setAutoCommit(false);

@@ -14,10 +14,12 @@ import dev.tarn.remote.jdbc.standard.StandardDatabase;
 import dev.tarn.storage.Storage;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -66,7 +68,10 @@ public final class JdbcCatalogType implements CatalogType {
       boolean postgres =
           !options.containsKey("dialect")
               && connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
-      Supplier<CatalogView> views =
+      if (postgres) {
+        connector.markPostgres();
+      }
+      Function<ZoneId, CatalogView> views =
           postgres
               ? PostgresDatabase.views(connector, connection, numeric)
               : StandardDatabase.views(connector, connection);
@@ -99,11 +104,16 @@ public final class JdbcCatalogType implements CatalogType {
   }
 
   /** It holds no connection between statements. */
-  private record Attached(String defaultSchema, Supplier<CatalogView> views)
+  private record Attached(String defaultSchema, Function<ZoneId, CatalogView> views)
       implements AttachedCatalog {
     @Override
     public CatalogView begin() {
-      return views.get();
+      return begin(ZoneOffset.UTC);
+    }
+
+    @Override
+    public CatalogView begin(ZoneId zone) {
+      return views.apply(zone);
     }
 
     @Override

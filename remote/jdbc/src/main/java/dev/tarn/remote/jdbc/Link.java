@@ -2,6 +2,7 @@ package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.remote.jdbc.postgres.DriverSettings;
 import dev.tarn.remote.split.Errand;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,6 +51,7 @@ public final class Link implements AutoCloseable {
   private volatile boolean closed;
   private boolean autoCommit;
   private int isolation = Connection.TRANSACTION_NONE;
+  private @Nullable DriverSettings driverSettings;
   private boolean failed;
 
   /**
@@ -136,6 +138,9 @@ public final class Link implements AutoCloseable {
     if (open == null) {
       open = connector.open();
       connection = open;
+      if (connector.isPostgres()) {
+        driverSettings = DriverSettings.REQUIRED.set(open);
+      }
       autoCommit = open.getAutoCommit();
       open.setAutoCommit(false);
       begin.run(open);
@@ -235,6 +240,9 @@ public final class Link implements AutoCloseable {
                 open.setTransactionIsolation(isolation);
               }
               open.setAutoCommit(autoCommit);
+              if (driverSettings != null) {
+                driverSettings.set(open);
+              }
             });
         quietly(open::close);
       }

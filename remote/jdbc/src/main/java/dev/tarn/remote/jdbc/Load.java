@@ -30,6 +30,8 @@ public abstract class Load implements TableWrite, RowOutput {
   private final Link link;
   private final List<Field> columns;
   private final List<Integer> given;
+  private volatile Runnable checkCancelled = () -> {};
+  private volatile boolean finished;
 
   protected Load(Connector connector, List<Field> columns, List<Integer> given) {
     link = new Link(connector);
@@ -46,6 +48,14 @@ public abstract class Load implements TableWrite, RowOutput {
   protected abstract void send(Link link, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException;
 
+  /** Ends the load after its last rows, or after none, and before the commit. */
+  protected void end(Link link, Connection connection) throws SQLException {}
+
+  /** Whether the connection is in the middle of a statement, and so cannot roll back. */
+  protected boolean isInStatement() {
+    return false;
+  }
+
   @Override
   public final List<Field> columns() {
     return columns;
@@ -58,6 +68,7 @@ public abstract class Load implements TableWrite, RowOutput {
 
   @Override
   public final Part newPart(Allocator memory) {
+    checkCancelled = memory::checkCancelled;
     return batch -> write(batch, memory);
   }
 
@@ -104,12 +115,24 @@ public abstract class Load implements TableWrite, RowOutput {
   }
 
   @Override
+  public final void finish() {
+    finished = true;
+    link.useCancellably(connection -> end(link, connection), checkCancelled);
+  }
+
+  @Override
   public final void commit() {
+    if (!finished) {
+      finish();
+    }
     link.commit();
   }
 
   @Override
   public final void close() {
+    if (isInStatement()) {
+      link.abort();
+    }
     link.close();
   }
 }

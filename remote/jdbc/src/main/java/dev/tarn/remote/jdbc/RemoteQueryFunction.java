@@ -3,7 +3,6 @@ package dev.tarn.remote.jdbc;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.planner.logical.Call;
-import dev.tarn.remote.jdbc.postgres.PostgresDatabase;
 import dev.tarn.storage.Storage;
 import java.util.List;
 
@@ -16,14 +15,8 @@ public final class RemoteQueryFunction implements TableFunction {
 
   @Override
   public Table open(Call call) {
-    Database database = Database.of(call);
-    if (!(database instanceof PostgresDatabase)) {
-      // Only PostgreSQL can be held to reading. Elsewhere the text may write, and commit that.
-      call.services()
-          .get(Storage.class)
-          .restrictions()
-          .checkChange("run remote_query on a database other than PostgreSQL");
-    }
-    return database.query(call.arguments().get(1).toString());
+    return Database.of(call)
+        .query(
+            call.arguments().get(1).toString(), call.services().get(Storage.class).restrictions());
   }
 }

@@ -11,18 +11,35 @@ import dev.tarn.remote.sql.Dialect;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Loads rows through COPY in its text format, which every type of column reads. */
+/**
+ * Loads rows through COPY in its text format, which every type of column reads. Where COPY into the
+ * table would not mean the same as INSERT, the rows are copied into a temporary table, and one
+ * INSERT takes them from there.
+ */
 final class CopyLoad extends Load {
-  private final String sql;
+  private static final String STAGING_TABLE = "pg_temp.tarn_inserted_rows";
+
+  private final String table;
+  private final List<String> names;
+  private final ZoneId zone;
+  private @Nullable LoadTarget target;
+  private volatile @Nullable CopyIn openCopy;
 
   CopyLoad(
       Connector connector,
       Dialect dialect,
+      ZoneId zone,
       String table,
       List<Field> columns,
       List<Integer> given) {
@@ -30,20 +47,95 @@ final class CopyLoad extends Load {
     if (given.isEmpty()) {
       throw TarnException.unsupported("DEFAULT VALUES for a table in PostgreSQL");
     }
-    sql =
-        "COPY %s (%s) FROM STDIN"
-            .formatted(
-                table,
-                String.join(
-                    ", ", Lists.map(givenColumns(), column -> dialect.quote(column.name()))));
+    this.table = table;
+    this.zone = zone;
+    names = Lists.map(givenColumns(), column -> dialect.quote(column.name()));
+  }
+
+  /** Looks at the table, and makes the temporary one if that is needed. */
+  private LoadTarget begin(Link link, Connection connection) throws SQLException {
+    // Defaults and triggers may depend on the zone. Nothing reads a trigger's notices during a
+    // COPY,
+    // so the server would stop once they had filled the connection.
+    PostgresLink.execute(
+        link,
+        connection,
+        "SET LOCAL client_min_messages = error; SET LOCAL TimeZone = "
+            + PostgresLink.zoneSetting(zone));
+    // Describing the INSERT locks the table, so that its definition cannot change. Unlike LOCK
+    // TABLE,
+    // that needs no right to all columns.
+    String nulls = String.join(", ", Collections.nCopies(names.size(), "NULL"));
+    try (Statement statement = link.statement(connection)) {
+      Describer.describeOnly(statement, "INSERT INTO " + destination() + " SELECT " + nulls);
+    }
+    LoadTarget found = LoadTarget.of(connection, table, Lists.map(givenColumns(), Field::name));
+    if (found.needsInsert()) {
+      String definitions =
+          IntStream.range(0, names.size())
+              .mapToObj(i -> "c" + i + " " + found.types().get(i))
+              .collect(Collectors.joining(", "));
+      PostgresLink.execute(
+          link,
+          connection,
+          "CREATE TEMPORARY TABLE %s (%s) ON COMMIT DROP".formatted(STAGING_TABLE, definitions));
+    }
+    return found;
+  }
+
+  private String destination() {
+    return table + " (" + String.join(", ", names) + ")";
   }
 
   @Override
   protected void send(Link link, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException {
+    if (target == null) {
+      target = begin(link, connection);
+    }
     PGConnection postgres = connection.unwrap(PGConnection.class);
     link.onCancel(postgres::cancelQuery);
-    CopyIn copy = postgres.getCopyAPI().copyIn(sql);
+    CopyIn copy = openCopy;
+    if (copy == null) {
+      String into = target.needsInsert() ? STAGING_TABLE : destination();
+      copy = postgres.getCopyAPI().copyIn("COPY " + into + " FROM STDIN");
+      openCopy = copy;
+    }
+    write(rows, copy);
+    // An error shows only at the end of a COPY, so each ends as early as it may.
+    if (target.needsInsert() || !target.needsOneStatement()) {
+      endCopy();
+    }
+  }
+
+  @Override
+  protected void end(Link link, Connection connection) throws SQLException {
+    if (target == null) {
+      // An INSERT of no rows still fires the triggers that are for each statement.
+      send(link, connection, List.of());
+    }
+    link.onCancel(connection.unwrap(PGConnection.class)::cancelQuery);
+    endCopy();
+    if (Objects.requireNonNull(target).needsInsert()) {
+      PostgresLink.execute(
+          link, connection, "INSERT INTO " + destination() + " SELECT * FROM " + STAGING_TABLE);
+    }
+  }
+
+  private void endCopy() throws SQLException {
+    CopyIn copy = openCopy;
+    openCopy = null;
+    if (copy != null) {
+      copy.endCopy();
+    }
+  }
+
+  @Override
+  protected boolean isInStatement() {
+    return openCopy != null;
+  }
+
+  private static void write(List<List<@Nullable Object>> rows, CopyIn copy) throws SQLException {
     StringBuilder text = new StringBuilder();
     for (List<@Nullable Object> row : rows) {
       for (int i = 0; i < row.size(); i++) {
@@ -60,7 +152,6 @@ final class CopyLoad extends Load {
       }
     }
     flush(text, copy);
-    copy.endCopy();
   }
 
   private static void flush(StringBuilder text, CopyIn copy) throws SQLException {

@@ -15,7 +15,8 @@ import org.postgresql.copy.CopyOut;
 /**
  * Reads a query through binary COPY, in which the server sends each row as a message of its own.
  */
-record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sender {
+record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
+    implements Feed.Sender {
   /** The signature, the flags, and the length of an extension that is empty. */
   private static final int HEADER_BYTES = 19;
 
@@ -25,21 +26,32 @@ record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sen
 
   @Override
   public void send(Predicate<Feed.Chunk> receiver) {
-    link.use(
-        connection -> {
-          PGConnection postgres = connection.unwrap(PGConnection.class);
-          link.onCancel(postgres::cancelQuery);
-          read(
-              postgres.getCopyAPI().copyOut("COPY (" + query.sql() + ") TO STDOUT (FORMAT binary)"),
-              receiver);
-        });
+    transaction.beforeQuery(query.sources());
+    Feed.Chunk last =
+        link()
+            .get(
+                connection -> {
+                  PGConnection postgres = connection.unwrap(PGConnection.class);
+                  link().onCancel(postgres::cancelQuery);
+                  return read(
+                      postgres
+                          .getCopyAPI()
+                          .copyOut("COPY (" + query.sql() + ") TO STDOUT (FORMAT binary)"),
+                      receiver);
+                });
+    transaction.afterQuery(query.sources());
+    boolean _ = receiver.test(last);
+  }
+
+  private Link link() {
+    return transaction.server().link();
   }
 
   /**
-   * Rows that are no longer wanted are read too, until the cancel ends them, so that the connection
-   * stays usable.
+   * Hands over all chunks but the last, which it returns. Rows that are no longer wanted are read
+   * too, until the cancel ends them, so that the connection stays usable.
    */
-  private void read(CopyOut copy, Predicate<Feed.Chunk> receiver) throws SQLException {
+  private Feed.Chunk read(CopyOut copy, Predicate<Feed.Chunk> receiver) throws SQLException {
     Queue<ByteBuffer> rows = new ArrayDeque<>();
     long bytes = 0;
     int skipped = HEADER_BYTES;
@@ -54,7 +66,7 @@ record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sen
         }
       }
       bytes += BYTES_PER_MESSAGE + message.length;
-      if (bytes >= Feed.CHUNK_BYTES || complete) {
+      if (bytes >= Feed.CHUNK_BYTES) {
         boolean _ = receiver.test(new BinaryRows(query.columns(), rows, bytes > HUGE_BYTES));
         rows = new ArrayDeque<>();
         bytes = 0;
@@ -63,15 +75,16 @@ record CopySender(Link link, RemoteEngine.RemoteQuery query) implements Feed.Sen
     if (!complete) {
       throw new SQLException("The rows ended early", SqlState.CONNECTION_LOST.code());
     }
+    return new BinaryRows(query.columns(), rows, false);
   }
 
   @Override
   public void cancel() {
-    link.cancel();
+    link().cancel();
   }
 
   @Override
   public void abort() {
-    link.abort();
+    link().abort();
   }
 }

@@ -1,17 +1,17 @@
 package dev.tarn.remote.jdbc.postgres;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.table.ColumnStatistics;
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.standard.StandardTypes;
 import dev.tarn.remote.jdbc.standard.VerbatimQuery;
 import dev.tarn.remote.sql.Source;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,25 +23,21 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.core.BaseStatement;
+import org.postgresql.core.CachedQuery;
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.jdbc.PgResultSet;
 
 /** Finds the columns of tables and queries, and Tarn's types for them. */
 final class Describer {
-  /**
-   * So many rows decide the scale of an unconstrained numeric. A value that it cannot hold is an
-   * error.
-   */
-  private static final int SAMPLED_ROWS = 10_000;
-
-  private static final int LEAST_SCALE = 6;
-
   /** A table that was never analyzed is taken to have rows of 100 bytes. */
-  private static final String ROW_COUNT =
+  private static final String SUMMARY =
       """
-      SELECT CASE WHEN reltuples > 0 THEN reltuples WHEN relkind IN ('r', 'm') THEN pg_relation_size(oid) / 100.0 ELSE 'NaN' END
-      FROM pg_catalog.pg_class WHERE oid = ?::regclass""";
+      SELECT CASE WHEN reltuples > 0 THEN reltuples WHEN relkind IN ('r', 'm') THEN pg_relation_size(oid) / 100.0 ELSE 'NaN' END,
+        %s, relkind IN ('r', 'p') AND NOT relrowsecurity
+      FROM pg_catalog.pg_class c WHERE oid = ?::regclass"""
+          .formatted(ReadTransaction.IS_LOCKABLE);
 
   private static final String ATTRIBUTES =
       """
@@ -57,7 +53,8 @@ final class Describer {
       SELECT typbasetype, typtypmod, CASE WHEN typcategory = 'A' AND starts_with(typname::text, '_') THEN typelem ELSE 0 END, typndims
       FROM pg_catalog.pg_type WHERE oid = ?::oid""";
 
-  private final Link link;
+  private final PostgresLink server;
+  private final NumericSampler sampler;
   private final PostgresDialect dialect;
   private final @Nullable Type numeric;
   private final Map<Long, Definition> definitions = new ConcurrentHashMap<>();
@@ -83,42 +80,29 @@ final class Describer {
   /** An element's type inside some levels of lists. */
   private record Shape(PostgresType element, int depth, boolean inet) {}
 
-  /** Reads the current row. */
-  interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-  }
+  /** A table's estimated rows, and what {@link ReadTransaction.Relation} says of it. */
+  record Summary(double rows, boolean lockable, boolean selfContained) {}
 
-  Describer(Link link, PostgresDialect dialect, @Nullable Type numeric) {
-    this.link = link;
+  Describer(ReadTransaction transaction, PostgresDialect dialect, @Nullable Type numeric) {
+    server = transaction.server();
+    sampler = new NumericSampler(transaction);
     this.dialect = dialect;
     this.numeric = numeric;
   }
 
-  <T> List<T> rows(String sql, RowReader<T> reader, Object... parameters) {
-    return link.get(
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            link.onCancel(statement::cancel);
-            for (int i = 0; i < parameters.length; i++) {
-              statement.setObject(i + 1, parameters[i]);
-            }
-            List<T> rows = new ArrayList<>();
-            try (ResultSet result = statement.executeQuery()) {
-              while (result.next()) {
-                rows.add(reader.read(result));
-              }
-            }
-            return rows;
-          }
-        });
-  }
-
-  double rowCount(String relation) {
-    return rows(ROW_COUNT, row -> row.getDouble(1), relation).stream().findAny().orElse(Double.NaN);
+  Summary summary(String relation) {
+    return server
+        .rows(
+            SUMMARY,
+            row -> new Summary(row.getDouble(1), row.getBoolean(2), row.getBoolean(3)),
+            relation)
+        .stream()
+        .findAny()
+        .orElseThrow(() -> ReadTransaction.conflict(relation));
   }
 
   List<Attribute> attributes(String schema, String table, double rows) {
-    return rows(
+    return server.rows(
         ATTRIBUTES,
         row -> {
           // A negative count is a share of the rows, and 0 is unknown.
@@ -143,18 +127,32 @@ final class Describer {
   }
 
   /**
-   * The server parses the query by itself, so its text cannot reach out of the parentheses that it
-   * is put in later.
+   * Has the server parse one statement without running it, and says whether it returns rows. That
+   * locks the tables that it names, and needs no right to them.
+   */
+  static boolean describeOnly(Statement statement, String sql) throws SQLException {
+    CachedQuery query =
+        statement.getConnection().unwrap(BaseConnection.class).createQuery(sql, false, false);
+    if (query.query.getSubqueries() != null) {
+      throw new TarnException(
+          SqlState.SYNTAX_ERROR,
+          "remote_query takes one query, so a second statement is a syntax error. CALL remote_execute runs several");
+    }
+    return statement
+        .unwrap(BaseStatement.class)
+        .executeWithFlags(query, QueryExecutor.QUERY_ONESHOT | QueryExecutor.QUERY_DESCRIBE_ONLY);
+  }
+
+  /**
+   * The columns that a query has now, whatever the snapshot. The server parses the query by itself,
+   * so its text cannot reach out of the parentheses that it is put in later.
    */
   List<Attribute> attributes(String query) {
+    Link link = server.link();
     return link.get(
         connection -> {
           try (Statement statement = link.statement(connection)) {
-            statement.setEscapeProcessing(false);
-            if (!statement
-                .unwrap(BaseStatement.class)
-                .executeWithFlags(
-                    query, QueryExecutor.QUERY_ONESHOT | QueryExecutor.QUERY_DESCRIBE_ONLY)) {
+            if (!describeOnly(statement, query)) {
               throw VerbatimQuery.withoutRows();
             }
             PgResultSet result = statement.getResultSet().unwrap(PgResultSet.class);
@@ -174,6 +172,20 @@ final class Describer {
                       ColumnStatistics.UNKNOWN));
             }
             return attributes;
+          }
+        });
+  }
+
+  /** The columns of SHOW or EXPLAIN. The driver's getMetaData would leave a named statement. */
+  List<Field> utilityColumns(String sql) {
+    Link link = server.link();
+    return link.get(
+        connection -> {
+          try (Statement statement = link.statement(connection)) {
+            if (!describeOnly(statement, sql)) {
+              throw VerbatimQuery.withoutRows();
+            }
+            return StandardTypes.strict().fields(statement.getResultSet().getMetaData());
           }
         });
   }
@@ -230,7 +242,8 @@ final class Describer {
         definitions.computeIfAbsent(
             oid,
             _ ->
-                rows(
+                server
+                    .rows(
                         TYPE,
                         row ->
                             new Definition(
@@ -248,48 +261,16 @@ final class Describer {
         element.depth == 0 ? element.element : PostgresType.TEXT, Math.max(1, dimensions), false);
   }
 
-  /** A decimal for each unconstrained numeric, from the digits that the first rows have. */
+  /** A decimal for each unconstrained numeric, unless an option gives their type. */
   private List<Type> sample(String relation, List<Attribute> attributes, List<Shape> shapes) {
-    List<String> columns = new ArrayList<>();
-    List<String> measures = new ArrayList<>();
+    List<NumericSampler.Column> columns = new ArrayList<>();
     for (int i = 0; i < shapes.size() && numeric == null; i++) {
       if (shapes.get(i).element.type() == null) {
-        String column = dialect.quote(attributes.get(i).reference);
-        columns.add(column);
-        for (String measure :
-            List.of(
-                "min_scale(%s)",
-                "CASE WHEN abs(%1$s) < 1e38 THEN length(trunc(abs(%1$s))::text) END")) {
-          measures.add(
-              shapes.get(i).depth == 0
-                  ? "max(" + measure.formatted(column) + ")"
-                  : "max((SELECT max(%s) FROM unnest(s.%s) e(v)))"
-                      .formatted(measure.formatted("e.v"), column));
-        }
+        columns.add(
+            new NumericSampler.Column(
+                dialect.quote(attributes.get(i).reference), shapes.get(i).depth > 0));
       }
     }
-    String sql =
-        "SELECT %s FROM (SELECT %s FROM %s r LIMIT %d) s"
-            .formatted(
-                String.join(", ", measures), String.join(", ", columns), relation, SAMPLED_ROWS);
-    return columns.isEmpty()
-        ? List.of()
-        : link.get(
-            connection -> {
-              try (Statement statement = link.statement(connection)) {
-                statement.setEscapeProcessing(false);
-                ResultSet row = statement.executeQuery(sql);
-                row.next();
-                List<Type> types = new ArrayList<>();
-                for (int i = 1; i < measures.size(); i += 2) {
-                  int scale =
-                      Math.min(
-                          Math.max(row.getInt(i), LEAST_SCALE),
-                          DecimalType.MAX_PRECISION - row.getInt(i + 1));
-                  types.add(new DecimalType(DecimalType.MAX_PRECISION, scale));
-                }
-                return types;
-              }
-            });
+    return sampler.types(relation, columns);
   }
 }

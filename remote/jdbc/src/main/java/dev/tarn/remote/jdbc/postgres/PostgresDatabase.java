@@ -5,37 +5,32 @@ import dev.tarn.api.catalog.CatalogView;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Connector;
 import dev.tarn.remote.jdbc.Database;
 import dev.tarn.remote.jdbc.DatabaseTable;
 import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.jdbc.standard.StandardTypes;
 import dev.tarn.remote.jdbc.standard.VerbatimQuery;
 import dev.tarn.remote.split.Feed;
 import dev.tarn.remote.sql.Dialect;
 import dev.tarn.remote.sql.Source;
+import dev.tarn.storage.Restrictions;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 
-/** PostgreSQL, in a read-only transaction that sees one snapshot from the first look-up on. */
+/** PostgreSQL, as one statement reads it in a {@link ReadTransaction}. */
 public final class PostgresDatabase extends Database {
-  /**
-   * Stopping a query early fails the transaction. Going back to the savepoint keeps its snapshot.
-   */
-  private static final String BEGIN =
-      """
-      SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL TimeZone = 'UTC'; \
-      SET LOCAL extra_float_digits = 1; SAVEPOINT tarn""";
-
   private static final String RELATIONS =
       """
       FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -45,14 +40,17 @@ public final class PostgresDatabase extends Database {
   private static final Pattern UTILITY = Pattern.compile("(?is)\\s*(SHOW|EXPLAIN)\\s[^;]*");
 
   private final PostgresDialect dialect;
-  private final Link link;
+  private final ZoneId zone;
+  private final ReadTransaction transaction;
   private final Describer describer;
 
-  private PostgresDatabase(Connector connector, PostgresDialect dialect, @Nullable Type numeric) {
+  private PostgresDatabase(
+      Connector connector, PostgresDialect dialect, @Nullable Type numeric, ZoneId zone) {
     super(connector);
     this.dialect = dialect;
-    link = new Link(connector, step(BEGIN), step("ROLLBACK TO SAVEPOINT tarn"));
-    describer = new Describer(link, dialect, numeric);
+    this.zone = zone;
+    transaction = new ReadTransaction(connector, zone);
+    describer = new Describer(transaction, dialect, numeric);
   }
 
   /**
@@ -61,27 +59,19 @@ public final class PostgresDatabase extends Database {
    * @param numeric the type for a numeric that no decimal fits by its declaration, or null to go by
    *     its values
    */
-  public static Supplier<CatalogView> views(
+  public static Function<ZoneId, CatalogView> views(
       Connector connector, Connection connection, @Nullable Type numeric) throws SQLException {
     PostgresDialect dialect =
         new PostgresDialect(
             "UTF8"
                 .equals(
                     connection.unwrap(PGConnection.class).getParameterStatus("server_encoding")));
-    return () -> new PostgresDatabase(connector, dialect, numeric);
-  }
-
-  private static Link.Step step(String sql) {
-    return connection -> {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute(sql);
-      }
-    };
+    return zone -> new PostgresDatabase(connector, dialect, numeric, zone);
   }
 
   @Override
   protected Link link() {
-    return link;
+    return transaction.server().link();
   }
 
   @Override
@@ -109,34 +99,61 @@ public final class PostgresDatabase extends Database {
   private List<String> names(String sql, String... parameters) {
     return Arrays.stream(parameters).anyMatch(name -> name.contains("\0"))
         ? List.of()
-        : describer.rows(sql, row -> row.getString(1), (Object[]) parameters);
+        : transaction.server().rows(sql, row -> row.getString(1), (Object[]) parameters);
+  }
+
+  @Override
+  public List<Field> columns(String schema, String table) {
+    return Lists.map(
+        describer.resolve(quote(schema, table), describer.attributes(schema, table, 0)),
+        PostgresColumn::field);
+  }
+
+  private String quote(String schema, String table) {
+    return dialect.quote(schema) + "." + dialect.quote(table);
   }
 
   @Override
   protected Table open(String description, String schema, String table) {
-    String name = dialect.quote(schema) + "." + dialect.quote(table);
-    double rows = describer.rowCount(name);
-    List<Describer.Attribute> attributes = describer.attributes(schema, table, rows);
+    String name = quote(schema, table);
+    // This comes first, because it waits for an ALTER that is under way.
+    String all = "SELECT * FROM " + name;
+    List<Describer.Attribute> described = describer.attributes(all);
+    Describer.Summary summary = describer.summary(name);
+    List<Describer.Attribute> attributes = describer.attributes(schema, table, summary.rows());
+    if (!Lists.map(attributes, Describer.Attribute::name)
+        .equals(Lists.map(described, Describer.Attribute::name))) {
+      throw ReadTransaction.conflict(description);
+    }
     List<PostgresColumn> columns = describer.resolve(name, attributes);
+    transaction.add(
+        new ReadTransaction.Relation(
+            name,
+            description,
+            summary.lockable(),
+            summary.selfContained(),
+            () -> describer.attributes(all).containsAll(described)));
+    List<Field> loaded = Lists.map(columns, PostgresColumn::loaded);
     return new DatabaseTable(
         this,
         description,
         Lists.map(columns, PostgresColumn::field),
-        Lists.map(columns, PostgresColumn::loaded),
+        loaded,
         new Source(name, Lists.map(columns, PostgresColumn::source)),
-        rows,
+        summary.rows(),
         Lists.map(attributes, Describer.Attribute::statistics),
-        request ->
-            new CopyLoad(
-                connector(),
-                dialect,
-                name,
-                Lists.map(columns, PostgresColumn::loaded),
-                request.givenColumns()));
+        request -> {
+          transaction.addWritten(name);
+          return new CopyLoad(connector(), dialect, zone, name, loaded, request.givenColumns());
+        });
   }
 
   @Override
-  protected Table query(String text) {
+  protected Table query(String text, Restrictions restrictions) {
+    if (restrictions.isReadOnly()) {
+      VolatileCalls.find(transaction.server(), text)
+          .ifPresent(call -> restrictions.checkChange("run a remote_query that has " + call));
+    }
     int end = text.length();
     while (end > 0
         && (text.charAt(end - 1) == ';' || Character.isWhitespace(text.charAt(end - 1)))) {
@@ -144,7 +161,12 @@ public final class PostgresDatabase extends Database {
     }
     String sql = text.substring(0, end);
     if (UTILITY.matcher(sql).matches()) {
-      return VerbatimQuery.open(name(), link, StandardTypes.strict(), sql);
+      return new VerbatimQuery(
+          name(),
+          link(),
+          sql,
+          describer.utilityColumns(sql),
+          sender -> new UtilitySender(transaction, sender));
     }
     List<Describer.Attribute> attributes = describer.attributes(sql);
     // The line break ends a comment, and the list gives columns that share a name one each.
@@ -153,6 +175,13 @@ public final class PostgresDatabase extends Database {
             .formatted(
                 sql, String.join(", ", Lists.map(attributes, Describer.Attribute::reference)));
     List<PostgresColumn> columns = describer.resolve(name, attributes);
+    transaction.add(
+        new ReadTransaction.Relation(
+            name,
+            "a table of remote_query",
+            false,
+            false,
+            () -> describer.attributes(sql).equals(attributes)));
     return new DatabaseTable(
         this,
         name(),
@@ -166,8 +195,28 @@ public final class PostgresDatabase extends Database {
         });
   }
 
+  /** The zone is set for the whole connection, which gets its own back before a pool lends it. */
+  @Override
+  protected void execute(Link own, Connection connection, String sql) throws SQLException {
+    String before = connection.unwrap(PGConnection.class).getParameterStatus("TimeZone");
+    PostgresLink.execute(own, connection, "SET TimeZone = " + PostgresLink.zoneSetting(zone));
+    try {
+      PostgresLink.execute(own, connection, sql);
+    } finally {
+      if (before != null && !connection.isClosed()) {
+        // A transaction that the text has left open is not committed.
+        boolean isIdle =
+            connection.unwrap(BaseConnection.class).getTransactionState() == TransactionState.IDLE;
+        PostgresLink.execute(
+            own,
+            connection,
+            (isIdle ? "" : "ROLLBACK; ") + "SET TimeZone = " + PostgresDialect.string(before));
+      }
+    }
+  }
+
   @Override
   public Scan scan(RemoteQuery query, ScanRequest request) {
-    return new Feed(new CopySender(link, query), query.columns(), request.context());
+    return new Feed(new CopySender(transaction, query), query.columns(), request.context());
   }
 }

@@ -90,7 +90,7 @@ public final class PostgresDialect extends RichDialect {
   }
 
   /** The escape syntax reads the same whatever standard_conforming_strings says. */
-  private static String string(String text) {
+  static String string(String text) {
     return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 

@@ -13,15 +13,17 @@ import dev.tarn.remote.jdbc.Link;
 import dev.tarn.remote.split.Feed;
 import dev.tarn.remote.sql.Dialect;
 import dev.tarn.remote.sql.Source;
+import dev.tarn.storage.Restrictions;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -54,7 +56,7 @@ public final class StandardDatabase extends Database {
   }
 
   /** Makes a view for each statement, of the database behind a connection. */
-  public static Supplier<CatalogView> views(Connector connector, Connection connection)
+  public static Function<ZoneId, CatalogView> views(Connector connector, Connection connection)
       throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
     int isolation = Connection.TRANSACTION_NONE;
@@ -68,7 +70,7 @@ public final class StandardDatabase extends Database {
             StandardTypes.of(metadata),
             metadata.supportsSchemasInDataManipulation(),
             isolation);
-    return () -> new StandardDatabase(connector, traits);
+    return _ -> new StandardDatabase(connector, traits);
   }
 
   public static String currentSchema(Connection connection) throws SQLException {
@@ -171,7 +173,9 @@ public final class StandardDatabase extends Database {
   }
 
   @Override
-  protected Table query(String sql) {
+  protected Table query(String sql, Restrictions restrictions) {
+    // Only PostgreSQL can be held to reading. Elsewhere the text may write, and commit that.
+    restrictions.checkChange("run remote_query on a database other than PostgreSQL");
     return VerbatimQuery.open(name(), link, traits.types, sql);
   }
 

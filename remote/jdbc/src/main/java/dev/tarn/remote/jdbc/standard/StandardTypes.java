@@ -109,4 +109,9 @@ public record StandardTypes(Set<Integer> declared) {
       default -> ScalarType.VARCHAR;
     };
   }
+
+  /** The columns of a result, in Tarn's types. */
+  public List<Field> fields(ResultSetMetaData metadata) throws SQLException {
+    return columns(metadata).stream().map(StandardColumn::field).toList();
+  }
 }

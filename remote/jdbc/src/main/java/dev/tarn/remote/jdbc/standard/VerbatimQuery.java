@@ -13,11 +13,21 @@ import dev.tarn.remote.split.Feed;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** A user's query, which is sent exactly as it is and never made part of another. */
-public record VerbatimQuery(String description, Link link, String sql, List<Field> columns)
+/**
+ * A user's query, which is sent exactly as it is and never made part of another.
+ *
+ * @param wrapper adds what the database needs around the reading of the rows
+ */
+public record VerbatimQuery(
+    String description,
+    Link link,
+    String sql,
+    List<Field> columns,
+    UnaryOperator<Feed.Sender> wrapper)
     implements RemotePart {
-  public static Table open(String database, Link link, StandardTypes types, String sql) {
+  static Table open(String database, Link link, StandardTypes types, String sql) {
     return new VerbatimQuery(
         database,
         link,
@@ -30,9 +40,10 @@ public record VerbatimQuery(String description, Link link, String sql, List<Fiel
                 if (metadata == null || metadata.getColumnCount() == 0) {
                   throw withoutRows();
                 }
-                return Lists.map(types.columns(metadata), StandardColumn::field);
+                return types.fields(metadata);
               }
-            }));
+            }),
+        UnaryOperator.identity());
   }
 
   public static TarnException withoutRows() {
@@ -55,7 +66,7 @@ public record VerbatimQuery(String description, Link link, String sql, List<Fiel
   public Scan scan(ScanRequest request) {
     List<Field> fields = Lists.map(request.columns(), columns::get);
     return new Feed(
-        new ResultSetSender(link, sql, fields, request.columns(), request.limit()),
+        wrapper.apply(new ResultSetSender(link, sql, fields, request.columns(), request.limit())),
         fields,
         request.context());
   }
