@@ -36,21 +36,6 @@ final class Macros {
               "The quotient, rounded down.",
               "floor($1::double / $2)"),
           define(
-              MATHEMATICS,
-              "sind(DOUBLE degrees) -> DOUBLE",
-              "The sine of an angle in degrees.",
-              "sin(radians($1))"),
-          define(
-              MATHEMATICS,
-              "cosd(DOUBLE degrees) -> DOUBLE",
-              "The cosine of an angle in degrees.",
-              "cos(radians($1))"),
-          define(
-              MATHEMATICS,
-              "tand(DOUBLE degrees) -> DOUBLE",
-              "The tangent of an angle in degrees.",
-              "tan(radians($1))"),
-          define(
               TEXT,
               "quote_nullable(AS_TEXT value) -> VARCHAR",
               "As a quoted literal, or the word `NULL`.",
@@ -59,7 +44,7 @@ final class Macros {
               TEXT,
               "string_to_array(VARCHAR text, VARCHAR separator, VARCHAR null_text) -> VARCHAR[]",
               "The parts, with NULL for those that equal a text.",
-              "array_replace(string_split($1, $2), $3, NULL)"),
+              "array_replace(string_to_array($1, $2), $3, NULL)"),
           define(
               "Regular expressions",
               "regexp_escape(VARCHAR text) -> VARCHAR",
@@ -81,7 +66,7 @@ final class Macros {
               "Making lists",
               "trim_array(LIST list, BIGINT count) -> LIST",
               "Without so many elements at its end.",
-              "$1[1:-1 - $2]"),
+              "if($2 < 0 OR $2 > len($1), error('trim_array needs a count from 0 to the length of the list'), $1[1:-1 - $2])"),
           define(
               LISTS,
               "array_lower(LIST list, BIGINT dimension) -> INTEGER",

@@ -16,7 +16,8 @@ final class Intervals {
       Pattern.compile(
           "(?i)(decade|year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?"
               + "|centur(y|ies)|millenni(um|a)");
-  private static final Pattern NUMBER = Pattern.compile("\\s*[-+]?\\d*\\.?\\d+\\s*");
+  private static final Pattern ENDS_IN_NUMBER =
+      Pattern.compile("(^|\\s)[-+]?(\\d++\\.?\\d*+|\\.\\d++)$");
 
   private Intervals() {}
 
@@ -24,26 +25,52 @@ final class Intervals {
     return token.kind == Grammar.IDENTIFIER && UNIT.matcher(token.image).matches();
   }
 
-  /** {@code INTERVAL amount [unit [TO last]]}. */
+  /**
+   * {@code INTERVAL amount [unit [TO last]]}. What is below the last unit is dropped, except for
+   * the fraction of a second.
+   *
+   * @param digits the number in parentheses after the last unit, if it has one
+   */
   static SqlNode of(
-      SqlNode amount, @Nullable String unit, @Nullable String last, SqlParserPos position) {
+      SqlNode amount,
+      @Nullable String unit,
+      @Nullable String last,
+      @Nullable String digits,
+      SqlParserPos position) {
     if (unit == null) {
       return cast(amount, position);
     }
-    if (!(amount instanceof SqlCharStringLiteral || amount instanceof SqlNumericLiteral)) {
-      return Nodes.operation("*", position, cast("1 " + unit, position), amount);
-    }
+    String least = Objects.requireNonNullElse(last, unit);
+    boolean keepsFraction = least.contains("second");
     String text =
-        amount instanceof SqlCharStringLiteral literal
-            ? literal.getValueAs(String.class)
-            : ((SqlNumericLiteral) amount).getValueAs(BigDecimal.class).toString();
-    if (NUMBER.matcher(text).matches()) {
-      return cast(text + " " + Objects.requireNonNullElse(last, unit), position);
+        switch (amount) {
+          case SqlCharStringLiteral literal -> literal.getValueAs(String.class).strip();
+          case SqlNumericLiteral number -> number.getValueAs(BigDecimal.class).toString();
+          default -> null;
+        };
+    if (keepsFraction && digits != null && !fitsDigits(text, digits)) {
+      throw SyntaxErrors.unsupported("Rounding an interval to fewer digits of a second", position);
+    }
+    if (text == null) {
+      SqlNode count = keepsFraction ? amount : Nodes.operation("trunc", position, amount);
+      return Nodes.operation("*", position, cast("1 " + unit, position), count);
     }
     // Without this, the text "1:30" would be hours and minutes.
     boolean lacksHours = unit.startsWith("minute") && last != null && text.matches("[^:]*:[^:]*");
-    return cast(
-        lacksHours ? text.strip().replaceFirst("^(?<sign>[-+]?)", "${sign}0:") : text, position);
+    SqlNode value =
+        cast(
+            lacksHours
+                ? text.replaceFirst("(?<!\\d)(?<minutes>\\d++):", "0:${minutes}:")
+                : ENDS_IN_NUMBER.matcher(text).find() ? text + " " + least : text,
+            position);
+    return keepsFraction || text.matches("[-+]?\\d+")
+        ? value
+        : Nodes.operation("date_trunc", position, Nodes.text(least, position), value);
+  }
+
+  private static boolean fitsDigits(@Nullable String text, String digits) {
+    return !digits.matches("[0-5]")
+        || (text != null && !Pattern.compile("\\.\\d{" + digits + "}\\d").matcher(text).find());
   }
 
   private static SqlNode cast(String text, SqlParserPos position) {

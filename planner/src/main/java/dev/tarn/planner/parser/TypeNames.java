@@ -85,6 +85,7 @@ final class TypeNames {
     }
     return switch (name) {
       case "float" -> size <= REAL_BITS ? ScalarType.REAL : ScalarType.DOUBLE;
+      case "interval" -> withDigits(size, type, type);
       case "time" -> withDigits(size, type, ScalarType.TIME_NS);
       case "timestamp" -> withDigits(size, type, ScalarType.TIMESTAMP_NS);
       case "timestamptz" -> withDigits(size, type, ScalarType.TIMESTAMPTZ_NS);

@@ -124,6 +124,17 @@ final class DateFunctions {
     }
     library
         .define(
+            "date_trunc datetrunc(VARCHAR unit, TIMESTAMPTZ value, VARCHAR zone) -> TIMESTAMPTZ",
+            "The same on the wall clock of a zone.")
+        .rows(
+            row ->
+                row.setLong(
+                    DatePartKernel.truncate(
+                        row.parsed(0, DatePart::named),
+                        row.getLong(1),
+                        row.parsed(2, SessionZone::named))));
+    library
+        .define(
             "date_trunc datetrunc(VARCHAR unit, INTERVAL value) -> INTERVAL",
             "Clears all below a unit.")
         .rows(row -> row.setInterval(row.parsed(0, DatePart::named).truncate(row.getInterval(1))));

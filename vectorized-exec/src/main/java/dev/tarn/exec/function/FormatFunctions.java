@@ -14,55 +14,61 @@ import dev.tarn.exec.kernel.Temporals;
 import dev.tarn.exec.kernel.ValueText;
 import dev.tarn.exec.kernel.format.DateFormat;
 import dev.tarn.exec.kernel.format.DateReader;
+import dev.tarn.exec.kernel.format.DateTemplate;
 import dev.tarn.exec.kernel.format.NumberTemplate;
+import dev.tarn.exec.kernel.format.SqlQuotes;
+import dev.tarn.exec.kernel.format.TemplateParts;
+import dev.tarn.exec.kernel.format.TemplateReader;
 import dev.tarn.exec.kernel.format.TextFormat;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
-import java.util.function.Function;
 
 /** Printing and reading values by a format. */
 final class FormatFunctions {
-  /** The years that text without one gets, in C and in PostgreSQL. */
-  private static final int STRPTIME_YEAR = 1900;
-
-  private static final int TEMPLATE_YEAR = 0;
-
   private FormatFunctions() {}
 
   static void define(Library library) {
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ")) {
       definePrinting(library, type);
     }
-    library
-        .define(
-            "to_char(TIME value, VARCHAR template) -> VARCHAR", "Prints by PostgreSQL's template.")
-        .rows(row -> print(row, 0, row.parsed(1, DateFormat::ofTemplate)));
+    for (String type : List.of("TIMESTAMP_NS", "TIMESTAMPTZ_NS")) {
+      defineStrftime(library, type);
+    }
+    for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME", "DATE")) {
+      library
+          .define(
+              "to_char(" + type + " value, VARCHAR template) -> VARCHAR",
+              "Prints by PostgreSQL's template.")
+          .rows(FormatFunctions::printByTemplate);
+    }
     defineReading(library);
     defineNumbers(library);
     library
         .define(
             "format(VARCHAR format, ANY values?...) -> VARCHAR",
-            "Fills in fields such as `{}`, `{0}` and `{:>8,.2f}`, and gives NULL for a NULL value. With no such field it works as `printf`, but NULL prints as nothing.")
+            "Fills in fields such as `{}`, `{0}` and `{:>8,.2f}`, and gives NULL for a NULL value. With no such field it works as `printf`, but NULL prints as nothing. With fields of both kinds, it takes the kind that has one for each value.")
         .seesNulls()
         .rows(row -> row.unlessNull(0, TextFormat::format));
     library
         .define(
             "printf(VARCHAR format, ANY values?...) -> VARCHAR",
-            "Fills in `%s`, `%d`, `%x`, `%o`, `%f` and `%e` as C does, and `%I` and `%L` as a quoted name and literal.")
+            "Fills in `%s`, `%d`, `%x`, `%o`, `%b`, `%c`, `%f`, `%e` and `%g` as C does, and `%I` and `%L` as a quoted name and literal.")
         .rows(TextFormat::printf);
     library
         .define(
             "quote_ident(VARCHAR name) -> VARCHAR",
-            "In double quotes, unless it has only lower-case letters, digits and underscores.")
-        .rows(row -> row.setText(TextFormat.quoteName(row.string(0))));
+            "In double quotes, unless it has only lower-case letters, digits and underscores, and is no keyword of PostgreSQL.")
+        .rows(row -> row.setText(SqlQuotes.name(row.string(0))));
     library
-        .define("quote_literal(AS_TEXT value) -> VARCHAR", "As a quoted literal.")
-        .rows(row -> row.setText(TextFormat.quote(row.string(0), '\'')));
+        .define(
+            "quote_literal(AS_TEXT value) -> VARCHAR",
+            "As a quoted literal, which is `E'...'` if it has a backslash.")
+        .rows(row -> row.setText(SqlQuotes.literal(row.string(0))));
   }
 
-  private static void definePrinting(Library library, String type) {
+  private static void defineStrftime(Library library, String type) {
     library
         .define(
             "strftime(" + type + " value, VARCHAR format) -> VARCHAR",
@@ -73,11 +79,10 @@ final class FormatFunctions {
             "strftime(VARCHAR format, " + type + " value) -> VARCHAR",
             "Prints by a format of `%` codes.")
         .rows(row -> print(row, 1, row.parsed(0, DateFormat::ofStrftime)));
-    library
-        .define(
-            "to_char(" + type + " value, VARCHAR template) -> VARCHAR",
-            "Prints by PostgreSQL's template.")
-        .rows(row -> print(row, 0, row.parsed(1, DateFormat::ofTemplate)));
+  }
+
+  private static void definePrinting(Library library, String type) {
+    defineStrftime(library, type);
     DateFormat dayName = DateFormat.ofStrftime("%A");
     library
         .define("dayname(" + type + " value) -> VARCHAR", "The weekday in English.")
@@ -89,8 +94,30 @@ final class FormatFunctions {
   }
 
   private static void print(Row row, int argument, DateFormat format) {
+    Type type = row.type(argument);
+    long value = row.getLong(argument);
+    long units = Temporals.unitsPerMicro(type);
     row.setText(
-        format.print(row.getLong(argument), row.zone().forType(row.type(argument)), row.buffer()));
+        format.print(
+            Math.floorDiv(value, units),
+            Math.floorMod(value, units),
+            row.zone().forType(type),
+            row.buffer()));
+  }
+
+  /** A date is shown as its midnight in the session's zone. */
+  private static void printByTemplate(Row row) {
+    DateTemplate template = row.parsed(1, DateTemplate::parse);
+    boolean isDate = row.type(0) == ScalarType.DATE;
+    long value =
+        isDate ? row.zone().toInstant(Temporals.timestamp(row.getLong(0), 0)) : row.getLong(0);
+    if (template.source().isEmpty()) {
+      row.setNull();
+    } else {
+      row.setText(
+          template.print(
+              isDate ? ScalarType.TIMESTAMPTZ : row.type(0), value, row.zone(), row.buffer()));
+    }
   }
 
   private static void defineReading(Library library) {
@@ -101,39 +128,55 @@ final class FormatFunctions {
               name + "(VARCHAR text, VARCHAR format) -> TIMESTAMP",
               "Reads by a format of `%` codes"
                   + (lenient ? ", or gives NULL" : "")
-                  + ". A literal format with a zone gives a TIMESTAMPTZ.")
+                  + ". A literal format with a zone gives a TIMESTAMPTZ, and one with `%n` keeps nanoseconds.")
           .typed(
               (signature, arguments) ->
                   arguments.get(1).literal() instanceof String format
-                          && format.replace("%%", "").toLowerCase(Locale.ROOT).contains("%z")
-                      ? signature.returning(ScalarType.TIMESTAMPTZ)
+                      ? signature.returning(typeRead(format.replace("%%", "")))
                       : signature)
-          .kernel(_ -> reader(DateFormat::ofStrftime, STRPTIME_YEAR, lenient));
+          .kernel(_ -> formatReader(lenient));
     }
     library
         .define(
             "to_timestamp(VARCHAR text, VARCHAR template) -> TIMESTAMPTZ",
             "Reads by PostgreSQL's template.")
-        .kernel(_ -> reader(DateFormat::ofTemplate, TEMPLATE_YEAR, false));
+        .kernel(_ -> templateReader());
     library
         .define(
             "to_date(VARCHAR text, VARCHAR template) -> DATE", "Reads by PostgreSQL's template.")
-        .kernel(_ -> reader(DateFormat::ofTemplate, TEMPLATE_YEAR, false));
+        .kernel(_ -> templateReader());
   }
 
-  private static Kernel reader(
-      Function<String, DateFormat> syntax, int defaultYear, boolean lenient) {
-    DateReader reader = new DateReader(defaultYear);
+  private static Type typeRead(String codes) {
+    boolean hasNanos = codes.contains("%n");
+    if (codes.toLowerCase(Locale.ROOT).contains("%z")) {
+      return hasNanos ? ScalarType.TIMESTAMPTZ_NS : ScalarType.TIMESTAMPTZ;
+    }
+    return hasNanos ? ScalarType.TIMESTAMP_NS : ScalarType.TIMESTAMP;
+  }
+
+  private static Kernel templateReader() {
+    TemplateReader reader = new TemplateReader();
+    return new RowKernel(
+        row -> {
+          TemplateParts parts = reader.read(row.text(0), row.parsed(1, DateTemplate::parse));
+          row.setLong(
+              row.frame().type() == ScalarType.DATE
+                  ? Math.toIntExact(parts.date())
+                  : parts.instant(row.zone()));
+        });
+  }
+
+  private static Kernel formatReader(boolean lenient) {
+    DateReader reader = new DateReader();
     return new RowKernel(
         row -> {
           Type type = row.frame().type();
-          DateFormat format = row.parsed(1, syntax);
+          long units = Temporals.unitsPerMicro(type);
+          DateFormat format = row.parsed(1, DateFormat::ofStrftime);
           OptionalLong instant = reader.read(row.text(0), format, row.zone().forType(type));
-          if (instant.isPresent()) {
-            row.setLong(
-                type == ScalarType.DATE
-                    ? Temporals.dateOf(instant.getAsLong())
-                    : instant.getAsLong());
+          if (instant.isPresent() && Math.abs(instant.getAsLong()) < Long.MAX_VALUE / units) {
+            row.setLong(instant.getAsLong() * units + reader.nanos() % units);
           } else if (lenient) {
             row.setNull();
           } else {
@@ -154,12 +197,11 @@ final class FormatFunctions {
               "Prints a number by PostgreSQL's template.")
           .rows(
               row -> {
-                String numeral = String.valueOf(row.value(0));
-                boolean isFinite = !type.equals("DOUBLE") || Double.isFinite(row.getDouble(0));
+                NumberTemplate template = row.parsed(1, NumberTemplate::parse);
                 row.setText(
-                    isFinite
-                        ? row.parsed(1, NumberTemplate::parse).print(new BigDecimal(numeral))
-                        : numeral);
+                    type.equals("DOUBLE")
+                        ? template.print(row.getDouble(0))
+                        : template.print(new BigDecimal(String.valueOf(row.value(0)))));
               });
     }
     library

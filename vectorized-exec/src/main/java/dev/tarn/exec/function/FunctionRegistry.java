@@ -21,6 +21,8 @@ public final class FunctionRegistry {
     ComparisonFunctions.define(new Library("Comparison and logic", DEFINITIONS));
     ArithmeticOperators.define(new Library("Arithmetic", DEFINITIONS));
     MathFunctions.define(new Library("Mathematics", DEFINITIONS));
+    DegreeFunctions.define(new Library("Mathematics", DEFINITIONS));
+    UnsignedFunctions.define(new Library("Mathematics", DEFINITIONS));
     StringFunctions.define(new Library("Text", DEFINITIONS));
     SimilarityFunctions.define(new Library("Text", DEFINITIONS));
     PatternFunctions.define(new Library("Pattern matching", DEFINITIONS));

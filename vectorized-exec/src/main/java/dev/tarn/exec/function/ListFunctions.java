@@ -77,6 +77,11 @@ final class ListFunctions {
         .seesNulls()
         .rows(concatenate);
     library
+        .define("concat(T[] lists...) -> T[]", "Joins the lists that are not NULL.")
+        .safe()
+        .seesNulls()
+        .rows(join);
+    library
         .define(
             "list_append array_append ||(T[] list, T element) -> T[]",
             "Adds an element at the end.")

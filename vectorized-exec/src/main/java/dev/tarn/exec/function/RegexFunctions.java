@@ -1,6 +1,7 @@
 package dev.tarn.exec.function;
 
 import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.regex.GlobSyntax;
 import dev.tarn.exec.kernel.regex.Regex;
 import dev.tarn.exec.kernel.regex.RegexKernel;
 import dev.tarn.exec.kernel.regex.RegexSyntax;
@@ -102,6 +103,16 @@ final class RegexFunctions {
                       2,
                       (row, regex) -> row.setBoolean(regex.occursIn(row.text(0)) == wanted)));
     }
+    library
+        .define(
+            "glob(VARCHAR text, VARCHAR pattern) -> BOOLEAN",
+            "`GLOB`: `*` matches any text, `?` one character, and `[a-c]` or `[!a-c]` one in or outside a set. The escape is a backslash.")
+        .kernel(
+            _ ->
+                new RegexKernel(
+                    (pattern, _) -> new Regex(GlobSyntax.toRegex(pattern), ""),
+                    2,
+                    (row, regex) -> row.setBoolean(regex.matchesAll(row.text(0)))));
     library
         .define(
             "similar_to(VARCHAR text, VARCHAR pattern, VARCHAR escape?) -> BOOLEAN",

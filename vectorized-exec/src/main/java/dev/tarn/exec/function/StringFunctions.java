@@ -191,10 +191,43 @@ final class StringFunctions {
         .rows(row -> Strings.splitPart(row, row.text(0), row.text(1), row.getLong(2)));
     library
         .define(
-            "string_split string_to_array str_split split(VARCHAR text, VARCHAR separator) -> VARCHAR[]",
-            "The fields between separators.")
+            "string_split str_split split(VARCHAR text, VARCHAR separator) -> VARCHAR[]",
+            "The fields between separators. An empty separator gives the characters, and NULL the whole text.")
         .safe()
-        .rows(row -> Strings.split(row.text(0), row.text(1), row.results()));
+        .seesNulls()
+        .rows(row -> row.unlessNull(0, StringFunctions::split));
+    library
+        .define(
+            "string_to_array(VARCHAR text, VARCHAR separator) -> VARCHAR[]",
+            "The fields between separators, and none of empty text. A NULL separator gives the characters, and an empty one the whole text.")
+        .safe()
+        .seesNulls()
+        .rows(row -> row.unlessNull(0, StringFunctions::toArray));
+  }
+
+  private static void split(Row row) {
+    if (row.isNull(1)) {
+      setOneField(row);
+    } else {
+      Strings.split(row.text(0), row.text(1), row.results());
+    }
+  }
+
+  private static void toArray(Row row) {
+    if (row.text(0).length() == 0) {
+      row.results().endNested();
+    } else if (row.isNull(1)) {
+      Strings.split(row.text(0), row.buffer(), row.results());
+    } else if (row.text(1).length() == 0) {
+      setOneField(row);
+    } else {
+      Strings.split(row.text(0), row.text(1), row.results());
+    }
+  }
+
+  private static void setOneField(Row row) {
+    row.results().child(0).append(row.column(0), row.index());
+    row.results().endNested();
   }
 
   private static void defineEdits(Library library) {

@@ -107,11 +107,15 @@ public final class DatePartKernel implements Kernel {
       int to) {
     for (int row = from; row < to; row++) {
       long value = frame.isValid(row) ? Slots.getLong(values, row) : 0;
-      long local = zone.toLocal(value);
-      long start = part.truncate(local);
-      // Within a day the offset is kept, so that a repeated hour stays two hours.
-      Slots.setLong(
-          results, row, part.isBelowDay() ? value - (local - start) : zone.toInstant(start));
+      Slots.setLong(results, row, truncate(part, value, zone));
     }
+  }
+
+  /** The start of the unit that holds an instant, on the wall clock of a zone. */
+  public static long truncate(DatePart part, long instant, SessionZone zone) {
+    long local = zone.toLocal(instant);
+    long start = part.truncate(local);
+    // Within a day the offset is kept, so that a repeated hour stays two hours.
+    return part.isBelowDay() ? instant - (local - start) : zone.toInstant(start);
   }
 }

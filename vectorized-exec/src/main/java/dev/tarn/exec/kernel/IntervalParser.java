@@ -42,14 +42,26 @@ final class IntervalParser {
           && add(DatePart.YEAR, sign, whole, 0)
           && add(DatePart.MONTH, sign, months, 0);
     }
-    boolean hasFraction = scanner.accept('.') && scanner.atDigit();
-    long nanos = scanner.nanos();
+    int point = scanner.position();
+    double fraction = readFraction();
+    boolean hasFraction = scanner.position() > point + 1;
     if (!scanner.atEnd() && !scanner.atLetter()) {
-      return !hasFraction && nanos == 0 && add(DatePart.DAY, sign, whole, 0) && isAtClock();
+      return !hasFraction && add(DatePart.DAY, sign, whole, 0) && isAtClock();
     }
     DatePart unit = scanner.atEnd() ? DatePart.SECOND : DatePart.find(scanner.word(false));
-    return (hasFraction || nanos == 0)
-        && add(unit, sign, hasFraction ? Math.max(whole, 0) : whole, nanos);
+    return add(unit, sign, hasFraction ? Math.max(whole, 0) : whole, fraction);
+  }
+
+  /** Takes a point and its digits, if they come next. */
+  private double readFraction() {
+    if (!scanner.accept('.')) {
+      return 0;
+    }
+    int start = scanner.position();
+    long digits = Math.max(0, scanner.number(18));
+    double fraction = (double) digits / Int128.powerOfTen(scanner.position() - start);
+    scanner.skipDigits();
+    return fraction;
   }
 
   private boolean isAtClock() {
@@ -60,15 +72,21 @@ final class IntervalParser {
     return found;
   }
 
-  private boolean readClock(int sign, long hours) {
-    long minutes = scanner.number(2);
-    long seconds = scanner.accept(':') ? scanner.number(2) : 0;
-    long nanos = scanner.accept('.') ? scanner.nanos() : 0;
-    return minutes < 60
-        && seconds < 60
-        && add(DatePart.HOUR, sign, hours, 0)
-        && add(DatePart.MINUTE, sign, minutes, 0)
-        && add(DatePart.SECOND, sign, seconds, nanos);
+  /** Two numbers are hours and minutes, but minutes and seconds if the second has a fraction. */
+  private boolean readClock(int sign, long first) {
+    long second = scanner.number(2);
+    if (scanner.peek() == '.') {
+      return first < 60
+          && second < 60
+          && add(DatePart.MINUTE, sign, first, 0)
+          && add(DatePart.SECOND, sign, second, readFraction());
+    }
+    long third = scanner.accept(':') ? scanner.number(2) : 0;
+    return second < 60
+        && third < 60
+        && add(DatePart.HOUR, sign, first, 0)
+        && add(DatePart.MINUTE, sign, second, 0)
+        && add(DatePart.SECOND, sign, third, readFraction());
   }
 
   private boolean readDesignators() {
@@ -77,7 +95,7 @@ final class IntervalParser {
       inTime |= scanner.accept('T');
       int sign = scanner.sign();
       long whole = scanner.number(18);
-      long nanos = scanner.accept('.') ? scanner.nanos() : 0;
+      double fraction = readFraction();
       int letter = scanner.peek();
       if (!scanner.atLetter()) {
         return false;
@@ -85,23 +103,31 @@ final class IntervalParser {
       scanner.accept(letter);
       DatePart unit =
           letter == 'M' && !inTime ? DatePart.MONTH : DatePart.find(Character.toString(letter));
-      if (!add(unit, sign, whole, nanos)) {
+      if (!add(unit, sign, whole, fraction)) {
         return false;
       }
     } while (!scanner.atEnd());
     return true;
   }
 
-  private boolean add(@Nullable DatePart part, int sign, long whole, long nanos) {
+  private boolean add(@Nullable DatePart part, int sign, long whole, double fraction) {
     if (part == null || !part.isUnit() || whole < 0) {
       return false;
     }
     Interval unit = part.unit();
-    double fraction = sign * nanos / 1e9;
-    double months =
-        unit.months() > 3 ? Math.rint(fraction * unit.months()) : fraction * unit.months();
-    Interval rest = Intervals.ofFractions(months, fraction * unit.days(), fraction * unit.micros());
-    total = Intervals.add(Intervals.add(total, Intervals.multiply(unit, sign * whole)), rest);
+    Interval size = Intervals.add(Intervals.multiply(unit, whole), fractionOf(unit, fraction));
+    total = Intervals.add(total, Intervals.multiply(size, sign));
     return true;
+  }
+
+  /** A fraction of a year is rounded to months. One of a month or less becomes days and time. */
+  private static Interval fractionOf(Interval unit, double fraction) {
+    if (unit.months() >= DatePart.YEAR.unit().months()) {
+      return Intervals.of((long) Math.rint(fraction * unit.months()), 0, 0);
+    }
+    double months = fraction * unit.months();
+    double days = months % 1 * Intervals.DAYS_PER_MONTH + fraction * unit.days();
+    double micros = days % 1 * Temporals.MICROS_PER_DAY + fraction * unit.micros();
+    return Intervals.of((long) months, (long) days, (long) micros + (micros % 1 > 0.5 ? 1 : 0));
   }
 }

@@ -6,7 +6,7 @@ import dev.tarn.api.type.Interval;
 
 /** Arithmetic with intervals. Overflow is an {@link ArithmeticException}. */
 public final class Intervals {
-  private static final int DAYS_PER_MONTH = 30;
+  static final int DAYS_PER_MONTH = 30;
 
   private Intervals() {}
 

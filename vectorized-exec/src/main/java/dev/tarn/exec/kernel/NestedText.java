@@ -129,6 +129,9 @@ final class NestedText {
         default -> items.add(parseItem(type.children().getFirst(), item, zone));
       }
     }
+    if (type instanceof MapType) {
+      MapKeys.checkDistinct(items);
+    }
     return items;
   }
 

@@ -31,16 +31,19 @@ public final class SessionZone {
     static final Map<String, String> IDS = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     static {
-      IDS.putAll(ZoneId.SHORT_IDS);
       ZoneId.getAvailableZoneIds().forEach(id -> IDS.put(id, id));
     }
   }
 
   /**
-   * The zone of a name in any letter case. Bare offsets are refused: dialects differ on the sign.
+   * The zone of a name or an abbreviation in any letter case. Bare offsets are refused: dialects
+   * differ on the sign.
    */
   public static Optional<SessionZone> find(String name) {
-    return Optional.ofNullable(Names.IDS.get(name)).map(id -> new SessionZone(ZoneId.of(id)));
+    return Optional.ofNullable(Names.IDS.get(name))
+        .map(ZoneId::of)
+        .or(() -> ZoneAbbreviations.offset(name))
+        .map(SessionZone::new);
   }
 
   public static SessionZone named(String name) {
@@ -53,11 +56,14 @@ public final class SessionZone {
                         + ": use a name such as 'Europe/Oslo'"));
   }
 
-  /** Reads Z, a zone's name, or an offset east of UTC. */
+  /**
+   * Reads an abbreviation, a zone's name, or an offset east of UTC. After a time, CET is the
+   * abbreviation, although a zone with summer time has that name too.
+   */
   public static Optional<SessionZone> read(TextScanner scanner) {
     if (scanner.atLetter()) {
       String name = scanner.word(true);
-      return name.equalsIgnoreCase("z") ? Optional.of(UTC) : find(name);
+      return ZoneAbbreviations.offset(name).map(SessionZone::new).or(() -> find(name));
     }
     if (scanner.atDigit()) {
       return Optional.empty();
@@ -75,6 +81,11 @@ public final class SessionZone {
 
   public String name() {
     return id.equals(ZoneOffset.UTC) ? "UTC" : id.getId();
+  }
+
+  /** What the zone is called at an instant, such as CEST. */
+  public String abbreviation(long instant) {
+    return ZoneAbbreviations.of(id, Instant.ofEpochSecond(seconds(instant)));
   }
 
   /** This zone for a type that has one, and otherwise UTC, whose conversions change nothing. */

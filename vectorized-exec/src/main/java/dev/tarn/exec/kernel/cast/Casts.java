@@ -7,6 +7,7 @@ import static dev.tarn.api.type.ScalarType.NULL;
 import static dev.tarn.api.type.ScalarType.UUID;
 import static dev.tarn.api.type.ScalarType.VARCHAR;
 
+import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
@@ -41,6 +42,11 @@ public final class Casts {
     }
     if (from == JSON || to == JSON) {
       return new RowKernel(to == JSON ? JsonCasts.toJson(frame) : JsonCasts.fromJson(frame, zone));
+    }
+    if (from instanceof MapType source
+        && to instanceof MapType target
+        && !source.key().equals(target.key())) {
+      return new MapCast(new NestedCast(from, frame));
     }
     if (from.isNested()) {
       return new NestedCast(from, frame);

@@ -10,6 +10,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.MapKeys;
 import dev.tarn.exec.kernel.NestedValues;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.SessionZone;
@@ -89,6 +90,9 @@ final class JsonCasts {
               ? Arrays.asList(
                   ValueText.parse(map.key(), value.key(), zone), read(value, map.value(), zone))
               : read(value, type.children().getFirst(), zone));
+    }
+    if (type instanceof MapType) {
+      MapKeys.checkDistinct(items);
     }
     return items;
   }

@@ -9,40 +9,33 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** What a format can show of a date and time, with its code in strftime and in to_char. */
+/** What a format can show of a date and time, with its code in strftime. */
 enum DateField {
-  YEAR(4, "Y", "YYYY"),
-  SHORT_YEAR(2, "y", "YY"),
-  ISO_YEAR(4, "G", "IYYY"),
-  CENTURY(2, "", "CC"),
-  QUARTER(1, "", "Q"),
-  MONTH(2, "m", "MM"),
-  MONTH_NAME(9, "B", "MONTH"),
-  SHORT_MONTH_NAME(3, "bh", "MON"),
-  ISO_WEEK(2, "V", "IW"),
-  SUNDAY_WEEK(2, "U", ""),
-  MONDAY_WEEK(2, "W", ""),
-  WEEK_OF_YEAR(2, "", "WW"),
-  WEEK_OF_MONTH(1, "", "W"),
-  DAY(2, "de", "DD"),
-  DAY_OF_YEAR(3, "j", "DDD"),
-  DAY_NAME(9, "A", "DAY"),
-  SHORT_DAY_NAME(3, "a", "DY"),
-  WEEKDAY_FROM_ZERO(1, "w", ""),
-  WEEKDAY_FROM_ONE(1, "", "D"),
-  ISO_WEEKDAY(1, "u", "ID"),
-  JULIAN_DAY(1, "", "J"),
-  HOUR(2, "H", "HH24"),
-  CLOCK_HOUR(2, "I", "HH12 HH"),
-  MERIDIEM(2, "p", "AM PM"),
-  MINUTE(2, "M", "MI"),
-  SECOND(2, "S", "SS"),
-  SECOND_OF_DAY(1, "", "SSSSS SSSS"),
-  MILLISECOND(3, "g", "MS FF3"),
-  MICROSECOND(6, "f", "US FF6"),
-  NANOSECOND(9, "n", ""),
-  OFFSET(0, "z", "OF"),
-  ZONE(0, "Z", "TZ");
+  YEAR(4, "Y"),
+  SHORT_YEAR(2, "y"),
+  ISO_YEAR(4, "G"),
+  MONTH(2, "m"),
+  MONTH_NAME(9, "B"),
+  SHORT_MONTH_NAME(3, "bh"),
+  ISO_WEEK(2, "V"),
+  SUNDAY_WEEK(2, "U"),
+  MONDAY_WEEK(2, "W"),
+  DAY(2, "de"),
+  DAY_OF_YEAR(3, "j"),
+  DAY_NAME(9, "A"),
+  SHORT_DAY_NAME(3, "a"),
+  WEEKDAY_FROM_ZERO(1, "w"),
+  ISO_WEEKDAY(1, "u"),
+  HOUR(2, "H"),
+  CLOCK_HOUR(2, "I"),
+  MERIDIEM(2, "p"),
+  MINUTE(2, "M"),
+  SECOND(2, "S"),
+  MILLISECOND(3, "g"),
+  MICROSECOND(6, "f"),
+  NANOSECOND(9, "n"),
+  OFFSET(0, "z"),
+  ZONE(0, "Z");
 
   private static final List<String> MONTHS = names(Month.values());
   private static final List<String> DAYS = names(DayOfWeek.values());
@@ -53,12 +46,10 @@ enum DateField {
 
   final int width;
   final String strftimeLetters;
-  final String templates;
 
-  DateField(int width, String strftimeLetters, String templates) {
+  DateField(int width, String strftimeLetters) {
     this.width = width;
     this.strftimeLetters = strftimeLetters;
-    this.templates = templates;
   }
 
   private static List<String> names(Enum<?>[] constants) {
@@ -86,26 +77,19 @@ enum DateField {
       case YEAR -> DatePart.YEAR.extract(days, 0, 0);
       case SHORT_YEAR -> Math.abs(YEAR.of(days, 0)) % 100;
       case ISO_YEAR -> DatePart.ISOYEAR.extract(days, 0, 0);
-      case CENTURY -> DatePart.CENTURY.extract(days, 0, 0);
-      case QUARTER -> DatePart.QUARTER.extract(days, 0, 0);
       case MONTH, MONTH_NAME, SHORT_MONTH_NAME -> DatePart.MONTH.extract(days, 0, 0);
       case ISO_WEEK -> DatePart.WEEK.extract(days, 0, 0);
       case SUNDAY_WEEK -> (DAY_OF_YEAR.of(days, 0) + 6 - WEEKDAY_FROM_ZERO.of(days, 0)) / 7;
       case MONDAY_WEEK -> (DAY_OF_YEAR.of(days, 0) + 7 - Temporals.isoWeekday(days)) / 7;
-      case WEEK_OF_YEAR -> (DAY_OF_YEAR.of(days, 0) + 6) / 7;
-      case WEEK_OF_MONTH -> (DAY.of(days, 0) + 6) / 7;
       case DAY -> DatePart.DAY.extract(days, 0, 0);
       case DAY_OF_YEAR -> DatePart.DOY.extract(days, 0, 0);
       case DAY_NAME, SHORT_DAY_NAME, ISO_WEEKDAY -> Temporals.isoWeekday(days);
       case WEEKDAY_FROM_ZERO -> Temporals.isoWeekday(days) % 7;
-      case WEEKDAY_FROM_ONE -> Temporals.isoWeekday(days) % 7 + 1;
-      case JULIAN_DAY -> DatePart.JULIAN.extract(days, 0, 0);
       case HOUR -> time / Temporals.MICROS_PER_HOUR;
       case CLOCK_HOUR -> (HOUR.of(0, time) + 11) % 12 + 1;
       case MERIDIEM -> HOUR.of(0, time) / 12 % 2 + 1;
       case MINUTE -> time / Temporals.MICROS_PER_MINUTE % 60;
-      case SECOND -> SECOND_OF_DAY.of(0, time) % 60;
-      case SECOND_OF_DAY -> time / Temporals.MICROS_PER_SECOND;
+      case SECOND -> time / Temporals.MICROS_PER_SECOND % 60;
       case MILLISECOND, MICROSECOND, NANOSECOND ->
           time % Temporals.MICROS_PER_SECOND * 1000 / Int128.powerOfTen(9 - width);
       case OFFSET, ZONE -> 0;

@@ -12,36 +12,46 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Reads timestamps by a format, for one thread. */
+/** Reads timestamps by a format of strptime, for one thread. */
 public final class DateReader {
+  /** The year of text that has none, as in C. */
+  private static final int DEFAULT_YEAR = 1900;
+
   private final TextScanner scanner = new TextScanner();
-  private final int defaultYear;
   private long year;
   private long month;
+
+  /**
+   * The day of the month, or -1 for the first if the text gives none. It wins over a day of the
+   * year.
+   */
   private long day;
+
   private long dayOfYear;
   private long hour;
   private long minute;
   private long second;
-  private long micros;
+  private long fraction;
+  private boolean isClockHour;
   private long meridiem;
   private SessionZone zone = SessionZone.UTC;
 
-  /** A reader that gives a year to text without one. */
-  public DateReader(int defaultYear) {
-    this.defaultYear = defaultYear;
+  /** The nanoseconds past the microsecond that was last read. */
+  public long nanos() {
+    return fraction % Temporals.NANOS_PER_MICRO;
   }
 
   /** The instant that text spells, in its own zone or else the given one. */
   public OptionalLong read(Bytes text, DateFormat format, SessionZone defaultZone) {
-    year = defaultYear;
+    year = DEFAULT_YEAR;
     month = 1;
-    day = 1;
+    day = -1;
     dayOfYear = -1;
     hour = 0;
     minute = 0;
     second = 0;
-    micros = 0;
+    fraction = 0;
+    isClockHour = false;
     meridiem = 0;
     zone = defaultZone;
     scanner.start(text).skipSpaces();
@@ -63,11 +73,6 @@ public final class DateReader {
     if (bytes.at(0) == ' ') {
       scanner.skipSpaces();
       return true;
-    }
-    boolean isSeparator =
-        !scanner.atLetter() && !scanner.atDigit() && scanner.peek() > 0 && scanner.peek() < 0x80;
-    if (fixed.loose() && isSeparator) {
-      return scanner.accept(scanner.peek());
     }
     for (int i = 0; i < bytes.length(); i++) {
       if (!scanner.accept(bytes.at(i))) {
@@ -92,12 +97,15 @@ public final class DateReader {
       case MONTH, MONTH_NAME, SHORT_MONTH_NAME -> month = number;
       case DAY -> day = number;
       case DAY_OF_YEAR -> dayOfYear = number;
-      case HOUR, CLOCK_HOUR -> hour = number;
+      case HOUR, CLOCK_HOUR -> {
+        hour = number;
+        isClockHour = field == DateField.CLOCK_HOUR;
+      }
       case MERIDIEM -> meridiem = number;
       case MINUTE -> minute = number;
       case SECOND -> second = number;
       case MILLISECOND, MICROSECOND, NANOSECOND ->
-          micros = number * Int128.powerOfTen(9 - (scanner.position() - start)) / 1000;
+          fraction = number * Int128.powerOfTen(9 - (scanner.position() - start));
       case DAY_NAME, SHORT_DAY_NAME -> {}
       default ->
           throw TarnException.unsupported(
@@ -105,7 +113,7 @@ public final class DateReader {
                   + field.name().toLowerCase(Locale.ROOT).replace('_', ' ')
                   + " of a date");
     }
-    return number != TextScanner.NONE && !(value.ordinal() && scanner.word(false).length() != 2);
+    return number != TextScanner.NONE;
   }
 
   private long readWord(List<String> words) {
@@ -118,18 +126,21 @@ public final class DateReader {
   }
 
   private OptionalLong instant() {
-    if (!Temporals.isDate(year, month, day)
+    if (!Temporals.isDate(year, month, Math.abs(day))
         || hour > (meridiem == 0 ? 23 : 12)
+        || (isClockHour && (hour < 1 || hour > 12))
         || minute > 59
         || second > 59) {
       return OptionalLong.empty();
     }
     long days =
-        dayOfYear < 0
-            ? Temporals.days(year, (int) month, (int) day)
+        dayOfYear < 0 || day > 0
+            ? Temporals.days(year, (int) month, (int) Math.abs(day))
             : Temporals.days(year, 1, 1) + dayOfYear - 1;
     long hours = meridiem == 0 ? hour : hour % 12 + 12 * (meridiem - 1);
-    long time = ((hours * 60 + minute) * 60 + second) * Temporals.MICROS_PER_SECOND + micros;
+    long time =
+        ((hours * 60 + minute) * 60 + second) * Temporals.MICROS_PER_SECOND
+            + fraction / Temporals.NANOS_PER_MICRO;
     return DatePart.YEAR.extract(days, 0, 0) == year
         ? OptionalLong.of(zone.toInstant(Temporals.timestamp(days, time)))
         : OptionalLong.empty();
