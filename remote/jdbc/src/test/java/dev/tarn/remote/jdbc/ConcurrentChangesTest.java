@@ -151,6 +151,13 @@ class ConcurrentChangesTest extends PostgresFixture {
   }
 
   @Test
+  void failsIfATableThatIsNamedAfterAPivotWasTruncatedSinceTheSnapshot() throws Exception {
+    String sql = "SELECT count(*) FROM (PIVOT pg.other ON i USING count(*)), pg.t";
+    assertConflict(during(RELOAD, sql));
+    assertThat(tarn.rows(sql)).containsExactly("2");
+  }
+
+  @Test
   void deletesOnlyTheRowsThatAReloadedTableLacks(@TempDir Path folder) throws Exception {
     tarn.rows(
         "CREATE TABLE kept USING iceberg LOCATION '%s' AS FROM (VALUES (10), (20), (30)) v(i)"

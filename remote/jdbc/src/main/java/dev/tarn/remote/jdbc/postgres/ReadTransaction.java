@@ -125,8 +125,12 @@ final class ReadTransaction {
     server.execute(RESET);
   }
 
+  /** A relation comes after the snapshot if planning has had to run a query, as PIVOT does. */
   synchronized void add(Relation relation) {
-    relations.putIfAbsent(relation.name(), relation);
+    if (relations.putIfAbsent(relation.name(), relation) == null && hasSnapshot) {
+      lockByReading(relation);
+      checkUnchanged();
+    }
   }
 
   /**
@@ -181,12 +185,16 @@ final class ReadTransaction {
       if (relation.selfContained() && locked.contains(relation.name())) {
         protectedByLock.add(relation.name());
       } else {
-        // If this is refused, so is any query that reads the relation.
-        boolean _ =
-            server.attempt("SELECT FROM %s r LIMIT 0; %s".formatted(relation.name(), KEEP_LOCKS));
+        lockByReading(relation);
       }
     }
     return protectedByLock.size() == read.size() ? List.of() : changed();
+  }
+
+  /** If this is refused, so is any query that reads the relation. */
+  private void lockByReading(Relation relation) {
+    boolean _ =
+        server.attempt("SELECT FROM %s r LIMIT 0; %s".formatted(relation.name(), KEEP_LOCKS));
   }
 
   /** Returns those that it could lock. A view is refused if its owner cannot lock its tables. */
@@ -203,9 +211,12 @@ final class ReadTransaction {
 
   /** Fails if a query that has just ended has read a table that its snapshot is too old for. */
   synchronized void afterQuery(Set<String> sources) {
-    if (!sources.isEmpty() && protectedByLock.containsAll(sources)) {
-      return;
+    if (sources.isEmpty() || !protectedByLock.containsAll(sources)) {
+      checkUnchanged();
     }
+  }
+
+  private void checkUnchanged() {
     List<String> changed = changed();
     reset();
     if (!changed.isEmpty()) {
