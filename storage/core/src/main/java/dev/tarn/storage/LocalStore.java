@@ -42,7 +42,7 @@ final class LocalStore implements Store {
   public @Nullable Entry find(String location) {
     Path path = path(location);
     try {
-      return entry(location, path);
+      return FileState.entry(location, path);
     } catch (NoSuchFileException _) {
       return null;
     } catch (IOException e) {
@@ -51,18 +51,6 @@ final class LocalStore implements Store {
       }
       throw failure(location, e);
     }
-  }
-
-  static Entry entry(String location, Path path) throws IOException {
-    BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-    Instant modified = file.lastModifiedTime().toInstant();
-    String version = file.fileKey() + " " + modified.getEpochSecond() + "." + modified.getNano();
-    return new Entry(location, file.isDirectory(), file.size(), modified, version);
-  }
-
-  /** The part of a version that a change of the contents leaves as it is. */
-  static String identity(Entry entry) {
-    return entry.version().substring(0, entry.version().lastIndexOf(' '));
   }
 
   @Override
@@ -97,16 +85,26 @@ final class LocalStore implements Store {
           SqlState.WRONG_OBJECT_TYPE, "Cannot read '" + location + "': it is not a regular file");
     }
     try {
-      OpenFile open = new LocalFile(location, FileChannel.open(path));
-      if (!file.version().isEmpty() && !file.equals(find(location))) {
-        open.close();
-        throw new TarnException(
-            SqlState.IO_ERROR, "Cannot read '" + location + "': it changed while the query ran");
+      FileChannel channel = FileChannel.open(path);
+      try {
+        FileState opened = FileState.of(FileState.entry(location, path));
+        FileState listed = file.version().isEmpty() ? opened : FileState.of(file);
+        if (!listed.isSameFile(opened) || listed.isRewrittenIn(opened)) {
+          throw changed(location);
+        }
+        return new LocalFile(location, path, channel, opened);
+      } catch (IOException | TarnException e) {
+        channel.close();
+        throw e;
       }
-      return open;
     } catch (IOException e) {
       throw failure(location, e);
     }
+  }
+
+  private static TarnException changed(String location) {
+    return new TarnException(
+        SqlState.IO_ERROR, "Cannot read '" + location + "': it changed while the query ran");
   }
 
   @Override
@@ -153,7 +151,7 @@ final class LocalStore implements Store {
     };
   }
 
-  private record LocalFile(String location, FileChannel channel) implements OpenFile {
+  private record LocalFile(String location, Path path, FileChannel channel, FileState opened) implements OpenFile {
     @Override
     public void read(long position, MemorySegment target) {
       try {
@@ -161,6 +159,7 @@ final class LocalStore implements Store {
           long length = Math.min(target.byteSize() - done, LARGEST_READ);
           int count = channel.read(target.asSlice(done, length).asByteBuffer(), position + done);
           if (count < 0) {
+            checkUnchanged();
             throw new TarnException(
                 SqlState.DATA_CORRUPTED,
                 "Cannot read '%s': it is truncated, and ends before byte %d"
@@ -168,6 +167,21 @@ final class LocalStore implements Store {
           }
           done += count;
         }
+      } catch (IOException e) {
+        throw failure(location, e);
+      }
+    }
+
+    /** A file that has been deleted, or replaced by a rename, stays whole for who has it open. */
+    @Override
+    public void checkUnchanged() {
+      try {
+        FileState now = FileState.of(FileState.entry(location, path));
+        if (opened.isSameFile(now) && opened.isRewrittenIn(now)) {
+          throw changed(location);
+        }
+      } catch (NoSuchFileException _) {
+        // Nobody can open it any more to overwrite it.
       } catch (IOException e) {
         throw failure(location, e);
       }

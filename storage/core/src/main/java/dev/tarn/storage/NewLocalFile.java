@@ -25,9 +25,10 @@ final class NewLocalFile extends NewFile {
 
   private final Path target;
   private final Path folder;
-  private final Path temporary;
   private final Mode mode;
-  private final FileChannel channel;
+  private final WriteLock lock;
+  private Path temporary;
+  private FileChannel channel;
   private final ByteBuffer small = ByteBuffer.allocate(BUFFER_BYTES);
 
   NewLocalFile(String location, Path path, Mode mode) {
@@ -44,11 +45,11 @@ final class NewLocalFile extends NewFile {
           SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is not a regular file");
     }
     folder = Objects.requireNonNull(target.getParent());
-    temporary = folder.resolve(".tarn-" + UUID.randomUUID() + ".tmp");
+    Access old;
     try {
       Files.createDirectories(folder);
-      channel =
-          FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+      old = mode == Mode.REPLACE ? Access.of(target) : null;
+      lock = old == null ? WriteLock.acquire(folder) : WriteLock.acquire(folder, Access.PRIVATE_FILE);
     } catch (FileAlreadyExistsException e) {
       throw new TarnException(
           SqlState.WRONG_OBJECT_TYPE,
@@ -57,6 +58,34 @@ final class NewLocalFile extends NewFile {
     } catch (IOException e) {
       throw failure(e);
     }
+    temporary = lock.file();
+    channel = lock.channel();
+    if (old != null) {
+      keepAccess(old);
+    }
+  }
+
+  /** Gives the empty temporary file the target's access, so a refusal comes before any work. */
+  private void keepAccess(Access old) {
+    try {
+      if (old.isForGroupOnly() && Files.isReadable(target) && Files.isWritable(target)) {
+        // Only a copy carries an access control list over. Nobody else may see it while it is made.
+        temporary = Files.createDirectory(privateFolder(), Access.PRIVATE_FOLDER).resolve("data");
+        Files.copy(target, temporary, StandardCopyOption.COPY_ATTRIBUTES);
+        channel = FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+      }
+      old.giveTo(temporary, location());
+    } catch (IOException e) {
+      release();
+      throw failure(e);
+    } catch (TarnException e) {
+      release();
+      throw e;
+    }
+  }
+
+  private Path privateFolder() {
+    return lock.sibling(StagedFolder.STAGED);
   }
 
   @Override
@@ -93,17 +122,19 @@ final class NewLocalFile extends NewFile {
     try {
       flushSmall();
       channel.force(false);
-      channel.close();
-      Entry written = LocalStore.entry(location(), temporary);
+      Entry written = FileState.entry(location(), temporary);
       if (mode == Mode.REPLACE) {
-        keepPermissions(target, temporary);
+        Access old = Access.of(target);
+        if (old != null) {
+          old.giveTo(temporary, location());
+        }
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
       } else {
         // A rename replaces what is there. Only a link fails, and so settles a race.
         Files.createLink(target, temporary);
       }
       syncFolder(folder);
-      return written;
+      return published(written);
     } catch (FileAlreadyExistsException _) {
       throw exists(location());
     } catch (UnsupportedOperationException _) {
@@ -114,11 +145,15 @@ final class NewLocalFile extends NewFile {
     }
   }
 
-  /** Replacing a private file or folder must not let others read it. */
-  static void keepPermissions(Path target, Path temporary) throws IOException {
-    PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
-    if (old != null && Files.exists(target)) {
-      Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
+  /** The entry of the file under its one, final name. Renaming and linking change its version. */
+  private Entry published(Entry written) {
+    try {
+      Files.deleteIfExists(temporary);
+      Entry now = FileState.entry(location(), target);
+      return FileState.of(now).isSameFile(FileState.of(written)) ? now : written;
+    } catch (IOException _) {
+      // The file has been visible, so the commit stands.
+      return written;
     }
   }
 
@@ -132,9 +167,11 @@ final class NewLocalFile extends NewFile {
 
   @Override
   protected void release() {
-    try {
-      channel.close();
-      Files.deleteIfExists(temporary);
+    try (lock) {
+      if (!temporary.equals(lock.file())) {
+        Leftovers.deleteTree(privateFolder());
+        channel.close();
+      }
     } catch (IOException _) {
       // What stays behind is hidden from readers.
     }

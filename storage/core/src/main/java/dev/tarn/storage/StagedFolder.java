@@ -30,10 +30,11 @@ import java.util.stream.Stream;
 public final class StagedFolder implements NewFolder {
   private static final Pattern DISPLACED =
       Pattern.compile("(\\.tarn-[0-9a-f-]{36})\\.(.+)\\.old", Pattern.DOTALL);
-  private static final String STAGED = ".new";
+  static final String STAGED = ".new";
 
   private final String location;
   private final Path target;
+  private final WriteLock lock;
   private final Path staged;
   private final Path displaced;
 
@@ -44,15 +45,38 @@ public final class StagedFolder implements NewFolder {
     Path path = LocalStore.path(location).toAbsolutePath();
     try {
       target = Files.exists(path) ? path.toRealPath() : path;
-      String hidden = ".tarn-" + UUID.randomUUID();
-      staged = target.resolveSibling(hidden + STAGED);
-      displaced = target.resolveSibling(hidden + "." + target.getFileName() + ".old");
-      checkWritable(storage, staged);
-      Files.createDirectories(staged);
-      NewLocalFile.keepPermissions(target, staged);
+      Path parent = Objects.requireNonNullElse(target.getParent(), target);
+      checkWritable(storage, parent);
+      storage.removeLeftovers(parent.toString());
+      Files.createDirectories(parent);
+      lock = WriteLock.acquire(parent);
     } catch (IOException e) {
       throw LocalStore.failure("write", location, e);
     }
+    staged = lock.sibling(STAGED);
+    displaced = lock.sibling("." + target.getFileName() + ".old");
+    try {
+      createStaged();
+    } catch (IOException e) {
+      close();
+      throw LocalStore.failure("write", location, e);
+    } catch (TarnException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** A folder that is to replace another stays closed to all but its owner until the commit. */
+  private void createStaged() throws IOException {
+    Access old = Access.of(target);
+    if (old == null) {
+      Files.createDirectory(staged);
+      return;
+    }
+    // This copies no files. It carries over the folder's access control lists.
+    Files.copy(target, staged, StandardCopyOption.COPY_ATTRIBUTES);
+    old.giveTo(staged, location);
+    Objects.requireNonNull(Access.of(staged)).whileFilled().giveTo(staged, location);
   }
 
   private void checkWritable(Storage storage, Path beside) {
@@ -104,7 +128,7 @@ public final class StagedFolder implements NewFolder {
   /** Whether a local folder has gone, or another has taken its place, since it was seen. */
   public static boolean isReplaced(Storage storage, Entry folder) {
     Entry now = storage.find(folder.location());
-    return now == null || !LocalStore.identity(now).equals(LocalStore.identity(folder));
+    return now == null || !FileState.of(now).isSameFile(FileState.of(folder));
   }
 
   /** Whether an entry is a folder that a commit has moved aside. */
@@ -141,7 +165,7 @@ public final class StagedFolder implements NewFolder {
     } catch (IOException e) {
       throw LocalStore.failure("finish the interrupted replacement of", target.toString(), e);
     }
-    deleteTree(displaced);
+    Leftovers.deleteTree(displaced);
   }
 
   private static void moveIn(Path staged, Path target) throws IOException {
@@ -164,8 +188,12 @@ public final class StagedFolder implements NewFolder {
   @Override
   public void commit(boolean replace) {
     try {
-      if (!Files.isDirectory(staged)) {
+      // Without its lock file, the write was taken for dead and may have lost files.
+      if (!Files.isDirectory(staged) || !Files.exists(lock.file())) {
         throw new NoSuchFileException(staged.toString());
+      }
+      if (Files.isDirectory(target)) {
+        FolderAccess.carryOver(target, staged, location);
       }
       boolean displaces = replace && Files.isDirectory(target);
       if (displaces) {
@@ -201,19 +229,9 @@ public final class StagedFolder implements NewFolder {
   @Override
   public void close() {
     if (!isBetweenMoves()) {
-      deleteTree(displaced);
-      deleteTree(staged);
+      Leftovers.deleteTree(displaced);
+      Leftovers.deleteTree(staged);
     }
-  }
-
-  /** Links are deleted, and not followed. */
-  private static void deleteTree(Path folder) {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(path);
-      }
-    } catch (IOException | UncheckedIOException _) {
-      // The folder is gone, or what is left of it is hidden and must not change the outcome.
-    }
+    lock.close();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.storage;
 
+import java.nio.file.Path;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.MemoryPool;
@@ -32,6 +33,7 @@ public final class Storage implements FileSource {
   private final MemoryPool pool;
   private final Restrictions restrictions;
   private final Locations locations;
+  private final Leftovers leftovers = new Leftovers();
 
   /** A storage outside any engine, with a memory budget of its own. */
   public Storage() {
@@ -230,7 +232,21 @@ public final class Storage implements FileSource {
   /** Starts a file, and makes the folders that it needs. The caller commits or closes it. */
   public NewFile create(String location, NewFile.Mode mode) {
     checkWritable(location);
+    if (!Urls.isRemote(location)) {
+      Path folder = LocalStore.path(location).toAbsolutePath().getParent();
+      if (folder != null) {
+        leftovers.removeFrom(folder);
+      }
+    }
     return store(location).create(location, mode);
+  }
+
+  /** Removes the hidden files and folders that killed writes have left directly in a folder. */
+  public void removeLeftovers(String folder) {
+    checkWritable(folder);
+    if (!Urls.isRemote(folder)) {
+      leftovers.removeFrom(LocalStore.path(folder).toAbsolutePath());
+    }
   }
 
   /** Writes a whole file at once. */
