@@ -3,6 +3,8 @@ package dev.tarn.api.table;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;
 
 /** What the engine lends to a scan. */
@@ -19,6 +21,11 @@ public interface ScanContext {
   /** Whether the setting of that name lets zstd be decompressed by native code. */
   default boolean nativeZstd() {
     return false;
+  }
+
+  /** The session's time zone. */
+  default ZoneId zone() {
+    return ZoneOffset.UTC;
   }
 
   /** Adds to a figure that EXPLAIN ANALYZE shows, such as "row groups skipped". */

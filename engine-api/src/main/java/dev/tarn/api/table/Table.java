@@ -1,7 +1,9 @@
 package dev.tarn.api.table;
 
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One consistent snapshot of rows that a query can scan, any number of times and from any thread.
@@ -39,6 +41,15 @@ public interface Table {
    */
   default double magnitude(int column) {
     return Double.POSITIVE_INFINITY;
+  }
+
+  /**
+   * For a VARCHAR column of digits, such as the partition key of {@code month=01}, the type that
+   * holds its values as numbers. Where an operator or function takes no text, the column is then
+   * read as that type. Null for any other column.
+   */
+  default @Nullable Type numberType(int column) {
+    return null;
   }
 
   default FilterSupport support(ScanFilter filter) {

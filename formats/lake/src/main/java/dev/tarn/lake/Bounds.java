@@ -2,6 +2,7 @@ package dev.tarn.lake;
 
 import dev.tarn.api.column.Values;
 import dev.tarn.api.table.Domain;
+import dev.tarn.parquet.metadata.LegacyCalendar;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,9 @@ public record Bounds(@Nullable Object min, @Nullable Object max, long nullCount,
       return true;
     }
     boolean inverted = min != null && max != null && Values.compare(min, max) > 0;
-    return !isAllNull() && (inverted || domain.overlaps(min, max));
+    // The bounds of an imported file were copied from its footer, in whatever calendar that has.
+    return !isAllNull()
+        && (inverted
+            || domain.overlaps(LegacyCalendar.lowerBound(min), LegacyCalendar.upperBound(max)));
   }
 }

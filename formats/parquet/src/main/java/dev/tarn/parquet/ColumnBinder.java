@@ -16,13 +16,17 @@ import dev.tarn.api.type.Type;
 import dev.tarn.parquet.column.Assembler;
 import dev.tarn.parquet.column.CastReader;
 import dev.tarn.parquet.column.ColumnReader;
+import dev.tarn.parquet.column.ExactCast;
 import dev.tarn.parquet.column.FlatReader;
 import dev.tarn.parquet.column.LevelReader;
 import dev.tarn.parquet.column.NestedReader;
 import dev.tarn.parquet.column.ReadContext;
+import dev.tarn.parquet.column.Rebasing;
+import dev.tarn.parquet.column.RebasingReader;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.encoding.ValueFormat;
 import dev.tarn.parquet.metadata.FieldIndex;
+import dev.tarn.parquet.metadata.LegacyCalendar;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.variant.VariantAssembler;
 import java.util.ArrayList;
@@ -48,11 +52,20 @@ final class ColumnBinder {
 
   private final ReadContext context;
   private final ScanContext scan;
+  private final LegacyCalendar calendar;
+  private final boolean inferred;
   private final Allocator memory;
   private final List<LevelReader> readers = new ArrayList<>();
   private final List<Node.Leaf> leaves = new ArrayList<>();
 
-  ColumnBinder(ReadContext context, ScanContext scan) {
+  /**
+   * Prepares to bind one column.
+   *
+   * @param inferred see {@link DataFile#hasInferredTypes}
+   */
+  ColumnBinder(ReadContext context, ScanContext scan, LegacyCalendar calendar, boolean inferred) {
+    this.calendar = calendar;
+    this.inferred = inferred;
     this.context = context;
     this.scan = scan;
     memory = context.memory();
@@ -68,9 +81,12 @@ final class ColumnBinder {
       Node.Leaf source = relabel(leaf, column.type());
       leaves.add(leaf);
       ColumnReader reader = new FlatReader(source, context);
+      if (calendar.appliesTo(leaf)) {
+        reader = new RebasingReader(reader, leaf, rebasing(source));
+      }
       return source.type().equals(column.type())
           ? reader
-          : new CastReader(reader, cast(source.type(), column.type()));
+          : new CastReader(reader, cast(source, column.type()));
     }
     return new NestedReader(readers, assembler(column, node), context);
   }
@@ -84,7 +100,8 @@ final class ColumnBinder {
         yield constant(type, null);
       }
       case Node.Struct struct when type instanceof StructType -> struct(column, struct);
-      case Node.Sequence list when type instanceof ListType ->
+      case Node.Sequence list
+          when type instanceof ListType && !(inferred && list.type() instanceof MapType) ->
           list(type, list, () -> assembler(column.children().getFirst(), list.element()));
       case Node.Sequence map
           when type instanceof MapType entries && map.type() instanceof MapType ->
@@ -92,18 +109,34 @@ final class ColumnBinder {
       case Node.Variant variant when type.layout() == Layout.VIEW ->
           variant(variant.storage(), type);
       // Spark wrote VARIANT before Parquet had an annotation for it.
-      case Node.Struct struct when type == ScalarType.JSON && struct.holdsVariant() ->
+      case Node.Struct struct when type == ScalarType.JSON && !inferred && struct.holdsVariant() ->
           variant(struct, type);
+      case Node _ when inferred ->
+          Assembler.cast(
+              assembler(TableColumn.named("", node.type()), node),
+              type,
+              ExactCast.ofNulls(node.type(), type, memory),
+              scan.batchSize(),
+              memory);
       default -> throw mismatch(node.type(), type);
     };
   }
 
   private Assembler leaf(Node.Leaf leaf, Type type) {
     Node.Leaf source = relabel(leaf, type);
-    LevelReader reader = add(source);
+    Assembler stored = add(source);
+    Assembler values = stored;
+    if (calendar.appliesTo(leaf)) {
+      Rebasing rebasing = rebasing(source);
+      values = slots -> rebasing.apply(stored.assemble(slots));
+    }
     return source.type().equals(type)
-        ? reader
-        : Assembler.cast(reader, type, cast(source.type(), type), scan.batchSize(), memory);
+        ? values
+        : Assembler.cast(values, type, cast(source, type), scan.batchSize(), memory);
+  }
+
+  private Rebasing rebasing(Node.Leaf source) {
+    return new Rebasing(source.type(), calendar, scan.zone(), memory);
   }
 
   private Assembler struct(TableColumn column, Node.Struct struct) {
@@ -135,8 +168,7 @@ final class ColumnBinder {
   }
 
   private Assembler variant(Node.Struct storage, Type type) {
-    return new VariantAssembler(
-        struct(TableColumn.named("", storage.type()), storage), type, memory);
+    return new VariantAssembler(struct(TableColumn.ofVariantPart(storage), storage), type, memory);
   }
 
   private Assembler constant(Type type, @Nullable Object value) {
@@ -150,7 +182,11 @@ final class ColumnBinder {
     return readers.getLast();
   }
 
-  private UnaryOperator<Column> cast(Type from, Type to) {
+  private UnaryOperator<Column> cast(Node.Leaf source, Type to) {
+    if (inferred) {
+      return ExactCast.of(source, to, scan, memory);
+    }
+    Type from = source.type();
     try {
       return scan.cast(from, to, memory);
     } catch (TarnException _) {
@@ -166,13 +202,20 @@ final class ColumnBinder {
 
   /**
    * The leaf with the wanted type if its slots can stand for that, and otherwise with the type to
-   * cast from. A timestamp keeps its reading in UTC, whatever the session's zone.
+   * cast from. Under a table's schema, a timestamp keeps its reading in UTC, whatever the session's
+   * zone.
    */
-  private static Node.Leaf relabel(Node.Leaf leaf, Type type) {
+  private Node.Leaf relabel(Node.Leaf leaf, Type type) {
     Type own = leaf.type();
     ValueFormat format = leaf.format();
     boolean zoned = type == ScalarType.TIMESTAMPTZ || type == ScalarType.TIMESTAMPTZ_NS;
     Type label = sharesSlots(own, type) ? type : own;
+    if (label == ScalarType.VARCHAR || label == ScalarType.JSON) {
+      format = new ValueFormat(ValueFormat.Kind.TEXT, format.width());
+    }
+    if (inferred) {
+      return new Node.Leaf(leaf.place(), label, format, leaf.column());
+    }
     if (format.kind() == ValueFormat.Kind.INT96_AS_MICROS && NANOS.contains(type)) {
       format = new ValueFormat(ValueFormat.Kind.INT96_AS_NANOS, format.width());
       label = type;

@@ -30,6 +30,14 @@ public interface DataFile {
     return true;
   }
 
+  /**
+   * Whether the columns' types are only what this file has in common with others. A value that its
+   * conversion would change is then an error. Otherwise a table's schema says what the values mean.
+   */
+  default boolean hasInferredTypes() {
+    return false;
+  }
+
   /** The positions of the deleted rows, ascending. Each thread that reads the file asks once. */
   default PrimitiveIterator.OfLong deletedPositions(Allocator memory) {
     return LongStream.empty().iterator();

@@ -11,9 +11,10 @@ import dev.tarn.api.type.Type;
 import dev.tarn.parquet.column.CastReader;
 import dev.tarn.parquet.column.ColumnReader;
 import dev.tarn.parquet.column.ConstantReader;
-import dev.tarn.parquet.column.FlatReader;
+import dev.tarn.parquet.column.NestedReader;
 import dev.tarn.parquet.column.PositionReader;
 import dev.tarn.parquet.column.ReadContext;
+import dev.tarn.parquet.column.Widening;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.metadata.Bounds;
 import dev.tarn.parquet.metadata.Footer;
@@ -63,7 +64,8 @@ final class FileColumn {
     return new FileColumn(column, context, reader, List.of(), Bounds.of(value));
   }
 
-  static FileColumn bind(TableColumn column, Footer footer, ReadContext context, ScanContext scan) {
+  static FileColumn bind(
+      TableColumn column, Footer footer, boolean inferred, ReadContext context, ScanContext scan) {
     if (column == TableColumn.POSITION) {
       return new FileColumn(column, context, new PositionReader(context.memory()), List.of(), null);
     }
@@ -72,7 +74,7 @@ final class FileColumn {
       return constant(column, node == null ? column.defaultValue() : null, context);
     }
     try {
-      ColumnBinder binder = new ColumnBinder(context, scan);
+      ColumnBinder binder = new ColumnBinder(context, scan, footer.calendar(), inferred);
       ColumnReader reader = binder.bind(column, node);
       return new FileColumn(column, context, reader, binder.leaves(), null);
     } catch (FormatException e) {
@@ -91,13 +93,21 @@ final class FileColumn {
 
   /** The leaf whose statistics describe this column, if one does. */
   Node.@Nullable Leaf flatLeaf() {
-    return reader instanceof FlatReader || reader instanceof CastReader ? leaves.getFirst() : null;
+    return leaves.isEmpty() || reader instanceof NestedReader ? null : leaves.getFirst();
   }
 
   /** What is known of the values in a row group, in the table's type. */
   @Nullable Bounds bounds(RowGroup group) {
     Node.Leaf leaf = flatLeaf();
-    return leaf == null ? constant : group.chunk(leaf).bounds().as(leaf.type(), type());
+    return leaf == null ? constant : convert(leaf, group.chunk(leaf).bounds());
+  }
+
+  /** Bounds of some of the {@link #flatLeaf}'s values, in the table's type. */
+  Bounds convert(Node.Leaf leaf, Bounds stored) {
+    Bounds bounds = stored.as(leaf.type(), type());
+    return reader instanceof CastReader && Widening.addsZone(leaf.type(), type())
+        ? bounds.inAnyZone()
+        : bounds;
   }
 
   void open(RowGroup group) {

@@ -60,7 +60,7 @@ final class FileReader implements AutoCloseable {
       column =
           constants.containsKey(index)
               ? FileColumn.constant(wanted, constants.get(index), context)
-              : FileColumn.bind(wanted, footer, context, plan.context());
+              : FileColumn.bind(wanted, footer, file.hasInferredTypes(), context, plan.context());
       columns[index] = column;
       bound.add(column);
       if (group != null) {

@@ -42,18 +42,24 @@ final class GroupPruner {
           continue;
         }
         if (hashesAlike(leaf.type(), column.type())
+            && !mayBeRebased(file, group, leaf)
             && !BloomFilter.mayMatch(
                 leaf, group.chunk(leaf), entry.getValue(), file.context().file(), memory)) {
           return List.of();
         }
         if (!contains(entry.getValue(), Objects.requireNonNull(column.bounds(group)))) {
-          excludePages(file, group, column.type(), leaf, entry.getValue(), memory, excluded);
+          excludePages(file, group, column, leaf, entry.getValue(), memory, excluded);
         }
       }
     } catch (FormatException e) {
       throw e.inFile(file.footer().file().location());
     }
     return wanted.without(excluded);
+  }
+
+  /** The Bloom filter has the stored values. A chunk with early ones is given no lower bound. */
+  private static boolean mayBeRebased(FileReader file, RowGroup group, Node.Leaf leaf) {
+    return file.footer().calendar().appliesTo(leaf) && group.chunk(leaf).bounds().min() == null;
   }
 
   private static boolean hashesAlike(Type inFile, Type inTable) {
@@ -75,7 +81,7 @@ final class GroupPruner {
   private static void excludePages(
       FileReader file,
       RowGroup group,
-      Type type,
+      FileColumn column,
       Node.Leaf leaf,
       Domain domain,
       Allocator memory,
@@ -91,7 +97,7 @@ final class GroupPruner {
     }
     List<Bounds> pages = index.readBounds(file.footer(), leaf, chunk, buffer, memory);
     for (int page = 0; page < pages.size(); page++) {
-      if (!pages.get(page).as(leaf.type(), type).mayMatch(domain)) {
+      if (!column.convert(leaf, pages.get(page)).mayMatch(domain)) {
         excluded.add(new RowRange(index.firstRow(page), index.firstRow(page + 1)));
       }
     }

@@ -86,8 +86,19 @@ final class SplitReader implements Scan.Reader {
 
   @Override
   public @Nullable Batch next() {
-    FileReader source = file;
-    while (source != null && rowsMissing > 0 && nextWindow(source)) {
+    if (file == null) {
+      return null;
+    }
+    try {
+      return next(file);
+    } finally {
+      // If the file was overwritten, that is the cause of any other failure too.
+      file.context().file().checkUnchanged();
+    }
+  }
+
+  private @Nullable Batch next(FileReader source) {
+    while (rowsMissing > 0 && nextWindow(source)) {
       filters.apply(window, source);
       nextRow = window.resumeAt();
       int size = window.selection().count();

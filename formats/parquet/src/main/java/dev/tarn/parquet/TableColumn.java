@@ -61,6 +61,28 @@ public record TableColumn(
         children.stream().map(TableColumn::of).toList());
   }
 
+  /** A part of a VARIANT. Its type keeps the names of keys that differ only in letter case. */
+  static TableColumn ofVariantPart(Node node) {
+    String name = node.place().name();
+    return switch (node) {
+      case Node.Struct struct -> {
+        List<TableColumn> children =
+            struct.fields().stream().map(TableColumn::ofVariantPart).toList();
+        List<Field> keys = new ArrayList<>();
+        for (Node field : struct.fields()) {
+          keys.add(new Field(field.place().storedName(), children.get(keys.size()).type()));
+        }
+        yield new TableColumn(name, NO_ID, List.of(), new StructType(keys), null, children);
+      }
+      case Node.Sequence(_, ListType _, Node element) -> {
+        TableColumn child = ofVariantPart(element);
+        yield new TableColumn(
+            name, NO_ID, List.of(), new ListType(child.type()), null, List.of(child));
+      }
+      default -> named(name, node.type());
+    };
+  }
+
   /** The same column with only those struct fields that a narrower type has. */
   public TableColumn narrow(Type narrower) {
     if (narrower.equals(type)) {

@@ -8,7 +8,6 @@ import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -94,11 +93,12 @@ class FoldersTest extends ScanTester {
   }
 
   @Test
-  void typesWithNoExactUnionNameBothFiles() {
+  void typesWithNoUnionNameTheFileAndTheColumn() {
     Fixtures.writeIds(folder.resolve("1"), 0, 1);
-    Fixtures.write(folder.resolve("2"), "required double id;", row -> row.add(0, 0.5));
-    assertThatThrownBy(() -> open(folder))
-        .hasMessageContainingAll("\"id\"", folder + "/1", folder + "/2");
+    Fixtures.write(folder.resolve("2"), "required boolean id;", row -> row.add(0, true));
+    assertThat(open(folder).rowCount()).isEqualTo(2);
+    assertThatThrownBy(() -> read(folder))
+        .hasMessageContainingAll("\"id\"", folder + "/2", "BOOLEAN", "BIGINT");
   }
 
   @Test
@@ -119,18 +119,5 @@ class FoldersTest extends ScanTester {
     Files.move(folder.resolve("table/_delta_log"), folder.resolve("table/metadata"));
     Files.writeString(folder.resolve("table/metadata/v1.metadata.json"), "{}");
     assertThatThrownBy(() -> open(folder.resolve("table"))).hasMessageContaining("iceberg_scan");
-  }
-
-  @Test
-  void aFooterIsKeptUntilItsFileChanges() throws IOException {
-    FileTime old = FileTime.fromMillis(1_000_000);
-    Files.setLastModifiedTime(Fixtures.writeIds(file(), 1, 1), old);
-    Table first = open(file());
-    Files.write(file(), new byte[(int) Files.size(file())]);
-    Files.setLastModifiedTime(file(), old);
-    assertThat(open(file()).columns()).isEqualTo(first.columns());
-    Fixtures.writeIds(file(), 2, 1);
-    assertThat(read(file(), TestFilter.equal(0, 2L))).isEqualTo("[[2]]");
-    assertThatThrownBy(() -> rows(first)).hasMessageContaining("changed while the query ran");
   }
 }

@@ -1,20 +1,25 @@
 package dev.tarn.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Interval;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rarer types, and the layouts of old writers. */
 class LayoutsTest extends ScanTester {
@@ -64,7 +69,7 @@ class LayoutsTest extends ScanTester {
                 .append("document", "{}")
                 .append("huge", hex("ff06")));
     assertThat(types())
-        .isEqualTo("[REAL, INTERVAL, TIME, TIMESTAMP_NS, SMALLINT, VARCHAR, JSON, DOUBLE]");
+        .isEqualTo("[REAL, INTERVAL, TIME, TIMESTAMP_NS, SMALLINT, VARCHAR, JSON, DECIMAL(38,2)]");
     assertThat(rows(open(file())).getFirst())
         .containsExactly(
             -2.5,
@@ -74,7 +79,77 @@ class LayoutsTest extends ScanTester {
             255L,
             "A",
             "{}",
-            -2.5);
+            new BigDecimal("-2.50"));
+  }
+
+  private void writeLongDecimal(String number) {
+    byte[] digits = new BigDecimal(number).setScale(38).unscaledValue().toByteArray();
+    Fixtures.write(
+        file(),
+        "required binary n (DECIMAL(76,38));",
+        row -> row.add(0, Binary.fromConstantByteArray(digits)));
+  }
+
+  @Test
+  void aDecimalOfMoreThan38DigitsIsExactOrAnError() {
+    writeLongDecimal("-12345678901234567890.123456789012345678");
+    assertThat(types()).isEqualTo("[DECIMAL(38,18)]");
+    assertThat(read(file())).isEqualTo("[[-12345678901234567890.123456789012345678]]");
+    for (String number : List.of("1e20", "1e-19")) {
+      writeLongDecimal(number);
+      assertThatThrownBy(() -> read(file())).hasMessageContainingAll("\"n\"", "38 digits");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"optional, true", "optional, false", "repeated, true", "repeated, false"})
+  void textMustBeUtf8(String repetition, boolean dictionary) {
+    Fixtures.write(
+        file(),
+        repetition + " binary s (STRING);",
+        writer -> writer.withDictionaryEncoding(dictionary),
+        100,
+        (group, row) -> group.add(0, hex(row == 99 ? "636166e9" : "636166")));
+    assertThatThrownBy(() -> read(file())).hasMessageContainingAll("\"s\"", "not valid UTF-8");
+    assertThat(text(rows(open(file(), Map.of("string_as_binary", true))))).contains("636166e9");
+  }
+
+  @Test
+  void bytesThatAreReadAsTextMustBeUtf8() {
+    Fixtures.write(file(), "required binary b;", row -> row.add(0, hex("ff")));
+    assertThat(read(file())).isEqualTo("[[ff]]");
+    assertThatThrownBy(() -> rows(open(file(), Map.of("binary_as_string", true))))
+        .hasMessageContaining("not valid UTF-8");
+    Fixtures.write(
+        file(),
+        "required group v (VARIANT(1)) { required binary metadata; required binary value; }",
+        row -> row.addGroup(0).append("metadata", hex("010000")).append("value", hex("05ff")));
+    assertThatThrownBy(() -> read(file())).hasMessageContaining("not valid UTF-8");
+  }
+
+  @Test
+  void shreddedKeysMayDifferOnlyInCase() {
+    Fixtures.write(
+        file(),
+        """
+        required group v (VARIANT(1)) { required binary metadata;
+          optional group typed_value {
+            required group id { optional int32 typed_value; }
+            required group ID { optional group typed_value (LIST) { repeated group list {
+              required group element { optional group typed_value {
+                required group a { optional int32 typed_value; }
+                required group A { optional int32 typed_value; } } } } } }
+            required group id_1 { optional int32 typed_value; } } }
+        """,
+        row -> {
+          Group fields = row.addGroup(0).append("metadata", hex("010000")).addGroup("typed_value");
+          fields.addGroup("id").add(0, 1);
+          Group inner = fields.addGroup("ID").addGroup(0).addGroup(0).addGroup(0).addGroup(0);
+          inner.addGroup("a").add(0, 2);
+          inner.addGroup("A").add(0, 3);
+          fields.addGroup("id_1").add(0, 4);
+        });
+    assertThat(read(file())).isEqualTo("[[{\"ID\":[{\"A\":3,\"a\":2}],\"id\":1,\"id_1\":4}]]");
   }
 
   @Test

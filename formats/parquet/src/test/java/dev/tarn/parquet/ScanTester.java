@@ -19,6 +19,8 @@ import dev.tarn.api.type.Type;
 import dev.tarn.parquet.files.ReadParquet;
 import dev.tarn.storage.Storage;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -47,6 +49,7 @@ abstract class ScanTester {
   @TempDir Path folder;
   int batchSize = Batch.MAX_ROWS;
   int threads = 1;
+  ZoneId zone = ZoneOffset.UTC;
   long limit = Long.MAX_VALUE;
 
   @AfterEach
@@ -152,6 +155,11 @@ abstract class ScanTester {
     @Override
     public int threads() {
       return threads;
+    }
+
+    @Override
+    public ZoneId zone() {
+      return zone;
     }
 
     @Override

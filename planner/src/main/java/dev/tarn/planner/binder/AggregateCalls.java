@@ -67,6 +67,8 @@ final class AggregateCalls {
           clauses.filter() == null ? null : scope.bindCondition(clauses.filter()),
           order);
     }
+    arguments =
+        scope.binding().digitColumns().fit(arguments, given -> function(call.name(), given, node));
     AggregateFunction function = function(call.name(), arguments, node);
     return new BoundCall(
         function.name(),

@@ -45,6 +45,7 @@ final class Binding {
   private final List<Binder.Parameter> parameters;
   private final Map<Lookup, Optional<Catalog.Entry>> entries = new HashMap<>();
   private final Map<OpenCall, Table> tables = new HashMap<>();
+  private final DigitColumns digitColumns = new DigitColumns();
   private Catalog.@Nullable View view;
   private int depth;
   private int size;
@@ -58,6 +59,10 @@ final class Binding {
 
   Catalog catalog() {
     return catalog;
+  }
+
+  DigitColumns digitColumns() {
+    return digitColumns;
   }
 
   ZoneId zone() {

@@ -30,7 +30,7 @@ final class Ctes {
       Relation body =
           body(item, item.query(), node, item.recursive() ? guard(item, node, scope) : scope);
       Cte cte = new Cte(item.name(), body.plan(), body.variables(), item.materialization());
-      if (ctes.put(Namespace.key(item.name()), () -> read(cte, body)) != null) {
+      if (ctes.put(Namespace.key(item.name()), () -> read(cte, body, outer.binding())) != null) {
         throw Positions.error(
             SqlState.DUPLICATE_ALIAS,
             "WITH defines " + Positions.quote(item.name()) + " twice",
@@ -63,8 +63,11 @@ final class Ctes {
     };
   }
 
-  private static Relation read(Cte cte, Relation body) {
+  private static Relation read(Cte cte, Relation body, Binding binding) {
     List<Variable> outputs = newVariables(cte.name(), body);
+    for (int i = 0; i < outputs.size(); i++) {
+      binding.digitColumns().addCopy(body.columns().get(i).variable(), outputs.get(i));
+    }
     return body.over(new CteScan(cte, outputs), outputs);
   }
 

@@ -84,7 +84,14 @@ final class Functions {
   }
 
   /** A call of the overload that fits. Literals among the arguments are converted at once. */
-  static Call call(String name, List<Rex> arguments, SqlNode where, Scope scope) {
+  static Call call(String name, List<Rex> written, SqlNode where, Scope scope) {
+    List<Rex> arguments =
+        scope
+            .binding()
+            .digitColumns()
+            .fit(
+                written,
+                given -> FunctionRegistry.resolve(name, Lists.map(given, Rexes::describe)));
     Signature signature;
     try {
       signature = FunctionRegistry.resolve(name, Lists.map(arguments, Rexes::describe));

@@ -37,8 +37,14 @@ final class Memberships {
     if (Comparisons.isRow(operand)) {
       return rowIn(operand, items, where, scope);
     }
-    Rex value = scope.bind(operand);
+    Rex written = scope.bind(operand);
     List<Rex> bound = scope.bind(items);
+    Rex value =
+        scope
+            .binding()
+            .digitColumns()
+            .fit(List.of(written), given -> comparedType(given.getFirst(), bound, where))
+            .getFirst();
     Type type = comparedType(value, bound, where);
     List<@Nullable Object> constants = new ArrayList<>();
     List<Rex> tests = new ArrayList<>();

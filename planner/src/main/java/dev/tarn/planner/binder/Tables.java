@@ -223,6 +223,7 @@ final class Tables {
   private static Relation scan(Table table, Use use, SqlNode node, Scope scope) {
     List<Variable> columns = Variable.of(use.qualifier(), table.columns());
     scope.binding().count(columns.size(), node);
+    scope.binding().digitColumns().addScan(table, columns);
     return new Relation(new TableScan(use.name(), table, columns), NamedColumn.of(columns));
   }
 

@@ -35,7 +35,13 @@ record FileState(String identity, String written, String changed, String status)
             String.valueOf(file.get("fileKey")),
             size + "/" + time.getEpochSecond() + "." + time.getNano(),
             Long.toString(changed.to(TimeUnit.NANOSECONDS)),
-            file.get("nlink") + "/" + file.get("mode") + "/" + file.get("uid") + "/" + file.get("gid"));
+            file.get("nlink")
+                + "/"
+                + file.get("mode")
+                + "/"
+                + file.get("uid")
+                + "/"
+                + file.get("gid"));
     return new Entry(location, Objects.equals(file.get("isDirectory"), true), size, time, version);
   }
 

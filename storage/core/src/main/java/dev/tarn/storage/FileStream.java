@@ -70,7 +70,7 @@ public final class FileStream extends InputStream {
       try (Allocator memory = pool.newAllocator("Reading a table's metadata")) {
         MemorySegment block = memory.allocate(count).asSlice(0, count);
         file.read(position, block);
- file.checkUnchanged();
+        file.checkUnchanged();
         buffer.clear().put(block.asByteBuffer());
       }
       buffer.limit(count);

@@ -13,10 +13,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries the owners, groups and permissions within a folder over to the folder that replaces it.
- * A subfolder gets those of the old one with its name, and a file those of the old files in the
- * same subfolder. A subfolder or file with no such predecessor gets only the permissions that all
- * the old ones have.
+ * Carries the owners, groups and permissions within a folder over to the folder that replaces it. A
+ * subfolder gets those of the old one with its name, and a file those of the old files in the same
+ * subfolder. A subfolder or file with no such predecessor gets only the permissions that all the
+ * old ones have.
  */
 final class FolderAccess {
   /** The place of a subfolder, or of the files in one, from the top of the tree. */

@@ -16,8 +16,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -151,7 +149,8 @@ final class LocalStore implements Store {
     };
   }
 
-  private record LocalFile(String location, Path path, FileChannel channel, FileState opened) implements OpenFile {
+  private record LocalFile(String location, Path path, FileChannel channel, FileState opened)
+      implements OpenFile {
     @Override
     public void read(long position, MemorySegment target) {
       try {

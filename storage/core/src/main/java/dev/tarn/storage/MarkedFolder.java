@@ -1,8 +1,10 @@
 package dev.tarn.storage;
 
+import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.storage.remote.Task;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
@@ -50,6 +52,18 @@ public final class MarkedFolder implements NewFolder {
   /** Whether an entry says that nothing in its folder, at any depth, is committed. */
   public static boolean isMarker(Entry entry) {
     return !entry.isFolder() && entry.name().equals(MARKER);
+  }
+
+  /** The marker in a folder, if it has one and the engine may look there. */
+  public static Optional<Entry> findMarker(Storage storage, String folder) {
+    try {
+      return Optional.ofNullable(storage.find(Storage.resolve(folder, MARKER)));
+    } catch (TarnException e) {
+      if (e.state() != SqlState.ACCESS_DENIED) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   /** Whether a file is at or below the folder of a marker. */

@@ -10,9 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Objects;
-import java.util.UUID;
 
 /** Writes a hidden file beside the target, and then gives it the target's name in one step. */
 final class NewLocalFile extends NewFile {
@@ -49,7 +47,8 @@ final class NewLocalFile extends NewFile {
     try {
       Files.createDirectories(folder);
       old = mode == Mode.REPLACE ? Access.of(target) : null;
-      lock = old == null ? WriteLock.acquire(folder) : WriteLock.acquire(folder, Access.PRIVATE_FILE);
+      lock =
+          old == null ? WriteLock.acquire(folder) : WriteLock.acquire(folder, Access.PRIVATE_FILE);
     } catch (FileAlreadyExistsException e) {
       throw new TarnException(
           SqlState.WRONG_OBJECT_TYPE,
@@ -72,7 +71,9 @@ final class NewLocalFile extends NewFile {
         // Only a copy carries an access control list over. Nobody else may see it while it is made.
         temporary = Files.createDirectory(privateFolder(), Access.PRIVATE_FOLDER).resolve("data");
         Files.copy(target, temporary, StandardCopyOption.COPY_ATTRIBUTES);
-        channel = FileChannel.open(temporary, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+        channel =
+            FileChannel.open(
+                temporary, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
       }
       old.giveTo(temporary, location());
     } catch (IOException e) {

@@ -1,9 +1,9 @@
 package dev.tarn.storage;
 
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -50,7 +50,9 @@ final class WriteLock implements AutoCloseable {
   private static long processMark() {
     ProcessHandle process = ProcessHandle.current();
     long started = process.info().startInstant().orElse(Instant.EPOCH).toEpochMilli();
-    long mark = UUID.nameUUIDFromBytes((process.pid() + " " + started).getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
+    long mark =
+        UUID.nameUUIDFromBytes((process.pid() + " " + started).getBytes(StandardCharsets.UTF_8))
+            .getMostSignificantBits();
     return (mark & ~VERSION_BITS) | (VERSION << 12);
   }
 

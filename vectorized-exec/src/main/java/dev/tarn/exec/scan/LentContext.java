@@ -9,6 +9,7 @@ import dev.tarn.exec.expression.Expression;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.expression.Projector;
 import dev.tarn.exec.runtime.OperatorContext;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -42,6 +43,11 @@ record LentContext(OperatorContext context) implements ScanContext {
   @Override
   public void checkCancelled() {
     context.checkCancelled();
+  }
+
+  @Override
+  public ZoneId zone() {
+    return context.settings().zone();
   }
 
   @Override

@@ -3,9 +3,9 @@ package dev.tarn.parquet.encoding;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Interval;
 import java.lang.foreign.MemorySegment;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.UUID;
 
@@ -13,6 +13,7 @@ import java.util.UUID;
 final class Conversions {
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
   private static final int LONGEST_DECIMAL = 256;
+  private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(DecimalType.MAX_PRECISION);
 
   private Conversions() {}
 
@@ -27,10 +28,17 @@ final class Conversions {
     int[] starts = extents.starts;
     int[] lengths = extents.lengths;
     switch (format.kind()) {
-      case BYTES -> views(data, starts, lengths, count, target, at, buffer);
+      case BYTES, TEXT -> views(data, starts, lengths, count, target, at, buffer);
       case FLOAT -> floats(data, starts, count, target, at);
       case DECIMAL -> decimals(data, starts, lengths, count, target, at);
       case WIDE_DECIMAL -> wideDecimals(data, starts, lengths, count, target, at);
+      case LONG_DECIMAL -> {
+        BigInteger dropped = BigInteger.TEN.pow(format.scale());
+        for (int i = 0; i < count; i++) {
+          BigInteger digits = shortened(data, starts[i], lengths[i], dropped);
+          Slots.setPair(target, at + i, digits.longValue(), digits.shiftRight(64).longValue());
+        }
+      }
       case UINT64, UUID, INTERVAL -> {
         for (int i = 0; i < count; i++) {
           writePair(format.kind(), data, starts[i], target, at + i);
@@ -137,8 +145,6 @@ final class Conversions {
       case INT96_AS_NANOS ->
           Math.addExact(
               Math.multiplyExact(epochDay(data, start), Interval.MICROS_PER_DAY * 1000), first);
-      case DECIMAL_AS_DOUBLE ->
-          Double.doubleToRawLongBits(approximate(data, start, length, format.scale()));
       default -> throw new IllegalArgumentException(format.toString());
     };
   }
@@ -147,10 +153,19 @@ final class Conversions {
     return data.get(Slots.INT, start + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
   }
 
-  private static double approximate(MemorySegment data, long start, int length, int scale) {
+  /** The digits of a decimal without its last ones, which must be zeros. */
+  private static BigInteger shortened(
+      MemorySegment data, long start, int length, BigInteger dropped) {
     FormatException.check(length <= LONGEST_DECIMAL, "a decimal is longer than 256 bytes");
     byte[] bytes = data.asSlice(start, length).toArray(Slots.BYTE);
-    return length == 0 ? 0 : new BigDecimal(new BigInteger(bytes), scale).doubleValue();
+    BigInteger[] parts =
+        (length == 0 ? BigInteger.ZERO : new BigInteger(bytes)).divideAndRemainder(dropped);
+    if (parts[1].signum() != 0 || parts[0].abs().compareTo(DECIMAL_LIMIT) >= 0) {
+      throw new FormatException(
+          SqlState.NUMERIC_OUT_OF_RANGE,
+          "a decimal does not fit the 38 digits in which it is read");
+    }
+    return parts[0];
   }
 
   private static void writePair(

@@ -63,6 +63,9 @@ public final class PlainDecoder {
       }
       findFixed((int) start, width, selection.rows(), count);
     }
+    if (format.kind() == ValueFormat.Kind.TEXT) {
+      Utf8.check(data, extents.starts, extents.lengths, count, count >= selection.span() / 4);
+    }
     Conversions.convert(format, data, extents, count, target, at, buffer);
   }
 

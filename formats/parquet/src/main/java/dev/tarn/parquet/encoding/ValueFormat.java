@@ -6,7 +6,7 @@ import dev.tarn.api.type.Layout;
  * How PLAIN values become slots.
  *
  * @param width the bytes of a value, or {@link #VARIABLE} if each has its length before it
- * @param scale the digits after the point, for {@link Kind#DECIMAL_AS_DOUBLE}
+ * @param scale how many of the last digits to drop, for {@link Kind#LONG_DECIMAL}
  */
 public record ValueFormat(Kind kind, int width, int scale) {
   public static final int VARIABLE = -1;
@@ -26,10 +26,13 @@ public record ValueFormat(Kind kind, int width, int scale) {
     INT96_AS_MICROS(Layout.LONG),
     INT96_AS_NANOS(Layout.LONG),
     BYTES(Layout.VIEW),
+    /** Bytes that are checked to be UTF-8. */
+    TEXT(Layout.VIEW),
     /** A big-endian integer that fits 64 bits. */
     DECIMAL(Layout.LONG),
     WIDE_DECIMAL(Layout.INT128),
-    DECIMAL_AS_DOUBLE(Layout.DOUBLE),
+    /** A decimal whose type in the file has more than 38 digits. */
+    LONG_DECIMAL(Layout.INT128),
     UUID(Layout.INT128),
     INTERVAL(Layout.INT128);
 

@@ -9,13 +9,17 @@ import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 
 /** Finds the data files that a file's name, a folder or a glob stands for. */
 final class FileFinder {
@@ -38,12 +42,14 @@ final class FileFinder {
   List<Entry> find(String location) {
     StagedFolder.completeAt(storage, location);
     Queue<Entry> signs = new ConcurrentLinkedQueue<>();
-    Set<Entry> files = search(location, signs);
+    Set<String> listed = ConcurrentHashMap.newKeySet();
+    Set<Entry> files = search(location, signs, listed);
     List<Entry> displaced = signs.stream().filter(StagedFolder::isDisplaced).toList();
     if (!displaced.isEmpty()) {
       displaced.forEach(folder -> StagedFolder.complete(storage, folder));
-      files = search(location, signs);
+      files = search(location, signs, listed);
     }
+    signs.addAll(markersAbove(location, files, listed));
     for (Entry marker : signs) {
       if (MarkedFolder.isMarker(marker)
           && files.removeIf(file -> MarkedFolder.hides(marker, file))
@@ -59,14 +65,47 @@ final class FileFinder {
     return List.copyOf(files);
   }
 
-  /** Also adds to {@code signs} what it meets of writes that are not complete. */
-  private Set<Entry> search(String location, Queue<Entry> signs) {
+  /**
+   * The markers that the search has passed by, because it started inside a partitioned folder or
+   * named its partitions. A single file that is named is always whole.
+   */
+  private List<Entry> markersAbove(String location, Set<Entry> files, Set<String> listed) {
+    Set<String> writes = new HashSet<>();
+    Set<String> folders = new HashSet<>();
+    for (Entry file : files) {
+      Matcher name = FolderWrite.FILE_NAME.matcher(file.name());
+      if (name.matches() && writes.add(name.group(1)) && !file.location().equals(location)) {
+        for (String folder = parent(file.location());
+            folder.substring(folder.lastIndexOf('/') + 1).contains("=");
+            folder = parent(folder)) {
+          folders.add(parent(folder));
+        }
+      }
+    }
+    folders.removeAll(listed);
+    return Storage.mapNear(
+            location, List.copyOf(folders), folder -> MarkedFolder.findMarker(storage, folder))
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private static String parent(String location) {
+    return location.substring(0, Math.max(0, location.lastIndexOf('/')));
+  }
+
+  /**
+   * Also adds to {@code signs} what it meets of writes that are not complete, and to {@code listed}
+   * the folders all of whose entries it has seen.
+   */
+  private Set<Entry> search(String location, Queue<Entry> signs, Set<String> listed) {
     // A listing during which a folder is replaced has some of each version's files.
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Queue<Entry> folders = new ConcurrentLinkedQueue<>();
       Set<Entry> files =
           list(
               location,
+              listed,
               entry -> {
                 if (MarkedFolder.isMarker(entry) || StagedFolder.isDisplaced(entry)) {
                   signs.add(entry);
@@ -83,7 +122,7 @@ final class FileFinder {
   }
 
   /** Shows {@code seen} each entry on the way, a folder before what it holds. */
-  private Set<Entry> list(String location, Consumer<Entry> seen) {
+  private Set<Entry> list(String location, Set<String> listed, Consumer<Entry> seen) {
     // Asking an object store for a name with a star in it would only cost requests.
     boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
     Entry literal = location.isEmpty() || pattern ? null : storage.find(location);
@@ -101,6 +140,7 @@ final class FileFinder {
         entry -> {
           charge.add(entry.heapBytes() + HEAP_BYTES_IN_TABLE);
           seen.accept(entry);
+          listed.add(parent(entry.location()));
           return true;
         };
     // A glob may match both a folder and the files in it.

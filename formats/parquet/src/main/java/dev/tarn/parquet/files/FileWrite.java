@@ -9,6 +9,7 @@ import dev.tarn.parquet.write.StoredField;
 import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.NewFile;
+import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class FileWrite implements TableWrite {
     this.columns = columns;
     tracker = new CommitTracker(location);
     storage.checkWritable(location);
+    StagedFolder.completeAt(storage, location);
     Entry existing = storage.find(location);
     if (location.endsWith("/") || (existing != null && existing.isFolder())) {
       throw CopyOptions.refuse(

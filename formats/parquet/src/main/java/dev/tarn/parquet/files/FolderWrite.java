@@ -11,9 +11,11 @@ import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.write.HivePath;
 import dev.tarn.parquet.write.ParquetOutput;
 import dev.tarn.parquet.write.StoredField;
+import dev.tarn.parquet.write.WriteOptions;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.MarkedFolder;
 import dev.tarn.storage.NewFolder;
@@ -21,12 +23,15 @@ import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  * commit.
  */
 final class FolderWrite implements TableWrite {
+  /** The name of each file that is written. Its group is the same for all files of one write. */
+  static final Pattern FILE_NAME = Pattern.compile("data-[0-9]+-([0-9a-f-]{36})\\.parquet");
+
   private final Storage storage;
   private final List<Field> columns;
   private final CopyOptions options;
@@ -42,6 +50,7 @@ final class FolderWrite implements TableWrite {
   private final List<Integer> keys;
   private final List<Integer> stored;
   private final List<StoredField> fields;
+  private final WriteOptions files;
   private final NewFolder folder;
   private final Set<ParquetOutput> outputs = ConcurrentHashMap.newKeySet();
 
@@ -70,6 +79,13 @@ final class FolderWrite implements TableWrite {
             .map(columns::get)
             .map(column -> StoredField.of(column.name(), column.type()))
             .toList();
+    // A folder's name does not tell the type of its value.
+    Map<String, String> types = new TreeMap<>();
+    for (int key : keys) {
+      types.put(
+          Footer.PARTITION_TYPE + columns.get(key).name(), columns.get(key).type().toString());
+    }
+    files = options.files().withMarks(types);
     storage.checkWritable(location);
     StagedFolder.completeAt(storage, location);
     checkTarget(location);
@@ -94,6 +110,7 @@ final class FolderWrite implements TableWrite {
           location, "it is a file, and with partitions the target is a folder");
     }
 
+    storage.removeLeftovers(location);
     List<Entry> held =
         Urls.isRemote(location) ? MarkedFolder.files(storage, location) : storage.list(location);
     if (held.isEmpty()) {
@@ -117,8 +134,9 @@ final class FolderWrite implements TableWrite {
         location,
         entry -> {
           String name = entry.name();
-          if (!entry.isFolder()
-              && !name.endsWith(".parquet")
+          if (entry.isFolder()) {
+            storage.removeLeftovers(entry.location());
+          } else if (!name.endsWith(".parquet")
               && !name.equals("_SUCCESS")
               && !name.matches("\\..*\\.crc")) {
             throw CopyOptions.refuse(
@@ -157,7 +175,7 @@ final class FolderWrite implements TableWrite {
     path.add("data-%d-%s.parquet".formatted(fileCount.getAndIncrement(), writeId));
     ParquetOutput output =
         new ParquetOutput(
-            storage, fields, options.files(), memory, () -> folder.claim(path.toString()), _ -> {});
+            storage, fields, files, memory, () -> folder.claim(path.toString()), _ -> {});
     outputs.add(output);
     return new RowOutput() {
       @Override

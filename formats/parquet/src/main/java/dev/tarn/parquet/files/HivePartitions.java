@@ -2,12 +2,11 @@ package dev.tarn.parquet.files;
 
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.parquet.column.Widening;
 import dev.tarn.parquet.write.HivePath;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code key=value} folders in the locations of a table's files. */
@@ -23,15 +21,6 @@ final class HivePartitions {
 
   /** How some writers name the folder of NULL. Among text, or with an escape, it is text. */
   private static final String BARE_NULL = "NULL";
-
-  /** A number with a leading zero is a code, and stays text. */
-  private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,18}");
-
-  private static final Pattern DATE = Pattern.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}");
-  private static final Pattern TIMESTAMP =
-      Pattern.compile(DATE + "[ T][0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,6})?");
-  private static final List<Type> INFERRED =
-      List.of(ScalarType.BIGINT, ScalarType.DATE, ScalarType.TIMESTAMP);
 
   /** For each key, in any letter case, its text in each file, with its escapes. */
   private final Map<String, @Nullable String[]> texts =
@@ -59,46 +48,48 @@ final class HivePartitions {
     return texts.keySet();
   }
 
-  /** The first of BIGINT, DATE, TIMESTAMP and VARCHAR that all of a key's values have. */
-  Type inferType(String key) {
+  /**
+   * The type that a key's writers have declared, if it holds all of the key's values, and otherwise
+   * the one that the values suggest.
+   */
+  Type type(String key, Set<Type> declared) {
+    Set<String> values = distinctValues(key);
+    Type common = ScalarType.NULL;
+    for (Type type : declared) {
+      common = common == null ? null : Widening.commonType(common, type);
+    }
+    if (!declared.isEmpty() && common != null && PartitionText.allParse(values, common)) {
+      return common;
+    }
+    return declared.contains(ScalarType.VARCHAR)
+        ? ScalarType.VARCHAR
+        : PartitionText.inferType(values);
+  }
+
+  /** The type that holds a key's values as numbers, or null unless all of them are digits. */
+  @Nullable Type numberType(String key) {
+    return PartitionText.numberType(distinctValues(key));
+  }
+
+  private Set<String> distinctValues(String key) {
     Set<String> distinct = new HashSet<>();
     for (String text : Objects.requireNonNull(texts.get(key))) {
       if (text != null && !text.equals(BARE_NULL)) {
         distinct.add(unescape(text));
       }
     }
-    return INFERRED.stream()
-        .filter(
-            type ->
-                !distinct.isEmpty()
-                    && distinct.stream().allMatch(text -> parse(text, type) != null))
-        .findFirst()
-        .orElse(ScalarType.VARCHAR);
+    return distinct;
   }
 
-  /** A key's value in a file, where {@code type} is its {@linkplain #inferType inferred type}. */
+  /** A key's value in a file, given its {@link #type}. */
   @Nullable Object value(String key, int file, Type type) {
     String text = Objects.requireNonNull(texts.get(key))[file];
-    return text == null ? null : parse(unescape(text), type);
-  }
-
-  private static @Nullable Object parse(String text, Type type) {
-    try {
-      return switch ((ScalarType) type) {
-        case BIGINT -> INTEGER.matcher(text).matches() ? Long.valueOf(text) : null;
-        case DATE -> DATE.matcher(text).matches() ? LocalDate.parse(text) : null;
-        case TIMESTAMP ->
-            TIMESTAMP.matcher(text).matches() ? LocalDateTime.parse(text.replace(' ', 'T')) : null;
-        default -> text;
-      };
-    } catch (NumberFormatException | DateTimeParseException _) {
-      return null;
-    }
+    return text == null ? null : PartitionText.parse(unescape(text), type);
   }
 
   /**
    * Decodes each %XX. Unlike in a URL's query, a plus sign and a stray percent sign stand for
-   * themselves.
+   * themselves, and so do all escapes of a name if they do not give UTF-8.
    */
   private static String unescape(String name) {
     if (name.indexOf('%') < 0) {
@@ -118,6 +109,9 @@ final class HivePartitions {
         decoded.write(bytes[i]);
       }
     }
-    return decoded.toString(StandardCharsets.UTF_8);
+    String text = decoded.toString(StandardCharsets.UTF_8);
+    return Arrays.equals(text.getBytes(StandardCharsets.UTF_8), decoded.toByteArray())
+        ? text
+        : name;
   }
 }

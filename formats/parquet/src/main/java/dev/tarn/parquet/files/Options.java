@@ -9,11 +9,20 @@ import java.util.function.Predicate;
 
 /** The named arguments of {@code read_parquet}. */
 record Options(
-    boolean filename, boolean rowNumber, boolean hivePartitioning, boolean binaryAsString) {
+    boolean filename,
+    boolean rowNumber,
+    boolean hivePartitioning,
+    boolean binaryAsString,
+    boolean stringAsBinary) {
   /** Columns are always matched by name, so {@code union_by_name} changes nothing. */
   private static final List<String> NAMES =
       List.of(
-          "binary_as_string", "file_row_number", "filename", "hive_partitioning", "union_by_name");
+          "binary_as_string",
+          "file_row_number",
+          "filename",
+          "hive_partitioning",
+          "string_as_binary",
+          "union_by_name");
 
   static Options of(TableFunction.Call call) {
     Map<String, Object> given = call.options();
@@ -29,11 +38,15 @@ record Options(
           }
         });
     Predicate<String> isOn = name -> (Boolean) given.getOrDefault(name, false);
+    if (isOn.test("binary_as_string") && isOn.test("string_as_binary")) {
+      throw invalid("The options binary_as_string and string_as_binary exclude each other");
+    }
     return new Options(
         isOn.test("filename"),
         isOn.test("file_row_number"),
         (Boolean) given.getOrDefault("hive_partitioning", true),
-        isOn.test("binary_as_string"));
+        isOn.test("binary_as_string"),
+        isOn.test("string_as_binary"));
   }
 
   static TarnException invalid(String message) {

@@ -7,6 +7,7 @@ import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Type;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.TableColumn;
@@ -24,6 +25,7 @@ final class ParquetTable implements Table, Origin.Provider {
   private final List<Field> fields;
   private final List<TableColumn> columns;
   private final List<? extends DataFile> files;
+  private final TableLayout layout;
   private final long rows;
   private final ParquetReader reader;
   private final MemoryPool pool;
@@ -34,14 +36,15 @@ final class ParquetTable implements Table, Origin.Provider {
       String description,
       List<Field> fields,
       List<TableColumn> columns,
-      List<? extends DataFile> files,
+      TableLayout layout,
       long rows,
       ParquetReader reader,
       MemoryPool pool) {
     this.description = description;
     this.fields = fields;
     this.columns = columns;
-    this.files = files;
+    this.layout = layout;
+    files = layout.files();
     this.rows = rows;
     this.reader = reader;
     this.pool = pool;
@@ -74,8 +77,13 @@ final class ParquetTable implements Table, Origin.Provider {
   }
 
   @Override
+  public @Nullable Type numberType(int column) {
+    return layout.numberTypes().get(column);
+  }
+
+  @Override
   public @Nullable Origin origin() {
-    return columns.contains(TableColumn.POSITION)
+    return columns.contains(TableColumn.POSITION) || layout.addsZone()
         ? null
         : new Origin(
             TableFormat.PARQUET,
@@ -104,7 +112,7 @@ final class ParquetTable implements Table, Origin.Provider {
         IntStream.range(0, columns.size())
             .mapToObj(i -> columns.get(i).narrow(narrowed.get(i).type()))
             .toList();
-    return new ParquetTable(description, narrowed, kept, files, rows, reader, pool);
+    return new ParquetTable(description, narrowed, kept, layout, rows, reader, pool);
   }
 
   @Override

@@ -38,6 +38,7 @@ public final class ReadParquet implements TableFunction {
               .flatMap(List::stream)
               .toList();
       Map<List<Field>, List<Field>> schemas = new HashMap<>();
+      Map<Map<String, String>, Map<String, String>> partitionings = new HashMap<>();
       reader.forEachFooter(
           files,
           call.memory(),
@@ -53,22 +54,28 @@ public final class ReadParquet implements TableFunction {
                       });
             }
             outlines.add(
-                new TableLayout.Outline(files.get(outlines.size()), columns, footer.rowCount()));
+                new TableLayout.Outline(
+                    files.get(outlines.size()),
+                    columns,
+                    partitionings.computeIfAbsent(footer.partitionTypes(), types -> types),
+                    footer.rowCount()));
           });
     }
-    TableLayout layout = new TableLayout(outlines, options);
+    TableLayout layout =
+        new TableLayout(
+            outlines,
+            options,
+            action ->
+                reader.forEachFooter(
+                    outlines.stream().map(TableLayout.Outline::file).toList(),
+                    call.memory(),
+                    action));
     String description =
         Urls.shown(locations.getFirst())
             + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
     long rows = outlines.stream().mapToLong(TableLayout.Outline::rows).sum();
     return new ParquetTable(
-        description,
-        layout.fields(),
-        layout.columns(),
-        layout.files(),
-        rows,
-        reader,
-        call.memory());
+        description, layout.fields(), layout.columns(), layout, rows, reader, call.memory());
   }
 
   /** Starts a file, or with partitions a folder. The properties are the options of COPY. */

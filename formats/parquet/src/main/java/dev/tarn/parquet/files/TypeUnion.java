@@ -1,129 +1,71 @@
 package dev.tarn.parquet.files;
 
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
-import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
+import dev.tarn.parquet.column.Widening;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the type that holds every value of two others exactly. */
+/**
+ * The columns of several files together, matched by name in any letter case, as are the fields of
+ * structs. Where no type holds two files' values, the type that came first stays, and only reading
+ * a value of the other fails.
+ */
 final class TypeUnion {
-  /** Each type holds all values of those before it in its list. */
-  private static final List<List<Type>> LADDERS =
-      List.of(
-          List.of(
-              ScalarType.TINYINT,
-              ScalarType.SMALLINT,
-              ScalarType.INTEGER,
-              ScalarType.BIGINT,
-              ScalarType.HUGEINT),
-          List.of(ScalarType.TINYINT, ScalarType.SMALLINT, ScalarType.REAL, ScalarType.DOUBLE),
-          List.of(ScalarType.INTEGER, ScalarType.DOUBLE),
-          List.of(ScalarType.JSON, ScalarType.VARCHAR, ScalarType.BINARY),
-          List.of(ScalarType.TIME, ScalarType.TIME_NS),
-          List.of(ScalarType.DATE, ScalarType.TIMESTAMP, ScalarType.TIMESTAMP_NS),
-          // Spark's INT96 timestamps are instants, though their files do not say so.
-          List.of(ScalarType.TIMESTAMP, ScalarType.TIMESTAMPTZ, ScalarType.TIMESTAMPTZ_NS));
+  private final Map<String, Field> columns = new LinkedHashMap<>();
+  private boolean hasConflict;
+  private boolean addsZone;
 
-  /** The only HUGEINT in a file is an unsigned 64-bit integer. */
-  private static final Map<Type, Integer> DIGITS =
-      Map.of(
-          ScalarType.TINYINT,
-          3,
-          ScalarType.SMALLINT,
-          5,
-          ScalarType.INTEGER,
-          10,
-          ScalarType.BIGINT,
-          19,
-          ScalarType.HUGEINT,
-          20);
+  void add(List<Field> more) {
+    add(columns, more);
+  }
 
-  private TypeUnion() {}
+  List<Field> columns() {
+    return List.copyOf(columns.values());
+  }
 
-  /** That type, or null if there is none. */
-  static @Nullable Type of(Type left, Type right) {
-    if (left.equals(right) || right == ScalarType.NULL) {
-      return left;
+  /** Whether two files have types with no common type. */
+  boolean hasConflict() {
+    return hasConflict;
+  }
+
+  /** Whether one file has instants where another has dates or timestamps with no zone. */
+  boolean addsZone() {
+    return addsZone;
+  }
+
+  private void add(Map<String, Field> fields, List<Field> more) {
+    for (Field field : more) {
+      fields.merge(
+          field.name().toLowerCase(Locale.ROOT),
+          field,
+          (known, _) -> new Field(known.name(), of(known.type(), field.type())));
     }
-    if (left == ScalarType.NULL) {
-      return right;
-    }
+  }
+
+  private Type of(Type left, Type right) {
     return switch (left) {
-      case ListType one when right instanceof ListType other -> {
-        Type element = of(one.element(), other.element());
-        yield element == null ? null : new ListType(element);
+      case ListType one when right instanceof ListType other ->
+          new ListType(of(one.element(), other.element()));
+      case MapType one when right instanceof MapType other ->
+          new MapType(of(one.key(), other.key()), of(one.value(), other.value()));
+      case StructType one when right instanceof StructType other -> {
+        Map<String, Field> fields = new LinkedHashMap<>();
+        add(fields, one.fields());
+        add(fields, other.fields());
+        yield new StructType(List.copyOf(fields.values()));
       }
-      case MapType one when right instanceof MapType other -> {
-        Type key = of(one.key(), other.key());
-        Type value = of(one.value(), other.value());
-        yield key == null || value == null ? null : new MapType(key, value);
+      default -> {
+        Type common = Widening.commonType(left, right);
+        hasConflict |= common == null;
+        addsZone |= Widening.addsZone(left, right) || Widening.addsZone(right, left);
+        yield common == null ? left : common;
       }
-      case StructType one when right instanceof StructType other -> ofStructs(one, other);
-      default ->
-          left instanceof DecimalType || right instanceof DecimalType
-              ? ofDecimals(left, right)
-              : ofScalars(left, right);
     };
-  }
-
-  private static @Nullable Type ofStructs(StructType left, StructType right) {
-    Map<String, Field> fields = new LinkedHashMap<>();
-    for (Field field : Stream.concat(left.fields().stream(), right.fields().stream()).toList()) {
-      if (!add(fields, field)) {
-        return null;
-      }
-    }
-    return new StructType(List.copyOf(fields.values()));
-  }
-
-  /**
-   * Adds a field to others, by their names in lower case, and says whether its type could be
-   * joined.
-   */
-  static boolean add(Map<String, Field> fields, Field field) {
-    String key = field.name().toLowerCase(Locale.ROOT);
-    Field known = fields.getOrDefault(key, field);
-    Type union = of(known.type(), field.type());
-    if (union != null) {
-      fields.put(key, new Field(known.name(), union));
-    }
-    return union != null;
-  }
-
-  private static @Nullable Type ofDecimals(Type left, Type right) {
-    if (!(asDecimal(left) instanceof DecimalType one
-        && asDecimal(right) instanceof DecimalType other)) {
-      return null;
-    }
-    int scale = Math.max(one.scale(), other.scale());
-    int precision =
-        scale + Math.max(one.precision() - one.scale(), other.precision() - other.scale());
-    return precision > DecimalType.MAX_PRECISION ? null : new DecimalType(precision, scale);
-  }
-
-  private static Type asDecimal(Type type) {
-    Integer digits = DIGITS.get(type);
-    return digits == null ? type : new DecimalType(digits, 0);
-  }
-
-  private static @Nullable Type ofScalars(Type left, Type right) {
-    for (List<Type> ladder : LADDERS) {
-      if (ladder.contains(left) && ladder.contains(right)) {
-        return ladder.get(Math.max(ladder.indexOf(left), ladder.indexOf(right)));
-      }
-    }
-    return Set.of(left, right).equals(Set.of(ScalarType.INTEGER, ScalarType.REAL))
-        ? ScalarType.DOUBLE
-        : null;
   }
 }

@@ -7,6 +7,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,6 +30,9 @@ public record Bounds(
     boolean mayHaveValues,
     boolean mayHaveNaN) {
   public static final long UNKNOWN = -1;
+
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final Duration LARGEST_OFFSET = Duration.ofHours(18);
 
   /** The bounds of one value. */
   public static Bounds of(@Nullable Object value) {
@@ -66,6 +70,16 @@ public record Bounds(
             mayHaveNaN && to.layout() == Layout.DOUBLE);
   }
 
+  /** Bounds that hold in every zone, for instants that these bounds take to be in UTC. */
+  public Bounds inAnyZone() {
+    return new Bounds(
+        min instanceof Instant low ? low.minus(LARGEST_OFFSET) : null,
+        max instanceof Instant high ? high.plus(LARGEST_OFFSET) : null,
+        nullCount,
+        mayHaveValues,
+        false);
+  }
+
   private static boolean isWholeMicros(Instant time) {
     return time.truncatedTo(ChronoUnit.MICROS).equals(time);
   }
@@ -75,7 +89,8 @@ public record Bounds(
     return switch (bound) {
       case Long number when to instanceof ScalarType type && type.isInteger() ->
           type.isWide() ? BigInteger.valueOf(number) : number;
-      case Long number when to == ScalarType.DOUBLE && number == number.intValue() ->
+      case Long number
+          when to == ScalarType.DOUBLE && number >= -EXACT_IN_DOUBLE && number <= EXACT_IN_DOUBLE ->
           number.doubleValue();
       case Long number -> widen(BigDecimal.valueOf(number), to);
       case BigDecimal number

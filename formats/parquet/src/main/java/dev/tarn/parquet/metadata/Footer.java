@@ -1,6 +1,10 @@
 package dev.tarn.parquet.metadata;
 
 import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
 import dev.tarn.storage.Entry;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +17,17 @@ public final class Footer {
   /** The most that a footer may take in its file. */
   public static final int LARGEST_BYTES = 256 << 20;
 
+  /** With the name of a partition key, the key under which a footer has the name of its type. */
+  public static final String PARTITION_TYPE = "tarn.partition.type.";
+
   private final Entry file;
   private final List<Node> fields;
   private final List<Field> columns;
   private final FieldIndex index;
   private final List<SortOrder> orders;
   private final List<RowGroup> rowGroups;
+  private final LegacyCalendar calendar;
+  private final Map<String, String> partitionTypes;
   private final long heapBytes;
   private final Map<Integer, ColumnSummary> summaries = new ConcurrentHashMap<>();
 
@@ -27,11 +36,15 @@ public final class Footer {
       List<Node> fields,
       List<SortOrder> orders,
       List<RowGroup> rowGroups,
+      LegacyCalendar calendar,
+      Map<String, String> partitionTypes,
       long heapBytes) {
     this.file = file;
     this.fields = fields;
     this.orders = orders;
     this.rowGroups = rowGroups;
+    this.calendar = calendar;
+    this.partitionTypes = partitionTypes;
     this.heapBytes = heapBytes;
     columns = fields.stream().map(field -> new Field(field.place().name(), field.type())).toList();
     index = new FieldIndex(fields);
@@ -48,6 +61,36 @@ public final class Footer {
   /** The names and types of the {@link #fields()}. */
   public List<Field> columns() {
     return columns;
+  }
+
+  /** Like {@link #columns()}, with the type NULL for each part that is known to hold only NULLs. */
+  public List<Field> columnsWithValues() {
+    return withValues(fields);
+  }
+
+  private List<Field> withValues(List<Node> nodes) {
+    return nodes.stream().map(node -> new Field(node.place().name(), typeOfValues(node))).toList();
+  }
+
+  private Type typeOfValues(Node node) {
+    return switch (node) {
+      case Node.Leaf leaf ->
+          rowGroups.stream().anyMatch(group -> group.chunk(leaf).bounds().mayHaveValues())
+              ? leaf.type()
+              : ScalarType.NULL;
+      case Node.Struct struct -> new StructType(withValues(struct.fields()));
+      case Node.Sequence(_, ListType _, Node element) -> new ListType(typeOfValues(element));
+      case Node.Sequence _, Node.Variant _ -> node.type();
+    };
+  }
+
+  public LegacyCalendar calendar() {
+    return calendar;
+  }
+
+  /** The names of the types of the partition keys, by key, if Tarn has written them. */
+  public Map<String, String> partitionTypes() {
+    return partitionTypes;
   }
 
   public FieldIndex index() {

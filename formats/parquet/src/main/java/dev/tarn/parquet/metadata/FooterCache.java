@@ -24,7 +24,8 @@ public final class FooterCache {
     this.storage = storage;
   }
 
-  public Footer get(Entry file, MemoryPool pool) {
+  public Footer get(Entry named, MemoryPool pool) {
+    Entry file = withVersion(named);
     Footer cached = cached(file, pool);
     if (cached != null) {
       return cached;
@@ -39,13 +40,21 @@ public final class FooterCache {
   }
 
   /** The footers of some files, in their order. Those not cached are read in parallel. */
-  public List<Footer> getAll(List<Entry> files, MemoryPool pool) {
+  public List<Footer> getAll(List<Entry> named, MemoryPool pool) {
+    List<Entry> files = named.stream().map(this::withVersion).toList();
     if (files.size() == 1 || files.stream().allMatch(file -> cached(file, pool) != null)) {
       return files.stream().map(file -> get(file, pool)).toList();
     }
     return files.stream()
         .gather(Gatherers.mapConcurrent(CONCURRENT_READS, file -> get(file, pool)))
         .toList();
+  }
+
+  /**
+   * A table's metadata gives no version, and cannot promise that nobody overwrites a local file.
+   */
+  private Entry withVersion(Entry file) {
+    return file.version().isEmpty() && !file.isRemote() ? storage.file(file.location()) : file;
   }
 
   private static @Nullable Footer cached(Entry file, MemoryPool pool) {

@@ -12,13 +12,16 @@ import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
@@ -41,12 +44,25 @@ final class FooterParser {
   private final List<SortOrder> orders = new ArrayList<>();
   private final BoundsDecoder bounds;
   private final List<RowGroup> groups = new ArrayList<>();
+  private final LegacyCalendar calendar;
+  private final Map<String, String> partitionTypes = new HashMap<>();
   private long rows;
 
   private FooterParser(FileMetaData metadata, Allocator memory) {
     schema = new Schema(requireNonNull(metadata.getSchema()));
     bounds = new BoundsDecoder(memory);
     String writer = Objects.requireNonNullElse(metadata.getCreated_by(), "");
+    Map<String, String> marks = new HashMap<>();
+    for (KeyValue mark :
+        Objects.requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of())) {
+      String key = requireNonNull(mark.getKey());
+      String value = Objects.requireNonNullElse(mark.getValue(), "");
+      marks.put(key, value);
+      if (key.startsWith(Footer.PARTITION_TYPE)) {
+        partitionTypes.put(key.substring(Footer.PARTITION_TYPE.length()), value);
+      }
+    }
+    calendar = LegacyCalendar.of(marks, writer);
     boolean declared = metadata.getColumn_ordersSize() == schema.leaves().size();
     for (Node.Leaf leaf : schema.leaves()) {
       ColumnOrder order =
@@ -62,6 +78,7 @@ final class FooterParser {
       int length = footerLength(file, buffer);
       long start = file.size() - TRAILER_BYTES - length;
       buffer.fetch(start, length, length);
+      file.checkUnchanged();
       FileMetaData metadata = new FileMetaData();
       GroupSkipper.Groups skipped = new GroupSkipper.Groups(start, 0);
       if (length <= SMALL_FOOTER) {
@@ -151,7 +168,14 @@ final class FooterParser {
     // Some writers leave the file's own count at 0.
     FormatException.check(
         metadata.getNum_rows() <= rows, "its row groups have fewer rows than its footer claims");
-    return new Footer(entry, schema.fields(), orders, groups, length + heapBytes(groups.size()));
+    return new Footer(
+        entry,
+        schema.fields(),
+        orders,
+        groups,
+        calendar,
+        Map.copyOf(partitionTypes),
+        length + heapBytes(groups.size()));
   }
 
   private Chunk chunk(Node.Leaf leaf, ColumnChunk column, long groupRows) {
@@ -174,7 +198,7 @@ final class FooterParser {
         chunk.getTotal_uncompressed_size(),
         values,
         dataPages.stream().mapToInt(PageEncodingStats::getCount).sum(),
-        bounds.decode(leaf, orders.get(leaf.column()), statistics, values),
+        calendar.convert(leaf, bounds.decode(leaf, orders.get(leaf.column()), statistics, values)),
         statistics != null && statistics.getDistinct_count() > 0
             ? statistics.getDistinct_count()
             : Bounds.UNKNOWN,

@@ -13,6 +13,7 @@ public final class InputFile implements AutoCloseable {
   private final Entry entry;
   private @Nullable OpenFile open;
   private long bytesRead;
+  private long bytesChecked;
 
   public InputFile(FileSource storage, Entry entry) {
     this.storage = storage;
@@ -45,6 +46,16 @@ public final class InputFile implements AutoCloseable {
     }
     open.read(position, target.asSlice(0, length));
     bytesRead += length;
+  }
+
+  /**
+   * Fails if the file has been overwritten. It costs nothing unless there has been a read since.
+   */
+  public void checkUnchanged() {
+    if (open != null && bytesChecked < bytesRead) {
+      open.checkUnchanged();
+      bytesChecked = bytesRead;
+    }
   }
 
   @Override

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record LeafType(Type type, ValueFormat format) {
   private static final int LARGEST_SCALE = 1000;
+  private static final int LEAST_KEPT_SCALE = 18;
 
   /** An element's logical type, which has no member set if there is none. */
   static LogicalType logical(SchemaElement element) {
@@ -97,12 +98,7 @@ record LeafType(Type type, ValueFormat format) {
   private static LeafType bytes(SchemaElement element, LogicalType logical, int width) {
     if (isDecimal(element, logical)) {
       if (precision(element, logical) > DecimalType.MAX_PRECISION) {
-        int scale = scale(element, logical);
-        FormatException.check(
-            scale >= 0 && scale <= LARGEST_SCALE,
-            "its schema has a decimal of an impossible scale");
-        return new LeafType(
-            ScalarType.DOUBLE, new ValueFormat(Kind.DECIMAL_AS_DOUBLE, width, scale));
+        return longDecimal(precision(element, logical), scale(element, logical), width);
       }
       DecimalType type = decimal(element, logical);
       return fixed(type, type.isWide() ? Kind.WIDE_DECIMAL : Kind.DECIMAL, width);
@@ -122,6 +118,17 @@ record LeafType(Type type, ValueFormat format) {
       case JSON -> fixed(ScalarType.JSON, Kind.BYTES, width);
       case null, default -> fixed(ScalarType.BINARY, Kind.BYTES, width);
     };
+  }
+
+  /** Gives up digits after the point to make room for those before it. */
+  private static LeafType longDecimal(int precision, int scale, int width) {
+    FormatException.check(
+        scale >= 0 && scale <= LARGEST_SCALE, "its schema has a decimal of an impossible scale");
+    int room = DecimalType.MAX_PRECISION - Math.max(0, precision - scale);
+    int kept = Math.min(scale, Math.max(room, LEAST_KEPT_SCALE));
+    return new LeafType(
+        new DecimalType(DecimalType.MAX_PRECISION, kept),
+        new ValueFormat(Kind.LONG_DECIMAL, width, scale - kept));
   }
 
   /** The old annotation that says what the new one does, or else the one in the file. */

@@ -87,7 +87,9 @@ public final class PageIndex {
             && index.getMax_valuesSize() == pages,
         "the column index and the offset index differ in their pages");
     BoundsDecoder decoder = new BoundsDecoder(memory);
-    return IntStream.range(0, pages).mapToObj(page -> bounds(index, page, leaf, decoder)).toList();
+    return IntStream.range(0, pages)
+        .mapToObj(page -> footer.calendar().convert(leaf, bounds(index, page, leaf, decoder)))
+        .toList();
   }
 
   private Bounds bounds(ColumnIndex index, int page, Node.Leaf leaf, BoundsDecoder decoder) {

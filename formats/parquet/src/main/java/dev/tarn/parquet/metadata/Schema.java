@@ -30,6 +30,10 @@ final class Schema {
       return element.getRepetition_type() == FieldRepetitionType.REPEATED;
     }
 
+    String storedName() {
+      return Objects.requireNonNull(element.getName());
+    }
+
     int id() {
       return element.isSetField_id() ? element.getField_id() : Node.NO_ID;
     }
@@ -42,7 +46,7 @@ final class Schema {
 
   Schema(List<SchemaElement> schema) {
     elements = schema.iterator();
-    Place root = new Place("", Node.NO_ID, 0, 0, 0);
+    Place root = new Place("", "", Node.NO_ID, 0, 0, 0);
     fields = fields(children(next(), 0), root);
     FormatException.check(!elements.hasNext(), "its schema has fields that belong to no group");
   }
@@ -103,6 +107,7 @@ final class Schema {
     Place place =
         new Place(
             tree.name(),
+            tree.storedName(),
             tree.id(),
             parent.repetition(),
             parent.present(),
@@ -115,6 +120,7 @@ final class Schema {
   private static Place elementOf(Place list, Tree repeated) {
     return new Place(
         repeated.name(),
+        repeated.storedName(),
         repeated.id(),
         list.repetition() + 1,
         list.defined() + 1,

@@ -31,10 +31,10 @@ enum SortOrder {
       case BOOLEAN, INT32, INT64, MILLIS, FLOAT, DOUBLE ->
           leaf.type() == ScalarType.NULL ? NONE : SIGNED;
       case UINT32, UINT64, FLOAT16, UUID -> declared;
-      case BYTES -> isOrderedByBytes(leaf, element) ? declared : NONE;
+      case BYTES, TEXT -> isOrderedByBytes(leaf, element) ? declared : NONE;
       // Before Arrow 4 the C++ writer compared the bytes of decimals wrongly.
       case DECIMAL, WIDE_DECIMAL -> writer.startsWith("parquet-cpp version") ? NONE : declared;
-      case INT96_AS_MICROS, INT96_AS_NANOS, INTERVAL, DECIMAL_AS_DOUBLE -> NONE;
+      case INT96_AS_MICROS, INT96_AS_NANOS, INTERVAL, LONG_DECIMAL -> NONE;
     };
   }
 

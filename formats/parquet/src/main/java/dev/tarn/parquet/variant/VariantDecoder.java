@@ -5,6 +5,7 @@ import dev.tarn.api.column.Values;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.parquet.encoding.FormatException;
+import dev.tarn.parquet.encoding.Utf8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -24,6 +25,7 @@ final class VariantDecoder {
   private static final int PRIMITIVE = 0;
   private static final int SHORT_STRING = 1;
   private static final int OBJECT = 2;
+  private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
   private final byte[] metadata;
   private final StringBuilder json;
@@ -53,8 +55,18 @@ final class VariantDecoder {
     int offsets = 1 + width;
     int start = unsigned(metadata, offsets + Objects.checkIndex(id, count) * width, width);
     int end = unsigned(metadata, offsets + (id + 1) * width, width);
-    return new String(
-        metadata, offsets + (count + 1) * width + start, end - start, StandardCharsets.UTF_8);
+    return text(metadata, offsets + (count + 1) * width + start, end - start);
+  }
+
+  private static String text(byte[] bytes, int at, int length) {
+    String text = new String(bytes, at, length, StandardCharsets.UTF_8);
+    // Malformed bytes have become the replacement character, which valid text may have too.
+    if (text.indexOf(REPLACEMENT_CHARACTER) >= 0
+        && !Arrays.equals(
+            text.getBytes(StandardCharsets.UTF_8), Arrays.copyOfRange(bytes, at, at + length))) {
+      throw Utf8.malformed();
+    }
+    return text;
   }
 
   /** A size or an offset, which cannot be larger than the largest array. */
@@ -91,8 +103,7 @@ final class VariantDecoder {
       int header = (bytes[at] & 0xFF) >>> 2;
       switch (bytes[at] & 3) {
         case PRIMITIVE -> JsonText.scalar(json, primitive(header, at + 1));
-        case SHORT_STRING ->
-            JsonText.string(json, new String(bytes, at + 1, header, StandardCharsets.UTF_8));
+        case SHORT_STRING -> JsonText.string(json, text(bytes, at + 1, header));
         case OBJECT -> JsonText.object(json, fields -> forEachField(at, depth, fields));
         default -> writeArray(header, at + 1, depth);
       }
@@ -138,7 +149,7 @@ final class VariantDecoder {
         case 13 -> Values.fromLong(ScalarType.TIMESTAMP, signed(bytes, at, 8));
         case 14 -> Float.intBitsToFloat((int) signed(bytes, at, 4));
         case 15 -> range(at + 4, unsigned(bytes, at, 4));
-        case 16 -> new String(bytes, at + 4, unsigned(bytes, at, 4), StandardCharsets.UTF_8);
+        case 16 -> text(bytes, at + 4, unsigned(bytes, at, 4));
         case 17 -> Values.fromLong(ScalarType.TIME, signed(bytes, at, 8));
         case 18 -> Values.fromLong(ScalarType.TIMESTAMPTZ_NS, signed(bytes, at, 8));
         case 19 -> Values.fromLong(ScalarType.TIMESTAMP_NS, signed(bytes, at, 8));

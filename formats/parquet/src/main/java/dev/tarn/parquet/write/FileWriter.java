@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageLocation;
@@ -47,6 +49,7 @@ final class FileWriter implements AutoCloseable {
   private final NewFile file;
   private final FileSchema schema;
   private final CompressionCodec codec;
+  private final Map<String, String> marks;
   private final Allocator memory;
   private final Shelf columnIndexes;
   private final Shelf offsetIndexes;
@@ -60,7 +63,7 @@ final class FileWriter implements AutoCloseable {
   private long rowCount;
   private final List<Summary> totals;
 
-  FileWriter(NewFile file, FileSchema schema, @Nullable Codec codec, Allocator parent) {
+  FileWriter(NewFile file, FileSchema schema, WriteOptions options, Allocator parent) {
     this.file = file;
     memory = parent.pageable();
     columnIndexes = new Shelf(memory);
@@ -68,8 +71,12 @@ final class FileWriter implements AutoCloseable {
     groups = new Shelf(memory);
     leafBytes = new long[schema.leaves().size()];
     this.schema = schema;
-    this.codec =
-        codec == null ? CompressionCodec.UNCOMPRESSED : CompressionCodec.valueOf(codec.name());
+    marks = options.marks();
+    Codec compression = options.codec();
+    codec =
+        compression == null
+            ? CompressionCodec.UNCOMPRESSED
+            : CompressionCodec.valueOf(compression.name());
     totals = schema.leaves().stream().map(_ -> new Summary()).toList();
   }
 
@@ -203,12 +210,14 @@ final class FileWriter implements AutoCloseable {
             return group(index, columnIndexStart, offsetIndexStart);
           }
         };
-    Thrift.write(
+    FileMetaData footer =
         new FileMetaData(1, schema.elements(), rowCount, placed)
             .setCreated_by(CREATED_BY)
             .setColumn_orders(
-                Collections.nCopies(totals.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
-        file);
+                Collections.nCopies(totals.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+    marks.forEach(
+        (key, value) -> footer.addToKey_value_metadata(new KeyValue(key).setValue(value)));
+    Thrift.write(footer, file);
     long length = file.position() - footerStart;
     if (length > Footer.LARGEST_BYTES) {
       throw new TarnException(

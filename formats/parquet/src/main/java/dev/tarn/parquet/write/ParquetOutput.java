@@ -102,7 +102,7 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   private FileWriter current() {
     if (file == null) {
-      file = new FileWriter(files.get(), schema, options.codec(), memory);
+      file = new FileWriter(files.get(), schema, options, memory);
     }
     return file;
   }

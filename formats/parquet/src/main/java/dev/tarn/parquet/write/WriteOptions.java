@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.compression.Codec;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +12,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param codec null for no compression
  * @param fileBytes a file ends with the row group that brings it to this size
+ * @param marks the keys and values in each file's footer
  */
-public record WriteOptions(@Nullable Codec codec, long fileBytes) {
+public record WriteOptions(@Nullable Codec codec, long fileBytes, Map<String, String> marks) {
+  public WriteOptions(@Nullable Codec codec, long fileBytes) {
+    this(codec, fileBytes, Map.of());
+  }
+
+  public WriteOptions withMarks(Map<String, String> others) {
+    return new WriteOptions(codec, fileBytes, others);
+  }
+
   /** The codec with a name that COPY or a table's properties give, or null for none. */
   public static @Nullable Codec codec(String name) {
     return switch (name.toLowerCase(Locale.ROOT)) {
