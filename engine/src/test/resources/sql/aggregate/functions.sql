@@ -66,3 +66,8 @@ SELECT sum(9223372036854775807 - id), avg(9223372036854775807 - id) FROM t;
 SELECT sum(99999999999999999999999999999999999999::DECIMAL(38,0)) FROM t;
 -- error: 42883 sum
 SELECT sum(word) FROM t;
+
+-- Under DISTINCT, a value takes the first of its places in the order.
+-- row: p q | q p | [q, p]
+SELECT string_agg(DISTINCT c, ' ' ORDER BY n), string_agg(DISTINCT c, ' ' ORDER BY n DESC), array_agg(DISTINCT c ORDER BY n % 2, n DESC)
+FROM (VALUES (1, 'p'), (2, 'p'), (4, 'q'), (3, 'p')) v(n, c);

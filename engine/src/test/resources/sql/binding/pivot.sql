@@ -27,3 +27,19 @@ SELECT * FROM wide UNPIVOT ((x, y) FOR pair IN ((jan, feb), (feb, mar) AS later)
 
 -- error: 42804 UNPIVOT cannot mix
 UNPIVOT sales ON city, year;
+
+-- A number or a string in UNPIVOT names a column.
+FROM (SELECT 1 AS id, 70 AS "2023", 80 AS "2024") UNPIVOT (amount FOR yr IN (2023, 2024));
+
+UNPIVOT (SELECT 1 AS id, 70 AS jan, 80 AS feb) ON 'jan', 'feb' INTO NAME m VALUE amount;
+
+FROM (SELECT 1 AS a, 2 AS b, 3 AS "1", 4 AS "2") UNPIVOT ((x, y) FOR m IN (('a', 'b') AS letters, (1, 2) AS digits));
+
+-- error: 42703
+UNPIVOT (SELECT 70 AS jan) ON 'march' INTO NAME m VALUE amount;
+
+-- error: 42601 must read a column
+UNPIVOT (SELECT 70 AS jan) ON 1 + 1 INTO NAME m VALUE amount;
+
+-- Without ON or GROUP BY there is only the total.
+PIVOT (VALUES ('a', 1), ('a', 2), ('b', 4)) v(k, n) USING sum(n);

@@ -63,3 +63,15 @@ SELECT id FROM o WHERE v <> ALL (SELECT w FROM k);
 SELECT id FROM o WHERE (SELECT max(w) FROM i WHERE i.g = o.g) IN (SELECT w FROM k WHERE k.g = o.g);
 
 SELECT g FROM o GROUP BY g HAVING max(v) IN (SELECT w FROM i WHERE i.g = o.g);
+
+-- error: 42804 gives BOOLEAN
+SELECT 3 + ANY (SELECT 1);
+
+-- error: 42804 gives BOOLEAN
+SELECT 3 * ALL ([1, 2]);
+
+-- error: 42804 gives BOOLEAN
+SELECT 3 + ANY ([]);
+
+-- error: 42804 gives BOOLEAN
+SELECT 'a' || ANY (l) FROM (SELECT ['b'] AS l);

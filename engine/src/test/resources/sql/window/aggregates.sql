@@ -36,3 +36,12 @@ SELECT id, approx_count_distinct(n) OVER w, approx_quantile(x, 0.5) OVER w FROM 
 SELECT sum(a), sum(b), sum(c), sum(d) FROM (
   SELECT max(i * 31 % 100003) OVER w AS a, median(i * 31 % 100003) OVER w AS b, count(DISTINCT i % 30011) OVER w AS c, sum(DISTINCT i % 30011) OVER w AS d
   FROM range(100000) r(i) WINDOW w AS (ORDER BY i ROWS 40000 PRECEDING));
+
+-- Under DISTINCT, a value takes the first of its places in the aggregate's own order.
+-- row: p | p
+-- row: p q | q p
+-- row: p q | p q
+-- row: q p | p q
+SELECT string_agg(DISTINCT c, ' ' ORDER BY n) OVER (ORDER BY n ROWS 2 PRECEDING),
+  string_agg(DISTINCT c, ' ' ORDER BY n DESC) OVER (ORDER BY n)
+FROM (VALUES (1, 'p'), (2, 'q'), (3, 'p'), (4, 'p')) v(n, c) ORDER BY n;

@@ -189,7 +189,11 @@ final class Run implements StatementContext, AutoCloseable {
         settings.get(Setting.OPTIMIZER)
             ? settings.get(Setting.DISABLED_PASSES)
             : Set.copyOf(Planner.optionalPasses());
-    return new Planner(executionSettings, session.engine.pool, disabled)
+    return new Planner(
+            executionSettings,
+            session.engine.pool,
+            disabled,
+            settings.get(Setting.OPTIMIZER_MIN_ROWS))
         .plan(query, RemoteSettings.offloading(settings));
   }
 

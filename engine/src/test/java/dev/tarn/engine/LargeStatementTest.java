@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -76,6 +77,22 @@ class LargeStatementTest {
   void refusesWhatDoublesAtEachStep() {
     String aliases = repeat(60, ", ", i -> "a%d + a%d AS a%d".formatted(i, i, i + 1));
     assertTooComplex("SELECT 1 AS a0, " + aliases, "expands to more than");
+  }
+
+  @Test
+  void refusesTypesThatDoubleOrNestWithEachQuery() {
+    for (String wrapped :
+        List.of("{'a': s, 'b': s}", "(s, s)", "[{'a': s, 'b': [s]}]", "list_zip([s], [s])")) {
+      assertTooComplex(chainOfCtes(34, wrapped), "more than 100000 fields");
+    }
+    assertTooComplex(chainOfCtes(300, "[s]"), "250 levels");
+    assertThat(engine.rows(chainOfCtes(8, "{'a': s, 'b': s}"))).containsExactly("1");
+  }
+
+  private static String chainOfCtes(int length, String value) {
+    String steps =
+        repeat(length, ", ", i -> "c%d AS (SELECT %s AS s FROM c%d)".formatted(i + 1, value, i));
+    return "WITH c0 AS (SELECT 1 AS s), " + steps + " SELECT count(s) FROM c" + length;
   }
 
   @Test

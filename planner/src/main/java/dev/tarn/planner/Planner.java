@@ -8,6 +8,7 @@ import dev.tarn.planner.logical.ConstantFolder;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.offload.Offloading;
 import dev.tarn.planner.optimizer.Optimizer;
+import dev.tarn.planner.rules.CostThreshold;
 import dev.tarn.planner.unnest.Expander;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class Planner {
   private final ExecutionSettings settings;
   private final MemoryPool pool;
   private final Set<String> disabledPasses;
+  private final CostThreshold threshold;
 
   /**
    * A planner.
@@ -26,7 +28,12 @@ public final class Planner {
    * @param pool lends the memory for folding constants
    * @param disabledPasses some of {@link #optionalPasses()}
    */
-  public Planner(ExecutionSettings settings, MemoryPool pool, Set<String> disabledPasses) {
+  public Planner(
+      ExecutionSettings settings,
+      MemoryPool pool,
+      Set<String> disabledPasses,
+      CostThreshold threshold) {
+    this.threshold = threshold;
     this.settings = settings;
     this.pool = pool;
     this.disabledPasses = Set.copyOf(disabledPasses);
@@ -44,8 +51,9 @@ public final class Planner {
           new ConstantFolder(settings.onClockRead(() -> foldedClock.set(true)), memory);
       Set<String> notes = new LinkedHashSet<>();
       LogicalPlan expanded = Expander.run(query, folder);
-      LogicalPlan local = offloading.apply(expanded, folder, disabledPasses, notes::add);
-      LogicalPlan plan = Optimizer.run(local, folder, disabledPasses);
+      Optimizer.Options options = new Optimizer.Options(folder, disabledPasses, threshold, true);
+      LogicalPlan local = offloading.apply(expanded, options, notes::add);
+      LogicalPlan plan = Optimizer.run(local, options);
       boolean reusable = local == expanded && !foldedClock.get();
       return new QueryPlan(query.fields(), plan, settings, List.copyOf(notes), reusable);
     }

@@ -23,4 +23,15 @@ public sealed interface Type permits ScalarType, DecimalType, ListType, MapType,
   default boolean isNested() {
     return layout() == Layout.LIST || layout() == Layout.STRUCT;
   }
+
+  /**
+   * Whether two equal values of this type are the same in every way. They need not be if the type
+   * is or holds a floating-point number or an interval: 0.0 equals -0.0, and 1 month equals 30
+   * days, yet a function can tell them apart. Only if this is true may one stand in for the other.
+   */
+  default boolean equalMeansSame() {
+    return isNested()
+        ? children().stream().allMatch(Type::equalMeansSame)
+        : layout() != Layout.DOUBLE && this != ScalarType.INTERVAL;
+  }
 }

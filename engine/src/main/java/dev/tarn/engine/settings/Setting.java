@@ -6,6 +6,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.engine.catalog.SchemaName;
 import dev.tarn.planner.Planner;
+import dev.tarn.planner.rules.CostThreshold;
 import java.lang.management.ManagementFactory;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -86,6 +87,14 @@ public record Setting<T>(
           Setting::passes,
           passes -> String.join(",", passes));
 
+  public static final Setting<CostThreshold> OPTIMIZER_MIN_ROWS =
+      new Setting<>(
+          "optimizer_min_rows",
+          "For tests: the fewest rows for which cost-based rules apply, or 0 to apply them always",
+          () -> CostThreshold.DEFAULT,
+          text -> new CostThreshold(text.equals("0") ? 0 : count(text, 999_999_999)),
+          threshold -> String.valueOf(threshold.leastRows()));
+
   public static final Setting<SchemaName> SCHEMA =
       new Setting<>(
           "schema",
@@ -129,6 +138,7 @@ public record Setting<T>(
         NATIVE_ZSTD,
         OPTIMIZER,
         DISABLED_PASSES,
+        OPTIMIZER_MIN_ROWS,
         SCHEMA,
         ALLOWED_LOCATIONS,
         READ_ONLY,

@@ -14,10 +14,17 @@ final class Dice {
           .toList();
 
   private final SplittableRandom random;
+  private final boolean portable;
   private int names;
 
-  Dice(long seed) {
+  Dice(long seed, boolean portable) {
     random = new SplittableRandom(seed);
+    this.portable = portable;
+  }
+
+  /** Whether to leave out what only Tarn and DuckDB have in common. */
+  boolean isPortable() {
+    return portable;
   }
 
   int below(int bound) {
@@ -37,7 +44,11 @@ final class Dice {
   }
 
   Kind kind() {
-    return pick(KINDS);
+    return portable ? portableKind() : pick(KINDS);
+  }
+
+  Kind portableKind() {
+    return pick(KINDS.stream().filter(Kind::isPortable).toList());
   }
 
   List<Kind> kinds(int most) {

@@ -39,12 +39,19 @@ final class Judge implements AutoCloseable {
   private final TestEngine tarn;
   private final Connection duckDb = DuckDb.connect();
 
-  Judge(long tableSeed, Mode mode) throws SQLException {
+  /** With {@code allRules}, Tarn applies its cost-based rules wherever they are valid. */
+  Judge(long tableSeed, Mode mode, boolean allRules) throws SQLException {
     tarn = mode.open();
+    if (allRules) {
+      Sql.execute(tarn.connection(), "SET optimizer_min_rows = 0");
+    }
     Sql.execute(duckDb, "SET threads = 1");
-    for (String statement : RandomTables.statements(tableSeed)) {
+    for (String statement : RandomTables.statements(tableSeed, false)) {
       Sql.execute(duckDb, statement);
       Sql.execute(tarn.connection(), statement);
+    }
+    for (String statement : RandomTables.storeProbes()) {
+      Sql.execute(duckDb, statement);
     }
   }
 
@@ -82,7 +89,7 @@ final class Judge implements AutoCloseable {
 
   private Optional<Answer> oracle(String query) {
     try {
-      return Optional.of(Answer.of(duckDb, query));
+      return Optional.of(Answer.of(duckDb, RandomTables.readingStoredProbes(query)));
     } catch (SQLException refused) {
       return Optional.empty();
     }

@@ -16,7 +16,12 @@ enum Kind {
   BOOLEAN("BOOLEAN", "TRUE", "FALSE"),
   DATE("DATE", "DATE '2024-02-29'", "DATE '1969-12-31'"),
   TIMESTAMP("TIMESTAMP", "TIMESTAMP '2024-02-29 00:00:00'", "TIMESTAMP '1969-12-31 23:59:59.5'"),
-  LIST("INTEGER[]", "[1, 2]", "[0]");
+  LIST("INTEGER[]", "[1, 2]", "[0]"),
+  INTERVAL("INTERVAL", "INTERVAL '1 month'", "INTERVAL '30 days'", "INTERVAL '24 hours'"),
+  STRUCT(
+      "STRUCT(a INTEGER, x DOUBLE)",
+      "{'a': 1, 'x': CAST(0 AS DOUBLE)}",
+      "{'a': 2, 'x': CAST(1.5 AS DOUBLE)}");
 
   private final String type;
   private final String literals;
@@ -24,6 +29,11 @@ enum Kind {
   Kind(String type, String... literals) {
     this.type = type;
     this.literals = String.join(";", literals);
+  }
+
+  /** Whether PostgreSQL and Spark have this kind too, and all drivers return it alike. */
+  boolean isPortable() {
+    return this != INTERVAL && this != STRUCT;
   }
 
   List<String> literals() {

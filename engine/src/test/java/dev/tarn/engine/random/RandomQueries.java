@@ -32,16 +32,16 @@ final class RandomQueries {
   /** How many more relations and subqueries the query may have. */
   private int room;
 
-  private RandomQueries(long seed) {
-    dice = new Dice(seed);
+  private RandomQueries(long seed, boolean portable) {
+    dice = new Dice(seed, portable);
     expressions = new RandomExpressions(dice, this);
     windows = new RandomWindows(dice, expressions);
     room = 2 + dice.below(5);
   }
 
   /** The query of a seed, with the marks of a {@link Shrinker}. */
-  static String generate(long seed) {
-    return new RandomQueries(seed).statement();
+  static String generate(long seed, boolean portable) {
+    return new RandomQueries(seed, portable).statement();
   }
 
   boolean hasRoom() {
@@ -77,6 +77,10 @@ final class RandomQueries {
   }
 
   private String statement() {
+    if (!dice.isPortable() && dice.oneIn(6)) {
+      room = 0;
+      return new RandomReports(dice, expressions).query();
+    }
     String with = "";
     if (dice.oneIn(6)) {
       CommonTable table = new CommonTable(dice.name("cte"), dice.kinds(3));
@@ -87,7 +91,9 @@ final class RandomQueries {
       commonTables.add(table);
       room += 2;
     }
-    return with + query(dice.kinds(3), Scope.EMPTY);
+
+    List<Kind> kinds = Stream.generate(dice::portableKind).limit(1 + dice.below(3)).toList();
+    return with + query(kinds, Scope.EMPTY);
   }
 
   private String plain(List<Kind> kinds, Scope outer) {
@@ -106,8 +112,11 @@ final class RandomQueries {
     Relation from = from(outer);
     Scope rows = outer.with(from.columns);
     String where = where(rows);
+    // A subquery cannot read a key that is an expression.
+    List<Scope.Value> named =
+        from.columns.stream().filter(column -> !column.sql().contains("(")).toList();
     List<Scope.Value> keys =
-        Stream.generate(() -> dice.pick(from.columns))
+        Stream.generate(() -> dice.pick(named))
             .limit(grouped ? 1 + dice.below(2) : 0)
             .distinct()
             .toList();
@@ -197,6 +206,9 @@ final class RandomQueries {
   }
 
   private Relation join(Relation left, Scope outer) {
+    if (!dice.isPortable() && dice.oneIn(10)) {
+      return asOf(left);
+    }
     if (dice.oneIn(8)) {
       Relation right = derived(dice.kinds(2), outer.with(left.columns).inner());
       String join = dice.pick(" JOIN", " LEFT JOIN") + " LATERAL " + right.sql + " ON TRUE";
@@ -223,6 +235,35 @@ final class RandomQueries {
         keepsRight ? Scope.EMPTY.with(left.columns).with(right.columns).own() : left.columns);
   }
 
+  /** The right side has no two equal rows, so that the nearest one is certain. */
+  private Relation asOf(Relation left) {
+    List<Kind> kinds = List.of(dice.pick(List.of(Kind.INTEGER, Kind.BOOLEAN)), Kind.INTEGER);
+    Relation rows = derived(kinds, Scope.EMPTY);
+    Relation right = aliased("(SELECT DISTINCT * FROM " + rows.sql + ")", kinds);
+    Scope before = Scope.EMPTY.with(left.columns);
+    Scope both = before.with(right.columns);
+    int roomBefore = room;
+    room = 0;
+    String join =
+        " ASOF %sJOIN %s ON %s = %s AND %s %s %s%s"
+            .formatted(
+                dice.pick("", "LEFT "),
+                right.sql,
+                before.pick(kinds.getFirst(), dice),
+                right.columns.getFirst().sql(),
+                before.pick(Kind.INTEGER, dice),
+                dice.pick("<", "<=", ">", ">="),
+                right.columns.getLast().sql(),
+                dice.maybe(
+                    2,
+                    () ->
+                        "AND coalesce("
+                            + expressions.joining(before, Scope.EMPTY.with(right.columns), both)
+                            + ", TRUE)"));
+    room = roomBefore;
+    return new Relation(left.sql + Shrinker.replaceable(join, ""), both.own());
+  }
+
   private Relation relation(Scope outer) {
     if (!commonTables.isEmpty() && dice.oneIn(2)) {
       CommonTable table = dice.pick(commonTables);
@@ -232,8 +273,15 @@ final class RandomQueries {
       return derived(dice.kinds(3), outer);
     }
     String alias = dice.name("r");
-    return new Relation(
-        dice.pick(RandomTables.NAMES) + " AS " + alias, RandomTables.columns(alias));
+    String table = dice.pick(RandomTables.NAMES);
+    List<Scope.Value> columns = new ArrayList<>(RandomTables.columns(alias, dice));
+    if (!dice.isPortable() && dice.oneIn(8)) {
+      table =
+          "(SELECT *, count(*) OVER (PARTITION BY %s) AS peers FROM %s)"
+              .formatted(dice.pick("d", "v", "p"), table);
+      columns.add(Scope.Value.column(alias + ".peers", Kind.INTEGER));
+    }
+    return new Relation(table + " AS " + alias, columns);
   }
 
   private Relation derived(List<Kind> kinds, Scope outer) {

@@ -126,7 +126,20 @@ final class Templates {
               CAST($DATE AS TIMESTAMP)
               """),
           Kind.LIST,
-          lines("[$INTEGER, $INTEGER]"));
+          lines("[$INTEGER, $INTEGER]"),
+          Kind.INTERVAL,
+          lines("($INTERVAL + $INTERVAL)"),
+          Kind.STRUCT,
+          lines("CAST({'x': $DOUBLE, 'a': $INTEGER % 100} AS STRUCT(a INTEGER, x DOUBLE))"));
+
+  /** Forms that are not portable. Those with a volatile call still have one right answer. */
+  private static final Map<Kind, List<String>> SPECIAL =
+      Map.of(
+          Kind.INTEGER,
+              List.of(
+                  "struct_extract($STRUCT, 'a')", "(CAST(floor(random()) AS INTEGER) + $INTEGER)"),
+          Kind.DOUBLE, List.of("struct_extract($STRUCT, 'x')", "CAST('-0.0' AS DOUBLE)"),
+          Kind.BOOLEAN, List.of("(random() < 2 AND $BOOLEAN)", "(uuid() IS NULL OR $BOOLEAN)"));
 
   private static final Map<Kind, List<String>> AGGREGATES =
       Map.of(
@@ -163,6 +176,9 @@ final class Templates {
   private Templates() {}
 
   static String scalar(Kind kind, Dice dice) {
+    if (!dice.isPortable() && SPECIAL.containsKey(kind) && dice.oneIn(8)) {
+      return dice.pick(SPECIAL.get(kind));
+    }
     return dice.pick(
         dice.oneIn(kind == Kind.BOOLEAN ? 10 : 3)
             ? OF_EVERY_KIND

@@ -12,6 +12,7 @@ import dev.tarn.planner.logical.PlanHeap;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.parser.Positions;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -31,6 +32,11 @@ final class Binding {
   static final int MAX_SIZE = 2_000_000;
 
   static final int MAX_COLUMNS = 50_000;
+
+  /** The most fields and element types in one type, at all its levels together. */
+  private static final int MAX_TYPE_SIZE = 100_000;
+
+  private static final int MAX_TYPE_DEPTH = 250;
 
   private static final long BYTES_PER_NODE = 300;
 
@@ -164,6 +170,27 @@ final class Binding {
     if (count > MAX_COLUMNS) {
       throw Positions.error(
           SqlState.LIMIT_EXCEEDED, "The query has more than " + MAX_COLUMNS + " columns", node);
+    }
+  }
+
+  /** A type can double with each query that wraps it, and all work on its values with it. */
+  static void checkType(Type type, SqlNode node) {
+    int size = 0;
+    List<Type> level = type.children();
+    for (int depth = 1; !level.isEmpty(); depth++) {
+      List<Type> next = new ArrayList<>();
+      size += level.size();
+      for (Type part : level) {
+        next.addAll(part.children());
+        if (size + next.size() > MAX_TYPE_SIZE || depth > MAX_TYPE_DEPTH) {
+          throw Positions.error(
+              SqlState.STATEMENT_TOO_COMPLEX,
+              "The value's type has more than %d fields or %d levels"
+                  .formatted(MAX_TYPE_SIZE, MAX_TYPE_DEPTH),
+              node);
+        }
+      }
+      level = next;
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.StructFields;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.kernel.ValueText;
 import dev.tarn.planner.logical.Call;
@@ -95,7 +96,14 @@ final class Coercions {
 
   private static void checkCast(Type from, Type to, SqlNode where) {
     if (!TypeRules.isExplicit(from, to)) {
-      throw Positions.error(SqlState.CANNOT_COERCE, "Cannot cast " + from + " to " + to, where);
+      String message = "Cannot cast " + from + " to " + to;
+      throw StructFields.dropsField(from, to)
+          ? Positions.error(
+              SqlState.CANNOT_COERCE,
+              message,
+              where,
+              "Fields are matched by name. To match them by position, write a row such as (s.a, s.b)")
+          : Positions.error(SqlState.CANNOT_COERCE, message, where);
     }
   }
 

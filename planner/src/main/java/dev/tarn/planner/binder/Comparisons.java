@@ -30,7 +30,22 @@ final class Comparisons {
     }
     return isRow(left) && isRow(right)
         ? rows(operator, fields(left, scope), fields(right, scope), where, scope)
-        : Functions.call(operator, List.of(scope.bind(left), scope.bind(right)), where, scope);
+        : test(operator, scope.bind(left), scope.bind(right), where, scope);
+  }
+
+  /** An operator on two values. The grammar lets any operator stand before ANY and ALL. */
+  static Rex test(String operator, Rex left, Rex right, SqlNode where, Scope scope) {
+    Rex test = Functions.call(operator, List.of(left, right), where, scope);
+    if (test.type() != ScalarType.BOOLEAN) {
+      throw Positions.error(
+          SqlState.DATATYPE_MISMATCH,
+          "ANY and ALL need an operator that gives BOOLEAN, but "
+              + operator
+              + " gives "
+              + test.type(),
+          where);
+    }
+    return test;
   }
 
   static boolean isRow(SqlNode node) {
@@ -61,8 +76,7 @@ final class Comparisons {
           where);
     }
     BiFunction<String, Integer, Rex> compare =
-        (name, i) ->
-            Functions.call(name, List.of(left.get(i).get(), right.get(i).get()), where, scope);
+        (name, i) -> test(name, left.get(i).get(), right.get(i).get(), where, scope);
     List<Integer> all = IntStream.range(0, left.size()).boxed().toList();
     return switch (operator) {
       case "<", "<=", ">", ">=" -> lexicographic(operator, left.size(), compare);

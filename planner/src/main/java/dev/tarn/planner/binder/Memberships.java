@@ -115,6 +115,11 @@ final class Memberships {
     if (operator.equals(any.negated() ? "<>" : "=") && !items.isEmpty()) {
       return in(any.operand(), items, where, scope);
     }
+    if (items.isEmpty()) {
+      // There is nothing to test, but the operator must still be one that could.
+      Comparisons.test(
+          operator, scope.bind(any.operand()), Literal.nullOf(ScalarType.NULL), where, scope);
+    }
     List<Rex> tests =
         Lists.map(items, item -> Comparisons.bind(operator, any.operand(), item, where, scope));
     return Rexes.or(any.negated() ? Lists.map(tests, Rexes::not) : tests);

@@ -145,11 +145,17 @@ final class Pivots {
         });
   }
 
-  /** Without GROUP BY, the groups are the columns that the keys and the measures leave alone. */
+  /**
+   * Without GROUP BY, the groups are the columns that the keys and the measures leave alone. With
+   * no keys either, there is only the total.
+   */
   private static List<SelectList.Entry> groups(Pivot pivot, Scope scope) {
     if (pivot.groups() != null) {
       List<Item> items = Lists.map(pivot.groups(), group -> new Item(group, null, "group"));
       return SelectList.bind(items, scope).entries();
+    }
+    if (pivot.keys().isEmpty()) {
+      return List.of();
     }
     Set<Variable> used = Rexes.variables(scope.requireBlock().aggregation.inputs());
     pivot.keys().forEach(key -> scope.bind(key.key()).collectVariables(used));

@@ -3,6 +3,7 @@ package dev.tarn.planner.binder;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.StructFields;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.RecursiveUnion;
 import dev.tarn.planner.logical.Rel;
@@ -59,11 +60,26 @@ final class Recursion {
       step = bindStep(named);
     }
     List<Variable> outputs = Ctes.newVariables(item.name(), named);
+    checkKeepsFields(step, outputs);
     Relation converted = SetOperations.convert(step, outputs, node, scope);
     List<Rel> plans = List.of(named.plan(), converted.plan());
     List<List<Variable>> columns = List.of(named.variables(), converted.variables());
     return named.over(
         new RecursiveUnion(key, union.operator().all(), plans, columns, outputs), outputs);
+  }
+
+  private void checkKeepsFields(Relation step, List<Variable> outputs) {
+    for (int i = 0; i < outputs.size(); i++) {
+      Type given = step.columns().get(i).type();
+      Type wanted = outputs.get(i).type();
+      if (StructFields.dropsField(given, wanted)) {
+        throw Positions.error(
+            SqlState.DATATYPE_MISMATCH,
+            "The recursion's step gives " + given + ", which has fields that " + wanted + " lacks",
+            node,
+            "Give the first query all the fields");
+      }
+    }
   }
 
   private Relation bindStep(Relation anchor) {

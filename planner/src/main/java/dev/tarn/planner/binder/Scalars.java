@@ -62,6 +62,7 @@ final class Scalars {
           case NamedArgument _ -> throw misplaced("A named argument", node);
           default -> throw misplaced("*", node);
         };
+    Binding.checkType(bound.type(), node);
     scope.binding().leave();
     return bound;
   }

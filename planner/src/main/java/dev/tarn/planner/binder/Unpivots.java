@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 
 /** Binds UNPIVOT as an unnest of a list of the columns' names, beside lists of their values. */
@@ -57,8 +59,16 @@ final class Unpivots {
 
   private static List<Slice> slices(Item item, Scope scope) {
     List<Item> parts =
-        Lists.map(Comparisons.parts(item.expression()), part -> new Item(part, null, item.text()));
+        Lists.map(
+            Comparisons.parts(item.expression()),
+            part -> new Item(asColumn(part), null, item.text()));
     List<SelectList.Entry> entries = SelectList.bind(parts, scope).entries();
+    if (Lists.any(entries, entry -> !scope.names().ownsAny(entry.expression().variables()))) {
+      throw Positions.error(
+          SqlState.SYNTAX_ERROR,
+          "Each item of UNPIVOT must read a column of its table",
+          item.expression());
+    }
     if (parts.size() < entries.size()) {
       return Lists.map(entries, entry -> new Slice(entry.name(), List.of(entry.expression())));
     }
@@ -67,6 +77,15 @@ final class Unpivots {
         new Slice(
             item.alias() != null ? item.alias() : String.join("_", names),
             Lists.map(entries, SelectList.Entry::expression)));
+  }
+
+  /** A number or a string on its own, such as {@code 2023} or {@code 'jan'}, names a column. */
+  private static SqlNode asColumn(SqlNode item) {
+    if (!(item instanceof SqlLiteral literal)) {
+      return item;
+    }
+    String name = String.valueOf(Literals.bind(literal).value());
+    return new SqlIdentifier(name, item.getParserPosition());
   }
 
   /** An expression is called by its column. */

@@ -5,6 +5,7 @@ import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.CteScan;
 import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Guards;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Limit;
@@ -62,7 +63,10 @@ public final class Estimator {
     return switch (node) {
       case TableScan scan -> scan(scan);
       case Rows values -> opaque(node, values.rows().size());
-      case Filter filter -> of(filter.input()).filtered(filter.conditions());
+      case Filter filter ->
+          of(filter.input())
+              .filtered(
+                  Lists.filter(filter.conditions(), each -> !Guards.isPrefiltered(each, filter)));
       case Project project -> renamed(node, of(node.input()), project.expressions());
       case CteScan scan -> reading(scan);
       case Sort _ -> of(node.input());
@@ -249,7 +253,7 @@ public final class Estimator {
       Comparison key = Comparison.across(condition, join);
       if (key != null && key.operator().isEquality()) {
         keys.add(new KeyMatch(left.column(key.left()), right.column(key.right())));
-      } else {
+      } else if (!Guards.isPrefiltered(condition, join)) {
         residual *= Selectivity.of(condition, pairs);
       }
     }

@@ -2,6 +2,7 @@ package dev.tarn.planner.estimate;
 
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.Guards;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
@@ -38,7 +39,7 @@ public final class Selectivity {
   double ofAll(List<Rex> conditions) {
     double share = 1;
     for (Rex condition : conditions) {
-      share *= Math.clamp(ofOne(condition), 0, 1);
+      share *= Math.clamp(ofOne(Guards.withoutPrefilter(condition)), 0, 1);
     }
     return share;
   }

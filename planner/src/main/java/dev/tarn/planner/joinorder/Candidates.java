@@ -55,7 +55,7 @@ final class Candidates {
 
   private long neighbours(long relation) {
     List<Long> edges = Lists.map(graph.classes, KeyClass::relations);
-    graph.conditions.forEach(condition -> edges.add(condition.relations()));
+    graph.conditions.forEach(condition -> edges.add(condition.links() ? condition.relations() : 0));
     for (int i = 0; i < graph.relations.size(); i++) {
       edges.add(graph.relations.get(i).needs() | JoinGraph.bit(i));
     }

@@ -2,6 +2,7 @@ package dev.tarn.planner.joinorder;
 
 import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Guards;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Lists;
@@ -46,6 +47,8 @@ record JoinBuilder(JoinGraph graph) {
         conditions.add(condition.expression());
       }
     }
+    // A prefilter saves nothing beside its own condition.
+    conditions.removeAll(Lists.map(Lists.filter(conditions, Rexes::canFail), Guards::prefilter));
     conditions.sort(Comparator.comparing(Rexes::canFail));
     return conditions;
   }

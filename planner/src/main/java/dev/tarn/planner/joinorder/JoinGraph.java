@@ -7,6 +7,7 @@ import dev.tarn.planner.estimate.Selectivity;
 import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.EqualityClasses;
 import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Guards;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Lists;
@@ -38,8 +39,12 @@ final class JoinGraph {
    */
   record Relation(Rel plan, @Nullable Join attachment, long needs) {}
 
-  /** A condition that is tested as soon as all of some relations are joined. */
-  record Condition(Rex expression, long relations, double selectivity) {}
+  /**
+   * A condition that is tested as soon as all of some relations are joined.
+   *
+   * @param links whether it is a reason to join those relations with each other
+   */
+  record Condition(Rex expression, long relations, double selectivity, boolean links) {}
 
   final List<Relation> relations = new ArrayList<>();
   final List<Condition> conditions = new ArrayList<>();
@@ -92,7 +97,7 @@ final class JoinGraph {
     if (!(node instanceof Join join)) {
       long below = collect(node.input());
       if (node instanceof Filter filter) {
-        filter.conditions().forEach(condition -> addCondition(condition, below));
+        filter.conditions().forEach(condition -> addCondition(condition, filter, below));
       }
       return below;
     }
@@ -102,7 +107,7 @@ final class JoinGraph {
       return left | attach(join, left);
     }
     long both = left | collect(join.right());
-    join.conditions().forEach(condition -> addCondition(condition, both));
+    join.conditions().forEach(condition -> addCondition(condition, join, both));
     return both;
   }
 
@@ -116,9 +121,11 @@ final class JoinGraph {
 
   private long attach(Join join, long left) {
     long read = relationsOf(Rexes.and(join.expressions())) & left;
-    // A single join can fail, so it must not see rows that the joins below it would have dropped.
+    // A join that can fail must not see rows that the joins below it would have dropped.
     boolean stays =
-        join.kind() == Kind.SINGLE || !Lists.all(join.expressions(), Rexes::isDeterministic);
+        join.kind() == Kind.SINGLE
+            || !Lists.all(join.expressions(), Rexes::isDeterministic)
+            || Lists.any(join.expressions(), each -> Guards.mustWait(each, join));
     long needs = stays || read == 0 ? left : read;
     long added = add(new Relation(planRelation.apply(join.right()), join, needs));
     if (join.mark() != null) {
@@ -132,11 +139,21 @@ final class JoinGraph {
     return added;
   }
 
-  private void addCondition(Rex condition, long below) {
+  private void addCondition(Rex condition, Rel node, long below) {
     long read = relationsOf(condition);
     boolean deterministic = Rexes.isDeterministic(condition);
     Comparison comparison = Comparison.of(condition);
-    if (deterministic
+    if (deterministic && Guards.mustWait(condition, node)) {
+      boolean prefiltered = Guards.isPrefiltered(condition, node);
+      if (!prefiltered && Long.bitCount(read) > 1) {
+        addCondition(Guards.prefilter(condition), node, below);
+        prefiltered = true;
+      }
+      // It waits for all that is written below it, since any of that may be its guard.
+      conditions.add(
+          new Condition(
+              condition, below, prefiltered ? 1 : Selectivity.of(condition, columns), false));
+    } else if (deterministic
         && comparison != null
         && comparison.operator().isEquality()
         && Long.bitCount(read) == 2
@@ -151,7 +168,8 @@ final class JoinGraph {
         releaseSubqueries(read);
       }
       conditions.add(
-          new Condition(condition, movable ? read : below, Selectivity.of(condition, columns)));
+          new Condition(
+              condition, movable ? read : below, Selectivity.of(condition, columns), true));
     }
   }
 

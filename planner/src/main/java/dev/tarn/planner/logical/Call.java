@@ -1,5 +1,6 @@
 package dev.tarn.planner.logical;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression;
@@ -48,6 +49,7 @@ public final class Call extends Rex {
       List<Rex> operands,
       List<? extends @Nullable Object> values) {
     super(type);
+    TarnException.throwIfInterrupted();
     this.form = form;
     this.name = name;
     this.operands = operands;
@@ -122,13 +124,15 @@ public final class Call extends Rex {
   Expression over(List<Expression> arguments) {
     return switch (form) {
       case FUNCTION ->
-          values.isEmpty()
-              ? new Expression.Call(name, arguments, type())
-              : new Expression.Lambda(
-                  arguments,
-                  (Expression) Objects.requireNonNull(values.getFirst()),
-                  is("list_filter"),
-                  type());
+          is(Guards.MAY_HOLD)
+              ? new Expression.MayHold(arguments.getFirst())
+              : values.isEmpty()
+                  ? new Expression.Call(name, arguments, type())
+                  : new Expression.Lambda(
+                      arguments,
+                      (Expression) Objects.requireNonNull(values.getFirst()),
+                      is("list_filter"),
+                      type());
       case CAST, TRY_CAST -> new Expression.Cast(arguments.getFirst(), type(), form != Form.CAST);
       case AND -> new Expression.And(arguments);
       case OR -> new Expression.Or(arguments);

@@ -2,6 +2,7 @@ package dev.tarn.planner.logical;
 
 import dev.tarn.planner.logical.Call.Form;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -71,15 +72,52 @@ public record InnerJoins(List<Rel> relations, List<Rex> conditions) {
   private static Rel partner(Rel tree, List<Rel> rest, List<Rex> open) {
     for (Rel relation : rest) {
       Set<Variable> both = columns(List.of(tree, relation));
-      if (Lists.any(open, condition -> condition.readsOnly(both))) {
+      if (Lists.any(open, each -> each.readsOnly(both) && each.readsAny(relation.outputSet()))) {
         return relation;
       }
     }
     return rest.getFirst();
   }
 
-  private static List<Rex> take(List<Rex> open, Set<Variable> columns) {
-    List<Rex> taken = Lists.filter(open, condition -> condition.readsOnly(columns));
+  /**
+   * Those of some conditions that can be tested on these columns alone. One that can fail waits if
+   * an earlier one, which needs other columns too, may drop some of its rows.
+   */
+  public List<Rex> testable(List<Rex> open, Set<Variable> columns) {
+    List<Rex> testable = new ArrayList<>();
+    boolean guarded = false;
+    for (Rex condition : open) {
+      if (condition.readsOnly(columns) && !(guarded && mustWait(condition))) {
+        testable.add(condition);
+      } else {
+        guarded |= condition.readsAny(columns);
+      }
+    }
+    return testable;
+  }
+
+  /** As {@link Guards#mustWait}. */
+  public boolean mustWait(Rex condition) {
+    return Rexes.canFail(condition)
+        && !(Guards.comparesShiftedColumns(condition) && owners(condition.variables()).size() > 1);
+  }
+
+  /** Some relations, and all that a chain of conditions connects with them. */
+  public List<Rel> connectedTo(List<Rel> start, List<Rex> links) {
+    List<List<Rel>> linked = Lists.map(links, each -> owners(each.variables()));
+    Set<Rel> reached = new HashSet<>(start);
+    boolean grew = true;
+    while (grew) {
+      grew = false;
+      for (List<Rel> link : linked) {
+        grew |= !Collections.disjoint(reached, link) && reached.addAll(link);
+      }
+    }
+    return Lists.filter(relations, reached::contains);
+  }
+
+  private List<Rex> take(List<Rex> open, Set<Variable> columns) {
+    List<Rex> taken = testable(open, columns);
     open.removeAll(taken);
     return taken;
   }

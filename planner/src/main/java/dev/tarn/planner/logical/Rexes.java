@@ -1,5 +1,6 @@
 package dev.tarn.planner.logical;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression;
@@ -124,6 +125,7 @@ public final class Rexes {
 
   /** The executable form of an expression that has no subquery. */
   public static Expression lower(Rex expression, Function<Variable, Integer> positions) {
+    TarnException.throwIfInterrupted();
     return switch (expression) {
       case Variable variable ->
           new Expression.ColumnRef(positions.apply(variable), variable.type());
@@ -160,5 +162,23 @@ public final class Rexes {
   /** Whether equal rows give an expression without subqueries equal values. */
   public static boolean isDeterministic(Rex expression) {
     return !(expression instanceof Call) || Expressions.isDeterministic(lower(expression, _ -> 0));
+  }
+
+  /**
+   * Whether a condition gives the same answer for rows whose values are equal. It does if it only
+   * compares those columns whose equal values can differ: see {@link Type#equalMeansSame}.
+   */
+  public static boolean treatsEqualValuesAlike(Rex condition) {
+    if (!(condition instanceof Call call)) {
+      return condition instanceof Literal || condition.type().equalMeansSame();
+    }
+    boolean compares =
+        Comparison.of(call) != null
+            || call.form() == Form.IN
+            || call.is("is_null")
+            || call.is("is_not_null");
+    return Lists.all(
+        call.operands(),
+        operand -> (compares && operand instanceof Variable) || treatsEqualValuesAlike(operand));
   }
 }

@@ -6,6 +6,7 @@ import dev.tarn.exec.join.JoinKind;
 import dev.tarn.exec.join.JoinOperator;
 import dev.tarn.planner.logical.Call.Form;
 import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.Guards;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -14,6 +15,7 @@ import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.Variable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -30,6 +32,11 @@ final class JoinLowering {
   private final Lowered rightRows;
   private final List<Key> keys = new ArrayList<>();
   private final List<Rex> residual = new ArrayList<>();
+
+  /**
+   * The comparisons that cannot be keys, since a key is computed for rows without a partner too.
+   */
+  private final Set<Rex> waiting = new HashSet<>();
 
   JoinLowering(Join join, Lowered left, Lowered right) {
     this.join = join;
@@ -65,6 +72,7 @@ final class JoinLowering {
 
   private void chooseKeys() {
     List<Rex> conditions = Rexes.parts(Form.AND, join.conditions());
+    waiting.addAll(guardedByEquality(conditions));
     boolean hashed =
         !join.comparison().isEmpty()
             || Lists.any(conditions, condition -> asKey(condition, true) != null);
@@ -97,13 +105,26 @@ final class JoinLowering {
     }
   }
 
+  private List<Rex> guardedByEquality(List<Rex> conditions) {
+    return conditions.stream()
+        .dropWhile(condition -> asKey(condition, true) == null)
+        .skip(1)
+        .filter(condition -> Guards.mustWait(condition, join))
+        .toList();
+  }
+
   private void addNearestKey(Rex test) {
     Comparison key = asKey(test, false);
     if (key == null) {
       throw TarnException.unsupported(
           "An ASOF join whose inequality does not compare its two sides");
     }
-    addKey(key.left(), comparison(key), key.right());
+    // A left row that fails a condition of its own gets a NULL key, and so tries no right row.
+    List<Rex> onLeft =
+        Lists.filter(
+            residual, each -> each.readsOnly(join.left().outputSet()) && Rexes.isHarmless(each));
+    residual.removeAll(onLeft);
+    addKey(onlyWhere(onLeft, key.left()), comparison(key), key.right());
   }
 
   private @Nullable Comparison asKey(Rex condition, boolean equality) {
@@ -111,6 +132,7 @@ final class JoinLowering {
     return key != null
             && (equality ? key.operator().isEquality() : key.operator().isRange())
             && Rexes.isDeterministic(condition)
+            && !waiting.contains(condition)
         ? key
         : null;
   }
@@ -134,8 +156,12 @@ final class JoinLowering {
     List<Rex> earlier =
         Lists.filter(
             residual, each -> each.readsOnly(side.outputSet()) && Rexes.isDeterministic(each));
-    return earlier.isEmpty()
+    return onlyWhere(earlier, key);
+  }
+
+  private static Rex onlyWhere(List<Rex> conditions, Rex key) {
+    return conditions.isEmpty()
         ? key
-        : Rexes.choose(Rexes.and(earlier), key, Literal.nullOf(key.type()));
+        : Rexes.choose(Rexes.and(conditions), key, Literal.nullOf(key.type()));
   }
 }

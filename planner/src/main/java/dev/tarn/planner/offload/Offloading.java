@@ -1,6 +1,5 @@
 package dev.tarn.planner.offload;
 
-import dev.tarn.planner.logical.ConstantFolder;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.logical.Rel;
@@ -24,8 +23,7 @@ public record Offloading(boolean pushdown, @Nullable Offloader cluster) {
       Set.of("simplify", "remove_aliases", "push_filters", "prune_columns", "local_rules");
 
   /** Hands out the parts of an expanded plan. One that names no other engine is only looked at. */
-  public LogicalPlan apply(
-      LogicalPlan plan, ConstantFolder folder, Set<String> disabled, Consumer<String> notes) {
+  public LogicalPlan apply(LogicalPlan plan, Optimizer.Options options, Consumer<String> notes) {
     Set<Offloader> engines = new LinkedHashSet<>();
     if (pushdown) {
       addEngines(plan.root(), engines);
@@ -41,8 +39,10 @@ public record Offloading(boolean pushdown, @Nullable Offloader cluster) {
     }
     Set<String> skipped = new HashSet<>(Optimizer.optionalPasses());
     skipped.removeAll(PREPARING_PASSES);
-    skipped.addAll(disabled);
-    LogicalPlan result = Optimizer.run(plan, folder, skipped);
+    skipped.addAll(options.disabled());
+    LogicalPlan result =
+        Optimizer.run(
+            plan, new Optimizer.Options(options.folder(), skipped, options.threshold(), false));
     for (Offloader engine : engines) {
       result = engine.offload(result, notes);
     }

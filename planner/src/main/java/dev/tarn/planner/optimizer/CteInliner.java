@@ -11,6 +11,7 @@ import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.rules.CostThreshold;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -20,16 +21,17 @@ import java.util.Set;
  * reads. Keeping those costs as much as making them, and a copy gets its reader's run-time filters.
  */
 final class CteInliner {
-  private static final double LEAST_ROWS = 50_000;
+
   private static final int MAX_READERS = 4;
 
   private CteInliner() {}
 
-  static LogicalPlan run(LogicalPlan plan) {
+  static LogicalPlan run(LogicalPlan plan, CostThreshold threshold) {
     Set<Cte> inlined =
         new HashSet<>(
             Lists.filter(
-                plan.ctes(), cte -> isCheaperToRepeat(cte) && readers(cte, plan) <= MAX_READERS));
+                plan.ctes(),
+                cte -> isCheaperToRepeat(cte, threshold) && readers(cte, plan) <= MAX_READERS));
     return inlined.isEmpty()
         ? plan
         : plan.mapTrees(tree -> AliasRemover.run(inline(tree, inlined)));
@@ -45,7 +47,7 @@ final class CteInliner {
     return readers;
   }
 
-  private static boolean isCheaperToRepeat(Cte cte) {
+  private static boolean isCheaperToRepeat(Cte cte, CostThreshold threshold) {
     Rel plan = cte.plan();
     InnerJoins joins = InnerJoins.of(plan instanceof Project ? plan.input() : plan);
     if (cte.materialization() != Cte.Materialization.DEFAULT
@@ -56,12 +58,14 @@ final class CteInliner {
     }
     double read = 0;
     for (Rel relation : joins.relations()) {
-      if (!(relation instanceof TableScan scan) || !scan.table().skipsCheaply()) {
+      if (!(relation instanceof TableScan scan)
+          || !(threshold.ignoresCost() || scan.table().skipsCheaply())) {
         return false;
       }
       read += scan.table().rowCount();
     }
-    return new Estimator().rows(joins.build()) >= Math.max(LEAST_ROWS, read / 2);
+    double rows = new Estimator().rows(joins.build());
+    return threshold.ignoresCost() || (threshold.isReachedBy(rows) && rows >= read / 2);
   }
 
   private static Rel inline(Rel node, Set<Cte> inlined) {

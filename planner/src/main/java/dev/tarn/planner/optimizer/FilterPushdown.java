@@ -34,24 +34,26 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Moves each condition as far towards the scans as it can go. One that can fail may go below a
- * join, but otherwise never overtakes an earlier one.
+ * Moves each condition as far towards the scans as it can go. One that can fail never overtakes its
+ * {@link Guards}.
  */
 final class FilterPushdown {
   /** Putting a column's definition in its place, again and again, could grow without bound. */
   private static final int MAX_INLINED_SIZE = 200;
 
   private final Simplifier simplifier;
+  private final boolean prefilters;
 
   /** For each CTE, a condition for each reader, which all rows that it wants pass. */
   private final Map<Cte, List<Rex>> wantedRows = new HashMap<>();
 
-  private FilterPushdown(ConstantFolder folder) {
+  private FilterPushdown(ConstantFolder folder, boolean prefilters) {
+    this.prefilters = prefilters;
     simplifier = new Simplifier(folder);
   }
 
-  static LogicalPlan run(LogicalPlan plan, ConstantFolder folder) {
-    FilterPushdown pushdown = new FilterPushdown(folder);
+  static LogicalPlan run(LogicalPlan plan, ConstantFolder folder, boolean prefilters) {
+    FilterPushdown pushdown = new FilterPushdown(folder, prefilters);
     List<Cte> ctes = plan.ctes();
     Rel root = pushdown.push(plan.root(), List.of(), Set.of());
     for (Cte cte : ctes) {
@@ -97,10 +99,14 @@ final class FilterPushdown {
   /** The conditions that pass a node, and those that stay above it. */
   private record Split(List<Rex> moved, List<Rex> kept) {
     static Split of(List<Rex> conditions, Predicate<Rex> canPass) {
+      return of(conditions, canPass, Rexes::canFail);
+    }
+
+    static Split of(List<Rex> conditions, Predicate<Rex> canPass, Predicate<Rex> canFail) {
       Split split = new Split(new ArrayList<>(), new ArrayList<>());
       for (Rex condition : conditions) {
         boolean moves =
-            canPass.test(condition) && (split.kept.isEmpty() || !Rexes.canFail(condition));
+            canPass.test(condition) && (split.kept.isEmpty() || !canFail.test(condition));
         (moves ? split.moved : split.kept).add(condition);
       }
       return split;
@@ -122,7 +128,8 @@ final class FilterPushdown {
               Rex inlined = condition.replace(definitions);
               return size(inlined) <= Math.max(size(condition), MAX_INLINED_SIZE)
                   && Rexes.isDeterministic(inlined);
-            });
+            },
+            condition -> Rexes.canFail(condition.replace(definitions)));
     Rel input = push(project.input(), replaced(split.moved, definitions), notNull);
     return Filter.of(project.withInput(input), split.kept);
   }
@@ -143,8 +150,16 @@ final class FilterPushdown {
   /** A node that works on groups of rows with equal keys, so that whole groups can be left out. */
   private Rel through(Rel node, List<Variable> keys, List<Rex> conditions) {
     Set<Variable> columns = new HashSet<>(keys);
-    Split split = Split.of(conditions, each -> each.readsAny(columns) && each.readsOnly(columns));
-    List<Rex> below = Lists.concat(split.moved, Implications.onlyOn(columns, split.kept));
+    Split split =
+        Split.of(
+            conditions,
+            each ->
+                each.readsAny(columns)
+                    && each.readsOnly(columns)
+                    && Rexes.treatsEqualValuesAlike(each));
+    List<Rex> implied =
+        Lists.filter(Implications.onlyOn(columns, split.kept), Rexes::treatsEqualValuesAlike);
+    List<Rex> below = Lists.concat(split.moved, implied);
     return Filter.of(
         node.withInput(push(node.input(), Lists.distinct(below), Set.of())), split.kept);
   }
@@ -175,7 +190,11 @@ final class FilterPushdown {
   }
 
   private Rel join(Join original, List<Rex> conditions, Set<Variable> notNull) {
-    JoinConditions placed = new JoinConditions(original, conditions, notNull);
+    Rel keyed = GuardedKeys.computeFirst(original, conditions);
+    if (keyed != null) {
+      return push(keyed, List.of(), notNull);
+    }
+    JoinConditions placed = new JoinConditions(original, conditions, notNull, prefilters);
     Join join = placed.join();
     Rel left = push(join.left(), placed.left(), placed.leftNotNull());
     Rel right = push(join.right(), placed.right(), placed.rightNotNull());

@@ -18,6 +18,7 @@ import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.rules.CostThreshold;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  * FILTER.
  */
 final class FusedTotals {
-  private static final double LEAST_ROWS = 50_000;
 
   /** Each fused row is tested against the conditions of every total. */
   private static final int MAX_TOTALS = 32;
@@ -40,6 +40,7 @@ final class FusedTotals {
   /** How many rows a join may return for each that it reads. */
   private static final double MAX_GROWTH = 2;
 
+  private final CostThreshold threshold;
   private final Map<List<Table>, List<Variable>> sharedColumns = new HashMap<>();
   private final Map<Rel, Rel> replacements = new HashMap<>();
 
@@ -47,10 +48,12 @@ final class FusedTotals {
   private record Total(
       Aggregate original, AggregateInput input, InnerJoins joins, List<Measure> measures) {}
 
-  private FusedTotals() {}
+  private FusedTotals(CostThreshold threshold) {
+    this.threshold = threshold;
+  }
 
-  static LogicalPlan run(LogicalPlan plan) {
-    FusedTotals pass = new FusedTotals();
+  static LogicalPlan run(LogicalPlan plan, CostThreshold threshold) {
+    FusedTotals pass = new FusedTotals(threshold);
     Map<Object, List<Total>> alike = new LinkedHashMap<>();
     for (Rel tree : plan.trees()) {
       for (Rel node : tree.nodes()) {
@@ -90,7 +93,7 @@ final class FusedTotals {
       columns.addAll(scan.columns());
     }
     if (tables.size() > InnerJoins.MAX_RELATIONS
-        || !Lists.any(tables, table -> table.rowCount() >= LEAST_ROWS)
+        || !Lists.any(tables, table -> threshold.isReachedBy(table.rowCount()))
         || !Lists.all(aggregate.measures(), measure -> measure.order().isEmpty())) {
       return null;
     }
@@ -104,7 +107,7 @@ final class FusedTotals {
         Lists.all(
             Lists.concat(joins.conditions(), input.resolve(renamed.expressions())),
             Rexes::isHarmless);
-    return harmless && !multipliesRows(joins)
+    return harmless && (threshold.ignoresCost() || !multipliesRows(joins))
         ? new Total(aggregate, input, joins, renamed.measures())
         : null;
   }

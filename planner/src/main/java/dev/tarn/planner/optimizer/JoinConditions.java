@@ -1,6 +1,7 @@
 package dev.tarn.planner.optimizer;
 
 import dev.tarn.planner.logical.Call.Form;
+import dev.tarn.planner.logical.Guards;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Limit;
@@ -22,14 +23,16 @@ final class JoinConditions {
   private final List<Rex> own = new ArrayList<>();
   private final List<Rex> above = new ArrayList<>();
   private final Set<Variable> notNullAbove;
+  private final boolean prefilters;
 
-  JoinConditions(Join original, List<Rex> incoming, Set<Variable> notNull) {
+  JoinConditions(Join original, List<Rex> incoming, Set<Variable> notNull, boolean prefilters) {
+    this.prefilters = prefilters;
     notNullAbove = Implications.notNull(incoming);
     notNullAbove.addAll(notNull);
     join = withoutRejectedPadding(original);
     List<Rex> conditions = Rexes.parts(Form.AND, join.conditions());
     switch (join.kind()) {
-      case INNER, SEMI -> placeAnywhere(Lists.concat(conditions, incoming));
+      case INNER, SEMI -> placeAnywhere(conditions, incoming);
       case RIGHT, FULL -> {
         own.addAll(conditions);
         above.addAll(incoming);
@@ -65,36 +68,69 @@ final class JoinConditions {
         : node instanceof Limit limit && limit.count() <= 1;
   }
 
-  private void placeAnywhere(List<Rex> conditions) {
-    for (Rex condition :
-        Lists.concat(conditions, Implications.transitive(conditions, conditions))) {
-      boolean movable = Rexes.isDeterministic(condition);
-      if (movable && condition.readsOnly(join.left().outputSet())) {
-        left.add(condition);
-      } else if (movable && condition.readsOnly(join.right().outputSet())) {
-        right.add(condition);
+  private void placeAnywhere(List<Rex> conditions, List<Rex> incoming) {
+    conditions.forEach(this::placeOnEitherSide);
+    for (Rex condition : incoming) {
+      if (join.kind() == Kind.SEMI) {
+        place(condition, left, true, above);
       } else {
-        own.add(condition);
+        placeOnEitherSide(condition);
       }
     }
+    List<Rex> all = Lists.concat(conditions, incoming);
+    Implications.transitive(all, all).forEach(this::placeOnEitherSide);
+    left.addAll(Implications.onlyOn(join.left().outputSet(), above));
     left.addAll(Implications.onlyOn(join.left().outputSet(), own));
     right.addAll(Implications.onlyOn(join.right().outputSet(), own));
+  }
+
+  private void placeOnEitherSide(Rex condition) {
+    boolean movable = Rexes.isDeterministic(condition);
+    if (movable && condition.readsOnly(join.left().outputSet())) {
+      place(condition, left, !own.isEmpty() || !right.isEmpty(), own);
+    } else if (movable && condition.readsOnly(join.right().outputSet())) {
+      place(condition, right, !own.isEmpty() || !left.isEmpty(), own);
+    } else {
+      own.add(condition);
+    }
+  }
+
+  /**
+   * Moves a condition to the side whose columns it reads. If it can fail and would overtake a
+   * guard, it joins those that are {@code waiting}, and only its prefilter moves.
+   */
+  private void place(Rex condition, List<Rex> side, boolean guarded, List<Rex> waiting) {
+    if (!guarded || !Guards.mustWait(condition, join)) {
+      side.add(condition);
+      return;
+    }
+    waiting.add(condition);
+    if (prefilters) {
+      side.add(Guards.prefilter(condition));
+    }
   }
 
   /** For a join whose own conditions only choose partners, and drop no left row by themselves. */
   private void placeAroundLeftRows(List<Rex> conditions, List<Rex> incoming) {
     Set<Variable> leftColumns = join.left().outputSet();
     Set<Variable> rightColumns = join.right().outputSet();
+    boolean dropsRows = join.kind() == Kind.ANTI || join.kind() == Kind.ASOF;
     for (Rex condition : incoming) {
-      boolean waits = !above.isEmpty() && Rexes.canFail(condition);
-      (!waits && condition.readsOnly(leftColumns) ? left : above).add(condition);
+      if (condition.readsOnly(leftColumns)) {
+        place(condition, left, dropsRows || !above.isEmpty(), above);
+      } else {
+        above.add(condition);
+      }
     }
     left.addAll(Implications.onlyOn(leftColumns, above));
     // These joins stand for subqueries, whose conditions see only the rows that an outer row picks.
     boolean isSubquery = join.kind() == Kind.MARK || join.kind() == Kind.SINGLE;
     for (Rex condition : conditions) {
-      boolean movable = isSubquery ? Rexes.isHarmless(condition) : Rexes.isDeterministic(condition);
-      (movable && condition.readsOnly(rightColumns) ? right : own).add(condition);
+      if (Rexes.isDeterministic(condition) && condition.readsOnly(rightColumns)) {
+        place(condition, right, isSubquery || !own.isEmpty(), own);
+      } else {
+        own.add(condition);
+      }
     }
     List<Rex> implied = Implications.transitive(Lists.concat(left, own), own);
     right.addAll(Implications.onlyOn(rightColumns, Lists.concat(own, implied)));

@@ -5,6 +5,7 @@ import dev.tarn.planner.logical.ConstantFolder;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.rules.AggregateBelowJoin;
 import dev.tarn.planner.rules.ComputeBelowJoin;
+import dev.tarn.planner.rules.CostThreshold;
 import dev.tarn.planner.rules.FetchWideRowsLate;
 import dev.tarn.planner.rules.OuterJoinToAnti;
 import dev.tarn.planner.rules.PropagateEmpty;
@@ -20,24 +21,39 @@ import dev.tarn.planner.unnest.Decorrelator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** The passes, in order. Switching one off changes how fast a query runs, but not its answer. */
 public final class Optimizer {
+  /**
+   * How one plan is optimized.
+   *
+   * @param disabled the names of the passes that are left out
+   * @param prefilters whether conditions may get prefilters, which only Tarn itself can evaluate
+   */
+  public record Options(
+      ConstantFolder folder, Set<String> disabled, CostThreshold threshold, boolean prefilters) {}
+
   private record Pass(
-      String name, boolean optional, BiFunction<LogicalPlan, ConstantFolder, LogicalPlan> action) {}
+      String name, boolean optional, BiFunction<LogicalPlan, Options, LogicalPlan> action) {}
 
   private static final List<Pass> PASSES =
       List.of(
-          new Pass("simplify", true, (plan, folder) -> plan.mapTrees(new Simplifier(folder)::tree)),
-          new Pass("unnest", false, (plan, _) -> plan.mapTrees(Decorrelator::run)),
+          new Pass(
+              "simplify",
+              true,
+              (plan, options) -> plan.mapTrees(new Simplifier(options.folder())::tree)),
+          new Pass("unnest", false, (plan, _) -> Decorrelator.run(plan)),
           optional("remove_aliases", plan -> plan.mapTrees(AliasRemover::run)),
-          optional("inline_joins", CteInliner::run),
-          optional("fuse_totals", FusedTotals::run),
-          new Pass("push_filters", true, FilterPushdown::run),
+          costed("inline_joins", CteInliner::run),
+          costed("fuse_totals", FusedTotals::run),
+          new Pass(
+              "push_filters",
+              true,
+              (plan, options) -> FilterPushdown.run(plan, options.folder(), options.prefilters())),
           optional("share_repeats", RepeatedSubplans::run),
-          optional("self_joins", once(SelfJoinToWindow::new)),
+          costed("self_joins", once(SelfJoinToWindow::new)),
           optional("prune_columns", ColumnPruner::run),
           optional("prune_fields", StructPruner::run),
           optional(
@@ -50,9 +66,9 @@ public final class Optimizer {
                   new OuterJoinToAnti(),
                   new RemoveRepeatedDistinct(),
                   new RemoveDerivedGroupKeys())),
-          optional("partial_aggregates", once(AggregateBelowJoin::new)),
-          optional("compute_early", once(ComputeBelowJoin::new)),
-          optional("fetch_late", once(FetchWideRowsLate::new)),
+          costed("partial_aggregates", once(AggregateBelowJoin::new)),
+          costed("compute_early", once(ComputeBelowJoin::new)),
+          costed("fetch_late", once(FetchWideRowsLate::new)),
           optional("order_joins", plan -> plan.mapTrees(new JoinOrder()::run)),
           optional("prune_columns", ColumnPruner::run));
 
@@ -67,9 +83,15 @@ public final class Optimizer {
     return plan -> plan.mapTrees(set::run);
   }
 
-  private static UnaryOperator<LogicalPlan> once(Supplier<Rule> newRule) {
-    return plan -> {
-      Rule rule = newRule.get();
+  private static Pass costed(
+      String name, BiFunction<LogicalPlan, CostThreshold, LogicalPlan> action) {
+    return new Pass(name, true, (plan, options) -> action.apply(plan, options.threshold()));
+  }
+
+  private static BiFunction<LogicalPlan, CostThreshold, LogicalPlan> once(
+      Function<CostThreshold, Rule> newRule) {
+    return (plan, threshold) -> {
+      Rule rule = newRule.apply(threshold);
       return plan.mapTrees(tree -> RuleSet.once(rule, tree));
     };
   }
@@ -78,11 +100,11 @@ public final class Optimizer {
     return PASSES.stream().filter(Pass::optional).map(Pass::name).distinct().toList();
   }
 
-  public static LogicalPlan run(LogicalPlan plan, ConstantFolder folder, Set<String> disabled) {
+  public static LogicalPlan run(LogicalPlan plan, Options options) {
     LogicalPlan result = plan;
     for (Pass pass : PASSES) {
-      if (!pass.optional() || !disabled.contains(pass.name())) {
-        result = pass.action().apply(result, folder);
+      if (!pass.optional() || !options.disabled().contains(pass.name())) {
+        result = pass.action().apply(result, options);
       }
     }
     return result;

@@ -31,12 +31,16 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class AggregateBelowJoin implements Rule {
-  private static final double LEAST_ROWS = 50_000;
 
   /** The share of the present cost that a split must stay under. */
   private static final double WORTHWHILE = 0.9;
 
   private final Estimator estimator = new Estimator();
+  private final CostThreshold threshold;
+
+  public AggregateBelowJoin(CostThreshold threshold) {
+    this.threshold = threshold;
+  }
 
   @Override
   public @Nullable Rel rewrite(Rel node) {
@@ -85,13 +89,13 @@ public final class AggregateBelowJoin implements Rule {
   private @Nullable Rel cheapest(
       Aggregate aggregate, AggregateInput input, Rel joins, List<JoinCut> cuts) {
     Estimate joined = estimator.of(joins);
-    if (joined.rows() < LEAST_ROWS) {
+    if (!threshold.isReachedBy(joined.rows())) {
       return null;
     }
     List<Rex> keys = input.resolve(aggregate.keys());
     double grouping = Costs.group(keys, aggregate.measures().size(), joined.groups(keys));
     SplitAggregate best = null;
-    double least = WORTHWHILE;
+    double least = threshold.ignoresCost() ? Double.POSITIVE_INFINITY : WORTHWHILE;
     for (JoinCut cut : cuts) {
       SplitAggregate split = new SplitAggregate(aggregate, input, cut);
       double cost = split.isPossible() ? relativeCost(split, cut, joined.rows(), grouping) : least;

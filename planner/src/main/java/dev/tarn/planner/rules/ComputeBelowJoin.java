@@ -26,10 +26,15 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class ComputeBelowJoin implements Rule {
-  private static final double LEAST_ROWS = 50_000;
+
   private static final double LEAST_REPEATS = 4;
 
   private final Estimator estimator = new Estimator();
+  private final CostThreshold threshold;
+
+  public ComputeBelowJoin(CostThreshold threshold) {
+    this.threshold = threshold;
+  }
 
   @Override
   public @Nullable Rel rewrite(Rel node) {
@@ -43,12 +48,12 @@ public final class ComputeBelowJoin implements Rule {
       return null;
     }
     double rows = estimator.rows(joins.build());
-    if (rows < LEAST_ROWS) {
+    if (!threshold.isReachedBy(rows)) {
       return null;
     }
     List<Rex> expressions = project.expressions();
     for (Rel relation : joins.relations()) {
-      if (estimator.rows(relation) * LEAST_REPEATS <= rows) {
+      if (threshold.ignoresCost() || estimator.rows(relation) * LEAST_REPEATS <= rows) {
         Extension early = new Extension(relation);
         expressions = Lists.map(expressions, each -> moved(each, relation, early));
         joins = joins.replace(relation, early.build());

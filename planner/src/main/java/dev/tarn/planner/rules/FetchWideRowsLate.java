@@ -27,13 +27,17 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class FetchWideRowsLate implements Rule {
-  /** With fewer rows for each one that is wanted, most pages would be read all the same. */
-  private static final double LEAST_ROWS_PER_RESULT = 50_000;
 
   /** How many times wider than the columns that are read twice the others must be. */
   private static final int LEAST_WIDTH_RATIO = 2;
 
   private static final int VARIABLE_WIDTH = 4;
+
+  private final CostThreshold threshold;
+
+  public FetchWideRowsLate(CostThreshold threshold) {
+    this.threshold = threshold;
+  }
 
   @Override
   public @Nullable Rel rewrite(Rel node) {
@@ -45,7 +49,8 @@ public final class FetchWideRowsLate implements Rule {
     if (!((rows instanceof Project ? rows.input() : rows) instanceof TableScan scan)
         || !scan.outputSet().containsAll(keys)
         || !Lists.all(scan.filters(), Rexes::isDeterministic)
-        || !pays(scan, keys, limit.end())) {
+        || !Lists.all(keys, key -> key.type().layout() == Layout.LONG)
+        || !(threshold.ignoresCost() || pays(scan, keys, limit.end()))) {
       return null;
     }
     Rel first = new Limit(sort.withInput(scan.withOutputs(keys)), 0, limit.end()).duplicate();
@@ -56,11 +61,11 @@ public final class FetchWideRowsLate implements Rule {
     return limit.withInput(sort.withInput(rows == scan ? fetched : rows.withInput(fetched)));
   }
 
-  private static boolean pays(TableScan scan, List<Variable> keys, long wanted) {
+  /** With too few rows for each one that is wanted, most pages would be read all the same. */
+  private boolean pays(TableScan scan, List<Variable> keys, long wanted) {
     Set<Variable> readTwice = Rexes.variables(Lists.concat(keys, scan.filters()));
     return scan.table().skipsCheaply()
-        && scan.table().rowCount() >= wanted * LEAST_ROWS_PER_RESULT
-        && Lists.all(keys, key -> key.type().layout() == Layout.LONG)
+        && threshold.isReachedBy(scan.table().rowCount() / (double) wanted)
         && width(Lists.filter(scan.outputs(), column -> !readTwice.contains(column)))
             >= LEAST_WIDTH_RATIO * width(readTwice);
   }

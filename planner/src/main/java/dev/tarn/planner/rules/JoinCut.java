@@ -7,8 +7,6 @@ import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,13 +47,13 @@ record JoinCut(
    * {@code core} without them.
    */
   static List<JoinCut> of(InnerJoins joins, List<Rel> core, List<Rel> choices) {
-    List<List<Rel>> links = Lists.map(joins.conditions(), each -> joins.owners(each.variables()));
     Set<List<Rel>> sides = new LinkedHashSet<>();
     for (List<Rel> late : subsets(choices)) {
-      Set<Rel> reached =
-          reach(core.getFirst(), Lists.filter(links, link -> Collections.disjoint(link, late)));
+      Set<Variable> lateColumns = InnerJoins.columns(late);
+      List<Rex> links = Lists.filter(joins.conditions(), each -> !each.readsAny(lateColumns));
+      List<Rel> reached = joins.connectedTo(List.of(core.getFirst()), links);
       if (reached.containsAll(core)) {
-        sides.add(Lists.filter(joins.relations(), reached::contains));
+        sides.add(reached);
       }
     }
     return Lists.map(sides, side -> around(side, joins));
@@ -73,23 +71,11 @@ record JoinCut(
     return subsets;
   }
 
-  private static Set<Rel> reach(Rel start, List<List<Rel>> links) {
-    Set<Rel> reached = new HashSet<>(List.of(start));
-    boolean grew = true;
-    while (grew) {
-      grew = false;
-      for (List<Rel> link : links) {
-        grew |= !Collections.disjoint(reached, link) && reached.addAll(link);
-      }
-    }
-    return reached;
-  }
-
   private static JoinCut around(List<Rel> side, InnerJoins joins) {
     Set<Variable> columns = InnerJoins.columns(side);
     List<Rel> late = Lists.filter(joins.relations(), relation -> !side.contains(relation));
-    List<Rex> inside = Lists.filter(joins.conditions(), each -> each.readsOnly(columns));
-    List<Rex> outside = Lists.filter(joins.conditions(), each -> !each.readsOnly(columns));
+    List<Rex> inside = joins.testable(joins.conditions(), columns);
+    List<Rex> outside = Lists.filter(joins.conditions(), each -> !inside.contains(each));
     return new JoinCut(
         new InnerJoins(side, inside).build(),
         late,

@@ -1,8 +1,5 @@
 package dev.tarn.planner.rules;
 
-import dev.tarn.api.type.Layout;
-import dev.tarn.api.type.ScalarType;
-import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Project;
@@ -36,7 +33,7 @@ public final class RemoveDerivedGroupKeys implements Rule {
         Set.copyOf(
             Lists.filter(
                 aggregate.keys(),
-                key -> definitions.get(key) == key && equalMeansSame(key.type())));
+                key -> definitions.get(key) == key && key.type().equalMeansSame()));
     Set<Variable> measured = new HashSet<>();
     aggregate.measures().forEach(each -> measured.addAll(Rexes.variables(each.expressions())));
     List<Variable> derived =
@@ -60,10 +57,5 @@ public final class RemoveDerivedGroupKeys implements Rule {
         new Aggregate(input, keys, aggregate.measures()),
         derived,
         Lists.map(derived, key -> key.replace(definitions)));
-  }
-
-  /** A function can tell 0.0 from -0.0, and 1 month from 30 days, though they share a group. */
-  static boolean equalMeansSame(Type type) {
-    return type.layout() != Layout.DOUBLE && type != ScalarType.INTERVAL && !type.isNested();
   }
 }

@@ -33,10 +33,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SelfJoinToWindow implements Rule {
   private static final Set<String> ORDER_BLIND = Set.of("count", "sum", "avg", "min", "max");
-  private static final double LEAST_ROWS = 50_000;
+
   private static final double MAX_PICKED_SHARE = 0.01;
 
   private final Estimator estimator = new Estimator();
+  private final CostThreshold threshold;
+
+  public SelfJoinToWindow(CostThreshold threshold) {
+    this.threshold = threshold;
+  }
 
   @Override
   public @Nullable Rel rewrite(Rel node) {
@@ -66,7 +71,7 @@ public final class SelfJoinToWindow implements Rule {
             if (partners.contains(key)
                 && scan.filters().containsAll(filters)
                 && Lists.all(filters, Rexes::isDeterministic)
-                && picksFew(joins, partners, scan, key)) {
+                && (threshold.ignoresCost() || picksFew(joins, partners, scan, key))) {
               return rewrite(joins, groups, scan, window(groups, scan, filters, columns), key);
             }
           }
@@ -90,7 +95,7 @@ public final class SelfJoinToWindow implements Rule {
 
   private boolean picksFew(InnerJoins joins, List<Rex> partners, TableScan scan, Variable key) {
     double few = estimator.of(scan).column(key).distinct() * MAX_PICKED_SHARE;
-    return scan.table().rowCount() >= LEAST_ROWS
+    return threshold.isReachedBy(scan.table().rowCount())
         && Lists.any(
             joins.owners(Rexes.variables(partners)), relation -> estimator.rows(relation) <= few);
   }

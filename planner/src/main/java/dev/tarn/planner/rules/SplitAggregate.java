@@ -90,7 +90,7 @@ final class SplitAggregate {
   boolean isPossible() {
     return possible
         && !keys.isEmpty()
-        && Lists.all(keys.keySet(), key -> RemoveDerivedGroupKeys.equalMeansSame(key.type()));
+        && Lists.all(keys.keySet(), key -> key.type().equalMeansSame());
   }
 
   /** The keys of the partial aggregate. */

@@ -7,6 +7,7 @@ import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.logical.Measure;
 import dev.tarn.planner.logical.Project;
 import dev.tarn.planner.logical.Rel;
@@ -30,8 +31,12 @@ public final class Decorrelator {
 
   private Decorrelator() {}
 
-  public static Rel run(Rel tree) {
-    Rel node = tree.mapInputs(Decorrelator::run);
+  public static LogicalPlan run(LogicalPlan plan) {
+    return plan.mapTrees(Decorrelator::decorrelate).mapTrees(VolatileCalls::unmark);
+  }
+
+  private static Rel decorrelate(Rel tree) {
+    Rel node = tree.mapInputs(Decorrelator::decorrelate);
     return node instanceof Join join ? unnest(join) : node;
   }
 

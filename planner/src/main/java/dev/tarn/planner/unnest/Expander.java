@@ -1,5 +1,6 @@
 package dev.tarn.planner.unnest;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.ConstantFolder;
@@ -11,9 +12,9 @@ import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.LogicalPlan;
 import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.RecursiveUnion;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rex;
-import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.Rows;
 import dev.tarn.planner.logical.SetOperation;
 import dev.tarn.planner.logical.Subquery;
@@ -21,8 +22,10 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Reduces a bound plan to fewer kinds of node. Afterwards there is no subquery expression, no set
@@ -35,6 +38,10 @@ public final class Expander {
 
   private final ConstantFolder folder;
   private final Map<Cte, Integer> readers = new HashMap<>();
+
+  /** The CTEs whose reader runs more than once: in a subquery, under LATERAL or in a recursion. */
+  private final Set<Cte> readRepeatedly = new HashSet<>();
+
   private final Map<Cte, Cte> expanded = new HashMap<>();
 
   private Expander(ConstantFolder folder) {
@@ -43,22 +50,31 @@ public final class Expander {
 
   public static LogicalPlan run(BoundQuery query, ConstantFolder folder) {
     Expander expander = new Expander(folder);
-    expander.countReaders(query.plan());
+    expander.countReaders(query.plan(), false);
     return new LogicalPlan(expander.expand(query.plan()), query.columns());
   }
 
-  private void countReaders(Rel tree) {
-    for (Rel node : tree.nodes()) {
-      if (node instanceof CteScan scan && readers.merge(scan.cte(), 1, Integer::sum) == 1) {
-        countReaders(scan.cte().plan());
+  private void countReaders(Rel node, boolean repeated) {
+    if (node instanceof CteScan scan) {
+      if (repeated) {
+        readRepeatedly.add(scan.cte());
       }
-      node.expressions().forEach(this::countReaders);
+      if (readers.merge(scan.cte(), 1, Integer::sum) == 1) {
+        countReaders(scan.cte().plan(), repeated);
+      }
+    }
+    node.expressions().forEach(this::countReaders);
+    boolean repeatsSecond =
+        node instanceof RecursiveUnion || (node instanceof Join join && join.isDependent());
+    List<Rel> inputs = node.inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      countReaders(inputs.get(i), repeated || (repeatsSecond && i == 1));
     }
   }
 
   private void countReaders(Rex expression) {
     if (expression instanceof Subquery subquery) {
-      countReaders(subquery.plan());
+      countReaders(subquery.plan(), true);
     }
     for (Rex operand : expression.operands()) {
       countReaders(operand);
@@ -73,8 +89,15 @@ public final class Expander {
       case CteScan scan -> read(scan);
       case Rows rows -> expandRows(rows);
       case Join join when join.kind() == Kind.RIGHT -> removeSubqueries(join.swappedAsLeft());
+      case Join join when join.isDependent() -> removeSubqueries(lateral(join));
       case Rel node -> removeSubqueries(node);
     };
+  }
+
+  private static Join lateral(Join join) {
+    VolatileCalls.Sides sides =
+        VolatileCalls.forEachRow(join.left(), join.right(), join.conditions());
+    return join.with(sides.left(), sides.right(), join.conditions());
   }
 
   private Rel removeSubqueries(Rel node) {
@@ -90,7 +113,7 @@ public final class Expander {
       expanded.put(original, cte);
     }
     boolean onlyReader = readers.getOrDefault(original, 0) == 1;
-    if (isShared(cte, onlyReader)) {
+    if (isShared(cte, onlyReader, readRepeatedly.contains(original))) {
       return new CteScan(cte, scan.outputs());
     }
     Rel copy = onlyReader ? cte.plan() : cte.plan().duplicate();
@@ -99,22 +122,40 @@ public final class Expander {
         copy, scan.outputs(), Lists.map(cte.columns(), each -> each.replace(copies)));
   }
 
-  private static boolean isShared(Cte cte, boolean onlyReader) {
+  private static boolean isShared(Cte cte, boolean onlyReader, boolean readRepeatedly) {
     Rel plan = cte.plan();
-    if (onlyReader && cte.materialization() != Cte.Materialization.ALWAYS) {
+    boolean materialized = cte.materialization() == Cte.Materialization.ALWAYS;
+    if (onlyReader && !readRepeatedly && !materialized) {
       return false;
     }
-    if (!plan.outerReferences().isEmpty() || plan.readsEnclosingRecursion()) {
+    boolean isVolatile = VolatileCalls.occurIn(plan);
+    // A copy would define new variables, which a correlated CTE within it does not read.
+    boolean needsOneResult = isVolatile || (!onlyReader && definesValuesForCte(plan));
+    if (plan.readsEnclosingRecursion()) {
+      if (needsOneResult && !onlyReader) {
+        throw TarnException.unsupported(
+            "Several readers of a CTE that reads the enclosing recursion and has a volatile call or a MATERIALIZED CTE");
+      }
       return false;
+    }
+    boolean correlated = !plan.outerReferences().isEmpty();
+    if (needsOneResult || onlyReader || correlated) {
+      return needsOneResult || (materialized && !(onlyReader && correlated));
     }
     List<Rel> nodes = plan.nodes();
     return nodes.size() > MAX_INLINED_NODES
-        || Lists.any(nodes, node -> !Lists.all(node.expressions(), Rexes::isDeterministic))
         || switch (cte.materialization()) {
           case ALWAYS -> true;
           case NEVER -> false;
           case DEFAULT -> !Lists.all(nodes, Expander::onlyReads);
         };
+  }
+
+  private static boolean definesValuesForCte(Rel plan) {
+    return Lists.any(
+        plan.nodes(),
+        node ->
+            node instanceof CteScan && !plan.outerReferences().containsAll(node.outerReferences()));
   }
 
   /** Whether a node computes nothing, so that keeping its rows would only copy a table. */

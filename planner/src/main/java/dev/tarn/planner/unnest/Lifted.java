@@ -12,8 +12,9 @@ import java.util.List;
  * A correlated plan as an uncorrelated one: for any outer row, the original's rows are those of
  * {@code plan} that pass {@code conditions}.
  *
- * @param copies the plan's own column for each outer variable, once it has been joined with their
- *     values. The conditions then say just that the two are the same. Otherwise empty.
+ * @param copies the plan's own column for the {@link Bits} of each outer variable, once it has been
+ *     joined with their values. The conditions then say just that the two are the same. Otherwise
+ *     empty.
  * @param order the order that the original's rows have
  */
 record Lifted(Rel plan, List<Rex> conditions, List<Variable> copies, List<OrderKey> order) {
@@ -21,7 +22,7 @@ record Lifted(Rel plan, List<Rex> conditions, List<Variable> copies, List<OrderK
     return new Lifted(plan, conditions, List.of(), List.of());
   }
 
-  static Lifted closed(Rel plan, List<Variable> outer, List<Variable> copies) {
+  static Lifted closed(Rel plan, List<? extends Rex> outer, List<Variable> copies) {
     return new Lifted(plan, SetOperations.same(outer, copies), copies, List.of());
   }
 

@@ -4,6 +4,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Call.Form;
 import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
 import dev.tarn.planner.logical.Extension;
 import dev.tarn.planner.logical.Filter;
@@ -29,11 +30,11 @@ import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
 import dev.tarn.planner.logical.WorkScan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * Removes the outer references from the right side of one dependent join. Correlated conditions
@@ -46,6 +47,9 @@ final class Lifter {
 
   /** The recursions whose rows carry the outer values. */
   private final Set<Object> recursions = new HashSet<>();
+
+  /** For each correlated CTE, the one whose rows carry the outer values. */
+  private final Map<Cte, Cte> ctes = new HashMap<>();
 
   Lifter(OuterValues outer) {
     this.outer = outer;
@@ -70,10 +74,11 @@ final class Lifter {
         yield union(recursion, recursion.columns());
       }
       case WorkScan scan -> {
-        List<Variable> copies = Variable.fresh(outer.variables());
+        List<Variable> copies = outer.newCopies();
         yield closed(new WorkScan(scan.key(), Lists.concat(scan.outputs(), copies)), copies);
       }
-      case TableScan _, CteScan _, Rows _ -> throw new IllegalStateException("A correlated leaf");
+      case CteScan scan -> reader(scan);
+      case TableScan _, Rows _ -> throw new IllegalStateException("A correlated leaf");
     };
   }
 
@@ -84,7 +89,7 @@ final class Lifter {
   }
 
   private Lifted closed(Rel plan, List<Variable> copies) {
-    return Lifted.closed(plan, outer.variables(), copies);
+    return Lifted.closed(plan, outer.keys(), copies);
   }
 
   private Lifted close(Lifted input) {
@@ -99,12 +104,24 @@ final class Lifter {
   }
 
   private List<Rex> onCopies(List<Rex> expressions, List<Variable> copies) {
-    return Lists.map(expressions, readingCopies(copies));
+    return Lists.map(expressions, outer.readingCopies(copies));
   }
 
-  private UnaryOperator<Rex> readingCopies(List<Variable> copies) {
-    Map<Variable, Variable> replacements = Lists.zip(outer.variables(), copies);
-    return expression -> expression.replace(replacements);
+  /** A correlated CTE is computed once for each outer value, for all its readers together. */
+  private Lifted reader(CteScan scan) {
+    Cte original = scan.cte();
+    Cte cte = ctes.get(original);
+    if (cte == null) {
+      Lifted rows = close(lift(original.plan()));
+      List<Variable> columns = Lists.concat(original.columns(), rows.copies());
+      cte = new Cte(original.name(), rows.plan(), columns, original.materialization());
+      ctes.put(original, cte);
+    }
+    List<Variable> added = cte.columns().subList(original.columns().size(), cte.columns().size());
+    List<Variable> copies = outer.newCopies();
+    return closed(
+        new CteScan(cte, Lists.concat(scan.sources(), added), Lists.concat(scan.outputs(), copies)),
+        copies);
   }
 
   /** An equivalent in which each outer row selects one whole group of rows with equal keys. */
@@ -125,7 +142,11 @@ final class Lifter {
     return new Lifted(keys.build(), conditions, input.copies(), input.order());
   }
 
-  private Lifted filter(Lifted input, List<Rex> conditions) {
+  private Lifted filter(Lifted rows, List<Rex> conditions) {
+    // A volatile condition is tested once for each row and outer row, and so cannot move.
+    boolean stays =
+        Lists.any(conditions, each -> outer.areReadBy(each) && !Rexes.isDeterministic(each));
+    Lifted input = stays ? close(rows) : rows;
     if (input.isClosed()) {
       return input.with(Filter.of(input.plan(), onCopies(conditions, input.copies())));
     }
@@ -144,7 +165,7 @@ final class Lifter {
     Rel rewritten = node;
     if (Lists.any(node.expressions(), each -> outer.areReadBy(each) || Rexes.canFail(each))) {
       input = close(input);
-      rewritten = node.mapExpressions(readingCopies(input.copies()));
+      rewritten = node.mapExpressions(outer.readingCopies(input.copies()));
     }
     return input.with(
         rewritten instanceof Project project
@@ -241,7 +262,7 @@ final class Lifter {
     left = close(left);
     return left.with(
         joined
-            .mapExpressions(readingCopies(left.copies()))
+            .mapExpressions(outer.readingCopies(left.copies()))
             .withInputs(List.of(left.plan(), right.plan())));
   }
 
@@ -252,7 +273,7 @@ final class Lifter {
         Lists.concat(
             SetOperations.same(left.copies(), right.copies()),
             onCopies(join.conditions(), left.copies()));
-    List<Variable> copies = Variable.fresh(outer.variables());
+    List<Variable> copies = outer.newCopies();
     List<Rex> either = new ArrayList<>();
     for (int i = 0; i < copies.size(); i++) {
       either.add(Rexes.coalesce(left.copies().get(i), right.copies().get(i)));
@@ -269,7 +290,7 @@ final class Lifter {
       widened.add(Lists.concat(columns.get(branches.size()), branch.copies()));
       branches.add(branch.plan());
     }
-    List<Variable> copies = Variable.fresh(outer.variables());
+    List<Variable> copies = outer.newCopies();
     List<Variable> outputs = Lists.concat(union.outputs(), copies);
     return closed(
         union instanceof RecursiveUnion recursion

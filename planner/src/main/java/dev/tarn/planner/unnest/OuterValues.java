@@ -1,21 +1,27 @@
 package dev.tarn.planner.unnest;
 
+import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
+import dev.tarn.planner.logical.Extension;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
+import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The left side of a dependent join, as a source of the distinct values that the right reads. */
@@ -39,9 +45,24 @@ final class OuterValues {
             .toList();
   }
 
-  /** The left columns that the right side reads. */
-  List<Variable> variables() {
-    return variables;
+  /** What identifies the values of the left columns that the right side reads. */
+  List<Rex> keys() {
+    return Lists.map(variables, Bits::of);
+  }
+
+  /** A new variable for each of the {@link #keys()}. */
+  List<Variable> newCopies() {
+    return Lists.map(
+        variables, each -> new Variable(each.qualifier(), each.name(), Bits.of(each).type()));
+  }
+
+  /** Rewrites an expression to take the outer values from copies of the {@link #keys()}. */
+  UnaryOperator<Rex> readingCopies(List<Variable> copies) {
+    Map<Variable, Rex> values = new HashMap<>();
+    for (int i = 0; i < copies.size(); i++) {
+      values.put(variables.get(i), Bits.toValue(copies.get(i), variables.get(i).type()));
+    }
+    return expression -> expression.replace(values);
   }
 
   boolean areReadBy(Rex expression) {
@@ -68,7 +89,7 @@ final class OuterValues {
     return left;
   }
 
-  /** The distinct values of {@link #variables()}, as new variables in the same order. */
+  /** The distinct values of the {@link #keys()}, as new variables in the same order. */
   Rel newDomain() {
     if (source == null) {
       left = shareSource(left);
@@ -76,10 +97,11 @@ final class OuterValues {
     Rel original = Objects.requireNonNull(source);
     Rel copy = original.duplicate();
     Map<Variable, Variable> copies = Lists.zip(original.outputs(), copy.outputs());
-    return new Aggregate(
-        Filter.of(copy, Lists.map(guard, condition -> condition.replace(copies))),
-        Lists.map(variables, variable -> (Variable) variable.replace(copies)),
-        List.of());
+    Extension rows =
+        new Extension(Filter.of(copy, Lists.map(guard, condition -> condition.replace(copies))));
+    List<Variable> keys =
+        Lists.map(variables, each -> rows.variable(Bits.of(each).replace(copies), each.name()));
+    return new Aggregate(rows.build(), keys, List.of());
   }
 
   /** Finds the factor of a cross product that has the values, and computes it once if it can. */
@@ -92,11 +114,18 @@ final class OuterValues {
         return join.with(join.left(), shareSource(join.right()), List.of());
       }
     }
+    boolean inRecursion = node.readsEnclosingRecursion();
+    if (inRecursion
+        && VolatileCalls.decide(node, Rexes.variables(Lists.concat(variables, guard)))) {
+      throw TarnException.unsupported(
+          "In a recursion's step, this kind of subquery on rows that depend on a volatile call");
+    }
     boolean copied =
         node instanceof TableScan
             || node instanceof CteScan
-            || !node.outerReferences().isEmpty()
-            || node.readsEnclosingRecursion();
+            || inRecursion
+            || (!node.outerReferences().isEmpty()
+                && Lists.all(node.nodes(), OuterValues::isRepeatable));
     source =
         copied
             ? node
@@ -104,6 +133,12 @@ final class OuterValues {
                 new Cte("outer_rows", node, node.outputs(), Cte.Materialization.DEFAULT),
                 node.outputs());
     return source;
+  }
+
+  /** Whether two copies of a node are certain to make the same rows of the same input. */
+  private static boolean isRepeatable(Rel node) {
+    return !(node instanceof Limit || node instanceof Window || node instanceof Aggregate)
+        && Lists.all(node.expressions(), Rexes::isDeterministic);
   }
 
   private boolean hasValues(Rel node) {

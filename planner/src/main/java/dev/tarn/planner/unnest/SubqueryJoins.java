@@ -3,6 +3,7 @@ package dev.tarn.planner.unnest;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.CteScan;
 import dev.tarn.planner.logical.Extension;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Join;
@@ -47,7 +48,7 @@ final class SubqueryJoins {
     }
     if (tested instanceof Subquery subquery && subquery.kind() != Subquery.Kind.SCALAR) {
       Rex test = extract(subquery.value());
-      Rel rows = expandPlan.apply(subquery.plan());
+      Rel rows = expand(subquery, List.of());
       if (subquery.kind() == Subquery.Kind.EXISTS) {
         plan = new Join(negated ? Kind.ANTI : Kind.SEMI, plan, anyRow(rows), List.of());
         return;
@@ -67,6 +68,13 @@ final class SubqueryJoins {
     }
   }
 
+  private Rel expand(Subquery subquery, List<Rex> guard) {
+    VolatileCalls.Sides sides =
+        VolatileCalls.forEachRow(plan, expandPlan.apply(subquery.plan()), guard);
+    plan = sides.left();
+    return sides.right();
+  }
+
   private void keep(Rex condition) {
     plan = new Filter(plan, List.of(condition));
   }
@@ -83,7 +91,7 @@ final class SubqueryJoins {
     }
     if (expression instanceof Subquery subquery) {
       Rex value = extract(subquery.value(), guard);
-      Rel rows = expandPlan.apply(subquery.plan());
+      Rel rows = expand(subquery, guard);
       return switch (subquery.kind()) {
         case SCALAR -> scalar(rows, value, guard);
         case EXISTS -> mark("exists", anyRow(rows), List.of(), guard);
@@ -154,6 +162,13 @@ final class SubqueryJoins {
     if (Rows.isSingle(rows)) {
       return value;
     }
+    if (rows instanceof Project
+        && Rows.isSingle(rows.input())
+        && !rows.outerReferences().isEmpty()
+        && !canFailForSomeRows(rows)) {
+      plan = new Join(Kind.INNER, plan, rows, List.of());
+      return value;
+    }
     if (rows instanceof Aggregate aggregate && aggregate.isScalar()) {
       plan =
           !guard.isEmpty() && canFailForSomeRows(rows)
@@ -177,6 +192,7 @@ final class SubqueryJoins {
             rows.nodes(),
             node ->
                 (node instanceof Join join && join.kind() == Kind.SINGLE)
+                    || (node instanceof CteScan && !node.outerReferences().isEmpty())
                     || Lists.any(node.expressions(), Rexes::canFail));
   }
 

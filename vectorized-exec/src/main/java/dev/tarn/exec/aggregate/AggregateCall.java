@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param filter a BOOLEAN column that is true for the rows that count, or {@link #NO_FILTER}
  * @param order the order in which the function sees a group's rows, or empty for any. With {@code
- *     distinct}, the arguments must determine its columns.
+ *     distinct}, it sees the first of equal rows in that order.
  */
 public record AggregateCall(
     AggregateFunction function,
@@ -27,6 +27,14 @@ public record AggregateCall(
   /** A call on all rows, in any order. */
   public static AggregateCall of(AggregateFunction function, List<Integer> arguments) {
     return new AggregateCall(function, arguments, false, NO_FILTER, List.of());
+  }
+
+  /** Whether DISTINCT has to choose among equal rows that the order puts in different places. */
+  public boolean ordersRepeatsApart() {
+    return distinct
+        && function.isOrderSensitive()
+        && !function.ignoresRepeats()
+        && !order.stream().allMatch(key -> arguments.contains(key.column()));
   }
 
   /** The same call with no {@link #order()}: its function sorts, and takes the keys if it must. */

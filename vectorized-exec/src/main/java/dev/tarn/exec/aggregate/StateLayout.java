@@ -35,7 +35,13 @@ final class StateLayout {
     IntStream.range(0, calls.size())
         .boxed()
         .sorted(Comparator.comparing(i -> isCount(calls.get(i).function().state())))
-        .forEach(i -> results[i] = add(calls.get(i).withoutOrder(inputTypes)));
+        .forEach(i -> results[i] = add(withoutOrder(calls.get(i), inputTypes)));
+  }
+
+  private static AggregateCall withoutOrder(AggregateCall call, List<Type> inputTypes) {
+    return call.ordersRepeatsApart()
+        ? call.withoutOrderOrDistinct(inputTypes)
+        : call.withoutOrder(inputTypes);
   }
 
   int words() {

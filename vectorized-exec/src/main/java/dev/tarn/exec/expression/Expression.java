@@ -26,6 +26,7 @@ public sealed interface Expression {
       case Case _ -> new Case(replacements, type());
       case Coalesce _ -> new Coalesce(replacements, type());
       case In in -> new In(replacements.getFirst(), in.values);
+      case MayHold _ -> new MayHold(replacements.getFirst());
     };
   }
 
@@ -90,6 +91,22 @@ public sealed interface Expression {
     @Override
     public List<Expression> arguments() {
       return List.of(operand);
+    }
+  }
+
+  /**
+   * The value of a condition, except that it is true for a whole batch in which the condition
+   * fails. It drops rows early for a condition that is tested again later, and raises no error.
+   */
+  record MayHold(Expression condition) implements Expression {
+    @Override
+    public Type type() {
+      return ScalarType.BOOLEAN;
+    }
+
+    @Override
+    public List<Expression> arguments() {
+      return List.of(condition);
     }
   }
 }

@@ -92,6 +92,9 @@ public final class Expressions {
   }
 
   private static boolean hasRisk(Expression expression) {
+    if (expression instanceof Expression.MayHold) {
+      return false;
+    }
     boolean own =
         switch (expression) {
           case Call call -> definition(call).canFail(describe(call.arguments()), call.type());

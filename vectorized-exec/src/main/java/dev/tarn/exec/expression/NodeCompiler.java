@@ -55,6 +55,7 @@ final class NodeCompiler {
       case And _, Or _ -> new LogicNode(expression.arguments(), expression instanceof Or, scope);
       case Case choice -> new CaseNode(choice, scope);
       case Coalesce coalesce -> new CoalesceNode(coalesce, scope);
+      case Expression.MayHold(Expression condition) -> new MayHoldNode(condition, scope);
       default -> KernelNode.of(expression, scope);
     };
   }

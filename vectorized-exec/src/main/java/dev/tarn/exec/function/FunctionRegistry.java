@@ -57,7 +57,7 @@ public final class FunctionRegistry {
   /** The definition of a call whose arguments have the types of its resolved signature. */
   public static Definition definition(String name, List<Type> types) {
     if (!contains(name)) {
-      return UserCalls.definition(name);
+      return InternalFunctions.find(name).orElseGet(() -> UserCalls.definition(name));
     }
     return choose(name, types.stream().map(Argument::of).toList()).definition;
   }

@@ -30,7 +30,7 @@ final class StructFunctions {
             types ->
                 new StructType(
                     IntStream.range(0, types.size())
-                        .mapToObj(i -> new Field("f" + (i + 1), types.get(i)))
+                        .mapToObj(i -> new Field(StructFields.positionalName(i), types.get(i)))
                         .toList()))
         .safe()
         .seesNulls()

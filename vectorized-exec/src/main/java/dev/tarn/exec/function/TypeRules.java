@@ -30,10 +30,7 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /** Which types convert to which, and the type in which two others meet. */
 public final class TypeRules {
@@ -126,56 +123,46 @@ public final class TypeRules {
     if (!haveSameShape(left, right)) {
       return Optional.empty();
     }
-    List<Type> children = new ArrayList<>();
-    int[] sources = sourceChildren(right, left);
-    for (int i = 0; i < sources.length; i++) {
-      common(left.children().get(i), right.children().get(sources[i])).ifPresent(children::add);
+    if (left instanceof StructType first && right instanceof StructType second) {
+      return commonStruct(first, second);
     }
-    return children.size() == left.children().size()
-        ? Optional.of(withChildren(left, children))
-        : Optional.empty();
+    return common(left.children().getFirst(), right.children().getFirst())
+        .map(
+            child ->
+                left instanceof MapType
+                    ? new MapType(child.children().getFirst(), child.children().getLast())
+                    : new ListType(child));
   }
 
-  /**
-   * For each child of {@code to}, the child of {@code from} that it is made of. Two structs that
-   * have the same field names match by name, and all else matches by position.
-   */
-  public static int[] sourceChildren(Type from, Type to) {
-    if (from instanceof StructType source && to instanceof StructType target) {
-      Map<String, Integer> places = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-      for (int i = 0; i < source.fields().size(); i++) {
-        places.put(source.fields().get(i).name(), i);
+  /** The fields of the first struct, and then those that only the second has. */
+  private static Optional<Type> commonStruct(StructType first, StructType second) {
+    boolean takesSecondNames =
+        StructFields.isUnnamed(first) && StructFields.matchByPosition(first, second);
+    List<Field> fields = new ArrayList<>(first.fields());
+    int[] partners = StructFields.sources(first, second);
+    for (int i = 0; i < partners.length; i++) {
+      Field field = second.fields().get(i);
+      if (partners[i] == StructFields.ABSENT) {
+        fields.add(field);
+        continue;
       }
-      int[] named =
-          target.fields().stream()
-              .mapToInt(field -> places.getOrDefault(field.name(), -1))
-              .toArray();
-      if (IntStream.of(named).filter(place -> place >= 0).distinct().count() == named.length) {
-        return named;
+      Field partner = fields.get(partners[i]);
+      Optional<Type> type = common(partner.type(), field.type());
+      if (type.isEmpty()) {
+        return Optional.empty();
       }
+      fields.set(partners[i], new Field((takesSecondNames ? field : partner).name(), type.get()));
     }
-    return IntStream.range(0, to.children().size()).toArray();
+    return Optional.of(new StructType(fields));
   }
 
-  private static Type withChildren(Type nested, List<Type> children) {
-    return switch (nested) {
-      case StructType struct ->
-          new StructType(
-              IntStream.range(0, children.size())
-                  .mapToObj(i -> new Field(struct.fields().get(i).name(), children.get(i)))
-                  .toList());
-      case MapType _ -> {
-        List<Type> entry = children.getFirst().children();
-        yield new MapType(entry.getFirst(), entry.getLast());
-      }
-      default -> new ListType(children.getFirst());
-    };
-  }
-
+  /** Structs that match by name can have any number of fields each. */
   private static boolean haveSameShape(Type left, Type right) {
-    return left.isNested()
-        && left.getClass() == right.getClass()
-        && left.children().size() == right.children().size();
+    if (left instanceof StructType first && right instanceof StructType second) {
+      return first.fields().size() == second.fields().size()
+          || !StructFields.matchByPosition(first, second);
+    }
+    return left.isNested() && left.getClass() == right.getClass();
   }
 
   /** Whether a value converts without a written cast. */
@@ -192,7 +179,7 @@ public final class TypeRules {
       return 1;
     }
     if (from.isNested() || to.isNested()) {
-      return common(from, to).isPresent() && convertsChildren(from, to, true) ? 1 : -1;
+      return haveSameShape(from, to) && convertsChildren(from, to, true) ? 1 : -1;
     }
     int steps = steps(from, to);
     return steps > 0 ? steps : -1;
@@ -241,14 +228,23 @@ public final class TypeRules {
     return type == VARCHAR || type == JSON;
   }
 
+  /** A written cast needs one field that both structs have. An implicit one must keep them all. */
   private static boolean convertsChildren(Type from, Type to, boolean implicitly) {
-    int[] sources = sourceChildren(from, to);
-    return IntStream.range(0, sources.length)
-        .allMatch(
-            i ->
-                implicitly
-                    ? isImplicit(from.children().get(sources[i]), to.children().get(i))
-                    : isExplicit(from.children().get(sources[i]), to.children().get(i)));
+    List<Type> fromChildren = from.children();
+    List<Type> toChildren = to.children();
+    int[] sources = StructFields.sources(from, to);
+    int kept = 0;
+    for (int i = 0; i < sources.length; i++) {
+      if (sources[i] != StructFields.ABSENT) {
+        Type source = fromChildren.get(sources[i]);
+        Type target = toChildren.get(i);
+        if (!(implicitly ? isImplicit(source, target) : isExplicit(source, target))) {
+          return false;
+        }
+        kept++;
+      }
+    }
+    return kept == fromChildren.size() || (!implicitly && kept > 0);
   }
 
   /** How far up its ladder {@code to} is from {@code from}, or 0 if they share none. */

@@ -66,8 +66,7 @@ public final class RowLayout {
     comparedViews = views.size();
     exact = new Place[types.size()];
     Arrays.setAll(
-        exact,
-        i -> !keyed || SlotForm.keyKeepsValue(types.get(i)) ? values[i] : place(types.get(i)));
+        exact, i -> !keyed || types.get(i).equalMeansSame() ? values[i] : place(types.get(i)));
     viewWords = views.stream().mapToInt(Integer::intValue).toArray();
   }
 

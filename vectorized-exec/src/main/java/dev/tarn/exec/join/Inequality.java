@@ -9,13 +9,16 @@ import dev.tarn.exec.expression.Expression;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.expression.Projector;
 import dev.tarn.exec.runtime.OperatorContext;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a join's residual condition that says {@code probe comparison build}.
+ * A part of a join's residual condition that says {@code probe comparison build}. It can also be an
+ * equality, which is not a key because computing a side of it can fail.
  *
  * @param probe over the probe side's keys, followed by its columns
  * @param build over the stored fields
@@ -25,6 +28,8 @@ record Inequality(
     Expression probe, JoinKey.Comparison comparison, Expression build, boolean alone) {
   private static final Map<String, JoinKey.Comparison> COMPARISONS =
       Map.of(
+          "=",
+          JoinKey.Comparison.EQUAL,
           "<",
           JoinKey.Comparison.LESS,
           "<=",
@@ -34,10 +39,17 @@ record Inequality(
           ">=",
           JoinKey.Comparison.GREATER_OR_EQUAL);
 
-  /** The first one in a join, or null. */
+  /** The first equality in a join, or else its first inequality, or null. */
   static @Nullable Inequality in(JoinShape shape) {
-    List<Expression> parts =
-        shape.residual == null ? List.of() : Expressions.conjuncts(shape.residual);
+    List<Expression> parts = new ArrayList<>();
+    if (shape.residual != null) {
+      for (Expression part : Expressions.conjuncts(shape.residual)) {
+        parts.add(part instanceof Expression.MayHold(Expression condition) ? condition : part);
+      }
+    }
+    parts.sort(
+        Comparator.comparing(
+            part -> !(part instanceof Expression.Call call && call.name().equals("="))));
     for (Expression part : parts) {
       if (part instanceof Expression.Call call
           && COMPARISONS.containsKey(call.name())
@@ -55,7 +67,7 @@ record Inequality(
                     probe, input -> shape.keys.size() + shape.residualInputs.get(input).index()),
                 first == 0 ? comparison : comparison.mirrored(),
                 Expressions.remap(build, input -> shape.residualInputs.get(input).index()),
-                parts.size() == 1);
+                call.equals(shape.residual));
           }
         }
       }

@@ -75,6 +75,9 @@ final class JoinProbe implements BatchConsumer {
     Arrays.fill(probeRows.states, 0, batch.size(), RowStates.UNMATCHED);
     matches.start(table.toLookUp(keys, batch));
     while (nextPairs(matches, batch)) {
+      if (shape.kind.isAsOf() && residual != null) {
+        keepNearest();
+      }
       if (shape.tracksBuild()) {
         markBuildRows();
       }
@@ -113,6 +116,20 @@ final class JoinProbe implements BatchConsumer {
               () -> residual.select(residualColumns.ofPairs(batch, pairs), probeRows.selected)));
     }
     return true;
+  }
+
+  /** Each probe row meets its candidates from the nearest on, and takes the first that passes. */
+  private void keepNearest() {
+    byte[] states = probeRows.states;
+    int kept = 0;
+    for (int i = 0; i < pairs.count; i++) {
+      if (states[pairs.probe[i]] == RowStates.UNMATCHED) {
+        states[pairs.probe[i]] = RowStates.MATCHED;
+        probeRows.selected[kept++] = i;
+      }
+    }
+    pairs.keep(probeRows.selected, kept);
+    matches.dropSettled(states);
   }
 
   private void markProbeRows(byte state) {

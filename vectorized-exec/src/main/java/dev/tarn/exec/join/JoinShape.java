@@ -2,12 +2,12 @@ package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.join.JoinKey.Comparison;
+import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.sort.SortKey;
 import dev.tarn.exec.sort.SortOperator;
@@ -158,7 +158,9 @@ final class JoinShape {
   private void addKey(JoinKey key) {
     Type type = leftTypes.get(key.left());
     int field =
-        field(new StoredField(probesLeft ? key.right() : key.left(), type, !equalMeansSame(type)));
+        field(
+            new StoredField(
+                probesLeft ? key.right() : key.left(), type, SlotForm.hasKeyForm(type)));
     keys.add(
         probesLeft
             ? new Key(key.left(), key.comparison(), field, type)
@@ -190,9 +192,5 @@ final class JoinShape {
           fields.add(field);
           return fields.size() - 1;
         });
-  }
-
-  private static boolean equalMeansSame(Type type) {
-    return !type.isNested() && type.layout() != Layout.DOUBLE && type != ScalarType.INTERVAL;
   }
 }

@@ -248,7 +248,16 @@ final class OrderedChains implements JoinIndex {
         ends[row] = starts[row];
         return;
       }
-      int boundary = SortedIndex.boundary(key);
+      if (key.comparison() == JoinKey.Comparison.EQUAL) {
+        starts[row] = search(values, row, 0);
+        ends[row] = search(values, row, 1);
+      } else {
+        (upwards ? starts : ends)[row] = search(values, row, SortedIndex.boundary(key));
+      }
+    }
+
+    /** The first of a row's entries whose order against its value is at least {@code boundary}. */
+    private int search(Column values, int row, int boundary) {
       int low = starts[row];
       int high = ends[row];
       while (low < high) {
@@ -259,7 +268,7 @@ final class OrderedChains implements JoinIndex {
           high = middle;
         }
       }
-      (upwards ? starts : ends)[row] = low;
+      return low;
     }
 
     @Override

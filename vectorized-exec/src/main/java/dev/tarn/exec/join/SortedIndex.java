@@ -21,7 +21,13 @@ final class SortedIndex implements JoinIndex {
 
   private final List<JoinShape.Key> keys;
   private final int equalities;
+
+  /** An ASOF join with no other condition needs only the nearest row. */
   private final boolean nearestOnly;
+
+  /** An ASOF join meets the nearest row first, which may be the last of its range. */
+  private final boolean descending;
+
   private final BuildRows rows;
   private final int rowCount;
 
@@ -34,7 +40,8 @@ final class SortedIndex implements JoinIndex {
   SortedIndex(JoinShape shape, BuildRows rows, int rowCount, Allocator memory) {
     this.keys = shape.keys;
     this.equalities = shape.equalities();
-    this.nearestOnly = shape.kind.isAsOf();
+    this.nearestOnly = shape.kind.isAsOf() && shape.residual == null;
+    this.descending = shape.kind.isAsOf() && !wantsHigher(keys.getLast());
     this.rows = rows;
     this.rowCount = rowCount;
     bounding =
@@ -89,7 +96,9 @@ final class SortedIndex implements JoinIndex {
   }
 
   private final class Search implements Lookup {
+    /** For each probe row, the position just past its range in the direction of the walk. */
     private final int[] ends;
+
     private Batch probe = Batch.of(0);
 
     Search(int[] ends) {
@@ -112,13 +121,13 @@ final class SortedIndex implements JoinIndex {
       int count = nearestOnly ? 0 : candidates.count;
       candidates.count = 0;
       for (int i = 0; i < count; i++) {
-        addNext(candidates.probe[i], candidates.build[i] + 1, candidates);
+        addNext(candidates.probe[i], candidates.build[i] + (descending ? -1 : 1), candidates);
       }
     }
 
     private void addNext(int row, int from, Pairs candidates) {
       int position = bounding == keys.size() || from >= ends[row] ? from : firstPassing(row, from);
-      if (position < ends[row]) {
+      if (descending ? position > ends[row] : position < ends[row]) {
         candidates.probe[candidates.count] = row;
         candidates.build[candidates.count++] = position;
       }
@@ -151,8 +160,8 @@ final class SortedIndex implements JoinIndex {
           end = split;
         }
       }
-      ends[row] = end;
-      return nearestOnly && !wantsHigher(keys.getLast()) ? Math.max(start, end - 1) : start;
+      ends[row] = descending ? start - 1 : end;
+      return descending ? end - 1 : start;
     }
 
     /**

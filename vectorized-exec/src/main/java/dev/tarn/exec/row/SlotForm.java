@@ -4,7 +4,6 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import java.lang.foreign.MemorySegment;
@@ -40,13 +39,9 @@ public final class SlotForm {
     return type.isNested() ? ScalarType.BINARY : type;
   }
 
-  /**
-   * Whether {@link #unpack} can read what {@link #key} returns. It cannot where the type holds an
-   * interval, since '1 day' and '24 hours' have one key.
-   */
-  public static boolean keyKeepsValue(Type type) {
-    return type != ScalarType.INTERVAL
-        && type.children().stream().allMatch(SlotForm::keyKeepsValue);
+  /** Whether a column of this type must pass through {@link #key} to be compared or hashed. */
+  public static boolean hasKeyForm(Type type) {
+    return type.isNested() || !type.equalMeansSame();
   }
 
   /** The exact values of a column in any encoding. */
@@ -63,7 +58,7 @@ public final class SlotForm {
       return packer().pack(column, true);
     }
     Column source = flat.widen(column);
-    if (type.layout() != Layout.DOUBLE && type != ScalarType.INTERVAL) {
+    if (type.equalMeansSame()) {
       return source;
     }
     MemorySegment target = canonical.values(source.layout(), source.size());

@@ -102,7 +102,7 @@ final class SharedBound implements RuntimeFilter.Test {
 
       private Batch comparable(Batch batch) {
         Column column = batch.column(0);
-        if (!SortLayout.needsKeyForm(column.type())) {
+        if (!SlotForm.hasKeyForm(column.type())) {
           return batch;
         }
         if (form == null) {

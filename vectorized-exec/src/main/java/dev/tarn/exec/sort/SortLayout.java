@@ -3,7 +3,6 @@ package dev.tarn.exec.sort;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.SlotForm;
@@ -61,13 +60,8 @@ public final class SortLayout {
     return new SortLayout(this);
   }
 
-  /** Whether a column of this type must pass through {@link SlotForm#key} to be compared. */
-  static boolean needsKeyForm(Type type) {
-    return type.isNested() || type.layout() == Layout.DOUBLE || type == ScalarType.INTERVAL;
-  }
-
   private void addKey(SortKey key, Type type) {
-    Stored wanted = new Stored(key.column(), type, needsKeyForm(type));
+    Stored wanted = new Stored(key.column(), type, SlotForm.hasKeyForm(type));
     if (!stored.contains(wanted)) {
       stored.add(wanted);
     }

@@ -1,8 +1,8 @@
 package dev.tarn.exec.sort;
 
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.RowRun;
-import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -43,7 +43,7 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
   private List<RuntimeFilter> filters(SharedBound bound) {
     int column = keys.getFirst().column();
     Type type = types().get(column);
-    return type.isNested() || !SlotForm.keyKeepsValue(type)
+    return type.isNested() || type == ScalarType.INTERVAL
         ? List.of()
         : List.of(new RuntimeFilter(column, bound));
   }

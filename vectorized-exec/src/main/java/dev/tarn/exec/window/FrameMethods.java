@@ -52,6 +52,9 @@ final class FrameMethods {
   }
 
   private WindowFunction distinct(AggregateCall call) {
+    if (call.ordersRepeatsApart()) {
+      return collectDistinct(call);
+    }
     boolean counts = call.function().name().equals("count");
     Arguments arguments = Arguments.of(rows, call.arguments(), call.filter(), counts);
     if (frame.exclusion() != Frame.Exclusion.NO_OTHERS) {

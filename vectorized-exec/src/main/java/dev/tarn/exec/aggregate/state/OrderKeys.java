@@ -26,14 +26,27 @@ final class OrderKeys {
 
   /** A flat column whose layout is {@code LONG}, {@code INT128} or {@code VIEW}. */
   Column of(Column column) {
-    Column keys = form.key(column);
+    return asIntegers(form.key(column));
+  }
+
+  /**
+   * Like {@link #of}, with -0.0 before 0.0, so that a chosen key gives back the very same value.
+   */
+  Column reversible(Column column) {
+    return asIntegers(form.pack(column));
+  }
+
+  private Column asIntegers(Column keys) {
     if (keys.layout() != Layout.DOUBLE) {
       return keys;
     }
     MemorySegment ordered = buffer.values(Layout.LONG, keys.size());
     for (int row = 0; row < keys.size(); row++) {
       memory.checkCancelledAt(row);
-      Slots.setLong(ordered, row, KeyBits.ordered(Slots.getLong(keys.values(), row)));
+      Slots.setLong(
+          ordered,
+          row,
+          KeyBits.ordered(Double.doubleToLongBits(Slots.getDouble(keys.values(), row))));
     }
     return Column.flat(ScalarType.BIGINT, Layout.LONG, keys.size(), ordered, keys.validity());
   }

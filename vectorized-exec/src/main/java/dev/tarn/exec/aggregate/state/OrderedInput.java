@@ -3,19 +3,22 @@ package dev.tarn.exec.aggregate.state;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.SortKey;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gives another aggregate its rows in an order, and if asked only one of equal rows. The arguments
- * are those of that aggregate, and then the keys.
+ * Gives another aggregate its rows in an order, and if asked only the first of equal rows. The
+ * arguments are those of that aggregate, and then the keys.
  */
 public final class OrderedInput extends Holistic {
   private final int arguments;
@@ -33,11 +36,7 @@ public final class OrderedInput extends Holistic {
       Type resultType) {
     super(types, 0, resultType);
     arguments = types.size() - keys.size();
-    this.keys =
-        Stream.concat(
-                keys.stream(),
-                IntStream.range(0, distinct ? arguments : 0).mapToObj(SortKey::ascending))
-            .toList();
+    this.keys = keys;
     this.distinct = distinct;
     this.inner = inner;
     this.finishers = finishers;
@@ -49,7 +48,8 @@ public final class OrderedInput extends Holistic {
         new Workspace(new StateHeap(memory).newWriter(), memory, outer.checkCancelled());
     long bytes = (long) rows.groups() * inner.words() * Long.BYTES;
     States sorted = new States(memory.allocateZeroed(bytes), inner.words(), 0);
-    feed(rows, rows.sort(keys, memory), sorted, workspace);
+    RowOrder order = rows.sort(distinct ? withArguments(keys) : keys, memory);
+    feed(rows, order, distinct ? findRepeats(rows, order, memory) : null, sorted, workspace);
     Column finished = finishers.apply(workspace).finish(sorted, 0, rows.groups());
     return (group, results) -> results.append(finished, group);
   }
@@ -59,7 +59,39 @@ public final class OrderedInput extends Holistic {
     return true;
   }
 
-  private void feed(CollectedRows rows, RowOrder order, States states, Workspace workspace) {
+  private List<SortKey> withArguments(List<SortKey> first) {
+    return Stream.concat(first.stream(), IntStream.range(0, arguments).mapToObj(SortKey::ascending))
+        .toList();
+  }
+
+  /** A byte for each row, which is 1 if an earlier row of its group has the same arguments. */
+  private MemorySegment findRepeats(CollectedRows rows, RowOrder order, Allocator memory) {
+    RowOrder byArguments = keys.isEmpty() ? order : rows.sort(withArguments(List.of()), memory);
+    MemorySegment valueOfRow = memory.allocate((long) rows.size() * Integer.BYTES);
+    int value = -1;
+    for (int position = 0; position < rows.size(); position++) {
+      memory.checkCancelledAt(position);
+      value += byArguments.boundary(position) == RowOrder.TIE ? 0 : 1;
+      Slots.setInt(valueOfRow, byArguments.row(position), value);
+    }
+    MemorySegment seen = memory.allocateZeroed(value + 1L);
+    MemorySegment repeats = memory.allocate(rows.size());
+    for (int position = 0; position < rows.size(); position++) {
+      memory.checkCancelledAt(position);
+      int row = order.row(position);
+      int own = Slots.getInt(valueOfRow, row);
+      repeats.set(Slots.BYTE, row, seen.get(Slots.BYTE, own));
+      seen.set(Slots.BYTE, own, (byte) 1);
+    }
+    return repeats;
+  }
+
+  private void feed(
+      CollectedRows rows,
+      RowOrder order,
+      @Nullable MemorySegment repeats,
+      States states,
+      Workspace workspace) {
     Feeder feeder = new Feeder(inner, workspace);
     ColumnBuffer[] buffers = ColumnBuffer.array(workspace.memory(), arguments);
     int[] chosen = new int[Math.min(rows.size(), Batch.MAX_ROWS)];
@@ -74,7 +106,7 @@ public final class OrderedInput extends Holistic {
         }
         groups[count] = group;
         chosen[count] = order.row(position);
-        count += distinct && order.boundary(position) == RowOrder.TIE ? 0 : 1;
+        count += repeats == null ? 1 : 1 - repeats.get(Slots.BYTE, chosen[count]);
       }
       Column[] columns = new Column[arguments];
       for (int i = 0; i < arguments; i++) {

@@ -113,7 +113,8 @@ public final class Quantile extends Holistic {
     }
     if (values.layout() == Layout.DOUBLE) {
       WordSelection words =
-          new WordSelection(new OrderKeys(values.type(), memory).of(values).values(), memory);
+          new WordSelection(
+              new OrderKeys(values.type(), memory).reversible(values).values(), memory);
       return (start, end, rank) ->
           Double.longBitsToDouble(KeyBits.ordered(words.select(start, end, start + rank)));
     }

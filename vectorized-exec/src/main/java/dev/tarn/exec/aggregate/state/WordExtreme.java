@@ -47,7 +47,7 @@ public final class WordExtreme implements Fold.Reduction {
 
   @Override
   public void update(States states, int[] groups, Column[] arguments, int count) {
-    MemorySegment values = keys.of(arguments[0]).values();
+    MemorySegment values = keys.reversible(arguments[0]).values();
     for (int row = 0; row < count; row++) {
       states.set(groups[row], 0, 1);
       raise(states, groups[row], Slots.getLong(values, row) ^ flip);
@@ -56,7 +56,7 @@ public final class WordExtreme implements Fold.Reduction {
 
   @Override
   public void reduce(States states, Clusters clusters, Column[] arguments) {
-    MemorySegment values = keys.of(arguments[0]).values();
+    MemorySegment values = keys.reversible(arguments[0]).values();
     for (int cluster = 0; cluster < clusters.count(); cluster++) {
       states.add(cluster, 0, clusters.size(cluster));
       int start = clusters.start(cluster);

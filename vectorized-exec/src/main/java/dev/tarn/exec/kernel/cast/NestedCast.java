@@ -3,7 +3,7 @@ package dev.tarn.exec.kernel.cast;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.function.TypeRules;
+import dev.tarn.exec.function.StructFields;
 import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
 import java.util.ArrayList;
@@ -18,10 +18,15 @@ final class NestedCast implements Kernel {
 
   NestedCast(Type from, Frame frame) {
     compact = new ColumnBuilder(from, frame.memory());
-    sources = TypeRules.sourceChildren(from, frame.type());
+    sources = StructFields.sources(from, frame.type());
+    List<Type> fromChildren = from.children();
+    List<Type> toChildren = frame.type().children();
     for (int i = 0; i < sources.length; i++) {
-      frames.add(frame.nested(frame.type().children().get(i)));
-      kernels.add(Casts.kernel(from.children().get(sources[i]), frames.getLast()));
+      frames.add(frame.nested(toChildren.get(i)));
+      kernels.add(
+          sources[i] == StructFields.ABSENT
+              ? NestedCast::nulls
+              : Casts.kernel(fromChildren.get(sources[i]), frames.getLast()));
     }
   }
 
@@ -33,9 +38,18 @@ final class NestedCast implements Kernel {
     Column source = compact.build();
     List<Column> children = new ArrayList<>();
     for (int i = 0; i < kernels.size(); i++) {
-      Column child = source.children().get(sources[i]);
+      Column child = sources[i] == StructFields.ABSENT ? source : source.children().get(sources[i]);
       children.add(kernels.get(i).apply(frames.get(i).bind(child.size(), child)));
     }
     return Column.nested(frame.type(), frame.size(), source.values(), source.validity(), children);
+  }
+
+  /** The values of a field that the source struct does not have. */
+  private static Column nulls(Frame frame) {
+    ColumnBuilder nulls = frame.builder();
+    for (int row = 0; row < frame.size(); row++) {
+      nulls.appendNull();
+    }
+    return nulls.build();
   }
 }

@@ -1,0 +1,71 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.row.SlotForm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that only the planner calls. The call itself says what type the result has. */
+public final class InternalFunctions {
+  /** A value's bits, as a value of {@link #bitsType}. Only the same values have equal bits. */
+  public static final String TO_BITS = "$to_bits";
+
+  /** The value that {@link #TO_BITS} was given. */
+  public static final String FROM_BITS = "$from_bits";
+
+  /** The first argument. The others make the call depend on the row that they identify. */
+  public static final String FOR_EACH_ROW = "$for_each_row";
+
+  private static final List<Definition> DEFINITIONS = new ArrayList<>();
+
+  static {
+    Library library = new Library("", DEFINITIONS);
+    library.define(TO_BITS + "(ANY value) -> ANY", "").safe().kernel(_ -> new BitsKernel());
+    library.define(FROM_BITS + "(ANY bits) -> ANY", "").safe().kernel(_ -> new BitsKernel());
+    library
+        .define(FOR_EACH_ROW + "(ANY value, ANY row...) -> ANY", "")
+        .safe()
+        .seesNulls()
+        .kernel(_ -> frame -> frame.flat(0));
+  }
+
+  private InternalFunctions() {}
+
+  static Optional<Definition> find(String name) {
+    return DEFINITIONS.stream().filter(each -> each.doc().names().contains(name)).findFirst();
+  }
+
+  /** The type that holds the bits of a floating-point number, an interval or a nested value. */
+  public static Type bitsType(Type type) {
+    if (type.isNested()) {
+      return ScalarType.BINARY;
+    }
+    return type.layout() == Layout.DOUBLE ? ScalarType.BIGINT : ScalarType.UUID;
+  }
+
+  /** Packs or unpacks a nested value. Any other keeps its slot, and only changes its type. */
+  private static final class BitsKernel implements Kernel {
+    private @Nullable SlotForm form;
+
+    @Override
+    public Column apply(Frame frame) {
+      Column given = frame.flat(0);
+      Type result = frame.type();
+      boolean packs = given.type().isNested();
+      if (!packs && !result.isNested()) {
+        return Column.flat(result, result.layout(), frame.size(), given.values(), given.validity());
+      }
+      if (form == null) {
+        form = new SlotForm(packs ? given.type() : result, frame.memory());
+      }
+      return packs ? form.pack(given) : form.unpack(given);
+    }
+  }
+}
