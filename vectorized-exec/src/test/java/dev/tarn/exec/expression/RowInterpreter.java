@@ -24,6 +24,8 @@ record RowInterpreter(List<Object> row) {
   Object evaluate(Expression expression) {
     List<Expression> arguments = expression.arguments();
     return switch (expression) {
+      case Expression.MayHold _ ->
+          throw new IllegalArgumentException("Its value depends on the batch");
       case ColumnRef column -> row.get(column.index());
       case Literal literal -> literal.value();
       case Expression.Lambda _ ->
