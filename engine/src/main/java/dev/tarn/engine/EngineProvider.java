@@ -3,6 +3,7 @@ package dev.tarn.engine;
 import dev.tarn.api.Engine;
 import dev.tarn.api.EngineBuilder;
 import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.SharedLimits;
 import java.util.List;
 import java.util.Map;
 
@@ -12,7 +13,7 @@ public final class EngineProvider implements EngineBuilder.Provider {
   @Override
   public Engine open(Map<String, String> settings, List<String> scripts) {
 
-    TarnEngine engine = new TarnEngine(settings, new MemoryPool(0, false));
+    TarnEngine engine = new TarnEngine(settings, new MemoryPool(SharedLimits.OF_JVM, false));
     try {
       scripts.forEach(engine::runAtStart);
       return engine;

@@ -6,7 +6,10 @@ import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
 import java.time.Duration;
 
-/** Closes the results that an application has dropped, and gives an idle engine's memory back. */
+/**
+ * Closes the results that an application has dropped, and frees the memory of stalled results and
+ * of an idle engine.
+ */
 final class Housekeeper implements Runnable {
   static final Duration PERIOD = Duration.ofMillis(500);
 
@@ -41,6 +44,7 @@ final class Housekeeper implements Runnable {
     while (dropped.poll() instanceof Watch watch) {
       watch.run.close();
     }
+    pool.reclaimFromStalledQueries();
     if (++rounds % ROUNDS_PER_TRIM == 0) {
       pool.trimIfIdle();
     }

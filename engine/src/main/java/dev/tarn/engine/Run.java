@@ -39,6 +39,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,7 @@ final class Run implements StatementContext, AutoCloseable {
   private volatile @Nullable Run inner;
   private @Nullable Future<?> alarm;
 
+  private boolean oneWorker;
   private boolean closed;
 
   Run(TarnSession session, @Nullable Command command) {
@@ -221,10 +223,29 @@ final class Run implements StatementContext, AutoCloseable {
     checkCancelled();
     closeExecution();
     TarnEngine engine = session.engine;
-    Execution started = engine.scheduler.start(plan, executionSettings, engine.pool, profiled);
+    ExecutionSettings chosen = oneWorker ? executionSettings.withThreads(1) : executionSettings;
+    Execution started = engine.scheduler.start(plan, chosen, engine.pool, profiled);
     execution = started;
     checkCancelled();
     return started;
+  }
+
+  /**
+   * Performs a statement. If its plan runs out of memory on several workers, the statement has
+   * changed nothing, and is performed again on one. So more cores never make it fail.
+   */
+  synchronized Result retryingOnOneWorker(Supplier<Result> statement) {
+    try {
+      return statement.get();
+    } catch (TarnException failure) {
+      Execution failed = execution;
+      if (failed == null || !failed.mightSucceedWithOneWorker(failure)) {
+        throw failure;
+      }
+      closeExecution();
+      oneWorker = true;
+      return statement.get();
+    }
   }
 
   /** The figures of its plan, which are all zero until that starts. */

@@ -91,7 +91,7 @@ final class TarnCommand implements Command {
         if (!timeout.isZero()) {
           run.cancelAfter(timeout);
         }
-        return perform(run, compiler(run, parameters));
+        return run.retryingOnOneWorker(() -> perform(run, compiler(run, parameters)));
       }
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
       run.close();

@@ -62,7 +62,7 @@ public final class TarnEngine implements Engine {
   final UserFunctions userFunctions = new UserFunctions();
   final Attachments attachments;
   final Guard guard;
-  final Scheduler scheduler = new Scheduler();
+  final Scheduler scheduler;
   private final OwnThreads plannerThreads = new OwnThreads("tarn-planner", PLANNER_STACK_BYTES);
   private final OwnThreads timerThreads = new OwnThreads("tarn-timer", 0);
   final ExecutorService planners = Executors.newCachedThreadPool(plannerThreads);
@@ -73,7 +73,13 @@ public final class TarnEngine implements Engine {
 
   /** Opens an engine, which sets the pool's limit and closes the pool when it is closed itself. */
   public TarnEngine(Map<String, String> settings, MemoryPool pool) {
+    this(settings, pool, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** For tests: an engine that schedules its workers as if there were so many processors. */
+  TarnEngine(Map<String, String> settings, MemoryPool pool, int processors) {
     this.pool = pool;
+    scheduler = new Scheduler(processors);
     defaults = Settings.defaults().with(settings);
     MemorySettings.apply(defaults, pool);
     memory = new MemoryCatalog(SchemaName.MAIN, pool);

@@ -32,9 +32,20 @@ public final class TestEngine implements AutoCloseable {
   }
 
   public TestEngine(Map<String, String> settings) {
+    this(settings, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** An engine that behaves as on a machine with so many processors, and by default uses all. */
+  public static TestEngine onProcessors(int processors, Map<String, String> settings) {
+    Map<String, String> all = new HashMap<>(Map.of("threads", String.valueOf(processors)));
+    all.putAll(settings);
+    return new TestEngine(all, processors);
+  }
+
+  private TestEngine(Map<String, String> settings, int processors) {
     Map<String, String> all = new HashMap<>(Map.of("memory_limit", "1GB", "threads", "3"));
     all.putAll(settings);
-    engine = new TarnEngine(all, pool);
+    engine = new TarnEngine(all, pool, processors);
     try {
       connection = new TarnDataSource(engine).getConnection();
     } catch (SQLException e) {

@@ -19,46 +19,46 @@ public final class Allocator implements AutoCloseable {
   public static final int ROWS_PER_CHECK = 1 << 16;
 
   /** The JVM cannot collect garbage, nor a query stop, during one fill or copy. */
-  private static final long LARGEST_STEP = 4 << 20;
+  private static final long MAX_STEP = 4 << 20;
 
   private final MemoryPool pool;
   private final @Nullable Allocator parent;
   private final String owner;
-  private final IdentityHashMap<MemorySegment, MemoryPool.Block> blocks = new IdentityHashMap<>();
+  private final IdentityHashMap<MemorySegment, NativeMemory.Block> blocks = new IdentityHashMap<>();
   private final Set<Allocator> children = ConcurrentHashMap.newKeySet();
   private final AtomicLong used = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
   private final AtomicLong spilled = new AtomicLong();
   private final List<SpillFile> files = new ArrayList<>();
   private final Allocator root;
-  private final @Nullable Tenant tenant;
+  private final @Nullable RunningQuery query;
   private long heapBytes;
   private long planBytes;
   private @Nullable Pager pager;
   private volatile boolean closed;
 
-  /** What {@link Claims} has granted. */
-  volatile long claimed;
+  /** What {@link Reservations} has granted. */
+  volatile long reserved;
 
   /** The heap that this account and all others under its root have charged. */
-  final AtomicLong heapInAll;
+  final AtomicLong heapOfRoot;
 
-  Allocator(MemoryPool pool, String owner, @Nullable Tenant tenant) {
+  Allocator(MemoryPool pool, String owner, @Nullable RunningQuery query) {
     this.pool = pool;
     this.owner = owner;
-    this.tenant = tenant;
+    this.query = query;
     parent = null;
     root = this;
-    heapInAll = new AtomicLong();
+    heapOfRoot = new AtomicLong();
   }
 
   private Allocator(Allocator parent, String owner) {
     this.parent = parent;
     this.owner = owner;
     pool = parent.pool;
-    tenant = parent.tenant;
+    query = parent.query;
     root = parent.root;
-    heapInAll = parent.heapInAll;
+    heapOfRoot = parent.heapOfRoot;
     pager = parent.pager;
   }
 
@@ -98,13 +98,20 @@ public final class Allocator implements AutoCloseable {
    * until it {@linkplain #settle settles} or closes. If not, its owner should spill.
    */
   public boolean claim(long bytes) {
-    return bytes <= claimed || (!closed && pool.claim(this, bytes));
+    if (bytes <= reserved) {
+      return true;
+    }
+    synchronized (pool.lock) {
+      return !closed && pool.budget().reservations.tryReserve(this, bytes, allowance());
+    }
   }
 
   /** Gives up what was claimed and is not used. */
   public void settle() {
-    if (claimed > 0) {
-      pool.settle(this);
+    if (reserved > 0) {
+      synchronized (pool.lock) {
+        pool.budget().reservations.release(this);
+      }
     }
   }
 
@@ -137,10 +144,10 @@ public final class Allocator implements AutoCloseable {
    * while other queries hold what it needs.
    */
   public MemorySegment allocate(long bytes) {
-    MemoryPool.Block block =
-        pager != null && pager.wants(bytes)
-            ? new MemoryPool.Block(null, pager.take(bytes))
-            : pool.take(bytes, this);
+    NativeMemory.Block block =
+        pager != null && pager.shouldPage(bytes)
+            ? new NativeMemory.Block(null, pager.allocate(bytes))
+            : pool.nativeMemory.allocate(bytes, this);
     return keep(block);
   }
 
@@ -148,11 +155,11 @@ public final class Allocator implements AutoCloseable {
    * Like {@link #allocate}, but null in place of a wait or a failure, for memory that is optional.
    */
   public @Nullable MemorySegment tryAllocate(long bytes) {
-    MemoryPool.Block block = pool.tryTake(bytes, this, false);
+    NativeMemory.Block block = pool.nativeMemory.tryAllocate(bytes, this, false);
     return block == null ? null : keep(block);
   }
 
-  private MemorySegment keep(MemoryPool.Block block) {
+  private MemorySegment keep(NativeMemory.Block block) {
     count(block.pooledBytes());
     synchronized (this) {
       if (closed) {
@@ -173,9 +180,9 @@ public final class Allocator implements AutoCloseable {
 
   /** Sets the first {@code bytes} of some memory, or stops early if the query is cancelled. */
   public void fill(MemorySegment memory, long bytes, byte value) {
-    for (long done = 0; done < bytes; done += LARGEST_STEP) {
+    for (long done = 0; done < bytes; done += MAX_STEP) {
       checkCancelledAfter(done);
-      memory.asSlice(done, Math.min(LARGEST_STEP, bytes - done)).fill(value);
+      memory.asSlice(done, Math.min(MAX_STEP, bytes - done)).fill(value);
     }
   }
 
@@ -189,9 +196,9 @@ public final class Allocator implements AutoCloseable {
 
   private MemorySegment replace(MemorySegment memory, long bytes, long keep) {
     MemorySegment larger = allocate(keep == 0 ? bytes : Math.max(bytes, 2 * memory.byteSize()));
-    for (long done = 0; done < keep; done += LARGEST_STEP) {
+    for (long done = 0; done < keep; done += MAX_STEP) {
       checkCancelledAfter(done);
-      MemorySegment.copy(memory, done, larger, done, Math.min(LARGEST_STEP, keep - done));
+      MemorySegment.copy(memory, done, larger, done, Math.min(MAX_STEP, keep - done));
     }
     free(memory);
     return larger;
@@ -209,9 +216,9 @@ public final class Allocator implements AutoCloseable {
    * waits and fails as {@link #allocate} does.
    */
   public void chargeHeap(long bytes) {
-    pool.takeHeap(bytes, bytes, this);
+    pool.heap.charge(bytes, bytes, this);
     count(bytes);
-    heapInAll.addAndGet(bytes);
+    heapOfRoot.addAndGet(bytes);
     synchronized (this) {
       heapBytes += bytes;
       if (closed) {
@@ -226,9 +233,9 @@ public final class Allocator implements AutoCloseable {
     long refund = Math.min(bytes, heapBytes);
     if (refund > 0) {
       heapBytes -= refund;
-      heapInAll.addAndGet(-refund);
+      heapOfRoot.addAndGet(-refund);
       count(-refund);
-      pool.giveHeap(refund, refund);
+      pool.heap.refund(refund, refund);
     }
   }
 
@@ -237,8 +244,8 @@ public final class Allocator implements AutoCloseable {
    * data, so they are outside the limit. They are refunded on {@link #close}.
    */
   public void chargePlan(long bytes) {
-    pool.takeHeap(bytes, 0, this);
-    heapInAll.addAndGet(bytes);
+    pool.heap.charge(bytes, 0, this);
+    heapOfRoot.addAndGet(bytes);
     synchronized (this) {
       planBytes += bytes;
       if (closed) {
@@ -250,13 +257,13 @@ public final class Allocator implements AutoCloseable {
 
   /** Whether the heap has room for the arrays of a query's worker with this number, from 0. */
   public boolean hasHeapForWorker(int index) {
-    return pool.heap.admitsWorker(index);
+    return pool.heap.share.admitsWorker(index);
   }
 
   private void refundPlan() {
     if (planBytes > 0) {
-      heapInAll.addAndGet(-planBytes);
-      pool.giveHeap(planBytes, 0);
+      heapOfRoot.addAndGet(-planBytes);
+      pool.heap.refund(planBytes, 0);
       planBytes = 0;
     }
   }
@@ -265,14 +272,14 @@ public final class Allocator implements AutoCloseable {
    * Does work for the query whose account this is, which then waits if any of its requests does.
    */
   public void runAsWorker(Runnable work) {
-    Callers.run(root, work);
+    CurrentQuery.run(root, work);
   }
 
   /** Throws if the query that this memory is wanted for was cancelled or has failed. */
   public void checkCancelled() {
-    Tenant query = waiter().tenant;
-    if (query != null) {
-      query.checkCancelled();
+    RunningQuery requester = requestingRoot().query;
+    if (requester != null) {
+      requester.checkCancelled();
     }
   }
 
@@ -283,17 +290,17 @@ public final class Allocator implements AutoCloseable {
     }
   }
 
-  void lendCore() {
-    Tenant query = waiter().tenant;
-    if (query != null) {
-      query.lendCore();
+  void yieldCore() {
+    RunningQuery requester = requestingRoot().query;
+    if (requester != null) {
+      requester.yieldCore();
     }
   }
 
   /** The root account of the query that waits for a request, or else this account's own root. */
-  Allocator waiter() {
-    Allocator query = tenant == null ? Callers.query() : null;
-    return query != null && query.pool == pool && !query.closed ? query : root;
+  Allocator requestingRoot() {
+    Allocator current = query == null ? CurrentQuery.account() : null;
+    return current != null && current.pool == pool && !current.closed ? current : root;
   }
 
   /** Frees a segment that this allocator returned. {@link MemorySegment#NULL} is ignored. */
@@ -301,7 +308,7 @@ public final class Allocator implements AutoCloseable {
     if (memory.byteSize() == 0) {
       return;
     }
-    MemoryPool.Block block;
+    NativeMemory.Block block;
     synchronized (this) {
       block = blocks.remove(memory);
     }
@@ -321,6 +328,10 @@ public final class Allocator implements AutoCloseable {
     return peak.get();
   }
 
+  MemoryPool pool() {
+    return pool;
+  }
+
   String owner() {
     return owner;
   }
@@ -335,13 +346,13 @@ public final class Allocator implements AutoCloseable {
     return new IllegalStateException("The memory of " + owner + " is closed");
   }
 
-  private void release(MemoryPool.Block block) {
+  private void release(NativeMemory.Block block) {
     count(-block.pooledBytes());
     Slab slab = block.slab();
     if (slab != null) {
-      pool.give(slab, block.memory());
+      pool.nativeMemory.free(slab, block.memory());
     } else {
-      Objects.requireNonNull(pager).give(block.memory());
+      Objects.requireNonNull(pager).free(block.memory());
     }
   }
 
@@ -364,7 +375,9 @@ public final class Allocator implements AutoCloseable {
     files.clear();
     settle();
     if (parent == null) {
-      pool.leave(this);
+      synchronized (pool.lock) {
+        pool.budget().admission.remove(this);
+      }
     } else {
       if (pager != null && pager != parent.pager) {
         pager.close();

@@ -2,7 +2,7 @@ package dev.tarn.api.memory;
 
 import java.io.IOException;
 
-/** For tests: called before each step that the system could refuse, and may throw in its place. */
+/** Lets tests inject failures into allocations and into the use of temporary files. */
 public interface Faults {
   Faults NONE = new Faults() {};
 

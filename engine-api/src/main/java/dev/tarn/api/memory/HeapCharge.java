@@ -3,14 +3,15 @@ package dev.tarn.api.memory;
 import dev.tarn.api.TarnException;
 
 /**
- * What one owner has on the Java heap, as a {@linkplain Allocator#chargeHeap charge} that follows
- * its size. The first few kilobytes are free, so usual values take no lock. For one thread.
+ * Keeps a {@linkplain Allocator#chargeHeap heap charge} in step with the changing size of one
+ * owner's objects. The first few kilobytes are not charged, so values of usual size take no lock.
+ * Only one thread may use it.
  */
 public final class HeapCharge {
-  /** What an owner may have without being charged. */
+  /** How many bytes an owner may have before it is charged. */
   public static final long FREE_BYTES = 8 << 10;
 
-  private static final long LARGEST_STEP = 1 << 20;
+  private static final long MAX_STEP = 1 << 20;
 
   private final Allocator memory;
   private final boolean ofPlan;
@@ -26,12 +27,15 @@ public final class HeapCharge {
     this.ofPlan = ofPlan;
   }
 
-  /** A charge {@linkplain Allocator#chargePlan for a plan}, which only grows. */
+  /**
+   * A charge {@linkplain Allocator#chargePlan for a plan}. It is refunded only when the allocator
+   * is closed.
+   */
   public static HeapCharge ofPlan(Allocator memory) {
     return new HeapCharge(memory, true);
   }
 
-  /** Called before the owner grows to {@code bytes} in all. */
+  /** Call this before the owner's objects grow to a total of {@code bytes}. */
   public void cover(long bytes) {
     if (bytes > covered) {
       if (ofPlan) {
@@ -43,38 +47,41 @@ public final class HeapCharge {
     }
   }
 
-  /** Called before the owner makes {@code bytes} more, for an owner that does not know its size. */
+  /** Call this before creating {@code bytes} more, if the owner does not track its total size. */
   public void add(long bytes) {
     addBriefly(bytes);
     total += bytes;
   }
 
-  /** Like {@link #add}, for objects that are garbage again before the next call. */
+  /** Like {@link #add}, for temporary objects that are unreachable again before the next call. */
   public void addBriefly(long bytes) {
     long needed = total + bytes;
     if (needed > covered) {
       TarnException.throwIfInterrupted();
-      cover(Math.max(needed, covered + Math.min(covered / 8, LARGEST_STEP)));
+      cover(Math.max(needed, covered + Math.min(covered / 8, MAX_STEP)));
     }
   }
 
-  /** What was added since the last {@link #restart}. */
+  /** The bytes that were added since the last {@link #restart}. */
   public long total() {
     return total;
   }
 
-  /** Says that all that was added is garbage. The charge stays, for what is added next. */
+  /**
+   * Declares all added objects unreachable, and keeps the charge for the objects that are added
+   * next.
+   */
   public void restart() {
     total = 0;
   }
 
-  /** Says that all is garbage, and ends the charge. */
+  /** Declares all added objects unreachable, and refunds the charge. */
   public void release() {
     restart();
     shrinkTo(0);
   }
 
-  /** Called when the owner has shrunk to {@code bytes} in all. */
+  /** Call this after the owner's objects have shrunk to a total of {@code bytes}. */
   public void shrinkTo(long bytes) {
     long kept = Math.max(bytes, FREE_BYTES);
     if (kept < covered && !ofPlan) {

@@ -3,19 +3,19 @@ package dev.tarn.api.memory;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 
-/** The part of the Java heap that queries may fill. The rest is the application's. */
+/** The part of the Java heap that engines may fill. The rest is left to the application. */
 public final class HeapShare {
   /** A third of the heap, for all engines together. */
   static final HeapShare OF_JVM = new HeapShare(Runtime.getRuntime().maxMemory() / 3);
 
-  /** Enough for the plans of usual queries, and for decompressing and compressing. */
+  /** This is enough for a worker's arrays in a usual plan, and for its compression buffers. */
   private static final long BYTES_PER_WORKER = 4 << 20;
 
   private final long bytes;
   private long used;
   private int caches;
 
-  /** For tests: a share apart from that of the JVM's other engines. */
+  /** For tests: makes a share that is separate from that of the JVM's other engines. */
   public HeapShare(long bytes) {
     this.bytes = bytes;
   }
@@ -24,28 +24,34 @@ public final class HeapShare {
     return used;
   }
 
-  /** Whether there would be room, if only the query of this account used the heap. */
-  boolean couldGive(long more, Allocator account) {
-    return more <= bytes - account.heapInAll.get();
+  /** Whether the request would fit if the account's query were the only user of the share. */
+  boolean fitsAlone(long more, Allocator account) {
+    return more <= bytes - account.heapOfRoot.get();
   }
 
-  synchronized TarnException refusal(long more, Allocator account) {
+  synchronized TarnException exceededError(long more, Allocator account) {
     return new TarnException(
         SqlState.OUT_OF_MEMORY,
         "%s needs %d more bytes of the Java heap, and queries use %d of the %d that they may, a third of -Xmx"
             .formatted(account.owner(), more, used, bytes));
   }
 
-  /** What a cache may keep: those that are not empty share half of what queries leave equally. */
-  synchronized long cacheBytes(boolean isEmpty) {
+  /**
+   * How much one cache may hold. Caches may use half of the share that queries are not using, and
+   * the caches that have entries divide that equally.
+   *
+   * @param isEmpty whether the asking cache is empty, and so is not counted yet
+   */
+  synchronized long bytesPerCache(boolean isEmpty) {
     return (bytes - used) / 2 / (isEmpty ? caches + 1 : caches);
   }
 
-  /** Counts the caches that are not empty. */
+  /** Adjusts the number of caches that have entries. */
   synchronized void countCaches(int change) {
     caches += change;
   }
 
+  /** Whether the share is large enough, and free enough, for the worker with this index. */
   synchronized boolean admitsWorker(int index) {
     return index < bytes / BYTES_PER_WORKER && used <= bytes / 3 * 2;
   }
@@ -54,13 +60,13 @@ public final class HeapShare {
     return more <= bytes - used;
   }
 
-  synchronized boolean tryTake(long more) {
+  synchronized boolean tryCharge(long more) {
     boolean fits = hasRoom(more);
     used += fits ? more : 0;
     return fits;
   }
 
-  synchronized void give(long less) {
+  synchronized void refund(long less) {
     used -= less;
   }
 }

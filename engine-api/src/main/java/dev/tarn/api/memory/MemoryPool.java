@@ -2,69 +2,35 @@ package dev.tarn.api.memory;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import java.lang.foreign.MemorySegment;
-import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An engine's memory under one limit: blocks outside the heap, what queries charge for on the heap,
- * and a cache.
- *
- * <p>Fresh memory costs a page fault every 4 KB, so empty {@link Regions} are kept for the next
- * query. They go back to the system, and after them the cache, when the limit needs their room.
+ * All the memory of one engine. This is the entry point to the package: it opens accounts, and
+ * connects the classes that the {@linkplain dev.tarn.api.memory package overview} describes. Any
+ * thread may call it.
  */
 public final class MemoryPool implements AutoCloseable {
-  private static final byte POISON = (byte) 0xA5;
-  static final long POLL_MILLIS = 2;
+  final PoolLock lock;
+  final SystemAllocator system = new SystemAllocator();
+  final NativeMemory nativeMemory;
+  final HeapLedger heap;
+  final Cache cache;
 
-  private static final int CACHE_SHARE = 4;
+  private final MemoryBudget ownBudget = new MemoryBudget();
+  private final MemoryBudget sharedBudget;
+  private final SpillSpace spillSpace;
 
-  /** Reading from an object store is slow, so the cache outlasts a user's pause for thought. */
-  private static final Duration CACHE_LIFE = Duration.ofMinutes(10);
+  /** One of the two budgets above. */
+  private MemoryBudget budget = ownBudget;
 
-  /** A piece of a slab, or with no slab of a {@link Pager}, lent to an allocator. */
-  record Block(@Nullable Slab slab, MemorySegment memory) {
-    long pooledBytes() {
-      return slab == null ? 0 : memory.byteSize();
-    }
-  }
-
-  final Supply supply = new Supply();
-  final Tenants tenants = new Tenants();
-  final HeapShare heap;
-  private final Regions regions = new Regions();
-  private final Slabs slabs = new Slabs(regions);
-  private final Cache cache;
-  private final Claims claims = new Claims();
-
-  private final SpillSpace spillSpace = new SpillSpace();
-
-  private final boolean poison;
   private volatile Faults faults = Faults.NONE;
   private boolean spillForced;
-  private long lendings;
-  private long lendingsAtTrim;
-  private long limit;
-
-  /**
-   * The regions that are being made, those of them that others can share, and the slabs for which.
-   */
-  private long ordered;
-
-  private long orderedShared;
-  private long promised;
-
-  private long onHeap;
-  private long lent;
-
   private boolean closed;
 
   /**
-   * Makes an empty pool.
+   * Makes an empty pool that shares no limit with other pools.
    *
    * @param poison whether to overwrite fresh and freed memory, so that tests see a stale read
    */
@@ -72,22 +38,42 @@ public final class MemoryPool implements AutoCloseable {
     this(limit, poison, HeapShare.OF_JVM);
   }
 
+  /** Like {@link #MemoryPool(long, boolean)}, for tests that need a small heap share. */
   public MemoryPool(long limit, boolean poison, HeapShare heap) {
-    this.limit = limit;
-    this.poison = poison;
-    this.heap = heap;
-    cache = new Cache(heap);
+    this(new SharedLimits(), poison, heap);
+    setLimit(limit);
   }
 
-  /** A new account in this pool. An error names its {@code owner} when the limit is reached. */
+  /**
+   * Makes an empty pool that can share limits with the others of a group. It has no room until
+   * {@link #setLimit} or {@link #useSharedLimit} is called.
+   */
+  public MemoryPool(SharedLimits group, boolean poison) {
+    this(group, poison, HeapShare.OF_JVM);
+  }
+
+  private MemoryPool(SharedLimits group, boolean poison, HeapShare heapShare) {
+    lock = group.lock;
+    sharedBudget = group.memory;
+    spillSpace = new SpillSpace(group.temporaryFiles);
+    nativeMemory = new NativeMemory(this, poison);
+    heap = new HeapLedger(this, heapShare);
+    cache = new Cache(this, heapShare);
+    ownBudget.add(this);
+  }
+
+  /** Opens an account. When the limit is reached, the error names its {@code owner}. */
   public Allocator newAllocator(String owner) {
     return new Allocator(this, owner, null);
   }
 
-  /** The account of a query. Others wait for its memory until it is closed. */
-  public synchronized Allocator newAllocator(String owner, Tenant tenant) {
-    Allocator root = new Allocator(this, owner, tenant);
-    tenants.enter(root, tenant);
+  /** Opens the account of a query. Until it is closed, other queries may wait for its memory. */
+  public Allocator newAllocator(String owner, RunningQuery query) {
+    Allocator root = new Allocator(this, owner, query);
+    synchronized (lock) {
+      reclaimFromStalledQueries();
+      budget.admission.add(root, query);
+    }
     return root;
   }
 
@@ -95,11 +81,128 @@ public final class MemoryPool implements AutoCloseable {
     return spillSpace;
   }
 
-  /** For tests: refuses every claim, so that all operators spill. */
-  public synchronized void forceSpilling(boolean forced) {
-    spillForced = forced;
+  /** The limit that applies now, whether it is the pool's own or a shared one. */
+  public long limit() {
+    synchronized (lock) {
+      return budget.limit();
+    }
   }
 
+  /** Gives the pool a limit of its own. What it holds no longer counts against the shared one. */
+  public void setLimit(long limit) {
+    useBudget(ownBudget, limit);
+  }
+
+  /** Makes the pool count against its group's limit, and sets that limit for the whole group. */
+  public void useSharedLimit(long limit) {
+    useBudget(sharedBudget, limit);
+  }
+
+  private void useBudget(MemoryBudget target, long limit) {
+    synchronized (lock) {
+      if (closed) {
+        return;
+      }
+      moveTo(target);
+      budget.setLimit(limit);
+    }
+    nativeMemory.releaseExcess();
+  }
+
+  private void moveTo(MemoryBudget target) {
+    if (target != budget) {
+      budget.transfer(this, target);
+      budget = target;
+    }
+  }
+
+  /** The bytes that this pool's allocators hold now. */
+  public long used() {
+    synchronized (lock) {
+      return nativeMemory.blockBytes() + heap.countedBytes();
+    }
+  }
+
+  /** What this pool counts against the limit, with its cache and the free parts of its regions. */
+  public long reserved() {
+    synchronized (lock) {
+      return nativeMemory.regionBytes() + heap.countedBytes() + cache.bytes();
+    }
+  }
+
+  /** The part of the limit that no allocator holds, in this pool or one that shares the limit. */
+  public long available() {
+    synchronized (lock) {
+      return Math.max(0, budget.limit() - budget.used());
+    }
+  }
+
+  /** An equal part of the {@link #available()} memory for each query that counts against it. */
+  public long availablePerQuery() {
+    synchronized (lock) {
+      return available() / Math.max(1, budget.admission.queryCount());
+    }
+  }
+
+  /** The value that was last {@linkplain #cache cached} under a key, unless it was evicted. */
+  public <T> @Nullable T cached(Object key, Class<T> type) {
+    return type.cast(cache.get(key));
+  }
+
+  /** Keeps an object of about {@code bytes} for as long as there is room for it. */
+  public void cache(Object key, Object value, long bytes) {
+    cache.put(key, value, bytes);
+  }
+
+  /**
+   * Evicts the cache entries that have expired or no longer fit. If nothing was allocated since the
+   * last call, it also gives the empty regions back to the system. The engine calls it regularly.
+   */
+  public void trimIfIdle() {
+    List<Region> dropped;
+    synchronized (lock) {
+      cache.removeExpired();
+      cache.shrinkToLimit();
+      dropped = nativeMemory.removeEmptyRegionsIfIdle();
+    }
+    system.free(dropped);
+  }
+
+  /**
+   * If more than half of the limit is in use, asks the queries whose readers have stopped reading
+   * to free their memory. The engine calls it regularly, and it also happens when a query starts.
+   */
+  public void reclaimFromStalledQueries() {
+    synchronized (lock) {
+      if (budget.used() > budget.limit() / 2) {
+        budget.admission.requestRelease(false);
+      }
+    }
+  }
+
+  /** Makes a query that has freed its memory wait until it may restart, or is cancelled. */
+  public void awaitRestart(BooleanSupplier cancelled) {
+    synchronized (lock) {
+      AdmissionQueue queue = budget.admission;
+      queue.enqueueRestart();
+      try {
+        while (!cancelled.getAsBoolean() && !queue.tryAdmitRestart()) {
+          lock.waitBriefly();
+        }
+      } finally {
+        queue.dequeueRestart();
+      }
+    }
+  }
+
+  /** For tests: refuses every reservation, so that all operators spill. */
+  public void forceSpilling(boolean forced) {
+    synchronized (lock) {
+      spillForced = forced;
+    }
+  }
+
+  /** For tests: makes allocations or the use of temporary files fail. */
   public void setFaults(Faults faults) {
     this.faults = faults;
   }
@@ -108,320 +211,48 @@ public final class MemoryPool implements AutoCloseable {
     return faults;
   }
 
-  public synchronized long limit() {
-    return limit;
-  }
-
-  public void setLimit(long limit) {
-    synchronized (this) {
-      this.limit = limit;
-      cache.shrinkTo(cacheLimit());
-    }
-    dropSurplus();
-  }
-
-  /** The bytes that allocators hold now. */
-  public synchronized long used() {
-    return lent + onHeap;
-  }
-
-  /** All that counts against the limit: also the cache, and the free parts of regions. */
-  public synchronized long reserved() {
-    return regions.bytes() + ordered + onHeap + cache.bytes();
-  }
-
-  /** What was last {@linkplain #cache cached} under a key, unless it has had to go. */
-  public synchronized <T> @Nullable T cached(Object key, Class<T> type) {
-    return type.cast(cache.get(key));
-  }
-
-  /**
-   * Keeps an object of about so many bytes while there is room, in a quarter of the limit at most.
-   */
-  public void cache(Object key, Object value, long bytes) {
-    List<Region> surplus = List.of();
-    synchronized (this) {
-      cache.remove(key);
-      if (!closed && bytes <= Math.min(cacheLimit(), room())) {
-        cache.shrinkTo(cacheLimit() - bytes);
-        surplus = makeRoom(bytes);
-        cache.add(key, value, bytes);
-      }
-    }
-    supply.discard(surplus);
-  }
-
-  private long cacheLimit() {
-    return Math.min(limit / CACHE_SHARE, cache.mostBytes());
-  }
-
-  /**
-   * Drops what is old in the cache or has lost its room to other engines, and empty regions if no
-   * block was lent since the last call.
-   */
-  public void trimIfIdle() {
-    List<Region> surplus;
-    synchronized (this) {
-      cache.dropUnusedFor(CACHE_LIFE);
-      cache.shrinkTo(cacheLimit());
-      surplus = regions.removeEmpty(lendings == lendingsAtTrim ? Long.MAX_VALUE : 0);
-      lendingsAtTrim = lendings;
-    }
-    supply.discard(surplus);
-  }
-
-  /** Makes an evicted query wait until it has a chance, or is {@code cancelled}. */
-  public synchronized void awaitVacancy(BooleanSupplier cancelled) {
-    tenants.countEvicted(1);
-    try {
-      while (!cancelled.getAsBoolean() && !tenants.takeVacancy()) {
-        sleep();
-      }
-    } finally {
-      tenants.countEvicted(-1);
-    }
-  }
-
-  synchronized void leave(Allocator root) {
-    tenants.leave(root);
-  }
-
-  synchronized long allowance(Allocator account) {
-    return spillForced ? 0 : claims.allowance(account, limit, used());
-  }
-
-  synchronized boolean claim(Allocator account, long bytes) {
-    return claims.claim(account, bytes, allowance(account));
-  }
-
-  synchronized void settle(Allocator account) {
-    claims.drop(account);
-  }
-
-  Block take(long bytes, Allocator account) {
+  void injectAllocationFault(long bytes, Allocator account) {
     if (faults.refusesAllocation()) {
-      throw refusal(bytes, account);
-    }
-    Block block = tryTake(bytes, account, false);
-    long size = Slabs.blockBytes(bytes);
-    return block != null
-        ? block
-        : Shortage.await(
-            this,
-            bytes,
-            account,
-            () -> slabs.hasRoom(size) ? null : lack(Slabs.slabBytes(size)),
-            insists -> tryTake(bytes, account, insists));
-  }
-
-  /**
-   * If it {@code insists}, a block that only finds no place among the regions gets one past the
-   * limit.
-   */
-  @Nullable Block tryTake(long bytes, Allocator account, boolean insists) {
-    long size = Slabs.blockBytes(bytes);
-    long slabBytes = Slabs.slabBytes(size);
-    long regionBytes;
-    List<Region> surplus;
-    synchronized (this) {
-      while (true) {
-        checkOpen();
-        if (!slabs.hasRoom(size) && !canFit(slabBytes)) {
-          return null;
-        }
-        Block block = lend(size);
-        if (block != null) {
-          return block;
-        }
-        regionBytes = Math.max(slabBytes, Math.min(regions.nextBytes(slabBytes), room()));
-        // Many workers that ask at once at most double the pool.
-        boolean enoughOrdered =
-            regionBytes <= Regions.SHARED_BYTES && orderedShared + regionBytes > regions.bytes();
-        if (orderedShared == 0 || (slabBytes <= room() && !enoughOrdered)) {
-          break;
-        }
-        account.checkCancelled();
-        sleep();
-      }
-      if (slabBytes > room() && !insists) {
-        return null;
-      }
-      surplus = makeRoom(regionBytes);
-      countOrder(regionBytes, slabBytes, 1);
-    }
-    return grow(regionBytes, size, surplus, account);
-  }
-
-  private Block grow(long regionBytes, long size, List<Region> surplus, Allocator account) {
-    long slabBytes = Slabs.slabBytes(size);
-    Region region =
-        supply.make(
-            regionBytes,
-            surplus,
-            account,
-            unwanted -> {
-              synchronized (this) {
-                receive(unwanted, regionBytes, slabBytes);
-              }
-              dropSurplus();
-            });
-    if (poison) {
-      region.memory.fill(POISON);
-    }
-    synchronized (this) {
-      receive(region, regionBytes, slabBytes);
-      return Objects.requireNonNull(lend(size));
-    }
-  }
-
-  private void receive(@Nullable Region region, long regionBytes, long slabBytes) {
-    countOrder(regionBytes, slabBytes, -1);
-    if (region != null) {
-      regions.add(region);
-    }
-    notifyAll();
-  }
-
-  private void countOrder(long regionBytes, long slabBytes, int sign) {
-    ordered += sign * regionBytes;
-    orderedShared += regionBytes <= Regions.SHARED_BYTES ? sign * regionBytes : 0;
-    promised += sign * slabBytes;
-  }
-
-  private @Nullable Block lend(long size) {
-    Block block = slabs.take(size);
-    if (block != null) {
-      lent += size;
-      lendings++;
-    }
-    return block;
-  }
-
-  void give(Slab slab, MemorySegment memory) {
-    if (poison) {
-      memory.fill(POISON);
-    }
-    synchronized (this) {
-      slabs.give(slab, memory);
-      lent -= slab.blockBytes;
-      if (!closed && reserved() <= limit) {
-        return;
+      synchronized (lock) {
+        throw budget.exceededError(bytes, account);
       }
     }
-    dropSurplus();
   }
 
-  /** Takes bytes of the heap, of which some are {@code counted} against the limit too. */
-  void takeHeap(long bytes, long counted, Allocator account) {
-    if (counted > 0 && faults.refusesAllocation()) {
-      throw refusal(bytes, account);
-    }
-    if (!heap.couldGive(bytes, account)) {
-      throw heap.refusal(bytes, account);
-    }
-    if (!tryTakeHeap(bytes, counted)) {
-      var _ =
-          Shortage.await(
-              this,
-              bytes,
-              account,
-              () ->
-                  !heap.hasRoom(bytes)
-                      ? Shortage.Kind.HEAP
-                      : canFit(counted) ? null : Shortage.Kind.LIMIT,
-              _ -> tryTakeHeap(bytes, counted) ? account : null);
+  /** The most that an account may reserve now. */
+  long allowance(Allocator account) {
+    synchronized (lock) {
+      return spillForced
+          ? 0
+          : budget.reservations.allowance(account, budget.limit(), budget.used());
     }
   }
 
-  /**
-   * It needs no place in a region, and does not wait for one to go: kernels charge in each batch.
-   */
-  private boolean tryTakeHeap(long bytes, long counted) {
-    List<Region> surplus;
-    synchronized (this) {
-      checkOpen();
-      if (!canFit(counted) || !heap.tryTake(bytes)) {
-        return false;
-      }
-      cache.shrinkTo(cacheLimit());
-      surplus = makeRoom(counted);
-      onHeap += counted;
-    }
-    supply.discard(surplus);
-    return true;
+  /** The budget that applies now. Like the next two methods, it needs the lock. */
+  MemoryBudget budget() {
+    return budget;
   }
 
-  synchronized void giveHeap(long bytes, long counted) {
-    onHeap -= counted;
-    heap.give(bytes);
+  boolean isClosed() {
+    return closed;
   }
 
-  private void checkOpen() {
+  void checkOpen() {
     if (closed) {
       throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed");
     }
   }
 
-  /** Whether the limit allows so many more bytes to be in use. */
-  private boolean canFit(long bytes) {
-    return bytes == 0 || bytes <= limit - (slabs.bytes() + promised + onHeap);
-  }
-
-  /** How much more could be taken from the system, if the empty regions and the cache went. */
-  private long room() {
-    return limit - (regions.bytes() - regions.emptyBytes() + ordered + onHeap);
-  }
-
-  private Shortage.@Nullable Kind lack(long bytes) {
-    return !canFit(bytes)
-        ? Shortage.Kind.LIMIT
-        : bytes > Math.max(room(), 0) ? Shortage.Kind.PLACE : null;
-  }
-
-  /** Gives up what is only kept, until {@code bytes} more fit. The caller closes the regions. */
-  private List<Region> makeRoom(long bytes) {
-    List<Region> surplus = regions.removeEmpty(reserved() + bytes - limit);
-    cache.shrinkTo(limit - bytes - (reserved() - cache.bytes()));
-    return surplus;
-  }
-
-  private void dropSurplus() {
-    List<Region> surplus;
-    synchronized (this) {
-      surplus = closed ? regions.removeEmpty(Long.MAX_VALUE) : makeRoom(0);
-    }
-    surplus.forEach(Region::close);
-  }
-
-  /** Waits a moment. The caller has the lock. */
-  void sleep() {
-    try {
-      TimeUnit.MILLISECONDS.timedWait(this, POLL_MILLIS);
-    } catch (InterruptedException e) {
-      throw interrupted(e);
-    }
-  }
-
-  static TarnException interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return new TarnException(SqlState.QUERY_CANCELLED, "The query's thread was interrupted", cause);
-  }
-
-  synchronized TarnException refusal(long bytes, Allocator account) {
-    return new TarnException(
-        SqlState.OUT_OF_MEMORY,
-        "%s needs %d more bytes, and %d of the %d bytes of memory_limit are in use"
-            .formatted(account.owner(), bytes, used(), limit));
-  }
-
   /** Returns unused memory to the system now, and the rest as its allocators close. */
   @Override
   public void close() {
-    synchronized (this) {
+    synchronized (lock) {
       closed = true;
-      cache.dropUnusedFor(Duration.ZERO);
+      cache.clear();
+      ownBudget.setLimit(budget.limit());
+      moveTo(ownBudget);
     }
-    dropSurplus();
-    supply.finish();
+    nativeMemory.releaseExcess();
+    system.awaitBackgroundWork();
   }
 }

@@ -11,27 +11,30 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that lives in a temporary file, for data that neither fits nor can be split. The system
- * brings its pages in as they are touched, and can always drop them. Since it would not do so
- * unasked while it has memory to spare, a thread sends them back all the time.
+ * Allocates blocks in a memory-mapped temporary file, for data that does not fit in memory and
+ * cannot be split. The system loads pages when they are touched, and can always drop them again. It
+ * does not do that by itself while it has memory to spare, so a background thread unloads the pages
+ * ten times a second.
  */
 final class Pager {
-  /** Smaller blocks are an operator's buffers, which do not grow with the data. */
-  static final long LEAST_BYTES = 128 << 10;
+  /**
+   * Smaller blocks are never paged. They are an operator's buffers, and do not grow with the data.
+   */
+  static final long MIN_BYTES = 128 << 10;
 
-  private static final long LARGEST_SHARED_EXTENT = 32 << 20;
-  private static final Duration RESIDENCE = Duration.ofMillis(100);
+  private static final long MAX_SHARED_EXTENT = 32 << 20;
+  private static final Duration UNLOAD_PERIOD = Duration.ofMillis(100);
 
   private final MemoryPool pool;
   private final Allocator account;
   private final boolean always;
   private final List<MemorySegment> extents = new CopyOnWriteArrayList<>();
   private final TreeMap<Long, ArrayDeque<MemorySegment>> free = new TreeMap<>();
-  private final OwnThreads sweepers = new OwnThreads("tarn-pager", 0);
+  private final OwnThreads threads = new OwnThreads("tarn-pager", 0);
   private MemorySegment rest = MemorySegment.NULL;
   private @Nullable Backing backing;
 
-  private record Backing(SpillFile file, Arena arena, Thread sweeper) {}
+  private record Backing(SpillFile file, Arena arena, Thread unloader) {}
 
   Pager(MemoryPool pool, Allocator account, boolean always) {
     this.always = always;
@@ -39,13 +42,13 @@ final class Pager {
     this.account = account;
   }
 
-  /** Whether a block belongs here, because its account has had its share of the pool. */
-  boolean wants(long bytes) {
-    return bytes >= LEAST_BYTES && (always || !account.claim(account.used() + bytes));
+  /** Whether a block should go to the file, because its account cannot reserve more memory. */
+  boolean shouldPage(long bytes) {
+    return bytes >= MIN_BYTES && (always || !account.claim(account.used() + bytes));
   }
 
-  synchronized MemorySegment take(long bytes) {
-    long size = Math.ceilDiv(bytes, LEAST_BYTES) * LEAST_BYTES;
+  synchronized MemorySegment allocate(long bytes) {
+    long size = Math.ceilDiv(bytes, MIN_BYTES) * MIN_BYTES;
     Map.Entry<Long, ArrayDeque<MemorySegment>> fitting = free.ceilingEntry(size);
     if (fitting != null && fitting.getKey() <= 2 * size) {
       MemorySegment reused = fitting.getValue().pop();
@@ -56,9 +59,9 @@ final class Pager {
     }
     if (rest.byteSize() < size) {
       Backing opened = open();
-      long extent = Math.max(size, Math.min(opened.file.size(), LARGEST_SHARED_EXTENT));
+      long extent = Math.max(size, Math.min(opened.file.size(), MAX_SHARED_EXTENT));
       extents.add(opened.file.appendMapped(extent, opened.arena));
-      MemorySegment fresh = disguise(extents.getLast());
+      MemorySegment fresh = asNativeSegment(extents.getLast());
       if (extent == size) {
         return fresh;
       }
@@ -69,14 +72,14 @@ final class Pager {
     return block;
   }
 
-  synchronized void give(MemorySegment block) {
+  synchronized void free(MemorySegment block) {
     free.computeIfAbsent(block.byteSize(), _ -> new ArrayDeque<>()).push(block);
   }
 
   synchronized void close() {
     if (backing != null) {
-      backing.sweeper.interrupt();
-      sweepers.join(Supply.PATIENCE);
+      backing.unloader.interrupt();
+      threads.join(SystemAllocator.JOIN_TIMEOUT);
       backing.arena.close();
       backing.file.close();
       backing = null;
@@ -88,26 +91,28 @@ final class Pager {
     if (backing == null) {
       backing =
           new Backing(
-              new SpillFile(pool, account), Arena.ofShared(), sweepers.newThread(this::sweep));
-      backing.sweeper.start();
+              new SpillFile(pool, account),
+              Arena.ofShared(),
+              threads.newThread(this::unloadPeriodically));
+      backing.unloader.start();
     }
     return backing;
   }
 
   /**
-   * The same memory as a segment of the class that the pool's have. Kernels that have met a second
-   * class are compiled for both, which would slow down all later queries.
+   * Returns the same memory as a segment of the same Java class as the pool's blocks. If kernels
+   * saw a second class, the JIT would compile them for both, and all later queries would be slower.
    */
-  private static MemorySegment disguise(MemorySegment mapped) {
+  private static MemorySegment asNativeSegment(MemorySegment mapped) {
     return mapped.byteSize() < Integer.MAX_VALUE - Long.BYTES
         ? MemorySegment.ofBuffer(mapped.asByteBuffer().asLongBuffer())
         : mapped;
   }
 
-  private void sweep() {
+  private void unloadPeriodically() {
     try {
       while (true) {
-        Thread.sleep(RESIDENCE);
+        Thread.sleep(UNLOAD_PERIOD);
         for (MemorySegment extent : extents) {
           if (!Thread.currentThread().isInterrupted()) {
             extent.unload();

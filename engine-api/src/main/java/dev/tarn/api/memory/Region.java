@@ -5,12 +5,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One piece of memory from the system, in a shared arena of its own. */
+/**
+ * One piece of memory from the operating system. It has its own arena, so it can be freed alone.
+ */
 final class Region {
   private static final int ALIGNMENT = 64;
   private static final AtomicLong NUMBERS = new AtomicLong();
 
-  /** Rises with each region, so that older ones can be filled first. */
+  /** Newer regions have higher numbers, so that older ones can be filled first. */
   final long number = NUMBERS.incrementAndGet();
 
   final long bytes;

@@ -8,17 +8,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's regions, and their free ranges. Its pool guards it.
+ * A pool's regions and their free ranges. The caller holds the {@link PoolLock}.
  *
- * <p>The JVM gets memory from {@code malloc}, and glibc keeps for itself what is freed in pieces of
- * under 32 MiB: a process would then grow to twice the limit, and never shrink. So all but the
- * first few regions have at least that size. Ranges up to it share regions, and a larger one has
- * its own.
+ * <p>The JVM gets memory from {@code malloc}, and glibc does not return freed pieces of under 32
+ * MiB to the system. With such pieces, a process would grow to twice the limit and never shrink. So
+ * all regions but the first few have at least that size. Ranges up to that size share regions, and
+ * a larger range gets a region of its own.
  */
 final class Regions {
   static final long SHARED_BYTES = 32 << 20;
   private static final long FIRST_BYTES = 1 << 20;
-  private static final long LARGEST_EARLY_BYTES = 8 << 20;
+  private static final long MAX_EARLY_BYTES = 8 << 20;
 
   /** A part of a region. */
   record Range(Region region, long offset, long bytes) {
@@ -28,17 +28,17 @@ final class Regions {
     }
   }
 
-  private record Place(long bytes, long region, long offset) implements Comparable<Place> {
-    static Place bySize(Range range) {
-      return new Place(range.bytes, range.region.number, range.offset);
+  private record SortKey(long bytes, long region, long offset) implements Comparable<SortKey> {
+    static SortKey bySize(Range range) {
+      return new SortKey(range.bytes, range.region.number, range.offset);
     }
 
-    static Place byAddress(Range range) {
-      return new Place(0, range.region.number, range.offset);
+    static SortKey byAddress(Range range) {
+      return new SortKey(0, range.region.number, range.offset);
     }
 
     @Override
-    public int compareTo(Place other) {
+    public int compareTo(SortKey other) {
       return bytes != other.bytes
           ? Long.compare(bytes, other.bytes)
           : region != other.region
@@ -47,9 +47,9 @@ final class Regions {
     }
   }
 
-  private final TreeMap<Place, Range> freeBySize = new TreeMap<>();
-  private final TreeMap<Place, Range> freeByAddress = new TreeMap<>();
-  private final TreeMap<Place, Range> emptyBySize = new TreeMap<>();
+  private final TreeMap<SortKey, Range> freeBySize = new TreeMap<>();
+  private final TreeMap<SortKey, Range> freeByAddress = new TreeMap<>();
+  private final TreeMap<SortKey, Range> emptyBySize = new TreeMap<>();
   private long bytes;
   private long emptyBytes;
 
@@ -62,10 +62,13 @@ final class Regions {
     return emptyBytes;
   }
 
-  /** The best size for a new region with a range of so many bytes. Small queries get small ones. */
-  long nextBytes(long wanted) {
+  /**
+   * The best size for a new region that must hold a range of {@code wanted} bytes. The first
+   * regions are small, so that an engine with small queries takes little memory.
+   */
+  long nextRegionBytes(long wanted) {
     long doubled = Math.max(wanted, Math.max(bytes, FIRST_BYTES));
-    return doubled <= LARGEST_EARLY_BYTES ? doubled : Math.max(wanted, SHARED_BYTES);
+    return doubled <= MAX_EARLY_BYTES ? doubled : Math.max(wanted, SHARED_BYTES);
   }
 
   void add(Region region) {
@@ -74,15 +77,16 @@ final class Regions {
   }
 
   /**
-   * The start of the smallest free range that will do, in the oldest region that has one. So what
-   * lasts, such as a table, gathers in the old regions, and the others become empty.
+   * Takes {@code wanted} bytes from the oldest region that has room, and there from the smallest
+   * free range that is large enough. Long-lived data, such as tables, thus gathers in old regions,
+   * and newer regions can become empty. Returns null if no region has room.
    */
-  @Nullable Range take(long wanted) {
+  @Nullable Range allocate(long wanted) {
     Range free = null;
-    Place next = freeBySize.ceilingKey(new Place(wanted, 0, 0));
+    SortKey next = freeBySize.ceilingKey(new SortKey(wanted, 0, 0));
     for (;
         next != null && next.bytes <= Math.max(wanted, SHARED_BYTES);
-        next = freeBySize.ceilingKey(new Place(next.bytes + 1, 0, 0))) {
+        next = freeBySize.ceilingKey(new SortKey(next.bytes + 1, 0, 0))) {
       if (free == null || next.region < free.region.number) {
         free = freeBySize.get(next);
       }
@@ -97,17 +101,17 @@ final class Regions {
     return new Range(free.region, free.offset, wanted);
   }
 
-  void give(Range range) {
+  void free(Range range) {
     long start = range.offset;
     long end = range.end();
-    Map.Entry<Place, Range> before = freeByAddress.lowerEntry(Place.byAddress(range));
+    Map.Entry<SortKey, Range> before = freeByAddress.lowerEntry(SortKey.byAddress(range));
     if (before != null
         && before.getValue().region == range.region
         && before.getValue().end() == start) {
       start = before.getValue().offset;
       unmarkFree(before.getValue());
     }
-    Range after = freeByAddress.get(new Place(0, range.region.number, end));
+    Range after = freeByAddress.get(new SortKey(0, range.region.number, end));
     if (after != null) {
       end = after.end();
       unmarkFree(after);
@@ -115,13 +119,13 @@ final class Regions {
     markFree(new Range(range.region, start, end - start));
   }
 
-  /** Takes out empty regions of at least {@code wanted} bytes in all, or else every one. */
+  /** Removes empty regions of at least {@code wanted} bytes in total, or all if there are fewer. */
   List<Region> removeEmpty(long wanted) {
     List<Region> removed = new ArrayList<>();
     for (long missing = wanted; missing > 0 && emptyBytes > 0; ) {
       Range whole =
           Objects.requireNonNullElse(
-                  emptyBySize.ceilingEntry(new Place(missing, 0, 0)), emptyBySize.lastEntry())
+                  emptyBySize.ceilingEntry(new SortKey(missing, 0, 0)), emptyBySize.lastEntry())
               .getValue();
       unmarkFree(whole);
       bytes -= whole.bytes;
@@ -132,19 +136,19 @@ final class Regions {
   }
 
   private void markFree(Range range) {
-    freeBySize.put(Place.bySize(range), range);
-    freeByAddress.put(Place.byAddress(range), range);
+    freeBySize.put(SortKey.bySize(range), range);
+    freeByAddress.put(SortKey.byAddress(range), range);
     if (range.bytes == range.region.bytes) {
-      emptyBySize.put(Place.bySize(range), range);
+      emptyBySize.put(SortKey.bySize(range), range);
       emptyBytes += range.bytes;
     }
   }
 
   private void unmarkFree(Range range) {
-    freeBySize.remove(Place.bySize(range));
-    freeByAddress.remove(Place.byAddress(range));
+    freeBySize.remove(SortKey.bySize(range));
+    freeByAddress.remove(SortKey.byAddress(range));
     if (range.bytes == range.region.bytes) {
-      emptyBySize.remove(Place.bySize(range));
+      emptyBySize.remove(SortKey.bySize(range));
       emptyBytes -= range.bytes;
     }
   }

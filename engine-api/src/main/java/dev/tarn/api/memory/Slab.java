@@ -3,11 +3,13 @@ package dev.tarn.api.memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 
-/** A range of a region, cut into blocks of one size. Its pool guards it. */
+/**
+ * A range of a region that is cut into blocks of one size. The caller holds the {@link PoolLock}.
+ */
 final class Slab {
   final long blockBytes;
   final Regions.Range range;
-  private final ArrayDeque<MemorySegment> given = new ArrayDeque<>(1);
+  private final ArrayDeque<MemorySegment> freed = new ArrayDeque<>(1);
   private long cutBytes;
 
   Slab(long blockBytes, Regions.Range range) {
@@ -15,23 +17,23 @@ final class Slab {
     this.range = range;
   }
 
-  MemorySegment take() {
-    if (!given.isEmpty()) {
-      return given.pop();
+  MemorySegment allocate() {
+    if (!freed.isEmpty()) {
+      return freed.pop();
     }
     cutBytes += blockBytes;
     return range.region().memory.asSlice(range.offset() + cutBytes - blockBytes, blockBytes);
   }
 
-  void give(MemorySegment block) {
-    given.push(block);
+  void free(MemorySegment block) {
+    freed.push(block);
   }
 
   boolean isFull() {
-    return given.isEmpty() && cutBytes == range.bytes();
+    return freed.isEmpty() && cutBytes == range.bytes();
   }
 
   boolean isUnused() {
-    return given.size() * blockBytes == cutBytes;
+    return freed.size() * blockBytes == cutBytes;
   }
 }

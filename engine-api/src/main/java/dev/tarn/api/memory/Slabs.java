@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
-/** Lends blocks from slabs, each of which lasts while a block of it is lent. Its pool guards it. */
+/**
+ * Allocates blocks from slabs. A slab is returned to its region as soon as all of its blocks are
+ * free. The caller holds the {@link PoolLock}.
+ */
 final class Slabs {
   private static final long MIN_BLOCK = 256;
   private static final long MIN_SLAB = 256 << 10;
@@ -20,7 +23,10 @@ final class Slabs {
     this.regions = regions;
   }
 
-  /** Powers of two up to a slab, and above that four steps to each doubling. */
+  /**
+   * Rounds a request up to a block size. Sizes up to that of the smallest slab are powers of two.
+   * Above that, there are four sizes between one power of two and the next.
+   */
   static long blockBytes(long wanted) {
     long power = Long.highestOneBit(Math.max(wanted, MIN_BLOCK) - 1);
     long step = power / 4;
@@ -36,15 +42,18 @@ final class Slabs {
     return bytes;
   }
 
-  boolean hasRoom(long blockBytes) {
+  boolean hasFreeBlock(long blockBytes) {
     return !withRoom(blockBytes).isEmpty();
   }
 
-  /** A block from a slab with room or from a new one, or null if no region has a place for that. */
-  MemoryPool.@Nullable Block take(long blockBytes) {
+  /**
+   * Returns a block from an existing slab or a new one, or null if no region has room for a new
+   * slab.
+   */
+  NativeMemory.@Nullable Block allocate(long blockBytes) {
     SequencedSet<Slab> open = withRoom(blockBytes);
     if (open.isEmpty()) {
-      Regions.Range range = regions.take(slabBytes(blockBytes));
+      Regions.Range range = regions.allocate(slabBytes(blockBytes));
       if (range == null) {
         return null;
       }
@@ -52,20 +61,20 @@ final class Slabs {
       open.add(new Slab(blockBytes, range));
     }
     Slab slab = open.getFirst();
-    MemoryPool.Block block = new MemoryPool.Block(slab, slab.take());
+    NativeMemory.Block block = new NativeMemory.Block(slab, slab.allocate());
     if (slab.isFull()) {
       open.remove(slab);
     }
     return block;
   }
 
-  void give(Slab slab, MemorySegment block) {
+  void free(Slab slab, MemorySegment block) {
     boolean wasFull = slab.isFull();
-    slab.give(block);
+    slab.free(block);
     if (slab.isUnused()) {
       withRoom(slab.blockBytes).remove(slab);
       bytes -= slab.range.bytes();
-      regions.give(slab.range);
+      regions.free(slab.range);
     } else if (wasFull) {
       withRoom(slab.blockBytes).addFirst(slab);
     }

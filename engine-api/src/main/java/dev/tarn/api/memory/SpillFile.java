@@ -10,11 +10,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /**
- * A temporary file, which goes when the account that made it is closed. One thread at a time
- * appends, and any number read what is there.
+ * A temporary file that is deleted when the account that created it is closed. One thread at a time
+ * may append, and any number of threads may read what has been appended.
  */
 public final class SpillFile {
-  private static final int LARGEST_TRANSFER = 1 << 20;
+  private static final int MAX_TRANSFER = 1 << 20;
   private static final int ZEROS_BYTES = 64 << 10;
 
   private final MemoryPool pool;
@@ -39,7 +39,7 @@ public final class SpillFile {
     return size;
   }
 
-  /** Adds the first {@code bytes} of some memory. */
+  /** Appends the first {@code bytes} of {@code source}. */
   public void append(MemorySegment source, long bytes) {
     long start = grow(bytes);
     try {
@@ -52,7 +52,7 @@ public final class SpillFile {
     }
   }
 
-  /** Fills the first {@code bytes} of some memory. */
+  /** Reads {@code bytes} from a position in the file into the start of {@code target}. */
   public void read(long position, MemorySegment target, long bytes) {
     try {
       pool.faults().beforeFileAccess();
@@ -68,7 +68,10 @@ public final class SpillFile {
     }
   }
 
-  /** Adds zeros and maps them. They are written first, so that a full disk fails here and now. */
+  /**
+   * Appends zeros and maps them into memory. The zeros are really written, so that a full disk
+   * causes an error here, and not when the memory is touched.
+   */
   MemorySegment appendMapped(long bytes, Arena arena) {
     long start = size;
     try (Arena scratch = Arena.ofConfined()) {
@@ -84,15 +87,18 @@ public final class SpillFile {
     }
   }
 
-  /** The system takes about a second to free three gigabytes. */
+  /**
+   * Closes a large file in the background, because the system needs about a second for three
+   * gigabytes.
+   */
   void close() {
-    pool.supply.start(
+    pool.system.run(
         size,
         () -> {
           try {
             handles.close();
           } catch (IOException e) {
-            // The handle is gone all the same, and nobody needs what it may have failed to write.
+            // The handle is released anyway, and the contents are no longer needed.
           }
         });
     pool.spillSpace().closed(size);
@@ -108,7 +114,7 @@ public final class SpillFile {
   }
 
   private static ByteBuffer window(MemorySegment memory, long from, long to) {
-    return memory.asSlice(from, Math.min(to - from, LARGEST_TRANSFER)).asByteBuffer();
+    return memory.asSlice(from, Math.min(to - from, MAX_TRANSFER)).asByteBuffer();
   }
 
   private TarnException failure(String action, IOException cause) {

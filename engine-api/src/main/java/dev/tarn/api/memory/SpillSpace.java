@@ -22,28 +22,57 @@ public final class SpillSpace {
   private static final String PREFIX = "tarn-spill-";
   private static final String SUFFIX = ".tmp";
 
-  private final AtomicLong used = new AtomicLong();
+  /** A limit, and the size of all files that count against it. */
+  static final class Quota {
+    private final AtomicLong used = new AtomicLong();
+    private volatile long limit = Long.MAX_VALUE;
+  }
+
+  private final Quota ownQuota = new Quota();
+  private final Quota sharedQuota;
   private final AtomicInteger files = new AtomicInteger();
   private volatile Path directory = Path.of(System.getProperty("java.io.tmpdir"));
-  private volatile long limit = Long.MAX_VALUE;
+  private volatile Quota quota = ownQuota;
+  private long used;
 
-  SpillSpace() {}
+  SpillSpace(Quota sharedQuota) {
+    this.sharedQuota = sharedQuota;
+  }
 
   public Path directory() {
     return directory;
   }
 
   public long limit() {
-    return limit;
+    return quota.limit;
   }
 
+  /** Gives this engine's files a limit of their own. */
   public void setLimit(long limit) {
-    this.limit = limit;
+    useQuota(ownQuota, limit);
   }
 
-  /** The bytes in all files now. */
-  public long used() {
-    return used.get();
+  /** Makes this engine's files count against the {@link SharedLimits}, and sets that limit. */
+  public void useSharedLimit(long limit) {
+    useQuota(sharedQuota, limit);
+  }
+
+  private synchronized void useQuota(Quota target, long limit) {
+    quota.used.addAndGet(-used);
+    target.used.addAndGet(used);
+    target.limit = limit;
+    quota = target;
+  }
+
+  /** Whether less than half of the limit is in use, so that optional files can be afforded. */
+  public boolean isMostlyFree() {
+    Quota current = quota;
+    return current.used.get() < current.limit / 2;
+  }
+
+  /** The total size of this engine's files. */
+  public synchronized long used() {
+    return used;
   }
 
   public int openFiles() {
@@ -51,32 +80,36 @@ public final class SpillSpace {
   }
 
   /**
-   * Chooses the folder, and removes what a killed process left there. That harms no living one,
-   * which reaches its files only through their open handles.
+   * Chooses the folder, and deletes the files that a killed process left there. That cannot harm a
+   * running process, which uses its files only through their open handles.
    */
   public void setDirectory(Path chosen) {
     directory = chosen;
     File[] left =
         chosen.toFile().listFiles((_, name) -> name.startsWith(PREFIX) && name.endsWith(SUFFIX));
     for (File file : Objects.requireNonNullElse(left, new File[0])) {
-      var _ = file.delete(); // Another user's file stays.
+      var _ = file.delete(); // This fails for another user's file, which is fine.
     }
   }
 
   /**
-   * An open file. An interrupt closes the channel that is in use, and closing the last handle of a
-   * large file takes long, so there is a second one for its owner to close.
+   * Two handles to one file. An interrupt closes the channel that is in use, and closing the last
+   * handle of a large file takes long. The backup handle keeps that work off the interrupted
+   * thread.
    */
-  record Handles(FileChannel channel, FileChannel keeper) implements Closeable {
+  record Handles(FileChannel channel, FileChannel backup) implements Closeable {
     @Override
     public void close() throws IOException {
-      try (keeper) {
+      try (backup) {
         channel.close();
       }
     }
   }
 
-  /** A file that only this user can open, and that goes when it is closed or the process dies. */
+  /**
+   * Creates a file that only this user can open. It is deleted when it is closed or the process
+   * ends.
+   */
   Handles open() throws IOException {
     Path folder = directory;
     if (!Files.isDirectory(folder)) {
@@ -97,7 +130,7 @@ public final class SpillSpace {
             ownerOnly);
     try {
       // An engine that starts just now may have removed the name.
-      FileChannel keeper =
+      FileChannel backup =
           FileChannel.open(
               file,
               EnumSet.of(
@@ -106,7 +139,7 @@ public final class SpillSpace {
                   StandardOpenOption.DELETE_ON_CLOSE),
               ownerOnly);
       files.incrementAndGet();
-      return new Handles(channel, keeper);
+      return new Handles(channel, backup);
     } catch (IOException e) {
       channel.close();
       Files.deleteIfExists(file);
@@ -114,18 +147,20 @@ public final class SpillSpace {
     }
   }
 
-  void grow(long bytes, String owner) {
-    if (used.addAndGet(bytes) > limit) {
-      used.addAndGet(-bytes);
+  synchronized void grow(long bytes, String owner) {
+    if (quota.used.addAndGet(bytes) > quota.limit) {
+      quota.used.addAndGet(-bytes);
       throw new TarnException(
           SqlState.DISK_FULL,
           "%s does not fit in memory_limit, and would spill more than the %d bytes of max_temp_directory_size"
-              .formatted(owner, limit));
+              .formatted(owner, quota.limit));
     }
+    used += bytes;
   }
 
-  void closed(long bytes) {
-    used.addAndGet(-bytes);
+  synchronized void closed(long bytes) {
+    quota.used.addAndGet(-bytes);
+    used -= bytes;
     files.decrementAndGet();
   }
 }

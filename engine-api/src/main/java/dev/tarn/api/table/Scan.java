@@ -44,5 +44,11 @@ public interface Scan extends AutoCloseable {
      * end.
      */
     @Nullable Batch next();
+
+    /**
+     * Frees the buffers that the reader keeps for its next split. It is called between splits, when
+     * the query's result is not being read and memory is short. More splits may be opened later.
+     */
+    default void releaseMemory() {}
   }
 }

@@ -120,8 +120,8 @@ class MemoryPoolTest {
 
   @Test
   void aChargeThatFitsDoesNotWaitForRegionsToGo() {
-    Tenant neverWaiting =
-        new Tenant() {
+    RunningQuery neverWaiting =
+        new RunningQuery() {
           @Override
           public long startedAt() {
             return 0;
@@ -138,7 +138,12 @@ class MemoryPoolTest {
           }
 
           @Override
-          public boolean evict() {
+          public boolean requestRestart() {
+            return false;
+          }
+
+          @Override
+          public boolean requestRelease(boolean urgent) {
             return false;
           }
 
@@ -146,7 +151,7 @@ class MemoryPoolTest {
           public void checkCancelled() {}
 
           @Override
-          public void lendCore() {
+          public void yieldCore() {
             throw new AssertionError("It was about to wait");
           }
         };

@@ -88,6 +88,11 @@ public record GuardedTable(String description, Table table) implements Table {
       }
 
       @Override
+      public void releaseMemory() {
+        run(reader::releaseMemory);
+      }
+
+      @Override
       public @Nullable Batch next() {
         Batch batch;
         do {

@@ -32,14 +32,27 @@ public final class MemorySettings {
         .forEach(setting -> apply(setting, settings, pool));
   }
 
-  /** Gives the pool one setting, if it is one of these. */
+  /**
+   * Gives the pool one setting, if it is one of these. A limit that the user has not set is shared
+   * with the other engines that have not set it.
+   */
   public static void apply(Setting<?> setting, Settings settings, MemoryPool pool) {
     if (setting == Setting.MEMORY_LIMIT) {
-      pool.setLimit(settings.get(Setting.MEMORY_LIMIT));
+      long limit = settings.get(Setting.MEMORY_LIMIT);
+      if (settings.isSet(setting)) {
+        pool.setLimit(limit);
+      } else {
+        pool.useSharedLimit(limit);
+      }
     } else if (setting == TEMP_DIRECTORY) {
       pool.spillSpace().setDirectory(settings.get(TEMP_DIRECTORY));
     } else if (setting == MAX_TEMP_DIRECTORY_SIZE) {
-      pool.spillSpace().setLimit(settings.get(MAX_TEMP_DIRECTORY_SIZE));
+      long limit = settings.get(MAX_TEMP_DIRECTORY_SIZE);
+      if (settings.isSet(setting)) {
+        pool.spillSpace().setLimit(limit);
+      } else {
+        pool.spillSpace().useSharedLimit(limit);
+      }
     }
   }
 

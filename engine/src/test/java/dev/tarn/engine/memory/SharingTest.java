@@ -21,24 +21,31 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many queries on one engine. */
+@ParameterizedClass(name = "{0} processors")
+@ValueSource(ints = {2, 16, 64})
 class SharingTest {
   /** Holds about 8 MB in each batch, none of which can be spilled. */
   private static final String WIDE_BATCHES =
       "SELECT sum(length(repeat(x::VARCHAR, 400))) FROM range(10000, 60000) r(x)";
 
+  @Parameter int cores;
+
+  private TestEngine open(Map<String, String> settings) {
+    return TestEngine.onProcessors(cores, settings);
+  }
+
   @Test
   void endlessQueriesOnAllCoresDoNotStarveAShortOne() {
-    try (TestEngine tarn = new TestEngine()) {
+    try (TestEngine tarn = open(Map.of())) {
       String crossJoin =
           "SELECT count(*) FROM range(1000000) a(x), range(1000000) b(y) WHERE x + y = -1";
-      List<Running> endless =
-          Stream.generate(() -> new Running(tarn, crossJoin))
-              .limit(Math.min(8, Runtime.getRuntime().availableProcessors()))
-              .toList();
+      List<Running> endless = Stream.generate(() -> new Running(tarn, crossJoin)).limit(2).toList();
       endless.forEach(query -> query.until(progress -> progress.rowsRead() > 1_000_000));
       assertThat(tarn.rows("SELECT count(DISTINCT x) FROM range(1000) r(x)"))
           .containsExactly("1000");
@@ -48,8 +55,7 @@ class SharingTest {
 
   @Test
   void functionsThatBlockOnAllCoresDoNotStarveAShortQuery() {
-    int cores = Runtime.getRuntime().availableProcessors();
-    try (TestEngine tarn = new TestEngine(Map.of("threads", "1"))) {
+    try (TestEngine tarn = open(Map.of("threads", "1"))) {
       AtomicInteger blocked = new AtomicInteger();
       tarn.engine()
           .register(
@@ -76,8 +82,7 @@ class SharingTest {
 
   @Test
   void functionsOnAllCoresMayRunStatements() throws Exception {
-    int cores = Runtime.getRuntime().availableProcessors();
-    try (TestEngine tarn = new TestEngine(Map.of("threads", "1"));
+    try (TestEngine tarn = open(Map.of("threads", "1"));
         ExecutorService threads = Executors.newCachedThreadPool()) {
       Phaser onAllCores = new Phaser(cores);
       tarn.engine()
@@ -99,7 +104,7 @@ class SharingTest {
 
   @Test
   void slowReadersHoldBackOnlyThemselves() {
-    try (TestEngine tarn = new TestEngine(Map.of("memory_limit", "40MB", "threads", "2"))) {
+    try (TestEngine tarn = open(Map.of("memory_limit", "40MB"))) {
       String sort = "SELECT x FROM range(300000) r(x) ORDER BY x DESC";
       List<Result> unread = Stream.generate(() -> tarn.session().execute(sort)).limit(6).toList();
       assertThat(tarn.rows("SELECT count(DISTINCT x * 7919) FROM range(300000) r(x)"))
@@ -113,7 +118,7 @@ class SharingTest {
 
   @Test
   void queriesThatCannotSpillTakeTurnsAndOneThatCannotFitFailsAlone() throws Exception {
-    try (TestEngine tarn = new TestEngine(Map.of("memory_limit", "24MB", "threads", "1"));
+    try (TestEngine tarn = open(Map.of("memory_limit", "24MB"));
         ExecutorService threads = Executors.newCachedThreadPool()) {
       List<String> expected = tarn.rows(WIDE_BATCHES);
       Running tooLarge = new Running(tarn, WIDE_BATCHES.replace("400", "4000"));
@@ -129,8 +134,7 @@ class SharingTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void aQueryDoesNotWaitForItselfWhenItsTableIsFull(int threads) {
-    try (TestEngine tarn =
-        new TestEngine(Map.of("memory_limit", "32MB", "threads", "" + threads))) {
+    try (TestEngine tarn = open(Map.of("memory_limit", "32MB", "threads", "" + threads))) {
       tarn.rows("CREATE TABLE a AS FROM range(1000000); CREATE TABLE b (x bigint)");
       new Running(tarn, "INSERT INTO b FROM range(9000000)").assertFails(SqlState.OUT_OF_MEMORY);
       assertThat(tarn.rows("SELECT count(*) FROM b")).containsExactly("0");
@@ -140,7 +144,7 @@ class SharingTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void aQueryUsesNoMoreWorkersThanItsSetting(int threads) {
-    try (TestEngine tarn = new TestEngine()) {
+    try (TestEngine tarn = open(Map.of())) {
       Set<Thread> workers = ConcurrentHashMap.newKeySet();
       tarn.rows("SET threads = " + threads);
       tarn.pool()

@@ -33,9 +33,13 @@ class SpillTest {
   }
 
   private TestEngine open(String limit) {
+    return open(limit, 2);
+  }
+
+  private TestEngine open(String limit, int processors) {
     TestEngine tarn =
-        new TestEngine(
-            Map.of("memory_limit", limit, "threads", "2", "temp_directory", folder.toString()));
+        TestEngine.onProcessors(
+            processors, Map.of("memory_limit", limit, "temp_directory", folder.toString()));
     tarn.rows(Workloads.view(ROWS));
     return tarn;
   }
@@ -44,14 +48,19 @@ class SpillTest {
   @MethodSource("workloads")
   void givesTheAnswerOfAmpleMemory(String name) {
     String query = Workloads.all().get(name);
-    try (TestEngine ample = open("1GB");
-        TestEngine tight = open("14MB")) {
+    List<String> expected;
+    try (TestEngine ample = open("1GB")) {
       Result fitting = ample.session().execute(query);
-      Result spilling = tight.session().execute(query);
-      assertThat(onlyRow(spilling)).isEqualTo(onlyRow(fitting));
+      expected = onlyRow(fitting);
       assertThat(fitting.progress().spilledBytes()).isZero();
-      assertThat(spilling.progress().spilledBytes()).isPositive();
-      assertThat(tight.pool().spillSpace().used()).isZero();
+    }
+    for (int processors : List.of(2, 16, 64)) {
+      try (TestEngine tight = open("14MB", processors)) {
+        Result spilling = tight.session().execute(query);
+        assertThat(onlyRow(spilling)).as("on %d processors", processors).isEqualTo(expected);
+        assertThat(spilling.progress().spilledBytes()).isPositive();
+        assertThat(tight.pool().spillSpace().used()).isZero();
+      }
     }
     assertThat(folder).isEmptyDirectory();
   }

@@ -118,6 +118,11 @@ record VariantsAsJson(Table stored, Set<Integer> converted) implements WritableT
     }
 
     @Override
+    public void releaseMemory() {
+      reader.releaseMemory();
+    }
+
+    @Override
     public @Nullable Batch next() {
       Batch batch = reader.next();
       if (batch == null) {

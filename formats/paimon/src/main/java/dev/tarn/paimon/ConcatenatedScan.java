@@ -35,6 +35,11 @@ record ConcatenatedScan(List<Scan> scans) implements Scan {
       public @Nullable Batch next() {
         return Objects.requireNonNull(current).next();
       }
+
+      @Override
+      public void releaseMemory() {
+        readers.values().forEach(Reader::releaseMemory);
+      }
     };
   }
 

@@ -57,6 +57,15 @@ final class CoalescingReader implements Scan.Reader {
     return new Batch(size, builders.stream().map(ColumnBuilder::build).toArray(Column[]::new));
   }
 
+  @Override
+  public void releaseMemory() {
+    source.releaseMemory();
+    if (memory != null) {
+      memory.close();
+      memory = null;
+    }
+  }
+
   private Allocator clear() {
     if (memory == null) {
       Allocator own = plan.context().memory().child();

@@ -46,6 +46,7 @@ final class RemoteScan implements Scan {
 
   private final ReadWriteLock planning = new ReentrantReadWriteLock();
   private int nextSplit;
+  private int readersInSplits;
   private int partsAhead;
   private long footersAhead;
   private long largestFooter = 1;
@@ -90,6 +91,8 @@ final class RemoteScan implements Scan {
   /** The part of a split. Later ones are started too, as far as the scan looks ahead. */
   private synchronized Part enter(int split) {
     int first = split - splits.get(split).piece();
+    readersInSplits++;
+    prefetcher.resume();
     startUpTo(first);
     return parts.containsKey(first) ? parts.get(first) : start(first);
   }
@@ -116,10 +119,18 @@ final class RemoteScan implements Scan {
   }
 
   private synchronized void leave(int split, Part part, Fetched fetched) {
+    readersInSplits--;
     if (--part.splitsLeft == 0) {
       parts.remove(split - splits.get(split).piece());
       partsAhead = Math.min(partsAhead + 1, MOST_PARTS_AHEAD + plan.context().threads());
       fetched.bytes().release();
+    }
+  }
+
+  /** Drops what was fetched ahead, once no reader is in the middle of a split. */
+  private synchronized void suspendIfUnused() {
+    if (readersInSplits == 0) {
+      prefetcher.suspend();
     }
   }
 
@@ -205,6 +216,13 @@ final class RemoteScan implements Scan {
             }
             return batch;
           });
+    }
+
+    @Override
+    public void releaseMemory() {
+      finish();
+      reader.releaseMemory();
+      suspendIfUnused();
     }
 
     private void finish() {

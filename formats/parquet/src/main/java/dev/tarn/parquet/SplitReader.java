@@ -145,6 +145,12 @@ final class SplitReader implements Scan.Reader {
     }
   }
 
+  @Override
+  public void releaseMemory() {
+    leaveFile();
+    workspace.releaseMemory();
+  }
+
   private void leaveFile() {
     if (file != null) {
       bytesRead += file.context().file().bytesRead();

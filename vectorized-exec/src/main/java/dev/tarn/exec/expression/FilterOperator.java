@@ -16,7 +16,10 @@ public record FilterOperator(Operator input, Expression condition) implements On
 
   @Override
   public void run(OperatorContext context, Pipeline output) {
-    context.run(input, context.filters(), output.prepend((_, next) -> newConsumer(context, next)));
+    context.run(
+        input,
+        context.filters(),
+        output.prependStateless(context, (own, _, next) -> newConsumer(own, next)));
   }
 
   private BatchConsumer newConsumer(OperatorContext context, BatchConsumer next) {

@@ -31,7 +31,8 @@ public record ProjectOperator(Operator input, List<Expression> expressions)
         filters.add(filter.on(column.index()));
       }
     }
-    context.run(input, filters, output.prepend((_, next) -> newConsumer(context, next)));
+    context.run(
+        input, filters, output.prependStateless(context, (own, _, next) -> newConsumer(own, next)));
   }
 
   private BatchConsumer newConsumer(OperatorContext context, BatchConsumer next) {

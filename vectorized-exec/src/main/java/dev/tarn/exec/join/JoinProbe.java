@@ -52,7 +52,7 @@ final class JoinProbe implements BatchConsumer {
     Allocator memory = context.memory();
     memory.chargePlan(HEAP_BYTES_PER_ROW * context.batchSize());
     keyForms = SlotForm.array(shape.keys.stream().map(JoinShape.Key::type).toList(), memory);
-    matches = table.newMatches();
+    matches = table.newMatches(context);
     JoinTable.NullAwareIndexes indexes = table.nullAware();
     Function<JoinIndex, Matches> possible =
         index -> new Matches(index, new KeyCheck(shape.keys, true, table.rows(), context), context);

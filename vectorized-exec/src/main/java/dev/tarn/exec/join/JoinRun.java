@@ -68,7 +68,8 @@ final class JoinRun {
     context.run(
         probe.rows,
         hints,
-        output.prepend((worker, next) -> new JoinProbe(shape, table, inMemory, worker, next)));
+        output.prependStateless(
+            inMemory, (own, worker, next) -> new JoinProbe(shape, table, own, worker, next)));
     if (shape.tracksBuild()) {
       context.emit(new TrackedBuildRows(shape, table, inMemory), output);
     }

@@ -104,9 +104,9 @@ final class JoinTable {
   }
 
   /** A cursor over the pairs whose keys all match, for one thread. */
-  Matches newMatches() {
+  Matches newMatches(OperatorContext probe) {
     List<JoinShape.Key> unsure = hashed ? shape.keys : List.of();
-    return new Matches(index, new KeyCheck(unsure, false, rows, context), context);
+    return new Matches(index, new KeyCheck(unsure, false, rows, probe), probe);
   }
 
   /** Makes the run-time filters, and returns the keys' summary if a dense index could use it. */

@@ -5,7 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
-import dev.tarn.api.memory.Tenant;
+import dev.tarn.api.memory.RunningQuery;
 import dev.tarn.api.type.Type;
 import java.time.Duration;
 import java.util.List;
@@ -14,9 +14,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One try at running a plan, with its workers, its memory and its unread rows. */
-final class Attempt implements Tenant {
+final class Attempt implements RunningQuery {
   /** A reader that took a batch this recently will probably come back. */
   private static final long READING_NANOS = 500_000_000;
+
+  /** Workers that spool and have not finished a batch for this long are taken to be stuck. */
+  private static final long SPOOLING_NANOS = Duration.ofSeconds(5).toNanos();
 
   /** Workers that are blocked this long may be waiting for a statement that their function runs. */
   private static final long STALLED_NANOS = Duration.ofSeconds(30).toNanos();
@@ -53,9 +56,9 @@ final class Attempt implements Tenant {
     this.startedAt = startedAt;
     List<Type> types = plan.types();
     memory = pool.newAllocator("The query", this);
-    crew = new Crew(scheduler, memory, settings.threads());
+    crew = new Crew(scheduler, pool, memory, settings.threads());
     query = new Query(crew, settings, pool, memory.child(), profiled);
-    results = new ResultQueue(types, crew, settings.batchSize(), memory.child("The result"));
+    results = new ResultQueue(types, crew, settings.batchSize(), memory, pool.spillSpace());
   }
 
   static Attempt start(
@@ -84,6 +87,7 @@ final class Attempt implements Tenant {
     } catch (Throwable cause) {
       crew.fail(cause);
     } finally {
+      results.freeSpareBatches();
       crew.update(() -> stopped = true);
     }
   }
@@ -102,7 +106,17 @@ final class Attempt implements Tenant {
   @Nullable Batch poll() {
     crew.checkCancelled();
     polledAt = System.nanoTime();
-    return results.poll();
+    try {
+      return results.poll();
+    } catch (TarnException spoolFailure) {
+      TarnException failure =
+          Thread.currentThread().isInterrupted()
+              ? new TarnException(
+                  SqlState.QUERY_CANCELLED, "The query's thread was interrupted", spoolFailure)
+              : spoolFailure;
+      crew.fail(failure);
+      throw failure;
+    }
   }
 
   /** Waits for the workers, which have ended or were told to, and frees all memory. */
@@ -132,12 +146,25 @@ final class Attempt implements Tenant {
   }
 
   @Override
+  public boolean requestRelease(boolean urgent) {
+    if (!started || stopped) {
+      return false;
+    }
+    long now = System.nanoTime();
+    boolean wanted = urgent || (results.isFull() && now - polledAt > READING_NANOS);
+    if ((wanted && results.startSpooling(urgent)) || crew.hasMoved()) {
+      movedAt = now;
+    }
+    return results.isSpoolingUnderWay() && now - movedAt < SPOOLING_NANOS;
+  }
+
+  @Override
   public boolean canRestart() {
     return standing.get() == Standing.RESTARTABLE;
   }
 
   @Override
-  public boolean evict() {
+  public boolean requestRestart() {
     boolean evicted = standing.compareAndSet(Standing.RESTARTABLE, Standing.EVICTED);
     if (evicted) {
       crew.fail(
@@ -152,7 +179,7 @@ final class Attempt implements Tenant {
   }
 
   @Override
-  public void lendCore() {
+  public void yieldCore() {
     scheduler.lendCallersCore();
   }
 }

@@ -13,4 +13,7 @@ public interface BatchConsumer {
 
   /** Called on a sink's consumer when the worker has pushed the last batch of a morsel. */
   default void endMorsel() {}
+
+  /** Called on a transform's consumer between morsels, to free buffers that can be made again. */
+  default void releaseMemory() {}
 }

@@ -3,6 +3,7 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryPool;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
@@ -21,6 +22,7 @@ final class Crew {
   private static final long SLICE_NANOS = 2_000_000;
 
   private final Scheduler scheduler;
+  private final MemoryPool pool;
   private final Allocator memory;
   private final Member[] members;
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
@@ -28,12 +30,22 @@ final class Crew {
   private final Condition changed = lock.newCondition();
   private final Cores.Party party = new Cores.Party();
   private int steps;
+  private volatile boolean usedHelpers;
+  private volatile boolean releasingMemory;
 
-  Crew(Scheduler scheduler, Allocator memory, int size) {
+  /** What worker 0 must wait for before its next task, after it was suspended. */
+  private @Nullable Runnable leaderWait;
+
+  Crew(Scheduler scheduler, MemoryPool pool, Allocator memory, int size) {
+    this.pool = pool;
     this.memory = memory;
     this.scheduler = scheduler;
     members = new Member[size];
     Arrays.setAll(members, Member::new);
+  }
+
+  Member member(int worker) {
+    return members[worker];
   }
 
   Stopwatch stopwatch(int worker) {
@@ -52,6 +64,65 @@ final class Crew {
           stopwatch(0).setAlone(true);
           work.run();
         });
+  }
+
+  /** Starts a worker other than worker 0. */
+  void startHelper(Member helper, Runnable work) {
+    try {
+      runOnCore(
+          helper,
+          () -> {
+            // Each worker takes heap for its own arrays, and the query can do without this one.
+            if (memory.hasHeapForWorker(helper.index)) {
+              work.run();
+            }
+          });
+    } catch (OutOfMemoryError noThread) {
+      fail(noThread);
+    }
+  }
+
+  /** Whether any worker other than worker 0 has run a task. */
+  boolean usedHelpers() {
+    return usedHelpers;
+  }
+
+  /** Whether the result has stalled and the workers are freeing their buffers. None joins then. */
+  boolean isReleasingMemory() {
+    return releasingMemory;
+  }
+
+  void setReleasingMemory(boolean releasing) {
+    releasingMemory = releasing;
+  }
+
+  /**
+   * Keeps the calling worker from taking another task after its current one. A helper leaves the
+   * step, and may be started again later. Worker 0 runs {@code wait} before its next task.
+   */
+  void suspendAfterTask(Worker worker, Runnable wait) {
+    members[worker.index()].suspended = true;
+    if (worker.index() == 0) {
+      leaderWait = wait;
+    }
+  }
+
+  void awaitReaderIfSuspended() {
+    Runnable wait = leaderWait;
+    leaderWait = null;
+    if (wait != null) {
+      wait.run();
+    }
+  }
+
+  boolean hasRunningTask() {
+    return locked(() -> Arrays.stream(members).anyMatch(member -> member.task != Member.IDLE));
+  }
+
+  /** Whether all tasks before the worker's own are done. The caller holds the lock. */
+  boolean hasTurn(Worker worker) {
+    int task = members[worker.index()].task;
+    return Arrays.stream(members).allMatch(other -> other.task >= task);
   }
 
   private void runOnCore(Member member, Runnable work) {
@@ -96,26 +167,7 @@ final class Crew {
   void parallel(
       int count, int width, @Nullable OperatorProfile account, OperatorContext.Task task) {
     steps++;
-    Step step = new Step(count, account, task);
-    try {
-      for (int i = 1; i < Math.min(count, width); i++) {
-        Member helper = members[i];
-        runOnCore(
-            helper,
-            () -> {
-              // Each worker takes heap for its own arrays, and the query can do without this one.
-              if (memory.hasHeapForWorker(helper.index)) {
-                step.work(helper);
-              }
-            });
-      }
-    } catch (OutOfMemoryError noThread) {
-      fail(noThread);
-    }
-    stopwatch(0).setAlone(Math.min(count, width) <= 1);
-    step.work(members[0]);
-    stopwatch(0).setAlone(true);
-    await(0, () -> step.running == 0);
+    new ParallelStep(this, new WorkerBudget(pool, memory), count, width, account, task).run();
     checkCancelled();
   }
 
@@ -128,6 +180,16 @@ final class Crew {
       return work.get();
     } finally {
       update(leader::leave);
+    }
+  }
+
+  /** Runs work under the crew's lock, and wakes nobody. */
+  <T> T locked(Supplier<T> work) {
+    lock.lock();
+    try {
+      return work.get();
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -204,64 +266,16 @@ final class Crew {
     members[worker].startSlice();
   }
 
-  /**
-   * Tasks that workers claim one by one. A worker that arrives after the last claim does nothing.
-   */
-  private final class Step {
-    private final int count;
-    private final @Nullable OperatorProfile account;
-    private final OperatorContext.Task task;
-    private int next;
-    private int running;
-
-    Step(int count, @Nullable OperatorProfile account, OperatorContext.Task task) {
-      this.count = count;
-      this.account = account;
-      this.task = task;
-    }
-
-    void work(Member member) {
-      while (claim(member)) {
-        OperatorProfile before = member.stopwatch.charge(account);
-        try {
-          member.offerCore();
-          task.run(member, member.task);
-        } catch (Throwable cause) {
-          fail(cause);
-        } finally {
-          member.stopwatch.charge(before);
-          update(
-              () -> {
-                member.task = Member.IDLE;
-                member.leave();
-                running--;
-              });
-        }
-      }
-    }
-
-    private boolean claim(Member member) {
-      lock.lock();
-      try {
-        if (next == count || failure.get() != null) {
-          return false;
-        }
-        member.task = next++;
-        member.enter();
-        running++;
-        return true;
-      } finally {
-        lock.unlock();
-      }
-    }
-  }
-
-  private final class Member implements Worker {
+  /** One worker. The threads that act as it change, but never two do at once. */
+  final class Member implements Worker {
     static final int IDLE = Integer.MAX_VALUE;
 
     private final int index;
-    private final Stopwatch stopwatch = new Stopwatch();
+    final Stopwatch stopwatch = new Stopwatch();
     private int task = IDLE;
+    private @Nullable ParallelStep step;
+    private boolean hasBegunBatch;
+    private boolean suspended;
     private @Nullable Thread thread;
     private volatile long sliceStart;
 
@@ -270,6 +284,32 @@ final class Crew {
 
     Member(int index) {
       this.index = index;
+    }
+
+    int task() {
+      return task;
+    }
+
+    boolean isSuspended() {
+      return suspended;
+    }
+
+    /** The caller holds the lock, as for {@link #endTask}. */
+    void beginTask(ParallelStep owner, int number) {
+      step = owner;
+      task = number;
+      hasBegunBatch = false;
+      suspended = false;
+      if (index > 0) {
+        usedHelpers = true;
+      }
+      enter();
+    }
+
+    void endTask() {
+      step = null;
+      task = IDLE;
+      leave();
     }
 
     void startSlice() {
@@ -307,6 +347,11 @@ final class Crew {
     public void checkCancelled() {
       moved = true;
       Crew.this.checkCancelled();
+      // This is called before each batch, so a second call means that one has been processed.
+      if (hasBegunBatch && step != null) {
+        step.noteProgress(this);
+      }
+      hasBegunBatch = true;
       offerCore();
     }
 
@@ -317,7 +362,7 @@ final class Crew {
 
     @Override
     public void awaitTurn() {
-      await(index, () -> Arrays.stream(members).allMatch(other -> other.task >= task));
+      await(index, () -> hasTurn(this));
       checkCancelled();
     }
   }

@@ -8,7 +8,6 @@ import dev.tarn.api.memory.Allocator;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,27 +22,37 @@ public final class Execution implements AutoCloseable {
   private final long startedAt = System.nanoTime();
   private final @Nullable QueryEvent event =
       FlightRecorder.isInitialized() ? QueryEvent.start() : null;
-  private final LongFunction<Attempt> attempts;
+  private final AttemptFactory attempts;
   private final Consumer<Execution> onClose;
   private volatile Attempt attempt;
   private volatile @Nullable TarnException cancellation;
   private volatile @Nullable Progress last;
   private double fraction;
   private int restarts;
+  private int workerCount;
+  private boolean mayRestart;
+  private volatile boolean finished;
 
-  /** Starts the first of the {@code attempts}, which are given the time of that start. */
-  Execution(LongFunction<Attempt> attempts, Consumer<Execution> onClose) {
+  /** Starts one attempt at running the plan. */
+  interface AttemptFactory {
+    Attempt start(long firstStartedAt, int workerCount);
+  }
+
+  /** Starts the first attempt. */
+  Execution(AttemptFactory attempts, int workerCount, Consumer<Execution> onClose) {
+    this.workerCount = workerCount;
     this.attempts = attempts;
     this.onClose = onClose;
-    attempt = attempts.apply(startedAt);
+    attempt = attempts.start(startedAt, workerCount);
     LOG.debug("Query {} started", number);
   }
 
   /**
    * Says that the plan has no effects. Until it has given a row, it may then be made to start again
-   * when queries wait for each other's memory.
+   * when queries wait for each other's memory, or when its workers together ran out of memory.
    */
   public Execution restartable() {
+    mayRestart = true;
     attempt.allowRestart();
     return this;
   }
@@ -56,11 +65,10 @@ public final class Execution implements AutoCloseable {
    */
   public @Nullable Batch next() {
     try {
-      while (!attempt.awaitOutcome()) {
-        restart();
-      }
-      Batch batch = attempt.poll();
+      Batch batch = awaitBatch();
+      mayRestart = false;
       if (batch == null) {
+        finished = true;
         end(null);
       }
       return batch;
@@ -70,17 +78,46 @@ public final class Execution implements AutoCloseable {
     }
   }
 
+  private @Nullable Batch awaitBatch() {
+    while (true) {
+      if (attempt.awaitOutcome()) {
+        try {
+          return attempt.poll();
+        } catch (TarnException failure) {
+          if (!mayRestart || !mightSucceedWithOneWorker(failure)) {
+            throw failure;
+          }
+        }
+        LOG.debug("Query {} ran out of memory, and starts again with one worker", number);
+        attempt.close();
+        workerCount = 1;
+      } else {
+        LOG.debug("Query {} gives up its memory for older queries, and will start again", number);
+        attempt.close();
+        attempt.query.pool.awaitRestart(() -> cancellation != null);
+      }
+      restart();
+    }
+  }
+
+  /**
+   * Whether a failure is a lack of memory that came while several workers held buffers, so that the
+   * same plan might succeed on one worker.
+   */
+  public boolean mightSucceedWithOneWorker(TarnException failure) {
+    return failure.state() == SqlState.OUT_OF_MEMORY
+        && !finished
+        && attempt.query.crew.usedHelpers();
+  }
+
   private void restart() {
-    LOG.debug("Query {} gives up its memory for older queries, and will start again", number);
-    attempt.close();
-    attempt.query.pool.awaitVacancy(() -> cancellation != null);
     synchronized (this) {
       TarnException reason = cancellation;
       if (reason != null) {
         throw reason;
       }
       restarts++;
-      attempt = attempts.apply(startedAt);
+      attempt = attempts.start(startedAt, workerCount);
       attempt.allowRestart();
     }
   }

@@ -26,6 +26,10 @@ public record ExecutionSettings(
     this(threads, batchSize, zone, InstantSource.fixed(start), false, Map.of());
   }
 
+  public ExecutionSettings withThreads(int count) {
+    return new ExecutionSettings(count, batchSize, zone, clock, nativeZstd, functions);
+  }
+
   public Instant start() {
     return clock.instant();
   }

@@ -94,7 +94,7 @@ record OperatorRun(
                     }
                     return consumer.push(batch);
                   });
-          pipeline.sink(worker).endMorsel();
+          endMorsel(worker, producer, pipeline);
           if (scan != null) {
             scan.endMorsel();
           }
@@ -103,6 +103,19 @@ record OperatorRun(
             wanted.set(false);
           }
         });
+  }
+
+  private static void endMorsel(Worker worker, Source.Producer producer, Pipeline pipeline) {
+    BatchConsumer sink = pipeline.sink(worker);
+    if (sink instanceof ResultQueue.Writer result) {
+      result.endMorsel(
+          () -> {
+            producer.releaseMemory();
+            pipeline.releaseMemory(worker);
+          });
+    } else {
+      sink.endMorsel();
+    }
   }
 
   @Override

@@ -31,6 +31,14 @@ public final class Pipeline {
         consumers.length, worker -> transform.newConsumer(worker, apart(consumer(worker))), this);
   }
 
+  /**
+   * Like {@link #prepend}, for a transform whose consumers keep nothing from one batch to the next
+   * but buffers. Each gets a context with its own memory, which is freed while the result stalls.
+   */
+  public Pipeline prependStateless(OperatorContext context, StatelessTransform transform) {
+    return prepend((worker, next) -> new ReleasableConsumer(context, transform, worker, next));
+  }
+
   /** The same pipeline, with something to do when a worker first uses it. */
   Pipeline onJoining(Runnable action) {
     return new Pipeline(
@@ -65,6 +73,14 @@ public final class Pipeline {
       consumers[worker.index()] = consumer;
     }
     return consumer;
+  }
+
+  /** Frees the buffers that a worker has in this pipeline's transforms. */
+  void releaseMemory(Worker worker) {
+    consumer(worker).releaseMemory();
+    if (rest != null) {
+      rest.releaseMemory(worker);
+    }
   }
 
   BatchConsumer sink(Worker worker) {

@@ -25,10 +25,15 @@ public final class Scheduler implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  final Cores cores = new Cores(Runtime.getRuntime().availableProcessors());
+  final Cores cores;
   private final OwnThreads workers = new OwnThreads("tarn-worker", STACK_BYTES);
   private final ExecutorService threads = Executors.newCachedThreadPool(workers);
   private final Set<Execution> open = ConcurrentHashMap.newKeySet();
+
+  /** Makes a scheduler that lets so many workers run at once. */
+  public Scheduler(int processors) {
+    cores = new Cores(processors);
+  }
 
   /**
    * Starts a plan. The caller closes the result.
@@ -42,7 +47,10 @@ public final class Scheduler implements AutoCloseable {
     }
     Execution execution =
         new Execution(
-            startedAt -> Attempt.start(this, plan, settings, pool, profiled, startedAt),
+            (startedAt, workerCount) ->
+                Attempt.start(
+                    this, plan, settings.withThreads(workerCount), pool, profiled, startedAt),
+            WorkerBudget.maxWorkers(settings.threads(), pool.limit()),
             open::remove);
     open.add(execution);
     return execution;

@@ -16,5 +16,8 @@ public interface Source {
   interface Producer {
     /** Pushes a morsel's rows, and returns false as soon as a push does. */
     boolean produce(int morsel, BatchConsumer output);
+
+    /** Frees the buffers that can be made again. It is called between morsels. */
+    default void releaseMemory() {}
   }
 }

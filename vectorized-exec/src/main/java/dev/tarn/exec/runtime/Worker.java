@@ -6,7 +6,7 @@ public interface Worker {
   int index();
 
   /**
-   * Throws if the query was cancelled or has failed. Long work that pushes no batch calls it now *
+   * Throws if the query was cancelled or has failed. Long work that pushes no batch calls it now
    * and then, outside any lock: it also lets other queries take their turn on the core.
    */
   void checkCancelled();

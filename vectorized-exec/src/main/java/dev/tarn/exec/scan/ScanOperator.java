@@ -10,13 +10,14 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Condition;
 import dev.tarn.exec.expression.Expression;
 import dev.tarn.exec.expression.Expressions;
+import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RowSelector;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.runtime.Source;
-import dev.tarn.exec.runtime.Transform;
+import dev.tarn.exec.runtime.StatelessTransform;
 import dev.tarn.exec.runtime.Worker;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -116,17 +117,14 @@ public record ScanOperator(
         .filter(column -> !columns.contains(column))
         .forEach(read::add);
     Expression test = Expressions.remap(condition, read::indexOf);
-    Transform selecting =
-        (_, next) ->
+    StatelessTransform selecting =
+        (own, _, next) ->
             new RowSelector(
-                new Condition(test, context.settings(), context.memory()),
-                columns.size(),
-                context,
-                next);
+                new Condition(test, context.settings(), own.memory()), columns.size(), own, next);
     read(
         new ScanRequest(read, offered, Long.MAX_VALUE, new LentContext(context)),
         context,
-        output.prepend(selecting));
+        output.prependStateless(context, selecting));
   }
 
   private void read(ScanRequest request, OperatorContext context, Pipeline output) {
@@ -143,16 +141,25 @@ public record ScanOperator(
 
     @Override
     public Producer newProducer(Worker worker) {
-      Scan.Reader reader = scan.newReader();
-      return (split, output) -> {
-        reader.open(split);
-        for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-          if (!output.push(batch)) {
-            return false;
-          }
+      return new SplitProducer(scan.newReader());
+    }
+  }
+
+  private record SplitProducer(Scan.Reader reader) implements Source.Producer {
+    @Override
+    public boolean produce(int split, BatchConsumer output) {
+      reader.open(split);
+      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+        if (!output.push(batch)) {
+          return false;
         }
-        return true;
-      };
+      }
+      return true;
+    }
+
+    @Override
+    public void releaseMemory() {
+      reader.releaseMemory();
     }
   }
 }

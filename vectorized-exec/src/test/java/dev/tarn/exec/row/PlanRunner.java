@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs plans in poisoned memory, and checks that they free all of it. */
 public final class PlanRunner {
-  private static final Scheduler SCHEDULER = new Scheduler();
+  private static final Scheduler SCHEDULER =
+      new Scheduler(Runtime.getRuntime().availableProcessors());
   private static final MemoryPool POOL = new MemoryPool(1L << 30, true);
 
   private PlanRunner() {}

@@ -23,7 +23,9 @@ class SchedulerTest {
   private static final List<Type> ONE_NUMBER = List.of(ScalarType.BIGINT);
 
   @AutoClose private final MemoryPool pool = new MemoryPool(1 << 30, true);
-  @AutoClose private final Scheduler scheduler = new Scheduler();
+
+  @AutoClose
+  private final Scheduler scheduler = new Scheduler(Runtime.getRuntime().availableProcessors());
 
   private record Scripted(List<Type> types, BiConsumer<OperatorContext, Pipeline> body)
       implements Operator {

@@ -65,6 +65,12 @@ public final class Workspace {
     return loadNanos;
   }
 
+  /** Frees the buffer for compressed pages, which is allocated again when it is needed. */
+  public void releaseMemory() {
+    memory.free(compressed);
+    compressed = MemorySegment.NULL;
+  }
+
   /** Room for one large page on its way to the decompressor. Sharing it keeps it in the cache. */
   MemorySegment compressed(long bytes) {
     compressed = memory.ensure(compressed, bytes, 0);

@@ -62,6 +62,7 @@ public final class Prefetcher implements AutoCloseable {
   private final Set<Block> loaded = new LinkedHashSet<>();
   private long turns;
   private int running;
+  private boolean suspended;
   private boolean closed;
 
   /**
@@ -83,7 +84,10 @@ public final class Prefetcher implements AutoCloseable {
 
   /** Starts the blocks whose turn it is, as far as there is room. */
   private synchronized void fill() {
-    while (!waiting.isEmpty() && running < CONCURRENT_REQUESTS && start(waiting.first(), budget)) {
+    while (!suspended
+        && !waiting.isEmpty()
+        && running < CONCURRENT_REQUESTS
+        && start(waiting.first(), budget)) {
       // Starting a block takes it off the queue.
     }
   }
@@ -132,6 +136,28 @@ public final class Prefetcher implements AutoCloseable {
       Objects.requireNonNull(block.task).cancel();
       memory.free(block.memory);
       block.task = null;
+    }
+  }
+
+  /** Frees the blocks that nobody is reading, and fetches nothing ahead until {@link #resume}. */
+  public synchronized void suspend() {
+    suspended = true;
+    for (Block block : List.copyOf(loaded)) {
+      if (block.readers == 0) {
+        unload(block);
+        if (!block.passed) {
+          waiting.add(block);
+        }
+      }
+    }
+    memory.settle();
+  }
+
+  /** Goes on fetching ahead, if that was suspended. */
+  public synchronized void resume() {
+    if (suspended) {
+      suspended = false;
+      fill();
     }
   }
 

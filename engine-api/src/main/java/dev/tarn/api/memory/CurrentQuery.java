@@ -4,17 +4,18 @@ import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which query a thread works for. Memory that outlives a query, such as a table's, is not in
- * its account, but it is still the query that waits for it.
+ * Knows which query the current thread works for. Memory that outlives a query, such as a table's,
+ * belongs to another account. When a request for such memory blocks, the {@link AdmissionQueue}
+ * must still count the query as blocked.
  */
-final class Callers {
-  /** Weak, since a library's pooled thread inherits it and may live for ever. */
+final class CurrentQuery {
+  /** The reference is weak, because a library's pooled thread may inherit it and never end. */
   private record Caller(WeakReference<Allocator> query, long threadId) {}
 
   private static final InheritableThreadLocal<@Nullable Caller> CURRENT =
       new InheritableThreadLocal<>();
 
-  private Callers() {}
+  private CurrentQuery() {}
 
   static void run(Allocator query, Runnable work) {
     CURRENT.set(new Caller(new WeakReference<>(query), Thread.currentThread().threadId()));
@@ -25,8 +26,11 @@ final class Callers {
     }
   }
 
-  /** The account of the query whose worker the caller is, or started it as a virtual thread. */
-  static @Nullable Allocator query() {
+  /**
+   * The root account of the query that the current thread works for, or null. A virtual thread
+   * works for the query whose worker started it.
+   */
+  static @Nullable Allocator account() {
     Caller caller = CURRENT.get();
     Thread thread = Thread.currentThread();
     return caller != null && (thread.isVirtual() || thread.threadId() == caller.threadId)
