@@ -39,7 +39,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ final class Run implements StatementContext, AutoCloseable {
   private final Transaction transaction;
   private final StatementCatalog catalog;
   private final Allocator planMemory;
-  private final long startedAt = System.nanoTime();
+  private volatile long startedAt = System.nanoTime();
   private volatile @Nullable TarnException stopped;
   private volatile @Nullable CompletableFuture<?> planning;
   private volatile @Nullable Execution execution;
@@ -149,7 +148,7 @@ final class Run implements StatementContext, AutoCloseable {
 
   synchronized void cancelAfter(Duration timeout) {
     checkCancelled();
-    long nanos = TimeUnit.NANOSECONDS.convert(timeout);
+    long nanos = TimeUnit.NANOSECONDS.convert(timeout) - (System.nanoTime() - startedAt);
     Runnable expire =
         () -> cancel("The query ran for longer than its time-out of " + timeout.toMillis() + " ms");
     alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
@@ -230,21 +229,19 @@ final class Run implements StatementContext, AutoCloseable {
     return started;
   }
 
-  /**
-   * Performs a statement. If its plan runs out of memory on several workers, the statement has
-   * changed nothing, and is performed again on one. So more cores never make it fail.
-   */
-  synchronized Result retryingOnOneWorker(Supplier<Result> statement) {
-    try {
-      return statement.get();
-    } catch (TarnException failure) {
-      Execution failed = execution;
-      if (failed == null || !failed.mightSucceedWithOneWorker(failure)) {
-        throw failure;
-      }
-      closeExecution();
-      oneWorker = true;
-      return statement.get();
+  /** Whether the statement failed in a way that one worker, which needs less memory, may avoid. */
+  boolean mightSucceedWithOneWorker(TarnException failure) {
+    Execution failed = execution;
+    return stopped == null && failed != null && failed.mightSucceedWithOneWorker(failure);
+  }
+
+  /** Makes this run repeat a failed one on a single worker, within what is left of its time-out. */
+  synchronized void retryOnOneWorker(Run failed) {
+    oneWorker = true;
+    startedAt = failed.startedAt;
+    TarnException cancellation = failed.stopped;
+    if (cancellation != null) {
+      stopped = cancellation;
     }
   }
 

@@ -85,18 +85,31 @@ final class TarnCommand implements Command {
 
   @Override
   public Result execute(List<? extends @Nullable Object> parameters, Duration timeout) {
-    Run run = session.newRun(this);
+    return execute(session.newRun(this), parameters, timeout);
+  }
+
+  private Result execute(Run run, List<? extends @Nullable Object> parameters, Duration timeout) {
+    Run retry;
     try {
       synchronized (run) {
         if (!timeout.isZero()) {
           run.cancelAfter(timeout);
         }
-        return run.retryingOnOneWorker(() -> perform(run, compiler(run, parameters)));
+        return perform(run, compiler(run, parameters));
       }
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
-      run.close();
-      throw TarnException.from(failure);
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError cause) {
+      try (run) {
+        TarnException failure = TarnException.from(cause);
+        if (!run.mightSucceedWithOneWorker(failure)) {
+          throw failure;
+        }
+        // More cores must not make a statement fail. The new run exists before the failed one is
+        // rolled back, so that no cancellation is lost in between.
+        retry = session.newRun(this);
+        retry.retryOnOneWorker(run);
+      }
     }
+    return execute(retry, parameters, timeout);
   }
 
   private QueryCompiler compiler(Run run, List<? extends @Nullable Object> parameters) {
