@@ -41,6 +41,9 @@ final class AdmissionQueue {
   /** The queries that were told to restart, and have not freed their memory yet. */
   private final Set<Allocator> stopping = new HashSet<>();
 
+  /** The queries that were freeing the memory of their results when they were last asked. */
+  private final Set<Allocator> releasing = new HashSet<>();
+
   private long lastProgressAt;
 
   /** How many queries have freed their memory and wait to restart. */
@@ -54,6 +57,7 @@ final class AdmissionQueue {
   }
 
   void remove(Allocator root) {
+    releasing.remove(root);
     if (running.remove(root) != null && !stopping.remove(root)) {
       restartPermits = Math.min(restartPermits + 1, queuedRestarts);
     }
@@ -68,6 +72,7 @@ final class AdmissionQueue {
     for (Allocator root : List.copyOf(running.keySet())) {
       if (root.pool() == pool) {
         target.running.put(root, running.remove(root));
+        releasing.remove(root);
         if (stopping.remove(root)) {
           target.stopping.add(root);
         }
@@ -82,11 +87,19 @@ final class AdmissionQueue {
    * of them is doing so.
    */
   boolean requestRelease(boolean urgent) {
-    boolean releasing = false;
-    for (RunningQuery query : running.values()) {
-      releasing |= query.requestRelease(urgent);
-    }
-    return releasing;
+    releasing.clear();
+    running.forEach(
+        (root, query) -> {
+          if (query.requestRelease(urgent)) {
+            releasing.add(root);
+          }
+        });
+    return !releasing.isEmpty();
+  }
+
+  /** Whether a request must leave some memory to other queries, which need it to free theirs. */
+  boolean mustLeaveRoom(Allocator account) {
+    return !releasing.isEmpty() && !releasing.contains(account.requestingRoot());
   }
 
   void requestRestart(Allocator root) {
@@ -109,7 +122,7 @@ final class AdmissionQueue {
 
   /** Decides what a query does whose request for {@code bytes} does not fit in {@code limit}. */
   Action chooseAction(Allocator root, long bytes, long limit) {
-    if (bytes <= limit && requestRelease(true)) {
+    if (requestRelease(true) && bytes <= limit) {
       lastProgressAt = System.nanoTime();
       return Action.WAIT;
     }

@@ -37,33 +37,33 @@ final class HeapLedger {
     if (!share.fitsAlone(bytes, account)) {
       throw share.exceededError(bytes, account);
     }
-    if (!tryCharge(bytes, counted)) {
+    if (!tryCharge(bytes, counted, account)) {
       var _ =
           BlockedRequest.await(
               pool,
               bytes,
               account,
-              () -> whyBlocked(bytes, counted),
-              _ -> tryCharge(bytes, counted) ? account : null);
+              () -> whyBlocked(bytes, counted, account),
+              _ -> tryCharge(bytes, counted, account) ? account : null);
     }
   }
 
-  private @Nullable Cause whyBlocked(long bytes, long counted) {
+  private @Nullable Cause whyBlocked(long bytes, long counted, Allocator account) {
     if (!share.hasRoom(bytes)) {
       return Cause.HEAP;
     }
-    return pool.budget().fits(counted) ? null : Cause.LIMIT;
+    return pool.budget().fits(counted, account) ? null : Cause.LIMIT;
   }
 
   /**
    * Kernels charge for every batch, so a charge that fits is granted at once. It does not wait for
    * partly used regions to become empty, even if they bring the total over the limit.
    */
-  private boolean tryCharge(long bytes, long counted) {
+  private boolean tryCharge(long bytes, long counted, Allocator account) {
     List<Region> dropped;
     synchronized (pool.lock) {
       pool.checkOpen();
-      if (!pool.budget().fits(counted) || !share.tryCharge(bytes)) {
+      if (!pool.budget().fits(counted, account) || !share.tryCharge(bytes)) {
         return false;
       }
       pool.cache.shrinkToLimit();

@@ -57,9 +57,12 @@ final class MemoryBudget {
     return bytes;
   }
 
-  /** Whether the limit allows {@code bytes} more to be in use, if fragmentation is ignored. */
-  boolean fits(long bytes) {
-    long free = limit;
+  /**
+   * Whether the limit allows an account {@code bytes} more, if fragmentation is ignored. While
+   * stalled queries write their rows to files, they still allocate, so an eighth is kept for them.
+   */
+  boolean fits(long bytes, Allocator account) {
+    long free = admission.mustLeaveRoom(account) ? limit - (limit / 8) : limit;
     for (MemoryPool pool : pools) {
       free -= pool.nativeMemory.slabBytes() + pool.heap.countedBytes();
     }

@@ -78,16 +78,16 @@ final class NativeMemory {
             pool,
             bytes,
             account,
-            () -> whyBlocked(Slabs.blockBytes(bytes)),
+            () -> whyBlocked(Slabs.blockBytes(bytes), account),
             allowOverLimit -> tryAllocate(bytes, account, allowOverLimit));
   }
 
-  private @Nullable Cause whyBlocked(long size) {
+  private @Nullable Cause whyBlocked(long size, Allocator account) {
     if (slabs.hasFreeBlock(size)) {
       return null;
     }
     long slabBytes = Slabs.slabBytes(size);
-    if (!pool.budget().fits(slabBytes)) {
+    if (!pool.budget().fits(slabBytes, account)) {
       return Cause.LIMIT;
     }
     return slabBytes > Math.max(pool.budget().headroom(), 0) ? Cause.FRAGMENTATION : null;
@@ -107,7 +107,7 @@ final class NativeMemory {
       long headroom;
       while (true) {
         pool.checkOpen();
-        if (!slabs.hasFreeBlock(size) && !pool.budget().fits(slabBytes)) {
+        if (!slabs.hasFreeBlock(size) && !pool.budget().fits(slabBytes, account)) {
           return null;
         }
         Block block = takeFromSlab(size);

@@ -54,18 +54,6 @@ final class ResultBatch {
     return stored != null;
   }
 
-  /**
-   * Writes the rows to the spool, and returns a new batch that stands for them, or null if the
-   * spool refuses. This batch keeps its memory.
-   */
-  @Nullable ResultBatch copyToSpool() {
-    ResultBatch copy = new ResultBatch(List.of(), parent, spool);
-    copy.memory.close();
-    copy.size = size;
-    copy.stored = spool.tryWrite(build());
-    return copy.isSpooled() ? copy : null;
-  }
-
   /** Returns the rows, which are valid until the batch is cleared or freed. */
   Batch read() {
     if (stored == null) {

@@ -180,12 +180,6 @@ final class ResultQueue {
     /** The batches in memory, which follow the spooled ones. */
     private final List<ResultBatch> pending = new ArrayList<>();
 
-    /**
-     * Batches whose rows were spooled. The worker keeps them until its morsel ends, because a
-     * blocked query would take their memory at once, and the worker could then not finish.
-     */
-    private final Queue<ResultBatch> retained = new ArrayDeque<>();
-
     private Writer(Worker worker) {
       this.worker = worker;
     }
@@ -196,7 +190,7 @@ final class ResultQueue {
         if (pending.size() == BACKLOG) {
           flush();
         }
-        ResultBatch reused = retained.isEmpty() ? spare.poll() : retained.poll();
+        ResultBatch reused = spare.poll();
         pending.add(reused == null ? new ResultBatch(types, memory, spool) : reused.cleared());
       }
       pending.getLast().append(batch);
@@ -210,8 +204,6 @@ final class ResultQueue {
      */
     void endMorsel(Runnable releaseBuffers) {
       flush();
-      retained.forEach(ResultBatch::free);
-      retained.clear();
       if (crew.isReleasingMemory()) {
         releaseBuffers.run();
         freeSpareBatches();
@@ -248,9 +240,8 @@ final class ResultQueue {
       if (hasTurn && !spoolReadyBatches()) {
         return false;
       }
-      while (!pending.isEmpty() && pending.getFirst().copyToSpool() instanceof ResultBatch copy) {
-        spooled.add(copy);
-        retained.add(pending.removeFirst());
+      while (!pending.isEmpty() && pending.getFirst().moveToSpool()) {
+        spooled.add(pending.removeFirst());
       }
       if (hasTurn) {
         publish(spooled);
