@@ -59,7 +59,7 @@ SELECT g, word, min(day) FROM t GROUP BY GROUPING SETS ((g), (word), (g), ()) HA
 SELECT g, count(*), sum(n) FROM t WHERE id < 0 GROUP BY GROUPING SETS ((g), (), ());
 
 -- Result types and overflow.
--- columns: a BIGINT, b HUGEINT, c DECIMAL(38,2), d DOUBLE
+-- columns: a BIGINT, b HUGEINT, c DECIMAL(38,2), d DECIMAL(27,20)
 SELECT sum(n) AS a, sum(id) AS b, sum(price) AS c, avg(price) AS d FROM t;
 SELECT sum(9223372036854775807 - id), avg(9223372036854775807 - id) FROM t;
 -- error: 22003

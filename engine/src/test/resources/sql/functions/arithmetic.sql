@@ -12,7 +12,7 @@ SELECT id, d + d, d - 0.001, d * d, d * t, d % 0.7, d / 3, 1 / (d + 1), -d, +d, 
 SELECT id, f + 1, f - r, f * f, 1 / (f + 1), f % 2, -f, r + r, r * 3, r / 3, r + d, f * d, i + f FROM n;
 SELECT id, i & 255, i | t, xor(b, 5), ~i, ~b::HUGEINT, id << 20, i >> 3, b >> 63, bit_count(i), bit_count(b) FROM n;
 
--- columns: a DECIMAL(10,2), b DECIMAL(18,4), c DECIMAL(38,8), d DOUBLE, e INTEGER, f BIGINT, g REAL, h DECIMAL(13,2)
+-- columns: a DECIMAL(10,2), b DECIMAL(18,4), c DECIMAL(38,8), d DECIMAL(32,23), e INTEGER, f BIGINT, g REAL, h DECIMAL(13,2)
 SELECT d + d AS a, d * d AS b, w * w AS c, d / d AS d, i / i AS e, i + b AS f, r * r AS g, 1 - d AS h FROM n WHERE id > 4;
 
 -- error: 22003 INTEGER

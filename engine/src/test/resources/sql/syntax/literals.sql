@@ -28,7 +28,7 @@ SELECT DATE '2024-02-29', TIME '01:02:03.5', TIMESTAMP '2024-01-01 01:02:03', TI
   TIMESTAMP WITH TIME ZONE '2024-01-01 00:00:00+02', TIMESTAMPTZ '2024-01-01 00:00:00Z', int '3', DOUBLE PRECISION '1.5',
   uuid '00000000-0000-0000-0000-000000000001';
 
--- columns: a SMALLINT, b BIGINT, c DOUBLE, d REAL, e DECIMAL(18,3), f DECIMAL(5,0), g VARCHAR, h INTEGER[][], i STRUCT(x INTEGER, y DATE[]), j MAP(VARCHAR, INTEGER), k INTEGER[]
+-- columns: a SMALLINT, b BIGINT, c DOUBLE, d REAL, e DECIMAL(37,20), f DECIMAL(5,0), g VARCHAR, h INTEGER[][], i STRUCT(x INTEGER, y DATE[]), j MAP(VARCHAR, INTEGER), k INTEGER[]
 SELECT NULL::int2 AS a, NULL::int8 AS b, NULL::double precision AS c, NULL::float4 AS d, NULL::numeric AS e, NULL::decimal(5) AS f,
   NULL::character varying(3) AS g, NULL::int[][] AS h, NULL::struct(x int, y date[]) AS i, NULL::map(text, int) AS j, NULL::int ARRAY AS k;
 

@@ -1,7 +1,11 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.function.InternalFunctions;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
@@ -10,6 +14,7 @@ import dev.tarn.planner.parser.ExpressionSyntax.Between;
 import dev.tarn.planner.parser.ExpressionSyntax.Row;
 import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -46,6 +51,26 @@ final class Comparisons {
           where);
     }
     return test;
+  }
+
+  /**
+   * The operands of a comparison, where no exact number fails to convert. Two of them may together
+   * need more than 38 digits, but that must not keep them from being compared.
+   *
+   * @param converted the {@code given} operands, cast to the type in which they are compared
+   */
+  static List<Rex> withoutOverflow(List<Rex> given, List<Rex> converted) {
+    List<Rex> operands = new ArrayList<>(converted);
+    for (int i = 0; i < given.size(); i++) {
+      Rex operand = given.get(i);
+      if (converted.get(i) instanceof Call cast
+          && cast.type() instanceof DecimalType type
+          && TypeRules.isExact(operand.type())
+          && !TypeRules.alwaysConverts(operand.type(), type)) {
+        operands.set(i, new Call(InternalFunctions.ALIGN_DECIMAL, type, List.of(operand)));
+      }
+    }
+    return operands;
   }
 
   static boolean isRow(SqlNode node) {

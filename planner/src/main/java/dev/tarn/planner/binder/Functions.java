@@ -12,6 +12,7 @@ import dev.tarn.exec.function.FunctionRegistry;
 import dev.tarn.exec.function.Signature;
 import dev.tarn.exec.function.UserCalls;
 import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Rex;
@@ -76,7 +77,13 @@ final class Functions {
     if (SPECIAL_FORMS.contains(name)) {
       return specialForm(name, call.arguments(), node, scope);
     }
-    Call bound = call(name, scope.bind(call.arguments()), node, scope);
+    List<Rex> arguments = scope.bind(call.arguments());
+    Call bound =
+        call(
+            name,
+            name.equals("round") ? UnsizedDecimals.forRounding(arguments) : arguments,
+            node,
+            scope);
     Block block = scope.block();
     return block != null && bound.operands().isEmpty() && !Rexes.isDeterministic(bound)
         ? block.draws.variable(node, bound)
@@ -98,10 +105,11 @@ final class Functions {
     } catch (TarnException failure) {
       throw Positions.locate(failure, where.getParserPosition());
     }
-    return new Call(
-        signature.name(),
-        signature.result(),
-        castAll(arguments, signature.parameters(), where, scope));
+    List<Rex> operands = castAll(arguments, signature.parameters(), where, scope);
+    Call call = new Call(signature.name(), signature.result(), operands);
+    return Comparison.of(call) == null
+        ? call
+        : new Call(call.name(), call.type(), Comparisons.withoutOverflow(arguments, operands));
   }
 
   static List<Rex> castAll(List<Rex> arguments, List<Type> types, SqlNode where, Scope scope) {

@@ -121,11 +121,6 @@ final class Macros {
               "sum($1::double * $2) / nullif(sum(if($1 IS NULL, NULL, $2)), 0)"),
           define(
               AGGREGATES,
-              "fsum kahan_sum sumkahan(DOUBLE x) -> DOUBLE",
-              "The sum as a DOUBLE.",
-              "sum($1::double)"),
-          define(
-              AGGREGATES,
               "min(ANY x, BIGINT n) -> ANY[]",
               "The n least values, in order.",
               "list_sort(array_remove(array_agg($1), NULL))[1:$2]"),

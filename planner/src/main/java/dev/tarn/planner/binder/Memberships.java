@@ -1,6 +1,7 @@
 package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -23,6 +24,7 @@ import dev.tarn.planner.parser.QuerySyntax.ValuesList;
 import dev.tarn.planner.parser.SyntaxNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +66,8 @@ final class Memberships {
   }
 
   /**
-   * The operand keeps its type if that holds all the literals, so that a scan can prune by them.
+   * The operand keeps its type if that holds all the literals, so that a scan can prune by them. It
+   * also does if the common type would round it or overflow.
    */
   private static Type comparedType(Rex operand, List<Rex> items, SqlNode where) {
     Type own = operand.type();
@@ -73,7 +76,15 @@ final class Memberships {
             && Lists.all(
                 items,
                 item -> item instanceof Literal literal && Literals.convert(literal, own) != null);
-    return fits ? own : Coercions.commonType(Lists.concat(List.of(operand), items), "IN", where);
+    if (fits) {
+      return own;
+    }
+    Type common = Coercions.commonType(Lists.concat(List.of(operand), items), "IN", where);
+    return common instanceof DecimalType
+            && TypeRules.isExact(own)
+            && !TypeRules.holdsExactly(own, common)
+        ? own
+        : common;
   }
 
   /** A long list of constant rows becomes a query, so that it is joined and not searched. */
@@ -88,11 +99,24 @@ final class Memberships {
         for (Rex field : scope.bind(fields)) {
           types.add(comparedType(field, Lists.map(rows, row -> row.get(types.size())), where));
         }
-        Relation values = RowLists.bind(new ValuesList(items), types, scope);
-        return Subquery.any(values.plan(), Subqueries.compare("=", operand, values, where, scope));
+        if (Lists.all(rows, row -> keepsDigits(row, types))) {
+          Relation values = RowLists.bind(new ValuesList(items), types, scope);
+          return Subquery.any(
+              values.plan(), Subqueries.compare("=", operand, values, where, scope));
+        }
       }
     }
     return Rexes.or(Lists.map(items, item -> Comparisons.bind("=", operand, item, item, scope)));
+  }
+
+  /** Whether the exact numbers in a row of literals convert to some types without a change. */
+  private static boolean keepsDigits(List<Rex> row, List<Type> types) {
+    return IntStream.range(0, row.size())
+        .allMatch(
+            i ->
+                !TypeRules.isExact(row.get(i).type())
+                    || !TypeRules.isExact(types.get(i))
+                    || Literals.convert((Literal) row.get(i), types.get(i)) != null);
   }
 
   static Rex any(Any any, SqlNode where, Scope scope) {

@@ -2,7 +2,10 @@ package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.ExactNumbers;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -84,9 +87,24 @@ final class Scalars {
 
   private static Rex cast(Cast cast, SqlNode node, Scope scope) {
     Rex operand = scope.bind(cast.operand());
-    return cast.lenient()
-        ? Coercions.tryCast(operand, cast.type(), node)
-        : Coercions.cast(operand, cast.type(), node, scope);
+    Type type = cast.type();
+    if (type.equals(ExactNumbers.UNSIZED_DECIMAL)) {
+      if (cast.sized()) {
+        // The size is that of the type that never rounds, but a written size asks for rounding.
+        Type rounded = new DecimalType(DecimalType.MAX_PRECISION, ExactNumbers.scale(type));
+        operand = convert(operand, rounded, cast.lenient(), node, scope);
+      } else {
+        operand = UnsizedDecimals.exactForm(operand);
+        type = UnsizedDecimals.typeFor(operand);
+      }
+    }
+    return convert(operand, type, cast.lenient(), node, scope);
+  }
+
+  private static Rex convert(Rex operand, Type type, boolean lenient, SqlNode node, Scope scope) {
+    return lenient
+        ? Coercions.tryCast(operand, type, node)
+        : Coercions.cast(operand, type, node, scope);
   }
 
   private static Rex choice(SqlCase node, Scope scope) {

@@ -6,6 +6,7 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.ExactNumbers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,7 +17,6 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** The types that PostgreSQL's and DuckDB's names stand for. */
 final class TypeNames {
   private static final Set<String> DECIMAL_NAMES = Set.of("decimal", "numeric", "dec");
-  private static final DecimalType DEFAULT_DECIMAL = new DecimalType(18, 3);
   private static final int REAL_BITS = 24;
   private static final int MICROSECOND_DIGITS = 6;
   private static final Map<String, Type> TYPES = new TreeMap<>();
@@ -42,7 +42,7 @@ final class TypeNames {
     define(ScalarType.TIMESTAMPTZ, "timestamptz");
     define(ScalarType.TIMESTAMPTZ_NS, "timestamptz_ns");
     define(ScalarType.INTERVAL, "interval");
-    define(DEFAULT_DECIMAL, DECIMAL_NAMES.toArray(String[]::new));
+    define(ExactNumbers.UNSIZED_DECIMAL, DECIMAL_NAMES.toArray(String[]::new));
   }
 
   private TypeNames() {}

@@ -5,6 +5,7 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.function.TypeRules;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.AggregateInput;
 import dev.tarn.planner.logical.Call;
@@ -28,7 +29,6 @@ import java.util.Set;
 final class SplitAggregate {
   private static final Set<String> SPLITTABLE =
       Set.of("count", "sum", "avg", "min", "max", "grouping");
-  private static final int MAX_AVERAGED_SCALE = 6;
 
   /** A call over expressions of the side, with at most one filter. */
   private record Part(String function, List<Rex> arguments, List<Rex> filter) {}
@@ -71,13 +71,7 @@ final class SplitAggregate {
   }
 
   private static boolean hasSafeSum(Type type) {
-    return type.layout() == Layout.LONG
-        && type != ScalarType.NULL
-        && scale(type) <= MAX_AVERAGED_SCALE;
-  }
-
-  private static int scale(Type type) {
-    return type instanceof DecimalType decimal ? decimal.scale() : 0;
+    return type.layout() == Layout.LONG && type != ScalarType.NULL;
   }
 
   /** The values among which an argument chooses: the results of a CASE, or else only itself. */
@@ -133,18 +127,16 @@ final class SplitAggregate {
       return Rexes.cast(
           total(new Part(measure.function(), arguments, filter)), measure.result().type());
     }
-    // Both are whole numbers when they are divided, so the quotient is rounded once, as in AVG.
+    // The sum and the count are exact, so the quotient is rounded once, as in AVG.
     Rex sum = total(new Part("sum", arguments, filter));
     Rex count = total(new Part("count", arguments, filter));
     Rex some = Rexes.predicate(">", count, Literal.bigint(0));
-    int scale = scale(sum.type());
-    if (scale > 0) {
-      Literal unit = Literal.bigint(Math.powExact(10L, scale));
-      sum = Rexes.call("*", sum, unit);
-      count = Rexes.call("*", count, unit);
-    }
-    Rex mean =
-        Rexes.call("/", Rexes.cast(sum, ScalarType.DOUBLE), Rexes.cast(count, ScalarType.DOUBLE));
+    Type type = measure.result().type();
+    List<Rex> operands =
+        type instanceof DecimalType
+            ? List.of(sum, Rexes.cast(count, TypeRules.asDecimal(count.type())))
+            : List.of(Rexes.cast(sum, type), Rexes.cast(count, type));
+    Rex mean = new Call("/", type, operands);
     return Rexes.choose(some, mean, Literal.nullOf(mean.type()));
   }
 

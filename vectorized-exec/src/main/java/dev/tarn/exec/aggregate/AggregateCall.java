@@ -54,7 +54,7 @@ public record AggregateCall(
     List<SortKey> keys = new ArrayList<>();
     if (inner.descending() != null) {
       inner = !order.isEmpty() && order.getFirst().descending() ? inner.descending() : inner;
-    } else if (function.isOrderSensitive()) {
+    } else if (function.isOrderSensitive() || function.roundsAtEachRow()) {
       for (Order key : order) {
         keys.add(new SortKey(columns.size(), key.descending(), key.nullsFirst()));
         columns.add(key.column());

@@ -1,6 +1,8 @@
 package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.Feeder;
 import dev.tarn.exec.aggregate.state.Finisher;
@@ -50,6 +52,13 @@ public final class AggregateFunction {
   /** Whether the result may depend on the order of the rows. */
   public boolean isOrderSensitive() {
     return state().has(StateKind.Trait.ORDERED);
+  }
+
+  /** Whether the function computes in floating point, so that the order changes its rounding. */
+  boolean roundsAtEachRow() {
+    return resultType() == ScalarType.DOUBLE
+        && !ignoresRepeats()
+        && argumentTypes().stream().anyMatch(type -> type.layout() == Layout.DOUBLE);
   }
 
   /** Whether the result is the same with and without DISTINCT. */

@@ -16,6 +16,7 @@ import static dev.tarn.exec.aggregate.state.StateKind.ALL_ARGUMENTS;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.state.CompensatedSum;
 import dev.tarn.exec.aggregate.state.Count;
 import dev.tarn.exec.aggregate.state.DoubleSum;
 import dev.tarn.exec.aggregate.state.ExactSum;
@@ -24,6 +25,7 @@ import dev.tarn.exec.aggregate.state.IntervalSum;
 import dev.tarn.exec.aggregate.state.Monoid;
 import dev.tarn.exec.aggregate.state.Pick;
 import dev.tarn.exec.aggregate.state.WordExtreme;
+import dev.tarn.exec.function.DecimalRules;
 import dev.tarn.exec.function.TypeRules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +48,14 @@ final class GeneralAggregates {
               "The sum: BIGINT for INTEGER or smaller, HUGEINT for BIGINT, 38 digits for a decimal.",
               unary(GeneralAggregates::sum)),
           new Definition(
+              "fsum kahan_sum sumkahan",
+              "(DOUBLE x) -> DOUBLE",
+              "The sum, corrected for what each addition loses to rounding.",
+              unary(type -> Definition.isNumber(type) ? compensatedSum() : null)),
+          new Definition(
               "avg mean",
-              "(number or INTERVAL x) -> DOUBLE or INTERVAL",
-              "The mean.",
+              "(number or INTERVAL x) -> DECIMAL, DOUBLE or INTERVAL",
+              "The mean: a rounded decimal for decimals, and a DOUBLE for other numbers.",
               unary(GeneralAggregates::average)),
           new Definition(
               "min", "(ANY x) -> ANY", "The least value.", unary(type -> extreme(type, false))),
@@ -144,6 +151,10 @@ final class GeneralAggregates {
     };
   }
 
+  private static Implementation compensatedSum() {
+    return new Implementation(List.of(DOUBLE), DOUBLE, CompensatedSum.KIND, CompensatedSum::sums);
+  }
+
   private static Implementation exactSum(Type type, Type result) {
     return new Implementation(
         List.of(type),
@@ -159,14 +170,22 @@ final class GeneralAggregates {
     if (type == INTERVAL) {
       return new Implementation(List.of(type), type, IntervalSum.KIND, IntervalSum::averages);
     }
-    if (type != NULL && !TypeRules.isExact(type)) {
+    if (type instanceof DecimalType decimal) {
+      DecimalType result = DecimalRules.average(decimal);
+      return new Implementation(
+          List.of(type),
+          result,
+          ExactSum.kind(type),
+          workspace -> new ExactSumResults(type, workspace).decimalAverages(result));
+    }
+    if (type != NULL && !TypeRules.isInteger(type)) {
       return null;
     }
     return new Implementation(
         List.of(type),
         DOUBLE,
         ExactSum.kind(type),
-        workspace -> new ExactSumResults(type, workspace).averages());
+        workspace -> new ExactSumResults(type, workspace).integerAverages());
   }
 
   private static Implementation extreme(Type type, boolean greatest) {

@@ -3,14 +3,13 @@ package dev.tarn.exec.function;
 import static dev.tarn.api.type.ScalarType.BIGINT;
 import static dev.tarn.api.type.ScalarType.DOUBLE;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Arithmetic;
+import dev.tarn.exec.kernel.DecimalArithmetic;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
@@ -25,30 +24,38 @@ final class ArithmeticOperators {
 
   static void define(Library library) {
     defineBinary(library, "+", Arithmetic.ADD, "The sum.")
-        .typed((signature, _) -> aligned(signature, 1))
+        .typed((signature, arguments) -> aligned(signature, DecimalRules.sum(arguments)))
         .safeIf(ArithmeticOperators::hasRoom)
         .kernel(_ -> Arithmetic.ADD);
     defineBinary(library, "-", Arithmetic.SUBTRACT, "The difference.")
-        .typed((signature, _) -> aligned(signature, 1))
+        .typed((signature, arguments) -> aligned(signature, DecimalRules.sum(arguments)))
         .safeIf(ArithmeticOperators::hasRoom)
         .kernel(_ -> Arithmetic.SUBTRACT);
     defineBinary(library, "*", Arithmetic.MULTIPLY, "The product.")
-        .returning(ArithmeticOperators::productType)
+        .typed(
+            (signature, arguments) ->
+                signature.returning(DecimalRules.product(arguments.get(0), arguments.get(1))))
         .safeIf(ArithmeticOperators::hasRoom)
-        .kernel(_ -> Arithmetic.MULTIPLY);
+        .kernel(_ -> DecimalArithmetic.MULTIPLY);
     defineBinary(
             library,
             "/ //",
             Arithmetic.DIVIDE,
-            "The quotient. That of integers is cut towards zero.")
-        .typed((signature, _) -> signature.taking(DOUBLE, DOUBLE).returning(DOUBLE))
-        .kernel(_ -> Arithmetic.DIVIDE);
+            "The quotient. That of integers is cut towards zero, and that of decimals is rounded.")
+        .typed(
+            (signature, arguments) ->
+                signature.returning(DecimalRules.quotient(arguments.get(0), arguments.get(1))))
+        .safeIf(
+            (arguments, result) ->
+                result instanceof DecimalType type
+                    && DecimalRules.holdsEveryQuotient(arguments.get(0), arguments.get(1), type))
+        .kernel(_ -> DecimalArithmetic.DIVIDE);
     defineBinary(
             library,
             "% mod",
             Arithmetic.REMAINDER,
             "The remainder, with the sign of the left side.")
-        .typed((signature, _) -> aligned(signature, 0))
+        .typed((signature, _) -> aligned(signature, alignedType(signature)))
         .kernel(_ -> Arithmetic.REMAINDER);
     for (String type : List.of("INT", "DECIMAL", "REAL", "DOUBLE")) {
       String signature = "(" + type + " x) -> " + type;
@@ -78,36 +85,24 @@ final class ArithmeticOperators {
                       && divisor.doubleValue() >= 1)
           .kernel(_ -> kernel);
     }
-    String result = kernel == Arithmetic.DIVIDE ? "DOUBLE" : "DECIMAL";
-    return library.define(names + "(DECIMAL left, DECIMAL right) -> " + result, description);
+    return library.define(names + "(DECIMAL left, DECIMAL right) -> DECIMAL", description);
   }
 
-  /** Brings both sides to the larger scale. */
-  private static Signature aligned(Signature signature, int carry) {
+  /** The type that has the digits after the point of both decimal parameters. */
+  static DecimalType alignedType(Signature signature) {
+    return DecimalRules.aligned(
+        (DecimalType) signature.parameters().get(0), (DecimalType) signature.parameters().get(1));
+  }
+
+  /** Brings both sides to the scale of the result. */
+  private static Signature aligned(Signature signature, DecimalType result) {
     DecimalType left = (DecimalType) signature.parameters().get(0);
     DecimalType right = (DecimalType) signature.parameters().get(1);
-    DecimalType result = TypeRules.commonDecimal(left, right, carry);
     return signature
-        .taking(withScale(left, result.scale()), withScale(right, result.scale()))
+        .taking(
+            DecimalRules.withScale(left, result.scale()),
+            DecimalRules.withScale(right, result.scale()))
         .returning(result);
-  }
-
-  private static DecimalType withScale(DecimalType type, int scale) {
-    return new DecimalType(
-        Math.min(type.precision() - type.scale() + scale, DecimalType.MAX_PRECISION), scale);
-  }
-
-  private static Type productType(List<Type> factors) {
-    DecimalType left = (DecimalType) factors.get(0);
-    DecimalType right = (DecimalType) factors.get(1);
-    int scale = left.scale() + right.scale();
-    if (scale > DecimalType.MAX_PRECISION) {
-      throw new TarnException(
-          SqlState.NUMERIC_OUT_OF_RANGE,
-          left + " * " + right + " has more than 38 digits after the point: cast a side to DOUBLE");
-    }
-    return new DecimalType(
-        Math.min(left.precision() + right.precision(), DecimalType.MAX_PRECISION), scale);
   }
 
   /** A decimal result whose precision was not capped holds every result. */

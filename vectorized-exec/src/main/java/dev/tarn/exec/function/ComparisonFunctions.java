@@ -2,6 +2,7 @@ package dev.tarn.exec.function;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Choices;
 import dev.tarn.exec.kernel.CompareSelector;
@@ -24,7 +25,7 @@ final class ComparisonFunctions {
       String meaning = relation.name().toLowerCase(Locale.ROOT).replace('_', ' ');
       library
           .define(names + "(T left, T right) -> BOOLEAN", "Compares: " + meaning + ".")
-          .typed(ComparisonFunctions::adaptLiteral)
+          .typed(ComparisonFunctions::comparedTypes)
           .safe()
           .kernel(_ -> new CompareSelector(relation));
     }
@@ -32,6 +33,7 @@ final class ComparisonFunctions {
         .define(
             "is_distinct_from(T left, T right) -> BOOLEAN",
             "`IS DISTINCT FROM`: like `<>`, with NULL as a value.")
+        .typed(ComparisonFunctions::withoutRounding)
         .safe()
         .seesNulls()
         .kernel(_ -> new DistinctSelector(true));
@@ -39,6 +41,7 @@ final class ComparisonFunctions {
         .define(
             "is_not_distinct_from(T left, T right) -> BOOLEAN",
             "`IS NOT DISTINCT FROM`: like `=`, with NULL as a value.")
+        .typed(ComparisonFunctions::withoutRounding)
         .safe()
         .seesNulls()
         .kernel(_ -> new DistinctSelector(false));
@@ -107,7 +110,7 @@ final class ComparisonFunctions {
   /**
    * Compares in the other side's type if that holds a literal exactly, so the column needs no cast.
    */
-  private static Signature adaptLiteral(Signature signature, List<Argument> arguments) {
+  private static Signature comparedTypes(Signature signature, List<Argument> arguments) {
     for (int side = 0; side < 2; side++) {
       Type type = arguments.get(1 - side).type();
       Object literal = arguments.get(side).literal();
@@ -117,6 +120,19 @@ final class ComparisonFunctions {
           && ExactValues.convert(literal, type, RoundingMode.UNNECESSARY) != null) {
         return signature.taking(type, type);
       }
+    }
+    return withoutRounding(signature, arguments);
+  }
+
+  /** Exact numbers are compared at the larger scale, even where their common type lacks it. */
+  private static Signature withoutRounding(Signature signature, List<Argument> arguments) {
+    Type left = arguments.get(0).type();
+    Type right = arguments.get(1).type();
+    if (signature.parameters().getFirst() instanceof DecimalType
+        && TypeRules.isExact(left)
+        && TypeRules.isExact(right)) {
+      Type aligned = DecimalRules.aligned(TypeRules.asDecimal(left), TypeRules.asDecimal(right));
+      return signature.taking(aligned, aligned);
     }
     return signature;
   }

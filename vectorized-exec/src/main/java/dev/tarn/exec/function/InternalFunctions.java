@@ -6,6 +6,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.cast.DecimalAlignment;
 import dev.tarn.exec.row.SlotForm;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,9 @@ public final class InternalFunctions {
   /** The first argument. The others make the call depend on the row that they identify. */
   public static final String FOR_EACH_ROW = "$for_each_row";
 
+  /** An exact number at the larger scale of the result. See {@link DecimalAlignment}. */
+  public static final String ALIGN_DECIMAL = "$align_decimal";
+
   private static final List<Definition> DEFINITIONS = new ArrayList<>();
 
   static {
@@ -34,6 +38,10 @@ public final class InternalFunctions {
         .safe()
         .seesNulls()
         .kernel(_ -> frame -> frame.flat(0));
+    library
+        .define(ALIGN_DECIMAL + "(ANY value) -> ANY", "")
+        .safe()
+        .kernel(_ -> new DecimalAlignment());
   }
 
   private InternalFunctions() {}

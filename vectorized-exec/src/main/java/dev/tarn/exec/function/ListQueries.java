@@ -4,6 +4,7 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.ExactNumbers;
 import dev.tarn.exec.kernel.Frame;
@@ -11,6 +12,7 @@ import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
+import dev.tarn.exec.kernel.WideDivision;
 import dev.tarn.exec.kernel.list.Elements;
 import dev.tarn.exec.kernel.list.SortedElements;
 
@@ -144,6 +146,16 @@ final class ListQueries {
         .define("list_sum(DOUBLE[] list) -> DOUBLE", "The sum of the elements that are not NULL.")
         .rows(row -> sum(row, false));
     library
+        .define("list_avg(HUGEINT[] list) -> DOUBLE", "The mean of the elements that are not NULL.")
+        .typed((signature, _) -> signature.taking(new ListType(ScalarType.DOUBLE)))
+        .rows(row -> sum(row, true));
+    library
+        .define(
+            "list_avg(DECIMAL[] list) -> DECIMAL", "The mean of the elements that are not NULL.")
+        .returning(
+            types -> DecimalRules.average((DecimalType) types.getFirst().children().getFirst()))
+        .rows(row -> sum(row, true));
+    library
         .define("list_avg(DOUBLE[] list) -> DOUBLE", "The mean of the elements that are not NULL.")
         .rows(row -> sum(row, true));
     library
@@ -187,6 +199,10 @@ final class ListQueries {
       row.setNull();
     } else if (isFloating) {
       row.setDouble(mean ? floating / count : floating);
+    } else if (mean) {
+      int digits =
+          ExactNumbers.scale(row.frame().type()) - ExactNumbers.scale(list.column().type());
+      row.setExact(new WideDivision().shiftAndDivide(exact, digits, element.set(count)));
     } else {
       row.setExact(exact);
     }

@@ -243,9 +243,7 @@ final class MathFunctions {
         .define("div(DECIMAL left, DECIMAL right) -> HUGEINT", "The quotient, cut towards zero.")
         .typed(
             (signature, _) -> {
-              Type common =
-                  TypeRules.common(signature.parameters().get(0), signature.parameters().get(1))
-                      .orElseThrow();
+              Type common = ArithmeticOperators.alignedType(signature);
               return signature.taking(common, common);
             })
         .kernel(_ -> Arithmetic.DIVIDE);

@@ -89,7 +89,7 @@ public final class TypeRules {
       return commonNested(left, right);
     }
     if (isExact(left) && isExact(right) && !(isInteger(left) && isInteger(right))) {
-      return Optional.of(commonDecimal(asDecimal(left), asDecimal(right), 0));
+      return Optional.of(DecimalRules.common(List.of(Argument.of(left), Argument.of(right))));
     }
     if ((left == TIMESTAMP_NS && right == TIMESTAMPTZ)
         || (left == TIMESTAMPTZ && right == TIMESTAMP_NS)) {
@@ -108,15 +108,13 @@ public final class TypeRules {
         common = common.flatMap(type -> common(type, argument.type()));
       }
     }
+    if (common.orElse(NULL) instanceof DecimalType) {
+      // The values of literals may show that no digit after the point has to go.
+      List<Argument> numbers = arguments.stream().filter(each -> isExact(each.type())).toList();
+      return Optional.of(DecimalRules.common(numbers));
+    }
     boolean hasText = arguments.stream().anyMatch(Argument::isUntyped);
     return common.map(type -> type == NULL && hasText ? VARCHAR : type);
-  }
-
-  /** The decimal with the digits of both on each side of the point, and {@code carry} more. */
-  static DecimalType commonDecimal(DecimalType left, DecimalType right, int carry) {
-    int scale = Math.max(left.scale(), right.scale());
-    int whole = Math.max(left.precision() - left.scale(), right.precision() - right.scale());
-    return new DecimalType(Math.min(whole + scale + carry, DecimalType.MAX_PRECISION), scale);
   }
 
   private static Optional<Type> commonNested(Type left, Type right) {

@@ -22,6 +22,15 @@ public final class Errors {
         value + " is out of range for " + type);
   }
 
+  /** The error for a value that {@link ExactNumbers#UNSIZED_DECIMAL} would have to round. */
+  public static TarnException tooManyDigits(Object value) {
+    return new TarnException(
+        SqlState.NUMERIC_OUT_OF_RANGE,
+        quote(value)
+            + " has more digits than a numeric without a size can keep, which is 17 before the"
+            + " point and 20 after it. Round the value, or give the type a size");
+  }
+
   public static TarnException divisionByZero() {
     return new TarnException(SqlState.DIVISION_BY_ZERO, "Division by zero");
   }
@@ -32,6 +41,11 @@ public final class Errors {
 
   /** The error for text that does not spell a value of the type. */
   public static TarnException unreadable(Object text, Type type) {
+    if (type.equals(ExactNumbers.UNSIZED_DECIMAL)
+        && new NumberParser()
+            .scan(text instanceof Bytes bytes ? bytes : Bytes.of(text.toString()))) {
+      return tooManyDigits(text);
+    }
     boolean temporal = type == ScalarType.INTERVAL || Temporals.isTemporal(type);
     return new TarnException(
         temporal ? SqlState.INVALID_DATETIME_FORMAT : SqlState.INVALID_TEXT_REPRESENTATION,

@@ -9,6 +9,14 @@ import java.lang.foreign.MemorySegment;
 
 /** Facts about the integer and decimal types, whose slots hold all their digits. */
 public final class ExactNumbers {
+  /**
+   * The type of {@code numeric} without a size, where the digits of its values are not known in
+   * advance. A cast to it never rounds: a value with more digits is an error. The type alone
+   * carries that meaning, so it also holds inside lists and for the columns of stored tables. No
+   * implicit cast rounds to this type, since those that round all have a precision of 38.
+   */
+  public static final DecimalType UNSIZED_DECIMAL = new DecimalType(37, 20);
+
   private ExactNumbers() {}
 
   /** The digits after the point. */
@@ -43,6 +51,21 @@ public final class ExactNumbers {
       outside |= (value - low) | (high - value);
     }
     return outside >= 0;
+  }
+
+  /** Multiplies the first {@code size} slots, whose products must fit 64 bits. */
+  public static void multiply(MemorySegment values, long factor, MemorySegment results, int size) {
+    for (int row = 0; row < size; row++) {
+      Slots.setLong(results, row, Slots.getLong(values, row) * factor);
+    }
+  }
+
+  /** Divides and rounds halves away from zero. The dividend must be above the smallest long. */
+  static long roundedQuotient(long dividend, long divisor) {
+    long quotient = dividend / divisor;
+    long remainder = Math.abs(dividend - quotient * divisor);
+    boolean reachesHalf = Long.compareUnsigned(2 * remainder, Math.abs(divisor)) >= 0;
+    return reachesHalf ? quotient + (((dividend ^ divisor) >> 63) | 1) : quotient;
   }
 
   /** Rejects the rows of a frame whose 64-bit result is outside its type. */

@@ -7,6 +7,7 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
@@ -16,9 +17,12 @@ import java.util.Arrays;
  * {@link ArithmeticException} on overflow, and then leave an arbitrary value.
  */
 public final class Int128 {
+  /** The most digits that always fit. */
+  static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
+
   private static final int LONG_DIGITS = DecimalType.MAX_LONG_PRECISION;
   private static final int LIMB_DIGITS = 9;
-  private static final Int128[] POWERS_OF_TEN = new Int128[DecimalType.MAX_PRECISION + 1];
+  private static final Int128[] POWERS_OF_TEN = new Int128[MAX_DIGITS + 1];
 
   static {
     Arrays.setAll(POWERS_OF_TEN, digits -> new Int128().set(BigInteger.TEN.pow(digits)));
@@ -30,6 +34,11 @@ public final class Int128 {
   /** Ten to a power from 0 to 18. */
   public static long powerOfTen(int digits) {
     return POWERS_OF_TEN[digits].low;
+  }
+
+  /** Ten to a power from 0 to 38, which the caller must not change. */
+  static Int128 widePowerOfTen(int digits) {
+    return POWERS_OF_TEN[digits];
   }
 
   public long low() {
@@ -76,6 +85,15 @@ public final class Int128 {
         : set(Slots.low(column.values(), slot), Slots.high(column.values(), slot));
   }
 
+  /** Writes the slot of a row, of 64 or 128 bits. */
+  public void store(MemorySegment values, Layout layout, int row) {
+    if (layout == Layout.INT128) {
+      Slots.setPair(values, row, low, high);
+    } else {
+      Slots.setLong(values, row, low);
+    }
+  }
+
   public boolean fitsLong() {
     return high == low >> 63;
   }
@@ -90,10 +108,14 @@ public final class Int128 {
       long largest = ExactNumbers.largest(type);
       return fitsLong() && low <= largest && low >= ExactNumbers.smallest(type);
     }
-    if (fitsLong() || !(type instanceof DecimalType decimal)) {
-      return true;
-    }
-    Int128 limit = POWERS_OF_TEN[decimal.precision()];
+    return fitsLong()
+        || !(type instanceof DecimalType decimal)
+        || hasAtMostDigits(decimal.precision());
+  }
+
+  /** Whether the magnitude is below ten to a power from 0 to 38. */
+  public boolean hasAtMostDigits(int digits) {
+    Int128 limit = POWERS_OF_TEN[digits];
     int order = Long.compareUnsigned(magnitudeHigh(), limit.high);
     return order < 0 || (order == 0 && Long.compareUnsigned(magnitudeLow(), limit.low) < 0);
   }
@@ -255,21 +277,21 @@ public final class Int128 {
     return (BigInteger) Values.fromInt128(ScalarType.HUGEINT, low, high);
   }
 
-  private long magnitudeLow() {
+  long magnitudeLow() {
     return high < 0 ? -low : low;
   }
 
-  private long magnitudeHigh() {
+  long magnitudeHigh() {
     return high >= 0 ? high : low == 0 ? -high : ~high;
   }
 
-  private Int128 setMagnitude(long newLow, long newHigh, boolean negative) {
+  Int128 setMagnitude(long newLow, long newHigh, boolean negative) {
     set(negative ? -newLow : newLow, !negative ? newHigh : newLow == 0 ? -newHigh : ~newHigh);
     check(signum() == 0 || (high < 0) == negative);
     return this;
   }
 
-  private static void check(boolean fits) {
+  static void check(boolean fits) {
     if (!fits) {
       throw new ArithmeticException("128-bit overflow");
     }

@@ -19,7 +19,8 @@ final class NumberParser {
   private int fractionDigits;
   private int exponent;
 
-  private boolean scan(Bytes text) {
+  /** Whether the text is a numeral, whose parts are then in the fields. */
+  boolean scan(Bytes text) {
     sign = scanner.start(text).skipSpaces().sign();
     start = scanner.position();
     wholeDigits = scanner.skipDigits();
@@ -47,6 +48,15 @@ final class NumberParser {
     return value;
   }
 
+  private boolean areZeros(Bytes text, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (digit(text, i) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Reads the digits of an integer or decimal, rounding halves away from zero. */
   boolean parseExact(Bytes text, Type type, Int128 result) {
     if (!scan(text)) {
@@ -55,6 +65,9 @@ final class NumberParser {
     int available = wholeDigits + fractionDigits;
     int wanted = wholeDigits + exponent + ExactNumbers.scale(type);
     int kept = Math.clamp(wanted, 0, available);
+    if (type.equals(ExactNumbers.UNSIZED_DECIMAL) && !areZeros(text, kept, available)) {
+      return false;
+    }
     result.set(sign * leadingDigits(text, Math.min(kept, DecimalType.MAX_LONG_PRECISION)));
     for (int i = DecimalType.MAX_LONG_PRECISION; i < kept; i++) {
       result.multiply(10).add((long) sign * digit(text, i));

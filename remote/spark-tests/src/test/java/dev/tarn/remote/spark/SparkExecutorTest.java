@@ -145,6 +145,23 @@ class SparkExecutorTest extends SparkFixture {
   }
 
   @Test
+  void roundsDecimalsAsTarnDoes() {
+    file(
+        "t",
+        "SELECT i::int AS id, (i * 7919 % 2003 * 0.01 - 9)::decimal(10,2) AS price, (i * 0.37)::decimal(38,18) AS rate FROM range(1, 200) r(i)");
+    for (String query :
+        List.of(
+            "SELECT price / id, price / 8, id / 3.0, price / rate, rate / 7 FROM t ORDER BY id",
+            "SELECT avg(price), avg(rate), avg(price::decimal(38,2)), sum(price) / sum(rate) FROM t GROUP BY id % 7 ORDER BY id % 7",
+            "SELECT avg(price) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t ORDER BY id",
+            "SELECT count(*) FROM t WHERE rate > (SELECT avg(price) FROM t)")) {
+      bothWays(query);
+      assertSentWhole(query);
+    }
+    bothWays("SELECT rate * rate, price / id * rate FROM t ORDER BY id");
+  }
+
+  @Test
   void readsFoldersAsTarnDoes() {
     for (String[] file :
         new String[][] {

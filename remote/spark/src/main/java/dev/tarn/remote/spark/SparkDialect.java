@@ -140,6 +140,22 @@ final class SparkDialect extends RichDialect {
   }
 
   @Override
+  protected @Nullable String decimalQuotient(
+      DecimalType result, DecimalOperand dividend, DecimalOperand divisor) {
+    SparkDivision types = SparkDivision.giving(result, dividend.type(), divisor.type());
+    return types == null
+        ? null
+        : infix(
+            "/", List.of(as(types.dividend(), dividend.sql()), as(types.divisor(), divisor.sql())));
+  }
+
+  /** Under {@link #SETTINGS}, Spark keeps all digits after the point and overflows instead. */
+  @Override
+  protected @Nullable String roundedProduct(int scale, String left, String right) {
+    return null;
+  }
+
+  @Override
   protected @Nullable String outOfRange(Type type) {
     return "raise_error('The result is out of range for " + type + "')";
   }

@@ -37,6 +37,9 @@ public abstract class Dialect {
     NULL_AWARE_IN
   }
 
+  /** A decimal as SQL, and its type in Tarn. */
+  public record DecimalOperand(String sql, DecimalType type) {}
+
   public abstract boolean has(Feature feature);
 
   /** Whether values of a type compare and group as in Tarn. Others are only passed along. */
@@ -57,6 +60,12 @@ public abstract class Dialect {
 
   /** A cast between two types that this dialect computes, or null. */
   protected @Nullable String cast(Type from, Type to, String operand) {
+    return null;
+  }
+
+  /** The quotient of two decimals, rounded once to the scale of the result, or null. */
+  protected @Nullable String decimalQuotient(
+      DecimalType result, DecimalOperand dividend, DecimalOperand divisor) {
     return null;
   }
 

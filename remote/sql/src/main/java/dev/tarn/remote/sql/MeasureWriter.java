@@ -3,6 +3,7 @@ package dev.tarn.remote.sql;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.TypeRules;
 import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -170,21 +171,27 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
     return guard.around(sum);
   }
 
-  /** One division of whole numbers as doubles, as in Tarn. Other engines round at some decimal. */
+  /** The sum over the count, as in Tarn. Other engines' own avg rounds at some other decimal. */
   private String average(Measure measure, String over) {
     dialect.require(Dialect.Feature.EXPRESSIONS, "the aggregate avg");
     Rex argument = measure.arguments().getFirst();
     String sum = sum(measure, over);
-    String count =
-        dialect.as(
-            ScalarType.DOUBLE,
-            "nullif(" + call("count", expressions.value(argument), measure, over) + ", 0)");
-    int scale = Dialect.scale(argument.type());
-    if (scale > DecimalType.MAX_LONG_PRECISION / 2) {
-      return "(" + dialect.as(ScalarType.DOUBLE, sum) + " / " + count + ")";
+    String count = "nullif(" + call("count", expressions.value(argument), measure, over) + ", 0)";
+    if (!(measure.result().type() instanceof DecimalType result)) {
+      return "(%s / %s)"
+          .formatted(dialect.as(ScalarType.DOUBLE, sum), dialect.as(ScalarType.DOUBLE, count));
     }
-    String unit = scale == 0 ? "" : " * 1" + "0".repeat(scale);
-    return "(" + dialect.as(ScalarType.DOUBLE, sum + unit) + " / (" + count + unit + "))";
+    DecimalType sumType =
+        new DecimalType(DecimalType.MAX_PRECISION, Dialect.scale(argument.type()));
+    String mean =
+        dialect.decimalQuotient(
+            result,
+            new Dialect.DecimalOperand(sum, sumType),
+            new Dialect.DecimalOperand(count, TypeRules.asDecimal(ScalarType.BIGINT)));
+    if (mean == null) {
+      throw refusal(measure);
+    }
+    return dialect.result(result, mean);
   }
 
   private String grouping(List<Rex> keys) {

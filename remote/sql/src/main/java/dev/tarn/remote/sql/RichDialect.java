@@ -3,10 +3,14 @@ package dev.tarn.remote.sql;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.InternalFunctions;
 import dev.tarn.exec.kernel.DatePart;
+import dev.tarn.exec.kernel.ExactNumbers;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +22,9 @@ public abstract class RichDialect extends Dialect {
 
   /** The quotient of two integers, cut towards zero, or null. */
   protected abstract @Nullable String quotient(Type type, String left, String right);
+
+  /** The product of two decimals, rounded to a scale below the sum of theirs, or null. */
+  protected abstract @Nullable String roundedProduct(int scale, String left, String right);
 
   /** A field of a date or of a timestamp without a zone, as a number, or null. */
   protected abstract @Nullable String extract(DatePart part, String value);
@@ -70,14 +77,16 @@ public abstract class RichDialect extends Dialect {
     String first = operands.getFirst();
     String result =
         switch (call.name()) {
-          case "+", "-", "*" ->
+          case "+", "-" ->
               operands.size() == 1
                   ? "(" + call.name() + " " + first + ")"
                   : infix(call.name(), operands);
-          case "/" ->
-              isInteger(type)
-                  ? quotient(type, first, operands.get(1))
-                  : type == ScalarType.DOUBLE ? infix("/", operands) : null;
+          case "*" ->
+              scale(type) == scale(call.operand(0).type()) + scale(call.operand(1).type())
+                  ? infix("*", operands)
+                  : roundedProduct(scale(type), first, operands.get(1));
+          case "/" -> division(call, operands);
+          case InternalFunctions.ALIGN_DECIMAL -> first;
           case "%" -> isExact(type) ? infix("%", operands) : null;
           case "abs" -> call("abs", operands);
           case "round", "floor", "ceil" ->
@@ -87,6 +96,41 @@ public abstract class RichDialect extends Dialect {
     return result != null && (type instanceof DecimalType || type.isWide())
         ? result(type, result)
         : result;
+  }
+
+  private @Nullable String division(Call call, List<String> operands) {
+    Type type = call.type();
+    if (type instanceof DecimalType result) {
+      String factor = exactReciprocal(call);
+      if (factor != null) {
+        return infix("*", List.of(operands.getFirst(), factor));
+      }
+      return decimalQuotient(
+          result,
+          new DecimalOperand(operands.get(0), (DecimalType) call.operand(0).type()),
+          new DecimalOperand(operands.get(1), (DecimalType) call.operand(1).type()));
+    }
+    if (isInteger(type)) {
+      return quotient(type, operands.get(0), operands.get(1));
+    }
+    return type == ScalarType.DOUBLE ? infix("/", operands) : null;
+  }
+
+  /** What to multiply by in place of dividing by a constant, if that needs no rounding, or null. */
+  private @Nullable String exactReciprocal(Call division) {
+    if (!(constant(division, 1) instanceof BigDecimal divisor) || divisor.signum() == 0) {
+      return null;
+    }
+    int scale = scale(division.type()) - scale(division.operand(0).type());
+    if (scale < 0) {
+      return null;
+    }
+    BigDecimal factor = BigDecimal.ONE.divide(divisor, scale, RoundingMode.DOWN);
+    int precision = Math.max(factor.precision(), scale);
+    return factor.multiply(divisor).compareTo(BigDecimal.ONE) == 0
+            && precision <= DecimalType.MAX_PRECISION
+        ? literal(new DecimalType(precision, scale), factor)
+        : null;
   }
 
   private static @Nullable String rounding(Call call, String value) {
@@ -172,6 +216,9 @@ public abstract class RichDialect extends Dialect {
 
   @Override
   protected @Nullable String cast(Type from, Type to, String operand) {
+    if (mustKeepDigits(from, to)) {
+      return null;
+    }
     if (isExact(from) && isExact(to)) {
       return as(
           to, scale(to) < scale(from) ? "round(" + operand + ", " + scale(to) + ")" : operand);
@@ -187,6 +234,11 @@ public abstract class RichDialect extends Dialect {
             || (from == ScalarType.DATE && to == ScalarType.TIMESTAMP)
             || (from == ScalarType.TIMESTAMP && to == ScalarType.DATE);
     return same ? as(to, operand) : null;
+  }
+
+  /** Whether Tarn's cast fails for digits that another engine's would round away. */
+  protected static boolean mustKeepDigits(Type from, Type to) {
+    return to.equals(ExactNumbers.UNSIZED_DECIMAL) && scale(from) > scale(to);
   }
 
   /** The value of an operand that is a literal, or null. */

@@ -11,9 +11,13 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.ExactNumbers;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.WideDivision;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 
 /** Reads sums and averages from the states of an {@link ExactSum}. */
 public final class ExactSumResults {
@@ -46,20 +50,61 @@ public final class ExactSumResults {
     };
   }
 
-  public Finisher averages() {
-    int scale = argument instanceof DecimalType decimal ? decimal.scale() : 0;
-    double unit = BigDecimal.TEN.pow(scale).doubleValue();
+  public Finisher integerAverages() {
     return (states, first, count) -> {
       MemorySegment values = buffer.values(Layout.DOUBLE, count);
       for (int i = 0; i < count; i++) {
         int state = first + i;
         double upper = (top(states, state) * 0x1p64) + states.get(state, HIGH);
         double sum = (upper * 0x1p64) + states.get(state, LOW);
-        Slots.setDouble(values, i, sum / (states.get(state, 0) * unit));
+        Slots.setDouble(values, i, sum / states.get(state, 0));
       }
       MemorySegment validity = Results.validity(states, first, count, buffer);
       return Column.flat(ScalarType.DOUBLE, Layout.DOUBLE, count, values, validity);
     };
+  }
+
+  /** Gives means that are rounded once, to the scale of a type. */
+  public Finisher decimalAverages(DecimalType type) {
+    int digits = type.scale() - ExactNumbers.scale(argument);
+    WideDivision division = new WideDivision();
+    Int128 mean = new Int128();
+    Int128 rows = new Int128();
+    return (states, first, count) -> {
+      MemorySegment values = buffer.values(type.layout(), count);
+      try {
+        for (int i = 0; i < count; i++) {
+          int state = first + i;
+          // A state without rows gives NULL, whatever its slot holds.
+          rows.set(Math.max(states.get(state, 0), 1));
+          if (top(states, state) == 0 && states.get(state, HIGH) != Long.MIN_VALUE) {
+            mean.set(0, states.get(state, HIGH)).add(states.get(state, LOW));
+            division.shiftAndDivide(mean, digits, rows);
+          } else {
+            mean.set(meanOfHugeSum(states, state, digits));
+          }
+          if (!mean.fits(type)) {
+            throw Results.outOfRange("The mean", type);
+          }
+          mean.store(values, type.layout(), i);
+        }
+      } catch (ArithmeticException _) {
+        throw Results.outOfRange("The mean", type);
+      }
+      MemorySegment validity = Results.validity(states, first, count, buffer);
+      return Column.flat(type, type.layout(), count, values, validity);
+    };
+  }
+
+  /** The digits of a mean whose sum needs more than 128 bits. */
+  private BigInteger meanOfHugeSum(States states, int state, int digits) {
+    BigInteger sum = BigInteger.valueOf(top(states, state));
+    for (int word = HIGH; word >= LOW; word--) {
+      sum = sum.shiftLeft(Long.SIZE).add(BigInteger.valueOf(states.get(state, word)));
+    }
+    return new BigDecimal(sum)
+        .divide(BigDecimal.valueOf(states.get(state, 0)), digits, RoundingMode.HALF_UP)
+        .unscaledValue();
   }
 
   private boolean fitWords(States states, int first, int count) {

@@ -16,8 +16,8 @@ import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.ValueText;
 import java.lang.foreign.MemorySegment;
-import java.math.BigDecimal;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Casts among numbers and booleans. Each has a tight loop for the batches that fit 64 bits. */
 final class NumberCasts {
@@ -34,50 +34,89 @@ final class NumberCasts {
               row.setBoolean(
                   fromFloating ? row.getDouble(0) != 0 : row.getInt128(0).signum() != 0));
     }
+    if (fromFloating && to instanceof DecimalType decimal) {
+      FloatingToDecimal conversion = new FloatingToDecimal(from);
+      return new RowKernel(row -> floatingToDecimal(row, conversion, decimal));
+    }
     if (fromFloating) {
       return new RowKernel(
           to.layout() == Layout.DOUBLE
               ? NumberCasts::resizeFloating
-              : NumberCasts::floatingToExact);
+              : NumberCasts::floatingToInteger);
     }
     if (to.layout() == Layout.DOUBLE) {
       return NumberCasts::exactToFloating;
     }
     int digits = ExactNumbers.scale(to) - ExactNumbers.scale(from);
     Kernel general = new RowKernel(row -> rescale(row, digits));
-    return digits < 0 || digits > DecimalType.MAX_LONG_PRECISION
-        ? general
-        : frame -> scaleUp(frame, Int128.powerOfTen(digits), general);
+    return frame -> {
+      Column scaled = digits < 0 ? null : scaleUpLongs(frame, digits);
+      return scaled != null ? scaled : general.apply(frame);
+    };
   }
 
-  private static Column scaleUp(Frame frame, long factor, Kernel general) {
+  /**
+   * Adds digits after the point to a batch that fits 64 bits. Returns null if it does not, or if a
+   * result may be outside the frame's type.
+   */
+  static @Nullable Column scaleUpLongs(Frame frame, int digits) {
     Type to = frame.type();
     frame.narrow(0);
     Column source = frame.flat(0);
-    long low = ExactNumbers.smallest(to) / factor;
-    long high = ExactNumbers.largest(to) / factor;
-    boolean fits =
-        source.layout() == Layout.LONG
-            && ((ExactNumbers.smallest(source.type()) >= low
-                    && ExactNumbers.largest(source.type()) <= high)
-                || ExactNumbers.allWithin(source.values(), frame.size(), low, high));
-    if (!fits) {
-      return general.apply(frame);
+    if (source.layout() != Layout.LONG) {
+      return null;
     }
-    if (factor == 1) {
-      return source.as(to);
+    if (digits <= DecimalType.MAX_LONG_PRECISION) {
+      long factor = Int128.powerOfTen(digits);
+      if (isWithin(source, ExactNumbers.smallest(to) / factor, ExactNumbers.largest(to) / factor)) {
+        if (factor == 1) {
+          return source.as(to);
+        }
+        ExactNumbers.multiply(source.values(), factor, frame.values(Layout.LONG), frame.size());
+        return frame.result(Layout.LONG);
+      }
     }
-    multiply(source.values(), factor, frame.values(Layout.LONG), frame.size());
-    return frame.result(Layout.LONG);
+    if (!(to instanceof DecimalType decimal && decimal.isWide())) {
+      return null;
+    }
+    int room = Math.min(decimal.precision() - digits, DecimalType.MAX_LONG_PRECISION);
+    long limit = Int128.powerOfTen(room) - 1;
+    if (!isWithin(source, -limit, limit)) {
+      return null;
+    }
+    Int128 factor = new Int128().set(1).shiftDigits(digits, RoundingMode.UNNECESSARY);
+    multiplyWide(
+        source.values(), factor.low(), factor.high(), frame.values(Layout.INT128), frame.size());
+    return frame.result(Layout.INT128);
   }
 
-  private static void multiply(MemorySegment values, long factor, MemorySegment results, int size) {
+  private static boolean isWithin(Column longs, long low, long high) {
+    return (ExactNumbers.smallest(longs.type()) >= low
+            && ExactNumbers.largest(longs.type()) <= high)
+        || ExactNumbers.allWithin(longs.values(), longs.size(), low, high);
+  }
+
+  /** Multiplies 64-bit slots by a 128-bit factor, where the products fit 128 bits. */
+  private static void multiplyWide(
+      MemorySegment values, long factorLow, long factorHigh, MemorySegment results, int size) {
     for (int row = 0; row < size; row++) {
-      Slots.setLong(results, row, Slots.getLong(values, row) * factor);
+      long value = Slots.getLong(values, row);
+      long high =
+          Math.unsignedMultiplyHigh(value, factorLow)
+              + value * factorHigh
+              + (value >> 63) * factorLow;
+      Slots.setPair(results, row, value * factorLow, high);
     }
   }
 
   private static void rescale(Row row, int digits) {
+    if (digits < 0 && row.frame().type().equals(ExactNumbers.UNSIZED_DECIMAL)) {
+      long up = row.getInt128(0).shiftDigits(digits, RoundingMode.CEILING).low();
+      if (row.getInt128(0).shiftDigits(digits, RoundingMode.FLOOR).low() != up) {
+        row.reject(() -> Errors.tooManyDigits(text(row)));
+        return;
+      }
+    }
     setIfFits(row, row.getInt128(0).shiftDigits(digits, RoundingMode.HALF_UP));
   }
 
@@ -90,10 +129,11 @@ final class NumberCasts {
   }
 
   private static void rejectRange(Row row) {
-    row.reject(
-        () ->
-            Errors.outOfRange(
-                ValueText.of(row.type(0), row.value(0), row.zone()), row.frame().type()));
+    row.reject(() -> Errors.outOfRange(text(row), row.frame().type()));
+  }
+
+  private static String text(Row row) {
+    return ValueText.of(row.type(0), row.value(0), row.zone());
   }
 
   private static Column exactToFloating(Frame frame) {
@@ -135,25 +175,25 @@ final class NumberCasts {
     }
   }
 
-  /** Halves round to even for an integer, and away from zero for a decimal. */
-  private static void floatingToExact(Row row) {
-    Type to = row.frame().type();
+  /** Halves round to even. */
+  private static void floatingToInteger(Row row) {
     double value = row.getDouble(0);
-    double scaled = value * Doubles.powerOfTen(ExactNumbers.scale(to));
-    if (!(Math.abs(scaled) < 0x1p127)) {
-      rejectRange(row);
-    } else if (!(to instanceof DecimalType decimal)) {
+    if (Math.abs(value) < 0x1p127) {
       setIfFits(row, row.getInt128(0).setWhole(Math.rint(value)));
-    } else if (row.type(0) == ScalarType.DOUBLE
-        ? Math.abs(scaled) < 1e15
-        : Math.abs(scaled) < 1e6) {
-      setIfFits(row, row.getInt128(0).setWhole(Doubles.roundHalfAway(scaled)));
     } else {
-      // More digits than the source has: scaling in binary would make some up.
-      String shortest =
-          row.type(0) == ScalarType.REAL ? Float.toString((float) value) : Double.toString(value);
-      BigDecimal rounded = new BigDecimal(shortest).setScale(decimal.scale(), RoundingMode.HALF_UP);
-      setIfFits(row, row.getInt128(0).set(rounded.unscaledValue()));
+      rejectRange(row);
+    }
+  }
+
+  private static void floatingToDecimal(Row row, FloatingToDecimal conversion, DecimalType to) {
+    double value = row.getDouble(0);
+    Int128 result = row.getInt128(0);
+    if (!(Math.abs(value) * Doubles.powerOfTen(to.scale()) < 0x1p127)) {
+      rejectRange(row);
+    } else if (conversion.convert(value, to, result)) {
+      setIfFits(row, result);
+    } else {
+      row.reject(() -> Errors.tooManyDigits(text(row)));
     }
   }
 }

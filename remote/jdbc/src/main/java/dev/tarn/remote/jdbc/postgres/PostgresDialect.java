@@ -139,12 +139,31 @@ public final class PostgresDialect extends RichDialect {
     if (from.layout() == Layout.DOUBLE && isInteger(to) && !to.isWide()) {
       return as(to, operand);
     }
-    return isExact(from) && isExact(to) ? as(to, operand) : super.cast(from, to, operand);
+    return isExact(from) && isExact(to) && !mustKeepDigits(from, to)
+        ? as(to, operand)
+        : super.cast(from, to, operand);
   }
 
   @Override
   protected String quotient(Type type, String left, String right) {
     return type.isWide() ? call("div", List.of(left, right)) : infix("/", List.of(left, right));
+  }
+
+  /**
+   * PostgreSQL's own division rounds at a scale that depends on the values. Cutting the quotient
+   * after one more digit than is wanted, and rounding that, gives the correctly rounded result.
+   */
+  @Override
+  protected String decimalQuotient(
+      DecimalType result, DecimalOperand dividend, DecimalOperand divisor) {
+    int digits = result.scale() + 1;
+    return "round(div(%s * 1e%s, %s) * 1e-%s, %s)"
+        .formatted(dividend.sql(), digits, divisor.sql(), digits, result.scale());
+  }
+
+  @Override
+  protected String roundedProduct(int scale, String left, String right) {
+    return "round(" + left + " * " + right + ", " + scale + ")";
   }
 
   @Override

@@ -1,0 +1,192 @@
+package dev.tarn.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.DecimalType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Checks arithmetic on decimals of random types against {@link BigDecimal}. */
+class DecimalPropertiesTest {
+  private static final int TYPE_PAIRS = 120;
+  private static final int ROWS = 12;
+  private static final List<String> DIVISORS = List.of("2", "-8", "0.25", "3", "1000.0", "0.007");
+
+  private final Random random = new Random(14);
+  private final TestEngine tarn = new TestEngine();
+
+  private record Pair(int id, BigDecimal a, BigDecimal b) {}
+
+  @AfterEach
+  void close() {
+    tarn.close();
+  }
+
+  @Test
+  void resultsAreRoundedOnceOrOutOfRange() {
+    for (int i = 0; i < TYPE_PAIRS; i++) {
+      List<Pair> pairs = createTable(type(), type());
+      BigDecimal literal = new BigDecimal(DIVISORS.get(i % DIVISORS.size()));
+      check("a / b", pairs, pair -> scale -> divide(pair.a(), pair.b(), scale));
+      check("a / " + literal, pairs, pair -> scale -> divide(pair.a(), literal, scale));
+      check("a * b", pairs, pair -> scale -> round(pair.a().multiply(pair.b()), scale));
+
+      assertThat(tarn.rows("SELECT a < b, a = b, a >= b FROM t ORDER BY id"))
+          .as("%s", pairs)
+          .isEqualTo(pairs.stream().map(DecimalPropertiesTest::comparisons).toList());
+
+      DecimalType type = typeOf("avg(a)");
+      BigDecimal sum = pairs.stream().map(Pair::a).reduce(BigDecimal.ZERO, BigDecimal::add);
+      BigDecimal mean = divide(sum, BigDecimal.valueOf(ROWS), type.scale());
+      if (fits(mean, type)) {
+        assertThat(tarn.rows("SELECT avg(a) FROM t")).containsExactly(mean.toPlainString());
+      } else {
+        assertOutOfRange("SELECT avg(a) FROM t");
+      }
+    }
+  }
+
+  @Test
+  void ordinaryQuotientsHaveSixteenDigits() {
+    for (int i = 0; i < TYPE_PAIRS; i++) {
+      BigDecimal a = value(new DecimalType(15, random.nextInt(7)), 15);
+      BigDecimal b = value(new DecimalType(15, random.nextInt(4)), 15);
+      String quotient = tarn.rows("SELECT ? / ?", a, b).getFirst();
+      BigDecimal exact = a.divide(b, MathContext.DECIMAL128);
+      assertThat(new BigDecimal(quotient).subtract(exact).abs())
+          .as("%s / %s", a, b)
+          .isLessThanOrEqualTo(exact.round(new MathContext(1)).abs().movePointLeft(15));
+    }
+  }
+
+  /** PostgreSQL reads a double by its first 15 digits. */
+  @Test
+  void doublesAreCastAsTheyAreWritten() {
+    List<BigDecimal> numbers =
+        Stream.generate(() -> value(new DecimalType(15, 4 + random.nextInt(4)), 15))
+            .limit(2000)
+            .toList();
+    String rows =
+        numbers.stream()
+            .map(number -> "(" + number.toPlainString() + "e0)")
+            .collect(Collectors.joining(", "));
+    assertThat(
+            tarn.rows(
+                "SELECT x::decimal(18,3), x::decimal(38,12), x::numeric FROM (VALUES %s) v(x)"
+                    .formatted(rows)))
+        .containsExactlyInAnyOrderElementsOf(
+            numbers.stream()
+                .map(
+                    number ->
+                        Stream.of(3, 12, 20)
+                            .map(scale -> round(number, scale).toPlainString())
+                            .collect(Collectors.joining(" | ")))
+                .toList());
+  }
+
+  @Test
+  void parametersKeepTheirDigits() {
+    for (Object value : List.of(new BigDecimal("0.1234567"), "0.1234567", 0.1234567)) {
+      assertThat(tarn.rows("SELECT ?::numeric", value)).containsExactly("0.1234567");
+    }
+  }
+
+  /** The rows whose result fits its type must have it, and the first other row must fail. */
+  private void check(
+      String expression, List<Pair> pairs, Function<Pair, IntFunction<BigDecimal>> oracle) {
+    DecimalType type = typeOf(expression);
+    List<String> expected = new ArrayList<>();
+    List<Integer> overflowing = new ArrayList<>();
+    for (Pair pair : pairs) {
+      BigDecimal result = oracle.apply(pair).apply(type.scale());
+      if (fits(result, type)) {
+        expected.add(result.toPlainString());
+      } else {
+        overflowing.add(pair.id());
+      }
+    }
+    String query = "SELECT " + expression + " FROM t WHERE ";
+    assertThat(tarn.rows(query + "NOT list_contains(" + overflowing + ", id) ORDER BY id"))
+        .as("%s as %s of %s", expression, type, pairs)
+        .isEqualTo(expected);
+    if (!overflowing.isEmpty()) {
+      assertThat(type.precision()).isEqualTo(DecimalType.MAX_PRECISION);
+      assertOutOfRange(query + "id = " + overflowing.getFirst());
+    }
+  }
+
+  private void assertOutOfRange(String query) {
+    assertThatThrownBy(() -> tarn.rows(query))
+        .isInstanceOfSatisfying(
+            TarnException.class,
+            error -> assertThat(error.state()).isEqualTo(SqlState.NUMERIC_OUT_OF_RANGE));
+  }
+
+  private DecimalType typeOf(String expression) {
+    try (var result = tarn.session().execute("SELECT " + expression + " FROM t WHERE false")) {
+      return (DecimalType) result.columns().getFirst().type();
+    }
+  }
+
+  /** Half of the tables have only short values, which take the 64-bit loops. */
+  private List<Pair> createTable(DecimalType left, DecimalType right) {
+    int mostDigits = random.nextBoolean() ? 6 : DecimalType.MAX_PRECISION;
+    List<Pair> pairs = new ArrayList<>();
+    for (int id = 0; id < ROWS; id++) {
+      pairs.add(new Pair(id, value(left, mostDigits), value(right, mostDigits)));
+    }
+    tarn.rows("CREATE OR REPLACE TABLE t (id integer, a %s, b %s)".formatted(left, right));
+    tarn.rows(
+        pairs.stream()
+            .map(pair -> "(%s, '%s', '%s')".formatted(pair.id(), pair.a(), pair.b()))
+            .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", "")));
+    return pairs;
+  }
+
+  private DecimalType type() {
+    int precision = random.nextInt(3) == 0 ? 38 : 1 + random.nextInt(38);
+    return new DecimalType(precision, random.nextInt(precision + 1));
+  }
+
+  /** A value that is not zero. One in five has only nines. */
+  private BigDecimal value(DecimalType type, int mostDigits) {
+    int digits = 1 + random.nextInt(Math.min(type.precision(), mostDigits));
+    BigInteger largest = BigInteger.TEN.pow(digits).subtract(BigInteger.ONE);
+    BigInteger unscaled =
+        random.nextInt(5) == 0
+            ? largest
+            : new BigInteger(130, random).mod(largest).add(BigInteger.ONE);
+    return new BigDecimal(random.nextBoolean() ? unscaled : unscaled.negate(), type.scale());
+  }
+
+  private static String comparisons(Pair pair) {
+    int order = pair.a().compareTo(pair.b());
+    return (order < 0) + " | " + (order == 0) + " | " + (order >= 0);
+  }
+
+  private static boolean fits(BigDecimal value, DecimalType type) {
+    return value.precision() <= type.precision();
+  }
+
+  private static BigDecimal divide(BigDecimal dividend, BigDecimal divisor, int scale) {
+    return dividend.divide(divisor, scale, RoundingMode.HALF_UP);
+  }
+
+  private static BigDecimal round(BigDecimal value, int scale) {
+    return value.setScale(scale, RoundingMode.HALF_UP);
+  }
+}

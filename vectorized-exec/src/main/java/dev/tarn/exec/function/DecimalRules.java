@@ -1,0 +1,203 @@
+package dev.tarn.exec.function;
+
+import static dev.tarn.api.type.DecimalType.MAX_PRECISION;
+
+import dev.tarn.api.type.DecimalType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The types of the results of arithmetic on decimals.
+ *
+ * <p>A type is fixed before any value is seen, and has at most 38 digits. Where the operands' types
+ * call for more, the result gives up digits after the point, but only down to a minimum: types such
+ * as that of a sum declare far more whole digits than their values have, and making room for all of
+ * those would round away the cents. A value that then does not fit is an error.
+ */
+public final class DecimalRules {
+  /** The digits after the point that results keep as a rule. It leaves 18 before the point. */
+  private static final int USUAL_SCALE = 20;
+
+  private static final int LEAST_PRODUCT_SCALE = 12;
+
+  /** The significant digits that PostgreSQL gives a quotient. */
+  private static final int QUOTIENT_DIGITS = 16;
+
+  /** The whole digits that a quotient leaves unused, so that a sum of quotients has room. */
+  private static final int SUM_DIGITS = 6;
+
+  /**
+   * What is known of the size of a number: from its value if it is a literal, or else its type.
+   *
+   * @param above every value is below ten to this power
+   * @param atLeast every value but zero is at least ten to this power
+   */
+  private record Size(int above, int atLeast, int scale, @Nullable BigDecimal literal) {
+    static Size of(Argument argument) {
+      DecimalType type = TypeRules.asDecimal(argument.type());
+      BigDecimal literal =
+          switch (argument.literal()) {
+            case BigDecimal decimal -> decimal;
+            case BigInteger integer -> new BigDecimal(integer);
+            case Long integer -> BigDecimal.valueOf(integer);
+            case null, default -> null;
+          };
+      if (literal == null) {
+        return new Size(type.precision() - type.scale(), -type.scale(), type.scale(), null);
+      }
+      int above = literal.signum() == 0 ? 0 : literal.precision() - literal.scale();
+      return new Size(above, above - 1, type.scale(), literal);
+    }
+
+    int wholeDigits() {
+      return Math.max(above, 0);
+    }
+
+    boolean isLiteral() {
+      return literal != null;
+    }
+  }
+
+  private DecimalRules() {}
+
+  /**
+   * The type with the digits of both on each side of the point. It never rounds, so beyond 38
+   * digits it lacks whole ones.
+   */
+  static DecimalType aligned(DecimalType left, DecimalType right) {
+    return capped(
+        Math.max(wholeDigits(left), wholeDigits(right)), Math.max(left.scale(), right.scale()));
+  }
+
+  /** The type in which exact numbers meet, as in CASE and UNION. */
+  static DecimalType common(List<Argument> numbers) {
+    return common(numbers, 0);
+  }
+
+  /** The type of a sum or a difference. */
+  static DecimalType sum(List<Argument> operands) {
+    return common(operands, 1);
+  }
+
+  private static DecimalType common(List<Argument> numbers, int carry) {
+    int declaredWhole = 0;
+    int possibleWhole = 0;
+    int certainWhole = 0;
+    int scale = 0;
+    for (Argument number : numbers) {
+      Size size = Size.of(number);
+      declaredWhole = Math.max(declaredWhole, wholeDigits(TypeRules.asDecimal(number.type())));
+      possibleWhole = Math.max(possibleWhole, size.wholeDigits());
+      certainWhole = Math.max(certainWhole, size.isLiteral() ? size.wholeDigits() : 0);
+      scale = Math.max(scale, size.scale());
+    }
+    int least = Math.min(USUAL_SCALE, roomAfter(certainWhole));
+    return capped(declaredWhole + carry, reduced(scale, possibleWhole, least));
+  }
+
+  static DecimalType product(Argument left, Argument right) {
+    Size first = Size.of(left);
+    Size second = Size.of(right);
+    int least =
+        first.isLiteral() && second.isLiteral()
+            ? 0
+            : Math.clamp(Math.max(first.scale(), second.scale()), LEAST_PRODUCT_SCALE, USUAL_SCALE);
+    int scale =
+        reduced(first.scale() + second.scale(), first.wholeDigits() + second.wholeDigits(), least);
+    int precision =
+        TypeRules.asDecimal(left.type()).precision()
+            + TypeRules.asDecimal(right.type()).precision();
+    return new DecimalType(Math.min(precision, MAX_PRECISION), scale);
+  }
+
+  static DecimalType quotient(Argument left, Argument right) {
+    Size dividend = Size.of(left);
+    Size divisor = Size.of(right);
+    int whole = quotientDigits(dividend, divisor);
+    int inputScale = Math.max(dividend.scale(), divisor.scale());
+    // This many digits after the point give even the smallest quotient its significant digits.
+    int wanted = Math.max(inputScale, QUOTIENT_DIGITS - 1 + divisor.above() - dividend.atLeast());
+    int scale;
+    if (dividend.isLiteral() && divisor.isLiteral()) {
+      scale = Math.min(Math.max(wanted, USUAL_SCALE), roomAfter(whole));
+    } else if (roomAfter(whole) < QUOTIENT_DIGITS) {
+      // No useful scale rules out an overflow, so the types say nothing about the values.
+      scale = USUAL_SCALE;
+    } else {
+      scale = quotientScale(whole, inputScale, wanted);
+    }
+    Integer added = digitsAddedByDividing(divisor.literal());
+    if (added != null) {
+      scale = Math.min(scale, Math.max(inputScale, dividend.scale() + added));
+    }
+    return capped(whole, scale);
+  }
+
+  /** The type of the mean of decimals. */
+  public static DecimalType average(DecimalType type) {
+    int whole = wholeDigits(type);
+    int scale = quotientScale(whole, type.scale(), type.scale() + QUOTIENT_DIGITS);
+    return capped(whole, Math.max(scale, QUOTIENT_DIGITS));
+  }
+
+  /** Whether a division is by a literal other than zero, and its type holds every quotient. */
+  static boolean holdsEveryQuotient(Argument left, Argument right, DecimalType result) {
+    Size divisor = Size.of(right);
+    BigDecimal literal = divisor.literal();
+    return literal != null
+        && literal.signum() != 0
+        && quotientDigits(Size.of(left), divisor) <= wholeDigits(result);
+  }
+
+  private static int quotientDigits(Size dividend, Size divisor) {
+    return Math.max(dividend.above() - divisor.atLeast(), 0);
+  }
+
+  private static int quotientScale(int whole, int inputScale, int wanted) {
+    int usual = Math.min(Math.max(USUAL_SCALE, inputScale), roomAfter(whole));
+    int finer = Math.min(wanted, roomAfter(whole + SUM_DIGITS));
+    return Math.max(Math.max(usual, finer), Math.min(inputScale, USUAL_SCALE));
+  }
+
+  /**
+   * How many more digits after the point make every quotient by a literal exact, such as 2 for 4 or
+   * 100. Null if no number of digits does, as for 3.
+   */
+  private static @Nullable Integer digitsAddedByDividing(@Nullable BigDecimal divisor) {
+    if (divisor == null) {
+      return null;
+    }
+    try {
+      return BigDecimal.ONE.divide(divisor).stripTrailingZeros().scale();
+    } catch (ArithmeticException _) {
+      return null;
+    }
+  }
+
+  /** A scale, lowered as far as some whole digits need, but not below {@code least}. */
+  private static int reduced(int scale, int whole, int least) {
+    return Math.min(scale, Math.max(roomAfter(whole), least));
+  }
+
+  private static int roomAfter(int wholeDigits) {
+    return Math.max(MAX_PRECISION - wholeDigits, 0);
+  }
+
+  /** The type with another scale, and as many of its whole digits as fit. */
+  static DecimalType withScale(DecimalType type, int scale) {
+    // Rounding can carry into one more whole digit.
+    return scale < type.scale()
+        ? new DecimalType(MAX_PRECISION, scale)
+        : capped(wholeDigits(type), scale);
+  }
+
+  private static DecimalType capped(int whole, int scale) {
+    return new DecimalType(Math.clamp((long) whole + scale, 1, MAX_PRECISION), scale);
+  }
+
+  private static int wholeDigits(DecimalType type) {
+    return type.precision() - type.scale();
+  }
+}
