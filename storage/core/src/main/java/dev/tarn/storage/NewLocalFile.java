@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -142,7 +143,7 @@ final class NewLocalFile extends NewFile {
       throw TarnException.unsupported(
           "Creating '" + location() + "' atomically, on a file system without links,");
     } catch (IOException e) {
-      throw failure(e);
+      throw failureToPublish(e);
     }
   }
 
@@ -176,6 +177,24 @@ final class NewLocalFile extends NewFile {
     } catch (IOException _) {
       // What stays behind is hidden from readers.
     }
+  }
+
+  /** A network file system can report an error for a link or a rename that it has made. */
+  private TarnException failureToPublish(IOException cause) {
+    boolean mayBeVisible;
+    try {
+      mayBeVisible =
+          !(cause instanceof NoSuchFileException)
+              && (!Files.exists(temporary) || Files.isSameFile(temporary, target));
+    } catch (IOException e) {
+      mayBeVisible = !(e instanceof NoSuchFileException);
+    }
+    return mayBeVisible
+        ? new TarnException(
+            SqlState.COMMIT_UNKNOWN,
+            "'" + location() + "' may or may not have been written",
+            failure(cause))
+        : failure(cause);
   }
 
   private TarnException failure(IOException cause) {
