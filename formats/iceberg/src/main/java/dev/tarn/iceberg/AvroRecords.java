@@ -47,9 +47,11 @@ final class AvroRecords {
         for (Schema.Field field : schema.getFields()) {
           skip(field.schema(), depth + 1);
         }
-        // Records of no bytes could nest to any number of steps. Iceberg has one, for no
-        // partitions.
-        if (block.position() == start && !schema.getFields().isEmpty()) {
+        // Records of no bytes could nest to any number of steps. Iceberg has one that does not
+        // nest: a partition with no fields, or only with those of dropped columns.
+        if (block.position() == start
+            && schema.getFields().stream()
+                .anyMatch(field -> field.schema().getType() != Schema.Type.NULL)) {
           throw new IOException("a record has no bytes");
         }
       }

@@ -82,6 +82,10 @@ final class Manifests {
         .filter(manifest -> entry(manifest).size() < manifest.length())
         .forEach(this::verify);
     requirePartitionTypes(manifest -> manifest.content() == ManifestContent.DELETES);
+    if (snapshot != null) {
+      new ErasedPartitions(folder, restored, SnapshotUtil.schemaFor(table, snapshot.snapshotId()))
+          .check(all);
+    }
   }
 
   /** Fails if the partitions in some manifests cannot be read or written for lack of a type. */
