@@ -3,6 +3,8 @@ package dev.tarn.api.table;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.MemoryPool;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
@@ -33,11 +35,23 @@ public interface TableFunction {
    *
    * @param options the arguments written as {@code name => value}, by their names in lower case
    * @param memory the engine's pool, for what opening the table must read
+   * @param timeZone the session's zone
    */
   record Call(
       String name,
       List<Object> arguments,
       Map<String, Object> options,
       MemoryPool memory,
-      Services services) {}
+      Services services,
+      ZoneId timeZone) {
+    /** A call in the zone UTC. */
+    public Call(
+        String name,
+        List<Object> arguments,
+        Map<String, Object> options,
+        MemoryPool memory,
+        Services services) {
+      this(name, arguments, options, memory, services, ZoneOffset.UTC);
+    }
+  }
 }

@@ -63,7 +63,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
       Transaction transaction, SchemaName current, Context context, boolean describesView) {
     this.transaction = transaction;
     this.context = context;
-    functions = context.functions().forStatement(transaction);
+    functions = context.functions().forStatement(transaction, context.settings().zone());
     path = new SearchPath(current, true);
     names = new NameResolver(transaction, this::in);
     informationSchema = new InformationSchema(this, context.pool(), describesView).begin();

@@ -13,6 +13,8 @@ import dev.tarn.api.table.TableWrite;
 import dev.tarn.planner.binder.Catalog;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +30,13 @@ public final class TableFunctions {
   private final Storage storage;
   private final Services services;
   private final MemoryPool pool;
+  private final ZoneId timeZone;
 
   public TableFunctions(MemoryPool pool, Services services) {
     this.services = services;
     storage = services.get(Storage.class);
     this.pool = pool;
+    timeZone = ZoneOffset.UTC;
     byName = new TreeMap<>();
     for (TableFormat format : TableFormat.values()) {
       byName.put(format.function(), new Missing(format));
@@ -43,16 +47,17 @@ public final class TableFunctions {
     }
   }
 
-  private TableFunctions(TableFunctions all, Services services) {
+  private TableFunctions(TableFunctions all, Services services, ZoneId timeZone) {
+    this.timeZone = timeZone;
     this.services = services;
     byName = all.byName;
     storage = all.storage;
     pool = all.pool;
   }
 
-  /** The same functions, which can also reach a statement's attached catalogs. */
-  TableFunctions forStatement(Catalogs catalogs) {
-    return new TableFunctions(this, new Services(services).with(Catalogs.class, catalogs));
+  /** The same functions, which can also reach a statement's attached catalogs and have its zone. */
+  TableFunctions forStatement(Catalogs catalogs, ZoneId zone) {
+    return new TableFunctions(this, new Services(services).with(Catalogs.class, catalogs), zone);
   }
 
   /** Stands in for a format whose module is not on the class path. */
@@ -86,7 +91,7 @@ public final class TableFunctions {
 
   Table open(String name, List<Object> arguments, Map<String, Object> options) {
     return Objects.requireNonNull(byName.get(name), name)
-        .open(new TableFunction.Call(name, arguments, options, pool, services));
+        .open(new TableFunction.Call(name, arguments, options, pool, services, timeZone));
   }
 
   /** The reader that suits what is at a location. */

@@ -4,7 +4,6 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.parquet.BatchStream;
 import dev.tarn.parquet.TableColumn;
-import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.defaults.internal.data.DefaultColumnarBatch;
 import io.delta.kernel.engine.FileReadResult;
@@ -14,15 +13,21 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.DataFileStatus;
 import io.delta.kernel.utils.FileStatus;
-import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes Parquet checkpoints for Delta Kernel, which keeps the batches that it gets. */
-record CheckpointReader(StorageFileIo files, TableFiles access) implements ParquetHandler {
+/**
+ * Reads Parquet checkpoints for Delta Kernel, which keeps the batches that it gets.
+ *
+ * @param table the schema by which statistics that are held only as a struct are given as JSON, or
+ *     null while it is not known
+ */
+record CheckpointReader(StorageFileIo files, TableFiles access, @Nullable DeltaSchema table)
+    implements ParquetHandler {
   @Override
   public CloseableIterator<FileReadResult> readParquetFiles(
       CloseableIterator<FileStatus> paths, StructType schema, Optional<Predicate> hint) {
@@ -39,8 +44,8 @@ record CheckpointReader(StorageFileIo files, TableFiles access) implements Parqu
 
   @Override
   public void writeParquetFileAtomically(
-      String path, CloseableIterator<FilteredColumnarBatch> batches) throws IOException {
-    CheckpointWriter.write(access, path, batches);
+      String path, CloseableIterator<FilteredColumnarBatch> batches) {
+    throw new UnsupportedOperationException();
   }
 
   private final class Batches implements CloseableIterator<FileReadResult> {
@@ -48,6 +53,8 @@ record CheckpointReader(StorageFileIo files, TableFiles access) implements Parqu
     private final StructType schema;
     private final BatchStream stream;
     private @Nullable Batch pending;
+    private @Nullable StatisticsReader statistics;
+    private long rowsRead;
 
     Batches(String path, StructType schema) {
       this.path = path;
@@ -73,16 +80,43 @@ record CheckpointReader(StorageFileIo files, TableFiles access) implements Parqu
     @Override
     public FileReadResult next() {
       Batch batch = Objects.requireNonNull(hasNext() ? pending : null);
-      ColumnVector[] vectors = new ColumnVector[schema.length()];
+      ObjectVector[] vectors = new ObjectVector[schema.length()];
       Arrays.setAll(vectors, i -> ObjectVector.copyOf(schema.at(i).getDataType(), batch.column(i)));
+      int adds = schema.indexOf("add");
+      if (adds >= 0 && table != null) {
+        vectors[adds] = withStatistics(vectors[adds], table);
+      }
+      rowsRead += batch.size();
       pending = null;
       return new FileReadResult(
           VoidColumns.hide(new DefaultColumnarBatch(batch.size(), schema, vectors)), path);
     }
 
+    /** Most checkpoints have the JSON too, so the struct is read only once an action lacks that. */
+    private ObjectVector withStatistics(ObjectVector adds, DeltaSchema columns) {
+      int json = ((StructType) adds.type()).indexOf("stats");
+      @Nullable Object[] filled = new Object[adds.size()];
+      for (int row = 0; row < filled.length; row++) {
+        filled[row] = adds.values().apply(row);
+        if (json >= 0 && filled[row] instanceof List<?> fields && fields.get(json) == null) {
+          if (statistics == null) {
+            statistics = new StatisticsReader(access, path, columns);
+          }
+          List<@Nullable Object> completed = new ArrayList<>(fields);
+          completed.set(json, statistics.jsonAt(rowsRead + row));
+          filled[row] = completed;
+        }
+      }
+      return new ObjectVector(adds.type(), filled.length, row -> filled[row]);
+    }
+
     @Override
     public void close() {
-      stream.close();
+      try (stream) {
+        if (statistics != null) {
+          statistics.close();
+        }
+      }
     }
   }
 }

@@ -61,7 +61,8 @@ record DeltaFile(
     return ABSOLUTE.matcher(uri).lookingAt() ? decoded : DeltaLog.ROOT + "/" + decoded;
   }
 
-  private static Map<Integer, @Nullable Object> partitionValues(AddFile add, DeltaSchema schema) {
+  /** The values by the table's columns. */
+  static Map<Integer, @Nullable Object> partitionValues(AddFile add, DeltaSchema schema) {
     if (schema.partitionColumns().isEmpty()) {
       return Map.of();
     }
@@ -73,7 +74,10 @@ record DeltaFile(
       String text = texts.get(column.name());
       try {
         values.put(
-            index, text == null || text.isEmpty() ? null : DeltaValues.parse(column.type(), text));
+            index,
+            text == null || text.isEmpty()
+                ? null
+                : DeltaValues.parse(column.type(), text, schema.zone()));
       } catch (IllegalArgumentException | ArithmeticException | DateTimeException _) {
         throw new IllegalArgumentException(
             "the partition value '%s' of %s is not a %s"

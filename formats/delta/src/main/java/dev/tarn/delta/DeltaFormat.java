@@ -42,18 +42,19 @@ final class DeltaFormat implements LakeFormat {
     KernelEngine engine = new KernelEngine(access);
     Snapshot snapshot = engine.load(version);
     DeltaMetadata metadata = engine.run(() -> DeltaMetadata.of(snapshot));
-    DeltaSchema schema = engine.run(() -> new DeltaSchema(metadata));
+    DeltaSchema schema = engine.run(() -> new DeltaSchema(metadata, call.timeZone()));
     List<DeltaFile> files = new ArrayList<>();
     try (ListCharge charge = new ListCharge(call.memory(), call.location())) {
       engine.forEachFile(
           snapshot,
+          schema,
           file -> {
             files.add(DeltaFile.of(file, schema));
             charge.add(files.getLast().heapBytes());
           });
     }
     files.sort(Comparator.comparingLong(DeltaFile::modified));
-    return new DeltaSnapshot(access, version, metadata, schema, files);
+    return new DeltaSnapshot(access, version, metadata, schema, files, call);
   }
 
   private static long version(LakeCall call, DeltaLog log) {

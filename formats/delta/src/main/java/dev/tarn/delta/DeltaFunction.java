@@ -8,8 +8,10 @@ import dev.tarn.storage.TableFormat;
 
 /** {@code delta_scan} and {@code delta_history}. */
 public final class DeltaFunction extends LakeFunction {
+  static final String IGNORE_COLLATIONS = "ignore_collations";
+
   public DeltaFunction() {
-    super(TableFormat.DELTA);
+    super(TableFormat.DELTA, IGNORE_COLLATIONS);
   }
 
   @Override

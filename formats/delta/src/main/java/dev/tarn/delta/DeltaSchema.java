@@ -28,23 +28,30 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
 import io.delta.kernel.types.VariantType;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A Delta schema as Tarn's columns, which files hold as the table's column mapping says. */
 final class DeltaSchema {
   private final ColumnMapping.ColumnMappingMode mode;
+  private final ZoneId zone;
   private final List<TableColumn> columns;
   private final List<Field> fields = new ArrayList<>();
   private final List<Integer> partitionColumns = new ArrayList<>();
+  private final Map<Integer, String> collations = new HashMap<>();
 
-  DeltaSchema(DeltaMetadata metadata) {
+  DeltaSchema(DeltaMetadata metadata, ZoneId zone) {
+    this.zone = zone;
     mode = ColumnMapping.getColumnMappingMode(metadata.properties());
     List<StructField> declared = VoidColumns.otherFields(metadata.schema());
     columns = declared.stream().map(this::column).toList();
     for (int i = 0; i < declared.size(); i++) {
       fields.add(new Field(declared.get(i).getName(), columns.get(i).type()));
+      findCollations(i, declared.get(i).getDataType());
     }
     for (String name : metadata.partitionColumns()) {
       IntStream.range(0, fields.size())
@@ -62,8 +69,35 @@ final class DeltaSchema {
     return fields;
   }
 
+  /** The session's zone. A partition's timestamp that has no offset is in it, as in Spark. */
+  ZoneId zone() {
+    return zone;
+  }
+
   List<Integer> partitionColumns() {
     return partitionColumns;
+  }
+
+  /**
+   * The columns that hold text which does not compare by its bytes, each with a collation's name.
+   */
+  Map<Integer, String> collations() {
+    return collations;
+  }
+
+  private void findCollations(int column, DataType type) {
+    switch (type) {
+      case StringType text when !text.isUTF8BinaryCollated() ->
+          collations.put(column, text.getCollationIdentifier().getName());
+      case io.delta.kernel.types.StructType struct ->
+          struct.fields().forEach(field -> findCollations(column, field.getDataType()));
+      case ArrayType array -> findCollations(column, array.getElementType());
+      case io.delta.kernel.types.MapType map -> {
+        findCollations(column, map.getKeyType());
+        findCollations(column, map.getValueType());
+      }
+      default -> {}
+    }
   }
 
   private TableColumn column(StructField field) {

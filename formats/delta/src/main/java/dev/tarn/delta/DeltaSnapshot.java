@@ -1,5 +1,7 @@
 package dev.tarn.delta;
 
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
@@ -11,6 +13,7 @@ import dev.tarn.lake.Commits;
 import dev.tarn.lake.DeletedPositions;
 import dev.tarn.lake.DeletionVectors;
 import dev.tarn.lake.FileStatistics;
+import dev.tarn.lake.LakeCall;
 import dev.tarn.lake.LakeFile;
 import dev.tarn.lake.Pruning;
 import dev.tarn.lake.TableFiles;
@@ -20,16 +23,19 @@ import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.TableFormat;
+import dev.tarn.storage.Urls;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A Delta table at one version, with the files that replaying its log has left. */
 final class DeltaSnapshot implements TableSnapshot {
   private static final long BYTES_PER_COLUMN = 2000;
 
+  private final LakeCall call;
   private final TableFiles access;
   private final long version;
   private final DeltaMetadata metadata;
@@ -43,7 +49,9 @@ final class DeltaSnapshot implements TableSnapshot {
       long version,
       DeltaMetadata metadata,
       DeltaSchema schema,
-      List<DeltaFile> files) {
+      List<DeltaFile> files,
+      LakeCall call) {
+    this.call = call;
     this.version = version;
     this.metadata = metadata;
     this.access = access;
@@ -64,8 +72,11 @@ final class DeltaSnapshot implements TableSnapshot {
   }
 
   @Override
-  public Origin origin() {
-    return new Origin(TableFormat.DELTA, access.folder().location(), Long.toString(version));
+  public @Nullable Origin origin() {
+    // Another engine would compare text by its collation.
+    return !schema.collations().isEmpty()
+        ? null
+        : new Origin(TableFormat.DELTA, access.folder().location(), Long.toString(version));
   }
 
   @Override
@@ -117,11 +128,15 @@ final class DeltaSnapshot implements TableSnapshot {
         && request.kind() != WriteRequest.Kind.OVERWRITE) {
       requireRowChanges();
     }
-    return DeltaWrite.change(access, metadata, version, request);
+    return DeltaWrite.change(access, metadata, version, request, schema.zone());
   }
 
   @Override
   public Scan scan(List<TableColumn> columns, ScanRequest request) {
+    if (!files.isEmpty() && !call.flags().contains(DeltaFunction.IGNORE_COLLATIONS)) {
+      request.columns().forEach(this::refuseCollation);
+      request.filters().forEach(filter -> filter.columns().forEach(this::refuseCollation));
+    }
     Pruning pruning = new Pruning(request);
     List<DataFile> read =
         files.stream()
@@ -133,6 +148,24 @@ final class DeltaSnapshot implements TableSnapshot {
             .toList();
     pruning.countSkipped(files.size() - read.size());
     return access.scan(columns, read, request);
+  }
+
+  /**
+   * Tarn compares text by its bytes, which would filter, group, join and sort such a column
+   * wrongly.
+   */
+  private void refuseCollation(int column) {
+    String collation = schema.collations().get(column);
+    if (collation != null) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "The column \"%s\" of '%s' has the collation %s, which Tarn does not support. To compare its text by its bytes, call delta_scan with %s => true"
+              .formatted(
+                  fields().get(column).name(),
+                  Urls.shown(call.location()),
+                  collation,
+                  DeltaFunction.IGNORE_COLLATIONS));
+    }
   }
 
   private DeletedPositions deleted(DeltaFile file, ScanContext context) {

@@ -8,14 +8,17 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The values that the log holds as text: partition values, and the bounds of files. */
 final class DeltaValues {
-  /** A date, with or without a time and an offset. Without an offset it is in UTC. */
+  /** A date, with or without a time and an offset. */
   private static final DateTimeFormatter TIMESTAMP =
       new DateTimeFormatterBuilder()
           .append(DateTimeFormatter.ISO_LOCAL_DATE)
@@ -35,7 +38,6 @@ final class DeltaValues {
           .appendOffset("+HH:MM:ss", "Z")
           .optionalEnd()
           .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
           .toFormatter(Locale.ROOT);
 
   private static final String HIGHEST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
@@ -49,7 +51,8 @@ final class DeltaValues {
 
   private DeltaValues() {}
 
-  static Object parse(Type type, String text) {
+  /** Takes the zone of a TIMESTAMPTZ that has no offset, or null to refuse such a value. */
+  static Object parse(Type type, String text, @Nullable ZoneId zone) {
     if (type instanceof DecimalType decimal) {
       return number(text).setScale(decimal.scale(), RoundingMode.HALF_UP);
     }
@@ -61,8 +64,8 @@ final class DeltaValues {
       case VARCHAR -> text;
       case BINARY -> text.getBytes(StandardCharsets.UTF_8);
       case DATE -> LocalDate.parse(text);
-      case TIMESTAMP -> timestamp(text).toLocalDateTime();
-      case TIMESTAMPTZ -> timestamp(text).toInstant();
+      case TIMESTAMP -> LocalDateTime.from(timestamp(text));
+      case TIMESTAMPTZ -> instant(timestamp(text), zone);
       default -> throw new IllegalArgumentException(type.toString());
     };
   }
@@ -117,8 +120,14 @@ final class DeltaValues {
     return number.replaceFirst("(?i)inf$", "Infinity");
   }
 
-  private static OffsetDateTime timestamp(String text) {
-    return OffsetDateTime.parse(text.replace(' ', 'T'), TIMESTAMP);
+  private static TemporalAccessor timestamp(String text) {
+    return TIMESTAMP.parse(text.replace(' ', 'T'));
+  }
+
+  private static Instant instant(TemporalAccessor time, @Nullable ZoneId zone) {
+    return zone == null || time.isSupported(ChronoField.OFFSET_SECONDS)
+        ? OffsetDateTime.from(time).toInstant()
+        : LocalDateTime.from(time).atZone(zone).toInstant();
   }
 
   /** A value that is surely not above any in the file, or null. */
@@ -130,7 +139,7 @@ final class DeltaValues {
       case BigDecimal number -> number.subtract(error(number));
       case String text -> TIE_BREAKER.matcher(text).replaceFirst("");
       case LocalDateTime time -> time.getYear() < 1970 ? time.minusNanos(1_000_000) : time;
-      case Instant time -> time.getEpochSecond() < 0 ? time.minusMillis(1) : time;
+      case Instant time -> time.minus(offsetError(time));
       case Object exact -> exact;
       case null -> null;
     };
@@ -145,10 +154,20 @@ final class DeltaValues {
       case String text -> TIE_BREAKER.matcher(text).replaceFirst("") + HIGHEST_CHARACTER;
       // Timestamps are cut to milliseconds.
       case LocalDateTime time -> time.plusNanos(999_000);
-      case Instant time -> time.plusNanos(999_000);
+      case Instant time -> time.plusNanos(999_000).plus(offsetError(time));
       case Object exact -> exact;
       case null -> null;
     };
+  }
+
+  /**
+   * Spark writes a bound in its session's zone, and cuts the seconds off the offset, which some
+   * zones had until 1972. Before 1900, the offsets of its legacy calendar can differ by up to a
+   * day.
+   */
+  private static Duration offsetError(Instant time) {
+    int year = time.atOffset(ZoneOffset.UTC).getYear();
+    return year <= 1900 ? Duration.ofDays(1) : Duration.ofMinutes(year <= 1972 ? 1 : 0);
   }
 
   private static BigDecimal error(BigDecimal number) {
@@ -158,11 +177,15 @@ final class DeltaValues {
   }
 
   private static @Nullable Object bound(Type type, JsonNode recorded) {
-    if (type == ScalarType.BINARY || !recorded.isValueNode() || recorded.isNull()) {
-      return null;
-    }
+    return type == ScalarType.BINARY || !recorded.isValueNode() || recorded.isNull()
+        ? null
+        : bound(type, recorded.asText());
+  }
+
+  /** A value in a file's statistics, or null if it does not parse or depends on an unknown zone. */
+  static @Nullable Object bound(Type type, String text) {
     try {
-      return parse(type, recorded.asText());
+      return parse(type, text, null);
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException _) {
       return null;
     }

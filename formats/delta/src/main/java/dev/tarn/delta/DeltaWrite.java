@@ -26,6 +26,8 @@ import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterable;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +59,8 @@ final class DeltaWrite implements TableWrite {
       DeltaMetadata metadata,
       long version,
       WriteRequest request,
-      @Nullable Transaction creation) {
+      @Nullable Transaction creation,
+      ZoneId zone) {
     this.access = access;
     this.metadata = metadata;
     this.version = version;
@@ -69,7 +72,7 @@ final class DeltaWrite implements TableWrite {
     WriterFeatures.check(name, metadata);
     WriteProperties properties = new WriteProperties(name, metadata);
     properties.requireWritable(overwrites);
-    schema = new DeltaSchema(metadata);
+    schema = new DeltaSchema(metadata, zone);
     files = new NewFiles(name, access.folder(), request.memory());
     NewStatistics statistics =
         new NewStatistics(
@@ -79,8 +82,8 @@ final class DeltaWrite implements TableWrite {
   }
 
   static TableWrite change(
-      TableFiles access, DeltaMetadata metadata, long version, WriteRequest request) {
-    return new DeltaWrite(access, metadata, version, request, null);
+      TableFiles access, DeltaMetadata metadata, long version, WriteRequest request, ZoneId zone) {
+    return new DeltaWrite(access, metadata, version, request, null, zone);
   }
 
   static TableWrite create(TableFiles access, TableDefinition table, Allocator memory) {
@@ -92,7 +95,8 @@ final class DeltaWrite implements TableWrite {
         DeltaMetadata.of(creation, engine),
         -1,
         new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory),
-        creation);
+        creation,
+        ZoneOffset.UTC);
   }
 
   @Override
@@ -171,6 +175,7 @@ final class DeltaWrite implements TableWrite {
       }
       engine.forEachFile(
           newest,
+          schema,
           file -> {
             files.charge(
                 NewDataFiles.HEAP_BYTES_PER_ACTION + file.getStatsJson().orElse("").length());
@@ -209,6 +214,7 @@ final class DeltaWrite implements TableWrite {
                   .collect(Collectors.toCollection(HashSet::new));
           engine.forEachFile(
               newest,
+              schema,
               add -> {
                 DeltaFile file = DeltaFile.of(add, seen.schema());
                 if (matters.test(file) && !expected.remove(new FileVersion(file))) {
@@ -249,15 +255,7 @@ final class DeltaWrite implements TableWrite {
     if (commit.getPostCommitHooks().stream()
         .anyMatch(hook -> hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT)) {
       try {
-        // Kernel deletes old commits only for a snapshot that was loaded as the latest, which this
-        // is not.
-        KernelEngine engine = new KernelEngine(access);
-        Snapshot snapshot = engine.load(commit.getVersion());
-        engine.run(
-            () -> {
-              snapshot.writeCheckpoint(engine);
-              return snapshot;
-            });
+        CheckpointWriter.write(access, commit.getVersion(), schema.zone());
       } catch (RuntimeException _) {
         // The commit stands, so the statement must not fail. A later checkpoint covers it.
       }

@@ -40,13 +40,14 @@ final class KernelEngine implements Engine {
 
   private final TableFolder folder;
   private final StorageFileIo files;
-  private final ParquetHandler checkpoints;
+  private final TableFiles access;
+  private @Nullable DeltaSchema schema;
   private @Nullable ListCharge tombstones;
 
   KernelEngine(TableFiles access) {
     folder = access.folder();
     files = new StorageFileIo(folder);
-    checkpoints = new CheckpointReader(files, access);
+    this.access = access;
   }
 
   /** Makes the call, and blames its failure on the file that it was reading. */
@@ -76,9 +77,16 @@ final class KernelEngine implements Engine {
     return run(() -> TableManager.loadSnapshot(DeltaLog.ROOT).atVersion(version).build(this));
   }
 
+  /** Makes a call that reads the add actions of a table with this schema. */
+  <T> T replay(DeltaSchema table, Callable<T> kernel) {
+    schema = table;
+    return run(kernel);
+  }
+
   /** Replays the log. */
-  void forEachFile(Snapshot snapshot, Consumer<AddFile> action) {
-    run(
+  void forEachFile(Snapshot snapshot, DeltaSchema table, Consumer<AddFile> action) {
+    replay(
+        table,
         () -> {
           try (CloseableIterator<Row> rows =
               Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(this, true))) {
@@ -134,6 +142,6 @@ final class KernelEngine implements Engine {
 
   @Override
   public ParquetHandler getParquetHandler() {
-    return checkpoints;
+    return new CheckpointReader(files, access, schema);
   }
 }

@@ -109,6 +109,18 @@ final class WriteProperties {
     return number("delta.dataSkippingStringPrefixLength", 0, 32);
   }
 
+  boolean checkpointsStatisticsAsJson() {
+    return !"false".equalsIgnoreCase(properties.get("delta.checkpoint.writeStatsAsJson"));
+  }
+
+  /**
+   * Spark writes the struct by default, so a table that only turns JSON off still wants statistics.
+   */
+  boolean checkpointsStatisticsAsStruct() {
+    String property = "delta.checkpoint.writeStatsAsStruct";
+    return properties.containsKey(property) ? isTrue(property) : !checkpointsStatisticsAsJson();
+  }
+
   private boolean isTrue(String property) {
     return Boolean.parseBoolean(properties.get(property));
   }

@@ -14,6 +14,7 @@ import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +77,8 @@ final class IcebergCatalog implements AttachedCatalog {
             travel.get("version"),
             (Instant) travel.get("timestamp"),
             Set.of(),
-            attachment.memory());
+            attachment.memory(),
+            ZoneOffset.UTC);
     TableFiles access = files(id, table.io(), metadata);
     List<Object> state =
         Arrays.asList(

@@ -6,6 +6,7 @@ import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.storage.Urls;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version a {@code Long}, or the {@code String} that names a branch or a tag
  * @param flags the format's own options that are true
+ * @param timeZone the session's zone, on which the rows of a snapshot can depend
  */
 public record LakeCall(
     String function,
@@ -25,7 +27,8 @@ public record LakeCall(
     @Nullable Object version,
     @Nullable Instant timestamp,
     Set<String> flags,
-    MemoryPool memory) {
+    MemoryPool memory,
+    ZoneId timeZone) {
   private static final String VERSION = "version";
   private static final String TIMESTAMP = "timestamp";
 
@@ -53,7 +56,8 @@ public record LakeCall(
         version,
         timestamp,
         flags,
-        call.memory());
+        call.memory(),
+        call.timeZone());
   }
 
   private static void check(String function, List<String> known, String name, Object value) {

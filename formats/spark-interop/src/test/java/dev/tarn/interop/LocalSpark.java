@@ -19,6 +19,7 @@ public final class LocalSpark {
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.sql.shuffle.partitions", 1)
+        .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", 1)
         .config("spark.sql.session.timeZone", "UTC")
         .config("spark.sql.warehouse.dir", warehouse.toString())
         .config("spark.databricks.delta.snapshotPartitions", 1)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -15,7 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -132,6 +135,94 @@ class SparkTest {
     spark.sql("INSERT INTO %1$s SELECT * FROM %1$s WHERE id < 9".formatted(table));
     execute("INSERT OVERWRITE t SELECT * FROM t WHERE id <> 2");
     compare(table, folder, "INSERT OVERWRITE", WRITTEN_COLUMNS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void icebergWithADroppedPartitionColumn(int version) throws SQLException {
+    String table = "ice.dropped_" + version;
+    Path folder = warehouse.resolve("dropped_" + version);
+    for (String statement :
+        List.of(
+            "CREATE TABLE %s (id INT, region STRING) USING iceberg PARTITIONED BY (region) TBLPROPERTIES ('format-version' = '"
+                + version
+                + "')",
+            "INSERT INTO %s SELECT id, 'r' || (id %% 3) FROM range(0, 12, 1, 1)",
+            "ALTER TABLE %s DROP PARTITION FIELD region",
+            "ALTER TABLE %s DROP COLUMN region",
+            "DELETE FROM %s WHERE id = 1")) {
+      spark.sql(statement.formatted(table));
+    }
+    assertBothGive("SELECT count(*), sum(id) FROM %s", table, folder, "11 65");
+    spark.sql(
+        "ALTER TABLE "
+            + table
+            + " SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read')");
+    execute("CREATE OR REPLACE TABLE t LOCATION '" + folder + "'");
+    execute("DELETE FROM t WHERE id IN (4, 2)");
+    execute("UPDATE t SET id = 100 WHERE id = 3");
+    assertBothGive("SELECT count(*), sum(id) FROM %s", table, folder, "9 156");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"iceberg", "delta"})
+  void sparkAnswersMinAndMaxFromTheBounds(String format) throws SQLException {
+    Path folder = warehouse.resolve("zeros_" + format);
+    execute("DROP TABLE IF EXISTS t");
+    execute(
+        "CREATE TABLE t USING %s LOCATION '%s' AS SELECT 0::DOUBLE AS plus, '-0.0'::REAL AS minus"
+            .formatted(format, folder));
+    String table = format.equals("iceberg") ? "ice.zeros_iceberg" : "delta.`" + folder + "`";
+    assertThat(
+            spark
+                .sql("SELECT min(plus), max(plus), min(minus), max(minus) FROM " + table)
+                .first()
+                .mkString(" "))
+        .isEqualTo("0.0 0.0 -0.0 -0.0");
+  }
+
+  /** Tarn writes two checkpoints after one of Spark's, which has statistics only as a struct. */
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "v2"})
+  void sparkRestoresAndVacuumsAfterTarnsCheckpoints(String policy) throws Exception {
+    String table = "restored_" + policy;
+    Path folder = warehouse.resolve(table);
+    spark.sql(
+        """
+        CREATE TABLE %s (%s) USING delta PARTITIONED BY (city) TBLPROPERTIES (
+          'delta.enableDeletionVectors' = 'true', 'delta.checkpointInterval' = '3', 'delta.checkpointPolicy' = '%s',
+          'delta.checkpoint.writeStatsAsJson' = 'false', 'delta.checkpoint.writeStatsAsStruct' = 'true')"""
+            .formatted(table, COLUMNS, policy));
+    spark.sql("INSERT INTO " + table + " " + ROWS.formatted("", 0, 20));
+    spark.sql("DELETE FROM " + table + " WHERE city = 'a b'");
+    spark.sql("DELETE FROM " + table + " WHERE id = 1");
+    execute("CREATE OR REPLACE TABLE t LOCATION '" + folder + "'");
+    for (int version = 4; version <= 9; version++) {
+      execute("INSERT INTO t (id, city) VALUES (100, 'new')");
+    }
+    assertThat(folder.resolve("_delta_log/%020d.checkpoint.parquet".formatted(9))).exists();
+    // VACUUM deletes old files that no action names.
+    try (Stream<Path> files = Files.list(folder.resolve("city=a b"))) {
+      files.forEach(file -> assertThat(file.toFile().setLastModified(1000)).isTrue());
+    }
+    DeltaLog.clearCache();
+    String query = "SELECT count(*), sum(id) FROM %s";
+    assertBothGive(
+        query + " WHERE ts = TIMESTAMP '2023-11-14 22:46:40.000014'", table, folder, "1 2");
+    spark.sql("VACUUM " + table).collect();
+    spark.sql("RESTORE TABLE " + table + " TO VERSION AS OF 1");
+    assertBothGive(query, table, folder, "20 190");
+    spark.sql("RESTORE TABLE " + table + " TO VERSION AS OF 9");
+    assertBothGive(query, table, folder, "21 759");
+  }
+
+  private void assertBothGive(String query, String table, Path folder, String row)
+      throws SQLException {
+    if (table.startsWith("ice.")) {
+      spark.catalog().refreshTable(table);
+    }
+    assertThat(spark.sql(query.formatted(table)).first().mkString(" ")).as("Spark").isEqualTo(row);
+    assertThat(rows(query.formatted("'" + folder + "'"))).as("Tarn").containsExactly(row);
   }
 
   private static String tarnRows(int first, int end) {
