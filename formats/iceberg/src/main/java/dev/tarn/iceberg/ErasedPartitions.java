@@ -51,8 +51,12 @@ record ErasedPartitions(TableFolder folder, TableMetadata restored, Schema schem
     List<PartitionField> fields = spec == null ? List.of() : spec.fields();
     return IntStream.range(0, fields.size())
         .filter(i -> dependsOnDroppedType(fields.get(i)))
-        .anyMatch(
-            i -> manifest.partitions() == null || manifest.partitions().get(i).containsNull());
+        .anyMatch(i -> manifest.partitions() == null || mayHaveNull(manifest.partitions().get(i)));
+  }
+
+  /** The library's summary of erased values has no bounds, and does not admit to a NULL. */
+  private static boolean mayHaveNull(ManifestFile.PartitionFieldSummary values) {
+    return values.containsNull() || values.lowerBound() == null;
   }
 
   /** Other transforms, such as bucket and day, have one type whatever their column's is. */
