@@ -73,8 +73,11 @@ final class ParsedFields {
       List<String> path = Stream.concat(parent.stream(), Stream.of(column.name())).toList();
       if (column.type() instanceof StructType) {
         addStruct(fields, column.name(), path, column.children(), leafType);
-      } else if (indexed.contains(path) && leafType.apply(column.type()) instanceof Type type) {
-        fields.add(new Field(column.name(), type));
+      } else if (indexed.contains(path)) {
+        Type type = leafType.apply(column.type());
+        if (type != null) {
+          fields.add(new Field(column.name(), type));
+        }
       }
     }
     if (!fields.isEmpty()) {
