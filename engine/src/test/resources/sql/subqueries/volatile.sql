@@ -74,3 +74,13 @@ WITH RECURSIVE r(n) AS (
   SELECT 0::bigint UNION ALL
   SELECT (SELECT count(*) FROM t WHERE id < v) FROM (SELECT random() + n AS v FROM r WHERE n < 3))
 FROM r;
+
+-- These would run the subquery once for each use of its value.
+-- error: 0A000 Reading an alias
+SELECT (SELECT random() + k) AS r FROM t WHERE r > 1;
+
+-- error: 0A000 CASE
+SELECT CASE (SELECT floor(random() * 2) + k) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END FROM t;
+
+-- row: 6
+SELECT count(*) FROM (SELECT (SELECT uuid() WHERE k >= 0) AS r FROM t GROUP BY r ORDER BY r);

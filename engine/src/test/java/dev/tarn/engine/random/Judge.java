@@ -89,7 +89,9 @@ final class Judge implements AutoCloseable {
 
   private Optional<Answer> oracle(String query) {
     try {
-      return Optional.of(Answer.of(duckDb, RandomTables.readingStoredProbes(query)));
+      return Optional.of(
+          Answer.of(
+              duckDb, RandomTables.readingStoredProbes(Templates.withoutVolatileCalls(query))));
     } catch (SQLException refused) {
       return Optional.empty();
     }

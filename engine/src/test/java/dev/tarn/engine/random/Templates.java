@@ -185,6 +185,11 @@ final class Templates {
             : SCALARS.getOrDefault(kind, OF_EVERY_KIND));
   }
 
+  /** The same query with constants for its volatile calls, which DuckDB decorrelates wrongly. */
+  static String withoutVolatileCalls(String query) {
+    return query.replace("random()", "0.5").replace("uuid()", "'a uuid'");
+  }
+
   static String aggregate(Kind kind, Dice dice) {
     return dice.pick(dice.oneIn(4) ? EXTREMES : AGGREGATES.getOrDefault(kind, EXTREMES));
   }

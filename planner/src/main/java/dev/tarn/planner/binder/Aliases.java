@@ -29,10 +29,12 @@ final class Aliases {
     if (alias == null || alias.position() >= scope.aliasLimit()) {
       return null;
     }
+    if (scope.clause().allowsAggregates()
+        && scope.requireBlock().aggregation.isKey(alias.bound())) {
+      return alias.bound();
+    }
     // Bound anew, since a subquery's plan cannot be shared and the clause has its own rules.
-    return scope.clause().allowsAggregates()
-            && scope.requireBlock().aggregation.isKey(alias.bound())
-        ? alias.bound()
-        : scope.withAliasLimit(alias.position()).bind(alias.expression());
+    Subqueries.checkRepeatable(alias.bound(), "Reading an alias", alias.expression());
+    return scope.withAliasLimit(alias.position()).bind(alias.expression());
   }
 }

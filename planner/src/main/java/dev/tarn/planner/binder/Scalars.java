@@ -116,6 +116,10 @@ final class Scalars {
                 subject == null
                     ? scope.bindCondition(when)
                     : Comparisons.bind("=", subject, when, when, scope));
+    if (subject != null && conditions.size() > 1) {
+      Subqueries.checkRepeatable(
+          conditions.getFirst(), "CASE with several values to compare", subject);
+    }
     SqlNode otherwise = node.getElseOperand();
     List<Rex> results =
         Lists.append(

@@ -3,7 +3,9 @@ package dev.tarn.planner.binder;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.function.FunctionRegistry;
 import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -73,6 +75,34 @@ final class Subqueries {
             : Comparisons.fields(operand, scope);
     List<Supplier<Rex>> right = Lists.map(rows.variables(), variable -> () -> variable);
     return Comparisons.rows(operator, left, right, where, scope);
+  }
+
+  /**
+   * A subquery is bound anew for each use, so one with a volatile call would give several values.
+   */
+  static void checkRepeatable(Rex expression, String use, SqlNode where) {
+    if (hasVolatileSubquery(expression)) {
+      throw Positions.error(
+          SqlState.NOT_SUPPORTED,
+          use + " is not supported for a subquery with a volatile call",
+          where,
+          "Compute the value in a query in FROM");
+    }
+  }
+
+  private static boolean hasVolatileSubquery(Rex expression) {
+    return expression.contains(
+        part ->
+            part instanceof Subquery subquery
+                && Lists.any(
+                    subquery.plan().nodes(),
+                    node -> Lists.any(node.expressions(), Subqueries::isVolatile)));
+  }
+
+  private static boolean isVolatile(Rex expression) {
+    return expression.contains(
+            part -> part instanceof Call call && FunctionRegistry.isRandom(call.name()))
+        || hasVolatileSubquery(expression);
   }
 
   private static Variable onlyColumn(Relation relation, SqlNode query) {
