@@ -25,7 +25,7 @@ final class CatalogSecrets {
   /** A server may cut a secret short or escape some of it, so any piece this long is hidden too. */
   private static final int PIECE = 12;
 
-  private static final int MOST_RECENT = 1024;
+  private static final int MOST_RECENT = 256;
   private static final int LONGEST_TEXT = 2000;
   private static final String MASK = "***";
 
