@@ -5,8 +5,8 @@ import dev.tarn.api.Session;
 import dev.tarn.api.StorageLocation;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
+import dev.tarn.api.memory.JoinableThreadFactory;
 import dev.tarn.api.memory.MemoryPool;
-import dev.tarn.api.memory.OwnThreads;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
 import dev.tarn.engine.arrow.ArrowImport;
@@ -63,8 +63,9 @@ public final class TarnEngine implements Engine {
   final Attachments attachments;
   final Guard guard;
   final Scheduler scheduler;
-  private final OwnThreads plannerThreads = new OwnThreads("tarn-planner", PLANNER_STACK_BYTES);
-  private final OwnThreads timerThreads = new OwnThreads("tarn-timer", 0);
+  private final JoinableThreadFactory plannerThreads =
+      new JoinableThreadFactory("tarn-planner", PLANNER_STACK_BYTES);
+  private final JoinableThreadFactory timerThreads = new JoinableThreadFactory("tarn-timer", 0);
   final ExecutorService planners = Executors.newCachedThreadPool(plannerThreads);
   final ScheduledExecutorService timer = newTimer(timerThreads);
   final Housekeeper housekeeper;

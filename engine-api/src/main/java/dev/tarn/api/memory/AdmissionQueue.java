@@ -33,16 +33,16 @@ final class AdmissionQueue {
     FAIL
   }
 
-  private final Map<Allocator, RunningQuery> running = new HashMap<>();
+  private final Map<MemoryAccount, RunningQuery> running = new HashMap<>();
 
   /** The root account of each blocked request. A query appears once for each blocked worker. */
-  private final List<Allocator> blocked = new ArrayList<>();
+  private final List<MemoryAccount> blocked = new ArrayList<>();
 
   /** The queries that were told to restart, and have not freed their memory yet. */
-  private final Set<Allocator> stopping = new HashSet<>();
+  private final Set<MemoryAccount> stopping = new HashSet<>();
 
   /** The queries that were freeing the memory of their results when they were last asked. */
-  private final Set<Allocator> releasing = new HashSet<>();
+  private final Set<MemoryAccount> releasing = new HashSet<>();
 
   private long lastProgressAt;
 
@@ -52,11 +52,11 @@ final class AdmissionQueue {
   /** How many of those may restart now. Each query that ends gives one permit. */
   private int restartPermits;
 
-  void add(Allocator root, RunningQuery query) {
+  void add(MemoryAccount root, RunningQuery query) {
     running.put(root, query);
   }
 
-  void remove(Allocator root) {
+  void remove(MemoryAccount root) {
     releasing.remove(root);
     if (running.remove(root) != null && !stopping.remove(root)) {
       restartPermits = Math.min(restartPermits + 1, queuedRestarts);
@@ -69,7 +69,7 @@ final class AdmissionQueue {
 
   /** Hands the queries of a pool over to the queue of the pool's new budget. */
   void transfer(MemoryPool pool, AdmissionQueue target) {
-    for (Allocator root : List.copyOf(running.keySet())) {
+    for (MemoryAccount root : List.copyOf(running.keySet())) {
       if (root.pool() == pool) {
         target.running.put(root, running.remove(root));
         releasing.remove(root);
@@ -98,30 +98,30 @@ final class AdmissionQueue {
   }
 
   /** Whether a request must leave some memory to other queries, which need it to free theirs. */
-  boolean mustLeaveRoom(Allocator account) {
+  boolean mustLeaveRoom(MemoryAccount account) {
     return !releasing.isEmpty() && !releasing.contains(account.requestingRoot());
   }
 
-  void requestRestart(Allocator root) {
+  void requestRestart(MemoryAccount root) {
     if (Objects.requireNonNull(running.get(root)).requestRestart()) {
       stopping.add(root);
     }
   }
 
-  void markBlocked(Allocator root) {
+  void markBlocked(MemoryAccount root) {
     if (blocked.isEmpty()) {
       lastProgressAt = System.nanoTime();
     }
     blocked.add(root);
   }
 
-  void markUnblocked(Allocator root) {
+  void markUnblocked(MemoryAccount root) {
     blocked.remove(root);
     lastProgressAt = System.nanoTime();
   }
 
   /** Decides what a query does whose request for {@code bytes} does not fit in {@code limit}. */
-  Action chooseAction(Allocator root, long bytes, long limit) {
+  Action chooseAction(MemoryAccount root, long bytes, long limit) {
     if (requestRelease(true) && bytes <= limit) {
       lastProgressAt = System.nanoTime();
       return Action.WAIT;

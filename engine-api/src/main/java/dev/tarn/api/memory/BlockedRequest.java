@@ -32,10 +32,10 @@ final class BlockedRequest implements AutoCloseable {
   private final long since = System.nanoTime();
   private final MemoryPool pool;
   private final long bytes;
-  private final Allocator account;
-  private final Allocator queryRoot;
+  private final MemoryAccount account;
+  private final MemoryAccount queryRoot;
 
-  private BlockedRequest(MemoryPool pool, long bytes, Allocator account) {
+  private BlockedRequest(MemoryPool pool, long bytes, MemoryAccount account) {
     this.pool = pool;
     this.bytes = bytes;
     this.account = account;
@@ -61,7 +61,7 @@ final class BlockedRequest implements AutoCloseable {
   static <T> T await(
       MemoryPool pool,
       long bytes,
-      Allocator account,
+      MemoryAccount account,
       Supplier<@Nullable Cause> cause,
       Function<Boolean, @Nullable T> attempt) {
     try (BlockedRequest request = new BlockedRequest(pool, bytes, account)) {

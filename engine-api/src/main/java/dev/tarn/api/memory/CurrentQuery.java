@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class CurrentQuery {
   /** The reference is weak, because a library's pooled thread may inherit it and never end. */
-  private record Caller(WeakReference<Allocator> query, long threadId) {}
+  private record Caller(WeakReference<MemoryAccount> query, long threadId) {}
 
   private static final InheritableThreadLocal<@Nullable Caller> CURRENT =
       new InheritableThreadLocal<>();
 
   private CurrentQuery() {}
 
-  static void run(Allocator query, Runnable work) {
+  static void run(MemoryAccount query, Runnable work) {
     CURRENT.set(new Caller(new WeakReference<>(query), Thread.currentThread().threadId()));
     try {
       work.run();
@@ -30,7 +30,7 @@ final class CurrentQuery {
    * The root account of the query that the current thread works for, or null. A virtual thread
    * works for the query whose worker started it.
    */
-  static @Nullable Allocator account() {
+  static @Nullable MemoryAccount account() {
     Caller caller = CURRENT.get();
     Thread thread = Thread.currentThread();
     return caller != null && (thread.isVirtual() || thread.threadId() == caller.threadId)

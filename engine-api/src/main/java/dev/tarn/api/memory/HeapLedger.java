@@ -30,7 +30,7 @@ final class HeapLedger {
    *
    * @param counted how many of those bytes also count against the budget
    */
-  void charge(long bytes, long counted, Allocator account) {
+  void charge(long bytes, long counted, MemoryAccount account) {
     if (counted > 0) {
       pool.injectAllocationFault(bytes, account);
     }
@@ -48,7 +48,7 @@ final class HeapLedger {
     }
   }
 
-  private @Nullable Cause whyBlocked(long bytes, long counted, Allocator account) {
+  private @Nullable Cause whyBlocked(long bytes, long counted, MemoryAccount account) {
     if (!share.hasRoom(bytes)) {
       return Cause.HEAP;
     }
@@ -59,7 +59,7 @@ final class HeapLedger {
    * Kernels charge for every batch, so a charge that fits is granted at once. It does not wait for
    * partly used regions to become empty, even if they bring the total over the limit.
    */
-  private boolean tryCharge(long bytes, long counted, Allocator account) {
+  private boolean tryCharge(long bytes, long counted, MemoryAccount account) {
     List<Region> dropped;
     synchronized (pool.lock) {
       pool.checkOpen();

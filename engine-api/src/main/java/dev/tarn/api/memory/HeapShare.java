@@ -25,11 +25,11 @@ public final class HeapShare {
   }
 
   /** Whether the request would fit if the account's query were the only user of the share. */
-  boolean fitsAlone(long more, Allocator account) {
+  boolean fitsAlone(long more, MemoryAccount account) {
     return more <= bytes - account.heapOfRoot.get();
   }
 
-  synchronized TarnException exceededError(long more, Allocator account) {
+  synchronized TarnException exceededError(long more, MemoryAccount account) {
     return new TarnException(
         SqlState.OUT_OF_MEMORY,
         "%s needs %d more bytes of the Java heap, and queries use %d of the %d that they may, a third of -Xmx"

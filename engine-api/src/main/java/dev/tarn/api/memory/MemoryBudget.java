@@ -61,7 +61,7 @@ final class MemoryBudget {
    * Whether the limit allows an account {@code bytes} more, if fragmentation is ignored. While
    * stalled queries write their rows to files, they still allocate, so an eighth is kept for them.
    */
-  boolean fits(long bytes, Allocator account) {
+  boolean fits(long bytes, MemoryAccount account) {
     long free = admission.mustLeaveRoom(account) ? limit - (limit / 8) : limit;
     for (MemoryPool pool : pools) {
       free -= pool.nativeMemory.slabBytes() + pool.heap.countedBytes();
@@ -115,7 +115,7 @@ final class MemoryBudget {
     return pools.stream().anyMatch(pool -> pool.system.hasAbandonedRegion());
   }
 
-  TarnException exceededError(long bytes, Allocator account) {
+  TarnException exceededError(long bytes, MemoryAccount account) {
     String sharing =
         pools.size() > 1
             ? ". The %d engines that have not set it share this limit".formatted(pools.size())

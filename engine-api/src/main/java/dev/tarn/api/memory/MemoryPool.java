@@ -63,13 +63,13 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   /** Opens an account. When the limit is reached, the error names its {@code owner}. */
-  public Allocator newAllocator(String owner) {
-    return new Allocator(this, owner, null);
+  public MemoryAccount newAllocator(String owner) {
+    return new MemoryAccount(this, owner, null);
   }
 
   /** Opens the account of a query. Until it is closed, other queries may wait for its memory. */
-  public Allocator newAllocator(String owner, RunningQuery query) {
-    Allocator root = new Allocator(this, owner, query);
+  public MemoryAccount newAllocator(String owner, RunningQuery query) {
+    MemoryAccount root = new MemoryAccount(this, owner, query);
     synchronized (lock) {
       reclaimFromStalledQueries();
       budget.admission.add(root, query);
@@ -211,7 +211,7 @@ public final class MemoryPool implements AutoCloseable {
     return faults;
   }
 
-  void injectAllocationFault(long bytes, Allocator account) {
+  void injectAllocationFault(long bytes, MemoryAccount account) {
     if (faults.refusesAllocation()) {
       synchronized (lock) {
         throw budget.exceededError(bytes, account);
@@ -220,7 +220,7 @@ public final class MemoryPool implements AutoCloseable {
   }
 
   /** The most that an account may reserve now. */
-  long allowance(Allocator account) {
+  long allowance(MemoryAccount account) {
     synchronized (lock) {
       return spillForced
           ? 0

@@ -8,7 +8,7 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 
-/** A wait for memory, for the flight recorder. */
+/** The flight recorder's event for a request that had to wait for memory. */
 @Name("dev.tarn.MemoryWait")
 @Label("Memory Wait")
 @Category("Tarn")

@@ -69,7 +69,7 @@ final class NativeMemory {
   }
 
   /** Returns a block of at least {@code bytes}, and waits for it if necessary. */
-  Block allocate(long bytes, Allocator account) {
+  Block allocate(long bytes, MemoryAccount account) {
     pool.injectAllocationFault(bytes, account);
     Block block = tryAllocate(bytes, account, false);
     return block != null
@@ -82,7 +82,7 @@ final class NativeMemory {
             allowOverLimit -> tryAllocate(bytes, account, allowOverLimit));
   }
 
-  private @Nullable Cause whyBlocked(long size, Allocator account) {
+  private @Nullable Cause whyBlocked(long size, MemoryAccount account) {
     if (slabs.hasFreeBlock(size)) {
       return null;
     }
@@ -98,7 +98,7 @@ final class NativeMemory {
    *
    * @param allowOverLimit add a region beyond the limit when only fragmentation is in the way
    */
-  @Nullable Block tryAllocate(long bytes, Allocator account, boolean allowOverLimit) {
+  @Nullable Block tryAllocate(long bytes, MemoryAccount account, boolean allowOverLimit) {
     long size = Slabs.blockBytes(bytes);
     long slabBytes = Slabs.slabBytes(size);
     long regionBytes;
@@ -136,7 +136,7 @@ final class NativeMemory {
   }
 
   private Block allocateInNewRegion(
-      long regionBytes, long size, List<Region> dropped, Allocator account) {
+      long regionBytes, long size, List<Region> dropped, MemoryAccount account) {
     long slabBytes = Slabs.slabBytes(size);
     Region region =
         pool.system.allocate(

@@ -26,17 +26,17 @@ final class Pager {
   private static final Duration UNLOAD_PERIOD = Duration.ofMillis(100);
 
   private final MemoryPool pool;
-  private final Allocator account;
+  private final MemoryAccount account;
   private final boolean always;
   private final List<MemorySegment> extents = new CopyOnWriteArrayList<>();
   private final TreeMap<Long, ArrayDeque<MemorySegment>> free = new TreeMap<>();
-  private final OwnThreads threads = new OwnThreads("tarn-pager", 0);
+  private final JoinableThreadFactory threads = new JoinableThreadFactory("tarn-pager", 0);
   private MemorySegment rest = MemorySegment.NULL;
   private @Nullable Backing backing;
 
   private record Backing(SpillFile file, Arena arena, Thread unloader) {}
 
-  Pager(MemoryPool pool, Allocator account, boolean always) {
+  Pager(MemoryPool pool, MemoryAccount account, boolean always) {
     this.always = always;
     this.pool = pool;
     this.account = account;

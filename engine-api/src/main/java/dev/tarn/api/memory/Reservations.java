@@ -15,15 +15,15 @@ final class Reservations {
   private static final long MIN_STEP = 256 << 10;
   private static final long MAX_FLOOR = 8 << 20;
 
-  private final Set<Allocator> holders = new HashSet<>();
+  private final Set<MemoryAccount> holders = new HashSet<>();
 
   /**
    * The most that an account may reserve. The result has a lower bound, because spilling in smaller
    * pieces would cost more memory than it saves.
    */
-  long allowance(Allocator account, long limit, long used) {
+  long allowance(MemoryAccount account, long limit, long used) {
     long others = used - account.used();
-    for (Allocator other : holders) {
+    for (MemoryAccount other : holders) {
       others += other == account ? 0 : Math.max(0, other.reserved - other.used());
     }
     return Math.max((limit - (limit / 8) - others) / 3 * 2, Math.min(limit / 32, MAX_FLOOR));
@@ -32,7 +32,7 @@ final class Reservations {
   /**
    * Reserves a little more than {@code bytes}, so that a growing operator seldom takes the lock.
    */
-  boolean tryReserve(Allocator account, long bytes, long allowance) {
+  boolean tryReserve(MemoryAccount account, long bytes, long allowance) {
     if (bytes > allowance) {
       return false;
     }
@@ -41,14 +41,14 @@ final class Reservations {
     return true;
   }
 
-  void release(Allocator account) {
+  void release(MemoryAccount account) {
     account.reserved = 0;
     holders.remove(account);
   }
 
   /** Hands the reservations of a pool's accounts over to the pool's new budget. */
   void transfer(MemoryPool pool, Reservations target) {
-    List<Allocator> moved = holders.stream().filter(account -> account.pool() == pool).toList();
+    List<MemoryAccount> moved = holders.stream().filter(account -> account.pool() == pool).toList();
     moved.forEach(holders::remove);
     target.holders.addAll(moved);
   }

@@ -8,7 +8,7 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 
-/** A temporary file that was used, for the flight recorder. */
+/** The flight recorder's event for a temporary file that was closed. */
 @Name("dev.tarn.Spill")
 @Label("Spill")
 @Category("Tarn")

@@ -18,12 +18,12 @@ public final class SpillFile {
   private static final int ZEROS_BYTES = 64 << 10;
 
   private final MemoryPool pool;
-  private final Allocator account;
+  private final MemoryAccount account;
   private final SpillSpace.Handles handles;
   private final FileChannel channel;
   private volatile long size;
 
-  SpillFile(MemoryPool pool, Allocator account) {
+  SpillFile(MemoryPool pool, MemoryAccount account) {
     this.pool = pool;
     this.account = account;
     try {

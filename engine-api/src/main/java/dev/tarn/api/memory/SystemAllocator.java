@@ -24,7 +24,7 @@ final class SystemAllocator {
   /** The system clears or frees this much in about ten milliseconds. */
   private static final long MIN_BACKGROUND_BYTES = 16 << 20;
 
-  private final OwnThreads threads = new OwnThreads("tarn-memory", 0);
+  private final JoinableThreadFactory threads = new JoinableThreadFactory("tarn-memory", 0);
   private final AtomicInteger abandoned = new AtomicInteger();
 
   /**
@@ -34,7 +34,10 @@ final class SystemAllocator {
    *     ready, or null if the system refused it.
    */
   Region allocate(
-      long bytes, List<Region> dropped, Allocator account, Consumer<@Nullable Region> onAbandoned) {
+      long bytes,
+      List<Region> dropped,
+      MemoryAccount account,
+      Consumer<@Nullable Region> onAbandoned) {
     CompletableFuture<Region> allocated =
         CompletableFuture.supplyAsync(
             () -> {
@@ -56,7 +59,7 @@ final class SystemAllocator {
     }
   }
 
-  private static Region await(Future<Region> allocated, Allocator account) {
+  private static Region await(Future<Region> allocated, MemoryAccount account) {
     while (true) {
       try {
         return allocated.get(PoolLock.POLL_MILLIS, TimeUnit.MILLISECONDS);

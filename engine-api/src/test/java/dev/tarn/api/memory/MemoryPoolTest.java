@@ -21,7 +21,7 @@ class MemoryPoolTest {
 
   @Test
   void closingAnAllocatorFreesItsChildren() {
-    Allocator query = pool.newAllocator("The query");
+    MemoryAccount query = pool.newAllocator("The query");
     query.child("Sort").allocate(MEGABYTE);
     query.allocate(1);
     assertThat(query.used()).isEqualTo(pool.used()).isGreaterThan(MEGABYTE);
@@ -32,7 +32,7 @@ class MemoryPoolTest {
 
   @Test
   void theLimitErrorNamesTheOwnerAndTheSetting() {
-    try (Allocator sort = pool.newAllocator("Sort")) {
+    try (MemoryAccount sort = pool.newAllocator("Sort")) {
       sort.allocate(6 * MEGABYTE);
       assertThatThrownBy(() -> sort.allocate(3 * MEGABYTE))
           .isInstanceOf(TarnException.class)
@@ -43,7 +43,7 @@ class MemoryPoolTest {
   @Test
   void keptBlocksMakeRoomForOtherSizes() {
     for (long megabytes = 1; megabytes <= 8; megabytes++) {
-      try (Allocator memory = pool.newAllocator("Sort")) {
+      try (MemoryAccount memory = pool.newAllocator("Sort")) {
         assertThat(memory.allocate(megabytes * MEGABYTE).byteSize())
             .isEqualTo(megabytes * MEGABYTE);
       }
@@ -55,7 +55,7 @@ class MemoryPoolTest {
     pool.cache("old", "a", MEGABYTE);
     pool.cache("new", "b", MEGABYTE);
     assertThat(pool.reserved()).isEqualTo(2 * MEGABYTE);
-    try (Allocator sort = pool.newAllocator("Sort")) {
+    try (MemoryAccount sort = pool.newAllocator("Sort")) {
       sort.allocate(7 * MEGABYTE);
       assertThat(pool.cached("old", String.class)).isNull();
       assertThat(pool.cached("new", String.class)).isEqualTo("b");
@@ -102,7 +102,7 @@ class MemoryPoolTest {
   void valuesOnTheHeapCountAgainstTheLimitAndPlansDoNot() {
     HeapShare share = new HeapShare(20 * MEGABYTE);
     try (MemoryPool small = new MemoryPool(8 * MEGABYTE, true, share)) {
-      try (Allocator query = small.newAllocator("Project")) {
+      try (MemoryAccount query = small.newAllocator("Project")) {
         query.chargeHeap(6 * MEGABYTE);
         assertThatThrownBy(() -> query.allocate(3 * MEGABYTE)).hasMessageContaining("memory_limit");
         small.cache("footer", "a", 2 * MEGABYTE);
@@ -155,7 +155,7 @@ class MemoryPoolTest {
             throw new AssertionError("It was about to wait");
           }
         };
-    try (Allocator query = pool.newAllocator("Project", neverWaiting)) {
+    try (MemoryAccount query = pool.newAllocator("Project", neverWaiting)) {
       while (pool.reserved() < pool.limit()) {
         query.allocate(MEGABYTE / 4);
       }
@@ -168,7 +168,7 @@ class MemoryPoolTest {
   void aLargeBlockThatNobodyWaitsForAnyMoreIsNotLost() {
     MemoryPool large = new MemoryPool(256 * MEGABYTE, false);
     try (large;
-        Allocator sort = large.newAllocator("Sort")) {
+        MemoryAccount sort = large.newAllocator("Sort")) {
       Thread.currentThread().interrupt();
       var _ = catchThrowable(() -> sort.free(sort.allocate(256 * MEGABYTE)));
       assertThat(Thread.interrupted()).isTrue();
@@ -180,7 +180,7 @@ class MemoryPoolTest {
 
   @Test
   void growingKeepsTheContents() {
-    try (Allocator memory = pool.newAllocator("Sort")) {
+    try (MemoryAccount memory = pool.newAllocator("Sort")) {
       MemorySegment small = memory.ensure(MemorySegment.NULL, 8, 0);
       Slots.setLong(small, 0, 42);
       assertThat(Slots.getLong(memory.ensure(small, MEGABYTE, 8), 0)).isEqualTo(42);
@@ -190,7 +190,7 @@ class MemoryPoolTest {
 
   @Test
   void memoryOfAClosedPoolThrowsInsteadOfCrashing() {
-    Allocator memory = pool.newAllocator("Sort");
+    MemoryAccount memory = pool.newAllocator("Sort");
     MemorySegment stale = memory.allocate(8);
     pool.close();
     memory.close();

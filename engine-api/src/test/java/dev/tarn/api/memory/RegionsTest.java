@@ -19,7 +19,7 @@ class RegionsTest {
   void blocksNeverOverlapAndAllMemoryComesBackTogether() {
     Random random = new Random(6);
     try (MemoryPool pool = new MemoryPool(256 * MEGABYTE, false)) {
-      try (Allocator memory = pool.newAllocator("The test")) {
+      try (MemoryAccount memory = pool.newAllocator("The test")) {
         TreeMap<Long, MemorySegment> held = new TreeMap<>();
         for (int step = 0; step < 20_000; step++) {
           if (held.size() > random.nextInt(200)) {
@@ -43,7 +43,7 @@ class RegionsTest {
   @Test
   void allButTheFirstMegabytesComeInPiecesThatMallocGivesBack() {
     try (MemoryPool pool = new MemoryPool(1024 * MEGABYTE, false);
-        Allocator memory = pool.newAllocator("The test")) {
+        MemoryAccount memory = pool.newAllocator("The test")) {
       List<Long> sizes = new ArrayList<>();
       for (int block = 0; block < 100; block++) {
         memory.allocate(MEGABYTE);
@@ -56,7 +56,7 @@ class RegionsTest {
   @Test
   void aBlockThatFindsNoPlaceBetweenOthersPassesTheLimitOnlyWhileItIsHeld() {
     try (MemoryPool pool = new MemoryPool(16 * MEGABYTE, true);
-        Allocator memory = pool.newAllocator("The test")) {
+        MemoryAccount memory = pool.newAllocator("The test")) {
       List<MemorySegment> blocks =
           Stream.generate(() -> memory.allocate(MEGABYTE)).limit(16).toList();
       IntStream.range(1, 8).forEach(i -> memory.free(blocks.get((2 * i) + 1)));

@@ -22,12 +22,12 @@ class SpillingMemoryTest {
   private static final long MEGABYTE = 1 << 20;
 
   @AutoClose private final MemoryPool pool = new MemoryPool(24 * MEGABYTE, true);
-  @AutoClose private final Allocator memory = pool.newAllocator("The test");
+  @AutoClose private final MemoryAccount memory = pool.newAllocator("The test");
 
   @Test
   void eachClaimLeavesRoomForTheNext() {
-    Allocator first = memory.child();
-    Allocator second = memory.child();
+    MemoryAccount first = memory.child();
+    MemoryAccount second = memory.child();
     assertThat(first.claim(15 * MEGABYTE)).isFalse();
     assertThat(first.claim(14 * MEGABYTE)).isTrue();
     assertThat(second.claim(5 * MEGABYTE)).isFalse();
@@ -41,7 +41,7 @@ class SpillingMemoryTest {
   @Test
   void pageableMemoryGoesPastTheLimitAndKeepsItsContents() {
     List<MemorySegment> blocks = new ArrayList<>();
-    try (Allocator pageable = memory.pageable()) {
+    try (MemoryAccount pageable = memory.pageable()) {
       for (int i = 0; i < 40; i++) {
         blocks.add(pageable.child().allocate(MEGABYTE).fill((byte) i));
       }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.api.Engine;
 import dev.tarn.api.Result;
 import dev.tarn.api.Session;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.memory.SharedLimits;
 import dev.tarn.engine.TarnEngine;
@@ -118,12 +118,12 @@ class SharedLimitTest {
     MemoryPool second = open(Map.of()).pool;
     first.useSharedLimit(16 * MEGABYTE);
     first.cache("footer", "private", 2 * MEGABYTE);
-    try (Allocator earlier = first.newAllocator("Sort")) {
+    try (MemoryAccount earlier = first.newAllocator("Sort")) {
       earlier.allocate(8 * MEGABYTE);
     }
     assertThat(first.cached("footer", String.class)).isEqualTo("private");
     assertThat(second.cached("footer", String.class)).isNull();
-    try (Allocator sort = second.newAllocator("Sort")) {
+    try (MemoryAccount sort = second.newAllocator("Sort")) {
       sort.allocate(16 * MEGABYTE);
       assertThat(first.reserved()).isZero();
     }
@@ -149,8 +149,8 @@ class SharedLimitTest {
     Member first = open(Map.of());
     Member second = open(Map.of());
     first.pool.spillSpace().useSharedLimit(MEGABYTE);
-    try (Allocator one = first.pool.newAllocator("Sort");
-        Allocator other = second.pool.newAllocator("Sort")) {
+    try (MemoryAccount one = first.pool.newAllocator("Sort");
+        MemoryAccount other = second.pool.newAllocator("Sort")) {
       one.newSpillFile().append(one.allocateZeroed(MEGABYTE), MEGABYTE);
       Runnable spill = () -> other.newSpillFile().append(other.allocateZeroed(8), 8);
       assertThatThrownBy(spill::run).hasMessageContaining("max_temp_directory_size");

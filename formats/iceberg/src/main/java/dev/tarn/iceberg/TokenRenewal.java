@@ -1,6 +1,6 @@
 package dev.tarn.iceberg;
 
-import dev.tarn.api.memory.OwnThreads;
+import dev.tarn.api.memory.JoinableThreadFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -50,7 +50,7 @@ public final class TokenRenewal implements AuthManager {
   /** A token, the time from which a new one is wanted, and the time at which it stops working. */
   private record Token(String value, Instant due, Instant expiry) {}
 
-  private final OwnThreads threads = new OwnThreads("tarn-tokens", 0);
+  private final JoinableThreadFactory threads = new JoinableThreadFactory("tarn-tokens", 0);
 
   /** A renewal that ends during the close would otherwise fail to schedule the next. */
   private final ScheduledExecutorService executor =

@@ -1,5 +1,6 @@
 package dev.tarn.parquet;
 
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.parquet.column.ReadContext;
 import dev.tarn.parquet.column.Workspace;
@@ -34,11 +35,8 @@ final class FileReader implements AutoCloseable {
     this.plan = plan;
     this.file = file;
     this.footer = footer;
-    context =
-        new ReadContext(
-            new InputFile(plan.storage(), footer.file()),
-            plan.context().memory().child(),
-            workspace);
+    Allocator memory = plan.context().memory().child();
+    context = new ReadContext(new InputFile(plan.storage(), footer.file()), memory, workspace);
     columns = new FileColumn[plan.columns().size()];
     plan.request().columns().forEach(this::column);
     plan.request().filters().forEach(filter -> filter.columns().forEach(this::column));

@@ -1,6 +1,7 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.parquet.metadata.Footer;
@@ -78,9 +79,8 @@ final class RemoteScan implements Scan {
         Math.min(
             plan.pool().limit() / SHARE_OF_MEMORY, limited ? BUDGET_UNDER_LIMIT : LARGEST_BUDGET);
     int columns = plan.request().columns().size() + plan.request().filters().size();
-    prefetcher =
-        new Prefetcher(
-            context.memory().child("Reading ahead"), budget, context.threads() * columns);
+    Allocator memory = context.memory().child("Reading ahead");
+    prefetcher = new Prefetcher(memory, budget, context.threads() * columns);
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.States;
@@ -35,7 +35,7 @@ final class Aggregation implements AutoCloseable {
   private final StateLayout states;
   private final OperatorContext context;
   private final PerWorker<Workbench> benches;
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final StateHeap strings;
   private final PerWorker<Partial> partials;
   private volatile boolean overflowed;
@@ -97,7 +97,7 @@ final class Aggregation implements AutoCloseable {
   final class Partial {
     private final StateUpdater updater;
     private final Scratch scratch;
-    private Allocator own = memory.child();
+    private MemoryAccount own = memory.child();
     private PartialGroups hashed;
     private @Nullable SpilledGroups spilled;
     private @Nullable SortedRuns sorted;

@@ -1,6 +1,6 @@
 package dev.tarn.exec.aggregate;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.hash.PartitionedBlock;
 import dev.tarn.exec.hash.RowLayout;
 import dev.tarn.exec.hash.SpilledGroups;
@@ -19,7 +19,7 @@ record GroupsOnDisk(
     List<SpilledGroups> files,
     PerWorker<Workbench> benches,
     int threads,
-    Allocator memory)
+    MemoryAccount memory)
     implements Groups {
   /** A table takes this many times the size of its rows, while it grows. */
   private static final int TABLE_FACTOR = 4;
@@ -37,7 +37,7 @@ record GroupsOnDisk(
     long room = Math.max(LEAST_TABLE_BYTES, memory.allowance() / threads);
     int shares = Math.toIntExact(Math.ceilDiv(TABLE_FACTOR * bytes, room));
     for (int share = 0; share < shares; share++) {
-      try (Allocator own = memory.child()) {
+      try (MemoryAccount own = memory.child()) {
         StateHeap strings = new StateHeap(own);
         GroupMerger merger = new GroupMerger(keys, states, strings, benches.get(worker), own);
         SpilledGroups.Reader reader = new SpilledGroups.Reader(strings, own);

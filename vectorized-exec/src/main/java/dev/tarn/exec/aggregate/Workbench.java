@@ -1,5 +1,6 @@
 package dev.tarn.exec.aggregate;
 
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.aggregate.state.Workspace;
 import dev.tarn.exec.hash.Scratch;
 import java.util.IdentityHashMap;
@@ -12,7 +13,8 @@ final class Workbench {
 
   Workbench(Workspace workspace, int batchSize) {
     this.workspace = workspace;
-    workspace.memory().chargePlan(Scratch.BYTES_PER_ROW * batchSize);
+    Allocator memory = workspace.memory();
+    memory.chargePlan(Scratch.BYTES_PER_ROW * batchSize);
     scratch = new Scratch(batchSize);
   }
 

@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntPredicate;
 
@@ -31,7 +32,7 @@ final class GroupIndex {
 
   /** Forgets all rows. */
   void clear() {
-    memory.fill(slots, (mask + 1L) * Integer.BYTES, (byte) 0);
+    MemoryAccount.of(memory).fill(slots, (mask + 1L) * Integer.BYTES, (byte) 0);
   }
 
   /** Makes room for {@code more} rows beside the first {@code size} of {@code rows}. */

@@ -1,7 +1,7 @@
 package dev.tarn.exec.hash;
 
 import dev.tarn.api.column.Views;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.spill.BlockFile;
 import dev.tarn.exec.spill.BlockList;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +23,7 @@ public final class SpilledGroups {
   private final BlockList[] partitions = new BlockList[PartitionedBlock.PARTITIONS];
 
   /** The file goes when {@code memory} is closed. */
-  public SpilledGroups(RowLayout layout, int stateWords, int batchSize, Allocator memory) {
+  public SpilledGroups(RowLayout layout, int stateWords, int batchSize, MemoryAccount memory) {
     this.layout = layout;
     stride = layout.words() + stateWords;
     blockRows = Math.clamp(MOST_BLOCK_BYTES / (stride * Long.BYTES), 1, batchSize);
@@ -97,12 +97,12 @@ public final class SpilledGroups {
 
   /** Reads spilled groups back, for one thread. */
   public static final class Reader {
-    private final Allocator memory;
+    private final MemoryAccount memory;
     private final StateHeap.Writer strings;
     private MemorySegment buffer = MemorySegment.NULL;
 
     /** The strings of the keys that it reads are copied to {@code strings}. */
-    public Reader(StateHeap strings, Allocator memory) {
+    public Reader(StateHeap strings, MemoryAccount memory) {
       this.memory = memory;
       this.strings = strings.newWriter();
     }

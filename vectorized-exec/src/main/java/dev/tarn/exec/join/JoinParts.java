@@ -2,7 +2,7 @@ package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.Hashing;
 import dev.tarn.exec.row.SlotForm;
@@ -28,7 +28,7 @@ final class JoinParts implements Sink<JoinParts.Writer> {
   private final int level;
   private final int bits;
   private final OperatorContext context;
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final List<RowSpiller> spillers = new CopyOnWriteArrayList<>();
 
   private JoinParts(
@@ -38,7 +38,7 @@ final class JoinParts implements Sink<JoinParts.Writer> {
       int level,
       int bits,
       OperatorContext context,
-      Allocator memory) {
+      MemoryAccount memory) {
     this.name = name;
     this.shape = shape;
     this.isBuildSide = isBuildSide;
@@ -50,7 +50,7 @@ final class JoinParts implements Sink<JoinParts.Writer> {
 
   /** For the stored fields. Each {@code level} splits by other bits. */
   static JoinParts ofBuildSide(
-      String name, JoinShape shape, int level, OperatorContext context, Allocator memory) {
+      String name, JoinShape shape, int level, OperatorContext context, MemoryAccount memory) {
     return new JoinParts(
         name, shape, true, level, memory.limit() < MEMORY_FOR_MANY_PARTS ? 4 : 6, context, memory);
   }
@@ -99,7 +99,7 @@ final class JoinParts implements Sink<JoinParts.Writer> {
   final class Writer implements BatchConsumer {
     private final List<JoinShape.Key> keys = shape.keys.subList(0, shape.equalities());
     private final boolean nullAware = shape.isNullAware();
-    private final Allocator scratch = memory.child();
+    private final MemoryAccount scratch = memory.child();
     private final SlotForm[] forms =
         SlotForm.array(
             keys.stream()

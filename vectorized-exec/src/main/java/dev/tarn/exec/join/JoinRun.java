@@ -1,6 +1,6 @@
 package dev.tarn.exec.join;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
@@ -37,9 +37,9 @@ final class JoinRun {
 
   /** Below level 0, the build side's rows are already its stored fields. */
   private void join(Input build, Input probe, int level, boolean maySplit) {
-    try (Allocator files = context.memory().child()) {
+    try (MemoryAccount files = context.memory().child()) {
       JoinParts builds = JoinParts.ofBuildSide(name, shape, level, context, files);
-      try (Allocator memory = context.memory().pageable()) {
+      try (MemoryAccount memory = context.memory().pageable()) {
         OperatorContext inMemory = context.with(memory);
         BuildInput input = new BuildInput(shape.fields, inMemory);
         OverflowingBuild sink =

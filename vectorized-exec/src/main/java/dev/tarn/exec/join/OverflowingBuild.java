@@ -1,7 +1,7 @@
 package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -62,7 +62,7 @@ final class OverflowingBuild implements Sink<OverflowingBuild.State> {
 
   /** One worker's rows. */
   final class State implements BatchConsumer {
-    private final Allocator memory = context.memory().child();
+    private final MemoryAccount memory = context.memory().child();
     private final BuildInput.Collector collector = input.newCollector(memory);
     private JoinParts.@Nullable Writer writer;
 
@@ -81,7 +81,7 @@ final class OverflowingBuild implements Sink<OverflowingBuild.State> {
     }
 
     private boolean fits(long rowCount) {
-      Allocator all = context.memory();
+      MemoryAccount all = context.memory();
       return rowCount <= MOST_ROWS && all.claim((2 * all.used()) + (rowCount * INDEX_BYTES));
     }
 

@@ -1,7 +1,7 @@
 package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.StoreSource;
@@ -25,18 +25,18 @@ final class KeptRows implements Sink<KeptRows.Keeper> {
 
   private final List<Type> types;
   private final OperatorContext context;
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final List<BatchStore> stores = new ArrayList<>();
   private final List<BlockList> spilled = new ArrayList<>();
 
-  private KeptRows(List<Type> types, OperatorContext context, Allocator memory) {
+  private KeptRows(List<Type> types, OperatorContext context, MemoryAccount memory) {
     this.types = types;
     this.context = context;
     this.memory = memory;
   }
 
   /** Runs an input, and keeps its rows until {@code memory} is closed. */
-  static KeptRows of(Operator input, OperatorContext context, Allocator memory) {
+  static KeptRows of(Operator input, OperatorContext context, MemoryAccount memory) {
     KeptRows rows = new KeptRows(input.types(), context, memory);
     context.drain(input, List.of(), rows);
     return rows;

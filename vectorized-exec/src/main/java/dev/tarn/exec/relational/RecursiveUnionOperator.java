@@ -1,7 +1,7 @@
 package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.DistinctRows;
 import dev.tarn.exec.runtime.OneInputOperator;
@@ -42,9 +42,9 @@ public record RecursiveUnionOperator(
     DistinctRows seen = distinct ? new DistinctRows(types(), context.memory().pageable()) : null;
     AtomicBoolean wanted = new AtomicBoolean(true);
     Pipeline watched = output.prepend((_, rest) -> batch -> rest.push(batch) || refuse(wanted));
-    Allocator lastRound = context.memory().child();
+    MemoryAccount lastRound = context.memory().child();
     for (Operator source = seed; wanted.get() && !output.isSatisfied(); source = step) {
-      Allocator round = context.memory().child();
+      MemoryAccount round = context.memory().child();
       KeptRows rows =
           KeptRows.of(seen == null ? source : new NewRows(source, seen), context, round);
 

@@ -1,6 +1,6 @@
 package dev.tarn.exec.relational;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -70,7 +70,7 @@ public final class SharedPlan {
       Rows rows = rows(context);
       KeptRows stored = rows.stored;
       if (stored == null) {
-        Allocator memory = context.sharedMemory().child("A common table expression");
+        MemoryAccount memory = context.sharedMemory().child("A common table expression");
         stored = KeptRows.of(input, context, memory);
         rows.stored = stored;
         context.count("bytes kept", memory.used() + memory.spilled());

@@ -3,7 +3,7 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.memory.RunningQuery;
 import dev.tarn.api.type.Type;
@@ -31,7 +31,7 @@ final class Attempt implements RunningQuery {
   }
 
   final Query query;
-  final Allocator memory;
+  final MemoryAccount memory;
   private final Scheduler scheduler;
   private final Crew crew;
   private final long startedAt;
@@ -80,7 +80,7 @@ final class Attempt implements RunningQuery {
   }
 
   private void run(Operator plan) {
-    try (Allocator _ = query.memory) {
+    try (MemoryAccount _ = query.memory) {
 
       query.scans.expect(plan);
       query.run(plan, List.of(), new Pipeline(query.settings.threads(), results::newWriter), null);

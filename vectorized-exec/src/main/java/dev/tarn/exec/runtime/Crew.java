@@ -2,7 +2,7 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.MemoryPool;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,7 +23,7 @@ final class Crew {
 
   private final Scheduler scheduler;
   private final MemoryPool pool;
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final Member[] members;
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
   private final ReentrantLock lock = new ReentrantLock();
@@ -36,7 +36,7 @@ final class Crew {
   /** What worker 0 must wait for before its next task, after it was suspended. */
   private @Nullable Runnable leaderWait;
 
-  Crew(Scheduler scheduler, MemoryPool pool, Allocator memory, int size) {
+  Crew(Scheduler scheduler, MemoryPool pool, MemoryAccount memory, int size) {
     this.pool = pool;
     this.memory = memory;
     this.scheduler = scheduler;

@@ -4,7 +4,7 @@ import dev.tarn.api.Progress;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -144,7 +144,7 @@ public final class Execution implements AutoCloseable {
     }
     ScanProgress scans = attempt.query.scans;
     fraction = Math.max(fraction, scans.fraction());
-    Allocator memory = attempt.memory;
+    MemoryAccount memory = attempt.memory;
     return new Progress(
         fraction,
         scans.rows(),

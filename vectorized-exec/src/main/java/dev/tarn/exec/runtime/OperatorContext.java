@@ -1,19 +1,19 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** What the engine lends to one run of an operator. */
 public interface OperatorContext {
   /** Memory that is freed when the operator's {@code run} returns. */
-  Allocator memory();
+  MemoryAccount memory();
 
   /** The same context with other {@link #memory()}, for a part of the work that ends earlier. */
-  OperatorContext with(Allocator memory);
+  OperatorContext with(MemoryAccount memory);
 
   /** Memory that is freed when the query ends, for what operators {@linkplain #shared share}. */
-  Allocator sharedMemory();
+  MemoryAccount sharedMemory();
 
   ExecutionSettings settings();
 

@@ -1,6 +1,6 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
  */
 record OperatorRun(
     Query query,
-    Allocator memory,
+    MemoryAccount memory,
     List<RuntimeFilter> filters,
     @Nullable OperatorProfile profile,
     ScanProgress.@Nullable Part scan)
     implements OperatorContext {
   @Override
-  public OperatorContext with(Allocator other) {
+  public OperatorContext with(MemoryAccount other) {
     return new OperatorRun(query, other, filters, profile, scan);
   }
 
   @Override
-  public Allocator sharedMemory() {
+  public MemoryAccount sharedMemory() {
     return query.memory;
   }
 

@@ -1,6 +1,6 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.MemoryPool;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -19,7 +19,7 @@ final class Query {
   final Crew crew;
   final ExecutionSettings settings;
   final MemoryPool pool;
-  final Allocator memory;
+  final MemoryAccount memory;
   final ScanProgress scans = new ScanProgress();
   private final boolean profiled;
   private final Map<Operator, OperatorProfile> profiles =
@@ -27,7 +27,11 @@ final class Query {
   private final IdentityHashMap<Object, Object> shared = new IdentityHashMap<>();
 
   Query(
-      Crew crew, ExecutionSettings settings, MemoryPool pool, Allocator memory, boolean profiled) {
+      Crew crew,
+      ExecutionSettings settings,
+      MemoryPool pool,
+      MemoryAccount memory,
+      boolean profiled) {
     this.crew = crew;
     this.settings = settings;
     this.pool = pool;
@@ -64,7 +68,7 @@ final class Query {
     }
     OperatorProfile profile = profiled ? profile(operator) : null;
     crew.stopwatch(0).charge(profile);
-    try (Allocator own = memory.child(operator.name())) {
+    try (MemoryAccount own = memory.child(operator.name())) {
       Pipeline metered = profile == null ? output : output.prepend(meter(profile, caller));
       operator.run(
           new OperatorRun(this, own, filters, profile, scans.part(operator)),

@@ -1,7 +1,7 @@
 package dev.tarn.exec.runtime;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,7 @@ final class ReleasableConsumer implements BatchConsumer {
   private final StatelessTransform transform;
   private final Worker worker;
   private final BatchConsumer output;
-  private Allocator memory;
+  private MemoryAccount memory;
   private @Nullable BatchConsumer consumer;
 
   ReleasableConsumer(

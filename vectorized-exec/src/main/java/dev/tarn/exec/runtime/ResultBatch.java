@@ -3,7 +3,7 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * move it to the {@link ResultSpool}. Only one thread uses it at a time.
  */
 final class ResultBatch {
-  private final Allocator parent;
+  private final MemoryAccount parent;
   private final ResultSpool spool;
-  private Allocator memory;
+  private MemoryAccount memory;
   private List<ColumnBuilder> builders;
   private @Nullable List<ResultSpool.StoredColumn> stored;
   private int size;
 
-  ResultBatch(List<Type> types, Allocator parent, ResultSpool spool) {
+  ResultBatch(List<Type> types, MemoryAccount parent, ResultSpool spool) {
     this.parent = parent;
     this.spool = spool;
     memory = parent.child();

@@ -1,7 +1,7 @@
 package dev.tarn.exec.runtime;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.SpillSpace;
 import dev.tarn.api.type.Type;
 import java.util.ArrayDeque;
@@ -40,8 +40,8 @@ final class ResultQueue {
   private final List<Type> types;
   private final Crew crew;
   private final int batchSize;
-  private final Allocator queryMemory;
-  private final Allocator memory;
+  private final MemoryAccount queryMemory;
+  private final MemoryAccount memory;
   private final ResultSpool spool;
 
   /** The batches that the reader can take. The crew's lock guards it. */
@@ -60,7 +60,11 @@ final class ResultQueue {
   private @Nullable ResultBatch lent;
 
   ResultQueue(
-      List<Type> types, Crew crew, int batchSize, Allocator queryMemory, SpillSpace spillSpace) {
+      List<Type> types,
+      Crew crew,
+      int batchSize,
+      MemoryAccount queryMemory,
+      SpillSpace spillSpace) {
     this.types = types;
     this.crew = crew;
     this.batchSize = batchSize;

@@ -5,7 +5,7 @@ import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.SpillFile;
 import dev.tarn.api.memory.SpillSpace;
 import dev.tarn.api.type.Layout;
@@ -35,13 +35,13 @@ final class ResultSpool {
       List<Extent> buffers,
       List<StoredColumn> children) {}
 
-  private final Allocator parent;
+  private final MemoryAccount parent;
   private final SpillSpace space;
-  private @Nullable Allocator fileOwner;
+  private @Nullable MemoryAccount fileOwner;
   private volatile @Nullable SpillFile file;
   private int unreadBatches;
 
-  ResultSpool(Allocator parent, SpillSpace space) {
+  ResultSpool(MemoryAccount parent, SpillSpace space) {
     this.parent = parent;
     this.space = space;
   }
@@ -111,7 +111,7 @@ final class ResultSpool {
   }
 
   /** Reads a batch back, which is done once for each batch. */
-  List<Column> read(List<StoredColumn> stored, Allocator memory) {
+  List<Column> read(List<StoredColumn> stored, MemoryAccount memory) {
     List<Column> columns = stored.stream().map(column -> read(column, memory)).toList();
     synchronized (this) {
       unreadBatches--;
@@ -120,7 +120,7 @@ final class ResultSpool {
     return columns;
   }
 
-  private Column read(StoredColumn stored, Allocator memory) {
+  private Column read(StoredColumn stored, MemoryAccount memory) {
     MemorySegment[] buffers = new MemorySegment[stored.buffers.size()];
     Arrays.setAll(
         buffers,
@@ -140,7 +140,7 @@ final class ResultSpool {
         null);
   }
 
-  private MemorySegment read(Extent extent, int slack, Allocator memory) {
+  private MemorySegment read(Extent extent, int slack, MemoryAccount memory) {
     MemorySegment segment = memory.allocate(extent.bytes + slack);
     Objects.requireNonNull(file).read(extent.position, segment, extent.bytes);
     return segment;

@@ -2,8 +2,8 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.JoinableThreadFactory;
 import dev.tarn.api.memory.MemoryPool;
-import dev.tarn.api.memory.OwnThreads;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,7 +26,8 @@ public final class Scheduler implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
   final Cores cores;
-  private final OwnThreads workers = new OwnThreads("tarn-worker", STACK_BYTES);
+  private final JoinableThreadFactory workers =
+      new JoinableThreadFactory("tarn-worker", STACK_BYTES);
   private final ExecutorService threads = Executors.newCachedThreadPool(workers);
   private final Set<Execution> open = ConcurrentHashMap.newKeySet();
 

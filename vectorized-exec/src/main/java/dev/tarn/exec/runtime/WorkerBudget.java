@@ -1,6 +1,6 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.MemoryPool;
 
 /**
@@ -25,10 +25,10 @@ final class WorkerBudget {
   private static final long MIN_WORKER_BYTES = 2 << 20;
 
   private final MemoryPool pool;
-  private final Allocator queryMemory;
+  private final MemoryAccount queryMemory;
   private final long usedAtStart;
 
-  WorkerBudget(MemoryPool pool, Allocator queryMemory) {
+  WorkerBudget(MemoryPool pool, MemoryAccount queryMemory) {
     this.pool = pool;
     this.queryMemory = queryMemory;
     usedAtStart = queryMemory.used();

@@ -3,6 +3,7 @@ package dev.tarn.exec.sort;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.row.PerWorker;
@@ -38,7 +39,7 @@ final class ExternalSort {
   private final long extraBytes;
   private final OperatorContext context;
   private final PerWorker<BlockWriter> files;
-  private Allocator memory;
+  private MemoryAccount memory;
   private List<SortedRun> runs = new ArrayList<>();
 
   /** The sorted rows will take {@code extraBytes} more each, for what is computed from them. */
@@ -92,7 +93,7 @@ final class ExternalSort {
     while (runs.size() > blocksInMemory() / 3) {
       shorten(blocksInMemory() / 3);
     }
-    try (Allocator own = context.memory().child()) {
+    try (MemoryAccount own = context.memory().child()) {
       new RunMerger(runs, spilled, blocksInMemory() * 2 / 3, context.with(own))
           .forEachPart(wholeGroups, reader);
     }
@@ -117,14 +118,14 @@ final class ExternalSort {
   /** Merges neighbouring runs, so that a block of each that is left fits in memory. */
   private void shorten(int fanIn) {
     int sliceBlocks = blocksInMemory() * 2 / 3;
-    Allocator next = context.memory().child();
+    MemoryAccount next = context.memory().child();
     BlockWriter file = new BlockWriter(next);
     List<SortedRun> merged = new ArrayList<>();
     for (int first = 0; first < runs.size(); first += fanIn) {
       List<SortedRun> some = runs.subList(first, Math.min(runs.size(), first + fanIn));
       int blockRows = some.stream().mapToInt(run -> run.blocks().size(0)).max().orElseThrow();
       SortedRun.Writer writer = new SortedRun.Writer(spilled, file, blockRows, next);
-      try (Allocator own = context.memory().child()) {
+      try (MemoryAccount own = context.memory().child()) {
         new RunMerger(some, spilled, sliceBlocks, context.with(own)).copyTo(writer);
       }
       merged.add(writer.finish(some.stream().mapToLong(SortedRun::bytes).sum()));

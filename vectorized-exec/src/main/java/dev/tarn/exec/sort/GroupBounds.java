@@ -5,7 +5,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.hash.Hashing;
 import dev.tarn.exec.row.ColumnSlicer;
 import dev.tarn.exec.row.RowTable;
@@ -24,7 +24,7 @@ final class GroupBounds implements Bounds {
   private static final long BYTES_PER_KEY = 128;
 
   private final SortLayout layout;
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final KeyComparer comparer;
   private final ColumnBuffer[] groupBuffers;
   private final List<ColumnBuilder> builders;
@@ -38,7 +38,7 @@ final class GroupBounds implements Bounds {
 
   private long mask;
 
-  GroupBounds(SortLayout layout, Allocator memory) {
+  GroupBounds(SortLayout layout, MemoryAccount memory) {
     this.layout = layout;
     this.memory = memory;
     comparer = new KeyComparer(memory);

@@ -1,6 +1,6 @@
 package dev.tarn.exec.sort;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowRun;
@@ -30,7 +30,7 @@ public record GroupTopNOperator(
     if (limit <= 0) {
       return;
     }
-    Allocator memory = context.memory();
+    MemoryAccount memory = context.memory();
     List<Type> types = types();
     SortLayout layout = SortLayout.ofWholeRows(types, groupBy, orderBy);
     ExternalSort external = new ExternalSort(layout, 0, context);

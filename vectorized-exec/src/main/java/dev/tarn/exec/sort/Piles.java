@@ -1,6 +1,6 @@
 package dev.tarn.exec.sort;
 
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -18,7 +18,7 @@ final class Piles implements Sink<FirstRows> {
   final long limit;
   final RankKind kind;
   final ExternalSort external;
-  final Allocator memory;
+  final MemoryAccount memory;
   private final Supplier<Bounds> bounds;
   private final OperatorContext context;
   private final AtomicInteger workers = new AtomicInteger();

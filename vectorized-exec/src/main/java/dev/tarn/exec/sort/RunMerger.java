@@ -3,7 +3,7 @@ package dev.tarn.exec.sort;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.PerWorker;
@@ -65,7 +65,7 @@ final class RunMerger {
       firstFences[run + 1] = firstFences[run] + runs.get(run).blocks().blockCount();
     }
     int keys = layout.keys().size();
-    Allocator memory = context.memory().pageable();
+    MemoryAccount memory = context.memory().pageable();
     fences =
         new RowTable(
             firstFences[runs.size()],
@@ -83,7 +83,7 @@ final class RunMerger {
 
   void copyTo(SortedRun.Writer writer) {
     while (passed < fences.size()) {
-      try (Allocator memory = context.memory().pageable()) {
+      try (MemoryAccount memory = context.memory().pageable()) {
         Slice slice = read(sliceEnd(), false, memory);
         writer.add(slice.table, slice.order, workers);
       }
@@ -93,7 +93,7 @@ final class RunMerger {
   /** With {@code wholeGroups}, a group that is larger than a slice is paged. */
   void forEachPart(boolean wholeGroups, SortedRows.Reader reader) {
     for (boolean wanted = true; wanted && passed < fences.size(); ) {
-      try (Allocator memory = context.memory().pageable()) {
+      try (MemoryAccount memory = context.memory().pageable()) {
         int end = wholeGroups ? groupEnd() : sliceEnd();
         SortedRows rows =
             end > sliceEnd()
@@ -130,13 +130,13 @@ final class RunMerger {
   }
 
   /** Sorts a slice at a time, so that the paged memory is only ever walked in order. */
-  private SortedRows readLargeGroup(int end, Allocator memory) {
+  private SortedRows readLargeGroup(int end, MemoryAccount memory) {
     List<Type> types = layout.types().subList(0, layout.payloadSize());
-    Allocator paged = memory.paged();
+    MemoryAccount paged = memory.paged();
     BatchStore store = new BatchStore(types, Batch.MAX_ROWS, paged);
     MemorySegment boundaries = MemorySegment.NULL;
     for (boolean first = true; passed < end; first = false) {
-      try (Allocator own = memory.pageable()) {
+      try (MemoryAccount own = memory.pageable()) {
         int lastFence = first ? -1 : fenceOrder.row(passed - 1);
         int cut = Math.min(end, sliceEnd());
         Slice slice = findPeers(read(cut, cut == end, own));
@@ -199,13 +199,13 @@ final class RunMerger {
     return RowOrder.TIE;
   }
 
-  private SortedRows arrange(Slice slice, Allocator memory) {
+  private SortedRows arrange(Slice slice, MemoryAccount memory) {
     return SortedRows.arrange(
         slice.table, slice.order, slice.table.size(), layout, workers, memory);
   }
 
   /** Reads on to the fence before {@code end}, or {@code byGroup} to the end of its group. */
-  private Slice read(int end, boolean byGroup, Allocator memory) {
+  private Slice read(int end, boolean byGroup, MemoryAccount memory) {
     for (; passed < end; passed++) {
       cursors[runOf(fenceOrder.row(passed))].endBlock++;
     }
@@ -274,7 +274,7 @@ final class RunMerger {
     return found >= 0 ? found : -found - 2;
   }
 
-  private Column joinFences(int key, Allocator memory) {
+  private Column joinFences(int key, MemoryAccount memory) {
     ColumnBuilder all = new ColumnBuilder(runs.getFirst().fences().get(key).type(), memory);
     runs.forEach(run -> all.appendAll(run.fences().get(key)));
     return all.build();

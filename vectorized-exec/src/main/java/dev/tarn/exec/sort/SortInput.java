@@ -1,7 +1,7 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.runtime.BatchConsumer;
@@ -22,13 +22,14 @@ final class SortInput implements Sink<SortInput.State> {
   private final SortLayout layout;
   private final ExternalSort external;
   private final OperatorContext context;
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final AtomicLong rows = new AtomicLong();
   private final TreeMap<Long, RowRun> morsels = new TreeMap<>();
   private volatile boolean overflowed;
 
   /** The rows are kept in {@code memory}. */
-  SortInput(SortLayout layout, ExternalSort external, OperatorContext context, Allocator memory) {
+  SortInput(
+      SortLayout layout, ExternalSort external, OperatorContext context, MemoryAccount memory) {
     this.layout = layout;
     this.external = external;
     this.context = context;
@@ -59,7 +60,7 @@ final class SortInput implements Sink<SortInput.State> {
     private final Worker worker;
     private final UnaryOperator<Batch> encoder = layout.newEncoder(context.memory());
     private final SortedMap<Long, RowRun> ownMorsels = new TreeMap<>();
-    private Allocator storeMemory = memory.child();
+    private MemoryAccount storeMemory = memory.child();
     private BatchStore store = new BatchStore(layout.types(), Batch.MAX_ROWS, storeMemory);
     private long morselStart;
 

@@ -1,6 +1,7 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OrderedSource;
 import dev.tarn.exec.row.RangeSource;
@@ -63,7 +64,7 @@ public record SortedRows(RowTable table, MemorySegment boundaries) {
       boolean wholeGroups,
       OperatorContext context,
       Reader reader) {
-    try (Allocator memory = context.memory().pageable()) {
+    try (MemoryAccount memory = context.memory().pageable()) {
       SortInput collected = new SortInput(layout, external, context, memory);
       context.drain(input, filters, collected);
       if (external.isEmpty()) {
@@ -80,7 +81,7 @@ public record SortedRows(RowTable table, MemorySegment boundaries) {
   /** Sorts stored rows, and keeps at most {@code limit}. */
   static SortedRows first(
       long limit, List<RowRun> runs, SortLayout layout, OperatorContext context) {
-    Allocator memory = context.memory();
+    MemoryAccount memory = context.memory();
     Workers workers = Workers.all(context);
     RowTable table = RowTable.concatenate(layout.types(), runs, workers, memory);
     RowOrder order = RowOrder.of(table, layout.keys(), layout.groupKeys(), workers, memory);

@@ -2,7 +2,7 @@ package dev.tarn.exec.spill;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.memory.SpillFile;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class BlockFile {
   private static final int FLUSH_BYTES = 96 << 10;
 
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private @Nullable SpillFile file;
   private MemorySegment buffer = MemorySegment.NULL;
   private long written;
@@ -20,7 +20,7 @@ public final class BlockFile {
   private long position;
 
   /** The file is made when it is first needed, and goes when {@code memory} is closed. */
-  public BlockFile(Allocator memory) {
+  public BlockFile(MemoryAccount memory) {
     this.memory = memory;
   }
 

@@ -5,7 +5,7 @@ import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class BlockWriter {
   private final long[] high = new long[Batch.MAX_ROWS];
 
   /** The file goes when {@code memory} is closed. */
-  public BlockWriter(Allocator memory) {
+  public BlockWriter(MemoryAccount memory) {
     file = new BlockFile(memory);
   }
 

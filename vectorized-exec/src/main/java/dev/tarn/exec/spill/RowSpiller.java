@@ -3,7 +3,7 @@ package dev.tarn.exec.spill;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -24,7 +24,7 @@ public final class RowSpiller {
   private static final int SHARE_OF_LIMIT = 64;
 
   private final int batchSize;
-  private final Allocator buffers;
+  private final MemoryAccount buffers;
   private final SlotForm[] forms;
   private final List<ColumnBuilder> pending;
   private final BlockWriter writer;
@@ -38,7 +38,8 @@ public final class RowSpiller {
   private long bytesWhenEmpty;
 
   /** The rows last until {@code memory} is closed. */
-  public RowSpiller(List<Type> types, int partCount, OperatorContext context, Allocator memory) {
+  public RowSpiller(
+      List<Type> types, int partCount, OperatorContext context, MemoryAccount memory) {
     batchSize = context.batchSize();
     buffers = memory.child();
     forms = SlotForm.array(types, buffers);

@@ -3,6 +3,7 @@ package dev.tarn.exec.window;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.sort.RowOrder;
@@ -21,9 +22,10 @@ final class Repeats {
     this.arguments = arguments;
     this.rows = rows;
     RowOrder order = arguments.sort();
-    previous = rows.memory().allocate((long) arguments.count() * Integer.BYTES);
+    Allocator memory = rows.memory();
+    previous = memory.allocate((long) arguments.count() * Integer.BYTES);
     rows.workers().forBlocks(arguments.count(), (_, from, to) -> link(order, from, to));
-    order.free(rows.memory());
+    order.free(memory);
   }
 
   /** The rank after the last one that has the same values as this one, or 0. */

@@ -4,7 +4,7 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
@@ -83,7 +83,7 @@ final class PartitionedRows implements NewRows {
     if (lists.isEmpty()) {
       return;
     }
-    try (Allocator memory = context.memory().child()) {
+    try (MemoryAccount memory = context.memory().child()) {
       Pass pass =
           new Pass(
               Math.max(1, budget.openOutputs() / context.threads()),
@@ -122,11 +122,11 @@ final class PartitionedRows implements NewRows {
     final int divisor;
 
     private final int mostOutputs;
-    private final Allocator memory;
+    private final MemoryAccount memory;
     private final List<Integer> opened = new ArrayList<>();
     private final List<RowOutput> outputs = new CopyOnWriteArrayList<>();
 
-    Pass(int mostOutputs, int divisor, Allocator memory) {
+    Pass(int mostOutputs, int divisor, MemoryAccount memory) {
       this.mostOutputs = mostOutputs;
       this.divisor = divisor;
       this.memory = memory;
@@ -165,8 +165,8 @@ final class PartitionedRows implements NewRows {
   /** One worker's share of a pass. */
   private final class Lane {
     private final Pass pass;
-    private final Allocator buffers;
-    private final Allocator partMemory;
+    private final MemoryAccount buffers;
+    private final MemoryAccount partMemory;
     private final ColumnBuffer[] gathered;
     private final @Nullable OpenPart[] parts;
     private final int[][] rowsOfPlace;

@@ -1,6 +1,6 @@
 package dev.tarn.remote.split;
 
-import dev.tarn.api.memory.OwnThreads;
+import dev.tarn.api.memory.JoinableThreadFactory;
 import java.time.Duration;
 
 /** A call to a server that may never answer, and that no interrupt ends. */
@@ -14,7 +14,7 @@ public final class Errand {
    * Does work on a thread of its own, and says whether it ended in time. An interrupt stays set.
    */
   public static boolean run(Duration patience, Runnable work) {
-    OwnThreads threads = new OwnThreads("tarn-remote", 0);
+    JoinableThreadFactory threads = new JoinableThreadFactory("tarn-remote", 0);
     Thread thread = threads.newThread(work);
     thread.start();
     threads.join(patience);

@@ -5,7 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.api.memory.OwnThreads;
+import dev.tarn.api.memory.JoinableThreadFactory;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.type.Field;
@@ -60,7 +60,7 @@ public final class Feed implements Scan, Scan.Reader {
     void abort();
   }
 
-  private final OwnThreads threads = new OwnThreads("tarn-remote", 0);
+  private final JoinableThreadFactory threads = new JoinableThreadFactory("tarn-remote", 0);
   private final Sender sender;
   private final ScanContext context;
   private final List<ColumnBuilder> columns;

@@ -1,6 +1,7 @@
 package dev.tarn.storage.remote;
 
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.storage.OpenFile;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
@@ -52,7 +53,7 @@ public final class Prefetcher implements AutoCloseable {
     }
   }
 
-  private final Allocator memory;
+  private final MemoryAccount memory;
   private final long budget;
   private final long blockBytes;
   private final NavigableSet<Block> waiting =
@@ -69,7 +70,7 @@ public final class Prefetcher implements AutoCloseable {
    * Takes an allocator to own, and the number of places that are read at once, over all threads.
    */
   public Prefetcher(Allocator memory, long budget, int streams) {
-    this.memory = memory;
+    this.memory = MemoryAccount.of(memory);
     this.budget = budget;
     blockBytes =
         Long.highestOneBit(

@@ -5,13 +5,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 
-/** Makes daemon threads, and can wait until all of them are gone. */
-public final class OwnThreads implements ThreadFactory {
+/**
+ * Creates daemon threads and remembers them, so that their owner can wait for them when it closes.
+ */
+public final class JoinableThreadFactory implements ThreadFactory {
   private final ThreadFactory factory;
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
-  /** A {@code stackBytes} of zero is the JVM's usual size. */
-  public OwnThreads(String name, long stackBytes) {
+  /**
+   * Names the threads after {@code name}. A {@code stackBytes} of zero means the JVM's default
+   * size.
+   */
+  public JoinableThreadFactory(String name, long stackBytes) {
     factory =
         Thread.ofPlatform()
             .name(name + "-", 1)
@@ -29,9 +34,12 @@ public final class OwnThreads implements ThreadFactory {
     return thread;
   }
 
-  /** Waits for the threads, which were told to end. An interrupt stays set. */
-  public void join(Duration patience) {
-    long deadline = System.nanoTime() + patience.toNanos();
+  /**
+   * Waits until the threads have ended, or the time-out has passed. The caller must have told them
+   * to stop. An interrupt does not end the wait, and the flag is set again afterwards.
+   */
+  public void join(Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     boolean interrupted = false;
     for (Thread thread : threads) {
       while (thread.isAlive()
