@@ -29,12 +29,16 @@ final class FileServer implements AutoCloseable {
   volatile Gate gate = _ -> true;
 
   FileServer(Path folder) throws IOException, SQLException {
+    this(folder, 20_000);
+  }
+
+  FileServer(Path folder, int rows) throws IOException, SQLException {
     Path file = folder.resolve("served.parquet");
     try (Connection duckDb = DuckDb.connect()) {
       Sql.execute(
           duckDb,
-          "COPY (SELECT i AS id, md5(i::VARCHAR) AS text FROM range(20000) r(i)) TO %s (ROW_GROUP_SIZE 4096)"
-              .formatted(Sql.literal(file)));
+          "COPY (SELECT i AS id, md5(i::VARCHAR) AS text FROM range(%d) r(i)) TO %s (ROW_GROUP_SIZE 4096)"
+              .formatted(rows, Sql.literal(file)));
     }
     bytes = Files.readAllBytes(file);
     Files.delete(file);

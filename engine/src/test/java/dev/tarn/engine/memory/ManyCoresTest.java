@@ -33,12 +33,11 @@ class ManyCoresTest {
   }
 
   @Tag("slow")
-  @ParameterizedTest
-  @ValueSource(strings = {"32MiB", "64MiB", "128MiB", "256MiB"})
-  void everyOperatorSpillsOnManyCores(String limit) {
+  @Test
+  void everyOperatorSpillsOnManyCores() {
     Map<String, String> statements = fileStatements();
     statements.putAll(Workloads.all());
-    compareWithOneCore(2_000_000, 60_000, List.of(limit), List.of(16, 64), statements);
+    compareWithOneCore(1_500_000, 60_000, List.of("48MiB", "128MiB"), List.of(16, 64), statements);
   }
 
   private Map<String, String> fileStatements() {

@@ -9,6 +9,7 @@ import dev.tarn.engine.TestEngine;
 import dev.tarn.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,20 @@ class StalledResultTest {
       assertThat(result.next()).isFalse();
       assertThat(result.progress().spilledBytes()).isPositive();
       assertThat(tarn.pool().spillSpace().openFiles()).isZero();
+    }
+  }
+
+  @Test
+  void aStalledRemoteScanDropsWhatItHasFetchedAhead() throws IOException, SQLException {
+    try (FileServer server = new FileServer(folder, 200_000);
+        TestEngine tarn = open(16);
+        Result result = tarn.session().execute("FROM " + server.table())) {
+      shrinkResults(tarn, 2 << 20);
+      long rows = 0;
+      while (result.next() && result.get(0).equals(rows)) {
+        rows++;
+      }
+      assertThat(rows).isEqualTo(200_000);
     }
   }
 
