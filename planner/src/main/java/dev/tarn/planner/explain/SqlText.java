@@ -180,7 +180,8 @@ final class SqlText {
       case "not", "is_null", "is_not_null" -> true;
       case String name ->
           call.operands().size() <= 2
-              && (INFIX_WORDS.containsKey(name) || !Character.isLetter(name.charAt(0)));
+              && (INFIX_WORDS.containsKey(name)
+                  || !Character.isJavaIdentifierStart(name.charAt(0)));
     };
   }
 

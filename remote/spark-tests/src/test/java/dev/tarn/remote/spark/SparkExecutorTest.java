@@ -152,13 +152,15 @@ class SparkExecutorTest extends SparkFixture {
     for (String query :
         List.of(
             "SELECT price / id, price / 8, id / 3.0, price / rate, rate / 7 FROM t ORDER BY id",
-            "SELECT avg(price), avg(rate), avg(price::decimal(38,2)), sum(price) / sum(rate) FROM t GROUP BY id % 7 ORDER BY id % 7",
+            "SELECT avg(price), avg(rate), avg(price::decimal(38,2)), sum(price) / sum(abs(price)) FROM t GROUP BY id % 7 ORDER BY id % 7",
             "SELECT avg(price) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t ORDER BY id",
             "SELECT count(*) FROM t WHERE rate > (SELECT avg(price) FROM t)")) {
       bothWays(query);
       assertSentWhole(query);
     }
+    // Spark cannot round these where Tarn does, so they stay in Tarn.
     bothWays("SELECT rate * rate, price / id * rate FROM t ORDER BY id");
+    bothWays("SELECT sum(price) / sum(rate) FROM t");
   }
 
   @Test

@@ -19,6 +19,19 @@ record SparkDivision(DecimalType dividend, DecimalType divisor) {
   /** Types that hold the operands and give the scale of the result, or null if there are none. */
   static @Nullable SparkDivision giving(
       DecimalType result, DecimalType dividend, DecimalType divisor) {
+    for (int added = 0; divisor.precision() + added <= MAX_PRECISION; added++) {
+      DecimalType finer = new DecimalType(divisor.precision() + added, divisor.scale() + added);
+      SparkDivision types = withDivisorScale(result, dividend, finer);
+      if (types != null) {
+        return types;
+      }
+    }
+    return null;
+  }
+
+  /** Like {@link #giving}, among the types that leave the scale of the divisor as it is. */
+  private static @Nullable SparkDivision withDivisorScale(
+      DecimalType result, DecimalType dividend, DecimalType divisor) {
     int leastWhole = Math.clamp(wholeDigits(dividend), 1, LEAST_WHOLE_DIGITS);
     for (int whole = MAX_PRECISION - dividend.scale(); whole >= leastWhole; whole--) {
       for (int scale = dividend.scale(); whole + scale <= MAX_PRECISION; scale++) {
