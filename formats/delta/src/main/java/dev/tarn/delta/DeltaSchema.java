@@ -47,7 +47,7 @@ final class DeltaSchema {
   DeltaSchema(DeltaMetadata metadata, ZoneId zone) {
     this.zone = zone;
     mode = ColumnMapping.getColumnMappingMode(metadata.properties());
-    List<StructField> declared = VoidColumns.otherFields(metadata.schema());
+    List<StructField> declared = metadata.schema().fields();
     columns = declared.stream().map(this::column).toList();
     for (int i = 0; i < declared.size(); i++) {
       fields.add(new Field(declared.get(i).getName(), columns.get(i).type()));
@@ -115,7 +115,7 @@ final class DeltaSchema {
     List<TableColumn> children =
         switch (type) {
           case io.delta.kernel.types.StructType struct ->
-              VoidColumns.otherFields(struct).stream().map(this::column).toList();
+              struct.fields().stream().map(this::column).toList();
           case ArrayType array ->
               List.of(column("element", TableColumn.NO_ID, array.getElementType()));
           case io.delta.kernel.types.MapType map ->
@@ -151,7 +151,7 @@ final class DeltaSchema {
           VoidColumns.standsForVoid(struct)
               ? ScalarType.NULL
               : new StructType(
-                  VoidColumns.otherFields(struct).stream()
+                  struct.fields().stream()
                       .map(field -> new Field(field.getName(), type(field.getDataType())))
                       .toList());
       default -> throw TarnException.unsupported("The Delta type " + type);

@@ -4,10 +4,8 @@ import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.defaults.internal.data.DefaultColumnarBatch;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.Arrays;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -24,13 +22,6 @@ final class VoidColumns {
 
   static boolean standsForVoid(StructType type) {
     return type.length() == 0;
-  }
-
-  /** The fields that are not void. Spark leaves those out too when it reads a table. */
-  static List<StructField> otherFields(StructType type) {
-    return type.fields().stream()
-        .filter(field -> !(field.getDataType() instanceof StructType inner && standsForVoid(inner)))
-        .toList();
   }
 
   /** The same actions, with no {@code void} in any table schema. */

@@ -21,6 +21,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -214,6 +215,17 @@ class SparkTest {
     assertBothGive(query, table, folder, "20 190");
     spark.sql("RESTORE TABLE " + table + " TO VERSION AS OF 9");
     assertBothGive(query, table, folder, "21 759");
+  }
+
+  @Test
+  void deltaWithVoidColumns() throws SQLException {
+    spark.sql(
+        "CREATE TABLE voids USING delta AS SELECT NULL AS nothing, 1 AS id, named_struct('a', 2, 'b', NULL) AS s");
+    assertBothGive(
+        "SELECT nothing, id, t.s.a, t.s.b FROM %s t WHERE nothing IS NULL",
+        "voids", warehouse.resolve("voids"), "null 1 2 null");
+    assertThat(rows("DESCRIBE SELECT * FROM '" + warehouse.resolve("voids") + "'"))
+        .hasSameSizeAs(spark.table("voids").columns());
   }
 
   private void assertBothGive(String query, String table, Path folder, String row)
