@@ -15,6 +15,7 @@
 
   <modules>
     <module>engine-api</module>
+    <module>runtime</module>
     <module>storage/core</module>
     <module>storage/s3</module>
     <module>storage/azure</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-engine-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

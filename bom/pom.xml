@@ -23,6 +23,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tarn</groupId>
+        <artifactId>tarn-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
         <artifactId>tarn-storage</artifactId>
         <version>${project.version}</version>
       </dependency>

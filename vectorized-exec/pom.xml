@@ -11,7 +11,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>
-      <artifactId>tarn-engine-api</artifactId>
+      <artifactId>tarn-runtime</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

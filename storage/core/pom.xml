@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>
-      <artifactId>tarn-engine-api</artifactId>
+      <artifactId>tarn-runtime</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,6 @@
 package dev.tarn.cli;
 
-import dev.tarn.api.column.VectorApi;
+import dev.tarn.runtime.VectorApi;
 import java.time.Duration;
 
 /**

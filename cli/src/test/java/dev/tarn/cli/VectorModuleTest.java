@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Engine;
 import dev.tarn.api.Result;
-import dev.tarn.api.column.VectorApi;
+import dev.tarn.runtime.VectorApi;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

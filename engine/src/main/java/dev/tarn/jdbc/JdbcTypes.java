@@ -6,7 +6,7 @@ import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.literal.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;

@@ -1,6 +1,6 @@
 package dev.tarn.jdbc;
 
-import dev.tarn.engine.ClockReading;
+import dev.tarn.engine.session.ZonedTimestamp;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -39,7 +39,9 @@ final class LegacyTimes {
       return null;
     }
     Temporal local = toLocal(value, calendar);
-    return local instanceof LocalDateTime time ? new ClockReading(time, value.toInstant()) : local;
+    return local instanceof LocalDateTime time
+        ? new ZonedTimestamp(time, value.toInstant())
+        : local;
   }
 
   private static Temporal toLocal(java.util.Date value, @Nullable Calendar calendar) {

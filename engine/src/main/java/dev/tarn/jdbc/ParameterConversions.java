@@ -4,8 +4,8 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.engine.ClockReading;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.engine.session.ZonedTimestamp;
+import dev.tarn.exec.kernel.literal.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Array;
@@ -128,7 +128,7 @@ final class ParameterConversions {
     return switch (value) {
       case BigDecimal number when Math.abs(number.scale()) <= DecimalType.MAX_PRECISION ->
           number.toPlainString();
-      case ClockReading time -> text(time.local());
+      case ZonedTimestamp time -> text(time.local());
       case LocalDateTime time -> text(time.toLocalDate()) + " " + text(time.toLocalTime());
       case LocalTime time -> ValueText.of(ScalarType.TIME_NS, time, ZoneId.of("UTC"));
       case byte[] _, List<?> _ ->
@@ -141,7 +141,7 @@ final class ParameterConversions {
   /** A point in time as its own clock shows it, or the JVM's if it has no zone. */
   private static Object local(Object value) {
     return switch (value) {
-      case ClockReading time -> time.local();
+      case ZonedTimestamp time -> time.local();
       case Instant time -> LocalDateTime.ofInstant(time, LegacyTimes.zone(null).toZoneId());
       case ZonedDateTime time -> time.toLocalDateTime();
       default -> value;
@@ -151,10 +151,10 @@ final class ParameterConversions {
   /** Tools also pass TIMESTAMP for a column with a time zone, so an instant is not forgotten. */
   private static Object timestamp(Object value, SessionZone zone) throws SQLException {
     return switch (value) {
-      case ClockReading _ -> value;
+      case ZonedTimestamp _ -> value;
       case String text -> parse(ScalarType.TIMESTAMP, text, zone);
       case Instant _, OffsetDateTime _, ZonedDateTime _ ->
-          new ClockReading(
+          new ZonedTimestamp(
               convert(local(value), LocalDateTime.class), Instant.from((Temporal) value));
       default -> convert(value, LocalDateTime.class);
     };
@@ -162,7 +162,7 @@ final class ParameterConversions {
 
   private static Object instant(Object value, SessionZone zone) throws SQLException {
     return switch (value) {
-      case ClockReading time -> time.instant();
+      case ZonedTimestamp time -> time.instant();
       case String text -> parse(ScalarType.TIMESTAMPTZ, text, zone);
       case Instant _, OffsetDateTime _, ZonedDateTime _ -> value;
       // In an hour that occurs twice, a cast takes the later one.

@@ -3,7 +3,7 @@ package dev.tarn.jdbc;
 import dev.tarn.api.Engine;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.engine.TarnEngine;
+import dev.tarn.engine.session.TarnEngine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,18 +20,18 @@ final class SharedEngine {
   /** Its monitor also guards {@link #users} and {@link #usedByDriver}. */
   private static final Map<String, SharedEngine> BY_NAME = new HashMap<>();
 
-  private final Address address;
+  private final ConnectionUrl address;
   private int users;
   private boolean usedByDriver;
   private volatile boolean changed;
   private volatile @Nullable Engine engine;
 
-  private SharedEngine(Address address) {
+  private SharedEngine(ConnectionUrl address) {
     this.address = address;
   }
 
   /** Makes a connection of the driver a user. It must call {@link #release} once. */
-  static SharedEngine acquireForDriver(Address address) {
+  static SharedEngine acquireForDriver(ConnectionUrl address) {
     SharedEngine shared = acquire(address);
     synchronized (BY_NAME) {
       shared.usedByDriver = true;
@@ -40,7 +40,7 @@ final class SharedEngine {
   }
 
   /** Makes the caller a user, who must call {@link #release} once. */
-  static SharedEngine acquire(Address address) {
+  static SharedEngine acquire(ConnectionUrl address) {
     SharedEngine shared = new SharedEngine(address);
     SharedEngine replaced = null;
     synchronized (BY_NAME) {
@@ -82,7 +82,7 @@ final class SharedEngine {
     unused.forEach(SharedEngine::close);
   }
 
-  private boolean suits(Address wanted) {
+  private boolean suits(ConnectionUrl wanted) {
     return wanted.properties().isEmpty() || wanted.properties().equals(address.properties());
   }
 

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Connections that all share one engine, and so its tables and its memory budget. */
 public final class TarnDataSource extends SelfWrapper implements DataSource, AutoCloseable {
-  private String url = Address.PREFIX;
-  private String shownUrl = Address.PREFIX;
+  private String url = ConnectionUrl.PREFIX;
+  private String shownUrl = ConnectionUrl.PREFIX;
   private @Nullable Engine engine;
   private volatile @Nullable SharedEngine opened;
   private boolean closed;
@@ -56,7 +56,7 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
 
   private Engine engine() {
     if (engine == null) {
-      Address address = Address.parse(url, null);
+      ConnectionUrl address = ConnectionUrl.parse(url, null);
       shownUrl = address.toString();
       SharedEngine shared = SharedEngine.acquire(address);
       opened = shared;

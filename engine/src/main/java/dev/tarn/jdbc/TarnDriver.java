@@ -42,7 +42,7 @@ public final class TarnDriver implements Driver {
     }
     return SqlErrors.call(
         () -> {
-          Address address = Address.parse(url, properties);
+          ConnectionUrl address = ConnectionUrl.parse(url, properties);
           SharedEngine shared = SharedEngine.acquireForDriver(address);
           try {
             return new TarnConnection(
@@ -56,15 +56,15 @@ public final class TarnDriver implements Driver {
 
   @Override
   public boolean acceptsURL(@Nullable String url) {
-    return url != null && url.startsWith(Address.PREFIX);
+    return url != null && url.startsWith(ConnectionUrl.PREFIX);
   }
 
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
     return Stream.concat(
             Stream.of(
-                property(Address.SCRIPT, "Statements that run when the engine opens"),
-                property(Address.SCRIPT_FILE, "A file of such statements")),
+                property(ConnectionUrl.SCRIPT, "Statements that run when the engine opens"),
+                property(ConnectionUrl.SCRIPT_FILE, "A file of such statements")),
             Setting.list().stream().map(setting -> property(setting.name(), setting.description())))
         .toArray(DriverPropertyInfo[]::new);
   }

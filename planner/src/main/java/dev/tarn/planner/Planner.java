@@ -1,7 +1,6 @@
 package dev.tarn.planner;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.logical.ConstantFolder;
@@ -10,6 +9,7 @@ import dev.tarn.planner.offload.Offloading;
 import dev.tarn.planner.optimizer.Optimizer;
 import dev.tarn.planner.rules.CostThreshold;
 import dev.tarn.planner.unnest.Expander;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

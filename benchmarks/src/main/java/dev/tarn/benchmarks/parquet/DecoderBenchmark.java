@@ -2,7 +2,6 @@ package dev.tarn.benchmarks.parquet;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.column.ColumnReader;
 import dev.tarn.parquet.column.FlatReader;
@@ -13,6 +12,7 @@ import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.InputFile;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.memory.MemoryPool;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import dev.tarn.testkit.DuckDb;

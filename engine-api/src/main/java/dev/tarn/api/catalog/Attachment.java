@@ -1,6 +1,6 @@
 package dev.tarn.api.catalog;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.Services;
 import java.util.Map;
 
@@ -13,7 +13,11 @@ import java.util.Map;
  * @param options all but TYPE, by their names in lower case
  */
 public record Attachment(
-    String name, Object source, Map<String, String> options, MemoryPool memory, Services services) {
+    String name,
+    Object source,
+    Map<String, String> options,
+    EngineMemory memory,
+    Services services) {
   /** The source and the options may hold secrets. */
   @Override
   public String toString() {

@@ -13,5 +13,5 @@ public interface CatalogType {
   boolean accepts(Object source);
 
   /** Connects, so that a wrong address or password fails now. No error holds a secret. */
-  AttachedCatalog attach(Attachment attachment);
+  Catalog attach(Attachment attachment);
 }

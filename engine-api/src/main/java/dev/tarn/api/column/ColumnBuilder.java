@@ -7,7 +7,6 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a flat column of any type by appending, and owns a copy of all that is appended. A built
@@ -19,7 +18,6 @@ public final class ColumnBuilder {
   private final Allocator memory;
   private final StringHeap strings;
   private final List<ColumnBuilder> children;
-  private @Nullable ColumnBuffer scratch;
   private MemorySegment values = MemorySegment.NULL;
   private MemorySegment validity = MemorySegment.NULL;
   private boolean hasNulls;
@@ -162,20 +160,54 @@ public final class ColumnBuilder {
       }
       return;
     }
-    if (scratch == null) {
-      scratch = new ColumnBuffer(memory);
+    Column base = column.base();
+    MemorySegment target = values.asSlice((long) size * layout.bytes());
+    if (column.isFlat() && base.layout() == layout) {
+      MemorySegment.copy(base.values(), 0, target, 0, (long) rows * layout.bytes());
+    } else if (layout.words() == 1) {
+      copyWords(column, target);
+    } else if (base.layout() == layout) {
+      copyPairs(column, target);
+    } else {
+      widenWords(column, target);
     }
-    Column flat = scratch.widen(column);
-    MemorySegment.copy(
-        flat.values(), 0, values, (long) size * layout.bytes(), (long) rows * layout.bytes());
-    MemorySegment bits = flat.validity();
-    if (bits != null) {
+    MemorySegment bits = base.validity();
+    if (bits != null && column.isFlat()) {
       copyNulls(bits, rows);
+    } else if (bits != null) {
+      for (int row = 0; row < rows; row++) {
+        if (column.isNull(row)) {
+          markNull(size + row);
+        }
+      }
     }
     if (layout == Layout.VIEW) {
-      keepStrings(flat.buffers(), rows);
+      keepStrings(base.buffers(), rows);
     }
     size += rows;
+  }
+
+  private static void copyWords(Column column, MemorySegment target) {
+    MemorySegment source = column.base().values();
+    for (int row = 0; row < column.size(); row++) {
+      Slots.setLong(target, row, Slots.getLong(source, column.slot(row)));
+    }
+  }
+
+  private static void copyPairs(Column column, MemorySegment target) {
+    MemorySegment source = column.base().values();
+    for (int row = 0; row < column.size(); row++) {
+      int slot = column.slot(row);
+      Slots.setPair(target, row, Slots.low(source, slot), Slots.high(source, slot));
+    }
+  }
+
+  private static void widenWords(Column column, MemorySegment target) {
+    MemorySegment source = column.base().values();
+    for (int row = 0; row < column.size(); row++) {
+      long value = Slots.getLong(source, column.slot(row));
+      Slots.setPair(target, row, value, value >> 63);
+    }
   }
 
   public Column build() {

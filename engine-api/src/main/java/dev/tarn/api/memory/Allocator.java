@@ -50,7 +50,7 @@ public interface Allocator extends AutoCloseable {
   /**
    * Accounts for objects that the caller is about to create on the Java heap. They count against
    * the limit and against the engines' share of the heap, until {@link #refundHeap} or {@link
-   * #close}. {@link HeapCharge} does this for an owner whose size keeps changing.
+   * #close}.
    */
   void chargeHeap(long bytes);
 

@@ -2,7 +2,7 @@ package dev.tarn.api.table;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -41,7 +41,7 @@ public interface TableFunction {
       String name,
       List<Object> arguments,
       Map<String, Object> options,
-      MemoryPool memory,
+      EngineMemory memory,
       Services services,
       ZoneId timeZone) {
     /** A call in the zone UTC. */
@@ -49,7 +49,7 @@ public interface TableFunction {
         String name,
         List<Object> arguments,
         Map<String, Object> options,
-        MemoryPool memory,
+        EngineMemory memory,
         Services services) {
       this(name, arguments, options, memory, services, ZoneOffset.UTC);
     }

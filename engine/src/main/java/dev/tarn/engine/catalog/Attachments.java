@@ -2,12 +2,12 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.AttachedCatalog;
 import dev.tarn.api.catalog.Attachment;
+import dev.tarn.api.catalog.Catalog;
 import dev.tarn.api.catalog.CatalogType;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Services;
 import dev.tarn.planner.parser.Statement.OnConflict;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
@@ -31,10 +31,10 @@ public final class Attachments implements AutoCloseable {
   static final class Shared {
     final String name;
     final String type;
-    final AttachedCatalog catalog;
+    final Catalog catalog;
     private final AtomicInteger users = new AtomicInteger(1);
 
-    private Shared(String name, String type, AttachedCatalog catalog) {
+    private Shared(String name, String type, Catalog catalog) {
       this.name = name;
       this.type = type;
       this.catalog = catalog;

@@ -3,7 +3,7 @@ package dev.tarn.engine.catalog;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.CatalogEntry;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
@@ -96,7 +96,7 @@ enum InformationRows {
   private void addRows(StatementCatalog catalogs, TableName name, List<@Nullable Object[]> rows) {
     SchemaName schema = name.schema();
     try {
-      CatalogView catalog = catalogs.in(schema);
+      CatalogTransaction catalog = catalogs.in(schema);
       CatalogEntry entry = catalog.entry(schema.schema(), name.table());
       if (this == TABLES) {
         String type = entry instanceof CatalogEntry.View ? "VIEW" : "BASE TABLE";

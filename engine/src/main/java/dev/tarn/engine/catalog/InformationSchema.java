@@ -2,17 +2,17 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.AttachedCatalog;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.Catalog;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The read-only catalog of the standard tables that describe all others, for one statement. It has
  * nothing to commit, so it is its own transaction.
  */
-final class InformationSchema implements AttachedCatalog, CatalogView {
+final class InformationSchema implements Catalog, CatalogTransaction {
   private final StatementCatalog catalogs;
   private final MemoryPool pool;
   private final boolean listsNothing;
@@ -49,7 +49,7 @@ final class InformationSchema implements AttachedCatalog, CatalogView {
   }
 
   @Override
-  public CatalogView begin() {
+  public CatalogTransaction begin() {
     return this;
   }
 

@@ -2,9 +2,9 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.AttachedCatalog;
-import dev.tarn.api.catalog.CatalogView;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.catalog.Catalog;
+import dev.tarn.api.catalog.CatalogTransaction;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One schema of tables and views that last until it is closed. An engine has one for all its
  * sessions, and each session has one for its temporary tables. Names match in any letter case.
  */
-public final class MemoryCatalog implements AttachedCatalog {
+public final class MemoryCatalog implements Catalog {
   /**
    * A change to one name.
    *
@@ -40,7 +40,7 @@ public final class MemoryCatalog implements AttachedCatalog {
   }
 
   @Override
-  public CatalogView begin() {
+  public CatalogTransaction begin() {
     return new MemoryTransaction(this, pool);
   }
 

@@ -3,13 +3,13 @@ package dev.tarn.engine.catalog;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.CatalogEntry;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.table.WriteRequest;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A transaction on a {@link MemoryCatalog}. A table keeps the rows that it had when the transaction
  * first named it. Tables and views that are created or dropped change for others at the commit.
  */
-final class MemoryTransaction implements CatalogView {
+final class MemoryTransaction implements CatalogTransaction {
   /** A relation as the transaction sees it, with its rows if it is a stored table. */
   private record Seen(Relation relation, @Nullable Table table) {}
 

@@ -2,13 +2,13 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.exec.row.BatchStore;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param catalogs gives the transaction of the catalog that has a schema
  */
-record NameResolver(Transaction transaction, Function<SchemaName, CatalogView> catalogs) {
+record NameResolver(Transaction transaction, Function<SchemaName, CatalogTransaction> catalogs) {
   /** The table or view with a name, if it exists. */
   Optional<TableName> find(List<String> name, SearchPath path) {
     List<String> qualifier = qualifier(name);
@@ -26,7 +26,7 @@ record NameResolver(Transaction transaction, Function<SchemaName, CatalogView> c
   }
 
   private Optional<TableName> findIn(SchemaName candidate, String table) {
-    CatalogView catalog = catalogs.apply(candidate);
+    CatalogTransaction catalog = catalogs.apply(candidate);
     if (catalog.exists(candidate.schema(), table)) {
       return Optional.of(new TableName(candidate, table));
     }

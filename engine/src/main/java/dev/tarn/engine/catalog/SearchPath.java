@@ -1,6 +1,6 @@
 package dev.tarn.engine.catalog;
 
-import dev.tarn.planner.binder.Catalog;
+import dev.tarn.planner.binder.NameLookup;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  */
 record SearchPath(SchemaName current, boolean seesTemporary) {
   /** The path of the query of a view. */
-  static SearchPath of(Catalog.View view) {
+  static SearchPath of(NameLookup.View view) {
     return new SearchPath(SchemaName.parse(view.schema()), view.temporary());
   }
 

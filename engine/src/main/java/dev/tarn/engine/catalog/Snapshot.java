@@ -2,7 +2,6 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.table.Scan;
@@ -11,6 +10,7 @@ import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.row.BatchStore;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,17 +3,17 @@ package dev.tarn.engine.catalog;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.CatalogEntry;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.catalog.Catalogs;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.binder.Binder;
-import dev.tarn.planner.binder.Catalog;
+import dev.tarn.planner.binder.NameLookup;
 import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.runtime.memory.MemoryPool;
 import dev.tarn.storage.Entry;
-import dev.tarn.storage.remote.Traffic;
+import dev.tarn.storage.remote.RequestTracker;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * All catalogs as one statement sees them, through the transaction that it has borrowed. The binder
  * and the statement handlers look up names here. Most methods may wait for a server.
  */
-public final class StatementCatalog implements Catalog, AutoCloseable {
+public final class StatementCatalog implements NameLookup, AutoCloseable {
   /**
    * What a statement needs to open tables and bind views.
    *
@@ -49,10 +49,10 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   private final TableFunctions functions;
   private final SearchPath path;
   private final NameResolver names;
-  private final CatalogView informationSchema;
+  private final CatalogTransaction informationSchema;
   private final List<TableName> used = new ArrayList<>();
   private final Set<String> usedWithoutSchema = new HashSet<>();
-  private final Traffic traffic = new Traffic(this::checkOpen);
+  private final RequestTracker traffic = new RequestTracker(this::checkOpen);
   private volatile boolean closed;
 
   public StatementCatalog(Transaction transaction, SchemaName current, Context context) {
@@ -75,7 +75,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   }
 
   /** The requests that open the statement's tables. They are given up once this is closed. */
-  public Traffic traffic() {
+  public RequestTracker traffic() {
     return traffic;
   }
 
@@ -91,7 +91,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
   }
 
   /** The transaction of the catalog that has a schema. */
-  public CatalogView in(SchemaName schema) {
+  public CatalogTransaction in(SchemaName schema) {
     return schema.equals(SchemaName.INFORMATION_SCHEMA)
         ? informationSchema
         : transaction.in(schema);
@@ -109,7 +109,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
 
   /** What a full name stands for, if it exists. */
   public Optional<CatalogEntry> entry(TableName name) {
-    CatalogView catalog = in(name.schema());
+    CatalogTransaction catalog = in(name.schema());
     String schema = name.schema().schema();
     return catalog.exists(schema, name.table())
         ? Optional.of(catalog.entry(schema, name.table()))
@@ -150,7 +150,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
           ? List.of(SchemaName.MAIN)
           : List.of(SchemaName.MAIN, SchemaName.TEMP);
     }
-    return transaction.view(catalog).schemas().stream()
+    return transaction.transaction(catalog).schemas().stream()
         .sorted()
         .map(schema -> new SchemaName(catalog, schema))
         .toList();
@@ -216,7 +216,7 @@ public final class StatementCatalog implements Catalog, AutoCloseable {
 
   private Entry forBinder(TableName name) {
     used.add(name);
-    CatalogView catalog = in(name.schema());
+    CatalogTransaction catalog = in(name.schema());
     String schema = name.schema().schema();
     return switch (catalog.entry(schema, name.table())) {
       case CatalogEntry.View view -> forBinder(name, view);

@@ -4,13 +4,13 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.api.table.TableWrite;
-import dev.tarn.planner.binder.Catalog;
+import dev.tarn.planner.binder.NameLookup;
+import dev.tarn.runtime.memory.MemoryPool;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
 import java.time.ZoneId;
@@ -95,16 +95,16 @@ public final class TableFunctions {
   }
 
   /** The reader that suits what is at a location. */
-  Catalog.External locate(String location) {
-    return new Catalog.External(TableFormat.detect(storage, location).function(), location);
+  NameLookup.External locate(String location) {
+    return new NameLookup.External(TableFormat.detect(storage, location).function(), location);
   }
 
   /** The reader of a format, or with none of what is there, once it has opened the location. */
-  public Catalog.External verify(@Nullable String format, String location) {
-    Catalog.External source =
+  public NameLookup.External verify(@Nullable String format, String location) {
+    NameLookup.External source =
         format == null
             ? locate(location)
-            : new Catalog.External(named(format).function(), location);
+            : new NameLookup.External(named(format).function(), location);
     open(source.function(), List.of(location), Map.of());
     return source;
   }

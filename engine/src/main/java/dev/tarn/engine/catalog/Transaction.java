@@ -2,7 +2,7 @@ package dev.tarn.engine.catalog;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.table.Table;
 import java.time.ZoneId;
@@ -25,7 +25,8 @@ public final class Transaction implements Catalogs, AutoCloseable {
    *
    * @param attachment keeps an attached catalog open, and is null for one in memory
    */
-  private record Participant(CatalogView transaction, Attachments.@Nullable Shared attachment) {}
+  private record Participant(
+      CatalogTransaction transaction, Attachments.@Nullable Shared attachment) {}
 
   private record Opening(TableName name, Map<String, Object> travel) {}
 
@@ -56,9 +57,9 @@ public final class Transaction implements Catalogs, AutoCloseable {
   }
 
   /** The transaction of the catalog that has a schema. */
-  CatalogView in(SchemaName schema) {
+  CatalogTransaction in(SchemaName schema) {
     if (schema.isAttached()) {
-      return view(schema.catalog());
+      return transaction(schema.catalog());
     }
     Participant known = participant(schema.toString());
     if (known == null) {
@@ -69,7 +70,7 @@ public final class Transaction implements Catalogs, AutoCloseable {
   }
 
   @Override
-  public CatalogView view(String catalog) {
+  public CatalogTransaction transaction(String catalog) {
     Participant participant = attached(catalog);
     if (participant == null) {
       throw Attachments.missing(catalog);
@@ -103,7 +104,7 @@ public final class Transaction implements Catalogs, AutoCloseable {
     if (shared == null) {
       return null;
     }
-    CatalogView begun;
+    CatalogTransaction begun;
     try {
       begun = shared.catalog.begin(zone);
     } catch (RuntimeException failure) {
@@ -169,7 +170,7 @@ public final class Transaction implements Catalogs, AutoCloseable {
   }
 
   private static void end(Participant participant, boolean committed) {
-    try (CatalogView transaction = participant.transaction()) {
+    try (CatalogTransaction transaction = participant.transaction()) {
       if (!committed) {
         transaction.rollback();
       }

@@ -1,6 +1,6 @@
 package dev.tarn.engine.settings;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 

@@ -3,7 +3,7 @@ package dev.tarn.engine.statement;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.CatalogEntry;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableWrite;
@@ -15,7 +15,7 @@ import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.QueryPlan;
-import dev.tarn.planner.binder.Catalog;
+import dev.tarn.planner.binder.NameLookup;
 import dev.tarn.planner.parser.Statement;
 import dev.tarn.planner.parser.Statement.ColumnDefinition;
 import dev.tarn.planner.parser.Statement.OnConflict;
@@ -90,7 +90,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
                   + " replaces a lake table's rows, and DROP TABLE frees the name")
               .formatted(name.table(), Urls.shown(files)));
     }
-    CatalogView catalog = context.catalog().in(name.schema());
+    CatalogTransaction catalog = context.catalog().in(name.schema());
     String schema = name.schema().schema();
     boolean replaces = create.onConflict() == OnConflict.REPLACE;
     try {
@@ -160,7 +160,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
 
   /** Opens the table at a location, in the given format or else in the one that is found there. */
   private CatalogEntry.ExternalTable verify(@Nullable String format, String location) {
-    Catalog.External source =
+    NameLookup.External source =
         context.plan(
             () ->
                 context

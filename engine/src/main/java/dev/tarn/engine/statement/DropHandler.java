@@ -2,7 +2,7 @@ package dev.tarn.engine.statement;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.engine.catalog.Entries;
 import dev.tarn.engine.catalog.TableName;
 import dev.tarn.planner.parser.Statement;
@@ -33,7 +33,7 @@ record DropHandler(StatementContext context) {
   }
 
   private void drop(TableName name, Statement.Drop drop) {
-    CatalogView catalog = context.catalog().in(name.schema());
+    CatalogTransaction catalog = context.catalog().in(name.schema());
     String schema = name.schema().schema();
     Entries.checkKind(name.table(), catalog.entry(schema, name.table()), drop.kind());
     if (name.schema().isAttached()) {

@@ -6,7 +6,7 @@ import dev.tarn.api.plan.Plan;
 import dev.tarn.exec.runtime.Execution;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.Statement;
-import dev.tarn.storage.remote.Traffic;
+import dev.tarn.storage.remote.RequestTracker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -40,7 +40,7 @@ record ExplainHandler(StatementContext context, QueryCompiler compiler) {
       // Only the profile is wanted.
     }
     Plan analyzed = context.plan(() -> plan.explainAnalyze(execution));
-    Traffic opening = context.catalog().traffic();
+    RequestTracker opening = context.catalog().traffic();
     List<String> notes = new ArrayList<>(analyzed.notes());
     if (opening.requests() > 0) {
       notes.add(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * functions are the same, and all tables, which it opens anew, equal those that were planned for.
  */
 public final class PreparedPlan {
-  private record Kept(List<Object> conditions, CatalogReads.Answers answers, QueryPlan plan) {}
+  private record Kept(List<Object> conditions, RecordingLookup.Answers answers, QueryPlan plan) {}
 
   private volatile @Nullable Kept kept;
 
@@ -26,7 +26,7 @@ public final class PreparedPlan {
             Lists.map(Setting.list(), context.settings()::get));
     return context.plan(
         () -> {
-          CatalogReads catalog = new CatalogReads(context.catalog());
+          RecordingLookup catalog = new RecordingLookup(context.catalog());
           Kept last = kept;
           if (last != null
               && last.conditions().equals(conditions)

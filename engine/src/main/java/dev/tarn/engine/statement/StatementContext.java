@@ -1,6 +1,5 @@
 package dev.tarn.engine.statement;
 
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.engine.catalog.Attachments;
 import dev.tarn.engine.catalog.SchemaName;
 import dev.tarn.engine.catalog.StatementCatalog;
@@ -11,6 +10,7 @@ import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.runtime.memory.MemoryPool;
 import dev.tarn.storage.Storage;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

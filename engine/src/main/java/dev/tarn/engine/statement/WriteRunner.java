@@ -10,7 +10,7 @@ import dev.tarn.exec.runtime.Execution;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.storage.CommitTracker;
-import dev.tarn.storage.remote.Traffic;
+import dev.tarn.storage.remote.RequestTracker;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -31,7 +31,7 @@ final class WriteRunner {
       Operator rows,
       WriteRequest.Kind kind,
       long partRows) {
-    Traffic traffic = new Traffic(context::checkCancelled);
+    RequestTracker traffic = new RequestTracker(context::checkCancelled);
     try (Allocator memory = context.pool().newAllocator("The write");
         TableWrite write = beforeCommit(() -> traffic.during(() -> begin.apply(memory)))) {
       long count =

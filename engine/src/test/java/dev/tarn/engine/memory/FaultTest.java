@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.Faults;
 import dev.tarn.engine.TestEngine;
+import dev.tarn.runtime.memory.Faults;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

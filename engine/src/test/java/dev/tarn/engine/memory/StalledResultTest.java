@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.Result;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.Faults;
 import dev.tarn.engine.TestEngine;
+import dev.tarn.runtime.memory.Faults;
 import dev.tarn.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.tarn.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.tarn.lake.Bounds;
-import dev.tarn.lake.FileFacts;
+import dev.tarn.lake.ColumnBounds;
+import dev.tarn.lake.DataFileMetadata;
 import dev.tarn.parquet.TableColumn;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
@@ -32,7 +32,7 @@ record DeltaFile(
     @Nullable String statistics,
     @Nullable DeletionVectorDescriptor deletionVector,
     DeltaSchema schema)
-    implements FileFacts {
+    implements DataFileMetadata {
   private static final Pattern ABSOLUTE = Pattern.compile("/|[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   /** For a file without statistics. */
@@ -114,14 +114,14 @@ record DeltaFile(
   }
 
   @Override
-  public Bounds recordedBounds(int column) {
+  public ColumnBounds recordedBounds(int column) {
     TableColumn stored = schema.columns().get(column);
     if (stored.type().isNested()) {
-      return Bounds.UNKNOWN;
+      return ColumnBounds.UNKNOWN;
     }
     JsonNode parsed = parse(statistics);
     long nulls = parsed.path("nullCount").path(stored.name()).asLong(-1);
-    return new Bounds(
+    return new ColumnBounds(
         DeltaValues.lowerBound(stored.type(), parsed.path("minValues").path(stored.name())),
         DeltaValues.upperBound(stored.type(), parsed.path("maxValues").path(stored.name())),
         nulls,

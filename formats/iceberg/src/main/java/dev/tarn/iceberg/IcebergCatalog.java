@@ -1,9 +1,8 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.AttachedCatalog;
 import dev.tarn.api.catalog.Attachment;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.LakeCall;
 import dev.tarn.lake.LakeTable;
@@ -31,7 +30,7 @@ import org.apache.iceberg.io.FileIO;
 /**
  * An attached Iceberg catalog. Every statement asks it anew, so only what cannot change is kept.
  */
-final class IcebergCatalog implements AttachedCatalog {
+final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
   private static final int MOST_TABLES_KEPT = 256;
 
   private final Attachment attachment;
@@ -56,8 +55,8 @@ final class IcebergCatalog implements AttachedCatalog {
   }
 
   @Override
-  public CatalogView begin() {
-    return new IcebergCatalogView(this, catalog, calls);
+  public CatalogTransaction begin() {
+    return new IcebergTransaction(this, catalog, calls);
   }
 
   Storage storage() {
@@ -69,7 +68,7 @@ final class IcebergCatalog implements AttachedCatalog {
       TableIdentifier id, TableOperations table, Map<String, Object> travel) {
     TableMetadata metadata = table.current();
     String name = name(id);
-    ReadRestrictions.check(name, Vended.properties(table.io()));
+    ReadRestrictions.check(name, VendedCredentials.properties(table.io()));
     LakeCall call =
         new LakeCall(
             "iceberg_scan",
@@ -126,7 +125,8 @@ final class IcebergCatalog implements AttachedCatalog {
     if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw TarnException.unsupported("The encrypted table " + name(id));
     }
-    List<Vended> vended = Vended.of(granted, metadata.location(), storage().locations());
+    List<VendedCredentials> vended =
+        VendedCredentials.of(granted, metadata.location(), storage().locations());
     vended.forEach(grant -> grant.credentials().forEach(calls.secrets()::remember));
     Storage storage = vended.isEmpty() ? storage() : storageFor(id, metadata.location(), vended);
     return new TableFiles(
@@ -137,7 +137,8 @@ final class IcebergCatalog implements AttachedCatalog {
 
   /** Refuses a write whose files would not be encrypted in the way that the catalog asks for. */
   void checkEncryption(TableIdentifier id, FileIO granted, TableMetadata metadata) {
-    String problem = Vended.unmetEncryption(granted, metadata.location(), storage().locations());
+    String problem =
+        VendedCredentials.unmetEncryption(granted, metadata.location(), storage().locations());
     if (problem != null) {
       throw Commits.refusal(name(id), problem);
     }
@@ -150,7 +151,7 @@ final class IcebergCatalog implements AttachedCatalog {
   }
 
   private synchronized Storage storageFor(
-      TableIdentifier id, String location, List<Vended> vended) {
+      TableIdentifier id, String location, List<VendedCredentials> vended) {
     VendedStorage known = storages.get(id);
     if (known == null || !known.renew(vended)) {
       known =
@@ -159,7 +160,7 @@ final class IcebergCatalog implements AttachedCatalog {
               storage(),
               vended,
               () ->
-                  Vended.of(
+                  VendedCredentials.of(
                       calls.make("renew the credentials of " + id, () -> loadCredentials(id)),
                       location,
                       storage().locations()));

@@ -2,7 +2,6 @@ package dev.tarn.iceberg;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.AttachedCatalog;
 import dev.tarn.api.catalog.Attachment;
 import dev.tarn.api.catalog.CatalogType;
 import org.apache.iceberg.catalog.Catalog;
@@ -23,7 +22,7 @@ public final class IcebergCatalogType implements CatalogType {
   }
 
   @Override
-  public AttachedCatalog attach(Attachment attachment) {
+  public IcebergCatalog attach(Attachment attachment) {
     ShutdownHooks.prevent();
     CatalogCalls calls =
         new CatalogCalls(

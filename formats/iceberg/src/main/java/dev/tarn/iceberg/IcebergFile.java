@@ -2,8 +2,8 @@ package dev.tarn.iceberg;
 
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
-import dev.tarn.lake.Bounds;
-import dev.tarn.lake.FileFacts;
+import dev.tarn.lake.ColumnBounds;
+import dev.tarn.lake.DataFileMetadata;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A data file's manifest entry, with the delete files that apply to it. */
 record IcebergFile(
     FileScanTask task, IcebergSchema schema, Map<Integer, @Nullable Object> constants)
-    implements FileFacts {
+    implements DataFileMetadata {
   /** The order in which rows were added, whichever order the library's threads give. */
   static final Comparator<IcebergFile> OLDEST_FIRST =
       Comparator.<IcebergFile>comparingLong(file -> sequenceNumber(file.task.file()))
@@ -81,10 +81,10 @@ record IcebergFile(
   }
 
   @Override
-  public Bounds recordedBounds(int column) {
+  public ColumnBounds recordedBounds(int column) {
     // The reader also asks about the key columns of equality deletes, which follow the table's.
     if (column >= schema.fields().size()) {
-      return Bounds.UNKNOWN;
+      return ColumnBounds.UNKNOWN;
     }
     NestedField field = schema.field(column);
     Type type = schema.fields().get(column).type();
@@ -97,7 +97,7 @@ record IcebergFile(
       max = Objects.equals(metric(file.nanValueCounts(), field), 0L) ? max : null;
     }
     Long nulls = type.isNested() ? null : metric(file.nullValueCounts(), field);
-    return new Bounds(min, max, nulls == null ? -1 : nulls, rowCount());
+    return new ColumnBounds(min, max, nulls == null ? -1 : nulls, rowCount());
   }
 
   private static <T> @Nullable T metric(@Nullable Map<Integer, T> metrics, NestedField field) {

@@ -1,7 +1,6 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanContext;
@@ -9,7 +8,7 @@ import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.lake.AddressedFile;
 import dev.tarn.lake.Commits;
-import dev.tarn.lake.FileFacts;
+import dev.tarn.lake.DataFileMetadata;
 import dev.tarn.lake.FileStatistics;
 import dev.tarn.lake.LakeFile;
 import dev.tarn.lake.Lazy;
@@ -18,6 +17,7 @@ import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.memory.HeapCharge;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
@@ -223,7 +223,7 @@ final class IcebergSnapshot implements TableSnapshot {
     for (IcebergFile file : files) {
       context.checkCancelled();
       DeleteFiles.requireParquet(access.folder(), file.task().file());
-      FileFacts facts =
+      DataFileMetadata facts =
           columns.size() > fields().size() ? AddressedFile.of(file, fields().size()) : file;
       read.add(
           new LakeFile(access.folder(), facts, positions.of(file), equalities.of(file.task())));

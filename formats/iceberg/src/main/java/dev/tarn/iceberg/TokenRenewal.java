@@ -1,6 +1,6 @@
 package dev.tarn.iceberg;
 
-import dev.tarn.api.memory.JoinableThreadFactory;
+import dev.tarn.runtime.JoinableThreadFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

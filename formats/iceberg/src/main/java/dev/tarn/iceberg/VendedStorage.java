@@ -22,13 +22,17 @@ final class VendedStorage {
   private static final Duration SHORTEST_USE = Duration.ofSeconds(1);
 
   private final Storage storage;
-  private final List<Vended> first;
-  private final Supplier<List<Vended>> source;
+  private final List<VendedCredentials> first;
+  private final Supplier<List<VendedCredentials>> source;
   private final Lock renewing = new ReentrantLock();
-  private volatile List<Vended> grants;
+  private volatile List<VendedCredentials> grants;
   private volatile Instant due;
 
-  VendedStorage(String table, Storage engine, List<Vended> grants, Supplier<List<Vended>> source) {
+  VendedStorage(
+      String table,
+      Storage engine,
+      List<VendedCredentials> grants,
+      Supplier<List<VendedCredentials>> source) {
     this.source = source;
     this.grants = grants;
     first = grants;
@@ -37,7 +41,7 @@ final class VendedStorage {
     storage = engine.overlay();
     for (int i = 0; i < grants.size(); i++) {
       int index = i;
-      Vended grant = grants.get(i);
+      VendedCredentials grant = grants.get(i);
       storage
           .locations()
           .add(
@@ -55,7 +59,7 @@ final class VendedStorage {
   }
 
   /** Takes newer credentials, unless they are for other places. */
-  boolean renew(List<Vended> newer) {
+  boolean renew(List<VendedCredentials> newer) {
     boolean same =
         newer.size() == first.size()
             && IntStream.range(0, newer.size())
@@ -70,15 +74,15 @@ final class VendedStorage {
     return same;
   }
 
-  private static Instant due(List<Vended> grants, Duration shortestUse) {
+  private static Instant due(List<VendedCredentials> grants, Duration shortestUse) {
     Instant now = Instant.now();
-    Instant expiry = Collections.min(grants.stream().map(Vended::expiry).toList());
+    Instant expiry = Collections.min(grants.stream().map(VendedCredentials::expiry).toList());
     Duration margin =
         Collections.min(List.of(Duration.between(now, expiry).dividedBy(2).abs(), LONGEST_MARGIN));
     return Collections.max(List.of(expiry.minus(margin), now.plus(shortestUse)));
   }
 
-  private List<Vended> current() {
+  private List<VendedCredentials> current() {
     renewing.lock();
     try {
       if (!Instant.now().isBefore(due) && !renew(source.get())) {

@@ -5,9 +5,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A data file whose path is a constant column, for a statement that deletes rows. */
-public record AddressedFile(FileFacts file, Map<Integer, @Nullable Object> constants)
-    implements FileFacts {
-  public static AddressedFile of(FileFacts file, int pathColumn) {
+public record AddressedFile(DataFileMetadata file, Map<Integer, @Nullable Object> constants)
+    implements DataFileMetadata {
+  public static AddressedFile of(DataFileMetadata file, int pathColumn) {
     Map<Integer, @Nullable Object> constants = new HashMap<>(file.constants());
     constants.put(pathColumn, file.path());
     return new AddressedFile(file, constants);
@@ -24,7 +24,7 @@ public record AddressedFile(FileFacts file, Map<Integer, @Nullable Object> const
   }
 
   @Override
-  public Bounds recordedBounds(int column) {
+  public ColumnBounds recordedBounds(int column) {
     return file.recordedBounds(column);
   }
 }

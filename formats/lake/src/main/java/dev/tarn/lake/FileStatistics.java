@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileStatistics {
   private final TableFiles access;
   private final List<TableColumn> columns;
-  private final List<? extends FileFacts> files;
+  private final List<? extends DataFileMetadata> files;
   private final double rowCount;
   private final Map<Integer, ColumnStatistics> made = new ConcurrentHashMap<>();
   private final Map<Integer, Double> magnitudes = new ConcurrentHashMap<>();
@@ -31,7 +31,7 @@ public final class FileStatistics {
   public FileStatistics(
       TableFiles access,
       List<TableColumn> columns,
-      List<? extends FileFacts> files,
+      List<? extends DataFileMetadata> files,
       double rowCount) {
     this.access = access;
     this.columns = columns;
@@ -75,8 +75,8 @@ public final class FileStatistics {
 
   private double findMagnitude(int column) {
     double most = 0;
-    List<FileFacts> unbounded = new ArrayList<>();
-    for (FileFacts file : files) {
+    List<DataFileMetadata> unbounded = new ArrayList<>();
+    for (DataFileMetadata file : files) {
       double recorded = file.bounds(column).magnitude();
       if (Double.isFinite(recorded)) {
         most = Math.max(most, recorded);
@@ -90,7 +90,7 @@ public final class FileStatistics {
         most, access.reader().magnitude(columns, column, toRead(unbounded), access.pool()));
   }
 
-  private List<LakeFile> toRead(List<? extends FileFacts> some) {
+  private List<LakeFile> toRead(List<? extends DataFileMetadata> some) {
     return some.stream()
         .map(file -> new LakeFile(access.folder(), file, DeletedPositions.NONE, List.of()))
         .toList();
@@ -106,11 +106,20 @@ public final class FileStatistics {
   }
 
   private ColumnStatistics withBounds(int column, ColumnStatistics sampled) {
-    List<Bounds> all = new ArrayList<>(files.stream().map(file -> file.bounds(column)).toList());
-    all.add(new Bounds(sampled.min(), sampled.max(), -1, -1));
+    List<ColumnBounds> all =
+        new ArrayList<>(files.stream().map(file -> file.bounds(column)).toList());
+    all.add(new ColumnBounds(sampled.min(), sampled.max(), -1, -1));
     return new ColumnStatistics(
-        all.stream().map(Bounds::min).filter(Objects::nonNull).min(Values::compare).orElse(null),
-        all.stream().map(Bounds::max).filter(Objects::nonNull).max(Values::compare).orElse(null),
+        all.stream()
+            .map(ColumnBounds::min)
+            .filter(Objects::nonNull)
+            .min(Values::compare)
+            .orElse(null),
+        all.stream()
+            .map(ColumnBounds::max)
+            .filter(Objects::nonNull)
+            .max(Values::compare)
+            .orElse(null),
         sampled.distinctCount(),
         sampled.nullFraction());
   }

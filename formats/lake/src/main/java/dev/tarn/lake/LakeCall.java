@@ -2,7 +2,7 @@ package dev.tarn.lake;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.storage.Urls;
 import java.time.Instant;
@@ -27,7 +27,7 @@ public record LakeCall(
     @Nullable Object version,
     @Nullable Instant timestamp,
     Set<String> flags,
-    MemoryPool memory,
+    EngineMemory memory,
     ZoneId timeZone) {
   private static final String VERSION = "version";
   private static final String TIMESTAMP = "timestamp";

@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A data file in one scan. */
 public final class LakeFile implements DataFile {
-  private final FileFacts facts;
+  private final DataFileMetadata facts;
   private final Lazy<Entry> entry;
   private final DeletedPositions deleted;
   private final List<ScanFilter> rowFilters;
 
   public LakeFile(
-      TableFolder folder, FileFacts facts, DeletedPositions deleted, List<ScanFilter> rowFilters) {
+      TableFolder folder,
+      DataFileMetadata facts,
+      DeletedPositions deleted,
+      List<ScanFilter> rowFilters) {
     this.facts = facts;
     this.entry = new Lazy<>(() -> folder.file(facts.path()));
     this.deleted = deleted;

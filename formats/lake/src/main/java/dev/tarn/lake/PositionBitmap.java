@@ -8,7 +8,7 @@ import java.util.PrimitiveIterator;
 
 /** Puts a file's deleted positions in order, with a bit for each row. */
 final class PositionBitmap implements PrimitiveIterator.OfLong {
-  private final FileFacts file;
+  private final DataFileMetadata file;
   private final long rowCount;
   private final Allocator memory;
   private MemorySegment bits = MemorySegment.NULL;
@@ -17,13 +17,14 @@ final class PositionBitmap implements PrimitiveIterator.OfLong {
   private long index = -1;
   private long word;
 
-  private PositionBitmap(FileFacts file, Allocator memory) {
+  private PositionBitmap(DataFileMetadata file, Allocator memory) {
     this.file = file;
     this.rowCount = file.rowCount() < 0 ? Long.MAX_VALUE : file.rowCount();
     this.memory = memory;
   }
 
-  static PrimitiveIterator.OfLong sort(FileFacts file, DeletedPositions deleted, Allocator memory) {
+  static PrimitiveIterator.OfLong sort(
+      DataFileMetadata file, DeletedPositions deleted, Allocator memory) {
     PositionBitmap bitmap = new PositionBitmap(file, memory);
     deleted.forEach(bitmap::add);
     return bitmap;

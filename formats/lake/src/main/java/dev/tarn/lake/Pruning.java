@@ -28,7 +28,7 @@ public final class Pruning {
     return domains;
   }
 
-  public boolean admits(FileFacts file) {
+  public boolean admits(DataFileMetadata file) {
     context.checkCancelled();
     for (Map.Entry<Integer, Domain> domain : domains.entrySet()) {
       if (!file.bounds(domain.getKey()).admits(domain.getValue())) {

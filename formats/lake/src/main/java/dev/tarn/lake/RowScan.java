@@ -2,13 +2,13 @@ package dev.tarn.lake;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

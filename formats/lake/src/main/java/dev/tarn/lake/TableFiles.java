@@ -1,6 +1,6 @@
 package dev.tarn.lake;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.parquet.BatchStream;
@@ -10,7 +10,7 @@ import dev.tarn.parquet.TableColumn;
 import java.util.List;
 
 /** Reads the Parquet files of one table, for one engine. */
-public record TableFiles(TableFolder folder, ParquetReader reader, MemoryPool pool) {
+public record TableFiles(TableFolder folder, ParquetReader reader, EngineMemory pool) {
   public Scan scan(List<TableColumn> columns, List<DataFile> files, ScanRequest request) {
     return reader.scan(columns, files, request, pool);
   }

@@ -3,7 +3,7 @@ package dev.tarn.lake;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapCharge;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.FileStream;
 import dev.tarn.storage.NewFile;

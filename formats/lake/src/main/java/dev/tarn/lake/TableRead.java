@@ -40,7 +40,7 @@ public record TableRead(TableSnapshot snapshot, Map<Integer, Domain> domains) {
   }
 
   /** Whether a file may hold rows that matter. */
-  public boolean mayInclude(FileFacts file) {
+  public boolean mayInclude(DataFileMetadata file) {
     return domains.entrySet().stream()
         .allMatch(domain -> file.bounds(domain.getKey()).admits(domain.getValue()));
   }

@@ -3,7 +3,7 @@ package dev.tarn.paimon;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.type.Field;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PartitionValues {
   private final Map<BinaryRow, Map<Integer, @Nullable Object>> byPartition = new HashMap<>();
 
-  PartitionValues(FileStoreTable table, List<Split> splits, MemoryPool pool) {
+  PartitionValues(FileStoreTable table, List<Split> splits, EngineMemory pool) {
     List<Field> fields = PaimonTypes.fields(table.rowType());
     try (Allocator memory = pool.newAllocator("Reading partition values")) {
       for (Split split : splits) {

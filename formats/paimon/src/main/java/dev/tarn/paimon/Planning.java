@@ -2,7 +2,7 @@ package dev.tarn.paimon;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.lake.Pruning;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Planning {
    *     second branch or has a stored scan mode that picks its files cannot be, and so is planned
    *     only once.
    */
-  Planning(StorageFileIo files, FileStoreTable table, boolean pinned, MemoryPool pool) {
+  Planning(StorageFileIo files, FileStoreTable table, boolean pinned, EngineMemory pool) {
     this.files = files;
     this.table = table;
     this.pinned = pinned;

@@ -17,7 +17,7 @@ final class DeletedRows {
   }
 
   /** Applies the deletes to a window whose row group starts at the position {@code groupStart}. */
-  void apply(Window window, long groupStart) {
+  void apply(RowWindow window, long groupStart) {
     long start = groupStart + window.firstRow();
     Selection rows = window.selection();
     while (next < start) {

@@ -1,8 +1,6 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.type.Layout;
@@ -16,10 +14,12 @@ import dev.tarn.parquet.column.PositionReader;
 import dev.tarn.parquet.column.ReadContext;
 import dev.tarn.parquet.column.Widening;
 import dev.tarn.parquet.encoding.FormatException;
-import dev.tarn.parquet.metadata.Bounds;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.parquet.metadata.ValueStatistics;
+import dev.tarn.runtime.Inlining;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class FileColumn {
   private final String location;
   private final ColumnReader reader;
   private final List<Node.Leaf> leaves;
-  private final @Nullable Bounds constant;
+  private final @Nullable ValueStatistics constant;
   private final ColumnBuffer narrowed;
   private final ColumnBuffer flattened;
   private @Nullable Column values;
@@ -47,7 +47,7 @@ final class FileColumn {
       ReadContext context,
       ColumnReader reader,
       List<Node.Leaf> leaves,
-      @Nullable Bounds constant) {
+      @Nullable ValueStatistics constant) {
     this.column = column;
     this.reader = reader;
     this.leaves = leaves;
@@ -61,7 +61,7 @@ final class FileColumn {
     ColumnReader reader =
         new ConstantReader(
             Values.column(column.type(), Collections.singletonList(value), context.memory()));
-    return new FileColumn(column, context, reader, List.of(), Bounds.of(value));
+    return new FileColumn(column, context, reader, List.of(), ValueStatistics.of(value));
   }
 
   static FileColumn bind(
@@ -97,14 +97,14 @@ final class FileColumn {
   }
 
   /** What is known of the values in a row group, in the table's type. */
-  @Nullable Bounds bounds(RowGroup group) {
+  @Nullable ValueStatistics bounds(RowGroup group) {
     Node.Leaf leaf = flatLeaf();
     return leaf == null ? constant : convert(leaf, group.chunk(leaf).bounds());
   }
 
   /** Bounds of some of the {@link #flatLeaf}'s values, in the table's type. */
-  Bounds convert(Node.Leaf leaf, Bounds stored) {
-    Bounds bounds = stored.as(leaf.type(), type());
+  ValueStatistics convert(Node.Leaf leaf, ValueStatistics stored) {
+    ValueStatistics bounds = stored.as(leaf.type(), type());
     return reader instanceof CastReader && Widening.addsZone(leaf.type(), type())
         ? bounds.inAnyZone()
         : bounds;
@@ -115,7 +115,7 @@ final class FileColumn {
   }
 
   /** The page of the window's first remaining row, if it is dictionary-encoded and not yet read. */
-  ColumnReader.@Nullable EncodedPage encodedPage(Window rows) {
+  ColumnReader.@Nullable EncodedPage encodedPage(RowWindow rows) {
     try {
       return isRead(rows) ? null : reader.encodedPage(rows.firstRow() + rows.selection().rows()[0]);
     } catch (FormatException e) {
@@ -123,7 +123,7 @@ final class FileColumn {
     }
   }
 
-  private boolean isRead(Window rows) {
+  private boolean isRead(RowWindow rows) {
     return window == rows.number();
   }
 
@@ -132,7 +132,7 @@ final class FileColumn {
    *
    * @param encoded whether numbers may be dictionary-encoded
    */
-  Column values(Window rows, boolean encoded) {
+  Column values(RowWindow rows, boolean encoded) {
     Column result = values;
     if (result == null || !isRead(rows)) {
       result = read(rows, encoded);
@@ -148,7 +148,7 @@ final class FileColumn {
     return result;
   }
 
-  private Column read(Window rows, boolean encoded) {
+  private Column read(RowWindow rows, boolean encoded) {
     try {
       return Inlining.apart(() -> reader.read(rows.firstRow(), rows.selection(), encoded));
     } catch (FormatException e) {

@@ -7,7 +7,7 @@ import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.ScanFilter;
-import dev.tarn.parquet.metadata.Bounds;
+import dev.tarn.parquet.metadata.ValueStatistics;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class FilePruner {
       int column = entry.getKey();
       boolean possible =
           constants.containsKey(column)
-              ? Bounds.of(constants.get(column)).mayMatch(entry.getValue())
+              ? ValueStatistics.of(constants.get(column)).mayMatch(entry.getValue())
               : file.mayMatch(column, entry.getValue());
       if (!possible) {
         return false;

@@ -100,7 +100,7 @@ final class FileReader implements AutoCloseable {
    * Applies the file's deleted positions and its row filters, which are loaded when a row first
    * needs them.
    */
-  void dropDeleted(Window window) {
+  void dropDeleted(RowWindow window) {
     if (window.selection().count() == 0) {
       return;
     }

@@ -20,7 +20,7 @@ final class FilterChain {
   }
 
   /** Leaves in the window only the rows that pass all filters and are not deleted. */
-  void apply(Window window, FileReader file) {
+  void apply(RowWindow window, FileReader file) {
     // Deletes seldom reject much, so they wait until a filter that can fail needs them.
     boolean deletesApplied = false;
     for (int i = 0; i < order.size() && window.selection().count() > 0; i++) {

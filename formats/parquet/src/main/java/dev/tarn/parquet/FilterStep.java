@@ -2,7 +2,6 @@ package dev.tarn.parquet;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.type.Layout;
@@ -10,6 +9,7 @@ import dev.tarn.parquet.column.ColumnReader;
 import dev.tarn.parquet.column.Dictionary;
 import dev.tarn.parquet.column.Workspace;
 import dev.tarn.parquet.encoding.Selection;
+import dev.tarn.runtime.Inlining;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's test of one filter, and what it has observed of its cost and its effect. */
@@ -25,7 +25,7 @@ final class FilterStep {
   private final ScanFilter filter;
   private final int[] columns;
   private final ScanFilter.Tester tester;
-  private final @Nullable DictionaryVerdicts verdicts;
+  private final @Nullable DictionaryFilter verdicts;
   private double tested;
   private double passed;
   private double nanos;
@@ -38,7 +38,7 @@ final class FilterStep {
     tester = filter.newTester(memory);
     verdicts =
         columns.length == 1 && !filter.canFail()
-            ? new DictionaryVerdicts(tester, batchSize, memory)
+            ? new DictionaryFilter(tester, batchSize, memory)
             : null;
   }
 
@@ -47,7 +47,7 @@ final class FilterStep {
   }
 
   /** Leaves in the window only the rows that pass. */
-  void apply(Window window, FileReader file, Workspace workspace) {
+  void apply(RowWindow window, FileReader file, Workspace workspace) {
     if (restLeft > 0) {
       restLeft--;
       return;
@@ -67,7 +67,7 @@ final class FilterStep {
     }
   }
 
-  private void test(Window window, FileReader file) {
+  private void test(RowWindow window, FileReader file) {
     boolean encoded = columns.length == 1 && skipHopelessPages(window, file);
     int rows = window.selection().count();
     if (rows == 0) {
@@ -90,7 +90,7 @@ final class FilterStep {
    *
    * @return whether the next page has a dictionary whose entries are better tested than its rows
    */
-  private boolean skipHopelessPages(Window window, FileReader file) {
+  private boolean skipHopelessPages(RowWindow window, FileReader file) {
     while (window.selection().count() > 0) {
       ColumnReader.EncodedPage page = file.column(columns[0]).encodedPage(window);
       if (page == null || !isWorthTesting(page.dictionary(), window, file)) {
@@ -108,7 +108,7 @@ final class FilterStep {
    * Whether the dictionary has fewer entries than this filter is likely to see rows in the row
    * group.
    */
-  private boolean isWorthTesting(Dictionary dictionary, Window window, FileReader file) {
+  private boolean isWorthTesting(Dictionary dictionary, RowWindow window, FileReader file) {
     Selection rows = window.selection();
     long expected = (file.groupRows() - window.firstRow()) * rows.count() / rows.span();
     boolean isText = file.column(columns[0]).type().layout() == Layout.VIEW;

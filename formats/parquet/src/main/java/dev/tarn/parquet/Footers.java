@@ -1,7 +1,7 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
 import dev.tarn.storage.Entry;
@@ -23,7 +23,7 @@ final class Footers {
    * be.
    */
   static void forEach(
-      FooterCache cache, List<Entry> files, MemoryPool pool, Consumer<Footer> action) {
+      FooterCache cache, List<Entry> files, EngineMemory pool, Consumer<Footer> action) {
     long allowance = Storage.metadataAllowance(pool);
     long heapBytes = HEAP_PER_FILE_BYTE;
     long fileBytes = 1;

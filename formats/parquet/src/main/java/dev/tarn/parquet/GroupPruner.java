@@ -6,12 +6,12 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.metadata.BloomFilter;
-import dev.tarn.parquet.metadata.Bounds;
 import dev.tarn.parquet.metadata.Chunk;
 import dev.tarn.parquet.metadata.FileBuffer;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.metadata.PageIndex;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.parquet.metadata.ValueStatistics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class GroupPruner {
   static List<RowRange> rowsToRead(
       FileReader file, RowGroup group, RowRange wanted, Map<Integer, Domain> domains) {
     for (Map.Entry<Integer, Domain> entry : domains.entrySet()) {
-      Bounds bounds = file.column(entry.getKey()).bounds(group);
+      ValueStatistics bounds = file.column(entry.getKey()).bounds(group);
       if (bounds != null && !bounds.mayMatch(entry.getValue())) {
         return List.of();
       }
@@ -67,7 +67,7 @@ final class GroupPruner {
   }
 
   /** Whether the domain has all of a chunk's values, so that its page index can exclude nothing. */
-  private static boolean contains(Domain domain, Bounds bounds) {
+  private static boolean contains(Domain domain, ValueStatistics bounds) {
     if (bounds.min() == null
         || bounds.max() == null
         || (bounds.nullCount() != 0 && !domain.containsNull())) {
@@ -95,7 +95,7 @@ final class GroupPruner {
     if (index == null) {
       return;
     }
-    List<Bounds> pages = index.readBounds(file.footer(), leaf, chunk, buffer, memory);
+    List<ValueStatistics> pages = index.readBounds(file.footer(), leaf, chunk, buffer, memory);
     for (int page = 0; page < pages.size(); page++) {
       if (!column.convert(leaf, pages.get(page)).mayMatch(domain)) {
         excluded.add(new RowRange(index.firstRow(page), index.firstRow(page + 1)));

@@ -1,15 +1,15 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
-import dev.tarn.parquet.metadata.Bounds;
 import dev.tarn.parquet.metadata.ColumnSummary;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
 import dev.tarn.parquet.metadata.Node;
+import dev.tarn.parquet.metadata.ValueStatistics;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class ParquetReader {
       List<TableColumn> columns,
       List<? extends DataFile> files,
       ScanRequest request,
-      MemoryPool pool) {
+      EngineMemory pool) {
     if (files.size() > FILES_SAMPLED) {
       request.context().memory().chargeHeap(HEAP_BYTES_PER_FILE * files.size());
     }
@@ -57,7 +57,7 @@ public final class ParquetReader {
   }
 
   /** Reads some columns of all rows of one file, such as a checkpoint or a delete file. */
-  public BatchStream open(Entry file, List<TableColumn> columns, MemoryPool pool) {
+  public BatchStream open(Entry file, List<TableColumn> columns, EngineMemory pool) {
     // Nothing is allocated here before the first batch, so a failure leaves nothing to free.
     Allocator memory = pool.newAllocator("Reading '" + file.location() + "'");
     List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
@@ -67,16 +67,16 @@ public final class ParquetReader {
   }
 
   /** The columns that a file has, with their ids. */
-  public List<TableColumn> fields(Entry file, MemoryPool pool) {
+  public List<TableColumn> fields(Entry file, EngineMemory pool) {
     return footers.get(file, pool).fields().stream().map(TableColumn::of).toList();
   }
 
-  public Footer footer(Entry file, MemoryPool pool) {
+  public Footer footer(Entry file, EngineMemory pool) {
     return footers.get(file, pool);
   }
 
   /** Gives the footers of some files, in their order. Only a few are on the heap at a time. */
-  public void forEachFooter(List<Entry> files, MemoryPool pool, Consumer<Footer> action) {
+  public void forEachFooter(List<Entry> files, EngineMemory pool, Consumer<Footer> action) {
     Footers.forEach(footers, files, pool, action);
   }
 
@@ -89,7 +89,7 @@ public final class ParquetReader {
       int column,
       List<? extends DataFile> files,
       double rows,
-      MemoryPool pool) {
+      EngineMemory pool) {
     TableColumn wanted = columns.get(column);
     int count = Math.min(files.size(), FILES_SAMPLED);
     if (count == 0 || wanted.type().isNested() || wanted == TableColumn.POSITION) {
@@ -111,7 +111,7 @@ public final class ParquetReader {
   }
 
   private ColumnSummary summarise(
-      Footer footer, DataFile file, TableColumn wanted, int column, MemoryPool pool) {
+      Footer footer, DataFile file, TableColumn wanted, int column, EngineMemory pool) {
     if (file.constants().containsKey(column)) {
       return ColumnSummary.ofConstant(file.constants().get(column), footer.rowCount());
     }
@@ -125,7 +125,7 @@ public final class ParquetReader {
 
   /** A column's {@link dev.tarn.api.table.Table#magnitude}, from the footers of all these files. */
   public double magnitude(
-      List<TableColumn> columns, int column, List<? extends DataFile> files, MemoryPool pool) {
+      List<TableColumn> columns, int column, List<? extends DataFile> files, EngineMemory pool) {
     TableColumn wanted = columns.get(column);
     if (wanted == TableColumn.POSITION) {
       return Double.POSITIVE_INFINITY;
@@ -141,10 +141,10 @@ public final class ParquetReader {
 
   private static double magnitude(Footer footer, DataFile file, TableColumn wanted, int column) {
     if (file.constants().containsKey(column)) {
-      return Bounds.of(file.constants().get(column)).magnitude();
+      return ValueStatistics.of(file.constants().get(column)).magnitude();
     }
     return switch (wanted.findIn(footer.index())) {
-      case null -> Bounds.of(wanted.defaultValue()).magnitude();
+      case null -> ValueStatistics.of(wanted.defaultValue()).magnitude();
       case Node.Leaf leaf ->
           footer.rowGroups().stream()
               .mapToDouble(group -> group.chunk(leaf).bounds().magnitude())

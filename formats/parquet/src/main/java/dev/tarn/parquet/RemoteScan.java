@@ -9,8 +9,8 @@ import dev.tarn.storage.OpenFile;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.remote.Prefetcher;
 import dev.tarn.storage.remote.RemoteFile;
+import dev.tarn.storage.remote.RequestTracker;
 import dev.tarn.storage.remote.Task;
-import dev.tarn.storage.remote.Traffic;
 import java.io.Reader;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class RemoteScan implements Scan {
   private record Fetched(Footer footer, Prefetcher.Share bytes) {}
 
   private final ScanPlan plan;
-  private final Traffic traffic;
+  private final RequestTracker traffic;
   private final ParquetScan scan;
   private final List<Split> splits;
   private final Prefetcher prefetcher;
@@ -66,7 +66,7 @@ final class RemoteScan implements Scan {
   RemoteScan(ScanPlan plan) {
     this.plan = plan;
     ScanContext context = plan.context();
-    traffic = new Traffic(context::checkCancelled);
+    traffic = new RequestTracker(context::checkCancelled);
     scan = traffic.during(() -> new ParquetScan(plan));
     splits = scan.splits();
     footersAhead =

@@ -1,6 +1,6 @@
 package dev.tarn.parquet;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.table.ScanFilter;
@@ -15,7 +15,7 @@ import java.util.Map;
 record ScanPlan(
     FileSource storage,
     FooterCache footers,
-    MemoryPool pool,
+    EngineMemory pool,
     List<TableColumn> columns,
     List<? extends DataFile> files,
     ScanRequest request) {

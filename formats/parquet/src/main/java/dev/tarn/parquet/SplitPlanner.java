@@ -1,11 +1,11 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Domain;
 import dev.tarn.parquet.metadata.Chunk;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.memory.HeapCharge;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;

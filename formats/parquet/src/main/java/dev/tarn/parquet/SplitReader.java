@@ -3,11 +3,11 @@ package dev.tarn.parquet;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Scan;
 import dev.tarn.parquet.column.Workspace;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -25,7 +25,7 @@ final class SplitReader implements Scan.Reader {
   private final Workspace workspace;
   private final FilePruner pruner;
   private final FilterChain filters;
-  private final Window window;
+  private final RowWindow window;
   private final ArrayDeque<RowRange> ranges = new ArrayDeque<>();
   private @Nullable FileReader file;
   private @Nullable Split split;
@@ -52,7 +52,7 @@ final class SplitReader implements Scan.Reader {
                 .map(filter -> new FilterStep(filter, batchSize, memory))
                 .toList(),
             workspace);
-    window = new Window(batchSize);
+    window = new RowWindow(batchSize);
     rowsMissing = plan.request().limit();
   }
 

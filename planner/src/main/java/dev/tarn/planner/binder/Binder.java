@@ -24,7 +24,7 @@ public final class Binder {
   private final Scope root;
 
   /** A binder for one execution: parameters become literals, and each table is opened once. */
-  public Binder(Catalog catalog, ExecutionSettings settings, List<Parameter> parameters) {
+  public Binder(NameLookup catalog, ExecutionSettings settings, List<Parameter> parameters) {
     root = Scope.root(new Binding(catalog, settings, parameters));
   }
 
@@ -49,9 +49,9 @@ public final class Binder {
   }
 
   /** The columns of a view. */
-  public List<Field> columns(Catalog.View view) {
+  public List<Field> columns(NameLookup.View view) {
     SqlNode query = view.query().tree();
-    Relation relation = root.binding().inView(view, () -> Queries.bind(query, root));
+    BoundRelation relation = root.binding().inView(view, () -> Queries.bind(query, root));
     return relation.renamed(view.columnNames(), query).toQuery().fields();
   }
 

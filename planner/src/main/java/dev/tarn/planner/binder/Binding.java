@@ -42,28 +42,28 @@ final class Binding {
 
   private record OpenCall(String function, List<Object> arguments, Map<String, Object> options) {}
 
-  private record Lookup(List<String> name, Catalog.@Nullable View within) {}
+  private record Lookup(List<String> name, NameLookup.@Nullable View within) {}
 
-  private final Catalog catalog;
+  private final NameLookup catalog;
   private final ExecutionSettings settings;
   private final IdentityHashMap<Rex, Integer> marks = new IdentityHashMap<>();
   private final Type[] expectedTypes;
   private final List<Binder.Parameter> parameters;
-  private final Map<Lookup, Optional<Catalog.Entry>> entries = new HashMap<>();
+  private final Map<Lookup, Optional<NameLookup.Entry>> entries = new HashMap<>();
   private final Map<OpenCall, Table> tables = new HashMap<>();
   private final DigitColumns digitColumns = new DigitColumns();
-  private Catalog.@Nullable View view;
+  private NameLookup.@Nullable View view;
   private int depth;
   private int size;
 
-  Binding(Catalog catalog, ExecutionSettings settings, List<Binder.Parameter> parameters) {
+  Binding(NameLookup catalog, ExecutionSettings settings, List<Binder.Parameter> parameters) {
     this.catalog = catalog;
     this.settings = settings;
     expectedTypes = parameters.stream().map(Binder.Parameter::type).toArray(Type[]::new);
     this.parameters = parameters;
   }
 
-  Catalog catalog() {
+  NameLookup catalog() {
     return catalog;
   }
 
@@ -99,16 +99,16 @@ final class Binding {
     return List.of(expectedTypes);
   }
 
-  Optional<Catalog.Entry> find(List<String> name) {
-    Catalog.View within = view;
+  Optional<NameLookup.Entry> find(List<String> name) {
+    NameLookup.View within = view;
     return entries.computeIfAbsent(
         new Lookup(List.copyOf(name), within),
         _ -> within == null ? catalog.find(name) : catalog.find(name, within));
   }
 
   /** Binds the query of a view. */
-  Relation inView(Catalog.View entered, Supplier<Relation> binder) {
-    Catalog.View outer = view;
+  BoundRelation inView(NameLookup.View entered, Supplier<BoundRelation> binder) {
+    NameLookup.View outer = view;
     view = entered;
     try {
       return binder.get();

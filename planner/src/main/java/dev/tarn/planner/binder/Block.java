@@ -8,7 +8,7 @@ final class Block {
   final Aggregation aggregation = new Aggregation();
   final Windows windows = new Windows();
   final SetReturning setReturning = new SetReturning();
-  final Draws draws = new Draws();
+  final VolatileCalls draws = new VolatileCalls();
   final Aliases aliases = new Aliases();
   final ColumnChoice columnChoice = new ColumnChoice();
 }

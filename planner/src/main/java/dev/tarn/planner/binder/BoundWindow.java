@@ -6,11 +6,11 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.TypeRules;
-import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.WindowFrame;
 import dev.tarn.planner.parser.ExpressionSyntax.BoundSpec;
 import dev.tarn.planner.parser.ExpressionSyntax.FrameSpec;
 import dev.tarn.planner.parser.ExpressionSyntax.WindowSpec;
@@ -21,29 +21,30 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** A window whose keys and offsets are not yet columns. */
-record BoundWindow(Keys keys, Frame.Unit unit, Bound start, Bound end, Frame.Exclusion exclusion) {
+record BoundWindow(
+    Keys keys, WindowFrame.Unit unit, Bound start, Bound end, WindowFrame.Exclusion exclusion) {
   /** What window functions must share to be computed together. */
   record Keys(List<Rex> partition, List<SortExpression> order) {}
 
-  record Bound(Frame.Side side, @Nullable Rex offset) {
-    Frame.Bound toColumn(Function<Rex, Variable> column) {
-      return new Frame.Bound(side, offset == null ? null : column.apply(offset));
+  record Bound(WindowFrame.Side side, @Nullable Rex offset) {
+    WindowFrame.Bound toColumn(Function<Rex, Variable> column) {
+      return new WindowFrame.Bound(side, offset == null ? null : column.apply(offset));
     }
   }
 
   private static final FrameSpec DEFAULT_FRAME =
       new FrameSpec(
-          Frame.Unit.RANGE,
-          new BoundSpec(Frame.Side.UNBOUNDED_PRECEDING, null),
-          new BoundSpec(Frame.Side.CURRENT_ROW, null),
-          Frame.Exclusion.NO_OTHERS);
+          WindowFrame.Unit.RANGE,
+          new BoundSpec(WindowFrame.Side.UNBOUNDED_PRECEDING, null),
+          new BoundSpec(WindowFrame.Side.CURRENT_ROW, null),
+          WindowFrame.Exclusion.NO_OTHERS);
 
   static BoundWindow bind(WindowSpec window, SqlNode where, Scope scope) {
     FrameSpec frame = window.frame() != null ? window.frame() : DEFAULT_FRAME;
     check(frame, window.order().size(), where);
     List<SortExpression> order = SortExpression.bind(window.order(), scope);
     List<Rex> offsets = scope.bind(offsets(frame));
-    if (frame.unit() != Frame.Unit.RANGE) {
+    if (frame.unit() != WindowFrame.Unit.RANGE) {
       offsets = Lists.map(offsets, offset -> count(offset, where, scope));
     } else if (!offsets.isEmpty()) {
       Rex key = order.getFirst().expression();
@@ -75,8 +76,8 @@ record BoundWindow(Keys keys, Frame.Unit unit, Bound start, Bound end, Frame.Exc
     return Lists.append(Lists.append(all, start.offset()), end.offset());
   }
 
-  Frame toFrame(Function<Rex, Variable> column) {
-    return new Frame(unit, start.toColumn(column), end.toColumn(column), exclusion);
+  WindowFrame toFrame(Function<Rex, Variable> column) {
+    return new WindowFrame(unit, start.toColumn(column), end.toColumn(column), exclusion);
   }
 
   private static List<SqlNode> offsets(FrameSpec frame) {
@@ -112,15 +113,15 @@ record BoundWindow(Keys keys, Frame.Unit unit, Bound start, Bound end, Frame.Exc
   }
 
   private static void check(FrameSpec frame, int orderKeys, SqlNode where) {
-    Frame.Side start = frame.start().side();
-    Frame.Side end = frame.end().side();
+    WindowFrame.Side start = frame.start().side();
+    WindowFrame.Side end = frame.end().side();
     if (start.compareTo(end) > 0
-        || start == Frame.Side.UNBOUNDED_FOLLOWING
-        || end == Frame.Side.UNBOUNDED_PRECEDING) {
+        || start == WindowFrame.Side.UNBOUNDED_FOLLOWING
+        || end == WindowFrame.Side.UNBOUNDED_PRECEDING) {
       throw error(
           "A frame cannot run from %s to %s".formatted(start, end).replace('_', ' '), where);
     }
-    if (frame.unit() == Frame.Unit.RANGE && orderKeys != 1 && !offsets(frame).isEmpty()) {
+    if (frame.unit() == WindowFrame.Unit.RANGE && orderKeys != 1 && !offsets(frame).isEmpty()) {
       throw error("RANGE with an offset needs exactly one ORDER BY key", where);
     }
   }

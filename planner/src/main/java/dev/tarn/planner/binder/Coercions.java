@@ -6,7 +6,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.StructFields;
 import dev.tarn.exec.function.TypeRules;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.literal.ValueText;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;

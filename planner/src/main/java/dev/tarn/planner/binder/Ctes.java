@@ -23,11 +23,11 @@ final class Ctes {
 
   /** A scope in which the names of a WITH clause are known. */
   static Scope define(List<SqlNode> items, Scope outer) {
-    Map<String, Supplier<Relation>> ctes = new LinkedHashMap<>();
+    Map<String, Supplier<BoundRelation>> ctes = new LinkedHashMap<>();
     Scope scope = outer.withCtes(ctes);
     for (SqlNode node : items) {
       WithItem item = (WithItem) SyntaxNode.open(node);
-      Relation body =
+      BoundRelation body =
           body(item, item.query(), node, item.recursive() ? guard(item, node, scope) : scope);
       Cte cte = new Cte(item.name(), body.plan(), body.variables(), item.materialization());
       if (ctes.put(Namespace.key(item.name()), () -> read(cte, body, outer.binding())) != null) {
@@ -42,7 +42,7 @@ final class Ctes {
 
   /** Under RECURSIVE a query's own name hides any table's, but only a step may read it. */
   private static Scope guard(WithItem item, SqlNode node, Scope scope) {
-    Supplier<Relation> refusal =
+    Supplier<BoundRelation> refusal =
         () -> {
           throw Positions.error(
               SqlState.INVALID_RECURSION,
@@ -53,7 +53,7 @@ final class Ctes {
     return scope.withCtes(Map.of(Namespace.key(item.name()), refusal));
   }
 
-  private static Relation body(WithItem item, SqlNode query, SqlNode node, Scope scope) {
+  private static BoundRelation body(WithItem item, SqlNode query, SqlNode node, Scope scope) {
     return switch (SyntaxNode.open(query)) {
       case SqlWith with -> body(item, with.body, node, define(with.withList, scope));
       case SetQuery union
@@ -63,7 +63,7 @@ final class Ctes {
     };
   }
 
-  private static Relation read(Cte cte, Relation body, Binding binding) {
+  private static BoundRelation read(Cte cte, BoundRelation body, Binding binding) {
     List<Variable> outputs = newVariables(cte.name(), body);
     for (int i = 0; i < outputs.size(); i++) {
       binding.digitColumns().addCopy(body.columns().get(i).variable(), outputs.get(i));
@@ -71,7 +71,7 @@ final class Ctes {
     return body.over(new CteScan(cte, outputs), outputs);
   }
 
-  static List<Variable> newVariables(String name, Relation body) {
+  static List<Variable> newVariables(String name, BoundRelation body) {
     return Lists.map(body.columns(), column -> new Variable(name, column.name(), column.type()));
   }
 }

@@ -50,11 +50,11 @@ record From(Rel plan, Namespace names) {
     return from;
   }
 
-  private static From of(Relation relation, @Nullable String alias) {
+  private static From of(BoundRelation relation, @Nullable String alias) {
     return new From(relation.plan(), Namespace.of(relation.columns(), alias));
   }
 
-  private static Relation relation(SqlNode node, @Nullable String alias, Scope scope) {
+  private static BoundRelation relation(SqlNode node, @Nullable String alias, Scope scope) {
     return switch (SyntaxNode.open(node)) {
       case ExpressionSyntax.Subquery(var query) -> Queries.bind(query, scope);
       case Pivot pivot -> Pivots.bind(pivot, node, scope);
@@ -63,14 +63,14 @@ record From(Rel plan, Namespace names) {
           generate(call, alias, node, scope);
       case SqlJoin _, Sample _, Aliased _ -> {
         From inner = bind(node, scope);
-        yield new Relation(inner.plan(), inner.names().columns());
+        yield new BoundRelation(inner.plan(), inner.names().columns());
       }
       default -> Tables.bind(node, alias, scope);
     };
   }
 
   /** PostgreSQL calls a lone column by the table's alias, and DuckDB by the function. */
-  private static Relation generate(
+  private static BoundRelation generate(
       TableCall call, @Nullable String alias, SqlNode node, Scope outer) {
     Scope scope = outer.nested(Namespace.EMPTY, Clause.FROM);
     List<Generator> generators = Generators.bind(call.name(), call.arguments(), node, scope);
@@ -94,7 +94,7 @@ record From(Rel plan, Namespace names) {
         columns.add(new NamedColumn(name, usual, results.variable(result, name)));
       }
     }
-    return new Relation(
+    return new BoundRelation(
         results.build(),
         Lists.append(columns, ordinal == null ? null : new NamedColumn("ordinality", ordinal)));
   }

@@ -34,7 +34,7 @@ final class Inserts {
             "",
             table instanceof WritableTable writable ? writable.insertedColumns() : table.columns());
     List<Variable> targets = targets(insert.columnNames(), outputs, query);
-    Relation source =
+    BoundRelation source =
         SyntaxNode.open(query) instanceof ValuesList values
             ? RowLists.bind(values, Lists.map(targets, Variable::type), scope)
             : Queries.bind(query, scope);
@@ -42,7 +42,8 @@ final class Inserts {
     return new BoundWrite(
         table,
         insert.overwrite() ? WriteRequest.Kind.OVERWRITE : WriteRequest.Kind.APPEND,
-        new Relation(new Project(source.plan(), outputs, row), NamedColumn.of(outputs)).toQuery(),
+        new BoundRelation(new Project(source.plan(), outputs, row), NamedColumn.of(outputs))
+            .toQuery(),
         Lists.map(targets, outputs::indexOf));
   }
 

@@ -3,7 +3,6 @@ package dev.tarn.planner.binder;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.logical.Filter;
-import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
@@ -14,6 +13,7 @@ import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.Sort;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WindowFrame;
 import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.QuerySyntax.WithTies;
 import dev.tarn.planner.parser.SyntaxNode;
@@ -66,7 +66,8 @@ record Limits(long offset, long count, boolean withTies) {
 
   private Rel withinRank(Rel input, List<OrderKey> order) {
     Variable rank = new Variable("rank", ScalarType.BIGINT);
-    Window.Item item = new Window.Item(new Measure(rank, "rank", List.of()), Frame.DEFAULT, false);
+    Window.Item item =
+        new Window.Item(new Measure(rank, "rank", List.of()), WindowFrame.DEFAULT, false);
     long last = offset + Math.min(count, Long.MAX_VALUE - offset);
     return new Filter(
         new Window(input, List.of(), order, List.of(item)),

@@ -100,7 +100,7 @@ final class Memberships {
           types.add(comparedType(field, Lists.map(rows, row -> row.get(types.size())), where));
         }
         if (Lists.all(rows, row -> keepsDigits(row, types))) {
-          Relation values = RowLists.bind(new ValuesList(items), types, scope);
+          BoundRelation values = RowLists.bind(new ValuesList(items), types, scope);
           return Subquery.any(
               values.plan(), Subqueries.compare("=", operand, values, where, scope));
         }
@@ -129,7 +129,7 @@ final class Memberships {
     };
   }
 
-  private static Rex anyRow(Any any, Relation rows, SqlNode where, Scope scope) {
+  private static Rex anyRow(Any any, BoundRelation rows, SqlNode where, Scope scope) {
     Rex test = Subqueries.compare(any.operator(), any.operand(), rows, where, scope);
     return Subquery.any(rows.plan(), any.negated() ? Rexes.not(test) : test);
   }
@@ -165,7 +165,7 @@ final class Memberships {
     Rel elements = new Unnest(Rows.single(), List.of(list), element, null);
     return Rexes.choose(
         Rexes.isNotNull(scope.bind(any.source())),
-        anyRow(any, new Relation(elements, NamedColumn.of(element)), where, scope),
+        anyRow(any, new BoundRelation(elements, NamedColumn.of(element)), where, scope),
         Literal.nullOf(ScalarType.BOOLEAN));
   }
 }

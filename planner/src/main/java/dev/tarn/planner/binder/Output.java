@@ -78,7 +78,7 @@ record Output(
   }
 
   /** Puts these steps on a plan, over which {@code lift} rewrites their expressions. */
-  Relation build(Rel input, UnaryOperator<Rex> lift) {
+  BoundRelation build(Rel input, UnaryOperator<Rex> lift) {
     Projection projection = new Projection(input, lift);
     List<NamedColumn> columns = Lists.map(list.entries(), projection::add);
     List<Variable> variables = NamedColumn.variables(columns);
@@ -93,7 +93,7 @@ record Output(
       plan = firstOfEach(plan, partition, keys);
     }
     plan = limits.build(plan, keys);
-    return new Relation(
+    return new BoundRelation(
         plan.outputs().size() == variables.size() ? plan : Project.keep(plan, variables),
         columns,
         quoted(variables));

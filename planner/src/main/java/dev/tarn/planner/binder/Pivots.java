@@ -2,7 +2,7 @@ package dev.tarn.planner.binder;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.column.Values;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.literal.ValueText;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Extension;
 import dev.tarn.planner.logical.Filter;
@@ -34,7 +34,7 @@ final class Pivots {
 
   private Pivots() {}
 
-  static Relation bind(Pivot pivot, SqlNode node, Scope outer) {
+  static BoundRelation bind(Pivot pivot, SqlNode node, Scope outer) {
     From from = From.bind(pivot.table(), outer);
     Block block = new Block();
     Scope scope = outer.select(from.names(), block);

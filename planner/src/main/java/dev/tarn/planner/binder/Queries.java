@@ -14,9 +14,9 @@ import org.apache.calcite.sql.SqlWith;
 final class Queries {
   private Queries() {}
 
-  static Relation bind(SqlNode node, Scope scope) {
+  static BoundRelation bind(SqlNode node, Scope scope) {
     scope.binding().enter(node);
-    Relation relation =
+    BoundRelation relation =
         switch (SyntaxNode.open(node)) {
           case SqlSelect select -> Selects.bind(select, null, scope);
           case SqlOrderBy ordered when ordered.query instanceof SqlSelect select ->
@@ -32,8 +32,8 @@ final class Queries {
   }
 
   /** An ORDER BY that sees only the columns of the query before it. */
-  private static Relation sort(SqlOrderBy ordered, Scope outer) {
-    Relation input = bind(ordered.query, outer);
+  private static BoundRelation sort(SqlOrderBy ordered, Scope outer) {
+    BoundRelation input = bind(ordered.query, outer);
     Scope scope = outer.nested(Namespace.of(input.columns(), null), Clause.ORDER_OF_RESULT);
     SelectList list = new SelectList(Lists.map(input.columns(), SelectList.Entry::of));
     return Output.bind(list, null, ordered, scope).build(input.plan(), UnaryOperator.identity());

@@ -37,16 +37,16 @@ final class Recursion {
     this.scope = scope;
   }
 
-  Relation bind() {
+  BoundRelation bind() {
     List<SqlNode> operands = union.operands();
-    List<Relation> inputs =
+    List<BoundRelation> inputs =
         Lists.map(operands.subList(0, operands.size() - 1), each -> Queries.bind(each, scope));
-    Relation anchor =
+    BoundRelation anchor =
         inputs.size() == 1
             ? inputs.getFirst()
             : SetOperations.combine(union.operator(), inputs, node, scope);
-    Relation named = anchor.renamed(item.columnNames(), node);
-    Relation step = bindStep(named);
+    BoundRelation named = anchor.renamed(item.columnNames(), node);
+    BoundRelation step = bindStep(named);
     if (!isRecursive) {
       return SetOperations.combine(union.operator(), List.of(anchor, step), node, scope)
           .renamed(item.columnNames(), node);
@@ -61,14 +61,14 @@ final class Recursion {
     }
     List<Variable> outputs = Ctes.newVariables(item.name(), named);
     checkKeepsFields(step, outputs);
-    Relation converted = SetOperations.convert(step, outputs, node, scope);
+    BoundRelation converted = SetOperations.convert(step, outputs, node, scope);
     List<Rel> plans = List.of(named.plan(), converted.plan());
     List<List<Variable>> columns = List.of(named.variables(), converted.variables());
     return named.over(
         new RecursiveUnion(key, union.operator().all(), plans, columns, outputs), outputs);
   }
 
-  private void checkKeepsFields(Relation step, List<Variable> outputs) {
+  private void checkKeepsFields(BoundRelation step, List<Variable> outputs) {
     for (int i = 0; i < outputs.size(); i++) {
       Type given = step.columns().get(i).type();
       Type wanted = outputs.get(i).type();
@@ -82,8 +82,8 @@ final class Recursion {
     }
   }
 
-  private Relation bindStep(Relation anchor) {
-    Supplier<Relation> lastRound =
+  private BoundRelation bindStep(BoundRelation anchor) {
+    Supplier<BoundRelation> lastRound =
         () -> {
           isRecursive = true;
           List<Variable> outputs = Ctes.newVariables(item.name(), anchor);
@@ -94,7 +94,7 @@ final class Recursion {
   }
 
   /** A bare NULL or an empty list in the anchor takes its type from the step. */
-  private static List<Variable> typesFromStep(Relation anchor, Relation step) {
+  private static List<Variable> typesFromStep(BoundRelation anchor, BoundRelation step) {
     List<Variable> typed = new ArrayList<>();
     for (NamedColumn column : anchor.columns()) {
       Type type =

@@ -251,8 +251,8 @@ final class RowChanges {
 
   private BoundWrite result(WriteRequest.Kind kind, Rel plan, List<Rex> values) {
     List<Variable> outputs = Lists.map(values, value -> new Variable("value", value.type()));
-    Relation rows =
-        new Relation(
+    BoundRelation rows =
+        new BoundRelation(
             new Project(block.draws.supplyRest(plan), outputs, values), NamedColumn.of(outputs));
     return new BoundWrite(
         table, kind, rows.toQuery(), IntStream.range(0, columns.size()).boxed().toList());

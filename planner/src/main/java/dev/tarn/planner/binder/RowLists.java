@@ -24,7 +24,7 @@ final class RowLists {
    *
    * @param targets the types that the columns must have, or null for the common type of each column
    */
-  static Relation bind(ValuesList values, @Nullable List<Type> targets, Scope outer) {
+  static BoundRelation bind(ValuesList values, @Nullable List<Type> targets, Scope outer) {
     Scope scope = outer.nested(Namespace.EMPTY, Clause.VALUES);
     List<SqlNode> nodes = values.rows();
     List<Row> written = SyntaxNode.openAll(nodes, Row.class);
@@ -49,7 +49,7 @@ final class RowLists {
       }
       columns.add(new NamedColumn("col" + i, "column" + (i + 1), new Variable("col" + i, type)));
     }
-    return new Relation(new Rows(NamedColumn.variables(columns), rows), columns);
+    return new BoundRelation(new Rows(NamedColumn.variables(columns), rows), columns);
   }
 
   private static Type commonType(List<List<Rex>> rows, int column, SqlNode where) {

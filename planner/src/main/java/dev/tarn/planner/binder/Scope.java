@@ -24,7 +24,7 @@ record Scope(
     Clause clause,
     @Nullable Block block,
     int aliasLimit,
-    Map<String, Supplier<Relation>> ctes) {
+    Map<String, Supplier<BoundRelation>> ctes) {
 
   static Scope root(Binding binding) {
     return new Scope(binding, null, Namespace.EMPTY, Clause.FROM, null, 0, Map.of());
@@ -40,7 +40,7 @@ record Scope(
     return new Scope(binding, this, inner, Clause.SELECT, innerBlock, Integer.MAX_VALUE, Map.of());
   }
 
-  Scope withCtes(Map<String, Supplier<Relation>> added) {
+  Scope withCtes(Map<String, Supplier<BoundRelation>> added) {
     return new Scope(binding, this, Namespace.EMPTY, Clause.FROM, null, 0, added);
   }
 

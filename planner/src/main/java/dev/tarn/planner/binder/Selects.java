@@ -22,7 +22,7 @@ final class Selects {
   private Selects() {}
 
   /** Binds a SELECT together with the ORDER BY that follows it, which sees its FROM. */
-  static Relation bind(SqlSelect select, @Nullable SqlOrderBy orderBy, Scope outer) {
+  static BoundRelation bind(SqlSelect select, @Nullable SqlOrderBy orderBy, Scope outer) {
     From from = select.getFrom() == null ? From.nothing() : From.bind(select.getFrom(), outer);
     Block block = new Block();
     Scope scope = outer.select(from.names(), block);

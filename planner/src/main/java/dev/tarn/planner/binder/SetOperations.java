@@ -26,8 +26,9 @@ import org.apache.calcite.sql.SqlNode;
 final class SetOperations {
   private SetOperations() {}
 
-  static Relation bind(SetQuery query, SqlNode node, Scope scope) {
-    List<Relation> inputs = Lists.map(query.operands(), operand -> Queries.bind(operand, scope));
+  static BoundRelation bind(SetQuery query, SqlNode node, Scope scope) {
+    List<BoundRelation> inputs =
+        Lists.map(query.operands(), operand -> Queries.bind(operand, scope));
     if (query.operator().kind() != SetOperation.Kind.UNION) {
       Binding.checkChain(inputs.size(), node);
     }
@@ -35,9 +36,10 @@ final class SetOperations {
   }
 
   /** The result has the names of the first input, and the common type of each column. */
-  static Relation combine(SetOperator operator, List<Relation> given, SqlNode node, Scope scope) {
-    List<Relation> inputs = operator.byName() ? alignByName(given, node) : given;
-    Relation first = inputs.getFirst();
+  static BoundRelation combine(
+      SetOperator operator, List<BoundRelation> given, SqlNode node, Scope scope) {
+    List<BoundRelation> inputs = operator.byName() ? alignByName(given, node) : given;
+    BoundRelation first = inputs.getFirst();
     inputs.forEach(input -> checkWidth(first, input, operator, node));
     List<Variable> outputs = new ArrayList<>();
     for (NamedColumn column : first.columns()) {
@@ -46,18 +48,20 @@ final class SetOperations {
       Type type = Coercions.commonType(values, operator.kind().name(), node);
       outputs.add(new Variable(column.name(), type));
     }
-    List<Relation> converted = Lists.map(inputs, input -> convert(input, outputs, node, scope));
+    List<BoundRelation> converted =
+        Lists.map(inputs, input -> convert(input, outputs, node, scope));
     Rel plan =
         new SetOperation(
             operator.kind(),
             operator.all(),
-            Lists.map(converted, Relation::plan),
-            Lists.map(converted, Relation::variables),
+            Lists.map(converted, BoundRelation::plan),
+            Lists.map(converted, BoundRelation::variables),
             outputs);
     return first.over(plan, outputs);
   }
 
-  static void checkWidth(Relation first, Relation other, SetOperator operator, SqlNode node) {
+  static void checkWidth(
+      BoundRelation first, BoundRelation other, SetOperator operator, SqlNode node) {
     if (first.columns().size() != other.columns().size()) {
       throw Positions.error(
           SqlState.SYNTAX_ERROR,
@@ -68,7 +72,8 @@ final class SetOperations {
   }
 
   /** Casts an input's columns to the types of the outputs. */
-  static Relation convert(Relation input, List<Variable> outputs, SqlNode node, Scope scope) {
+  static BoundRelation convert(
+      BoundRelation input, List<Variable> outputs, SqlNode node, Scope scope) {
     Extension extension = new Extension(input.plan());
     List<Variable> columns = new ArrayList<>();
     for (Variable output : outputs) {
@@ -79,22 +84,23 @@ final class SetOperations {
     return input.over(extension.build(), columns);
   }
 
-  private static Rex value(Relation input, int position) {
+  private static Rex value(BoundRelation input, int position) {
     Variable variable = input.columns().get(position).variable();
     Literal quoted = input.quoted().get(variable);
     return quoted != null ? quoted : variable;
   }
 
   /** Gives each input all the names, in the order of their first use. The missing ones are NULL. */
-  private static List<Relation> alignByName(List<Relation> inputs, SqlNode node) {
+  private static List<BoundRelation> alignByName(List<BoundRelation> inputs, SqlNode node) {
     Map<String, String> names = new LinkedHashMap<>();
-    for (Relation input : inputs) {
+    for (BoundRelation input : inputs) {
       input.columns().forEach(each -> names.putIfAbsent(Namespace.key(each.name()), each.name()));
     }
     return Lists.map(inputs, input -> withColumns(input, names.values(), node));
   }
 
-  private static Relation withColumns(Relation input, Collection<String> names, SqlNode node) {
+  private static BoundRelation withColumns(
+      BoundRelation input, Collection<String> names, SqlNode node) {
     Namespace own = Namespace.of(input.columns(), null);
     List<Variable> missing = new ArrayList<>();
     List<NamedColumn> columns = new ArrayList<>();
@@ -106,6 +112,6 @@ final class SetOperations {
       columns.add(column != null ? column : new NamedColumn(name, missing.getLast()));
     }
     List<Rex> nulls = Collections.nCopies(missing.size(), Literal.nullOf(ScalarType.NULL));
-    return new Relation(Project.extend(input.plan(), missing, nulls), columns, input.quoted());
+    return new BoundRelation(Project.extend(input.plan(), missing, nulls), columns, input.quoted());
   }
 }

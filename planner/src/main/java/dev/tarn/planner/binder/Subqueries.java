@@ -29,13 +29,13 @@ final class Subqueries {
   private Subqueries() {}
 
   static Rex scalar(SqlNode query, Scope scope) {
-    Relation relation = Queries.bind(query, scope);
+    BoundRelation relation = Queries.bind(query, scope);
     return Subquery.scalar(relation.plan(), onlyColumn(relation, query));
   }
 
   /** {@code ARRAY(query)} keeps the query's order, and is empty if the query is. */
   static Rex array(SqlNode query, Scope scope) {
-    Relation relation = Queries.bind(query, scope);
+    BoundRelation relation = Queries.bind(query, scope);
     Variable column = onlyColumn(relation, query);
     Variable list = new Variable("array", new ListType(column.type()));
     List<OrderKey> order = new ArrayList<>();
@@ -61,14 +61,15 @@ final class Subqueries {
 
   /** A row compared with the one row of a query. */
   static Rex compareRow(String operator, SqlNode row, SqlNode query, SqlNode where, Scope scope) {
-    Relation relation = Queries.bind(query, scope);
+    BoundRelation relation = Queries.bind(query, scope);
     Variable result = new Variable("comparison", ScalarType.BOOLEAN);
     Rex test = compare(operator, row, relation, where, scope);
     return Subquery.scalar(new Project(relation.plan(), List.of(result), List.of(test)), result);
   }
 
   /** A value or a row, compared with the columns of a query. */
-  static Rex compare(String operator, SqlNode operand, Relation rows, SqlNode where, Scope scope) {
+  static Rex compare(
+      String operator, SqlNode operand, BoundRelation rows, SqlNode where, Scope scope) {
     List<Supplier<Rex>> left =
         rows.columns().size() == 1
             ? List.of(() -> scope.bind(operand))
@@ -105,7 +106,7 @@ final class Subqueries {
         || hasVolatileSubquery(expression);
   }
 
-  private static Variable onlyColumn(Relation relation, SqlNode query) {
+  private static Variable onlyColumn(BoundRelation relation, SqlNode query) {
     if (relation.columns().size() != 1) {
       throw Positions.error(
           SqlState.SYNTAX_ERROR,

@@ -64,14 +64,14 @@ final class Tables {
     return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
   }
 
-  static Relation bind(SqlNode node, @Nullable String alias, Scope scope) {
+  static BoundRelation bind(SqlNode node, @Nullable String alias, Scope scope) {
     String name = Objects.requireNonNullElse(defaultAlias(node), alias == null ? "" : alias);
     return bind(node, new Use(name, alias == null ? name : alias, Map.of()), scope);
   }
 
-  private static Relation bind(SqlNode node, Use use, Scope scope) {
+  private static BoundRelation bind(SqlNode node, Use use, Scope scope) {
     scope.binding().enter(node);
-    Relation relation =
+    BoundRelation relation =
         switch (SyntaxNode.open(node)) {
           case SqlIdentifier name -> named(name, use, scope);
           case Location(var path) ->
@@ -84,25 +84,26 @@ final class Tables {
     return relation;
   }
 
-  private static Relation named(SqlIdentifier name, Use use, Scope scope) {
+  private static BoundRelation named(SqlIdentifier name, Use use, Scope scope) {
     for (Scope level = scope; level != null && name.isSimple(); level = level.parent()) {
-      Supplier<Relation> cte = level.ctes().get(Namespace.key(name.getSimple()));
+      Supplier<BoundRelation> cte = level.ctes().get(Namespace.key(name.getSimple()));
       if (cte != null) {
         refuseTravel(use, name);
-        Relation relation = cte.get();
+        BoundRelation relation = cte.get();
         scope.binding().count(relation.columns().size(), name);
         return relation;
       }
     }
     return switch (scope.binding().find(name.names).orElseThrow(() -> unknown(name, scope))) {
-      case Catalog.External external -> external(external, use, name, scope);
-      case Catalog.Stored(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
-      case Catalog.View view -> view(view, use, name, scope);
+      case NameLookup.External external -> external(external, use, name, scope);
+      case NameLookup.Stored(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
+      case NameLookup.View view -> view(view, use, name, scope);
     };
   }
 
   /** A view of all of one table is that table, under the view's name. */
-  private static Relation view(Catalog.View view, Use use, SqlIdentifier name, Scope scope) {
+  private static BoundRelation view(
+      NameLookup.View view, Use use, SqlIdentifier name, Scope scope) {
     SqlNode query = view.query().tree();
     SqlNode table = wholeTable(query);
     if (table == null) {
@@ -110,7 +111,7 @@ final class Tables {
     }
     Scope root = Scope.root(scope.binding());
     try {
-      Relation relation =
+      BoundRelation relation =
           scope
               .binding()
               .inView(
@@ -151,12 +152,13 @@ final class Tables {
     return selectsAll && isTable ? select.getFrom() : null;
   }
 
-  private static Relation external(Catalog.External table, Use use, SqlNode node, Scope scope) {
+  private static BoundRelation external(
+      NameLookup.External table, Use use, SqlNode node, Scope scope) {
     List<Object> arguments = List.of(table.location());
     return scan(scope.binding().open(table.function(), arguments, use.travel()), use, node, scope);
   }
 
-  private static Relation call(TableCall call, Use use, SqlNode node, Scope scope) {
+  private static BoundRelation call(TableCall call, Use use, SqlNode node, Scope scope) {
     Collection<String> functions = scope.binding().catalog().functionNames();
     if (!functions.contains(call.name())) {
       throw Positions.error(
@@ -220,11 +222,11 @@ final class Tables {
     return value;
   }
 
-  private static Relation scan(Table table, Use use, SqlNode node, Scope scope) {
+  private static BoundRelation scan(Table table, Use use, SqlNode node, Scope scope) {
     List<Variable> columns = Variable.of(use.qualifier(), table.columns());
     scope.binding().count(columns.size(), node);
     scope.binding().digitColumns().addScan(table, columns);
-    return new Relation(new TableScan(use.name(), table, columns), NamedColumn.of(columns));
+    return new BoundRelation(new TableScan(use.name(), table, columns), NamedColumn.of(columns));
   }
 
   private static void refuseTravel(Use use, SqlIdentifier name) {

@@ -26,7 +26,7 @@ final class Unpivots {
 
   private Unpivots() {}
 
-  static Relation bind(Unpivot unpivot, SqlNode node, Scope outer) {
+  static BoundRelation bind(Unpivot unpivot, SqlNode node, Scope outer) {
     From from = From.bind(unpivot.table(), outer);
     Block block = new Block();
     Scope scope = outer.select(from.names(), block).in(Clause.FROM);
@@ -54,7 +54,7 @@ final class Unpivots {
     Set<Variable> used = Rexes.variables(lists);
     List<NamedColumn> kept =
         Lists.filter(from.names().columns(), column -> !used.contains(column.variable()));
-    return new Relation(plan, Lists.concat(kept, NamedColumn.of(added)));
+    return new BoundRelation(plan, Lists.concat(kept, NamedColumn.of(added)));
   }
 
   private static List<Slice> slices(Item item, Scope scope) {

@@ -30,7 +30,7 @@ final class Writes {
   /** The same snapshot as the statement's queries get for this name. */
   private static Table open(SqlNode name, Scope root) {
     if (name instanceof SqlIdentifier dotted
-        && root.binding().find(dotted.names).orElse(null) instanceof Catalog.View) {
+        && root.binding().find(dotted.names).orElse(null) instanceof NameLookup.View) {
       throw Positions.error(
           SqlState.WRONG_OBJECT_TYPE,
           Positions.quote(dotted.names.getLast()) + " is a view, which cannot be changed",

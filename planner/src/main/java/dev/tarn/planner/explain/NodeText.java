@@ -4,7 +4,6 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.CteScan;
 import dev.tarn.planner.logical.Filter;
-import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Lists;
@@ -22,6 +21,7 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WindowFrame;
 import dev.tarn.planner.logical.WorkScan;
 import dev.tarn.planner.offload.RemotePart;
 import java.time.ZoneId;
@@ -165,19 +165,19 @@ final class NodeText {
   }
 
   private String windowItem(Window.Item item) {
-    Frame frame = item.frame();
+    WindowFrame frame = item.frame();
     String text = sql.measure(item.measure()) + (item.ignoreNulls() ? " IGNORE NULLS" : "");
-    if (!frame.equals(Frame.DEFAULT)) {
+    if (!frame.equals(WindowFrame.DEFAULT)) {
       text +=
           " " + frame.unit() + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end());
     }
-    if (frame.exclusion() != Frame.Exclusion.NO_OTHERS) {
+    if (frame.exclusion() != WindowFrame.Exclusion.NO_OTHERS) {
       text += " EXCLUDE " + frame.exclusion().name().replace('_', ' ');
     }
     return sql.definition(item.measure().result(), text);
   }
 
-  private String bound(Frame.Bound bound) {
+  private String bound(WindowFrame.Bound bound) {
     String side = bound.side().name().replace('_', ' ');
     return bound.offset() == null ? side : sql.of(bound.offset()) + " " + side;
   }

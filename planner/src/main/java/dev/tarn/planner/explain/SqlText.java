@@ -2,7 +2,7 @@ package dev.tarn.planner.explain;
 
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.literal.ValueText;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Call.Form;
 import dev.tarn.planner.logical.Lists;

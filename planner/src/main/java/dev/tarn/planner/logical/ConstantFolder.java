@@ -2,9 +2,9 @@ package dev.tarn.planner.logical;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.runtime.memory.HeapCharge;
 
 /** Evaluates constant expressions with the executor's kernels. */
 public final class ConstantFolder {

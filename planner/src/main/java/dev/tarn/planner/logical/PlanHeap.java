@@ -1,6 +1,6 @@
 package dev.tarn.planner.logical;
 
-import dev.tarn.api.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.concurrent.Callable;
 
 /** Charges for the heap that the statement takes which this thread parses, binds or optimizes. */

@@ -5,7 +5,7 @@ import java.util.List;
 /** Adds a column for each of some window functions that share their partitions and order. */
 public final class Window extends Rel {
   /** One window function. */
-  public record Item(Measure measure, Frame frame, boolean ignoreNulls) {}
+  public record Item(Measure measure, WindowFrame frame, boolean ignoreNulls) {}
 
   private final List<Variable> partition;
   private final List<OrderKey> order;
@@ -30,7 +30,7 @@ public final class Window extends Rel {
   /** Adds {@code row_number()} as a BIGINT. */
   public static Window rowNumber(
       Rel input, List<Variable> partition, List<OrderKey> order, Variable number) {
-    Item item = new Item(new Measure(number, "row_number", List.of()), Frame.DEFAULT, false);
+    Item item = new Item(new Measure(number, "row_number", List.of()), WindowFrame.DEFAULT, false);
     return new Window(input, partition, order, List.of(item));
   }
 

@@ -8,7 +8,7 @@ import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.sort.GroupTopNOperator;
 import dev.tarn.exec.sort.RankKind;
 import dev.tarn.exec.sort.SortKey;
-import dev.tarn.exec.window.Frame;
+import dev.tarn.exec.window.FrameDefinition;
 import dev.tarn.exec.window.WindowCall;
 import dev.tarn.exec.window.WindowOperator;
 import dev.tarn.planner.logical.Aggregate;
@@ -107,19 +107,19 @@ final class MeasureLowering {
     };
   }
 
-  private static Frame frame(Window.Item item, Lowered input) {
+  private static FrameDefinition frame(Window.Item item, Lowered input) {
     var frame = item.frame();
-    List<Frame.Bound> bounds =
+    List<FrameDefinition.Bound> bounds =
         Lists.map(
             List.of(frame.start(), frame.end()),
             bound ->
-                new Frame.Bound(
-                    Frame.Bound.Kind.valueOf(bound.side().name()),
+                new FrameDefinition.Bound(
+                    FrameDefinition.Bound.Kind.valueOf(bound.side().name()),
                     bound.offset() == null ? WindowCall.NONE : input.position(bound.offset())));
-    return new Frame(
-        Frame.Unit.valueOf(frame.unit().name()),
+    return new FrameDefinition(
+        FrameDefinition.Unit.valueOf(frame.unit().name()),
         bounds.get(0),
         bounds.get(1),
-        Frame.Exclusion.valueOf(frame.exclusion().name()));
+        FrameDefinition.Exclusion.valueOf(frame.exclusion().name()));
   }
 }

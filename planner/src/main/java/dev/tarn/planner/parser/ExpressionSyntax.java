@@ -1,7 +1,7 @@
 package dev.tarn.planner.parser;
 
 import dev.tarn.api.type.Type;
-import dev.tarn.planner.logical.Frame;
+import dev.tarn.planner.logical.WindowFrame;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -98,7 +98,8 @@ public sealed interface ExpressionSyntax extends Syntax {
       List<SortItem> order,
       @Nullable FrameSpec frame) {}
 
-  record FrameSpec(Frame.Unit unit, BoundSpec start, BoundSpec end, Frame.Exclusion exclusion) {}
+  record FrameSpec(
+      WindowFrame.Unit unit, BoundSpec start, BoundSpec end, WindowFrame.Exclusion exclusion) {}
 
-  record BoundSpec(Frame.Side side, @Nullable SqlNode offset) {}
+  record BoundSpec(WindowFrame.Side side, @Nullable SqlNode offset) {}
 }

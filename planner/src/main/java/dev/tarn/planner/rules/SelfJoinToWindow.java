@@ -6,7 +6,6 @@ import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.EqualityClasses;
 import dev.tarn.planner.logical.Filter;
-import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.InnerJoins;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Lists;
@@ -18,6 +17,7 @@ import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WindowFrame;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -111,7 +111,7 @@ public final class SelfJoinToWindow implements Rule {
             List.of(),
             Lists.map(
                 groups.measures(),
-                measure -> new Window.Item(measure.rewrite(renaming), Frame.DEFAULT, false)));
+                measure -> new Window.Item(measure.rewrite(renaming), WindowFrame.DEFAULT, false)));
     return Filter.of(
         window, Lists.filter(scan.filters(), filter -> !groupFilters.contains(filter)));
   }

@@ -167,9 +167,9 @@ final class SplitAggregate {
     // The partial aggregate also sees rows that the join will drop.
     possible &=
         isOnSide(read)
-            && Lists.all(read, each -> Headroom.canCompute(each, cut.side()))
+            && Lists.all(read, each -> OverflowAnalysis.canCompute(each, cut.side()))
             && (!call.function().equals("sum")
-                || Headroom.canSum(call.arguments().getFirst(), result.type(), cut.side()));
+                || OverflowAnalysis.canSum(call.arguments().getFirst(), result.type(), cut.side()));
     // A padded row must add nothing, as it does only to a measure of a plain column.
     possible &= !cut.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
     return result;

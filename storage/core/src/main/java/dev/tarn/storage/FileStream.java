@@ -1,7 +1,7 @@
 package dev.tarn.storage;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -12,17 +12,17 @@ public final class FileStream extends InputStream {
 
   private final OpenFile file;
   private final long size;
-  private final MemoryPool pool;
+  private final EngineMemory pool;
   private final ByteBuffer buffer;
   private long bufferStart;
   private long position;
 
-  FileStream(OpenFile file, long size, int bufferBytes, MemoryPool pool) {
+  FileStream(OpenFile file, long size, int bufferBytes, EngineMemory pool) {
     this(file, size, ByteBuffer.allocate(Math.clamp(size, 0, bufferBytes)).limit(0), pool);
   }
 
   /** Takes a buffer that holds the start of the file, up to its limit. */
-  FileStream(OpenFile file, long size, ByteBuffer buffer, MemoryPool pool) {
+  FileStream(OpenFile file, long size, ByteBuffer buffer, EngineMemory pool) {
     this.file = file;
     this.size = size;
     this.buffer = buffer;

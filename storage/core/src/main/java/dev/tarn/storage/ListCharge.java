@@ -2,8 +2,8 @@ package dev.tarn.storage;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
+import dev.tarn.runtime.memory.HeapCharge;
 
 /**
  * Counts a list of files against the heap while it is made, so that one which is too long fails the
@@ -14,7 +14,7 @@ public final class ListCharge implements AutoCloseable {
   private final HeapCharge charge;
   private long bytes;
 
-  public ListCharge(MemoryPool pool, String location) {
+  public ListCharge(EngineMemory pool, String location) {
     memory = pool.newAllocator("The list of the files of '" + Urls.shown(location) + "'");
     charge = new HeapCharge(memory);
   }

@@ -2,7 +2,7 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -30,9 +30,9 @@ final class LocalStore implements Store {
   /** An interrupt takes effect between two reads. */
   private static final int LARGEST_READ = 8 << 20;
 
-  private final MemoryPool pool;
+  private final EngineMemory pool;
 
-  LocalStore(MemoryPool pool) {
+  LocalStore(EngineMemory pool) {
     this.pool = pool;
   }
 

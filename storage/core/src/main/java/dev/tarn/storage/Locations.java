@@ -3,7 +3,7 @@ package dev.tarn.storage;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.StorageLocation;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.storage.remote.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
 import dev.tarn.storage.remote.ObjectStore;
@@ -32,7 +32,7 @@ public final class Locations {
   private record Served(StorageLocation location, @Nullable ObjectStore store) {}
 
   private final Restrictions restrictions;
-  private final MemoryPool pool;
+  private final EngineMemory pool;
   private final @Nullable Locations parent;
   private final Map<String, Served> byName =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -47,7 +47,7 @@ public final class Locations {
   private boolean closed;
 
   /** With a parent, that serves the URLs that these locations do not. */
-  Locations(Restrictions restrictions, MemoryPool pool, @Nullable Locations parent) {
+  Locations(Restrictions restrictions, EngineMemory pool, @Nullable Locations parent) {
     this.restrictions = restrictions;
     this.pool = pool;
     this.parent = parent;

@@ -2,7 +2,8 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ public final class Storage implements FileSource {
   private static final int REMOTE_BUFFER_BYTES = 2 << 20;
 
   private final Store local;
-  private final MemoryPool pool;
+  private final EngineMemory pool;
   private final Restrictions restrictions;
   private final Locations locations;
   private final Leftovers leftovers = new Leftovers();
@@ -41,11 +42,11 @@ public final class Storage implements FileSource {
   }
 
   /** An engine's storage, whose uploads are buffered in its pool. */
-  public Storage(MemoryPool pool) {
+  public Storage(EngineMemory pool) {
     this(pool, new Restrictions(), null);
   }
 
-  private Storage(MemoryPool pool, Restrictions restrictions, @Nullable Locations parent) {
+  private Storage(EngineMemory pool, Restrictions restrictions, @Nullable Locations parent) {
     this.pool = pool;
     local = new LocalStore(pool);
     this.restrictions = restrictions;
@@ -74,11 +75,11 @@ public final class Storage implements FileSource {
   }
 
   /** How much of the heap one statement may fill with metadata that it reads ahead of need. */
-  public static long metadataAllowance(MemoryPool pool) {
+  public static long metadataAllowance(EngineMemory pool) {
     return Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_FOR_METADATA;
   }
 
-  public MemoryPool pool() {
+  public EngineMemory pool() {
     return pool;
   }
 

@@ -42,9 +42,9 @@ final class AggregateRun {
     Supplier<Workspace> workspaces =
         () -> new Workspace(heap.newWriter(), pageable, context::checkCancelled);
 
-    PerWorker<Workbench> benches =
+    PerWorker<AggregationScratch> benches =
         new PerWorker<>(
-            context.threads(), _ -> new Workbench(workspaces.get(), context.batchSize()));
+            context.threads(), _ -> new AggregationScratch(workspaces.get(), context.batchSize()));
     writers =
         new PerWorker<>(
             context.threads(), _ -> new ResultWriter(operator, states, workspaces.get()));

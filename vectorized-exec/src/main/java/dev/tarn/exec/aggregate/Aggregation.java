@@ -2,7 +2,6 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.States;
@@ -15,6 +14,7 @@ import dev.tarn.exec.hash.SpilledGroups;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ final class Aggregation implements AutoCloseable {
   private final RowLayout keys;
   private final StateLayout states;
   private final OperatorContext context;
-  private final PerWorker<Workbench> benches;
+  private final PerWorker<AggregationScratch> benches;
   private final MemoryAccount memory;
   private final StateHeap strings;
   private final PerWorker<Partial> partials;
@@ -44,7 +44,7 @@ final class Aggregation implements AutoCloseable {
       List<Type> keyTypes,
       StateLayout states,
       OperatorContext context,
-      PerWorker<Workbench> benches) {
+      PerWorker<AggregationScratch> benches) {
     this.keyTypes = keyTypes;
     this.states = states;
     this.context = context;
@@ -103,7 +103,7 @@ final class Aggregation implements AutoCloseable {
     private @Nullable SortedRuns sorted;
     private List<PartitionedBlock> blocks = List.of();
 
-    private Partial(Workbench bench) {
+    private Partial(AggregationScratch bench) {
       memory.chargePlan(HEAP_BYTES_PER_PARTIAL);
       updater = bench.updater(states);
       scratch = bench.scratch();

@@ -21,7 +21,11 @@ final class GroupMerger implements GroupTable.Combiner {
   private final RowDecoder decoder;
 
   GroupMerger(
-      RowLayout keys, StateLayout states, StateHeap strings, Workbench bench, Allocator memory) {
+      RowLayout keys,
+      StateLayout states,
+      StateHeap strings,
+      AggregationScratch bench,
+      Allocator memory) {
     this.keys = keys;
     this.strings = strings;
     updater = bench.updater(states);

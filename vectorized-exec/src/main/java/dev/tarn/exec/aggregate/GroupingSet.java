@@ -38,7 +38,7 @@ final class GroupingSet {
       List<Type> inputTypes,
       StateLayout states,
       OperatorContext context,
-      PerWorker<Workbench> benches) {
+      PerWorker<AggregationScratch> benches) {
     this.keys = keys;
     this.context = context;
 

@@ -1,11 +1,11 @@
 package dev.tarn.exec.aggregate;
 
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.hash.PartitionedBlock;
 import dev.tarn.exec.hash.RowLayout;
 import dev.tarn.exec.hash.SpilledGroups;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -17,7 +17,7 @@ record GroupsOnDisk(
     RowLayout keys,
     StateLayout states,
     List<SpilledGroups> files,
-    PerWorker<Workbench> benches,
+    PerWorker<AggregationScratch> benches,
     int threads,
     MemoryAccount memory)
     implements Groups {

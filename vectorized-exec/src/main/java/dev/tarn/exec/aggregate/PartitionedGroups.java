@@ -29,7 +29,7 @@ final class PartitionedGroups implements Groups {
       StateLayout states,
       StateHeap strings,
       List<PartitionedBlock> blocks,
-      PerWorker<Workbench> benches,
+      PerWorker<AggregationScratch> benches,
       int threads,
       Allocator memory) {
 

@@ -1,11 +1,11 @@
 package dev.tarn.exec.aggregate;
 
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.SortedRuns.Chunk;
 import dev.tarn.exec.hash.Scratch;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

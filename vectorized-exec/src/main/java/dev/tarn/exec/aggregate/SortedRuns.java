@@ -2,7 +2,6 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
@@ -10,6 +9,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.States;
 import dev.tarn.exec.hash.Rows;
 import dev.tarn.exec.hash.StateHeap;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

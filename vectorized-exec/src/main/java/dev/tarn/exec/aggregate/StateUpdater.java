@@ -2,12 +2,12 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.exec.aggregate.state.Clusters;
 import dev.tarn.exec.aggregate.state.Feeder;
 import dev.tarn.exec.aggregate.state.Fold;
 import dev.tarn.exec.aggregate.state.States;
 import dev.tarn.exec.aggregate.state.Workspace;
+import dev.tarn.runtime.Inlining;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

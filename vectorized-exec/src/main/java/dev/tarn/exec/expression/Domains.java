@@ -8,7 +8,7 @@ import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.In;
 import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.expression.Expression.Or;
-import dev.tarn.exec.kernel.Relation;
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ record Domains(int column) {
     return switch (condition) {
       case Literal literal ->
           Boolean.valueOf(wanted).equals(literal.value()) ? Domain.ALL : Domain.NONE;
-      case ColumnRef _ when isColumn(condition) -> compared(Relation.EQUAL, wanted);
+      case ColumnRef _ when isColumn(condition) -> compared(ComparisonOperator.EQUAL, wanted);
       case And _, Or _ ->
           combine(condition.arguments(), wanted, (condition instanceof And) == wanted);
       case In in when isColumn(in.operand()) -> wanted ? oneOf(in.values()) : noneOf(in.values());
@@ -74,7 +74,7 @@ record Domains(int column) {
     };
   }
 
-  private static Domain compared(Relation relation, Object value) {
+  private static Domain compared(ComparisonOperator relation, Object value) {
     boolean included = relation.holds(0);
     List<Range> ranges = new ArrayList<>();
     if (relation.holds(-1)) {
@@ -91,8 +91,8 @@ record Domains(int column) {
       return same ? Domain.ONLY_NULL : Domain.NOT_NULL;
     }
     return same
-        ? compared(Relation.EQUAL, value)
-        : compared(Relation.NOT_EQUAL, value).union(Domain.ONLY_NULL);
+        ? compared(ComparisonOperator.EQUAL, value)
+        : compared(ComparisonOperator.NOT_EQUAL, value).union(Domain.ONLY_NULL);
   }
 
   private static Domain oneOf(List<? extends @Nullable Object> values) {

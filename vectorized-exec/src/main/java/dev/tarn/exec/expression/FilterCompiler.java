@@ -1,16 +1,16 @@
 package dev.tarn.exec.expression;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.expression.Expression.And;
 import dev.tarn.exec.expression.Expression.Call;
 import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.In;
 import dev.tarn.exec.expression.Expression.Or;
-import dev.tarn.exec.kernel.Frame;
-import dev.tarn.exec.kernel.RangeSelector;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Selections;
+import dev.tarn.exec.kernel.compare.RangeSelector;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -136,7 +136,7 @@ final class FilterCompiler {
     for (LiteralComparison bound : bounds) {
       range = range.restrict(bound.relation(), bound.word());
     }
-    Frame frame = scope.newFrame(ScalarType.BOOLEAN, Frame.Mode.STRICT);
+    KernelContext frame = scope.newFrame(ScalarType.BOOLEAN, KernelContext.Mode.STRICT);
     return Objects.requireNonNull(
         new KernelNode(scope, frame, range, List.of(bounds.getFirst().operand()), true)
             .asFilter(true));

@@ -3,19 +3,19 @@ package dev.tarn.exec.expression;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression.Call;
 import dev.tarn.exec.expression.Expression.Cast;
 import dev.tarn.exec.expression.Expression.In;
 import dev.tarn.exec.function.Definition;
 import dev.tarn.exec.function.TypeRules;
-import dev.tarn.exec.kernel.Frame;
-import dev.tarn.exec.kernel.InSelector;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Selections;
 import dev.tarn.exec.kernel.Selector;
 import dev.tarn.exec.kernel.cast.Casts;
+import dev.tarn.exec.kernel.compare.InSelector;
+import dev.tarn.runtime.Inlining;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +23,17 @@ import org.jspecify.annotations.Nullable;
 /** Runs the kernel of a call, a cast or an IN list on its arguments' columns. */
 final class KernelNode implements Node {
   private final Scope scope;
-  private final Frame frame;
+  private final KernelContext frame;
   private final Kernel kernel;
   private final List<Node> arguments;
   private final boolean deterministic;
 
   KernelNode(
-      Scope scope, Frame frame, Kernel kernel, List<Expression> arguments, boolean deterministic) {
+      Scope scope,
+      KernelContext frame,
+      Kernel kernel,
+      List<Expression> arguments,
+      boolean deterministic) {
     this.scope = scope;
     this.frame = frame;
     this.kernel = kernel;
@@ -40,9 +44,10 @@ final class KernelNode implements Node {
   static KernelNode of(Expression expression, Scope scope) {
     if (expression instanceof Call call) {
       Definition definition = Expressions.definition(call);
-      Frame frame =
+      KernelContext frame =
           scope.newFrame(
-              call.type(), definition.isStrict() ? Frame.Mode.STRICT : Frame.Mode.SEES_NULLS);
+              call.type(),
+              definition.isStrict() ? KernelContext.Mode.STRICT : KernelContext.Mode.SEES_NULLS);
       return new KernelNode(
           scope,
           frame,
@@ -51,7 +56,7 @@ final class KernelNode implements Node {
           definition.isDeterministic());
     }
     if (expression instanceof Expression.Lambda lambda) {
-      Frame frame = scope.newFrame(lambda.type(), Frame.Mode.SEES_NULLS);
+      KernelContext frame = scope.newFrame(lambda.type(), KernelContext.Mode.SEES_NULLS);
       return new KernelNode(
           scope,
           frame,
@@ -60,8 +65,9 @@ final class KernelNode implements Node {
           Expressions.isDeterministic(lambda.body()));
     }
     boolean lenient = expression instanceof Cast cast && cast.lenient();
-    Frame frame =
-        scope.newFrame(expression.type(), lenient ? Frame.Mode.LENIENT : Frame.Mode.STRICT);
+    KernelContext frame =
+        scope.newFrame(
+            expression.type(), lenient ? KernelContext.Mode.LENIENT : KernelContext.Mode.STRICT);
     Type operand = expression.arguments().getFirst().type();
     Kernel kernel =
         expression instanceof In in
@@ -70,7 +76,7 @@ final class KernelNode implements Node {
     return new KernelNode(scope, frame, kernel, expression.arguments(), true);
   }
 
-  private static Kernel cast(Type from, Frame frame) {
+  private static Kernel cast(Type from, KernelContext frame) {
     if (!TypeRules.isExplicit(from, frame.type())) {
       throw new TarnException(
           SqlState.CANNOT_COERCE, "There is no cast from " + from + " to " + frame.type());
@@ -99,7 +105,7 @@ final class KernelNode implements Node {
     }
     RowSet others = new RowSet(scope);
     return selected -> {
-      Frame bound = frame.bind(scope.size(), evaluateArguments());
+      KernelContext bound = frame.bind(scope.size(), evaluateArguments());
       int count = Inlining.apart(() -> selector.select(bound, selected));
       if (!wanted) {
         count = others.complement(selected, count, scope.size());

@@ -2,14 +2,14 @@ package dev.tarn.exec.expression;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.list.Elements;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -24,7 +24,7 @@ final class LambdaKernel implements Kernel {
 
   private final int[] owners = new int[Batch.MAX_ROWS];
 
-  LambdaKernel(Expression.Lambda lambda, Frame frame) {
+  LambdaKernel(Expression.Lambda lambda, KernelContext frame) {
     frame.memory().chargePlan(2L * Integer.BYTES * Batch.MAX_ROWS);
     filters = lambda.filters();
     body = new Projector(List.of(lambda.body()), frame.settings(), frame.memory());
@@ -32,7 +32,7 @@ final class LambdaKernel implements Kernel {
   }
 
   @Override
-  public Column apply(Frame frame) {
+  public Column apply(KernelContext frame) {
     Column lists = frame.flat(0);
     ColumnBuilder results = frame.builder();
     MemorySegment positions = buffers[1].values(Layout.LONG, Batch.MAX_ROWS);
@@ -56,7 +56,8 @@ final class LambdaKernel implements Kernel {
     return results.build();
   }
 
-  private void compute(Frame frame, MemorySegment positions, int count, ColumnBuilder results) {
+  private void compute(
+      KernelContext frame, MemorySegment positions, int count, ColumnBuilder results) {
     Column lists = frame.argument(0);
     Column[] inputs = new Column[buffers.length];
     inputs[0] = buffers[0].gather(lists.children().getFirst(), slots, count);

@@ -5,20 +5,22 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.expression.Expression.Call;
 import dev.tarn.exec.expression.Expression.Literal;
-import dev.tarn.exec.kernel.RangeSelector;
-import dev.tarn.exec.kernel.Relation;
+import dev.tarn.exec.kernel.Selections;
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
+import dev.tarn.exec.kernel.compare.RangeSelector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison of an operand, on the left, with a literal other than NULL. */
-record LiteralComparison(Expression operand, Relation relation, Object value) {
+record LiteralComparison(Expression operand, ComparisonOperator relation, Object value) {
   /** The comparison that is true exactly where a condition is {@code wanted}, if it is one. */
   static @Nullable LiteralComparison of(Expression condition, boolean wanted) {
-    Relation written = condition instanceof Call call ? Relation.of(call.name()) : null;
+    ComparisonOperator written =
+        condition instanceof Call call ? ComparisonOperator.of(call.name()) : null;
     if (written == null) {
       return null;
     }
-    Relation relation = wanted ? written : written.negate();
+    ComparisonOperator relation = wanted ? written : written.negate();
     Expression left = condition.arguments().getFirst();
     Expression right = condition.arguments().getLast();
     if (right instanceof Literal literal && literal.value() != null) {
@@ -40,7 +42,7 @@ record LiteralComparison(Expression operand, Relation relation, Object value) {
   /** Whether this limits a 64-bit number to one range. */
   boolean isBoundOnWord() {
     Layout layout = operand.type().layout();
-    return relation != Relation.NOT_EQUAL
+    return relation != ComparisonOperator.NOT_EQUAL
         && (layout == Layout.LONG || layout == Layout.DOUBLE)
         && Expressions.isDeterministic(operand);
   }
@@ -48,7 +50,7 @@ record LiteralComparison(Expression operand, Relation relation, Object value) {
   /** The value as {@link RangeSelector} takes it. */
   long word() {
     return value instanceof Double number
-        ? RangeSelector.key(number)
+        ? Selections.orderKey(number)
         : Values.toLong(operand.type(), value);
   }
 }

@@ -2,7 +2,6 @@ package dev.tarn.exec.expression;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Values;
 import dev.tarn.exec.expression.Expression.And;
 import dev.tarn.exec.expression.Expression.Case;
@@ -11,6 +10,7 @@ import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.expression.Expression.Or;
 import dev.tarn.exec.kernel.WideColumns;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Collections;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

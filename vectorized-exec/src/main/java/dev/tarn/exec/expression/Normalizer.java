@@ -9,7 +9,7 @@ import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.expression.Expression.Or;
 import dev.tarn.exec.function.ExactValues;
 import dev.tarn.exec.function.TypeRules;
-import dev.tarn.exec.kernel.Relation;
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -80,11 +80,12 @@ final class Normalizer {
       return comparison;
     }
     Floor floor = floor(comparison.value(), cast.operand().type());
-    Relation relation = comparison.relation();
+    ComparisonOperator relation = comparison.relation();
     if (floor == null || (!floor.exact && relation.holds(-1) == relation.holds(1))) {
       return comparison;
     }
-    Relation rounded = relation.holds(-1) ? Relation.LESS_OR_EQUAL : Relation.GREATER;
+    ComparisonOperator rounded =
+        relation.holds(-1) ? ComparisonOperator.LESS_OR_EQUAL : ComparisonOperator.GREATER;
     return unwrap(
         new LiteralComparison(cast.operand(), floor.exact ? relation : rounded, floor.value));
   }

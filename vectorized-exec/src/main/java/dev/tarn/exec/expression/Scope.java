@@ -2,13 +2,13 @@ package dev.tarn.exec.expression;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression.ColumnRef;
-import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -77,9 +77,9 @@ final class Scope {
     return memory;
   }
 
-  Frame newFrame(Type type, Frame.Mode mode) {
+  KernelContext newFrame(Type type, KernelContext.Mode mode) {
     heap.add(BYTES_PER_FRAME);
-    return new Frame(type, mode, settings, memory);
+    return new KernelContext(type, mode, settings, memory);
   }
 
   /** Charges for arrays with an element for each row. */

@@ -8,13 +8,13 @@ import dev.tarn.api.column.Values;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Arithmetic;
-import dev.tarn.exec.kernel.DecimalArithmetic;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.number.Arithmetic;
+import dev.tarn.exec.kernel.number.DecimalArithmetic;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 
@@ -110,12 +110,12 @@ final class ArithmeticOperators {
     return result instanceof DecimalType decimal && decimal.precision() < DecimalType.MAX_PRECISION;
   }
 
-  private static Kernel negation(Frame outer) {
+  private static Kernel negation(KernelContext outer) {
     Column minusOne =
         outer.type().layout() == Layout.DOUBLE
             ? Values.column(DOUBLE, List.of(-1.0), outer.memory())
             : Values.column(BIGINT, List.of(-1L), outer.memory());
-    Frame product = outer.nested(outer.type());
+    KernelContext product = outer.nested(outer.type());
     return frame ->
         Arithmetic.MULTIPLY.apply(
             product.bind(frame.size(), frame.flat(0), minusOne.repeat(frame.size())));

@@ -4,13 +4,13 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Choices;
-import dev.tarn.exec.kernel.CompareSelector;
-import dev.tarn.exec.kernel.DistinctSelector;
-import dev.tarn.exec.kernel.NullSelector;
-import dev.tarn.exec.kernel.RangeSelector;
-import dev.tarn.exec.kernel.Relation;
 import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.compare.Choices;
+import dev.tarn.exec.kernel.compare.CompareSelector;
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
+import dev.tarn.exec.kernel.compare.DistinctSelector;
+import dev.tarn.exec.kernel.compare.NullSelector;
+import dev.tarn.exec.kernel.compare.RangeSelector;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +20,8 @@ final class ComparisonFunctions {
   private ComparisonFunctions() {}
 
   static void define(Library library) {
-    for (Relation relation : Relation.values()) {
-      String names = relation == Relation.NOT_EQUAL ? "<> !=" : relation.symbol();
+    for (ComparisonOperator relation : ComparisonOperator.values()) {
+      String names = relation == ComparisonOperator.NOT_EQUAL ? "<> !=" : relation.symbol();
       String meaning = relation.name().toLowerCase(Locale.ROOT).replace('_', ' ');
       library
           .define(names + "(T left, T right) -> BOOLEAN", "Compares: " + meaning + ".")
@@ -73,12 +73,12 @@ final class ComparisonFunctions {
         .define("greatest(T values...) -> T", "The largest value that is not NULL.")
         .safe()
         .seesNulls()
-        .kernel(frame -> Choices.extreme(Relation.GREATER, frame));
+        .kernel(frame -> Choices.extreme(ComparisonOperator.GREATER, frame));
     library
         .define("least(T values...) -> T", "The smallest value that is not NULL.")
         .safe()
         .seesNulls()
-        .kernel(frame -> Choices.extreme(Relation.LESS, frame));
+        .kernel(frame -> Choices.extreme(ComparisonOperator.LESS, frame));
     library
         .define("num_nulls(ANY values...) -> INTEGER", "How many of the values are NULL.")
         .safe()

@@ -5,14 +5,14 @@ import static dev.tarn.exec.kernel.Temporals.MICROS_PER_SECOND;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
-import dev.tarn.exec.kernel.DatePart;
-import dev.tarn.exec.kernel.DatePartKernel;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.Int128;
-import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.kernel.time.DatePart;
+import dev.tarn.exec.kernel.time.DatePartKernel;
+import dev.tarn.exec.kernel.time.Intervals;
 import java.util.List;
 
 /** Functions that take dates and times apart. A TIMESTAMPTZ is read in the session's zone. */

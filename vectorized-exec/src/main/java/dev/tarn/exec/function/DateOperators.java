@@ -3,11 +3,11 @@ package dev.tarn.exec.function;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Arithmetic;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.kernel.number.Arithmetic;
+import dev.tarn.exec.kernel.time.Intervals;
 import java.util.List;
 
 /** The operators on dates, times, timestamps and intervals. */

@@ -1,8 +1,8 @@
 package dev.tarn.exec.function;
 
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.RowKernel;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +27,7 @@ public final class Definition {
   private BiPredicate<List<Argument>, Type> isSafe = (_, _) -> false;
   private boolean strict = true;
   private boolean deterministic = true;
-  private @Nullable Function<Frame, Kernel> factory;
+  private @Nullable Function<KernelContext, Kernel> factory;
 
   Definition(FunctionDoc doc, SignaturePattern pattern) {
     this.doc = doc;
@@ -68,7 +68,7 @@ public final class Definition {
   }
 
   /** Sets how each call site's kernel is made, on each thread. */
-  void kernel(Function<Frame, Kernel> kernels) {
+  void kernel(Function<KernelContext, Kernel> kernels) {
     factory = kernels;
   }
 
@@ -101,7 +101,7 @@ public final class Definition {
     return deterministic;
   }
 
-  public Kernel newKernel(Frame frame) {
+  public Kernel newKernel(KernelContext frame) {
     return Objects.requireNonNull(factory, doc.signature()).apply(frame);
   }
 }

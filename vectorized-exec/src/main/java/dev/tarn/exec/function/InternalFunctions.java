@@ -4,8 +4,8 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.cast.DecimalAlignment;
 import dev.tarn.exec.row.SlotForm;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ public final class InternalFunctions {
     private @Nullable SlotForm form;
 
     @Override
-    public Column apply(Frame frame) {
+    public Column apply(KernelContext frame) {
       Column given = frame.flat(0);
       Type result = frame.type();
       boolean packs = given.type().isNested();

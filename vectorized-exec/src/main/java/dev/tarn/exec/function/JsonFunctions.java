@@ -2,20 +2,20 @@ package dev.tarn.exec.function;
 
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.Frame;
-import dev.tarn.exec.kernel.JsonText;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.json.JsonContainment;
 import dev.tarn.exec.kernel.json.JsonPath;
 import dev.tarn.exec.kernel.json.JsonReader;
 import dev.tarn.exec.kernel.json.JsonWriter;
+import dev.tarn.exec.kernel.literal.JsonText;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -239,7 +239,7 @@ final class JsonFunctions {
         .kernel(writing((row, writer) -> writeArguments(row, writer, true)));
   }
 
-  private static Function<Frame, Kernel> writing(BiConsumer<Row, JsonWriter> body) {
+  private static Function<KernelContext, Kernel> writing(BiConsumer<Row, JsonWriter> body) {
     return frame -> {
       JsonWriter writer = new JsonWriter(frame);
       return new RowKernel(row -> body.accept(row, writer));

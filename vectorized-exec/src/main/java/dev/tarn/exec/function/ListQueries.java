@@ -7,14 +7,14 @@ import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.ExactNumbers;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
-import dev.tarn.exec.kernel.WideDivision;
 import dev.tarn.exec.kernel.list.Elements;
 import dev.tarn.exec.kernel.list.SortedElements;
+import dev.tarn.exec.kernel.number.WideDivision;
 
 /** Functions that look into lists. */
 final class ListQueries {
@@ -208,7 +208,7 @@ final class ListQueries {
     }
   }
 
-  private static Kernel joiner(Frame frame) {
+  private static Kernel joiner(KernelContext frame) {
     Bytes element = frame.newText();
     return new RowKernel(
         row -> {

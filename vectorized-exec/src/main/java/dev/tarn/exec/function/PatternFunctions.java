@@ -1,8 +1,8 @@
 package dev.tarn.exec.function;
 
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.LikePattern;
-import dev.tarn.exec.kernel.LikeSelector;
+import dev.tarn.exec.kernel.string.LikePattern;
+import dev.tarn.exec.kernel.string.LikeSelector;
 import java.util.List;
 
 /** LIKE and its relatives. */

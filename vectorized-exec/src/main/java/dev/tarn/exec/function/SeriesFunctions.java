@@ -3,9 +3,9 @@ package dev.tarn.exec.function;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Interval;
-import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.time.Intervals;
 import java.util.List;
 
 /** Series as lists. */

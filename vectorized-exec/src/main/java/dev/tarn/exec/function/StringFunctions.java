@@ -3,10 +3,10 @@ package dev.tarn.exec.function;
 import dev.tarn.api.column.Views;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.LengthKernel;
 import dev.tarn.exec.kernel.Row;
-import dev.tarn.exec.kernel.Strings;
-import dev.tarn.exec.kernel.SubstringKernel;
+import dev.tarn.exec.kernel.string.LengthKernel;
+import dev.tarn.exec.kernel.string.Strings;
+import dev.tarn.exec.kernel.string.SubstringKernel;
 import java.util.List;
 
 /** Functions on text. Lengths and positions count characters, from 1. */

@@ -8,7 +8,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Frame;
+import dev.tarn.exec.kernel.KernelContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -78,7 +78,7 @@ public final class UserCalls {
     }
   }
 
-  private static Column apply(UserFunction.Vectorized function, Frame frame) {
+  private static Column apply(UserFunction.Vectorized function, KernelContext frame) {
     Column[] arguments = new Column[frame.argumentCount()];
     for (int i = 0; i < arguments.length; i++) {
       Column flat = frame.flat(i);

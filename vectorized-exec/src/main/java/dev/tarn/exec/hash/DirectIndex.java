@@ -1,9 +1,9 @@
 package dev.tarn.exec.hash;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.runtime.Inlining;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

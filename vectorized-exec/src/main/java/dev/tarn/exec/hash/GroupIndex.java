@@ -4,7 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntPredicate;
 

@@ -1,7 +1,7 @@
 package dev.tarn.exec.hash;
 
-import dev.tarn.api.column.Inlining;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.runtime.Inlining;
 import java.lang.foreign.MemorySegment;
 
 /**

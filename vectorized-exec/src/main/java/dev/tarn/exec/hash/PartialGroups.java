@@ -1,8 +1,8 @@
 package dev.tarn.exec.hash;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.tarn.exec.hash;
 
 import dev.tarn.api.column.Views;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.spill.BlockFile;
 import dev.tarn.exec.spill.BlockList;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

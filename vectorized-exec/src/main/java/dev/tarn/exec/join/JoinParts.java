@@ -2,7 +2,6 @@ package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.Hashing;
 import dev.tarn.exec.row.SlotForm;
@@ -13,6 +12,7 @@ import dev.tarn.exec.runtime.Worker;
 import dev.tarn.exec.spill.BlockList;
 import dev.tarn.exec.spill.RowSpiller;
 import dev.tarn.exec.spill.SpilledRows;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,11 +1,11 @@
 package dev.tarn.exec.join;
 
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.spill.SpilledRows;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -2,12 +2,12 @@ package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.type.Layout;
 import dev.tarn.exec.join.JoinKey.Comparison;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

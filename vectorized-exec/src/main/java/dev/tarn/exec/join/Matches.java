@@ -1,8 +1,8 @@
 package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.runtime.Inlining;
 
 /** One thread's cursor over the pairs whose keys match, for one probe batch at a time. */
 final class Matches {

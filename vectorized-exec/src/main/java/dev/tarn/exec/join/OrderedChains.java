@@ -2,7 +2,6 @@ package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
@@ -13,6 +12,7 @@ import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.ValueSort;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;

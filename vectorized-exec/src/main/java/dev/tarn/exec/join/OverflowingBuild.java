@@ -1,12 +1,12 @@
 package dev.tarn.exec.join;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Sink;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;

@@ -6,7 +6,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
-import dev.tarn.api.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -248,7 +248,7 @@ public final class Bytes {
     return count;
   }
 
-  static boolean isContinuation(byte value) {
+  public static boolean isContinuation(byte value) {
     return value < -64;
   }
 
@@ -271,7 +271,7 @@ public final class Bytes {
   /**
    * Work on so many bytes for each place in a text may be quadratic, so it heeds a cancellation.
    */
-  static void beforeSearchOf(int bytes) {
+  public static void beforeSearchOf(int bytes) {
     if (bytes > LONGEST_UNCHECKED_SEARCH) {
       TarnException.throwIfInterrupted();
     }

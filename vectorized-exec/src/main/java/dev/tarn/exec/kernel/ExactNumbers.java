@@ -61,7 +61,7 @@ public final class ExactNumbers {
   }
 
   /** Divides and rounds halves away from zero. The dividend must be above the smallest long. */
-  static long roundedQuotient(long dividend, long divisor) {
+  public static long roundedQuotient(long dividend, long divisor) {
     long quotient = dividend / divisor;
     long remainder = Math.abs(dividend - quotient * divisor);
     boolean reachesHalf = Long.compareUnsigned(2 * remainder, Math.abs(divisor)) >= 0;
@@ -69,7 +69,7 @@ public final class ExactNumbers {
   }
 
   /** Rejects the rows of a frame whose 64-bit result is outside its type. */
-  static void checkRange(Frame frame) {
+  public static void checkRange(KernelContext frame) {
     Type type = frame.type();
     long low = smallest(type);
     long high = largest(type);

@@ -18,7 +18,7 @@ import java.util.Arrays;
  */
 public final class Int128 {
   /** The most digits that always fit. */
-  static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
+  public static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
 
   private static final int LONG_DIGITS = DecimalType.MAX_LONG_PRECISION;
   private static final int LIMB_DIGITS = 9;
@@ -37,7 +37,7 @@ public final class Int128 {
   }
 
   /** Ten to a power from 0 to 38, which the caller must not change. */
-  static Int128 widePowerOfTen(int digits) {
+  public static Int128 widePowerOfTen(int digits) {
     return POWERS_OF_TEN[digits];
   }
 
@@ -194,7 +194,7 @@ public final class Int128 {
   }
 
   /** Divides towards zero. Unless this fits 64 bits, the divisor must be a positive int. */
-  long divideAndGetRemainder(long divisor) {
+  public long divideAndGetRemainder(long divisor) {
     if (fitsLong()) {
       long remainder = low % divisor;
       set(low / divisor);
@@ -277,21 +277,21 @@ public final class Int128 {
     return (BigInteger) Values.fromInt128(ScalarType.HUGEINT, low, high);
   }
 
-  long magnitudeLow() {
+  public long magnitudeLow() {
     return high < 0 ? -low : low;
   }
 
-  long magnitudeHigh() {
+  public long magnitudeHigh() {
     return high >= 0 ? high : low == 0 ? -high : ~high;
   }
 
-  Int128 setMagnitude(long newLow, long newHigh, boolean negative) {
+  public Int128 setMagnitude(long newLow, long newHigh, boolean negative) {
     set(negative ? -newLow : newLow, !negative ? newHigh : newLow == 0 ? -newHigh : ~newHigh);
     check(signum() == 0 || (high < 0) == negative);
     return this;
   }
 
-  static void check(boolean fits) {
+  public static void check(boolean fits) {
     if (!fits) {
       throw new ArithmeticException("128-bit overflow");
     }

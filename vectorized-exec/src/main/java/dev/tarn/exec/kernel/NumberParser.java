@@ -6,7 +6,7 @@ import dev.tarn.api.type.Type;
 import java.math.RoundingMode;
 
 /** Reads decimal numerals, with an optional fraction and exponent, into any numeric type. */
-final class NumberParser {
+public final class NumberParser {
   /** Up to here, whole numbers and powers of ten are exact as doubles. */
   private static final int EXACT_DIGITS = 15;
 
@@ -58,7 +58,7 @@ final class NumberParser {
   }
 
   /** Reads the digits of an integer or decimal, rounding halves away from zero. */
-  boolean parseExact(Bytes text, Type type, Int128 result) {
+  public boolean parseExact(Bytes text, Type type, Int128 result) {
     if (!scan(text)) {
       return false;
     }
@@ -81,7 +81,7 @@ final class NumberParser {
   }
 
   /** Reads a REAL or a DOUBLE, and leaves its bits in the result. */
-  boolean parseFloating(Bytes text, Type type, Int128 result) {
+  public boolean parseFloating(Bytes text, Type type, Int128 result) {
     double value;
     if (scan(text)) {
       value = type == ScalarType.REAL ? Float.parseFloat(text.toString()) : toDouble(text);

@@ -5,10 +5,10 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -29,7 +29,7 @@ public final class Row {
   /** A pattern, path or format may become an object for each character. */
   public static final long PATTERN_EXPANSION = 128;
 
-  private final Frame frame;
+  private final KernelContext frame;
   private final Bytes[] texts;
   private final Int128[] numbers;
   private final @Nullable Memo[] memos;
@@ -41,7 +41,7 @@ public final class Row {
 
   private record Memo(Bytes text, Object value, HeapCharge heap) {}
 
-  Row(Frame frame) {
+  Row(KernelContext frame) {
     this.frame = frame;
     texts = new Bytes[frame.argumentCount()];
     numbers = new Int128[texts.length];
@@ -84,7 +84,7 @@ public final class Row {
     return frame.heap();
   }
 
-  public Frame frame() {
+  public KernelContext frame() {
     return frame;
   }
 

@@ -24,7 +24,7 @@ public final class RowKernel implements Kernel {
   }
 
   @Override
-  public Column apply(Frame frame) {
+  public Column apply(KernelContext frame) {
     if (cursor == null) {
       cursor = new Row(frame);
     }

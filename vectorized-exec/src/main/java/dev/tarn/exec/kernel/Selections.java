@@ -4,6 +4,7 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
+import dev.tarn.exec.row.KeyBits;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,12 @@ public final class Selections {
   }
 
   /** 1 if the word is 0 and otherwise 0, with no branch. */
-  static int isZero(long word) {
+  public static int isZero(long word) {
     return Long.numberOfLeadingZeros(word) >>> 6;
+  }
+
+  /** A signed integer that is ordered as the double is in SQL. */
+  public static long orderKey(double value) {
+    return KeyBits.ordered(KeyBits.canonical(value));
   }
 }

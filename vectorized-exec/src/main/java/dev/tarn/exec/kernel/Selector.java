@@ -11,10 +11,10 @@ public interface Selector extends Kernel {
    * Writes the rows for which the function is true, ascending, and returns their count. Rows that
    * the frame calls NULL may be among them.
    */
-  int select(Frame frame, int[] selected);
+  int select(KernelContext frame, int[] selected);
 
   @Override
-  default Column apply(Frame frame) {
+  default Column apply(KernelContext frame) {
     int[] selected = frame.selection();
     int count = select(frame, selected);
     MemorySegment flags = frame.values(Layout.LONG);

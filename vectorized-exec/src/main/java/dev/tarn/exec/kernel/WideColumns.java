@@ -1,9 +1,9 @@
 package dev.tarn.exec.kernel;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** Moves columns of wide types to 64 bits, where all kernels are faster. */

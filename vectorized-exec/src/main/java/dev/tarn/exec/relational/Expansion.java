@@ -2,7 +2,6 @@ package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
@@ -13,6 +12,7 @@ import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

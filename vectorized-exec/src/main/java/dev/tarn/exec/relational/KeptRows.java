@@ -1,7 +1,6 @@
 package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.StoreSource;
@@ -14,6 +13,7 @@ import dev.tarn.exec.runtime.Worker;
 import dev.tarn.exec.spill.BlockList;
 import dev.tarn.exec.spill.RowSpiller;
 import dev.tarn.exec.spill.SpilledRows;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,6 @@ package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OneInputOperator;
@@ -10,6 +9,7 @@ import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,7 +1,6 @@
 package dev.tarn.exec.relational;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.DistinctRows;
 import dev.tarn.exec.runtime.OneInputOperator;
@@ -9,6 +8,7 @@ import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RowSelector;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 

@@ -4,16 +4,16 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.kernel.time.Intervals;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

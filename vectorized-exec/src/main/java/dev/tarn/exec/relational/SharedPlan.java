@@ -1,10 +1,10 @@
 package dev.tarn.exec.relational;
 
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -2,9 +2,9 @@ package dev.tarn.exec.row;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

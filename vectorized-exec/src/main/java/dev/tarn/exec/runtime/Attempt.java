@@ -3,10 +3,10 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
-import dev.tarn.api.memory.MemoryPool;
-import dev.tarn.api.memory.RunningQuery;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.runtime.memory.RunningQuery;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -33,7 +33,7 @@ final class Attempt implements RunningQuery {
   final Query query;
   final MemoryAccount memory;
   private final Scheduler scheduler;
-  private final Crew crew;
+  private final WorkerGroup crew;
   private final long startedAt;
   private final ResultQueue results;
   private final AtomicReference<Standing> standing = new AtomicReference<>(Standing.SETTLED);
@@ -56,7 +56,7 @@ final class Attempt implements RunningQuery {
     this.startedAt = startedAt;
     List<Type> types = plan.types();
     memory = pool.newAllocator("The query", this);
-    crew = new Crew(scheduler, pool, memory, settings.threads());
+    crew = new WorkerGroup(scheduler, pool, memory, settings.threads());
     query = new Query(crew, settings, pool, memory.child(), profiled);
     results = new ResultQueue(types, crew, settings.batchSize(), memory, pool.spillSpace());
   }

@@ -4,7 +4,7 @@ import dev.tarn.api.Progress;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;

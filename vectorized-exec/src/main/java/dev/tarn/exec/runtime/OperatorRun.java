@@ -1,6 +1,6 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * result stalls. The crew's lock guards the fields that change.
  */
 final class ParallelStep {
-  private final Crew crew;
+  private final WorkerGroup crew;
   private final WorkerBudget budget;
   private final int taskCount;
   private final int maxWorkers;
@@ -27,7 +27,7 @@ final class ParallelStep {
   private int runningTasks;
 
   ParallelStep(
-      Crew crew,
+      WorkerGroup crew,
       WorkerBudget budget,
       int taskCount,
       int maxWorkers,
@@ -47,7 +47,7 @@ final class ParallelStep {
     if (maxWorkers > 1) {
       startHelpers(budget.initialWorkers());
     }
-    Crew.Member leader = crew.member(0);
+    WorkerGroup.Member leader = crew.member(0);
     leader.stopwatch.setAlone(maxWorkers <= 1);
     do {
       if (crew.locked(this::hasTask)) {
@@ -59,7 +59,7 @@ final class ParallelStep {
   }
 
   /** Notes that a worker has processed a batch, and adds helpers if there is memory for them. */
-  void noteProgress(Crew.Member member) {
+  void noteProgress(WorkerGroup.Member member) {
     if (!hasRoomForHelper || crew.isReleasingMemory()) {
       return;
     }
@@ -76,7 +76,7 @@ final class ParallelStep {
 
   private void startHelpers(long wantedWorkers) {
     for (int index = addHelper(wantedWorkers); index > 0; index = addHelper(wantedWorkers)) {
-      Crew.Member helper = crew.member(index);
+      WorkerGroup.Member helper = crew.member(index);
       crew.startHelper(
           helper,
           () -> {
@@ -106,7 +106,7 @@ final class ParallelStep {
   }
 
   /** Runs one task, if any is left, and returns whether the worker should ask for another. */
-  private boolean runNextTask(Crew.Member member) {
+  private boolean runNextTask(WorkerGroup.Member member) {
     if (!crew.locked(() -> claim(member))) {
       return false;
     }
@@ -133,7 +133,7 @@ final class ParallelStep {
     return !leaves;
   }
 
-  private boolean claim(Crew.Member member) {
+  private boolean claim(WorkerGroup.Member member) {
     if (!hasTask()) {
       return false;
     }

@@ -1,6 +1,6 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.column.Inlining;
+import dev.tarn.runtime.Inlining;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.MemoryAccount;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.runtime.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ final class Query {
 
   private static final long SCRATCH_BYTES_PER_COLUMN = 200;
 
-  final Crew crew;
+  final WorkerGroup crew;
   final ExecutionSettings settings;
   final MemoryPool pool;
   final MemoryAccount memory;
@@ -27,7 +27,7 @@ final class Query {
   private final IdentityHashMap<Object, Object> shared = new IdentityHashMap<>();
 
   Query(
-      Crew crew,
+      WorkerGroup crew,
       ExecutionSettings settings,
       MemoryPool pool,
       MemoryAccount memory,

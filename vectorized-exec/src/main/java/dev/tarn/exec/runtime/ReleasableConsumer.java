@@ -1,7 +1,7 @@
 package dev.tarn.exec.runtime;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryAccount;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,8 +3,8 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

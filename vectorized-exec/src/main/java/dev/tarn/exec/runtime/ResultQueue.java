@@ -1,9 +1,9 @@
 package dev.tarn.exec.runtime;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
-import dev.tarn.api.memory.SpillSpace;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.memory.MemoryAccount;
+import dev.tarn.runtime.memory.SpillSpace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class ResultQueue {
   private static final int RUN_AHEAD_FACTOR = 4;
 
   private final List<Type> types;
-  private final Crew crew;
+  private final WorkerGroup crew;
   private final int batchSize;
   private final MemoryAccount queryMemory;
   private final MemoryAccount memory;
@@ -61,7 +61,7 @@ final class ResultQueue {
 
   ResultQueue(
       List<Type> types,
-      Crew crew,
+      WorkerGroup crew,
       int batchSize,
       MemoryAccount queryMemory,
       SpillSpace spillSpace) {

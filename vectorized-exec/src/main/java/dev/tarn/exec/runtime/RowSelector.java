@@ -2,8 +2,8 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.table.ScanFilter;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Arrays;
 
 /** Passes on the first {@code width} columns of the rows that a tester selects. */

@@ -2,8 +2,8 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.JoinableThreadFactory;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.runtime.JoinableThreadFactory;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,7 +1,7 @@
 package dev.tarn.exec.runtime;
 
-import dev.tarn.api.memory.MemoryAccount;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.runtime.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryPool;
 
 /**
  * Decides how many workers the memory limit can afford for one parallel step.

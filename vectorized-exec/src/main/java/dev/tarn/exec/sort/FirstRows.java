@@ -2,7 +2,6 @@ package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
@@ -12,6 +11,7 @@ import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -22,8 +22,8 @@ import java.util.function.UnaryOperator;
 /**
  * One worker's candidates for the first rows of each group.
  *
- * <p>Rows that pass the {@link Bounds} pile up. When the pile has doubled it is sorted and cut
- * back, which tightens the bounds. So a limit of any size costs no more than a few sorts of the
+ * <p>Rows that pass the {@link TopNThreshold} pile up. When the pile has doubled it is sorted and
+ * cut back, which tightens the bounds. So a limit of any size costs no more than a few sorts of the
  * input. A pile that does not fit even so becomes a run of an {@link ExternalSort}.
  */
 final class FirstRows implements BatchConsumer {
@@ -36,8 +36,8 @@ final class FirstRows implements BatchConsumer {
   private final List<Type> types;
   private final long limit;
   private final RankKind kind;
-  private final Bounds bounds;
-  private final Piles piles;
+  private final TopNThreshold bounds;
+  private final WorkerCandidates piles;
   private final Worker worker;
   private final Workers self;
   private final Allocator memory;
@@ -48,7 +48,7 @@ final class FirstRows implements BatchConsumer {
   private BatchStore pile;
   private long cutAt;
 
-  FirstRows(Piles piles, Bounds bounds, Worker worker, Allocator memory) {
+  FirstRows(WorkerCandidates piles, TopNThreshold bounds, Worker worker, Allocator memory) {
     this.piles = piles;
     layout = piles.layout;
     limit = piles.limit;

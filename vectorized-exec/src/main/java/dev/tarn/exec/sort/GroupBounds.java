@@ -2,13 +2,13 @@ package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.hash.Hashing;
 import dev.tarn.exec.row.ColumnSlicer;
 import dev.tarn.exec.row.RowTable;
+import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.IntFunction;
  * bound by the hash of its group keys. A wrong match does no harm, since the comparison keeps a row
  * of another group.
  */
-final class GroupBounds implements Bounds {
+final class GroupBounds implements TopNThreshold {
   /** Well above what a bound's key and its entries take, so that bounds leave room for rows. */
   private static final long BYTES_PER_KEY = 128;
 
@@ -51,7 +51,7 @@ final class GroupBounds implements Bounds {
   @Override
   public int select(Batch batch, int[] selected) {
     if (bounds.isEmpty()) {
-      return Bounds.selectAll(batch, selected);
+      return TopNThreshold.selectAll(batch, selected);
     }
     hash(i -> groupBuffers[i].widen(batch.column(groupColumn(i))), batch.size());
     findBounds(entries, mask, hashes, batch.size(), boundRows);

@@ -1,6 +1,5 @@
 package dev.tarn.exec.sort;
 
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowRun;
@@ -11,6 +10,7 @@ import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 
 /**
@@ -35,7 +35,7 @@ public record GroupTopNOperator(
     SortLayout layout = SortLayout.ofWholeRows(types, groupBy, orderBy);
     ExternalSort external = new ExternalSort(layout, 0, context);
     List<RowRun> piles =
-        new Piles(
+        new WorkerCandidates(
                 layout,
                 limit,
                 kind,

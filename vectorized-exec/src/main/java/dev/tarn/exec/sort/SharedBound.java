@@ -2,17 +2,17 @@ package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.RuntimeFilter;
+import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,14 +37,14 @@ final class SharedBound implements RuntimeFilter.Test {
     this.memory = memory;
   }
 
-  Bounds newView() {
+  TopNThreshold newView() {
     KeyComparer comparer = new KeyComparer(memory);
-    return new Bounds() {
+    return new TopNThreshold() {
       @Override
       public int select(Batch batch, int[] selected) {
         List<Column> bound = row;
         return bound == null
-            ? Bounds.selectAll(batch, selected)
+            ? TopNThreshold.selectAll(batch, selected)
             : comparer.selectAhead(
                 batch, new KeyComparer.Pairing(bound, ROW_ZERO), keys, 0, false, selected);
       }
@@ -92,7 +92,7 @@ final class SharedBound implements RuntimeFilter.Test {
       public int select(Batch batch, int[] selected) {
         List<Column> bound = row;
         if (bound == null) {
-          return Bounds.selectAll(batch, selected);
+          return TopNThreshold.selectAll(batch, selected);
         }
         KeyComparer.Pairing pairing =
             new KeyComparer.Pairing(List.of(bound.get(key.column())), ROW_ZERO);

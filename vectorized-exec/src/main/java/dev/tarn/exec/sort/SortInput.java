@@ -1,13 +1,13 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.exec.row.BatchStore;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Sink;
 import dev.tarn.exec.runtime.Worker;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -1,7 +1,6 @@
 package dev.tarn.exec.sort;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OrderedSource;
 import dev.tarn.exec.row.RangeSource;
@@ -13,6 +12,7 @@ import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

@@ -29,7 +29,7 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
     SharedBound bound = new SharedBound(layout.keys(), context.memory());
     ExternalSort external = new ExternalSort(layout, 0, context);
     List<RowRun> piles =
-        new Piles(layout, wanted, RankKind.ROW_NUMBER, bound::newView, external, context)
+        new WorkerCandidates(layout, wanted, RankKind.ROW_NUMBER, bound::newView, external, context)
             .collect(input, filters(bound));
     SortedRows.Reader emitter = SortedRows.emitter(offset, wanted, types, output);
     if (external.isEmpty()) {

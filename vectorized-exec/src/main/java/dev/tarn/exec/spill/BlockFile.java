@@ -2,8 +2,8 @@ package dev.tarn.exec.spill;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryAccount;
-import dev.tarn.api.memory.SpillFile;
+import dev.tarn.runtime.memory.MemoryAccount;
+import dev.tarn.runtime.memory.SpillFile;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

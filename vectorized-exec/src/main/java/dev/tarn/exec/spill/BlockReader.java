@@ -3,11 +3,11 @@ package dev.tarn.exec.spill;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

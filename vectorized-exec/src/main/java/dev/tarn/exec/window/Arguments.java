@@ -2,7 +2,6 @@ package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.AggregateCall;
@@ -10,6 +9,7 @@ import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.ValueSort;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

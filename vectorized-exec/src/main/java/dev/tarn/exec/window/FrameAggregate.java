@@ -1,7 +1,7 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param methods gives each worker the way to compute the results
  */
-record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Supplier<Method> methods)
+record FrameAggregate(
+    WindowRows rows, FrameFinder frames, Arguments arguments, Supplier<Method> methods)
     implements WindowFunction {
   /** One worker's way to compute an aggregate. */
   interface Method {
@@ -29,7 +30,7 @@ record FrameAggregate(WindowRows rows, Frames frames, Arguments arguments, Suppl
   }
 
   private final class SharingEvaluator implements Evaluator {
-    private final Frames.Finder finder = frames.newFinder();
+    private final FrameFinder.Finder finder = frames.newFinder();
     private final Method method = methods.get();
     private final ColumnBuffer spread = new ColumnBuffer(rows.memory());
     private final int[] frameOfRow = new int[rows.batchSize()];

@@ -23,9 +23,9 @@ import java.util.stream.IntStream;
  */
 final class FrameMethods {
   private final WindowRows rows;
-  private final Frame frame;
+  private final FrameDefinition frame;
 
-  private FrameMethods(WindowRows rows, Frame frame) {
+  private FrameMethods(WindowRows rows, FrameDefinition frame) {
     this.rows = rows;
     this.frame = frame;
   }
@@ -57,14 +57,14 @@ final class FrameMethods {
     }
     boolean counts = call.function().name().equals("count");
     Arguments arguments = Arguments.of(rows, call.arguments(), call.filter(), counts);
-    if (frame.exclusion() != Frame.Exclusion.NO_OTHERS) {
+    if (frame.exclusion() != FrameDefinition.Exclusion.NO_OTHERS) {
       if (!counts) {
         return collectDistinct(call);
       }
       ValueNumbers numbers = new ValueNumbers(arguments, rows.memory());
       return over(arguments, () -> SlidingCounts.distinctCounts(numbers, rows));
     }
-    if (frame.start().kind() == Frame.Bound.Kind.UNBOUNDED_PRECEDING) {
+    if (frame.start().kind() == FrameDefinition.Bound.Kind.UNBOUNDED_PRECEDING) {
       return plain(call, new Repeats(arguments, rows).firstOfPartitions());
     }
     if (counts) {
@@ -130,9 +130,9 @@ final class FrameMethods {
   }
 
   private boolean isWholePartition() {
-    return frame.start().kind() == Frame.Bound.Kind.UNBOUNDED_PRECEDING
-        && frame.end().kind() == Frame.Bound.Kind.UNBOUNDED_FOLLOWING
-        && frame.exclusion() == Frame.Exclusion.NO_OTHERS;
+    return frame.start().kind() == FrameDefinition.Bound.Kind.UNBOUNDED_PRECEDING
+        && frame.end().kind() == FrameDefinition.Bound.Kind.UNBOUNDED_FOLLOWING
+        && frame.exclusion() == FrameDefinition.Exclusion.NO_OTHERS;
   }
 
   private WindowFunction fold(AggregateFunction function, Arguments arguments) {
@@ -146,6 +146,6 @@ final class FrameMethods {
   }
 
   private WindowFunction over(Arguments arguments, Supplier<FrameAggregate.Method> methods) {
-    return new FrameAggregate(rows, new Frames(frame, rows), arguments, methods);
+    return new FrameAggregate(rows, new FrameFinder(frame, rows), arguments, methods);
   }
 }

@@ -14,7 +14,7 @@ final class NthValueFunction implements WindowFunction {
   private final Column positions;
   private final @Nullable MarkedRows notNull;
   private final boolean fromLast;
-  private final Frames frames;
+  private final FrameFinder frames;
 
   NthValueFunction(WindowCall.NthValue call, WindowRows rows) {
     this.rows = rows;
@@ -23,13 +23,13 @@ final class NthValueFunction implements WindowFunction {
     positions = rows.columnOrOne(call.positionColumn());
     notNull = call.ignoreNulls() ? rows.notNull(values) : null;
     fromLast = call.fromLast();
-    frames = new Frames(call.frame(), rows);
+    frames = new FrameFinder(call.frame(), rows);
   }
 
   @Override
   public Evaluator newEvaluator() {
     int[] targets = new int[rows.batchSize()];
-    Frames.Finder finder = frames.newFinder();
+    FrameFinder.Finder finder = frames.newFinder();
     OptionalGather gather = new OptionalGather(rows.memory());
     SlotForm form = new SlotForm(type, rows.memory());
     return places -> {

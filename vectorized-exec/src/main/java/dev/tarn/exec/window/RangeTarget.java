@@ -6,9 +6,9 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Int128;
-import dev.tarn.exec.kernel.Intervals;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.Temporals;
+import dev.tarn.exec.kernel.time.Intervals;
 import dev.tarn.exec.row.KeyBits;
 
 /**

@@ -1,12 +1,12 @@
 package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.sort.RowOrder;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 

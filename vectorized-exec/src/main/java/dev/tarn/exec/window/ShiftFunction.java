@@ -2,11 +2,11 @@ package dev.tarn.exec.window;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.OptionalGather;
 import dev.tarn.exec.row.SlotCopies;
 import dev.tarn.exec.row.SlotForm;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

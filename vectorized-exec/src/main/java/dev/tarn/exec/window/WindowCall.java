@@ -38,9 +38,13 @@ public sealed interface WindowCall {
    * @param positionColumn BIGINT, or {@link #NONE} for 1
    */
   record NthValue(
-      int valueColumn, int positionColumn, boolean fromLast, boolean ignoreNulls, Frame frame)
+      int valueColumn,
+      int positionColumn,
+      boolean fromLast,
+      boolean ignoreNulls,
+      FrameDefinition frame)
       implements WindowCall {}
 
   /** An aggregate over a frame. */
-  record Aggregate(AggregateCall call, Frame frame) implements WindowCall {}
+  record Aggregate(AggregateCall call, FrameDefinition frame) implements WindowCall {}
 }

@@ -44,7 +44,7 @@ final class WindowColumns {
         addParameter(nth.positionColumn());
         add(nth.frame());
       }
-      case WindowCall.Aggregate(AggregateCall aggregate, Frame frame) -> {
+      case WindowCall.Aggregate(AggregateCall aggregate, FrameDefinition frame) -> {
         List<Integer> arguments = aggregate.arguments();
         for (int i = 0; i < arguments.size(); i++) {
           if (i == 0 || aggregate.distinct()) {
@@ -62,7 +62,7 @@ final class WindowColumns {
     }
   }
 
-  private void add(Frame frame) {
+  private void add(FrameDefinition frame) {
     frame.offsetColumns().forEach(this::addParameter);
     if (frame.readsOrderKey()) {
       store(window.orderBy().getFirst().column());

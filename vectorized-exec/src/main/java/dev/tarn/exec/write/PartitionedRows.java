@@ -2,9 +2,7 @@ package dev.tarn.exec.write;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.memory.MemoryAccount;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
@@ -18,6 +16,8 @@ import dev.tarn.exec.runtime.Worker;
 import dev.tarn.exec.spill.BlockList;
 import dev.tarn.exec.spill.BlockReader;
 import dev.tarn.exec.spill.RowSpiller;
+import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

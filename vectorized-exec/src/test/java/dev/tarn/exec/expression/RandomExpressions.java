@@ -11,7 +11,7 @@ import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.In;
 import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.expression.Expression.Or;
-import dev.tarn.exec.kernel.Relation;
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -140,6 +140,6 @@ final class RandomExpressions {
   }
 
   private Expression compare(Expression left, Expression right) {
-    return Expressions.call(pick(List.of(Relation.values())).symbol(), left, right);
+    return Expressions.call(pick(List.of(ComparisonOperator.values())).symbol(), left, right);
   }
 }

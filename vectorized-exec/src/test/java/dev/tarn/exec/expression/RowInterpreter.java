@@ -12,7 +12,7 @@ import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.In;
 import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.expression.Expression.Or;
-import dev.tarn.exec.kernel.Relation;
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -93,8 +93,8 @@ record RowInterpreter(List<Object> row) {
       case String _ when left == null || right == null -> null;
       case "not" -> !(Boolean) left;
       case "||" -> left + (String) right;
-      case String _ when Relation.of(name) != null ->
-          Relation.of(name).holds(Integer.signum(Values.compare(left, right)));
+      case String _ when ComparisonOperator.of(name) != null ->
+          ComparisonOperator.of(name).holds(Integer.signum(Values.compare(left, right)));
       case String _ when left instanceof Double x -> floating(name, x, (Double) right);
       default ->
           exact(

@@ -3,6 +3,8 @@ package dev.tarn.exec.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.kernel.literal.ValueText;
+import dev.tarn.exec.kernel.time.DatePart;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.IsoFields;

@@ -2,6 +2,7 @@ package dev.tarn.exec.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.exec.kernel.number.WideDivision;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.PlanRunner;
 import dev.tarn.exec.row.RowsOperator;
+import dev.tarn.runtime.memory.MemoryPool;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;

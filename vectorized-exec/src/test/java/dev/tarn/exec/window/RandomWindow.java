@@ -9,7 +9,7 @@ import dev.tarn.exec.row.RowsOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.sort.RandomSort;
 import dev.tarn.exec.sort.SortKey;
-import dev.tarn.exec.window.Frame.Bound.Kind;
+import dev.tarn.exec.window.FrameDefinition.Bound.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +31,7 @@ final class RandomWindow {
   static final int TWO = 7;
 
   final List<List<@Nullable Object>> sorted;
-  final Frame frame;
+  final FrameDefinition frame;
   private final RowsOperator input;
   private final SortKey order;
   private final int[] groups;
@@ -62,13 +62,13 @@ final class RandomWindow {
     }
     int start = random.nextInt(4);
     frame =
-        new Frame(
-            RandomRows.pick(List.of(Frame.Unit.values()), random),
+        new FrameDefinition(
+            RandomRows.pick(List.of(FrameDefinition.Unit.values()), random),
             bound(start, random),
             bound(random.nextInt(Math.max(1, start), 5), random),
             random.nextBoolean()
-                ? Frame.Exclusion.NO_OTHERS
-                : RandomRows.pick(List.of(Frame.Exclusion.values()), random));
+                ? FrameDefinition.Exclusion.NO_OTHERS
+                : RandomRows.pick(List.of(FrameDefinition.Exclusion.values()), random));
   }
 
   /** A window that puts out only the call's column. */
@@ -120,9 +120,9 @@ final class RandomWindow {
   }
 
   /** Whether {@code other} lies before, on or after a bound of a row. */
-  private long compare(Frame.Bound bound, int row, int other) {
+  private long compare(FrameDefinition.Bound bound, int row, int other) {
     // No value lies at a distance from NULL, so there an offset reaches just the peers.
-    if (frame.unit() == Frame.Unit.RANGE
+    if (frame.unit() == FrameDefinition.Unit.RANGE
         && bound.offsetColumn() != WindowCall.NONE
         && number(row, KEY) == null) {
       return distance(row, other);
@@ -157,10 +157,10 @@ final class RandomWindow {
     return Objects.equals(number(row, column), number(other, column));
   }
 
-  private static Frame.Bound bound(int position, Random random) {
+  private static FrameDefinition.Bound bound(int position, Random random) {
     Kind kind = List.of(Kind.values()).get(position);
     boolean hasOffset = kind == Kind.PRECEDING || kind == Kind.FOLLOWING;
-    return new Frame.Bound(
+    return new FrameDefinition.Bound(
         kind, hasOffset ? random.nextInt(VARYING_OFFSET, LARGE_OFFSET + 1) : WindowCall.NONE);
   }
 

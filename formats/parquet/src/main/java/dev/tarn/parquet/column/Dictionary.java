@@ -3,7 +3,6 @@ package dev.tarn.parquet.column;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
@@ -14,6 +13,7 @@ import dev.tarn.parquet.encoding.PlainDecoder;
 import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.encoding.ValueFormat;
 import dev.tarn.parquet.metadata.Node;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

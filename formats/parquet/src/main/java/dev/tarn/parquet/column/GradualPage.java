@@ -1,9 +1,9 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.TarnException;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.compression.SnappyStream;
 import dev.tarn.parquet.encoding.ByteCursor;
+import dev.tarn.runtime.Inlining;
 import java.lang.foreign.MemorySegment;
 
 /**

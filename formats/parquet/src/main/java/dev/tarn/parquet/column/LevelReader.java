@@ -1,12 +1,12 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.encoding.HybridDecoder;
 import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

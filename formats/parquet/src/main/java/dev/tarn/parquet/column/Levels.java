@@ -1,11 +1,11 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.SqlState;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.metadata.Node;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.tarn.parquet.column;
 
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.parquet.encoding.ByteCursor;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.encoding.ValueFormat;
@@ -9,6 +8,7 @@ import dev.tarn.parquet.metadata.FileBuffer;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.metadata.PageIndex;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.Objects;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;

@@ -1,13 +1,13 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** Each row's position in its file, from 0. */

@@ -2,7 +2,6 @@ package dev.tarn.parquet.column;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Interval;
@@ -11,6 +10,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.metadata.LegacyCalendar;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;

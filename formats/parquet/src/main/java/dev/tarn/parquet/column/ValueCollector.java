@@ -1,13 +1,13 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Inlining;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.Node;
+import dev.tarn.runtime.Inlining;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

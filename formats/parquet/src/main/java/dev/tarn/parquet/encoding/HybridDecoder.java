@@ -2,7 +2,7 @@ package dev.tarn.parquet.encoding;
 
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.column.VectorApi;
+import dev.tarn.runtime.VectorApi;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

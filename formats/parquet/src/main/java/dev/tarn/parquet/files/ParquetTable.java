@@ -1,6 +1,6 @@
 package dev.tarn.parquet.files;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanFilter;
@@ -28,7 +28,7 @@ final class ParquetTable implements Table, Origin.Provider {
   private final TableLayout layout;
   private final long rows;
   private final ParquetReader reader;
-  private final MemoryPool pool;
+  private final EngineMemory pool;
   private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
   private final Map<Integer, Double> magnitudes = new ConcurrentHashMap<>();
 
@@ -39,7 +39,7 @@ final class ParquetTable implements Table, Origin.Provider {
       TableLayout layout,
       long rows,
       ParquetReader reader,
-      MemoryPool pool) {
+      EngineMemory pool) {
     this.description = description;
     this.fields = fields;
     this.columns = columns;

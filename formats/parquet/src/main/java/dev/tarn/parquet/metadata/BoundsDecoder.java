@@ -38,12 +38,14 @@ final class BoundsDecoder {
     slot = input.asSlice(SLOT);
   }
 
-  Bounds decode(Node.Leaf leaf, SortOrder order, @Nullable Statistics statistics, long rows) {
+  ValueStatistics decode(
+      Node.Leaf leaf, SortOrder order, @Nullable Statistics statistics, long rows) {
     if (statistics == null) {
-      return decode(leaf, null, null, Bounds.UNKNOWN, Bounds.UNKNOWN, rows);
+      return decode(leaf, null, null, ValueStatistics.UNKNOWN, ValueStatistics.UNKNOWN, rows);
     }
-    long nulls = statistics.isSetNull_count() ? statistics.getNull_count() : Bounds.UNKNOWN;
-    long nans = statistics.isSetNan_count() ? statistics.getNan_count() : Bounds.UNKNOWN;
+    long nulls =
+        statistics.isSetNull_count() ? statistics.getNull_count() : ValueStatistics.UNKNOWN;
+    long nans = statistics.isSetNan_count() ? statistics.getNan_count() : ValueStatistics.UNKNOWN;
     if (order != SortOrder.NONE && (statistics.isSetMin_value() || statistics.isSetMax_value())) {
       return decode(leaf, statistics.min_value, statistics.max_value, nulls, nans, rows);
     }
@@ -52,7 +54,7 @@ final class BoundsDecoder {
         leaf, signed ? statistics.min : null, signed ? statistics.max : null, nulls, nans, rows);
   }
 
-  Bounds decode(
+  ValueStatistics decode(
       Node.Leaf leaf,
       @Nullable ByteBuffer least,
       @Nullable ByteBuffer greatest,
@@ -70,8 +72,10 @@ final class BoundsDecoder {
       max = null;
     }
     long nullCount =
-        leaf.place().defined() == 0 ? 0 : nulls < 0 || nulls > rows ? Bounds.UNKNOWN : nulls;
-    return new Bounds(min, max, nullCount, nullCount != rows, floating && nans != 0);
+        leaf.place().defined() == 0
+            ? 0
+            : nulls < 0 || nulls > rows ? ValueStatistics.UNKNOWN : nulls;
+    return new ValueStatistics(min, max, nullCount, nullCount != rows, floating && nans != 0);
   }
 
   private @Nullable Object value(Node.Leaf leaf, @Nullable ByteBuffer encoded) {

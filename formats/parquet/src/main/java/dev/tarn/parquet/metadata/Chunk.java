@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param pages where all its pages lie
  * @param valueCount the entries in its levels
  * @param pageCount how many data pages it has, or 0 if that is not said
- * @param distinctCount how many different values it has, or {@link Bounds#UNKNOWN}
+ * @param distinctCount how many different values it has, or {@link ValueStatistics#UNKNOWN}
  * @param onlyDictionary whether it is known that every page refers to the dictionary
  * @param bloomFilter has the length 0 if the footer gives only its start
  */
@@ -19,7 +19,7 @@ public record Chunk(
     long uncompressedSize,
     long valueCount,
     int pageCount,
-    Bounds bounds,
+    ValueStatistics bounds,
     long distinctCount,
     boolean onlyDictionary,
     @Nullable Range columnIndex,

@@ -2,7 +2,7 @@ package dev.tarn.parquet.metadata;
 
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.encoding.FormatException;
@@ -56,7 +56,8 @@ public record ColumnSummary(
    * The summary of a leaf in one file. The first call may read the headers of a few dictionaries,
    * unless each would take a request.
    */
-  public static ColumnSummary of(Footer footer, Node.Leaf leaf, Storage storage, MemoryPool pool) {
+  public static ColumnSummary of(
+      Footer footer, Node.Leaf leaf, Storage storage, EngineMemory pool) {
     return footer.summary(
         leaf,
         () -> {
@@ -82,14 +83,15 @@ public record ColumnSummary(
     int step = Math.ceilDiv(groups.size(), DICTIONARIES_SAMPLED);
     for (int i = 0; i < groups.size(); i++) {
       Chunk chunk = groups.get(i).chunk(leaf);
-      Bounds bounds = chunk.bounds();
+      ValueStatistics bounds = chunk.bounds();
       long rows = groups.get(i).rowCount();
       long count =
           buffer != null && chunk.distinctCount() < 0 && chunk.onlyDictionary() && i % step == 0
               ? dictionarySize(chunk, buffer)
               : chunk.distinctCount();
       Counts distinct = count > 0 ? new Counts(1, rows, count, count, 1) : Counts.NONE;
-      double nulls = bounds.nullCount() == Bounds.UNKNOWN ? Double.NaN : bounds.nullCount();
+      double nulls =
+          bounds.nullCount() == ValueStatistics.UNKNOWN ? Double.NaN : bounds.nullCount();
       summary =
           summary.plus(new ColumnSummary(bounds.min(), bounds.max(), rows, nulls, true, distinct));
     }
@@ -102,15 +104,15 @@ public record ColumnSummary(
       buffer.parse(header, chunk.pages().start(), chunk.pages().length(), "a page's header");
     } catch (FormatException _) {
       // A scan that needs the page reports it.
-      return Bounds.UNKNOWN;
+      return ValueStatistics.UNKNOWN;
     }
     DictionaryPageHeader dictionary = header.getDictionary_page_header();
-    return dictionary == null ? Bounds.UNKNOWN : dictionary.getNum_values();
+    return dictionary == null ? ValueStatistics.UNKNOWN : dictionary.getNum_values();
   }
 
   /** The same values once they are converted to another type. */
   public ColumnSummary as(Type from, Type to) {
-    Bounds bounds = new Bounds(min, max, 0, true, false).as(from, to);
+    ValueStatistics bounds = new ValueStatistics(min, max, 0, true, false).as(from, to);
     return new ColumnSummary(bounds.min(), bounds.max(), rows, nulls, ascending, distinct);
   }
 

@@ -1,6 +1,6 @@
 package dev.tarn.parquet.metadata;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import java.time.Duration;
@@ -24,7 +24,7 @@ public final class FooterCache {
     this.storage = storage;
   }
 
-  public Footer get(Entry named, MemoryPool pool) {
+  public Footer get(Entry named, EngineMemory pool) {
     Entry file = withVersion(named);
     Footer cached = cached(file, pool);
     if (cached != null) {
@@ -40,7 +40,7 @@ public final class FooterCache {
   }
 
   /** The footers of some files, in their order. Those not cached are read in parallel. */
-  public List<Footer> getAll(List<Entry> named, MemoryPool pool) {
+  public List<Footer> getAll(List<Entry> named, EngineMemory pool) {
     List<Entry> files = named.stream().map(this::withVersion).toList();
     if (files.size() == 1 || files.stream().allMatch(file -> cached(file, pool) != null)) {
       return files.stream().map(file -> get(file, pool)).toList();
@@ -57,7 +57,7 @@ public final class FooterCache {
     return file.version().isEmpty() && !file.isRemote() ? storage.file(file.location()) : file;
   }
 
-  private static @Nullable Footer cached(Entry file, MemoryPool pool) {
+  private static @Nullable Footer cached(Entry file, EngineMemory pool) {
     Footer footer = pool.cached(new Key(file.location()), Footer.class);
     return footer != null && footer.file().equals(file) ? footer : null;
   }

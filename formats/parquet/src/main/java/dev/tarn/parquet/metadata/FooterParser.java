@@ -6,7 +6,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
@@ -71,7 +71,7 @@ final class FooterParser {
     }
   }
 
-  static Footer read(Storage storage, Entry entry, MemoryPool pool) {
+  static Footer read(Storage storage, Entry entry, EngineMemory pool) {
     try (InputFile file = new InputFile(storage, entry);
         Allocator memory = pool.newAllocator("The footer of '" + entry.location() + "'")) {
       FileBuffer buffer = new FileBuffer(file, memory);
@@ -201,7 +201,7 @@ final class FooterParser {
         calendar.convert(leaf, bounds.decode(leaf, orders.get(leaf.column()), statistics, values)),
         statistics != null && statistics.getDistinct_count() > 0
             ? statistics.getDistinct_count()
-            : Bounds.UNKNOWN,
+            : ValueStatistics.UNKNOWN,
         !dataPages.isEmpty()
             && dataPages.stream()
                 .allMatch(

@@ -86,9 +86,9 @@ public record LegacyCalendar(
   }
 
   /** Bounds that hold for a leaf's converted values, from those of its stored ones. */
-  Bounds convert(Node.Leaf leaf, Bounds stored) {
+  ValueStatistics convert(Node.Leaf leaf, ValueStatistics stored) {
     return appliesTo(leaf)
-        ? new Bounds(
+        ? new ValueStatistics(
             lowerBound(stored.min()),
             upperBound(stored.max()),
             stored.nullCount(),

@@ -71,7 +71,7 @@ public final class PageIndex {
   /**
    * The bounds of each page of a leaf that is not repeated, or none if the file has no usable ones.
    */
-  public List<Bounds> readBounds(
+  public List<ValueStatistics> readBounds(
       Footer footer, Node.Leaf leaf, Chunk chunk, FileBuffer buffer, Allocator memory) {
     Chunk.Range range = chunk.columnIndex();
     if (range == null || footer.order(leaf) == SortOrder.NONE) {
@@ -92,18 +92,20 @@ public final class PageIndex {
         .toList();
   }
 
-  private Bounds bounds(ColumnIndex index, int page, Node.Leaf leaf, BoundsDecoder decoder) {
+  private ValueStatistics bounds(
+      ColumnIndex index, int page, Node.Leaf leaf, BoundsDecoder decoder) {
     long rows = firstRows[page + 1] - firstRows[page];
     boolean counted = index.getNull_countsSize() == pageCount();
-    long nulls = counted ? requireNonNull(index.getNull_counts()).get(page) : Bounds.UNKNOWN;
+    long nulls =
+        counted ? requireNonNull(index.getNull_counts()).get(page) : ValueStatistics.UNKNOWN;
     long nans =
         index.getNan_countsSize() == pageCount()
             ? requireNonNull(index.getNan_counts()).get(page)
-            : Bounds.UNKNOWN;
+            : ValueStatistics.UNKNOWN;
     if (requireNonNull(index.getNull_pages()).get(page)) {
       // With statistics off, parquet-java has called every page a null page, with a count of -1.
       return decoder.decode(
-          leaf, null, null, !counted || nulls == rows ? rows : Bounds.UNKNOWN, nans, rows);
+          leaf, null, null, !counted || nulls == rows ? rows : ValueStatistics.UNKNOWN, nans, rows);
     }
     return decoder.decode(
         leaf,

@@ -51,11 +51,11 @@ final class FileWriter implements AutoCloseable {
   private final CompressionCodec codec;
   private final Map<String, String> marks;
   private final Allocator memory;
-  private final Shelf columnIndexes;
-  private final Shelf offsetIndexes;
+  private final MetadataBuffer columnIndexes;
+  private final MetadataBuffer offsetIndexes;
 
   /** Each row group's metadata, whose indexes are placed from the starts of their shelves. */
-  private final Shelf groups;
+  private final MetadataBuffer groups;
 
   private final List<Long> groupPlaces = new ArrayList<>();
   private final List<Long> groupOffsets = new ArrayList<>();
@@ -66,9 +66,9 @@ final class FileWriter implements AutoCloseable {
   FileWriter(NewFile file, FileSchema schema, WriteOptions options, Allocator parent) {
     this.file = file;
     memory = parent.pageable();
-    columnIndexes = new Shelf(memory);
-    offsetIndexes = new Shelf(memory);
-    groups = new Shelf(memory);
+    columnIndexes = new MetadataBuffer(memory);
+    offsetIndexes = new MetadataBuffer(memory);
+    groups = new MetadataBuffer(memory);
     leafBytes = new long[schema.leaves().size()];
     this.schema = schema;
     marks = options.marks();

@@ -2,9 +2,9 @@ package dev.tarn.parquet.write;
 
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.compression.Codec;
 import dev.tarn.compression.Compressor;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,13 +2,13 @@ package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.remote.split.RemoteEngine;
-import dev.tarn.remote.sql.Refusal;
+import dev.tarn.remote.sql.NotSendableException;
 import dev.tarn.remote.sql.Source;
 import dev.tarn.storage.Restrictions;
 import java.sql.Connection;
@@ -20,7 +20,7 @@ import java.util.Map;
 /**
  * A database as one statement sees it: all that the statement reads goes through one transaction.
  */
-public abstract class Database implements CatalogView, RemoteEngine {
+public abstract class Database implements CatalogTransaction, RemoteEngine {
   private final Connector connector;
 
   protected Database(Connector connector) {
@@ -31,7 +31,7 @@ public abstract class Database implements CatalogView, RemoteEngine {
     return connector;
   }
 
-  protected abstract Link link();
+  protected abstract RemoteConnection link();
 
   /** Opens a table by its name in the database's SQL. */
   protected abstract Table open(String description, String schema, String table);
@@ -42,7 +42,8 @@ public abstract class Database implements CatalogView, RemoteEngine {
   protected abstract Table query(String sql, Restrictions restrictions);
 
   /** Runs statements in the database's own SQL, on a connection that commits each by itself. */
-  protected void execute(Link own, Connection connection, String sql) throws SQLException {
+  protected void execute(RemoteConnection own, Connection connection, String sql)
+      throws SQLException {
     try (Statement statement = own.statement(connection)) {
       statement.execute(sql);
     }
@@ -66,12 +67,12 @@ public abstract class Database implements CatalogView, RemoteEngine {
     if (scan.table() instanceof DatabaseTable table && table.database() == this) {
       return table.source();
     }
-    throw new Refusal("the table " + scan.name());
+    throw new NotSendableException("the table " + scan.name());
   }
 
   /** Runs statements in the database's own SQL, in a transaction apart. */
   final void execute(String sql, Runnable checkCancelled) {
-    try (Link own = new Link(connector)) {
+    try (RemoteConnection own = new RemoteConnection(connector)) {
       own.useCancellably(
           connection -> {
             // The text may hold what cannot run in a transaction, or start its own.
@@ -104,7 +105,7 @@ public abstract class Database implements CatalogView, RemoteEngine {
           SqlState.INVALID_PARAMETER_VALUE,
           call.name() + " takes two texts: the name of an attached database, and SQL");
     }
-    if (call.services().get(Catalogs.class).view(name) instanceof Database database) {
+    if (call.services().get(Catalogs.class).transaction(name) instanceof Database database) {
       return database;
     }
     throw new TarnException(

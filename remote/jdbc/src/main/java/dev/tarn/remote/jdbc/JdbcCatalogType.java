@@ -2,10 +2,10 @@ package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.AttachedCatalog;
 import dev.tarn.api.catalog.Attachment;
+import dev.tarn.api.catalog.Catalog;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.catalog.CatalogType;
-import dev.tarn.api.catalog.CatalogView;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -42,7 +42,7 @@ public final class JdbcCatalogType implements CatalogType {
   }
 
   @Override
-  public AttachedCatalog attach(Attachment attachment) {
+  public Catalog attach(Attachment attachment) {
     Map<String, String> options = attachment.options();
     for (String option : options.keySet()) {
       if (!OPTIONS.contains(option)) {
@@ -71,7 +71,7 @@ public final class JdbcCatalogType implements CatalogType {
       if (postgres) {
         connector.markPostgres();
       }
-      Function<ZoneId, CatalogView> views =
+      Function<ZoneId, CatalogTransaction> views =
           postgres
               ? PostgresDatabase.views(connector, connection, numeric)
               : StandardDatabase.views(connector, connection);
@@ -104,15 +104,15 @@ public final class JdbcCatalogType implements CatalogType {
   }
 
   /** It holds no connection between statements. */
-  private record Attached(String defaultSchema, Function<ZoneId, CatalogView> views)
-      implements AttachedCatalog {
+  private record Attached(String defaultSchema, Function<ZoneId, CatalogTransaction> views)
+      implements Catalog {
     @Override
-    public CatalogView begin() {
+    public CatalogTransaction begin() {
       return begin(ZoneOffset.UTC);
     }
 
     @Override
-    public CatalogView begin(ZoneId zone) {
+    public CatalogTransaction begin(ZoneId zone) {
       return views.apply(zone);
     }
 

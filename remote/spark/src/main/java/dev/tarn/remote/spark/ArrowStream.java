@@ -9,7 +9,7 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.split.RemoteScan;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -47,9 +47,9 @@ final class ArrowStream {
   }
 
   /** The batches of a whole stream, which must start with these columns. */
-  static List<Feed.Chunk> read(byte[] bytes, List<Field> columns) {
+  static List<RemoteScan.Chunk> read(byte[] bytes, List<Field> columns) {
     ByteBuffer stream = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    List<Feed.Chunk> chunks = new ArrayList<>();
+    List<RemoteScan.Chunk> chunks = new ArrayList<>();
     Schema schema = new Schema(List.of());
     while (stream.hasRemaining()) {
       stream.getInt(); // The marker before each message.
@@ -77,7 +77,7 @@ final class ArrowStream {
     return part;
   }
 
-  private Feed.Chunk chunk(Schema schema, List<Field> columns) {
+  private RemoteScan.Chunk chunk(Schema schema, List<Field> columns) {
     if (batch.compression() != null) {
       throw TarnException.unsupported("A compressed batch from Spark");
     }
@@ -86,7 +86,7 @@ final class ArrowStream {
       vectors.add(vector(schema.getFields().get(i), columns.get(i).type()));
     }
     int rows = Math.toIntExact(batch.length());
-    return new Feed.Chunk() {
+    return new RemoteScan.Chunk() {
       private int next;
 
       @Override

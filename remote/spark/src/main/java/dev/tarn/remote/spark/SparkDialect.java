@@ -8,7 +8,7 @@ import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.DatePart;
+import dev.tarn.exec.kernel.time.DatePart;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;

@@ -6,10 +6,10 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Layout;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.TableScan;
-import dev.tarn.remote.split.Feed;
 import dev.tarn.remote.split.RemoteEngine;
+import dev.tarn.remote.split.RemoteScan;
 import dev.tarn.remote.sql.Dialect;
-import dev.tarn.remote.sql.Refusal;
+import dev.tarn.remote.sql.NotSendableException;
 import dev.tarn.remote.sql.Source;
 import dev.tarn.storage.Origin;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ final class SparkEngine implements RemoteEngine {
   public Source source(TableScan scan) {
     Origin origin = scan.table() instanceof Origin.Provider files ? files.origin() : null;
     if (origin == null) {
-      throw new Refusal("the table " + scan.name() + ", which Spark cannot read");
+      throw new NotSendableException("the table " + scan.name() + ", which Spark cannot read");
     }
     String name = "table" + (tables.size() + 1);
     tables.put(
@@ -110,12 +110,12 @@ final class SparkEngine implements RemoteEngine {
   public Scan scan(RemoteQuery query, ScanRequest request) {
     Plan plan = plan(query);
     SparkAddress address = SparkAddress.parse(url);
-    return new Feed(
-        new Feed.Sender() {
+    return new RemoteScan(
+        new RemoteScan.Sender() {
           private volatile @Nullable SparkSession running;
 
           @Override
-          public void send(Predicate<Feed.Chunk> receiver) {
+          public void send(Predicate<RemoteScan.Chunk> receiver) {
             try (SparkSession session = new SparkSession(address)) {
               running = session;
               session.execute(

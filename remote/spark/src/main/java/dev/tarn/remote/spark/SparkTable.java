@@ -6,7 +6,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
-import dev.tarn.remote.sql.Refusal;
+import dev.tarn.remote.sql.NotSendableException;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
@@ -44,7 +44,7 @@ record SparkTable(Relation relation, String description) {
           ScalarType.TIME, ScalarType.TIME_NS, ScalarType.TIMESTAMP_NS, ScalarType.TIMESTAMPTZ_NS);
 
   /**
-   * Defines the columns that a scan reads under a name, or throws a {@link Refusal}.
+   * Defines the columns that a scan reads under a name, or throws a {@link NotSendableException}.
    *
    * @param use which of the statement's scans of this table it is, from 1
    */
@@ -57,7 +57,7 @@ record SparkTable(Relation relation, String description) {
       if (read
           ? !dialect.reads(column.type())
           : origin.format() != TableFormat.PARQUET && UNKNOWN.contains(column.type())) {
-        throw new Refusal(
+        throw new NotSendableException(
             "the table %s, whose column \"%s\" has the type %s"
                 .formatted(scan.name(), column.name(), column.type()));
       }
@@ -109,7 +109,7 @@ record SparkTable(Relation relation, String description) {
     Map<Map<String, String>, List<String>> partitions = new LinkedHashMap<>();
     for (Origin.Part file : files) {
       if (HIDDEN.matcher(file.location()).matches()) {
-        throw new Refusal(
+        throw new NotSendableException(
             "the table " + table + ", which has a file that Spark would take for hidden");
       }
       Map<String, String> constants = new LinkedHashMap<>();
@@ -123,7 +123,7 @@ record SparkTable(Relation relation, String description) {
       partitions.computeIfAbsent(constants, _ -> new ArrayList<>()).add(location(file));
     }
     if (partitions.size() > MAX_PARTITIONS) {
-      throw new Refusal(
+      throw new NotSendableException(
           "the table " + table + ", which has more than " + MAX_PARTITIONS + " partitions");
     }
     return union(
@@ -187,7 +187,8 @@ record SparkTable(Relation relation, String description) {
       return location.startsWith("file:") ? location : "file:" + Path.of(location).toAbsolutePath();
     }
     if (location.matches("(?is)https?:.*") || !Urls.shown(location).equals(location)) {
-      throw new Refusal("the location " + Urls.shown(location) + ", which may hold a credential");
+      throw new NotSendableException(
+          "the location " + Urls.shown(location) + ", which may hold a credential");
     }
     return location;
   }

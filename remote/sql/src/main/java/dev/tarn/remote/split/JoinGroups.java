@@ -26,21 +26,22 @@ final class JoinGroups {
   private final Estimator estimator;
   private final List<Rel> leaves = new ArrayList<>();
   private final List<Rex> conditions = new ArrayList<>();
-  private final List<Piece> pieces = new ArrayList<>();
+  private final List<SplitSubtree> pieces = new ArrayList<>();
 
   /** Two pieces as one query, which applies some of the conditions. */
-  private record Pair(Piece left, Piece right, Piece joined, List<Rex> applied) {}
+  private record Pair(
+      SplitSubtree left, SplitSubtree right, SplitSubtree joined, List<Rex> applied) {}
 
   JoinGroups(Splitter splitter, Estimator estimator) {
     this.splitter = splitter;
     this.estimator = estimator;
   }
 
-  Piece split(Join root, Set<Variable> wanted) {
+  SplitSubtree split(Join root, Set<Variable> wanted) {
     flatten(root);
     Set<Variable> needed = needed(wanted);
     leaves.forEach(leaf -> pieces.add(splitter.piece(leaf, needed)));
-    Piece whole = whole(needed);
+    SplitSubtree whole = whole(needed);
     if (whole != null) {
       return whole;
     }
@@ -51,7 +52,7 @@ final class JoinGroups {
     }
     return pieces.size() == 1
         ? splitter.filter(pieces.getFirst(), conditions, wanted)
-        : Piece.local(joinLocally(needed(wanted)));
+        : SplitSubtree.local(joinLocally(needed(wanted)));
   }
 
   private void flatten(Rel node) {
@@ -71,13 +72,14 @@ final class JoinGroups {
   }
 
   /** All joins as one query, or null. */
-  private @Nullable Piece whole(Set<Variable> needed) {
-    List<Piece> waiting = new ArrayList<>(pieces);
+  private @Nullable SplitSubtree whole(Set<Variable> needed) {
+    List<SplitSubtree> waiting = new ArrayList<>(pieces);
     List<Rex> open = new ArrayList<>(conditions);
-    Piece result = waiting.removeFirst();
+    SplitSubtree result = waiting.removeFirst();
     while (result != null && !waiting.isEmpty()) {
-      Piece next =
-          waiting.remove(nextConnected(result.plan(), Lists.map(waiting, Piece::plan), open));
+      SplitSubtree next =
+          waiting.remove(
+              nextConnected(result.plan(), Lists.map(waiting, SplitSubtree::plan), open));
       result =
           splitter.extend(join(result.plan(), next.plan(), open), List.of(result, next), needed);
     }
@@ -125,11 +127,11 @@ final class JoinGroups {
 
   /** The join with the fewest rows, of those that return no more than their inputs would apart. */
   private @Nullable Pair smallestPair(Set<Variable> needed) {
-    List<Piece> remote =
-        pieces.size() > MAX_REGROUPED ? List.of() : Lists.filter(pieces, Piece::isRemote);
+    List<SplitSubtree> remote =
+        pieces.size() > MAX_REGROUPED ? List.of() : Lists.filter(pieces, SplitSubtree::isRemote);
     Pair best = null;
     for (int i = 0; i < remote.size(); i++) {
-      for (Piece right : remote.subList(i + 1, remote.size())) {
+      for (SplitSubtree right : remote.subList(i + 1, remote.size())) {
         Pair pair = pair(remote.get(i), right, needed);
         if (pair != null
             && rows(pair.joined) <= 2 * (rows(pair.left) + rows(right))
@@ -141,17 +143,17 @@ final class JoinGroups {
     return best;
   }
 
-  private double rows(Piece piece) {
+  private double rows(SplitSubtree piece) {
     return estimator.rows(piece.plan());
   }
 
-  private @Nullable Pair pair(Piece left, Piece right, Set<Variable> needed) {
+  private @Nullable Pair pair(SplitSubtree left, SplitSubtree right, Set<Variable> needed) {
     List<Rex> applied = List.of();
-    Piece joined = null;
+    SplitSubtree joined = null;
     boolean overtaking = false;
     for (Rex condition : applicable(left.plan(), right.plan(), conditions)) {
       List<Rex> more = Lists.append(applied, condition);
-      Piece attempt =
+      SplitSubtree attempt =
           overtaking && Rexes.canFail(condition)
               ? null
               : splitter.extend(

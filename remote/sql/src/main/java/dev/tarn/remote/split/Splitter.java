@@ -14,7 +14,7 @@ import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Rexes;
 import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
-import dev.tarn.remote.sql.Refusal;
+import dev.tarn.remote.sql.NotSendableException;
 import dev.tarn.remote.sql.SelectWriter;
 import dev.tarn.remote.sql.Source;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Splitter {
 
   private final Set<Cte> sent = new HashSet<>();
   private final Set<Cte> sentTwice = new HashSet<>();
-  private final Map<Cte, Piece> definitions = new HashMap<>();
+  private final Map<Cte, SplitSubtree> definitions = new HashMap<>();
   private final Map<Cte, Rel> redefinitions = new HashMap<>();
 
   private Splitter(RemoteEngine engine, Set<Cte> held) {
@@ -62,7 +62,7 @@ final class Splitter {
     }
   }
 
-  Piece piece(Rel node, Set<Variable> wanted) {
+  SplitSubtree piece(Rel node, Set<Variable> wanted) {
     Set<Variable> needed = node.neededFromInputs(wanted);
     return switch (node) {
       case TableScan scan -> scan(scan, wanted);
@@ -71,11 +71,11 @@ final class Splitter {
       case Join join when join.kind() == Join.Kind.INNER ->
           new JoinGroups(this, estimator).split(join, wanted);
       default -> {
-        List<Piece> inputs = Lists.map(node.inputs(), input -> piece(input, needed));
-        Piece whole = extend(node, inputs, wanted);
+        List<SplitSubtree> inputs = Lists.map(node.inputs(), input -> piece(input, needed));
+        SplitSubtree whole = extend(node, inputs, wanted);
         yield whole != null
             ? whole
-            : Piece.local(
+            : SplitSubtree.local(
                 inputs.isEmpty()
                     ? node
                     : node.withInputs(Lists.map(inputs, input -> close(input, needed))));
@@ -84,48 +84,50 @@ final class Splitter {
   }
 
   /** A node with all of its inputs as SQL, or null if the engine cannot run that. */
-  @Nullable Piece extend(Rel node, List<Piece> inputs, Set<Variable> wanted) {
-    if (!Lists.all(inputs, Piece::isRemote)) {
+  @Nullable SplitSubtree extend(Rel node, List<SplitSubtree> inputs, Set<Variable> wanted) {
+    if (!Lists.all(inputs, SplitSubtree::isRemote)) {
       return null;
     }
     try {
-      return new Piece(node, writer.node(node, Lists.map(inputs, Piece::sql), wanted));
-    } catch (Refusal refusal) {
-      if (Lists.any(inputs, Piece::readsTables)) {
+      return new SplitSubtree(
+          node, writer.node(node, Lists.map(inputs, SplitSubtree::sql), wanted));
+    } catch (NotSendableException refusal) {
+      if (Lists.any(inputs, SplitSubtree::readsTables)) {
         note(refusal);
       }
       return null;
     }
   }
 
-  private void note(Refusal refusal) {
+  private void note(NotSendableException refusal) {
     notes.add("Stays in Tarn, not sent to %s: %s".formatted(engine.name(), refusal.getMessage()));
   }
 
-  private Piece scan(TableScan scan, Set<Variable> wanted) {
+  private SplitSubtree scan(TableScan scan, Set<Variable> wanted) {
     Source source;
     try {
       source = engine.source(scan);
-    } catch (Refusal refusal) {
+    } catch (NotSendableException refusal) {
       if (engine.takesAllTables()) {
         note(refusal);
       }
-      return Piece.local(scan);
+      return SplitSubtree.local(scan);
     }
     Set<Variable> needed = scan.neededFromInputs(wanted);
     Rel rows =
         scan.withFilters(List.of()).withOutputs(Lists.filter(scan.columns(), needed::contains));
-    return filter(new Piece(rows, writer.table(source, scan.columns())), scan.filters(), wanted);
+    return filter(
+        new SplitSubtree(rows, writer.table(source, scan.columns())), scan.filters(), wanted);
   }
 
   /** Sends what it can of some conditions. One that can fail never overtakes one that stays. */
-  Piece filter(Piece input, List<Rex> conditions, Set<Variable> wanted) {
+  SplitSubtree filter(SplitSubtree input, List<Rex> conditions, Set<Variable> wanted) {
     Set<Variable> needed = Rexes.variables(conditions);
     needed.addAll(wanted);
-    Piece rows = input;
+    SplitSubtree rows = input;
     List<Rex> staying = new ArrayList<>();
     for (Rex condition : conditions) {
-      Piece passing =
+      SplitSubtree passing =
           staying.isEmpty() || !Rexes.canFail(condition)
               ? extend(new Filter(rows.plan(), List.of(condition)), List.of(rows), needed)
               : null;
@@ -140,11 +142,11 @@ final class Splitter {
     }
     Set<Variable> read = Rexes.variables(staying);
     read.addAll(wanted);
-    return Piece.local(new Filter(close(rows, read), staying));
+    return SplitSubtree.local(new Filter(close(rows, read), staying));
   }
 
   /** Leaves out at the source some of the rows that fail a condition which Tarn tests. */
-  private Piece narrowed(Piece rows, Rex condition, Set<Variable> needed) {
+  private SplitSubtree narrowed(SplitSubtree rows, Rex condition, Set<Variable> needed) {
     Set<Variable> read = condition.variables();
     if (!rows.isRemote()
         || read.size() != 1
@@ -153,33 +155,33 @@ final class Splitter {
       return rows;
     }
     Domain domain = Expressions.domain(Rexes.lower(condition, _ -> 0), 0);
-    return new Piece(
+    return new SplitSubtree(
         rows.plan(), writer.narrowed(rows.sql(), read.iterator().next(), domain, needed));
   }
 
-  private Piece reader(CteScan scan) {
+  private SplitSubtree reader(CteScan scan) {
     Cte cte = scan.cte();
     Set<Variable> columns = Set.copyOf(cte.columns());
-    Piece definition = definitions.get(cte);
+    SplitSubtree definition = definitions.get(cte);
     if (definition == null) {
       definition = piece(cte.plan(), columns);
       definitions.put(cte, definition);
     }
     if (definition.isRemote() && !held.contains(cte)) {
       try {
-        return new Piece(scan, writer.reader(scan, definition.sql()));
-      } catch (Refusal refusal) {
+        return new SplitSubtree(scan, writer.reader(scan, definition.sql()));
+      } catch (NotSendableException refusal) {
         note(refusal);
       }
     }
     if (!redefinitions.containsKey(cte)) {
       redefinitions.put(cte, close(definition, columns));
     }
-    return Piece.local(scan);
+    return SplitSubtree.local(scan);
   }
 
   /** The plan of a piece whose parent stays in Tarn. */
-  Rel close(Piece piece, Set<Variable> wanted) {
+  Rel close(SplitSubtree piece, Set<Variable> wanted) {
     if (!piece.readsTables()) {
       return piece.plan();
     }

@@ -108,18 +108,18 @@ public abstract class Dialect {
     return "CAST(" + value + " AS " + typeName(type) + ")";
   }
 
-  /** A constant, or a {@link Refusal}. */
+  /** A constant, or a {@link NotSendableException}. */
   public final String literal(Type type, @Nullable Object value) {
     String text = value != null ? constant(type, value) : computes(type) ? as(type, "NULL") : null;
     if (text == null) {
-      throw new Refusal("a constant of the type " + type);
+      throw new NotSendableException("a constant of the type " + type);
     }
     return text;
   }
 
   final void require(Feature feature, String what) {
     if (!has(feature)) {
-      throw new Refusal(what);
+      throw new NotSendableException(what);
     }
   }
 

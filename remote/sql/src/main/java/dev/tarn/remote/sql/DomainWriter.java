@@ -19,7 +19,7 @@ record DomainWriter(Dialect dialect, Type type, String column) {
       return values != null && domain.containsNull()
           ? "(" + values + " OR " + column + " IS NULL)"
           : values;
-    } catch (Refusal _) {
+    } catch (NotSendableException _) {
       return null;
     }
   }

@@ -24,21 +24,21 @@ record ExpressionWriter(Dialect dialect, Select select) {
   /** An expression whose value the engine compares, or computes on. */
   String value(Rex expression) {
     if (!(expression instanceof Literal) && !dialect.computes(expression.type())) {
-      throw new Refusal("computing on the type " + expression.type());
+      throw new NotSendableException("computing on the type " + expression.type());
     }
     String sql =
         switch (expression) {
           case Variable variable -> variable(variable);
           case Literal literal -> dialect.literal(literal.type(), literal.value());
           case Call call -> call(call);
-          default -> throw new Refusal("a subquery");
+          default -> throw new NotSendableException("a subquery");
         };
     return bounded(sql);
   }
 
   static String bounded(String sql) {
     if (sql.length() > MAX_LENGTH) {
-      throw new Refusal("more than " + MAX_LENGTH + " characters of SQL");
+      throw new NotSendableException("more than " + MAX_LENGTH + " characters of SQL");
     }
     return sql;
   }
@@ -73,18 +73,18 @@ record ExpressionWriter(Dialect dialect, Select select) {
 
   private String variable(Variable variable) {
     if (!select.columns.containsKey(variable)) {
-      throw new Refusal("a reference to an enclosing query");
+      throw new NotSendableException("a reference to an enclosing query");
     }
     return select.column(variable);
   }
 
   private String call(Call call) {
     if (call.operands().size() > MAX_OPERANDS) {
-      throw new Refusal("more than " + MAX_OPERANDS + " operands");
+      throw new NotSendableException("more than " + MAX_OPERANDS + " operands");
     }
     if (!call.contains(Variable.class::isInstance) && Rexes.canFail(call)) {
       // The other planner would raise the error at once, and Tarn only for a row that reaches it.
-      throw new Refusal("a constant expression that can fail");
+      throw new NotSendableException("a constant expression that can fail");
     }
     return switch (call.form()) {
       case AND -> connective(call, "AND");
@@ -94,7 +94,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
       case COALESCE -> coalesce(call);
       case CAST -> cast(call);
       case FUNCTION -> guardedFunction(call);
-      default -> throw new Refusal(call.form().name());
+      default -> throw new NotSendableException(call.form().name());
     };
   }
 
@@ -128,7 +128,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
   private String in(Call call) {
     if (call.values().isEmpty()
         || (call.values().size() > MAX_OPERANDS && !dialect.has(Dialect.Feature.EXPRESSIONS))) {
-      throw new Refusal("an IN list of this length");
+      throw new NotSendableException("an IN list of this length");
     }
     StringJoiner list = new StringJoiner(", ", "(" + value(call.operand(0)) + " IN (", "))");
     call.values().forEach(each -> list.add(dialect.literal(call.operand(0).type(), each)));
@@ -159,7 +159,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
     Type from = call.operand(0).type();
     String sql = dialect.cast(from, call.type(), value(call.operand(0)));
     if (sql == null) {
-      throw new Refusal("the cast from " + from + " to " + call.type());
+      throw new NotSendableException("the cast from " + from + " to " + call.type());
     }
     return sql;
   }
@@ -196,7 +196,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
 
   private static String supported(Call call, @Nullable String sql) {
     if (sql == null) {
-      throw new Refusal(
+      throw new NotSendableException(
           "the function "
               + call.name()
               + Lists.map(call.operands(), Rex::type)

@@ -21,7 +21,7 @@ record JoinWriter(Dialect dialect, Nesting nesting) {
     return switch (join.kind()) {
       case INNER, LEFT, FULL -> pairs(join, left, right, needed);
       case SEMI, ANTI, MARK, SINGLE -> subquery(join, left, right, needed);
-      default -> throw new Refusal("a join of the kind " + join.kind());
+      default -> throw new NotSendableException("a join of the kind " + join.kind());
     };
   }
 
@@ -31,7 +31,7 @@ record JoinWriter(Dialect dialect, Nesting nesting) {
         && !(dialect.has(Dialect.Feature.FULL_JOINS)
             && Lists.any(
                 Comparison.keys(join), key -> key.operator() == Comparison.Operator.EQUAL))) {
-      throw new Refusal("this FULL join");
+      throw new NotSendableException("this FULL join");
     }
     Select result =
         full && !leftInput.where.isEmpty() ? nesting.wrap(leftInput, needed) : leftInput;

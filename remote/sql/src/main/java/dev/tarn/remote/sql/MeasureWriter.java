@@ -4,13 +4,13 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.TypeRules;
-import dev.tarn.planner.logical.Frame;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.logical.WindowFrame;
 import java.util.List;
 import java.util.Map;
 
@@ -72,13 +72,14 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
         : sql;
   }
 
-  private static String frame(Frame frame, Map<Variable, Rex> definitions) {
+  private static String frame(WindowFrame frame, Map<Variable, Rex> definitions) {
     boolean counted = frame.start().offset() != null || frame.end().offset() != null;
-    if (frame.exclusion() != Frame.Exclusion.NO_OTHERS
-        || frame.unit() == Frame.Unit.GROUPS
+    if (frame.exclusion() != WindowFrame.Exclusion.NO_OTHERS
+        || frame.unit() == WindowFrame.Unit.GROUPS
         || (counted
-            && (frame.unit() != Frame.Unit.ROWS || frame.start().side() == frame.end().side()))) {
-      throw new Refusal("this kind of window frame");
+            && (frame.unit() != WindowFrame.Unit.ROWS
+                || frame.start().side() == frame.end().side()))) {
+      throw new NotSendableException("this kind of window frame");
     }
     return " "
         + frame.unit()
@@ -88,7 +89,7 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
         + bound(frame.end(), definitions);
   }
 
-  private static String bound(Frame.Bound bound, Map<Variable, Rex> definitions) {
+  private static String bound(WindowFrame.Bound bound, Map<Variable, Rex> definitions) {
     Variable offset = bound.offset();
     return (offset == null ? "" : offset(offset, definitions) + " ")
         + bound.side().name().replace('_', ' ');
@@ -101,7 +102,7 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
         && rows < Integer.MAX_VALUE / 2) {
       return rows;
     }
-    throw new Refusal("a window offset that is not a small constant");
+    throw new NotSendableException("a window offset that is not a small constant");
   }
 
   /** Writes an aggregate, with what follows each of its calls in a window. */
@@ -216,7 +217,8 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
     return function + (measure.distinct() ? "(DISTINCT " : "(") + passing + ")" + over;
   }
 
-  private static Refusal refusal(Measure measure) {
-    return new Refusal("this call of the aggregate or window function " + measure.function());
+  private static NotSendableException refusal(Measure measure) {
+    return new NotSendableException(
+        "this call of the aggregate or window function " + measure.function());
   }
 }

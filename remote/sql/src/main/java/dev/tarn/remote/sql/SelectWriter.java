@@ -31,7 +31,7 @@ import java.util.function.Function;
 
 /**
  * Writes the nodes of one plan, from the leaves up. Each method returns a new {@link Select}, in
- * which at least the needed variables are in reach, or throws a {@link Refusal}.
+ * which at least the needed variables are in reach, or throws a {@link NotSendableException}.
  */
 public final class SelectWriter {
   private static final int MAX_VALUES_ROWS = 100;
@@ -98,7 +98,7 @@ public final class SelectWriter {
   public Select node(Rel node, List<Select> inputs, Set<Variable> wanted) {
     Set<Variable> needed = node.neededFromInputs(wanted);
     if (needed.size() > MAX_COLUMNS) {
-      throw new Refusal("more than " + MAX_COLUMNS + " columns");
+      throw new NotSendableException("more than " + MAX_COLUMNS + " columns");
     }
     Select select =
         switch (node) {
@@ -112,10 +112,10 @@ public final class SelectWriter {
           case Limit limit -> limit(limit, inputs.getFirst(), needed);
           case SetOperation union when union.isUnionAll() -> union(union, inputs);
           case Rows rows -> values(rows);
-          default -> throw new Refusal("the step " + node.getRelTypeName());
+          default -> throw new NotSendableException("the step " + node.getRelTypeName());
         };
     if (select.length() > ExpressionWriter.MAX_LENGTH) {
-      throw new Refusal("a longer query");
+      throw new NotSendableException("a longer query");
     }
     return select;
   }
@@ -143,7 +143,7 @@ public final class SelectWriter {
               if (!(expression instanceof Variable)) {
                 dialect.require(Dialect.Feature.EXPRESSIONS, "a computed column");
                 if (!dialect.computes(output.type())) {
-                  throw new Refusal("computing the type " + output.type());
+                  throw new NotSendableException("computing the type " + output.type());
                 }
               }
               select.columns.put(output, writer.anyValue(expression));
@@ -177,7 +177,7 @@ public final class SelectWriter {
               key -> Lists.any(aggregate.groupingSets(), set -> set.contains(key)))
           || Lists.distinct(Lists.map(aggregate.keys(), writer::value)).size()
               < aggregate.keys().size()) {
-        throw new Refusal("these grouping sets");
+        throw new NotSendableException("these grouping sets");
       }
 
       select.grouping =
@@ -188,7 +188,7 @@ public final class SelectWriter {
     }
     for (Measure measure : aggregate.measures()) {
       if (measure.function().equals("grouping") && aggregate.groupingSets().isEmpty()) {
-        throw new Refusal("GROUPING without grouping sets");
+        throw new NotSendableException("GROUPING without grouping sets");
       }
       select.compute(measure.result(), new MeasureWriter(dialect, writer).aggregate(measure, ""));
     }
@@ -198,7 +198,7 @@ public final class SelectWriter {
   private Select window(Window window, Select input, Set<Variable> needed) {
     dialect.require(Dialect.Feature.WINDOWS, "a window function");
     if (!input.order.isEmpty()) {
-      throw new Refusal("a window function over sorted rows");
+      throw new NotSendableException("a window function over sorted rows");
     }
     Select select = nesting.open(input, needed, Rexes.variables(window.expressions()));
     MeasureWriter writer = new MeasureWriter(dialect, new ExpressionWriter(dialect, select));
@@ -240,7 +240,7 @@ public final class SelectWriter {
     dialect.require(Dialect.Feature.LIMITS, "LIMIT");
     boolean counted = limit.count() != Limit.NONE;
     if ((counted ? limit.end() : limit.offset()) > Integer.MAX_VALUE) {
-      throw new Refusal("a LIMIT beyond 32 bits");
+      throw new NotSendableException("a LIMIT beyond 32 bits");
     }
     Select select = input.limit.isEmpty() ? input.copy() : nesting.wrap(input, needed);
     select.limit =
@@ -252,11 +252,11 @@ public final class SelectWriter {
 
   private Select union(SetOperation union, List<Select> inputs) {
     if (Lists.any(inputs, input -> !input.order.isEmpty())) {
-      throw new Refusal("UNION ALL of sorted rows");
+      throw new NotSendableException("UNION ALL of sorted rows");
     }
     for (Variable output : union.outputs()) {
       if (!dialect.computes(output.type())) {
-        throw new Refusal("UNION ALL of the type " + output.type());
+        throw new NotSendableException("UNION ALL of the type " + output.type());
       }
     }
     List<String> branches = new ArrayList<>();
@@ -283,7 +283,7 @@ public final class SelectWriter {
     List<Variable> outputs = values.outputs();
     if (values.rows().size() > MAX_VALUES_ROWS
         || !Lists.all(outputs, each -> dialect.computes(each.type()))) {
-      throw new Refusal("these VALUES");
+      throw new NotSendableException("these VALUES");
     }
     ExpressionWriter writer = new ExpressionWriter(dialect, new Select(""));
     List<List<Rex>> rows =

@@ -29,7 +29,7 @@ import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
-import dev.tarn.storage.remote.Refusal;
+import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -56,14 +56,14 @@ record AzureObjects(Containers containers) implements ObjectClient {
       return request.get();
     } catch (BlobStorageException refused) {
       boolean taken = BlobErrorCode.BLOB_ALREADY_EXISTS.equals(refused.getErrorCode());
-      throw new Refusal(
+      throw new RejectedRequestException(
           taken ? 412 : refused.getStatusCode(),
           Objects.toString(refused.getErrorCode(), null),
           headers(refused.getResponse()));
     } catch (ClientAuthenticationException _) {
-      throw Refusal.noCredentials();
+      throw RejectedRequestException.noCredentials();
     } catch (RuntimeException failure) {
-      throw Refusal.unwrap(failure);
+      throw RejectedRequestException.unwrap(failure);
     }
   }
 
@@ -146,7 +146,7 @@ record AzureObjects(Containers containers) implements ObjectClient {
     try (HttpResponse answer = call(() -> blob.getHttpPipeline().sendSync(request, Context.NONE));
         InputStream body = answer.getBodyAsInputStreamSync()) {
       if (answer.getStatusCode() != 200 && answer.getStatusCode() != 206) {
-        throw new Refusal(
+        throw new RejectedRequestException(
             answer.getStatusCode(), answer.getHeaderValue(ERROR_CODE), headers(answer));
       }
       Source source =

@@ -51,7 +51,7 @@ final class Download {
           throw new InterruptedIOException();
         }
         if (length > length() - position) {
-          throw new Refusal(
+          throw new RejectedRequestException(
               SqlState.NOT_SUPPORTED, "the server sends more than the range that it is asked for");
         }
         MemorySegment.copy(bytes, offset, target, Slots.BYTE, position, length);

@@ -148,7 +148,8 @@ final class NewObject extends NewFile {
     try {
       return store.retries.send(() -> sendLast(payload));
     } catch (IOException failure) {
-      boolean taken = failure instanceof Refusal refusal && refusal.status() == 412;
+      boolean taken =
+          failure instanceof RejectedRequestException refusal && refusal.status() == 412;
       if (!taken && !inDoubt) {
         throw failure;
       }
@@ -171,7 +172,7 @@ final class NewObject extends NewFile {
           ? store.client.put(key, payload, ifAbsent, writer)
           : upload.finish(parts + 1, (long) parts * PART_BYTES, payload);
     } catch (IOException failure) {
-      if (failure instanceof Refusal refusal
+      if (failure instanceof RejectedRequestException refusal
           ? refusal.isPassing() || refusal.status() > HTTP_NOT_IMPLEMENTED
           : !(failure instanceof ConnectException || failure instanceof UnknownHostException)) {
         inDoubt = true;

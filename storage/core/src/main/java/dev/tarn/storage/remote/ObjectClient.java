@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One vendor's requests, each tried once, on a virtual thread. A refusal by the server is a {@link
- * Refusal}, and any other {@link IOException} counts as a failure of the network.
+ * RejectedRequestException}, and any other {@link IOException} counts as a failure of the network.
  */
 public interface ObjectClient {
   /** Makes the clients of some URL schemes. It is found with {@link java.util.ServiceLoader}. */
@@ -67,10 +67,10 @@ public interface ObjectClient {
 
     /** Reads the Content-Range header of the answer to a request that starts at {@code offset}. */
     public static Source of(@Nullable String contentRange, long offset, @Nullable String version)
-        throws Refusal {
+        throws RejectedRequestException {
       Matcher range = CONTENT_RANGE.matcher(String.valueOf(contentRange));
       if (!range.matches() || Long.parseLong(range.group(1)) != offset) {
-        throw new Refusal(
+        throw new RejectedRequestException(
             SqlState.NOT_SUPPORTED, "the server does not send the ranges that it is asked for");
       }
       return new Source(Long.parseLong(range.group(2)), unquoted(version));

@@ -2,7 +2,7 @@ package dev.tarn.storage.remote;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Folders;
 import dev.tarn.storage.ListCharge;
@@ -39,11 +39,11 @@ public class ObjectStore implements Store {
   final ObjectClient client;
   final Retries retries;
   private final LocationOptions options;
-  private final MemoryPool pool;
+  private final EngineMemory pool;
   private final LinkedHashMap<Entry, String> pins = new LinkedHashMap<>(16, 0.75f, true);
   private final Set<String> bucketsWithConditions = ConcurrentHashMap.newKeySet();
 
-  public ObjectStore(ObjectClient client, LocationOptions options, MemoryPool pool) {
+  public ObjectStore(ObjectClient client, LocationOptions options, EngineMemory pool) {
     this.client = client;
     this.options = options;
     this.pool = pool;
@@ -115,7 +115,7 @@ public class ObjectStore implements Store {
    */
   private static @Nullable Entry either(
       Callable<@Nullable Entry> first, Callable<@Nullable Entry> second) throws Exception {
-    Refusal denial = null;
+    RejectedRequestException denial = null;
     Entry empty = null;
     for (Callable<@Nullable Entry> question : List.of(first, second)) {
       try {
@@ -124,7 +124,7 @@ public class ObjectStore implements Store {
           return entry;
         }
         empty = entry == null ? empty : entry;
-      } catch (Refusal refusal) {
+      } catch (RejectedRequestException refusal) {
         if (refusal.state() != SqlState.ACCESS_DENIED || refusal.status() == 0) {
           throw refusal;
         }
@@ -141,7 +141,7 @@ public class ObjectStore implements Store {
   @Nullable ObjectInfo head(ObjectName key) throws IOException {
     try {
       return retries.send(() -> client.head(key));
-    } catch (Refusal refusal) {
+    } catch (RejectedRequestException refusal) {
       if (refusal.isMissingObject()) {
         return null;
       }
@@ -168,7 +168,8 @@ public class ObjectStore implements Store {
       } else if (token == null || token.isEmpty()) {
         return false;
       } else if (token.equals(from)) {
-        throw new Refusal(SqlState.IO_ERROR, "the server sends the same page of its listing again");
+        throw new RejectedRequestException(
+            SqlState.IO_ERROR, "the server sends the same page of its listing again");
       }
     }
   }
@@ -263,7 +264,7 @@ public class ObjectStore implements Store {
     retries.send(() -> client.put(probe, nothing, false, "probe"));
     try {
       retries.send(() -> client.put(probe, nothing, true, "probe"));
-    } catch (Refusal refusal) {
+    } catch (RejectedRequestException refusal) {
       if (refusal.status() == 412) {
         return true;
       } else if (refusal.status() != 501) {
@@ -276,7 +277,7 @@ public class ObjectStore implements Store {
         // Credentials that cannot delete can still write, and readers skip the object.
       }
     }
-    throw new Refusal(
+    throw new RejectedRequestException(
         SqlState.NOT_SUPPORTED,
         "the store cannot create an object only if it is absent, so two writers could overwrite each other");
   }
@@ -294,7 +295,7 @@ public class ObjectStore implements Store {
         () -> {
           try {
             client.delete(key);
-          } catch (Refusal refusal) {
+          } catch (RejectedRequestException refusal) {
             if (!refusal.isMissingObject()) {
               throw refusal;
             }

@@ -1,7 +1,7 @@
 package dev.tarn.storage.remote;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.memory.MemoryAccount;
+import dev.tarn.runtime.memory.MemoryAccount;
 import dev.tarn.storage.OpenFile;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;

@@ -51,7 +51,9 @@ public final class RemoteFile implements OpenFile {
       throw Retries.failure(
           "read",
           key.url(),
-          failure instanceof Refusal refusal && refusal.status() == 416 ? wrongSize() : failure);
+          failure instanceof RejectedRequestException refusal && refusal.status() == 416
+              ? wrongSize()
+              : failure);
     }
   }
 
@@ -61,7 +63,7 @@ public final class RemoteFile implements OpenFile {
     try {
       source = store.client.get(key, position, download.length(), body);
     } finally {
-      Traffic.count(0, body.received());
+      RequestTracker.count(0, body.received());
     }
     if (!source.version().isEmpty()
         && !(version.isEmpty()
@@ -78,16 +80,16 @@ public final class RemoteFile implements OpenFile {
     return download;
   }
 
-  private Refusal wrongSize() {
+  private RejectedRequestException wrongSize() {
     return version.isEmpty()
-        ? new Refusal(
+        ? new RejectedRequestException(
             SqlState.DATA_CORRUPTED,
             "it should have " + entry.size() + " bytes, and is truncated or was replaced")
         : changed();
   }
 
-  private static Refusal changed() {
-    return new Refusal(SqlState.IO_ERROR, "it changed while the query ran");
+  private static RejectedRequestException changed() {
+    return new RejectedRequestException(SqlState.IO_ERROR, "it changed while the query ran");
   }
 
   @Override

@@ -53,9 +53,9 @@ final class Retries {
         Duration retryAfter = Duration.ZERO;
         slots.acquire();
         try {
-          Traffic.count(1, 0);
+          RequestTracker.count(1, 0);
           return request.send();
-        } catch (Refusal refusal) {
+        } catch (RejectedRequestException refusal) {
           // Credentials may have expired on their way.
           boolean stale = refreshes && refusal.state() == SqlState.ACCESS_DENIED && ++denials == 1;
           retryAfter = refusal.retryAfter();
@@ -104,7 +104,7 @@ final class Retries {
   /** The error for a request that has failed for good. */
   static TarnException failure(String verb, String location, IOException failure) {
     String prefix = "Cannot " + verb + " '" + Urls.shown(location) + "': ";
-    if (failure instanceof Refusal refusal) {
+    if (failure instanceof RejectedRequestException refusal) {
       String suffix =
           refusal.retryAfter().isZero()
               ? ", and went on doing so"

@@ -72,7 +72,7 @@ public final class Task<T extends @Nullable Object> {
     Task<Boolean> task =
         start(
             () ->
-                new Traffic(() -> {})
+                new RequestTracker(() -> {})
                     .during(
                         () -> {
                           work.run();
@@ -99,14 +99,14 @@ public final class Task<T extends @Nullable Object> {
     }
   }
 
-  /** Throws if this thread is interrupted or its {@link Traffic} is cancelled. */
+  /** Throws if this thread is interrupted or its {@link RequestTracker} is cancelled. */
   public static void checkCancelled() {
-    Traffic.checkCancelled();
+    RequestTracker.checkCancelled();
     TarnException.throwIfInterrupted();
   }
 
   /**
-   * The outcome. The wait ends early if this thread is interrupted or its {@link Traffic} is
+   * The outcome. The wait ends early if this thread is interrupted or its {@link RequestTracker} is
    * cancelled.
    */
   public T await() {
@@ -114,14 +114,14 @@ public final class Task<T extends @Nullable Object> {
       try {
         return future.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException _) {
-        Traffic.checkCancelled();
+        RequestTracker.checkCancelled();
       } catch (ExecutionException e) {
         throw TarnException.from(Objects.requireNonNullElse(e.getCause(), e));
       } catch (CancellationException _) {
         throw cancelled();
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
-        Traffic.checkCancelled();
+        RequestTracker.checkCancelled();
         throw cancelled();
       }
     }

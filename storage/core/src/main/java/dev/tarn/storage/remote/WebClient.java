@@ -42,7 +42,7 @@ final class WebClient implements ObjectClient {
     HttpURLConnection answer;
     try {
       answer = request(key.url(), ObjectClient.range(0, 1));
-    } catch (Refusal refusal) {
+    } catch (RejectedRequestException refusal) {
       if (refusal.status() == 416) {
         return new ObjectInfo(key.name(), 0, Instant.EPOCH, "", "");
       }
@@ -102,7 +102,7 @@ final class WebClient implements ObjectClient {
       }
       position += count;
     }
-    throw new Refusal(
+    throw new RejectedRequestException(
         SqlState.NOT_SUPPORTED,
         "the server does not send the ranges that it is asked for, and the file is larger than 16 MiB");
   }
@@ -129,43 +129,48 @@ final class WebClient implements ObjectClient {
         return connection;
       }
       String target = connection.getHeaderField("Location");
-      Refusal refusal = new Refusal(status, null, connection::getHeaderField);
+      RejectedRequestException refusal =
+          new RejectedRequestException(status, null, connection::getHeaderField);
       connection.disconnect();
       if (!REDIRECTS.contains(status) || target == null) {
         throw refusal;
       }
       uri = redirect(uri, uri.resolve(parse(target)));
     }
-    throw new Refusal(SqlState.IO_ERROR, "it is redirected more than " + MOST_REDIRECTS + " times");
+    throw new RejectedRequestException(
+        SqlState.IO_ERROR, "it is redirected more than " + MOST_REDIRECTS + " times");
   }
 
-  private URI redirect(URI from, URI to) throws Refusal {
+  private URI redirect(URI from, URI to) throws RejectedRequestException {
     if (to.getHost() == null
         || !("https".equalsIgnoreCase(to.getScheme())
             || from.getScheme().equalsIgnoreCase(to.getScheme()))) {
-      throw new Refusal(SqlState.ACCESS_DENIED, "it is redirected to a less secure kind of URL");
+      throw new RejectedRequestException(
+          SqlState.ACCESS_DENIED, "it is redirected to a less secure kind of URL");
     }
     restrictions.checkRead(to.toString());
     return to;
   }
 
-  private static URI parse(String url) throws Refusal {
+  private static URI parse(String url) throws RejectedRequestException {
     try {
       return new URI(new URI(url.replace(" ", "%20")).toASCIIString());
     } catch (URISyntaxException e) {
-      throw new Refusal(
+      throw new RejectedRequestException(
           SqlState.INVALID_PARAMETER_VALUE, "it is not a valid URL: " + e.getReason());
     }
   }
 
-  static Refusal readOnly() {
-    return new Refusal(SqlState.NOT_SUPPORTED, "files on a web server can only be read");
+  static RejectedRequestException readOnly() {
+    return new RejectedRequestException(
+        SqlState.NOT_SUPPORTED, "files on a web server can only be read");
   }
 
   @Override
   public Page list(ObjectName prefix, boolean deep, int limit, @Nullable String page)
       throws IOException {
-    throw new Refusal(SqlState.NOT_SUPPORTED, "a web server has no listings, so name each file");
+    throw new RejectedRequestException(
+        SqlState.NOT_SUPPORTED, "a web server has no listings, so name each file");
   }
 
   @Override

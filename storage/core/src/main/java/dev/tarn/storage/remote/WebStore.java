@@ -1,6 +1,6 @@
 package dev.tarn.storage.remote;
 
-import dev.tarn.api.memory.MemoryPool;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Restrictions;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * entry keeps it in its version, which is never shown, and not in its location.
  */
 public final class WebStore extends ObjectStore {
-  public WebStore(LocationOptions options, Restrictions restrictions, MemoryPool pool) {
+  public WebStore(LocationOptions options, Restrictions restrictions, EngineMemory pool) {
     super(new WebClient(options, restrictions), options, pool);
   }
 

@@ -14,7 +14,7 @@ import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
-import dev.tarn.storage.remote.Refusal;
+import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,11 +38,11 @@ record GcsObjects(Storage client) implements ObjectClient {
     try {
       return request.execute();
     } catch (HttpResponseException refused) {
-      throw new Refusal(
+      throw new RejectedRequestException(
           refused.getStatusCode(), null, refused.getHeaders()::getFirstHeaderStringValue);
     } catch (IllegalArgumentException cutShort) {
       // That is how the client reports JSON that ends early.
-      throw Refusal.unwrap(cutShort);
+      throw RejectedRequestException.unwrap(cutShort);
     }
   }
 
@@ -157,7 +157,8 @@ record GcsObjects(Storage client) implements ObjectClient {
     started.ignore();
     String session = String.valueOf(started.getHeaders().getLocation());
     if (!session.startsWith(client.getRootUrl())) {
-      throw new Refusal(SqlState.ACCESS_DENIED, "the server wants the upload at another host");
+      throw new RejectedRequestException(
+          SqlState.ACCESS_DENIED, "the server wants the upload at another host");
     }
     return new Resumable(client, new GenericUrl(session, true));
   }
@@ -182,7 +183,7 @@ record GcsObjects(Storage client) implements ObjectClient {
     private static IOException failure(HttpResponse answer) {
       return answer.getStatusCode() == RESUME_INCOMPLETE
           ? new EOFException()
-          : new Refusal(
+          : new RejectedRequestException(
               answer.getStatusCode(), null, answer.getHeaders()::getFirstHeaderStringValue);
     }
 

@@ -11,7 +11,7 @@ import com.google.auth.oauth2.ServiceAccountCredentials;
 import dev.tarn.api.SqlState;
 import dev.tarn.storage.remote.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
-import dev.tarn.storage.remote.Refusal;
+import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -84,13 +84,14 @@ public final class GcsProvider implements ObjectClient.Provider {
             .forEach((name, values) -> request.getHeaders().put(name, new ArrayList<>(values)));
       } catch (IOException failure) {
         throw failure instanceof Retryable retryable && !retryable.isRetryable()
-            ? new Refusal(SqlState.ACCESS_DENIED, "Google refuses the credentials")
+            ? new RejectedRequestException(SqlState.ACCESS_DENIED, "Google refuses the credentials")
             : failure;
       }
     }
 
     /** The account of a key, or with none the application's default. */
-    private synchronized GoogleCredentials account(@Nullable String wanted) throws Refusal {
+    private synchronized GoogleCredentials account(@Nullable String wanted)
+        throws RejectedRequestException {
       if (account == null || !Objects.equals(key, wanted)) {
         try {
           account =
@@ -102,7 +103,7 @@ public final class GcsProvider implements ObjectClient.Provider {
                       .createScoped(SCOPE);
         } catch (IOException | IllegalArgumentException _) {
           if (wanted == null) {
-            throw Refusal.noCredentials();
+            throw RejectedRequestException.noCredentials();
           }
           throw options.invalid("needs the JSON text of a service account's key for " + KEY);
         }

@@ -6,7 +6,7 @@ import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
 import dev.tarn.storage.remote.Payload;
-import dev.tarn.storage.remote.Refusal;
+import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -40,12 +40,12 @@ record S3Objects(S3Client client, Encryption encryption, boolean mayIgnoreCondit
     } catch (AwsServiceException refused) {
       AwsErrorDetails details = refused.awsErrorDetails();
       SdkHttpResponse answer = details == null ? null : details.sdkHttpResponse();
-      throw new Refusal(
+      throw new RejectedRequestException(
           refused.statusCode(),
           details == null ? null : details.errorCode(),
           name -> answer == null ? null : answer.firstMatchingHeader(name).orElse(null));
     } catch (SdkException | UncheckedIOException | CompletionException failure) {
-      throw Refusal.unwrap(failure);
+      throw RejectedRequestException.unwrap(failure);
     }
   }
 
@@ -89,7 +89,7 @@ record S3Objects(S3Client client, Encryption encryption, boolean mayIgnoreCondit
     if (listed.isTruncated() == null) {
       throw new EOFException();
     } else if (listed.isTruncated() && listed.nextContinuationToken() == null) {
-      throw new Refusal(SqlState.IO_ERROR, "the server's listing is incomplete");
+      throw new RejectedRequestException(SqlState.IO_ERROR, "the server's listing is incomplete");
     }
     return new Page(
         listed.contents().stream()
@@ -125,7 +125,7 @@ record S3Objects(S3Client client, Encryption encryption, boolean mayIgnoreCondit
       body.transferTo(target);
       return source;
     } catch (SdkException | IllegalStateException failure) {
-      throw Refusal.unwrap(failure);
+      throw RejectedRequestException.unwrap(failure);
     }
   }
 

@@ -2,7 +2,7 @@ package dev.tarn.storage.s3;
 
 import dev.tarn.storage.remote.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
-import dev.tarn.storage.remote.Refusal;
+import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
@@ -102,7 +102,7 @@ public final class S3Provider implements ObjectClient.Provider {
       try {
         return usual.resolveCredentials();
       } catch (SdkClientException _) {
-        throw new UncheckedIOException(Refusal.noCredentials());
+        throw new UncheckedIOException(RejectedRequestException.noCredentials());
       }
     };
   }

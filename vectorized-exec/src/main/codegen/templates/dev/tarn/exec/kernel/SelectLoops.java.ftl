@@ -1,10 +1,10 @@
 <#--
   Each comparison gives, for the row's slots, 0 if the left is less, 1 if equal and 2 if greater:
-  the bit of a Relation's mask that says whether the row passes. Tests of equality give 1 or 2.
+  the bit of a ComparisonOperator's mask that says whether the row passes. Tests of equality give 1 or 2.
 -->
 <#assign
   longs = {"a": "Slots.getLong(VALUES, ROW)"}
-  doubles = {"a": "RangeSelector.key(Slots.getDouble(VALUES, ROW))"}
+  doubles = {"a": "Selections.orderKey(Slots.getDouble(VALUES, ROW))"}
   pairs = {"aLow": "Slots.low(VALUES, ROW)", "aHigh": "Slots.high(VALUES, ROW)"}
   orderWords = "1 + less(b, a) - less(a, b)"
   views = "aLow, aHigh, left.buffers(), bLow, bHigh, right.buffers()"
@@ -29,6 +29,8 @@
 </#macro>
 package dev.tarn.exec.kernel;
 
+import dev.tarn.exec.kernel.compare.ComparisonOperator;
+
 import static dev.tarn.exec.kernel.Selections.isZero;
 import static dev.tarn.exec.kernel.Selections.less;
 
@@ -38,12 +40,12 @@ import dev.tarn.api.column.Views;
 import java.lang.foreign.MemorySegment;
 
 /** Selects rows by comparing slots, those of NULLs too. Generated from a template. */
-final class SelectLoops {
+public final class SelectLoops {
   private SelectLoops() {}
 <#list {"long": longs, "double": doubles} as kind, slot>
 
   /** The rows whose key is at most {@code span} above {@code start}, as unsigned numbers. */
-  static int ${kind}Range(MemorySegment values, long start, long span, int size, int[] selected) {
+  public static int ${kind}Range(MemorySegment values, long start, long span, int size, int[] selected) {
     // The test needs a width below 2^63. Of a wider range, it finds the rows outside.
     int inverted = (int) (span >>> 63);
     long origin = inverted == 0 ? start : start + span + 1;
@@ -61,7 +63,7 @@ final class SelectLoops {
 <#list comparisons as comparison>
 <#list comparison.shapes as constant>
 
-  static int ${comparison.name}${constant?then("ByConstant", "")}(Column left, Column right, int mask, int[] selected) {
+  public static int ${comparison.name}${constant?then("ByConstant", "")}(Column left, Column right, int mask, int[] selected) {
     MemorySegment leftValues = left.values();
     MemorySegment rightValues = right.values();
     <#if constant><@load comparison.slot "b" "rightValues" "0"/></#if>

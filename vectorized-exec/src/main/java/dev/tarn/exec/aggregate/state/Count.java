@@ -1,9 +1,9 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.runtime.column.ColumnBuffer;
 
 /** The number of rows. */
 public final class Count implements Fold.Reduction {

@@ -1,10 +1,10 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 
 /**

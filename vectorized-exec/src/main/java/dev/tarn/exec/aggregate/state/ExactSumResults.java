@@ -5,7 +5,6 @@ import static dev.tarn.exec.aggregate.state.ExactSum.LOW;
 import static dev.tarn.exec.aggregate.state.ExactSum.TOP;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
@@ -13,7 +12,8 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.ExactNumbers;
 import dev.tarn.exec.kernel.Int128;
-import dev.tarn.exec.kernel.WideDivision;
+import dev.tarn.exec.kernel.number.WideDivision;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;

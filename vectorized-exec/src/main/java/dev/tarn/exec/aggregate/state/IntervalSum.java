@@ -1,12 +1,12 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** The count of intervals, and the sums of their months, days and microseconds. */

@@ -1,8 +1,8 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.column.ColumnBuffer;
 
 /** Values folded by an operator that is associative and commutative, word by word. */
 public final class Monoid implements Fold {

@@ -1,7 +1,6 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
@@ -10,6 +9,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.KeyBits;
 import dev.tarn.exec.row.SlotForm;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** Turns values into slots that compare as integers or as bytes, for one thread. */

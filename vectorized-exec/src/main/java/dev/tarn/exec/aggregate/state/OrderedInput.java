@@ -2,13 +2,13 @@ package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.SortKey;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Function;

@@ -4,12 +4,12 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuffer;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -11,9 +11,9 @@ import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.SessionZone;
@@ -25,7 +25,7 @@ public final class Casts {
   private Casts() {}
 
   /** The kernel that converts to the frame's type. The pair must be one that CAST accepts. */
-  public static Kernel kernel(Type from, Frame frame) {
+  public static Kernel kernel(Type from, KernelContext frame) {
     Type to = frame.type();
     if (from.equals(to) || (from == JSON && to == VARCHAR)) {
       return call -> call.flat(0).as(to);

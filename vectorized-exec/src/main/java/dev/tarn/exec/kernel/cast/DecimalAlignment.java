@@ -4,9 +4,9 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.exec.kernel.ExactNumbers;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import java.lang.foreign.MemorySegment;
 import java.math.RoundingMode;
 
@@ -17,7 +17,7 @@ import java.math.RoundingMode;
  */
 public final class DecimalAlignment implements Kernel {
   @Override
-  public Column apply(Frame frame) {
+  public Column apply(KernelContext frame) {
     Column source = frame.narrow(0);
     int digits = ExactNumbers.scale(frame.type()) - ExactNumbers.scale(source.type());
     Column scaled = NumberCasts.scaleUpLongs(frame, digits);

@@ -9,15 +9,15 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.Frame;
-import dev.tarn.exec.kernel.MapKeys;
-import dev.tarn.exec.kernel.NestedValues;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.SessionZone;
-import dev.tarn.exec.kernel.ValueText;
 import dev.tarn.exec.kernel.json.JsonPath;
 import dev.tarn.exec.kernel.json.JsonReader;
 import dev.tarn.exec.kernel.json.JsonWriter;
+import dev.tarn.exec.kernel.literal.ValueText;
+import dev.tarn.exec.kernel.nested.MapKeys;
+import dev.tarn.exec.kernel.nested.NestedValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,12 +30,12 @@ final class JsonCasts {
 
   private JsonCasts() {}
 
-  static RowKernel.Body toJson(Frame frame) {
+  static RowKernel.Body toJson(KernelContext frame) {
     JsonWriter writer = new JsonWriter(frame);
     return row -> row.setText(writer.write(row.column(0), row.slot(0), row.buffer()));
   }
 
-  static RowKernel.Body fromJson(Frame frame, SessionZone zone) {
+  static RowKernel.Body fromJson(KernelContext frame, SessionZone zone) {
     Type to = frame.type();
     if (to.layout() == Layout.VIEW || to.isNested()) {
       return TextCasts.byValue(

@@ -1,11 +1,11 @@
 package dev.tarn.exec.kernel.cast;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
-import dev.tarn.exec.kernel.MapKeys;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.list.Elements;
 import dev.tarn.exec.kernel.list.SortedElements;
+import dev.tarn.exec.kernel.nested.MapKeys;
 
 /**
  * Casts maps to another type of key, and rejects those whose keys become equal. TRY_CAST also
@@ -13,7 +13,7 @@ import dev.tarn.exec.kernel.list.SortedElements;
  */
 record MapCast(Kernel entries) implements Kernel {
   @Override
-  public Column apply(Frame frame) {
+  public Column apply(KernelContext frame) {
     Column maps = entries.apply(frame);
     for (int row = 0; row < frame.size(); row++) {
       Elements keys = Elements.of(maps, row).field(0);

@@ -4,8 +4,8 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.StructFields;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,10 +13,10 @@ import java.util.List;
 final class NestedCast implements Kernel {
   private final ColumnBuilder compact;
   private final int[] sources;
-  private final List<Frame> frames = new ArrayList<>();
+  private final List<KernelContext> frames = new ArrayList<>();
   private final List<Kernel> kernels = new ArrayList<>();
 
-  NestedCast(Type from, Frame frame) {
+  NestedCast(Type from, KernelContext frame) {
     compact = new ColumnBuilder(from, frame.memory());
     sources = StructFields.sources(from, frame.type());
     List<Type> fromChildren = from.children();
@@ -31,7 +31,7 @@ final class NestedCast implements Kernel {
   }
 
   @Override
-  public Column apply(Frame frame) {
+  public Column apply(KernelContext frame) {
     // The copy drops the elements that no row uses, which must not raise errors.
     compact.clear();
     compact.appendAll(frame.argument(0));
@@ -45,7 +45,7 @@ final class NestedCast implements Kernel {
   }
 
   /** The values of a field that the source struct does not have. */
-  private static Column nulls(Frame frame) {
+  private static Column nulls(KernelContext frame) {
     ColumnBuilder nulls = frame.builder();
     for (int row = 0; row < frame.size(); row++) {
       nulls.appendNull();

@@ -6,15 +6,15 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.Doubles;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.ExactNumbers;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.literal.ValueText;
+import dev.tarn.exec.kernel.number.Doubles;
 import java.lang.foreign.MemorySegment;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ final class NumberCasts {
    * Adds digits after the point to a batch that fits 64 bits. Returns null if it does not, or if a
    * result may be outside the frame's type.
    */
-  static @Nullable Column scaleUpLongs(Frame frame, int digits) {
+  static @Nullable Column scaleUpLongs(KernelContext frame, int digits) {
     Type to = frame.type();
     frame.narrow(0);
     Column source = frame.flat(0);
@@ -136,7 +136,7 @@ final class NumberCasts {
     return ValueText.of(row.type(0), row.value(0), row.zone());
   }
 
-  private static Column exactToFloating(Frame frame) {
+  private static Column exactToFloating(KernelContext frame) {
     frame.narrow(0);
     Column source = frame.flat(0);
     int scale = ExactNumbers.scale(source.type());

@@ -2,11 +2,11 @@ package dev.tarn.exec.kernel.format;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.exec.kernel.Bytes;
-import dev.tarn.exec.kernel.DatePart;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.Temporals;
 import dev.tarn.exec.kernel.TextScanner;
+import dev.tarn.exec.kernel.time.DatePart;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package dev.tarn.exec.kernel.format;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.exec.kernel.DatePart;
 import dev.tarn.exec.kernel.Int128;
 import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.Temporals;
 import dev.tarn.exec.kernel.format.TemplateField.Calendar;
+import dev.tarn.exec.kernel.time.DatePart;
 import java.util.Arrays;
 
 /**

@@ -4,7 +4,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.Row;
-import dev.tarn.exec.kernel.ValueText;
+import dev.tarn.exec.kernel.literal.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.tarn.exec.kernel.json;
 
 import dev.tarn.api.TarnException;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.tarn.exec.kernel.json;
 
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

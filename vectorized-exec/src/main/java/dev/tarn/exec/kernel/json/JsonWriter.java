@@ -3,22 +3,22 @@ package dev.tarn.exec.kernel.json;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.BinaryText;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.SessionZone;
-import dev.tarn.exec.kernel.SlotPrinter;
-import dev.tarn.exec.kernel.ValueText;
 import dev.tarn.exec.kernel.list.Elements;
+import dev.tarn.exec.kernel.literal.BinaryText;
+import dev.tarn.exec.kernel.literal.SlotPrinter;
+import dev.tarn.exec.kernel.literal.ValueText;
+import dev.tarn.runtime.memory.HeapCharge;
 
 /** Writes SQL values as JSON, for one thread. */
 public final class JsonWriter {
@@ -30,7 +30,7 @@ public final class JsonWriter {
   private final Bytes text;
   private final Int128 slot = new Int128();
 
-  public JsonWriter(Frame frame) {
+  public JsonWriter(KernelContext frame) {
     zone = new SessionZone(frame.settings().zone());
     heap = frame.heap();
     text = frame.newText();

@@ -2,8 +2,8 @@ package dev.tarn.exec.kernel.list;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.ColumnBuilder;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Selections;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.BitSet;
 
 /** The elements of a list in ascending order, with NULLs last. Equal ones keep their order. */

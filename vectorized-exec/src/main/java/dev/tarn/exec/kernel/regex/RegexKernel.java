@@ -1,12 +1,12 @@
 package dev.tarn.exec.kernel.regex;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.api.memory.HeapCharge;
 import dev.tarn.exec.kernel.Bytes;
-import dev.tarn.exec.kernel.Frame;
 import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
+import dev.tarn.runtime.memory.HeapCharge;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,7 @@ public final class RegexKernel implements Kernel {
   }
 
   @Override
-  public Column apply(Frame frame) {
+  public Column apply(KernelContext frame) {
     return rows.apply(frame);
   }
 }

@@ -8,8 +8,8 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.remote.split.Feed;
 import dev.tarn.remote.split.RemoteErrors;
+import dev.tarn.remote.split.RemoteScan;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Queue;
@@ -20,7 +20,7 @@ import java.util.Queue;
  * @param rows each positioned at its first value
  */
 record BinaryRows(List<Field> fields, Queue<ByteBuffer> rows, boolean isHuge)
-    implements Feed.Chunk {
+    implements RemoteScan.Chunk {
   /** PostgreSQL counts from 2000-01-01. */
   private static final long EPOCH_DAYS = 10_957;
 

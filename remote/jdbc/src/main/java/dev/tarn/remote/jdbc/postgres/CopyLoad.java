@@ -4,9 +4,9 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Connector;
-import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.jdbc.Load;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.jdbc.RemoteConnection;
+import dev.tarn.remote.jdbc.RemoteInsert;
+import dev.tarn.remote.split.RemoteScan;
 import dev.tarn.remote.sql.Dialect;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -27,7 +27,7 @@ import org.postgresql.copy.CopyIn;
  * table would not mean the same as INSERT, the rows are copied into a temporary table, and one
  * INSERT takes them from there.
  */
-final class CopyLoad extends Load {
+final class CopyLoad extends RemoteInsert {
   private static final String STAGING_TABLE = "pg_temp.tarn_inserted_rows";
 
   private final String table;
@@ -53,7 +53,7 @@ final class CopyLoad extends Load {
   }
 
   /** Looks at the table, and makes the temporary one if that is needed. */
-  private LoadTarget begin(Link link, Connection connection) throws SQLException {
+  private LoadTarget begin(RemoteConnection link, Connection connection) throws SQLException {
     // Defaults and triggers may depend on the zone. Nothing reads a trigger's notices during a
     // COPY,
     // so the server would stop once they had filled the connection.
@@ -88,7 +88,8 @@ final class CopyLoad extends Load {
   }
 
   @Override
-  protected void send(Link link, Connection connection, List<List<@Nullable Object>> rows)
+  protected void send(
+      RemoteConnection link, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException {
     if (target == null) {
       target = begin(link, connection);
@@ -109,7 +110,7 @@ final class CopyLoad extends Load {
   }
 
   @Override
-  protected void end(Link link, Connection connection) throws SQLException {
+  protected void end(RemoteConnection link, Connection connection) throws SQLException {
     if (target == null) {
       // An INSERT of no rows still fires the triggers that are for each statement.
       send(link, connection, List.of());
@@ -147,7 +148,7 @@ final class CopyLoad extends Load {
         }
         text.append(i + 1 < row.size() ? '\t' : '\n');
       }
-      if (text.length() >= Feed.CHUNK_BYTES) {
+      if (text.length() >= RemoteScan.CHUNK_BYTES) {
         flush(text, copy);
       }
     }

@@ -1,9 +1,9 @@
 package dev.tarn.remote.jdbc.postgres;
 
 import dev.tarn.api.SqlState;
-import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import dev.tarn.remote.split.RemoteEngine;
+import dev.tarn.remote.split.RemoteScan;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -16,18 +16,18 @@ import org.postgresql.copy.CopyOut;
  * Reads a query through binary COPY, in which the server sends each row as a message of its own.
  */
 record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
-    implements Feed.Sender {
+    implements RemoteScan.Sender {
   /** The signature, the flags, and the length of an extension that is empty. */
   private static final int HEADER_BYTES = 19;
 
   private static final int BYTES_PER_MESSAGE = 64;
-  private static final int HUGE_BYTES = 4 * Feed.CHUNK_BYTES;
+  private static final int HUGE_BYTES = 4 * RemoteScan.CHUNK_BYTES;
   private static final short TRAILER = -1;
 
   @Override
-  public void send(Predicate<Feed.Chunk> receiver) {
+  public void send(Predicate<RemoteScan.Chunk> receiver) {
     transaction.beforeQuery(query.sources());
-    Feed.Chunk last =
+    RemoteScan.Chunk last =
         link()
             .get(
                 connection -> {
@@ -43,7 +43,7 @@ record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
     boolean _ = receiver.test(last);
   }
 
-  private Link link() {
+  private RemoteConnection link() {
     return transaction.server().link();
   }
 
@@ -51,7 +51,8 @@ record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
    * Hands over all chunks but the last, which it returns. Rows that are no longer wanted are read
    * too, until the cancel ends them, so that the connection stays usable.
    */
-  private Feed.Chunk read(CopyOut copy, Predicate<Feed.Chunk> receiver) throws SQLException {
+  private RemoteScan.Chunk read(CopyOut copy, Predicate<RemoteScan.Chunk> receiver)
+      throws SQLException {
     Queue<ByteBuffer> rows = new ArrayDeque<>();
     long bytes = 0;
     int skipped = HEADER_BYTES;
@@ -66,7 +67,7 @@ record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
         }
       }
       bytes += BYTES_PER_MESSAGE + message.length;
-      if (bytes >= Feed.CHUNK_BYTES) {
+      if (bytes >= RemoteScan.CHUNK_BYTES) {
         boolean _ = receiver.test(new BinaryRows(query.columns(), rows, bytes > HUGE_BYTES));
         rows = new ArrayDeque<>();
         bytes = 0;

@@ -8,7 +8,7 @@ import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Lists;
-import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import dev.tarn.remote.jdbc.standard.StandardTypes;
 import dev.tarn.remote.jdbc.standard.VerbatimQuery;
 import dev.tarn.remote.sql.Source;
@@ -148,7 +148,7 @@ final class Describer {
    * so its text cannot reach out of the parentheses that it is put in later.
    */
   List<Attribute> attributes(String query) {
-    Link link = server.link();
+    RemoteConnection link = server.link();
     return link.get(
         connection -> {
           try (Statement statement = link.statement(connection)) {
@@ -178,7 +178,7 @@ final class Describer {
 
   /** The columns of SHOW or EXPLAIN. The driver's getMetaData would leave a named statement. */
   List<Field> utilityColumns(String sql) {
-    Link link = server.link();
+    RemoteConnection link = server.link();
     return link.get(
         connection -> {
           try (Statement statement = link.statement(connection)) {

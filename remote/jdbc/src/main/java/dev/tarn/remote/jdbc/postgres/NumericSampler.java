@@ -3,7 +3,7 @@ package dev.tarn.remote.jdbc.postgres;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Lists;
-import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ record NumericSampler(ReadTransaction transaction) {
                 String.join(", ", Lists.map(columns, Column::name)),
                 relation,
                 SAMPLED_ROWS);
-    Link link = transaction.server().link();
+    RemoteConnection link = transaction.server().link();
     List<Type> sampled =
         link.get(
             connection -> {

@@ -1,7 +1,7 @@
 package dev.tarn.remote.jdbc.postgres;
 
 import dev.tarn.api.TarnException;
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
@@ -11,9 +11,9 @@ import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Connector;
 import dev.tarn.remote.jdbc.Database;
 import dev.tarn.remote.jdbc.DatabaseTable;
-import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import dev.tarn.remote.jdbc.standard.VerbatimQuery;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.split.RemoteScan;
 import dev.tarn.remote.sql.Dialect;
 import dev.tarn.remote.sql.Source;
 import dev.tarn.storage.Restrictions;
@@ -59,7 +59,7 @@ public final class PostgresDatabase extends Database {
    * @param numeric the type for a numeric that no decimal fits by its declaration, or null to go by
    *     its values
    */
-  public static Function<ZoneId, CatalogView> views(
+  public static Function<ZoneId, CatalogTransaction> views(
       Connector connector, Connection connection, @Nullable Type numeric) throws SQLException {
     PostgresDialect dialect =
         new PostgresDialect(
@@ -70,7 +70,7 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  protected Link link() {
+  protected RemoteConnection link() {
     return transaction.server().link();
   }
 
@@ -197,7 +197,8 @@ public final class PostgresDatabase extends Database {
 
   /** The zone is set for the whole connection, which gets its own back before a pool lends it. */
   @Override
-  protected void execute(Link own, Connection connection, String sql) throws SQLException {
+  protected void execute(RemoteConnection own, Connection connection, String sql)
+      throws SQLException {
     String before = connection.unwrap(PGConnection.class).getParameterStatus("TimeZone");
     PostgresLink.execute(own, connection, "SET TimeZone = " + PostgresLink.zoneSetting(zone));
     try {
@@ -217,6 +218,6 @@ public final class PostgresDatabase extends Database {
 
   @Override
   public Scan scan(RemoteQuery query, ScanRequest request) {
-    return new Feed(new CopySender(transaction, query), query.columns(), request.context());
+    return new RemoteScan(new CopySender(transaction, query), query.columns(), request.context());
   }
 }

@@ -4,7 +4,7 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.kernel.DatePart;
+import dev.tarn.exec.kernel.time.DatePart;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;

@@ -2,7 +2,7 @@ package dev.tarn.remote.jdbc.postgres;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Runs Tarn's own SQL on a link to PostgreSQL. */
-record PostgresLink(Link link) {
+record PostgresLink(RemoteConnection link) {
   /** Reads the current row. */
   interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
@@ -33,7 +33,8 @@ record PostgresLink(Link link) {
   }
 
   /** Runs statements that return no rows, in one round trip. */
-  static void execute(Link link, Connection connection, String sql) throws SQLException {
+  static void execute(RemoteConnection link, Connection connection, String sql)
+      throws SQLException {
     try (Statement statement = link.statement(connection)) {
       statement.setEscapeProcessing(false);
       statement.execute(sql);

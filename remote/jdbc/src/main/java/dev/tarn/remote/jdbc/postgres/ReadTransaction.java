@@ -4,7 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Connector;
-import dev.tarn.remote.jdbc.Link;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -106,7 +106,7 @@ final class ReadTransaction {
     this.zone = PostgresLink.zoneSetting(zone);
     server =
         new PostgresLink(
-            new Link(
+            new RemoteConnection(
                 connector,
                 connection -> execute(connection, BEGIN.formatted("READ COMMITTED", this.zone)),
                 connection -> execute(connection, RESET)));

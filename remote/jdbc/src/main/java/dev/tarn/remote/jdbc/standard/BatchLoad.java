@@ -5,8 +5,8 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Interval;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Connector;
-import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.jdbc.Load;
+import dev.tarn.remote.jdbc.RemoteConnection;
+import dev.tarn.remote.jdbc.RemoteInsert;
 import dev.tarn.remote.sql.Dialect;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Loads rows as batches of a prepared INSERT. */
-final class BatchLoad extends Load {
+final class BatchLoad extends RemoteInsert {
   private static final int LAST_JULIAN_YEAR = 1582;
 
   private final String sql;
@@ -45,7 +45,8 @@ final class BatchLoad extends Load {
   }
 
   @Override
-  protected void send(Link link, Connection connection, List<List<@Nullable Object>> rows)
+  protected void send(
+      RemoteConnection link, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException {
     try (PreparedStatement insert = connection.prepareStatement(sql)) {
       link.onCancel(insert::cancel);

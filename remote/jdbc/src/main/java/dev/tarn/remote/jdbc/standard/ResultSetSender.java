@@ -3,9 +3,9 @@ package dev.tarn.remote.jdbc.standard;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Field;
-import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.jdbc.RemoteConnection;
 import dev.tarn.remote.split.RemoteErrors;
+import dev.tarn.remote.split.RemoteScan;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  * @param limit how many rows are enough
  */
 record ResultSetSender(
-    Link link, String sql, List<Field> fields, List<Integer> positions, long limit)
-    implements Feed.Sender {
+    RemoteConnection link, String sql, List<Field> fields, List<Integer> positions, long limit)
+    implements RemoteScan.Sender {
   private static final int BYTES_PER_VALUE = 32;
 
   @Override
-  public void send(Predicate<Feed.Chunk> receiver) {
+  public void send(Predicate<RemoteScan.Chunk> receiver) {
     link.use(
         connection -> {
           try (Statement statement = link.statement(connection)) {
@@ -44,7 +44,7 @@ record ResultSetSender(
         });
   }
 
-  private void read(ResultSet result, Predicate<Feed.Chunk> receiver) throws SQLException {
+  private void read(ResultSet result, Predicate<RemoteScan.Chunk> receiver) throws SQLException {
     ResultSetMetaData metadata = result.getMetaData();
     List<ValueReaders.Reader> readers = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
@@ -70,7 +70,7 @@ record ResultSetSender(
       }
       rows.add(row);
       bytes += BYTES_PER_VALUE;
-      if (bytes >= Feed.CHUNK_BYTES) {
+      if (bytes >= RemoteScan.CHUNK_BYTES) {
         if (!receiver.test(chunk(rows))) {
           return;
         }
@@ -90,7 +90,7 @@ record ResultSetSender(
     }
   }
 
-  private Feed.Chunk chunk(Queue<List<@Nullable Object>> rows) {
+  private RemoteScan.Chunk chunk(Queue<List<@Nullable Object>> rows) {
     return (columns, most) -> {
       int count = Math.min(most, rows.size());
       for (int i = 0; i < count; i++) {

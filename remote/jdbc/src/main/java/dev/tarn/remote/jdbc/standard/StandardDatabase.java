@@ -1,6 +1,6 @@
 package dev.tarn.remote.jdbc.standard;
 
-import dev.tarn.api.catalog.CatalogView;
+import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
@@ -9,8 +9,8 @@ import dev.tarn.planner.logical.Lists;
 import dev.tarn.remote.jdbc.Connector;
 import dev.tarn.remote.jdbc.Database;
 import dev.tarn.remote.jdbc.DatabaseTable;
-import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.jdbc.RemoteConnection;
+import dev.tarn.remote.split.RemoteScan;
 import dev.tarn.remote.sql.Dialect;
 import dev.tarn.remote.sql.Source;
 import dev.tarn.storage.Restrictions;
@@ -33,7 +33,7 @@ public final class StandardDatabase extends Database {
   private static final String ONLY_SCHEMA = "main";
 
   private final Traits traits;
-  private final Link link;
+  private final RemoteConnection link;
 
   /**
    * What the driver says of the database.
@@ -46,7 +46,7 @@ public final class StandardDatabase extends Database {
   private StandardDatabase(Connector connector, Traits traits) {
     super(connector);
     this.traits = traits;
-    link = new Link(connector, this::begin, _ -> {});
+    link = new RemoteConnection(connector, this::begin, _ -> {});
   }
 
   private void begin(Connection connection) throws SQLException {
@@ -56,8 +56,8 @@ public final class StandardDatabase extends Database {
   }
 
   /** Makes a view for each statement, of the database behind a connection. */
-  public static Function<ZoneId, CatalogView> views(Connector connector, Connection connection)
-      throws SQLException {
+  public static Function<ZoneId, CatalogTransaction> views(
+      Connector connector, Connection connection) throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
     int isolation = Connection.TRANSACTION_NONE;
     for (int level :
@@ -80,7 +80,7 @@ public final class StandardDatabase extends Database {
   }
 
   @Override
-  protected Link link() {
+  protected RemoteConnection link() {
     return link;
   }
 
@@ -182,7 +182,7 @@ public final class StandardDatabase extends Database {
   @Override
   public Scan scan(RemoteQuery query, ScanRequest request) {
     List<Integer> positions = IntStream.range(0, query.columns().size()).boxed().toList();
-    return new Feed(
+    return new RemoteScan(
         new ResultSetSender(link, query.sql(), query.columns(), positions, request.limit()),
         query.columns(),
         request.context());

@@ -8,8 +8,8 @@ import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.offload.RemotePart;
-import dev.tarn.remote.jdbc.Link;
-import dev.tarn.remote.split.Feed;
+import dev.tarn.remote.jdbc.RemoteConnection;
+import dev.tarn.remote.split.RemoteScan;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.util.List;
@@ -22,12 +22,12 @@ import java.util.function.UnaryOperator;
  */
 public record VerbatimQuery(
     String description,
-    Link link,
+    RemoteConnection link,
     String sql,
     List<Field> columns,
-    UnaryOperator<Feed.Sender> wrapper)
+    UnaryOperator<RemoteScan.Sender> wrapper)
     implements RemotePart {
-  static Table open(String database, Link link, StandardTypes types, String sql) {
+  static Table open(String database, RemoteConnection link, StandardTypes types, String sql) {
     return new VerbatimQuery(
         database,
         link,
@@ -65,7 +65,7 @@ public record VerbatimQuery(
   @Override
   public Scan scan(ScanRequest request) {
     List<Field> fields = Lists.map(request.columns(), columns::get);
-    return new Feed(
+    return new RemoteScan(
         wrapper.apply(new ResultSetSender(link, sql, fields, request.columns(), request.limit())),
         fields,
         request.context());

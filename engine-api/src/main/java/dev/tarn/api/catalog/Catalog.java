@@ -1,0 +1,27 @@
+package dev.tarn.api.catalog;
+
+import java.time.ZoneId;
+
+/**
+ * Schemas with their tables and views. The engine's tables in memory, its information schema and
+ * every attached system are catalogs. Any thread may call it.
+ */
+public interface Catalog extends AutoCloseable {
+  /** The schema of {@code catalog.table}, and of {@code USE catalog}. */
+  String defaultSchema();
+
+  /** Begins a transaction, through which all reading and changing is done. */
+  CatalogTransaction begin();
+
+  /**
+   * The same, given the time zone of the session. The engine calls this one, which a catalog
+   * overrides if it computes values that depend on the zone.
+   */
+  default CatalogTransaction begin(ZoneId zone) {
+    return begin();
+  }
+
+  /** Called after DETACH or the engine's end, once every transaction is closed. */
+  @Override
+  void close();
+}

@@ -1,0 +1,114 @@
+package dev.tarn.api.catalog;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One transaction in one catalog. It takes and gives names as the catalog spells them: the engine
+ * matches letter case. A nested schema's name has dots between its levels.
+ *
+ * <p>The engine ends it with {@link #commit} or {@link #rollback}, and then closes it. Every
+ * transaction has one statement, so a catalog may also apply each change as soon as it is made. A
+ * cancelled statement may end a transaction while another thread is still in one of its methods.
+ */
+public interface CatalogTransaction extends AutoCloseable {
+  List<String> schemas();
+
+  /**
+   * The schemas that have a name in any letter case. If one is spelled exactly so, the others may
+   * be left out, which lets a catalog find a schema that it is not allowed to list.
+   */
+  default List<String> schemasNamed(String name) {
+    return schemas().stream().filter(name::equalsIgnoreCase).toList();
+  }
+
+  /** The tables of a schema, or none if there is no such schema. */
+  List<String> tables(String schema);
+
+  /** The same as {@link #tables}, but a schema that the user may not list has none. */
+  default List<String> visibleTables(String schema) {
+    return tables(schema);
+  }
+
+  /** Whether a table has just this name. */
+  default boolean exists(String schema, String table) {
+    return tables(schema).contains(table);
+  }
+
+  /** What a name that exists stands for. */
+  default CatalogEntry entry(String schema, String name) {
+    return new CatalogEntry.StoredTable();
+  }
+
+  /**
+   * Opens a table that exists. A statement asks once for equal arguments.
+   *
+   * @param travel a {@code version} or a {@code timestamp}, if the query has AS OF
+   */
+  Table open(String schema, String table, Map<String, Object> travel);
+
+  /** The columns of a table that exists. */
+  default List<Field> columns(String schema, String table) {
+    return open(schema, table, Map.of()).columns();
+  }
+
+  /** The indexes of a table's columns that are known to be NOT NULL. */
+  default Set<Integer> requiredColumns(String schema, String table) {
+    return Set.of();
+  }
+
+  /** Starts a table, which exists once the write is committed. */
+  default TableWrite createTable(
+      String schema, String table, TableDefinition definition, Allocator memory) {
+    throw TarnException.unsupported("CREATE TABLE in this kind of catalog");
+  }
+
+  /** The same as {@link #createTable}, but it takes the place of any table of that name. */
+  default TableWrite replaceTable(
+      String schema, String table, TableDefinition definition, Allocator memory) {
+    if (exists(schema, table)) {
+      throw TarnException.unsupported(
+          "Replacing the table " + schema + "." + table + " other than by INSERT OVERWRITE");
+    }
+    return createTable(schema, table, definition, memory);
+  }
+
+  /** Gives a name to a view or an external table. */
+  default void define(String schema, String name, CatalogEntry entry, boolean replace) {
+    throw TarnException.unsupported("A view or an external table in this kind of catalog");
+  }
+
+  default void dropView(String schema, String view) {
+    throw TarnException.unsupported("DROP VIEW in this kind of catalog");
+  }
+
+  /** Drops a table. Its files are deleted only if {@code purge} is true. */
+  default void dropTable(String schema, String table, boolean purge) {
+    throw TarnException.unsupported("DROP TABLE in this kind of catalog");
+  }
+
+  default void createSchema(String schema) {
+    throw TarnException.unsupported("CREATE SCHEMA in this kind of catalog");
+  }
+
+  /** Drops a schema, which must be empty. */
+  default void dropSchema(String schema) {
+    throw TarnException.unsupported("DROP SCHEMA in this kind of catalog");
+  }
+
+  /** Makes the changes visible to others. Opened tables stay readable until {@link #close}. */
+  default void commit() {}
+
+  /** Discards the changes that have not been applied. */
+  default void rollback() {}
+
+  @Override
+  default void close() {}
+}

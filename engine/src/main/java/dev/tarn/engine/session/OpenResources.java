@@ -1,0 +1,64 @@
+package dev.tarn.engine.session;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What an owner has handed out, and must close when it is closed itself. */
+final class OpenResources<T> {
+  private final String owner;
+  private final Consumer<T> stopper;
+  private final Consumer<T> closer;
+  private final Set<T> open = new HashSet<>();
+  private boolean closed;
+
+  /** The {@code stopper} tells a resource to end its work, and does not wait for that. */
+  OpenResources(String owner, Consumer<T> stopper, Consumer<T> closer) {
+    this.stopper = stopper;
+    this.owner = owner;
+    this.closer = closer;
+  }
+
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
+  synchronized void checkOpen() {
+    if (closed) {
+      throw new TarnException(SqlState.CONNECTION_CLOSED, "The " + owner + " is closed");
+    }
+  }
+
+  synchronized T add(T resource) {
+    checkOpen();
+    open.add(resource);
+    return resource;
+  }
+
+  synchronized void remove(T resource) {
+    open.remove(resource);
+  }
+
+  synchronized List<T> list() {
+    return List.copyOf(open);
+  }
+
+  /** Takes no more resources, and stops all that are open. */
+  void stop() {
+    synchronized (this) {
+      closed = true;
+    }
+    list().forEach(stopper);
+  }
+
+  /**
+   * Closing a resource may wait for its user, so it happens outside the lock, once all were told.
+   */
+  void close() {
+    stop();
+    list().forEach(closer);
+  }
+}

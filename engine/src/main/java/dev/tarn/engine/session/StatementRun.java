@@ -1,0 +1,322 @@
+package dev.tarn.engine.session;
+
+import dev.tarn.api.Command;
+import dev.tarn.api.Progress;
+import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.engine.catalog.Attachments;
+import dev.tarn.engine.catalog.SchemaName;
+import dev.tarn.engine.catalog.StatementCatalog;
+import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.engine.catalog.Transaction;
+import dev.tarn.engine.settings.RemoteSettings;
+import dev.tarn.engine.settings.Setting;
+import dev.tarn.engine.settings.Settings;
+import dev.tarn.engine.statement.StatementContext;
+import dev.tarn.exec.runtime.Execution;
+import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.exec.runtime.Operator;
+import dev.tarn.planner.Planner;
+import dev.tarn.planner.QueryPlan;
+import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.planner.logical.PlanHeap;
+import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.storage.Storage;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one statement, and all that it holds until it is closed.
+ *
+ * <p>Whoever reads its batches holds its monitor, and {@link #close} frees them under the same one,
+ * so no thread can see freed memory. Cancelling takes no lock, and gets a waiting reader out.
+ */
+final class StatementRun implements StatementContext, AutoCloseable {
+  final TarnSession session;
+  final @Nullable Command command;
+  volatile MaintenanceTask.@Nullable Watch watch;
+
+  private final Settings settings;
+  private final ExecutionSettings executionSettings;
+  private final Transaction transaction;
+  private final StatementCatalog catalog;
+  private final Allocator planMemory;
+  private volatile long startedAt = System.nanoTime();
+  private volatile @Nullable TarnException stopped;
+  private volatile @Nullable CompletableFuture<?> planning;
+  private volatile @Nullable Execution execution;
+  private volatile @Nullable StatementRun inner;
+  private @Nullable Future<?> alarm;
+
+  private boolean oneWorker;
+  private boolean closed;
+
+  StatementRun(TarnSession session, @Nullable Command command) {
+    this.session = session;
+    this.command = command;
+    settings = session.settings();
+    executionSettings =
+        new ExecutionSettings(
+            settings.get(Setting.THREADS),
+            settings.get(Setting.BATCH_SIZE),
+            settings.get(Setting.TIME_ZONE),
+            InstantSource.fixed(Instant.now().truncatedTo(ChronoUnit.MICROS)),
+            settings.get(Setting.NATIVE_ZSTD),
+            session.engine.userFunctions.snapshot());
+    TarnEngine engine = session.engine;
+    planMemory = engine.pool.newAllocator("Planning the statement");
+    transaction = session.borrowTransaction();
+    catalog =
+        new StatementCatalog(
+            transaction,
+            settings.get(Setting.SCHEMA),
+            new StatementCatalog.Context(
+                engine.functions, engine.views, engine.pool, executionSettings, this::rowsOf));
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public ExecutionSettings executionSettings() {
+    return executionSettings;
+  }
+
+  @Override
+  public StatementCatalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public TableFunctions tableFunctions() {
+    return session.engine.functions;
+  }
+
+  @Override
+  public Attachments attachments() {
+    return session.engine.attachments;
+  }
+
+  @Override
+  public Storage storage() {
+    return session.engine.storage;
+  }
+
+  @Override
+  public MemoryPool pool() {
+    return session.engine.pool;
+  }
+
+  @Override
+  public void checkMayConnect(String statement) {
+    session.engine.guard.checkMayConnect(statement);
+  }
+
+  @Override
+  public void set(String name, @Nullable String value) {
+    session.set(name, value);
+  }
+
+  @Override
+  public void use(SchemaName schema) {
+    session.use(schema);
+  }
+
+  @Override
+  public void commit() {
+    session.statementSucceeded(transaction);
+  }
+
+  synchronized void cancelAfter(Duration timeout) {
+    checkCancelled();
+    long nanos = TimeUnit.NANOSECONDS.convert(timeout) - (System.nanoTime() - startedAt);
+    Runnable expire =
+        () -> cancel("The query ran for longer than its time-out of " + timeout.toMillis() + " ms");
+    alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public <T> T plan(Callable<T> work) {
+    CompletableFuture<T> outcome = new CompletableFuture<>();
+    planning = outcome;
+    checkCancelled();
+    try {
+      Future<?> task = session.engine.planners.submit(() -> complete(outcome, work));
+      try {
+        return outcome.get();
+      } finally {
+        task.cancel(stopped != null || !outcome.isDone());
+      }
+    } catch (ExecutionException e) {
+      throw TarnException.from(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (RejectedExecutionException e) {
+      throw new TarnException(SqlState.CONNECTION_CLOSED, "The engine is closed", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The thread was interrupted", e);
+    }
+  }
+
+  private <T> void complete(CompletableFuture<T> outcome, Callable<T> work) {
+    try {
+      outcome.complete(PlanHeap.charging(HeapCharge.ofPlan(planMemory), work));
+    } catch (Throwable failure) {
+      outcome.completeExceptionally(failure);
+    }
+  }
+
+  @Override
+  public QueryPlan optimize(BoundQuery query) {
+    Set<String> disabled =
+        settings.get(Setting.OPTIMIZER)
+            ? settings.get(Setting.DISABLED_PASSES)
+            : Set.copyOf(Planner.optionalPasses());
+    return new Planner(
+            executionSettings,
+            session.engine.pool,
+            disabled,
+            settings.get(Setting.OPTIMIZER_MIN_ROWS))
+        .plan(query, RemoteSettings.offloading(settings));
+  }
+
+  /**
+   * Runs a query whose rows the binder needs. That is on a planner's thread, so it is a run apart.
+   */
+  private List<List<@Nullable Object>> rowsOf(BoundQuery query) {
+    try (StatementRun run = session.newRun(command)) {
+      inner = run;
+      checkCancelled();
+      Result result = TarnResult.ofRows(run, query.fields(), optimize(query).operator());
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      while (result.next()) {
+        rows.add(
+            IntStream.range(0, result.columns().size())
+                .<@Nullable Object>mapToObj(result::get)
+                .toList());
+      }
+      return rows;
+    }
+  }
+
+  @Override
+  public synchronized Execution start(Operator plan, boolean profiled) {
+    checkCancelled();
+    closeExecution();
+    TarnEngine engine = session.engine;
+    ExecutionSettings chosen = oneWorker ? executionSettings.withThreads(1) : executionSettings;
+    Execution started = engine.scheduler.start(plan, chosen, engine.pool, profiled);
+    execution = started;
+    checkCancelled();
+    return started;
+  }
+
+  /** Whether the statement failed in a way that one worker, which needs less memory, may avoid. */
+  boolean mightSucceedWithOneWorker(TarnException failure) {
+    Execution failed = execution;
+    return stopped == null && failed != null && failed.mightSucceedWithOneWorker(failure);
+  }
+
+  /** Makes this run repeat a failed one on a single worker, within what is left of its time-out. */
+  synchronized void retryOnOneWorker(StatementRun failed) {
+    oneWorker = true;
+    startedAt = failed.startedAt;
+    TarnException cancellation = failed.stopped;
+    if (cancellation != null) {
+      stopped = cancellation;
+    }
+  }
+
+  /** The figures of its plan, which are all zero until that starts. */
+  Progress progress() {
+    Execution running = execution;
+    return running != null
+        ? running.progress()
+        : new Progress(0, 0, 0, 0, 0, Duration.ofNanos(System.nanoTime() - startedAt));
+  }
+
+  long startedAt() {
+    return startedAt;
+  }
+
+  void cancel(String message) {
+    TarnException reason = new TarnException(SqlState.QUERY_CANCELLED, message);
+    stopped = reason;
+    CompletableFuture<?> pending = planning;
+    if (pending != null) {
+      pending.completeExceptionally(reason);
+    }
+    Execution running = execution;
+    if (running != null) {
+      running.cancel(message);
+    }
+    StatementRun nested = inner;
+    if (nested != null) {
+      nested.cancel(message);
+    }
+  }
+
+  @Override
+  public void checkCancelled() {
+    TarnException reason = stopped;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  /** Only for the holder of the monitor. */
+  boolean isClosed() {
+    return closed;
+  }
+
+  private void closeExecution() {
+    Execution running = execution;
+    if (running != null) {
+      running.close();
+    }
+  }
+
+  /** The first step of {@link #close}, which does not wait. */
+  void stop() {
+    cancel("The statement was closed while it ran");
+  }
+
+  @Override
+  public void close() {
+    stop();
+    StatementRun nested = inner;
+    if (nested != null) {
+      nested.close();
+    }
+    synchronized (this) {
+      closed = true;
+      closeExecution();
+
+      catalog.close();
+      session.returnTransaction(transaction);
+      planMemory.close();
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
+    }
+    session.runs.remove(this);
+  }
+}

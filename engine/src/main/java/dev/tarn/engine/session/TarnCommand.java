@@ -1,0 +1,146 @@
+package dev.tarn.engine.session;
+
+import dev.tarn.api.Command;
+import dev.tarn.api.Progress;
+import dev.tarn.api.Result;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.plan.Plan;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.engine.statement.PreparedPlan;
+import dev.tarn.engine.statement.QueryCompiler;
+import dev.tarn.engine.statement.StatementResult;
+import dev.tarn.engine.statement.Statements;
+import dev.tarn.planner.parser.Statement;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement of a session. */
+final class TarnCommand implements Command {
+  private final TarnSession session;
+  private final Statement statement;
+  private final PreparedPlan prepared = new PreparedPlan();
+
+  TarnCommand(TarnSession session, Statement statement) {
+    this.session = session;
+    this.statement = statement;
+  }
+
+  @Override
+  public int parameterCount() {
+    return statement.parameterCount();
+  }
+
+  @Override
+  public List<Type> parameterTypes() {
+    List<@Nullable Object> nulls = Collections.<@Nullable Object>nCopies(parameterCount(), null);
+    if (!(statement instanceof Statement.Query query)) {
+      return Collections.nCopies(parameterCount(), ScalarType.NULL);
+    }
+    try (StatementRun run = session.newRun(this)) {
+      return compiler(run, nulls).parameterTypes(query);
+    }
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return Statements.isReadOnly(statement);
+  }
+
+  @Override
+  public boolean isExplain() {
+    return statement instanceof Statement.Explain;
+  }
+
+  @Override
+  public Plan plan(List<? extends @Nullable Object> parameters) {
+    if (!(statement instanceof Statement.Query query)) {
+      throw new TarnException(SqlState.WRONG_OBJECT_TYPE, "Only a query has a plan");
+    }
+    try (StatementRun run = session.newRun(this)) {
+      return run.plan(compiler(run, parameters).compile(query, List.of())::explain);
+    }
+  }
+
+  @Override
+  public boolean returnsRows() {
+    return Statements.returnsRows(statement);
+  }
+
+  @Override
+  public List<Field> columns(List<? extends @Nullable Object> parameters) {
+    if (!(statement instanceof Statement.Query query)) {
+      return Statements.fixedColumns(statement);
+    }
+    try (StatementRun run = session.newRun(this)) {
+      return compiler(run, parameters).columns(query, List.of());
+    }
+  }
+
+  @Override
+  public Result execute(List<? extends @Nullable Object> parameters, Duration timeout) {
+    return execute(session.newRun(this), parameters, timeout);
+  }
+
+  private Result execute(
+      StatementRun run, List<? extends @Nullable Object> parameters, Duration timeout) {
+    StatementRun retry;
+    try {
+      synchronized (run) {
+        if (!timeout.isZero()) {
+          run.cancelAfter(timeout);
+        }
+        return perform(run, compiler(run, parameters));
+      }
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError cause) {
+      try (run) {
+        TarnException failure = TarnException.from(cause);
+        if (!run.mightSucceedWithOneWorker(failure)) {
+          throw failure;
+        }
+        // More cores must not make a statement fail. The new run exists before the failed one is
+        // rolled back, so that no cancellation is lost in between.
+        retry = session.newRun(this);
+        retry.retryOnOneWorker(run);
+      }
+    }
+    return execute(retry, parameters, timeout);
+  }
+
+  private QueryCompiler compiler(StatementRun run, List<? extends @Nullable Object> parameters) {
+    return new QueryCompiler(run, Parameters.of(parameters, parameterCount()));
+  }
+
+  private Result perform(StatementRun run, QueryCompiler compiler) {
+    return switch (Statements.execute(statement, run, compiler, prepared)) {
+      case StatementResult.Rows rows -> TarnResult.ofRows(run, rows.columns(), rows.plan());
+      case StatementResult.Count(long rows) -> {
+        run.commit();
+        yield TarnResult.ofCount(run, rows);
+      }
+    };
+  }
+
+  @Override
+  public Optional<Progress> progress() {
+    return session.runs.list().stream()
+        .filter(run -> run.command == this)
+        .min(Comparator.comparingLong(StatementRun::startedAt))
+        .map(StatementRun::progress);
+  }
+
+  @Override
+  public void cancel() {
+    for (StatementRun run : session.runs.list()) {
+      if (run.command == this) {
+        run.cancel("The query was cancelled");
+      }
+    }
+  }
+}

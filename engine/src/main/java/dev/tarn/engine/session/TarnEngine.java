@@ -1,0 +1,194 @@
+package dev.tarn.engine.session;
+
+import dev.tarn.api.Engine;
+import dev.tarn.api.Session;
+import dev.tarn.api.StorageLocation;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
+import dev.tarn.api.table.Services;
+import dev.tarn.api.table.Table;
+import dev.tarn.engine.arrow.ArrowImport;
+import dev.tarn.engine.catalog.Attachments;
+import dev.tarn.engine.catalog.GuardedTable;
+import dev.tarn.engine.catalog.Imports;
+import dev.tarn.engine.catalog.MemoryCatalog;
+import dev.tarn.engine.catalog.ParsedViews;
+import dev.tarn.engine.catalog.Relation;
+import dev.tarn.engine.catalog.SchemaName;
+import dev.tarn.engine.catalog.TableFunctions;
+import dev.tarn.engine.catalog.UserFunctions;
+import dev.tarn.engine.settings.MemorySettings;
+import dev.tarn.engine.settings.Settings;
+import dev.tarn.exec.runtime.Scheduler;
+import dev.tarn.planner.binder.Binder;
+import dev.tarn.planner.parser.Statement;
+import dev.tarn.runtime.JoinableThreadFactory;
+import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.storage.Storage;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/** What all sessions share. */
+public final class TarnEngine implements Engine {
+  /**
+   * Parsing and planning recurse, so they run on threads of their own: what a statement may contain
+   * then does not depend on the caller's stack. Only the pages in use cost memory.
+   */
+  private static final long PLANNER_STACK_BYTES = 256 << 20;
+
+  /** How long closing waits for the planning of a cancelled statement to notice. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  final MemoryPool pool;
+  volatile Settings defaults;
+  final MemoryCatalog memory;
+  final ParsedViews views = new ParsedViews();
+  final Storage storage;
+  final Services services = new Services();
+  final TableFunctions functions;
+  final UserFunctions userFunctions = new UserFunctions();
+  final Attachments attachments;
+  final RestrictionSettings guard;
+  final Scheduler scheduler;
+  private final JoinableThreadFactory plannerThreads =
+      new JoinableThreadFactory("tarn-planner", PLANNER_STACK_BYTES);
+  private final JoinableThreadFactory timerThreads = new JoinableThreadFactory("tarn-timer", 0);
+  final ExecutorService planners = Executors.newCachedThreadPool(plannerThreads);
+  final ScheduledExecutorService timer = newTimer(timerThreads);
+  final MaintenanceTask housekeeper;
+  private final OpenResources<TarnSession> sessions =
+      new OpenResources<>("engine", session -> session.runs.stop(), TarnSession::close);
+
+  /** Opens an engine, which sets the pool's limit and closes the pool when it is closed itself. */
+  public TarnEngine(Map<String, String> settings, MemoryPool pool) {
+    this(settings, pool, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** For tests: an engine that schedules its workers as if there were so many processors. */
+  public TarnEngine(Map<String, String> settings, MemoryPool pool, int processors) {
+    this.pool = pool;
+    scheduler = new Scheduler(processors);
+    defaults = Settings.defaults().with(settings);
+    MemorySettings.apply(defaults, pool);
+    memory = new MemoryCatalog(SchemaName.MAIN, pool);
+    storage = new Storage(pool);
+    services.with(Storage.class, storage);
+    functions = new TableFunctions(pool, services);
+    attachments = new Attachments(pool, services);
+    guard = new RestrictionSettings(storage.restrictions(), defaults);
+    housekeeper = new MaintenanceTask(pool);
+    long period = MaintenanceTask.PERIOD.toNanos();
+    var _ = timer.scheduleWithFixedDelay(housekeeper, period, period, TimeUnit.NANOSECONDS);
+  }
+
+  /** Runs a start-up script, and keeps what it sets for all later sessions. */
+  void runAtStart(String script) {
+    try (TarnSession session = new TarnSession(this, _ -> {})) {
+      guard.asApplication(
+          () -> session.parse(script).forEach(command -> command.execute().finish()));
+      defaults = session.settings();
+    }
+  }
+
+  private static ScheduledExecutorService newTimer(ThreadFactory threads) {
+    var timer = new ScheduledThreadPoolExecutor(1, threads);
+    timer.setRemoveOnCancelPolicy(true);
+    return timer;
+  }
+
+  @Override
+  public Session newSession() {
+    return sessions.add(new TarnSession(this, sessions::remove));
+  }
+
+  @Override
+  public void attach(String name, Object catalog, Map<String, String> options) {
+    try {
+      attachments.attach(name, catalog, options, Statement.OnConflict.FAIL);
+    } catch (RuntimeException failure) {
+      throw TarnException.from(failure);
+    }
+  }
+
+  @Override
+  public void register(String name, Table table) {
+    add(() -> new Relation.Registered(name, new GuardedTable(name, table)));
+  }
+
+  @Override
+  public <R extends Record> void register(
+      String name, Class<R> type, Collection<? extends R> rows) {
+    add(() -> Imports.ofRecords(name, type, rows, pool));
+  }
+
+  @Override
+  public void register(String name, VectorSchemaRoot rows) {
+    add(() -> ArrowImport.table(name, rows, pool));
+  }
+
+  @Override
+  public void register(String name, ArrowReader rows) {
+    add(() -> ArrowImport.table(name, rows, pool));
+  }
+
+  private void add(Supplier<Relation> table) {
+    sessions.checkOpen();
+    try {
+      memory.register(table.get());
+    } catch (RuntimeException failure) {
+      throw TarnException.from(failure);
+    }
+  }
+
+  @Override
+  public void register(UserFunction function) {
+    userFunctions.add(function);
+  }
+
+  @Override
+  public List<String> functionNames() {
+    return Stream.of(Binder.functionNames(), functions.names(), userFunctions.snapshot().keySet())
+        .flatMap(Set::stream)
+        .filter(name -> Character.isLetter(name.charAt(0)))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public void addLocation(StorageLocation location) {
+    sessions.checkOpen();
+    storage.locations().add(location, true);
+  }
+
+  public boolean isClosed() {
+    return sessions.isClosed();
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+    scheduler.close();
+    planners.shutdownNow();
+    timer.shutdownNow();
+    plannerThreads.join(PATIENCE);
+    timerThreads.join(PATIENCE);
+    memory.close();
+    attachments.close();
+    storage.close();
+    pool.close();
+  }
+}

@@ -1,0 +1,281 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.catalog.CatalogTransaction;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.TableDefinition;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Gatherers;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
+
+/** An Iceberg catalog during one statement, which loads each table and each listing once. */
+final class IcebergTransaction implements CatalogTransaction {
+  private static final int CONCURRENT_LISTINGS = 16;
+
+  /** The class is named, not loaded, because it needs Hadoop on the class path. */
+  private static final String HADOOP_OPERATIONS = "org.apache.iceberg.hadoop.HadoopTableOperations";
+
+  /**
+   * The items of a listing. It has none if the catalog has answered 403, which only some callers
+   * take as an error. Any other failure, such as an expired token's 401, is always one.
+   */
+  private record Listing<T>(List<T> items, @Nullable ForbiddenException denial) {
+    static <T> Listing<T> of(Supplier<List<T>> request) {
+      try {
+        return new Listing<>(request.get(), null);
+      } catch (NoSuchNamespaceException _) {
+        return new Listing<>(List.of(), null);
+      } catch (ForbiddenException denial) {
+        return new Listing<>(List.of(), denial);
+      }
+    }
+
+    List<T> require(CatalogCalls calls, String action) {
+      if (denial != null) {
+        throw calls.translate(action, denial);
+      }
+      return items;
+    }
+  }
+
+  private final IcebergCatalog owner;
+  private final Catalog catalog;
+  private final CatalogCalls calls;
+  private final Map<String, Namespace> namespaces = new LinkedHashMap<>();
+  private final Map<Namespace, Listing<String>> listings = new HashMap<>();
+  private final Map<TableIdentifier, Optional<TableOperations>> loaded = new HashMap<>();
+  private @Nullable Listing<Namespace> roots;
+
+  IcebergTransaction(IcebergCatalog owner, Catalog catalog, CatalogCalls calls) {
+    this.owner = owner;
+    this.catalog = catalog;
+    this.calls = calls;
+  }
+
+  @Override
+  public List<String> schemas() {
+    if (namespaces.isEmpty() && catalog instanceof SupportsNamespaces tree) {
+      List<Namespace> level = roots().require(calls, "list the schemas");
+      while (!level.isEmpty()) {
+        level.forEach(namespace -> namespaces.putIfAbsent(namespace.toString(), namespace));
+        List<Namespace> parents = level;
+        level =
+            calls.make(
+                "list the schemas",
+                () ->
+                    parents.stream()
+                        .gather(
+                            Gatherers.mapConcurrent(
+                                CONCURRENT_LISTINGS, parent -> children(tree, parent)))
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList());
+      }
+    }
+    return List.copyOf(namespaces.keySet());
+  }
+
+  private Listing<Namespace> roots() {
+    if (roots == null) {
+      roots =
+          catalog instanceof SupportsNamespaces tree
+              ? calls.make("list the schemas", () -> Listing.of(tree::listNamespaces))
+              : Listing.of(List::of);
+    }
+    return roots;
+  }
+
+  /** A catalog with only one level refuses the question, or answers it with that level again. */
+  private static List<Namespace> children(SupportsNamespaces tree, Namespace parent) {
+    try {
+      return tree.listNamespaces(parent).stream()
+          .filter(child -> child.length() > parent.length())
+          .toList();
+    } catch (NoSuchNamespaceException
+        | BadRequestException
+        | ForbiddenException
+        | IllegalArgumentException
+        | UnsupportedOperationException _) {
+      return List.of();
+    }
+  }
+
+  /** A level may have a dot in its own name, which only the listing shows. */
+  private Namespace namespace(String schema) {
+    return namespaces.getOrDefault(schema, Namespace.of(schema.split("\\.", -1)));
+  }
+
+  private TableIdentifier id(String schema, String table) {
+    return TableIdentifier.of(namespace(schema), table);
+  }
+
+  /** A user may be allowed to use a namespace but not to list its parent. */
+  @Override
+  public List<String> schemasNamed(String name) {
+    if (catalog instanceof SupportsNamespaces tree
+        && calls.make("find the schema " + name, () -> exists(tree, namespace(name)))) {
+      return List.of(name);
+    }
+    return roots().denial() != null
+        ? List.of()
+        : schemas().stream().filter(name::equalsIgnoreCase).toList();
+  }
+
+  /** Each of three privileges can show whether a namespace exists, and a user may have only one. */
+  private boolean exists(SupportsNamespaces tree, Namespace namespace) {
+    try {
+      try {
+        return tree.namespaceExists(namespace);
+      } catch (ForbiddenException _) {
+        try {
+          catalog.listTables(namespace);
+          return true;
+        } catch (ForbiddenException _) {
+          String[] parent = Arrays.copyOf(namespace.levels(), namespace.length() - 1);
+          return tree.listNamespaces(Namespace.of(parent)).contains(namespace);
+        }
+      }
+    } catch (NoSuchNamespaceException
+        | BadRequestException
+        | IllegalArgumentException
+        | UnsupportedOperationException _) {
+      return false;
+    }
+  }
+
+  @Override
+  public List<String> tables(String schema) {
+    return listing(schema).require(calls, "list the tables of " + schema);
+  }
+
+  @Override
+  public List<String> visibleTables(String schema) {
+    return listing(schema).items();
+  }
+
+  private Listing<String> listing(String schema) {
+    return listings.computeIfAbsent(
+        namespace(schema),
+        namespace ->
+            calls.make(
+                "list the tables of " + schema,
+                () ->
+                    Listing.of(
+                        () ->
+                            catalog.listTables(namespace).stream()
+                                .map(TableIdentifier::name)
+                                .toList())));
+  }
+
+  /**
+   * The library also answers to the names of metadata tables, such as {@code orders.history}, which
+   * are none here.
+   */
+  private Optional<TableOperations> load(TableIdentifier id) {
+    return loaded.computeIfAbsent(
+        id,
+        _ ->
+            calls.make(
+                "load " + id,
+                () -> {
+                  try {
+                    return catalog.loadTable(id) instanceof HasTableOperations table
+                            && table instanceof BaseTable
+                        ? Optional.of(table.operations())
+                        : Optional.empty();
+                  } catch (NoSuchTableException | NoSuchNamespaceException missing) {
+                    return Optional.empty();
+                  }
+                }));
+  }
+
+  private TableOperations require(TableIdentifier id) {
+    return load(id)
+        .orElseThrow(
+            () ->
+                new TarnException(
+                    SqlState.UNDEFINED_TABLE,
+                    owner.name(id) + " is not an Iceberg table, or no longer exists"));
+  }
+
+  @Override
+  public boolean exists(String schema, String table) {
+    return load(id(schema, table)).isPresent();
+  }
+
+  @Override
+  public Table open(String schema, String table, Map<String, Object> travel) {
+    return owner.open(id(schema, table), require(id(schema, table)), travel);
+  }
+
+  @Override
+  public List<Field> columns(String schema, String table) {
+    BaseTable found = new BaseTable(require(id(schema, table)), table);
+    return new IcebergSchema(found, found.schema()).fields();
+  }
+
+  @Override
+  public TableWrite createTable(
+      String schema, String table, TableDefinition definition, Allocator memory) {
+    return new CatalogTableCreation(owner, catalog, calls, id(schema, table), definition, memory)
+        .begin();
+  }
+
+  @Override
+  public void dropTable(String schema, String table, boolean purge) {
+    TableIdentifier id = id(schema, table);
+    if (purge) {
+      owner.storage().checkWritable(require(id).current().location());
+    } else if (require(id).getClass().getName().equals(HADOOP_OPERATIONS)) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "Cannot drop %s and keep its files: a Hadoop catalog deletes a table's folder. Add PURGE to delete it"
+              .formatted(owner.name(id)));
+    }
+    calls.make("drop " + id, () -> catalog.dropTable(id, purge));
+    loaded.remove(id);
+  }
+
+  @Override
+  public void createSchema(String schema) {
+    calls.make(
+        "create the schema " + schema,
+        () -> {
+          tree().createNamespace(namespace(schema));
+          return schema;
+        });
+  }
+
+  @Override
+  public void dropSchema(String schema) {
+    calls.make("drop the schema " + schema, () -> tree().dropNamespace(namespace(schema)));
+  }
+
+  private SupportsNamespaces tree() {
+    if (catalog instanceof SupportsNamespaces tree) {
+      return tree;
+    }
+    throw TarnException.unsupported("Changing the schemas of this catalog");
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tarn.parquet;
+
+import dev.tarn.parquet.encoding.Selection;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The consecutive rows of a row group that one batch is made from, and those of them that remain.
+ * Each filter that rejects rows starts a new stage.
+ */
+final class RowWindow {
+  private final int capacity;
+
+  /** For each stage after the first, the positions of its rows among those of the stage before. */
+  private final List<int[]> kept = new ArrayList<>();
+
+  private final int[] rows;
+  private final int[] composed;
+  private Selection selection = Selection.all(0);
+  private long number;
+  private long firstRow;
+  private long resumeAt;
+  private int stage;
+
+  RowWindow(int capacity) {
+    this.capacity = capacity;
+    rows = new int[capacity];
+    composed = new int[capacity];
+  }
+
+  void start(long first, int span) {
+    number++;
+    firstRow = first;
+    resumeAt = first + span;
+    stage = 0;
+    selection = Selection.all(span);
+  }
+
+  /** Differs for each call of {@link #start}. */
+  long number() {
+    return number;
+  }
+
+  long firstRow() {
+    return firstRow;
+  }
+
+  /** The row at which the next window may start. */
+  long resumeAt() {
+    return resumeAt;
+  }
+
+  Selection selection() {
+    return selection;
+  }
+
+  int stage() {
+    return stage;
+  }
+
+  /**
+   * Where a filter writes the positions of the remaining rows that pass, before it calls {@link
+   * #keep}.
+   */
+  int[] candidates() {
+    if (stage == kept.size()) {
+      kept.add(new int[capacity]);
+    }
+    return kept.get(stage);
+  }
+
+  void keep(int count) {
+    if (count == selection.count()) {
+      return;
+    }
+    int[] positions = candidates();
+    if (stage > 0) {
+      compose(selection.rows(), positions, count, rows);
+    }
+    selection = new Selection(stage == 0 ? positions : rows, count, selection.span());
+    stage++;
+  }
+
+  /** Rejects all rows of the group before {@code row}, which may lie beyond this window. */
+  void dropUntil(long row) {
+    int dropped = selection.countBelow(row - firstRow);
+    int[] positions = candidates();
+    for (int i = dropped; i < selection.count(); i++) {
+      positions[i - dropped] = i;
+    }
+    keep(selection.count() - dropped);
+    resumeAt = Math.max(resumeAt, row);
+  }
+
+  /** The positions of the remaining rows among those of an earlier stage. */
+  int[] positionsIn(int earlier) {
+    if (earlier == 0) {
+      return selection.rows();
+    }
+    int[] positions = kept.get(stage - 1);
+    for (int step = stage - 2; step >= earlier; step--) {
+      compose(kept.get(step), positions, selection.count(), composed);
+      positions = composed;
+    }
+    return positions;
+  }
+
+  /** The target may be either input, since positions ascend. */
+  private static void compose(int[] outer, int[] positions, int count, int[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = outer[positions[i]];
+    }
+  }
+}

@@ -1,0 +1,261 @@
+package dev.tarn.remote.jdbc;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.remote.jdbc.postgres.DriverSettings;
+import dev.tarn.remote.split.AbandonableCall;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction on one connection, which opens at its first use and serves one thread at a time.
+ * Any thread may cancel or close it.
+ */
+public final class RemoteConnection implements AutoCloseable {
+  private static final long POLL_MILLIS = 20;
+
+  /** How long a server has to take a cancel or a rollback, before its connection is dropped. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  /** What is done with the connection. */
+  public interface Work<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  /** What is done with the connection for its effect. */
+  public interface Step {
+    void run(Connection connection) throws SQLException;
+  }
+
+  /** What stops the work that is under way. */
+  public interface Stopper {
+    void stop() throws SQLException;
+  }
+
+  private final Connector connector;
+  private final Step begin;
+  private final Step recover;
+  private final ReentrantLock lock = new ReentrantLock();
+  private volatile @Nullable Connection connection;
+  private volatile @Nullable Stopper stopper;
+  private volatile boolean closed;
+  private boolean autoCommit;
+  private int isolation = Connection.TRANSACTION_NONE;
+  private @Nullable DriverSettings driverSettings;
+  private boolean failed;
+
+  /**
+   * A link.
+   *
+   * @param begin starts the transaction
+   * @param recover makes it usable again after an error, with the same snapshot
+   */
+  public RemoteConnection(Connector connector, Step begin, Step recover) {
+    this.connector = connector;
+    this.begin = begin;
+    this.recover = recover;
+  }
+
+  public RemoteConnection(Connector connector) {
+    this(connector, _ -> {}, _ -> {});
+  }
+
+  public <T> T get(Work<T> work) {
+    lock.lock();
+    try {
+      Connection open = connect();
+      if (failed) {
+        recover.run(open);
+      }
+      failed = true;
+      T result = work.run(open);
+      failed = false;
+      return result;
+    } catch (SQLException e) {
+      throw connector.error(e);
+    } finally {
+      stopper = null;
+      lock.unlock();
+      if (closed) {
+        release();
+      }
+    }
+  }
+
+  public void use(Step step) {
+    get(
+        open -> {
+          step.run(open);
+          return true;
+        });
+  }
+
+  /**
+   * Like {@link #use}, on another thread, so that an interrupt or a check that throws ends the wait
+   * and stops the server.
+   */
+  public void useCancellably(Step step, Runnable checkCancelled) {
+    FutureTask<?> task = new FutureTask<>(() -> use(step), null);
+    Thread.ofPlatform().name("tarn-remote").daemon().start(task);
+    try {
+      while (!isDone(task)) {
+        checkCancelled.run();
+      }
+    } catch (ExecutionException e) {
+      throw TarnException.from(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The statement was cancelled", e);
+    } finally {
+      if (!task.isDone()) {
+        close();
+      }
+    }
+  }
+
+  private static boolean isDone(Future<?> task) throws InterruptedException, ExecutionException {
+    try {
+      task.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException _) {
+      return false;
+    }
+  }
+
+  private Connection connect() throws SQLException {
+    checkOpen();
+    Connection open = connection;
+    if (open == null) {
+      open = connector.open();
+      connection = open;
+      if (connector.isPostgres()) {
+        driverSettings = DriverSettings.REQUIRED.set(open);
+      }
+      autoCommit = open.getAutoCommit();
+      open.setAutoCommit(false);
+      begin.run(open);
+      checkOpen();
+    }
+    return open;
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The statement is closed");
+    }
+  }
+
+  /** Sets the isolation until the connection goes back to its pool. */
+  public void isolate(Connection open, int level) throws SQLException {
+    isolation = open.getTransactionIsolation();
+    open.setTransactionIsolation(level);
+  }
+
+  /** Says how to stop the current work, which calls it before it blocks. */
+  public void onCancel(Stopper how) {
+    stopper = how;
+    checkOpen();
+  }
+
+  /** A statement that takes its text as it is, and that {@link #cancel} reaches. */
+  public Statement statement(Connection open) throws SQLException {
+    Statement statement = open.createStatement();
+    onCancel(statement::cancel);
+    return statement;
+  }
+
+  /** Commits. If the connection is lost meanwhile, nobody can tell whether that took effect. */
+  public void commit() {
+    try {
+      use(Connection::commit);
+    } catch (TarnException e) {
+      throw e.state() != SqlState.CONNECTION_LOST
+          ? e
+          : new TarnException(
+              SqlState.COMMIT_UNKNOWN,
+              "It is unknown whether the change was committed. " + e.getMessage(),
+              e);
+    }
+  }
+
+  public void cancel() {
+    Stopper how = stopper;
+    if (how != null) {
+      quietly(how);
+    }
+  }
+
+  /** Drops the connection, whatever it is doing. */
+  public void abort() {
+    closed = true;
+    Connection open = connection;
+    if (open != null) {
+      quietly(() -> open.abort(Runnable::run));
+    }
+  }
+
+  /**
+   * Rolls back what is not committed. Work that is under way is stopped, and gives up the
+   * connection as it ends.
+   */
+  @Override
+  public void close() {
+    closed = true;
+    Connection open = connection;
+    if (lock.isLocked()) {
+      AbandonableCall.run(AbandonableCall.AFTER_CANCEL, this::stopWork);
+    } else if (open != null && !AbandonableCall.run(PATIENCE, this::release)) {
+      quietly(() -> open.abort(Runnable::run));
+    }
+  }
+
+  private void stopWork() {
+    AbandonableCall.run(PATIENCE, this::cancel);
+    abort();
+    release();
+  }
+
+  private void release() {
+    if (!lock.tryLock()) {
+      return;
+    }
+    try {
+      Connection open = connection;
+      connection = null;
+      if (open != null) {
+        quietly(
+            () -> {
+              open.rollback();
+              if (isolation != Connection.TRANSACTION_NONE) {
+                open.setTransactionIsolation(isolation);
+              }
+              open.setAutoCommit(autoCommit);
+              if (driverSettings != null) {
+                driverSettings.set(open);
+              }
+            });
+        quietly(open::close);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static void quietly(Stopper step) {
+    try {
+      step.stop();
+    } catch (SQLException | UnsupportedOperationException _) {
+      // The statement's outcome is settled, and a server rolls back for a client that has gone.
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.tarn.remote.jdbc;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Values;
+import dev.tarn.api.column.Views;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.RowOutput;
+import dev.tarn.api.table.TableWrite;
+import dev.tarn.api.type.Field;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.runtime.memory.HeapCharge;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds rows to a table in one transaction, apart from the one in which the statement reads. */
+public abstract class RemoteInsert implements TableWrite, RowOutput {
+
+  private static final long SLICE_BYTES = 2 << 20;
+  private static final long BYTES_PER_VALUE = 32;
+
+  /** A value is on the heap as an object, as text, and in the driver's buffer. */
+  private static final long COPIES = 6;
+
+  private final RemoteConnection link;
+  private final List<Field> columns;
+  private final List<Integer> given;
+  private volatile Runnable checkCancelled = () -> {};
+  private volatile boolean finished;
+
+  protected RemoteInsert(Connector connector, List<Field> columns, List<Integer> given) {
+    link = new RemoteConnection(connector);
+    this.columns = columns;
+    this.given = given;
+  }
+
+  /** The columns that the statement gives. The database fills the others with their defaults. */
+  protected final List<Field> givenColumns() {
+    return Lists.map(given, columns::get);
+  }
+
+  /** Sends rows that have a value for each of {@link #givenColumns}. */
+  protected abstract void send(
+      RemoteConnection link, Connection connection, List<List<@Nullable Object>> rows)
+      throws SQLException;
+
+  /** Ends the load after its last rows, or after none, and before the commit. */
+  protected void end(RemoteConnection link, Connection connection) throws SQLException {}
+
+  /** Whether the connection is in the middle of a statement, and so cannot roll back. */
+  protected boolean isInStatement() {
+    return false;
+  }
+
+  @Override
+  public final List<Field> columns() {
+    return columns;
+  }
+
+  @Override
+  public final RowOutput open(List<@Nullable Object> partition) {
+    return this;
+  }
+
+  @Override
+  public final Part newPart(Allocator memory) {
+    checkCancelled = memory::checkCancelled;
+    return batch -> write(batch, memory);
+  }
+
+  /** The driver takes objects, so a batch of long values goes in slices. */
+  private void write(Batch batch, Allocator memory) {
+    for (int row = 0; row < batch.size(); ) {
+      try (Allocator sliceMemory = memory.child()) {
+        HeapCharge charge = new HeapCharge(sliceMemory);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (long bytes = 0; row < batch.size() && bytes < SLICE_BYTES; row++) {
+          List<@Nullable Object> values = new ArrayList<>(given.size());
+          for (int column : given) {
+            bytes += heapBytes(batch.column(column), row);
+            if (bytes > 2 * SLICE_BYTES) {
+              charge.cover(COPIES * bytes);
+            }
+            values.add(Values.get(batch.column(column), row));
+          }
+          rows.add(values);
+        }
+        link.useCancellably(connection -> send(link, connection, rows), memory::checkCancelled);
+      }
+    }
+  }
+
+  private static long heapBytes(Column column, int row) {
+    if (column.isNull(row)) {
+      return BYTES_PER_VALUE;
+    }
+    Column base = column.base();
+    int slot = column.slot(row);
+    return BYTES_PER_VALUE
+        + switch (base.layout()) {
+          case VIEW -> Views.length(base.values(), slot);
+          case STRUCT -> base.children().stream().mapToLong(field -> heapBytes(field, slot)).sum();
+          case LIST -> {
+            long list = Slots.getLong(base.values(), slot);
+            yield IntStream.range(0, Slots.listLength(list))
+                .mapToLong(i -> heapBytes(base.children().getFirst(), Slots.listOffset(list) + i))
+                .sum();
+          }
+          case LONG, DOUBLE, INT128 -> 0;
+        };
+  }
+
+  @Override
+  public final void finish() {
+    finished = true;
+    link.useCancellably(connection -> end(link, connection), checkCancelled);
+  }
+
+  @Override
+  public final void commit() {
+    if (!finished) {
+      finish();
+    }
+    link.commit();
+  }
+
+  @Override
+  public final void close() {
+    if (isInStatement()) {
+      link.abort();
+    }
+    link.close();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tarn.exec.kernel.compare;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
+import dev.tarn.exec.kernel.Selector;
+
+/** The kernels that pick one of their arguments by comparing them. */
+public final class Choices {
+  private Choices() {}
+
+  public static Kernel nullIf() {
+    Selector equality = new CompareSelector(ComparisonOperator.EQUAL);
+    return frame -> {
+      int[] equal = frame.selection();
+      int count = equality.select(frame, equal);
+      Column value = frame.flat(0);
+      if (value.validity() != null) {
+        frame.addNulls(value.validity());
+      }
+      for (int i = 0; i < count; i++) {
+        if (!frame.argument(1).isNull(equal[i])) {
+          frame.setNull(equal[i]);
+        }
+      }
+      return value.withValidity(frame.validity());
+    };
+  }
+
+  /** GREATEST or LEAST: each argument in turn replaces the best so far where it beats it. */
+  public static Kernel extreme(ComparisonOperator beats, KernelContext outer) {
+    Selector comparison = new CompareSelector(beats);
+    KernelContext pair = outer.nested(ScalarType.BOOLEAN);
+    // Two, since each round reads the result of the one before.
+    ColumnBuilder[] rounds = {
+      new ColumnBuilder(outer.type(), outer.memory()),
+      new ColumnBuilder(outer.type(), outer.memory())
+    };
+    return frame -> {
+      Column best = frame.flat(0);
+      int[] winners = frame.selection();
+      for (int i = 1; i < frame.argumentCount(); i++) {
+        Column rival = frame.argument(i);
+        int count = comparison.select(pair.bind(frame.size(), rival, best), winners);
+        best = replace(best, rival, winners, count, rounds[i % 2]);
+      }
+      return best;
+    };
+  }
+
+  private static Column replace(
+      Column best, Column rival, int[] winners, int count, ColumnBuilder result) {
+    result.clear();
+    int next = 0;
+    for (int row = 0; row < best.size(); row++) {
+      boolean wins = next < count && winners[next] == row;
+      next += wins ? 1 : 0;
+      result.append(best.isNull(row) || (wins && !rival.isNull(row)) ? rival : best, row);
+    }
+    return result.build();
+  }
+}

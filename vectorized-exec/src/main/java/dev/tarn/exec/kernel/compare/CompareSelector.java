@@ -1,0 +1,93 @@
+package dev.tarn.exec.kernel.compare;
+
+import dev.tarn.api.column.Column;
+import dev.tarn.api.column.Slots;
+import dev.tarn.api.column.Views;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.KernelContext;
+import dev.tarn.exec.kernel.SelectLoops;
+import dev.tarn.exec.kernel.Selections;
+import dev.tarn.exec.kernel.Selector;
+import dev.tarn.exec.row.SlotForm;
+import java.util.List;
+
+/** Compares two arguments of any one type. */
+public final class CompareSelector implements Selector {
+  private final ComparisonOperator relation;
+  private SlotForm[] forms = {};
+
+  public CompareSelector(ComparisonOperator relation) {
+    this.relation = relation;
+  }
+
+  @Override
+  public int select(KernelContext frame, int[] selected) {
+    int first = frame.argument(0).isConstant() ? 1 : 0;
+    ComparisonOperator oriented = first == 0 ? relation : relation.mirror();
+    frame.flat(first);
+    Type type = frame.argument(0).type();
+    if (type.isNested() || type == ScalarType.INTERVAL) {
+      return select(key(frame, first), oriented, key(frame, 1 - first), selected);
+    }
+    return frame.narrow(0).layout() == frame.narrow(1).layout()
+        ? select(frame.argument(first), oriented, frame.argument(1 - first), selected)
+        : select(frame.wide(first), oriented, frame.wide(1 - first), selected);
+  }
+
+  private Column key(KernelContext frame, int index) {
+    Column column = frame.argument(index);
+    if (forms.length == 0) {
+      forms = SlotForm.array(List.of(column.type(), column.type()), frame.memory());
+    }
+    return column.isConstant()
+        ? forms[index].key(column.head(1)).repeat(frame.size())
+        : forms[index].key(column);
+  }
+
+  private static int select(
+      Column left, ComparisonOperator relation, Column right, int[] selected) {
+    int mask = relation.mask();
+    boolean constant = right.isConstant();
+    return switch (left.layout()) {
+      case LONG ->
+          constant
+              ? selectByBound(left, relation, Slots.getLong(right.values(), 0), selected)
+              : SelectLoops.orderLongs(left, right, mask, selected);
+      case DOUBLE ->
+          constant
+              ? selectByBound(
+                  left, relation, Selections.orderKey(Slots.getDouble(right.values(), 0)), selected)
+              : SelectLoops.orderDoubles(left, right, mask, selected);
+      case INT128 ->
+          constant
+              ? SelectLoops.orderInt128sByConstant(left, right, mask, selected)
+              : SelectLoops.orderInt128s(left, right, mask, selected);
+      default -> selectViews(left, relation, right, selected);
+    };
+  }
+
+  private static int selectByBound(
+      Column flat, ComparisonOperator relation, long bound, int[] selected) {
+    return relation == ComparisonOperator.NOT_EQUAL
+        ? RangeSelector.selectSpan(flat, bound + 1, -2, selected)
+        : RangeSelector.ALL.restrict(relation, bound).select(flat, selected);
+  }
+
+  private static int selectViews(
+      Column left, ComparisonOperator relation, Column right, int[] selected) {
+    int mask = relation.mask();
+    boolean needsOrder = relation.holds(-1) != relation.holds(1);
+    if (!right.isConstant()) {
+      return needsOrder
+          ? SelectLoops.orderViews(left, right, mask, selected)
+          : SelectLoops.equalViews(left, right, mask, selected);
+    }
+    if (needsOrder) {
+      return SelectLoops.orderViewsByConstant(left, right, mask, selected);
+    }
+    return Views.length(right.values(), 0) <= Views.MAX_INLINE
+        ? SelectLoops.equalPairsByConstant(left, right, mask, selected)
+        : SelectLoops.equalViewsByConstant(left, right, mask, selected);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.tarn.exec.kernel.literal;
+
+import dev.tarn.exec.kernel.Bytes;
+import java.util.HexFormat;
+
+/** BINARY as text: printable ASCII as it is, and other bytes as {@code \xFF}. */
+public final class BinaryText {
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+  private BinaryText() {}
+
+  public static Bytes print(Bytes bytes, Bytes out) {
+    for (int i = 0; i < bytes.length(); i++) {
+      int value = bytes.at(i);
+      if (value >= ' ' && value <= '~' && "\\'\"".indexOf(value) < 0) {
+        out.append(value);
+      } else {
+        out.append("\\x").append(HEX.toHighHexDigit(value)).append(HEX.toLowHexDigit(value));
+      }
+    }
+    return out;
+  }
+
+  /** Also reads PostgreSQL's form, in which one {@code \x} is followed by all the digits. */
+  public static boolean parse(Bytes text, Bytes out) {
+    if (text.at(0) == '\\' && text.at(1) == 'x' && parseHex(text, 2, text.length(), out)) {
+      return true;
+    }
+    out.clear();
+    for (int at = 0; at < text.length(); at++) {
+      if (text.at(at) != '\\') {
+        out.append(text.at(at));
+      } else if (text.at(at + 1) == 'x' && parseHex(text, at + 2, at + 4, out)) {
+        at += 3;
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Appends the bytes that pairs of hexadecimal digits spell, if they all are such pairs. */
+  public static boolean parseHex(Bytes text, int from, int to, Bytes out) {
+    for (int at = from; at < to; at += 2) {
+      int value = (Character.digit(text.at(at), 16) << 4) | Character.digit(text.at(at + 1), 16);
+      if (value < 0) {
+        return false;
+      }
+      out.append(value);
+    }
+    return true;
+  }
+}

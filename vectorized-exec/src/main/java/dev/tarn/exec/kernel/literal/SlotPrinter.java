@@ -1,0 +1,154 @@
+package dev.tarn.exec.kernel.literal;
+
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_HOUR;
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_MINUTE;
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_SECOND;
+import static dev.tarn.exec.kernel.Temporals.NANOS_PER_MICRO;
+
+import dev.tarn.api.type.Interval;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.ExactNumbers;
+import dev.tarn.exec.kernel.Int128;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+import java.math.BigDecimal;
+import java.util.UUID;
+
+/** Writes the slot of any type that is neither a string nor nested as text. */
+public final class SlotPrinter {
+  private static final int LIMB_DIGITS = 9;
+
+  private SlotPrinter() {}
+
+  /** Appends the text of a slot, which it may change. A double's slot holds its bits. */
+  public static Bytes print(Type type, Int128 slot, SessionZone zone, Bytes out) {
+    if (!(type instanceof ScalarType scalar) || scalar.isInteger()) {
+      return printExact(slot, ExactNumbers.scale(type), out);
+    }
+    long word = slot.low();
+    return switch (scalar) {
+      case BOOLEAN -> out.append(word != 0 ? "true" : "false");
+      case REAL, DOUBLE ->
+          printFloating(Double.longBitsToDouble(word), type == ScalarType.REAL, out);
+      case UUID -> printUuid(word, slot.high() ^ Long.MIN_VALUE, out);
+      case INTERVAL -> printInterval(Interval.ofWords(word, slot.high()), out);
+      case DATE -> printDate(word, out);
+      default -> printClock(type, word, zone.forType(type), out);
+    };
+  }
+
+  private static Bytes printExact(Int128 value, int scale, Bytes out) {
+    if (value.signum() < 0) {
+      out.append('-');
+    }
+    printDigits(value, scale + 1, out);
+    if (scale > 0) {
+      int point = out.length() - scale;
+      byte[] digits = out.append(0).array();
+      System.arraycopy(digits, point, digits, point + 1, scale);
+      digits[point] = '.';
+    }
+    return out;
+  }
+
+  private static void printDigits(Int128 value, int width, Bytes out) {
+    if (value.fitsLong() && value.low() != Long.MIN_VALUE) {
+      out.appendNumber(Math.abs(value.low()), width);
+    } else {
+      long last = Math.abs(value.divideAndGetRemainder(Int128.powerOfTen(LIMB_DIGITS)));
+      printDigits(value, width - LIMB_DIGITS, out);
+      out.appendNumber(last, LIMB_DIGITS);
+    }
+  }
+
+  /** The fewest digits that read back as the same number. */
+  private static Bytes printFloating(double value, boolean isReal, Bytes out) {
+    if (!Double.isFinite(value)) {
+      return out.append(Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf");
+    }
+    String text = isReal ? Float.toString((float) value) : Double.toString(value);
+    if (text.indexOf('E') < 0) {
+      return out.append(text);
+    }
+    BigDecimal number = new BigDecimal(text).stripTrailingZeros();
+    int exponent = number.precision() - number.scale() - 1;
+    if (exponent >= -4 && exponent < 16) {
+      return out.append(number.toPlainString()).append(number.scale() > 0 ? "" : ".0");
+    }
+    return out.append(number.scaleByPowerOfTen(-exponent).toPlainString())
+        .append(exponent < 0 ? "e-" : "e+")
+        .appendNumber(Math.abs(exponent), 2);
+  }
+
+  private static Bytes printUuid(long low, long high, Bytes out) {
+    out.appendHex(high >>> 32, 8)
+        .append('-')
+        .appendHex(high >>> 16, 4)
+        .append('-')
+        .appendHex(high, 4);
+    return out.append('-').appendHex(low >>> 48, 4).append('-').appendHex(low, 12);
+  }
+
+  private static Bytes printDate(long days, Bytes out) {
+    long civil = Temporals.civil(days);
+    long year = Temporals.year(civil);
+    out.appendNumber(year > 0 ? year : 1 - year, 4).append('-');
+    out.appendNumber(Temporals.month(civil), 2).append('-').appendNumber(Temporals.day(civil), 2);
+    return out.append(year > 0 ? "" : " (BC)");
+  }
+
+  private static Bytes printClock(Type type, long slot, SessionZone zone, Bytes out) {
+    long units = Temporals.unitsPerMicro(type);
+    long micros = Math.floorDiv(slot, units);
+    int offset = zone.offsetSeconds(micros);
+    long time = Temporals.timeOf(micros) + offset * MICROS_PER_SECOND;
+    if (!Temporals.isTime(type)) {
+      printDate(Temporals.dateOf(micros) + Temporals.dateOf(time), out).append(' ');
+    }
+    printDuration(Temporals.timeOf(time), Math.floorMod(slot, units), out);
+    return Temporals.hasZone(type) ? printOffset(offset, out) : out;
+  }
+
+  /** Appends an offset from UTC as hours, with minutes and seconds unless they are 0. */
+  public static Bytes printOffset(int seconds, Bytes out) {
+    int size = Math.abs(seconds);
+    out.append(seconds < 0 ? '-' : '+').appendNumber(size / 3600, 2);
+    if (size % 3600 != 0) {
+      out.append(':').appendNumber(size / 60 % 60, 2);
+    }
+    return size % 60 == 0 ? out : out.append(':').appendNumber(size % 60, 2);
+  }
+
+  private static Bytes printDuration(long micros, long extraNanos, Bytes out) {
+    long rest = Math.abs(micros % MICROS_PER_HOUR);
+    out.append(micros < 0 ? "-" : "").appendNumber(Math.abs(micros / MICROS_PER_HOUR), 2);
+    out.append(':').appendNumber(rest / MICROS_PER_MINUTE, 2);
+    out.append(':').appendNumber(rest / MICROS_PER_SECOND % 60, 2);
+    long nanos = rest % MICROS_PER_SECOND * NANOS_PER_MICRO + extraNanos;
+    if (nanos != 0) {
+      out.append('.').appendNumber(nanos, 9);
+      while (out.at(out.length() - 1) == '0') {
+        out.truncate(out.length() - 1);
+      }
+    }
+    return out;
+  }
+
+  private static Bytes printInterval(Interval interval, Bytes out) {
+    int start = out.length();
+    printUnits(interval.months() / 12, " year", out);
+    printUnits(interval.months() % 12, " month", out);
+    printUnits(interval.days(), " day", out);
+    return interval.micros() != 0 || out.length() == start
+        ? printDuration(interval.micros(), 0, out)
+        : out.truncate(out.length() - 1);
+  }
+
+  private static void printUnits(long count, String unit, Bytes out) {
+    if (count != 0) {
+      out.appendNumber(count, 1).append(unit).append(Math.abs(count) == 1 ? " " : "s ");
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Builds and takes apart lists, maps and structs. */
+@NullMarked
+package dev.tarn.exec.kernel.nested;
+
+import org.jspecify.annotations.NullMarked;

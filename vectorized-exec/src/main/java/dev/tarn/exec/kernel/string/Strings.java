@@ -1,0 +1,199 @@
+package dev.tarn.exec.kernel.string;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.exec.kernel.Bytes;
+import dev.tarn.exec.kernel.Row;
+import dev.tarn.exec.kernel.Selections;
+
+/** The string functions that need more than a line. Positions count characters. */
+public final class Strings {
+  /** The edit distance takes quadratic time. */
+  private static final int MAX_EDITED_LENGTH = 4096;
+
+  private Strings() {}
+
+  public static Bytes lower(Bytes text, Bytes result) {
+    return changeCase(text, 'A', result);
+  }
+
+  public static Bytes upper(Bytes text, Bytes result) {
+    return changeCase(text, 'a', result);
+  }
+
+  /** Changes the letters of one case, given by its first letter, to the other. */
+  private static Bytes changeCase(Bytes text, int first, Bytes result) {
+    int length = text.length();
+    result.reserve(length);
+    byte[] source = text.array();
+    byte[] target = result.array();
+    int at = 0;
+    for (; at < length && source[at] >= 0; at++) {
+      int isLetter = ((first - 1 - source[at]) & (source[at] - first - 26)) >>> 31;
+      target[at] = (byte) (source[at] ^ (isLetter << 5));
+    }
+    for (result.truncate(at); at < length; at = text.next(at)) {
+      int character = text.codePointAt(at);
+      result.appendCodePoint(
+          first == 'A' ? Character.toLowerCase(character) : Character.toUpperCase(character));
+    }
+    return result;
+  }
+
+  /** Puts the first letter of each word in upper case, and the rest in lower case. */
+  public static Bytes capitalize(Bytes text, Bytes result) {
+    boolean inWord = false;
+    for (int at = 0; at < text.length(); at = text.next(at)) {
+      int character = text.codePointAt(at);
+      result.appendCodePoint(
+          inWord ? Character.toLowerCase(character) : Character.toUpperCase(character));
+      inWord = Character.isLetterOrDigit(character);
+    }
+    return result;
+  }
+
+  /** The index after the first {@code count} characters, or if negative before the last ones. */
+  public static int boundary(Bytes text, long count) {
+    return text.skip(0, count >= 0 ? count : text.characters(text.length()) + count);
+  }
+
+  /** Sets the result to the characters between two positions, from the end if negative. */
+  public static void slice(Row row, Bytes text, long from, long to) {
+    int start = boundary(text, from > 0 ? from - 1 : from);
+    row.setText(
+        text,
+        start,
+        Math.max(start, to == -1 ? text.length() : boundary(text, to < 0 ? to + 1 : to)));
+  }
+
+  public static int editDistance(Bytes left, Bytes right) {
+    TarnException.throwIfInterrupted();
+    if (left.length() > MAX_EDITED_LENGTH || right.length() > MAX_EDITED_LENGTH) {
+      throw new TarnException(
+          SqlState.LIMIT_EXCEEDED,
+          "levenshtein takes text of at most " + MAX_EDITED_LENGTH + " bytes");
+    }
+    int[] distances = new int[right.characters(right.length()) + 1];
+    Selections.all(distances.length, distances);
+    for (int i = 0; i < left.length(); i = left.next(i)) {
+      int diagonal = distances[0]++;
+      for (int j = 0, column = 1; column < distances.length; j = right.next(j), column++) {
+        int changed = diagonal + (left.codePointAt(i) == right.codePointAt(j) ? 0 : 1);
+        diagonal = distances[column];
+        distances[column] = Math.min(changed, Math.min(diagonal, distances[column - 1]) + 1);
+      }
+    }
+    return distances[distances.length - 1];
+  }
+
+  public static void trim(Row row, Bytes characters, boolean leading, boolean trailing) {
+    Bytes text = row.text(0);
+    int from = 0;
+    int to = text.length();
+    while (leading && from < to && find(characters, text.codePointAt(from)) >= 0) {
+      from = text.next(from);
+    }
+    while (trailing && from < to && find(characters, text.codePointAt(text.previous(to))) >= 0) {
+      to = text.previous(to);
+    }
+    row.setText(text, from, Math.max(from, to));
+  }
+
+  /** How many characters precede the first occurrence of one, or -1. */
+  private static int find(Bytes text, int character) {
+    Bytes.beforeSearchOf(text.length());
+    for (int at = 0, count = 0; at < text.length(); at = text.next(at), count++) {
+      if (text.codePointAt(at) == character) {
+        return count;
+      }
+    }
+    return -1;
+  }
+
+  public static Bytes pad(Bytes text, long width, Bytes fill, boolean onLeft, Bytes result) {
+    int characters = text.characters(text.length());
+    int fillCharacters = fill.characters(fill.length());
+    if (width <= characters || fillCharacters == 0) {
+      return result.append(text, 0, text.skip(0, width));
+    }
+    if (!onLeft) {
+      result.append(text);
+    }
+    repeat(fill, (width - characters) / fillCharacters, result);
+    result.append(fill, 0, fill.skip(0, (width - characters) % fillCharacters));
+    return onLeft ? result.append(text) : result;
+  }
+
+  public static Bytes repeat(Bytes text, long times, Bytes result) {
+    long count = text.length() == 0 ? 0 : Math.clamp(times, 0, Integer.MAX_VALUE);
+    result.reserve(count * text.length());
+    for (long i = 0; i < count; i++) {
+      result.append(text);
+    }
+    return result;
+  }
+
+  public static Bytes replace(Bytes text, Bytes part, Bytes replacement, Bytes result) {
+    int from = 0;
+    int at = part.length() == 0 ? -1 : text.indexOf(part, 0);
+    for (; at >= 0; at = text.indexOf(part, from)) {
+      result.append(text, from, at).append(replacement);
+      from = at + part.length();
+    }
+    return result.append(text, from, text.length());
+  }
+
+  public static Bytes translate(Bytes text, Bytes from, Bytes to, Bytes result) {
+    for (int at = 0; at < text.length(); at = text.next(at)) {
+      int position = find(from, text.codePointAt(at));
+      if (position < 0) {
+        result.append(text, at, text.next(at));
+      } else {
+        int start = to.skip(0, position);
+        result.append(to, start, to.skip(start, 1));
+      }
+    }
+    return result;
+  }
+
+  public static Bytes reverse(Bytes text, Bytes result) {
+    for (int end = text.length(); end > 0; end = text.previous(end)) {
+      result.append(text, text.previous(end), end);
+    }
+    return result;
+  }
+
+  /** Where the field that starts at an index ends. An empty separator parts all characters. */
+  private static int fieldEnd(Bytes text, Bytes separator, int start) {
+    int end = separator.length() == 0 ? text.skip(start, 1) : text.indexOf(separator, start);
+    return end < 0 ? text.length() : end;
+  }
+
+  /** Appends the fields between separators as one list. */
+  public static void split(Bytes text, Bytes separator, ColumnBuilder lists) {
+    int end;
+    int start = 0;
+    do {
+      end = fieldEnd(text, separator, start);
+      text.copyTo(lists.child(0), start, end);
+      start = end + separator.length();
+    } while (end < text.length());
+    lists.endNested();
+  }
+
+  /** Sets the result to a field, counted from 1, or from the end if negative. */
+  public static void splitPart(Row row, Bytes text, Bytes separator, long position) {
+    long wanted = position < 0 ? position + 2 : position;
+    int end = fieldEnd(text, separator, 0);
+    for (int at = end; position < 0 && at < text.length(); wanted++) {
+      at = fieldEnd(text, separator, at + separator.length());
+    }
+    int start = 0;
+    for (; wanted > 1 && end < text.length(); wanted--) {
+      start = end + separator.length();
+      end = fieldEnd(text, separator, start);
+    }
+    row.setText(text, start, wanted == 1 ? end : start);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.tarn.exec.kernel.time;
+
+import static dev.tarn.exec.kernel.Temporals.MICROS_PER_DAY;
+
+import dev.tarn.api.type.Interval;
+import dev.tarn.exec.kernel.SessionZone;
+import dev.tarn.exec.kernel.Temporals;
+
+/** Arithmetic with intervals. Overflow is an {@link ArithmeticException}. */
+public final class Intervals {
+  public static final int DAYS_PER_MONTH = 30;
+
+  private Intervals() {}
+
+  public static Interval of(long months, long days, long micros) {
+    return new Interval(Math.toIntExact(months), Math.toIntExact(days), micros);
+  }
+
+  public static Interval add(Interval left, Interval right) {
+    return of(
+        (long) left.months() + right.months(),
+        (long) left.days() + right.days(),
+        Math.addExact(left.micros(), right.micros()));
+  }
+
+  public static Interval multiply(Interval interval, long factor) {
+    return of(
+        Math.multiplyExact(factor, interval.months()),
+        Math.multiplyExact(factor, interval.days()),
+        Math.multiplyExact(factor, interval.micros()));
+  }
+
+  /** Fractions of a month become days, and fractions of a day become time. */
+  public static Interval ofFractions(double months, double days, double micros) {
+    double spilledDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
+    double spilledMicros = Math.rint((days % 1 + spilledDays % 1) * MICROS_PER_DAY);
+    return of(
+        whole(months),
+        whole(days) + whole(spilledDays) + whole(spilledMicros) / MICROS_PER_DAY,
+        whole(Math.rint(micros + spilledMicros % MICROS_PER_DAY)));
+  }
+
+  /** A double cut to a whole number. */
+  public static long whole(double value) {
+    if (Math.abs(value) < 0x1p63) {
+      return (long) value;
+    }
+    throw new ArithmeticException();
+  }
+
+  /** Whole days and the rest. */
+  public static Interval ofMicros(long micros) {
+    return of(0, micros / MICROS_PER_DAY, micros % MICROS_PER_DAY);
+  }
+
+  /** With each 24 hours as a day, and days and time of one sign. */
+  public static Interval justifyHours(Interval interval) {
+    Interval rest = ofMicros(Temporals.timestamp(interval.days(), interval.micros()));
+    return of(interval.months(), rest.days(), rest.micros());
+  }
+
+  /** With each 30 days as a month, and months and days of one sign. */
+  public static Interval justifyDays(Interval interval) {
+    long days = (long) DAYS_PER_MONTH * interval.months() + interval.days();
+    return of(days / DAYS_PER_MONTH, days % DAYS_PER_MONTH, interval.micros());
+  }
+
+  /** The length, at 30 days a month. */
+  public static long toMicros(Interval interval) {
+    return Temporals.timestamp(
+        (long) DAYS_PER_MONTH * interval.months() + interval.days(), interval.micros());
+  }
+
+  /** Moves a timestamp: by months and days on the zone's wall clock, and then by elapsed time. */
+  public static long addTo(long timestamp, Interval interval, SessionZone zone) {
+    long moved = timestamp;
+    if (interval.months() != 0 || interval.days() != 0) {
+      long local = zone.toLocal(timestamp);
+      long days = Temporals.addMonths(Temporals.dateOf(local), interval.months()) + interval.days();
+      moved = zone.toInstant(Temporals.timestamp(days, Temporals.timeOf(local)));
+    }
+    return Math.addExact(moved, interval.micros());
+  }
+
+  /** The years, months, days and time from one wall-clock timestamp to another. */
+  public static Interval age(long later, long earlier) {
+    if (later < earlier) {
+      return multiply(age(earlier, later), -1);
+    }
+    long start = Temporals.civil(Temporals.dateOf(earlier));
+    long months =
+        Temporals.months(Temporals.dateOf(later)) - Temporals.months(Temporals.dateOf(earlier));
+    long micros = Temporals.timeOf(later) - Temporals.timeOf(earlier);
+    int days =
+        Temporals.day(Temporals.civil(Temporals.dateOf(later)))
+            - Temporals.day(start)
+            - (micros < 0 ? 1 : 0);
+    if (days < 0) {
+      days += Temporals.monthLength(Temporals.year(start), Temporals.month(start));
+      months--;
+    }
+    return of(months, days, Temporals.timeOf(micros));
+  }
+}
