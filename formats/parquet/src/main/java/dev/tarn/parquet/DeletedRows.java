@@ -2,7 +2,8 @@ package dev.tarn.parquet;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
-import dev.tarn.parquet.encoding.Selection;
+import dev.tarn.runtime.scan.RowWindow;
+import dev.tarn.runtime.scan.Selection;
 import java.util.Arrays;
 import java.util.PrimitiveIterator;
 

@@ -20,6 +20,7 @@ import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.parquet.metadata.ValueStatistics;
 import dev.tarn.runtime.Inlining;
 import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.scan.RowWindow;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

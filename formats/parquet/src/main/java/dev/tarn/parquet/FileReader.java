@@ -1,13 +1,18 @@
 package dev.tarn.parquet;
 
+import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
+import dev.tarn.parquet.column.ColumnReader;
 import dev.tarn.parquet.column.ReadContext;
 import dev.tarn.parquet.column.Workspace;
 import dev.tarn.parquet.metadata.Chunk;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.InputFile;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.scan.FilterStep;
+import dev.tarn.runtime.scan.RowWindow;
+import dev.tarn.runtime.scan.WindowReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thread's hold on one file: its columns, its deletes, and the row group that is being read.
  */
-final class FileReader implements AutoCloseable {
+final class FileReader implements WindowReader, AutoCloseable {
   /** A batch of long values has fewer rows, so that it needs about this much memory. */
   static final long BATCH_BYTES = 16 << 20;
 
@@ -81,8 +86,23 @@ final class FileReader implements AutoCloseable {
     }
   }
 
-  long groupRows() {
-    return Objects.requireNonNull(group).rowCount();
+  @Override
+  public Column values(int column, RowWindow window, boolean encoded) {
+    return column(column).values(window, encoded);
+  }
+
+  @Override
+  public @Nullable DictionaryRun dictionaryRun(int column, RowWindow window) {
+    ColumnReader.EncodedPage page = column(column).encodedPage(window);
+    return page == null
+        ? null
+        : new DictionaryRun(
+            page.dictionary().withNull(), page.end(), Objects.requireNonNull(group).rowCount());
+  }
+
+  @Override
+  public long loadNanos() {
+    return context.workspace().loadNanos();
   }
 
   /** The most rows that a window of a row group should have. */
@@ -100,7 +120,8 @@ final class FileReader implements AutoCloseable {
    * Applies the file's deleted positions and its row filters, which are loaded when a row first
    * needs them.
    */
-  void dropDeleted(RowWindow window) {
+  @Override
+  public void dropDeleted(RowWindow window) {
     if (window.selection().count() == 0) {
       return;
     }
@@ -114,7 +135,7 @@ final class FileReader implements AutoCloseable {
     }
     deleted.apply(window, Objects.requireNonNull(group).firstRow());
     for (int i = 0; i < rowFilters.size() && window.selection().count() > 0; i++) {
-      rowFilters.get(i).apply(window, this, context.workspace());
+      rowFilters.get(i).apply(window, this);
     }
   }
 

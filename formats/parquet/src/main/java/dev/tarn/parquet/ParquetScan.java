@@ -1,6 +1,9 @@
 package dev.tarn.parquet;
 
 import dev.tarn.api.table.Scan;
+import dev.tarn.api.type.Type;
+import dev.tarn.runtime.scan.CoalescingReader;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -34,7 +37,9 @@ final class ParquetScan implements Scan {
   /** A reader with its own way to the files and their footers. */
   synchronized Reader newReader(ScanPlan own, IntFunction<Split> splitAt) {
     readers.add(new SplitReader(own, splitAt, figures));
-    return new CoalescingReader(readers.getLast(), own);
+    List<Type> types =
+        own.request().columns().stream().map(column -> own.columns().get(column).type()).toList();
+    return new CoalescingReader(readers.getLast(), own.request(), types);
   }
 
   @Override

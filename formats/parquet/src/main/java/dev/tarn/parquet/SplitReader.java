@@ -8,6 +8,8 @@ import dev.tarn.parquet.column.Workspace;
 import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.scan.FilterChain;
+import dev.tarn.runtime.scan.RowWindow;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -46,12 +48,7 @@ final class SplitReader implements Scan.Reader {
     outputs = plan.request().columns().stream().mapToInt(Integer::intValue).toArray();
     workspace = new Workspace(memory, plan.context().nativeZstd());
     pruner = new FilePruner(plan);
-    filters =
-        new FilterChain(
-            plan.request().filters().stream()
-                .map(filter -> new FilterStep(filter, batchSize, memory))
-                .toList(),
-            workspace);
+    filters = new FilterChain(plan.request().filters(), batchSize, memory);
     window = new RowWindow(batchSize);
     rowsMissing = plan.request().limit();
   }

@@ -1,8 +1,8 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.scan.Selection;
 import java.util.function.UnaryOperator;
 
 /** A column whose type in the file is not the table's. */

@@ -1,8 +1,8 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.RowGroup;
+import dev.tarn.runtime.scan.Selection;
 
 /** A column that the file does not hold, with the one value of {@code value} in every row. */
 public record ConstantReader(Column value) implements ColumnReader {

@@ -10,10 +10,10 @@ import dev.tarn.parquet.encoding.ByteCursor;
 import dev.tarn.parquet.encoding.Extents;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.encoding.PlainDecoder;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.encoding.ValueFormat;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.scan.Selection;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.tarn.parquet.column;
 
 import dev.tarn.api.column.Column;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.scan.Selection;
 import java.util.List;
 
 /** Reads a list, map, struct or VARIANT column from those of its leaves that the query uses. */

@@ -5,9 +5,9 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.parquet.metadata.RowGroup;
 import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.scan.Selection;
 import java.lang.foreign.MemorySegment;
 
 /** Each row's position in its file, from 0. */

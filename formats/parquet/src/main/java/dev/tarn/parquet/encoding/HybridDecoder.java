@@ -3,6 +3,7 @@ package dev.tarn.parquet.encoding;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Slots;
 import dev.tarn.runtime.VectorApi;
+import dev.tarn.runtime.scan.Selection;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

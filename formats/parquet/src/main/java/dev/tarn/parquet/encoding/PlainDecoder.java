@@ -1,6 +1,7 @@
 package dev.tarn.parquet.encoding;
 
 import dev.tarn.api.column.Slots;
+import dev.tarn.runtime.scan.Selection;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

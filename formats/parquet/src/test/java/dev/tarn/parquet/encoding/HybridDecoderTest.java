@@ -3,6 +3,7 @@ package dev.tarn.parquet.encoding;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.api.column.Slots;
+import dev.tarn.runtime.scan.Selection;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

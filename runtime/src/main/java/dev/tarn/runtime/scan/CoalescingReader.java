@@ -1,10 +1,12 @@
-package dev.tarn.parquet;
+package dev.tarn.runtime.scan;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanRequest;
+import dev.tarn.api.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,23 +14,29 @@ import org.jspecify.annotations.Nullable;
  * Joins the tiny batches that a selective filter leaves, so that later operators do not pay for
  * each.
  */
-final class CoalescingReader implements Scan.Reader {
+public final class CoalescingReader implements Scan.Reader {
   /** A batch is tiny with less than this share of the rows that it could have. */
   private static final int TINY_SHARE = 64;
 
+  /** Joining stops at this size, in case the values are long. */
+  private static final long MAX_BYTES = 16 << 20;
+
   private final Scan.Reader source;
-  private final ScanPlan plan;
+  private final Allocator scanMemory;
+  private final List<Type> types;
   private final int tiny;
   private final int enough;
   private @Nullable Allocator memory;
   private List<ColumnBuilder> builders = List.of();
   private @Nullable Batch waiting;
 
-  CoalescingReader(Scan.Reader source, ScanPlan plan) {
+  /** Wraps a reader whose batches have columns of these types. */
+  public CoalescingReader(Scan.Reader source, ScanRequest request, List<Type> types) {
     this.source = source;
-    this.plan = plan;
-    tiny = plan.request().filters().isEmpty() ? 0 : plan.context().batchSize() / TINY_SHARE;
-    enough = (int) Math.min(plan.context().batchSize() / 4, plan.request().limit());
+    this.types = types;
+    scanMemory = request.context().memory();
+    tiny = request.filters().isEmpty() ? 0 : request.context().batchSize() / TINY_SHARE;
+    enough = (int) Math.min(request.context().batchSize() / 4, request.limit());
   }
 
   @Override
@@ -51,7 +59,7 @@ final class CoalescingReader implements Scan.Reader {
         builders.get(i).appendAll(batch.column(i));
       }
       size += batch.size();
-      batch = size < enough && held.used() < FileReader.BATCH_BYTES ? source.next() : null;
+      batch = size < enough && held.used() < MAX_BYTES ? source.next() : null;
     }
     waiting = batch;
     return new Batch(size, builders.stream().map(ColumnBuilder::build).toArray(Column[]::new));
@@ -68,12 +76,9 @@ final class CoalescingReader implements Scan.Reader {
 
   private Allocator clear() {
     if (memory == null) {
-      Allocator own = plan.context().memory().child();
+      Allocator own = scanMemory.child();
       memory = own;
-      builders =
-          plan.request().columns().stream()
-              .map(column -> new ColumnBuilder(plan.columns().get(column).type(), own))
-              .toList();
+      builders = types.stream().map(type -> new ColumnBuilder(type, own)).toList();
     }
     builders.forEach(ColumnBuilder::clear);
     return memory;

@@ -1,4 +1,4 @@
-package dev.tarn.parquet.encoding;
+package dev.tarn.runtime.scan;
 
 import dev.tarn.api.column.Batch;
 import java.util.Arrays;

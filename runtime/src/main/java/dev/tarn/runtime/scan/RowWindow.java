@@ -1,6 +1,5 @@
-package dev.tarn.parquet;
+package dev.tarn.runtime.scan;
 
-import dev.tarn.parquet.encoding.Selection;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,7 +7,7 @@ import java.util.List;
  * The consecutive rows of a row group that one batch is made from, and those of them that remain.
  * Each filter that rejects rows starts a new stage.
  */
-final class RowWindow {
+public final class RowWindow {
   private final int capacity;
 
   /** For each stage after the first, the positions of its rows among those of the stage before. */
@@ -22,13 +21,13 @@ final class RowWindow {
   private long resumeAt;
   private int stage;
 
-  RowWindow(int capacity) {
+  public RowWindow(int capacity) {
     this.capacity = capacity;
     rows = new int[capacity];
     composed = new int[capacity];
   }
 
-  void start(long first, int span) {
+  public void start(long first, int span) {
     number++;
     firstRow = first;
     resumeAt = first + span;
@@ -37,24 +36,24 @@ final class RowWindow {
   }
 
   /** Differs for each call of {@link #start}. */
-  long number() {
+  public long number() {
     return number;
   }
 
-  long firstRow() {
+  public long firstRow() {
     return firstRow;
   }
 
   /** The row at which the next window may start. */
-  long resumeAt() {
+  public long resumeAt() {
     return resumeAt;
   }
 
-  Selection selection() {
+  public Selection selection() {
     return selection;
   }
 
-  int stage() {
+  public int stage() {
     return stage;
   }
 
@@ -62,14 +61,14 @@ final class RowWindow {
    * Where a filter writes the positions of the remaining rows that pass, before it calls {@link
    * #keep}.
    */
-  int[] candidates() {
+  public int[] candidates() {
     if (stage == kept.size()) {
       kept.add(new int[capacity]);
     }
     return kept.get(stage);
   }
 
-  void keep(int count) {
+  public void keep(int count) {
     if (count == selection.count()) {
       return;
     }
@@ -82,7 +81,7 @@ final class RowWindow {
   }
 
   /** Rejects all rows of the group before {@code row}, which may lie beyond this window. */
-  void dropUntil(long row) {
+  public void dropUntil(long row) {
     int dropped = selection.countBelow(row - firstRow);
     int[] positions = candidates();
     for (int i = dropped; i < selection.count(); i++) {
@@ -93,7 +92,7 @@ final class RowWindow {
   }
 
   /** The positions of the remaining rows among those of an earlier stage. */
-  int[] positionsIn(int earlier) {
+  public int[] positionsIn(int earlier) {
     if (earlier == 0) {
       return selection.rows();
     }

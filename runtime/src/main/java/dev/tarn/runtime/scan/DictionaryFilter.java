@@ -1,11 +1,10 @@
-package dev.tarn.parquet;
+package dev.tarn.runtime.scan;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.ScanFilter;
-import dev.tarn.parquet.column.Dictionary;
 import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +16,8 @@ final class DictionaryFilter {
   private final Allocator memory;
   private final ColumnBuffer part;
   private int[] passed = {};
-  private MemorySegment verdicts = MemorySegment.NULL;
-  private @Nullable Dictionary tested;
+  private MemorySegment passes = MemorySegment.NULL;
+  private @Nullable Column tested;
   private boolean anyPasses;
 
   DictionaryFilter(ScanFilter.Tester tester, int batchSize, Allocator memory) {
@@ -28,19 +27,18 @@ final class DictionaryFilter {
     part = new ColumnBuffer(memory);
   }
 
-  boolean covers(Dictionary dictionary) {
-    return tested == dictionary;
+  boolean covers(Column entries) {
+    return tested == entries;
   }
 
   /** Tests the entries, unless that is done already, and says whether any passes. */
-  boolean test(Dictionary dictionary) {
-    if (covers(dictionary)) {
+  boolean test(Column entries) {
+    if (covers(entries)) {
       return anyPasses;
     }
-    Column entries = dictionary.withNull();
-    verdicts = memory.ensure(verdicts, entries.size(), 0);
-    verdicts.asSlice(0, entries.size()).fill((byte) 0);
-    tested = dictionary;
+    passes = memory.ensure(passes, entries.size(), 0);
+    passes.asSlice(0, entries.size()).fill((byte) 0);
+    tested = entries;
     anyPasses = false;
     for (int from = 0; from < entries.size(); from += batchSize) {
       testPart(entries, from, Math.min(batchSize, entries.size() - from));
@@ -57,22 +55,21 @@ final class DictionaryFilter {
     }
     int count = tester.select(Batch.of(size, part.gather(entries, passed, size)), passed);
     for (int i = 0; i < count; i++) {
-      verdicts.set(Slots.BYTE, (long) from + passed[i], (byte) 1);
+      passes.set(Slots.BYTE, (long) from + passed[i], (byte) 1);
     }
     anyPasses |= count > 0;
   }
 
   /** Finds the passing rows of a column of indexes into the tested dictionary. */
   int select(Column column, int[] selected) {
-    return select(column.values(), column.size(), verdicts, selected);
+    return select(column.values(), column.size(), passes, selected);
   }
 
-  private static int select(
-      MemorySegment indexes, int rows, MemorySegment verdicts, int[] selected) {
+  private static int select(MemorySegment indexes, int rows, MemorySegment passes, int[] selected) {
     int count = 0;
     for (int row = 0; row < rows; row++) {
       selected[count] = row;
-      count += verdicts.get(Slots.BYTE, Slots.getInt(indexes, row));
+      count += passes.get(Slots.BYTE, Slots.getInt(indexes, row));
     }
     return count;
   }

@@ -1,42 +1,38 @@
-package dev.tarn.parquet;
+package dev.tarn.runtime.scan;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.type.Layout;
-import dev.tarn.parquet.column.ColumnReader;
-import dev.tarn.parquet.column.Dictionary;
-import dev.tarn.parquet.column.Workspace;
-import dev.tarn.parquet.encoding.Selection;
 import dev.tarn.runtime.Inlining;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's test of one filter, and what it has observed of its cost and its effect. */
-final class FilterStep {
-  /** A hint that passes more than this share of the rows rests for a while. */
+public final class FilterStep {
+  /** A hint that passes more than this share of the rows is not tested for a while. */
   private static final double WEAK_HINT = 0.85;
 
   /** So many rows are tested before a hint is judged. */
   private static final int ROWS_TO_JUDGE = 2048;
 
-  private static final int LONGEST_REST = 256;
+  private static final int LONGEST_PAUSE = 256;
 
   private final ScanFilter filter;
   private final int[] columns;
   private final ScanFilter.Tester tester;
-  private final @Nullable DictionaryFilter verdicts;
+  private final @Nullable DictionaryFilter dictionaryFilter;
   private double tested;
   private double passed;
   private double nanos;
-  private int rest = 8;
-  private int restLeft;
+  private int pause = 8;
+  private int pauseLeft;
 
-  FilterStep(ScanFilter filter, int batchSize, Allocator memory) {
+  public FilterStep(ScanFilter filter, int batchSize, Allocator memory) {
     this.filter = filter;
     columns = filter.columns().stream().mapToInt(Integer::intValue).toArray();
     tester = filter.newTester(memory);
-    verdicts =
+    dictionaryFilter =
         columns.length == 1 && !filter.canFail()
             ? new DictionaryFilter(tester, batchSize, memory)
             : null;
@@ -47,38 +43,38 @@ final class FilterStep {
   }
 
   /** Leaves in the window only the rows that pass. */
-  void apply(RowWindow window, FileReader file, Workspace workspace) {
-    if (restLeft > 0) {
-      restLeft--;
+  public void apply(RowWindow window, WindowReader reader) {
+    if (pauseLeft > 0) {
+      pauseLeft--;
       return;
     }
     int before = window.selection().count();
     // Loading a page costs the same whichever filter asks first.
-    long start = System.nanoTime() - workspace.loadNanos();
-    test(window, file);
-    nanos += (double) (System.nanoTime() - workspace.loadNanos() - start);
+    long start = System.nanoTime() - reader.loadNanos();
+    test(window, reader);
+    nanos += (double) (System.nanoTime() - reader.loadNanos() - start);
     tested += before;
     passed += window.selection().count();
     if (filter.isOptional() && tested >= ROWS_TO_JUDGE && passed > WEAK_HINT * tested) {
       // It is tried again later, since it may tighten and the data may be clustered.
-      restLeft = rest;
-      rest = Math.min(2 * rest, LONGEST_REST);
+      pauseLeft = pause;
+      pause = Math.min(2 * pause, LONGEST_PAUSE);
       forget(1.0 / 16);
     }
   }
 
-  private void test(RowWindow window, FileReader file) {
-    boolean encoded = columns.length == 1 && skipHopelessPages(window, file);
+  private void test(RowWindow window, WindowReader reader) {
+    boolean encoded = columns.length == 1 && skipRunsWithoutMatch(window, reader);
     int rows = window.selection().count();
     if (rows == 0) {
       return;
     }
     Column[] values = new Column[columns.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = file.column(columns[i]).values(window, encoded);
+      values[i] = reader.values(columns[i], window, encoded);
     }
-    if (verdicts != null && encoded && values[0].dictionary() != null) {
-      window.keep(Inlining.apart(() -> verdicts.select(values[0], window.candidates())));
+    if (dictionaryFilter != null && encoded && values[0].dictionary() != null) {
+      window.keep(Inlining.apart(() -> dictionaryFilter.select(values[0], window.candidates())));
     } else {
       window.keep(
           Inlining.apart(() -> tester.select(new Batch(rows, values), window.candidates())));
@@ -86,34 +82,31 @@ final class FilterStep {
   }
 
   /**
-   * Drops, unread, the pages whose dictionary has no passing entry.
+   * Drops, without reading them, the rows whose dictionary has no entry that passes.
    *
-   * @return whether the next page has a dictionary whose entries are better tested than its rows
+   * @return whether the next rows have a dictionary that is cheaper to test than they are
    */
-  private boolean skipHopelessPages(RowWindow window, FileReader file) {
+  private boolean skipRunsWithoutMatch(RowWindow window, WindowReader reader) {
     while (window.selection().count() > 0) {
-      ColumnReader.EncodedPage page = file.column(columns[0]).encodedPage(window);
-      if (page == null || !isWorthTesting(page.dictionary(), window, file)) {
+      WindowReader.DictionaryRun run = reader.dictionaryRun(columns[0], window);
+      if (run == null || !isWorthTesting(run, window)) {
         break;
       }
-      if (verdicts == null || verdicts.test(page.dictionary())) {
+      if (dictionaryFilter == null || dictionaryFilter.test(run.entries())) {
         return true;
       }
-      window.dropUntil(page.end());
+      window.dropUntil(run.end());
     }
     return false;
   }
 
-  /**
-   * Whether the dictionary has fewer entries than this filter is likely to see rows in the row
-   * group.
-   */
-  private boolean isWorthTesting(Dictionary dictionary, RowWindow window, FileReader file) {
+  /** Whether a dictionary has fewer entries than this filter is likely to see rows that use it. */
+  private boolean isWorthTesting(WindowReader.DictionaryRun run, RowWindow window) {
     Selection rows = window.selection();
-    long expected = (file.groupRows() - window.firstRow()) * rows.count() / rows.span();
-    boolean isText = file.column(columns[0]).type().layout() == Layout.VIEW;
-    return (verdicts != null && verdicts.covers(dictionary))
-        || dictionary.size() <= (isText ? expected : expected / 2);
+    long expected = (run.dictionaryEnd() - window.firstRow()) * rows.count() / rows.span();
+    boolean isText = run.entries().layout() == Layout.VIEW;
+    return (dictionaryFilter != null && dictionaryFilter.covers(run.entries()))
+        || run.entries().size() - 1 <= (isText ? expected : expected / 2);
   }
 
   /** The time that it takes to reject one row. Filters with the least run first. */

@@ -1,40 +1,39 @@
-package dev.tarn.parquet;
+package dev.tarn.runtime.scan;
 
-import dev.tarn.parquet.column.Workspace;
+import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.ScanFilter;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a scan's filters for one thread, in the order that has been cheapest of those allowed. */
-final class FilterChain {
+public final class FilterChain {
   private static final int WINDOWS_BETWEEN_REORDERINGS = 16;
 
   private final List<FilterStep> written;
-  private final Workspace workspace;
   private List<FilterStep> order;
   private int windows;
 
-  FilterChain(List<FilterStep> written, Workspace workspace) {
-    this.written = written;
-    this.workspace = workspace;
+  public FilterChain(List<ScanFilter> filters, int batchSize, Allocator memory) {
+    written = filters.stream().map(filter -> new FilterStep(filter, batchSize, memory)).toList();
     order = written;
   }
 
   /** Leaves in the window only the rows that pass all filters and are not deleted. */
-  void apply(RowWindow window, FileReader file) {
+  public void apply(RowWindow window, WindowReader reader) {
     // Deletes seldom reject much, so they wait until a filter that can fail needs them.
     boolean deletesApplied = false;
     for (int i = 0; i < order.size() && window.selection().count() > 0; i++) {
       FilterStep step = order.get(i);
       if (!deletesApplied && step.filter().canFail()) {
-        file.dropDeleted(window);
+        reader.dropDeleted(window);
         deletesApplied = true;
       }
       if (window.selection().count() > 0) {
-        step.apply(window, file, workspace);
+        step.apply(window, reader);
       }
     }
     if (!deletesApplied) {
-      file.dropDeleted(window);
+      reader.dropDeleted(window);
     }
     windows++;
     if (Integer.bitCount(windows) == 1 || windows % WINDOWS_BETWEEN_REORDERINGS == 0) {
