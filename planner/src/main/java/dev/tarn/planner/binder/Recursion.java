@@ -3,7 +3,7 @@ package dev.tarn.planner.binder;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.function.StructFields;
+import dev.tarn.exec.kernel.nested.StructFields;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.RecursiveUnion;
 import dev.tarn.planner.logical.Rel;

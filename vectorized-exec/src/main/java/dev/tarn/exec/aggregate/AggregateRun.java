@@ -7,6 +7,7 @@ import dev.tarn.exec.aggregate.state.Workspace;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Pipeline;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.runtime.Source;

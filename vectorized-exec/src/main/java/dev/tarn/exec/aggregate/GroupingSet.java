@@ -5,6 +5,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.RowSelector;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import java.util.ArrayList;
 import java.util.Arrays;

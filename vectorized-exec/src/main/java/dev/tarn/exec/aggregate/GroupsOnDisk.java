@@ -4,6 +4,7 @@ import dev.tarn.exec.hash.PartitionedBlock;
 import dev.tarn.exec.hash.RowLayout;
 import dev.tarn.exec.hash.SpilledGroups;
 import dev.tarn.exec.hash.StateHeap;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;

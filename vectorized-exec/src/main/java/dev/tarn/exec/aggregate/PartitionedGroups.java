@@ -6,6 +6,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.hash.PartitionedBlock;
 import dev.tarn.exec.hash.RowLayout;
 import dev.tarn.exec.hash.StateHeap;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import java.util.List;
 import java.util.function.Predicate;

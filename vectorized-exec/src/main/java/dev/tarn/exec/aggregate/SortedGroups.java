@@ -4,6 +4,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.SortedRuns.Chunk;
 import dev.tarn.exec.hash.Scratch;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.ArrayList;

@@ -8,8 +8,8 @@ import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.In;
 import dev.tarn.exec.expression.Expression.Or;
 import dev.tarn.exec.kernel.KernelContext;
-import dev.tarn.exec.kernel.Selections;
 import dev.tarn.exec.kernel.compare.RangeSelector;
+import dev.tarn.exec.kernel.compare.SelectLoops;
 import dev.tarn.runtime.column.ColumnBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -69,7 +69,7 @@ final class FilterCompiler {
   private static RowFilter byValue(Expression condition, boolean wanted, Scope scope) {
     Node node = scope.node(condition);
     ColumnBuffer buffer = new ColumnBuffer(scope.memory());
-    return selected -> Selections.ofBooleans(buffer.flatten(node.evaluate()), wanted, selected);
+    return selected -> SelectLoops.booleans(buffer.flatten(node.evaluate()), wanted, selected);
   }
 
   private static RowFilter all(List<Expression> parts, boolean wanted, Scope scope) {

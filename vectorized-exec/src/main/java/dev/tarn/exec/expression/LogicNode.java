@@ -5,7 +5,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
-import dev.tarn.exec.kernel.Selections;
+import dev.tarn.exec.kernel.compare.SelectLoops;
 import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class LogicNode implements Node {
         }
       }
       settle(
-          undecided.take(selected -> Selections.ofBooleans(operand, decisive, selected)),
+          undecided.take(selected -> SelectLoops.booleans(operand, decisive, selected)),
           values,
           validity);
     }

@@ -13,6 +13,7 @@ import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.list.Elements;
 import dev.tarn.exec.kernel.list.SortedElements;
 import dev.tarn.exec.kernel.nested.NestedValues;
+import dev.tarn.exec.kernel.nested.StructFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

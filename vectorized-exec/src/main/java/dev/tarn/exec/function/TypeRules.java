@@ -28,6 +28,7 @@ import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.nested.StructFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

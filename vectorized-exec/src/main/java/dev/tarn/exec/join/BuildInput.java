@@ -7,10 +7,9 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
-import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.SlotForm;
-import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -100,7 +99,7 @@ final class BuildInput {
   void visit(Supplier<Visitor> newVisitor) {
     try (Allocator scratch = context.memory().child()) {
       PerWorker<Visitor> visitors =
-          new PerWorker<>(Workers.all(context), () -> widening(newVisitor.get(), scratch));
+          new PerWorker<>(context.threads(), _ -> widening(newVisitor.get(), scratch));
       context.parallel(
           Math.ceilDiv(places.size(), BATCHES_PER_TASK),
           (worker, task) -> {

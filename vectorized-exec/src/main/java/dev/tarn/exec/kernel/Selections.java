@@ -1,8 +1,8 @@
 package dev.tarn.exec.kernel;
 
+
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
-import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.exec.row.KeyBits;
 import java.lang.foreign.MemorySegment;
@@ -60,18 +60,6 @@ public final class Selections {
       count += table[Slots.getInt(indexes, i)];
     }
     return count;
-  }
-
-  /** The rows of a flat boolean column that hold {@code wanted}. */
-  public static int ofBooleans(Column flags, boolean wanted, int[] selected) {
-    int count = SelectLoops.longRange(flags.values(), wanted ? 1 : 0, 0, flags.size(), selected);
-    return keepValid(flags.validity(), selected, count);
-  }
-
-  /** 1 if {@code left < right} and otherwise 0, with no branch. */
-  static int less(long left, long right) {
-    long difference = left - right;
-    return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >>> 63);
   }
 
   /** 1 if the word is 0 and otherwise 0, with no branch. */

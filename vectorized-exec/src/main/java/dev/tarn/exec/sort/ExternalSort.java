@@ -5,11 +5,11 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
-import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import dev.tarn.exec.spill.BlockWriter;
 import dev.tarn.runtime.memory.MemoryAccount;
@@ -49,7 +49,7 @@ final class ExternalSort {
     this.extraBytes = extraBytes;
     this.context = context;
     memory = context.memory().child();
-    files = new PerWorker<>(Workers.all(context), () -> new BlockWriter(memory));
+    files = new PerWorker<>(context.threads(), _ -> new BlockWriter(memory));
   }
 
   /** The most memory that sorting stored rows takes, with the rows themselves. */

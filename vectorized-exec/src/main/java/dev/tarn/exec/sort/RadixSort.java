@@ -2,8 +2,8 @@ package dev.tarn.exec.sort;
 
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.runtime.PerWorker;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -56,7 +56,8 @@ final class RadixSort {
     spans.sort(Comparator.comparingInt(span -> -Math.max(span.size(), CacheSort.MAX_ROWS)));
     Workers alone = Workers.caller(workers::checkCancelled);
     PerWorker<CacheSort> finishers =
-        new PerWorker<>(workers, () -> new CacheSort(parts, order, CacheSort.MAX_ROWS, alone));
+        new PerWorker<>(
+            workers.count(), _ -> new CacheSort(parts, order, CacheSort.MAX_ROWS, alone));
     workers.run(
         spans.size(),
         (worker, index) ->

@@ -5,13 +5,13 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
-import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.TableReader;
 import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.spill.BlockList;
 import dev.tarn.exec.spill.BlockReader;
 import dev.tarn.runtime.memory.MemoryAccount;
@@ -78,7 +78,8 @@ final class RunMerger {
             workers,
             memory);
     memory.settle();
-    readers = new PerWorker<>(workers, () -> new BlockReader(layout.types(), context.memory()));
+    readers =
+        new PerWorker<>(workers.count(), _ -> new BlockReader(layout.types(), context.memory()));
   }
 
   void copyTo(SortedRun.Writer writer) {
@@ -212,7 +213,7 @@ final class RunMerger {
     int fence = fenceOrder.row(end - 1);
     List<Type> types = layout.types();
     PerWorker<BatchStore> stores =
-        new PerWorker<>(workers, () -> new BatchStore(types, Batch.MAX_ROWS, memory));
+        new PerWorker<>(workers.count(), _ -> new BatchStore(types, Batch.MAX_ROWS, memory));
     RowRun[] pieces = new RowRun[runs.size()];
     workers.run(
         runs.size(),

@@ -4,11 +4,11 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.BatchStore;
-import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.RangeSource;
 import dev.tarn.exec.row.RowRun;
 import dev.tarn.exec.row.RowTable;
 import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.runtime.PerWorker;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -29,11 +29,13 @@ public final class ValueSort {
         new SortLayout(
             types, List.of(), IntStream.range(0, types.size()).boxed().toList(), List.of());
     try (Allocator scratch = memory.child()) {
-      PerWorker<RangeSource.Reader> ownReaders = new PerWorker<>(workers, readers);
+      PerWorker<RangeSource.Reader> ownReaders =
+          new PerWorker<>(workers.count(), _ -> readers.get());
       PerWorker<UnaryOperator<Batch>> encoders =
-          new PerWorker<>(workers, () -> layout.newEncoder(scratch));
+          new PerWorker<>(workers.count(), _ -> layout.newEncoder(scratch));
       PerWorker<BatchStore> stores =
-          new PerWorker<>(workers, () -> new BatchStore(layout.types(), Batch.MAX_ROWS, scratch));
+          new PerWorker<>(
+              workers.count(), _ -> new BatchStore(layout.types(), Batch.MAX_ROWS, scratch));
       RowRun[] runs = new RowRun[Math.ceilDiv(size, Workers.BLOCK_ROWS)];
       workers.forBlocks(
           size,

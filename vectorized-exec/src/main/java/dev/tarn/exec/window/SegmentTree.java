@@ -3,8 +3,8 @@ package dev.tarn.exec.window;
 import dev.tarn.api.column.Batch;
 import dev.tarn.exec.aggregate.Accumulator;
 import dev.tarn.exec.aggregate.state.States;
-import dev.tarn.exec.row.PerWorker;
 import dev.tarn.exec.row.Workers;
+import dev.tarn.exec.runtime.PerWorker;
 import java.util.stream.IntStream;
 
 /**
@@ -31,7 +31,7 @@ final class SegmentTree {
     }
     levelStarts = starts.build().toArray();
     nodes = folding.allocate(total);
-    PerWorker<Builder> builders = new PerWorker<>(workers, () -> new Builder(folding));
+    PerWorker<Builder> builders = new PerWorker<>(workers.count(), _ -> new Builder(folding));
     for (int level = 0; level + 1 < levelStarts.length; level++) {
       int current = level;
       int children = FANOUT * (levelStarts[level + 1] - levelStarts[level]);

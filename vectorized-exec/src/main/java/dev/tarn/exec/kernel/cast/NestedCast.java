@@ -3,9 +3,9 @@ package dev.tarn.exec.kernel.cast;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.function.StructFields;
 import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.KernelContext;
+import dev.tarn.exec.kernel.nested.StructFields;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.tarn.exec.kernel.compare;
 
+
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.KernelContext;
-import dev.tarn.exec.kernel.SelectLoops;
 import dev.tarn.exec.kernel.Selections;
 import dev.tarn.exec.kernel.Selector;
 import dev.tarn.exec.row.SlotForm;

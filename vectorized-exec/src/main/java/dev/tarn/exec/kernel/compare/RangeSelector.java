@@ -1,9 +1,9 @@
 package dev.tarn.exec.kernel.compare;
 
+
 import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Layout;
 import dev.tarn.exec.kernel.KernelContext;
-import dev.tarn.exec.kernel.SelectLoops;
 import dev.tarn.exec.kernel.Selector;
 
 /**

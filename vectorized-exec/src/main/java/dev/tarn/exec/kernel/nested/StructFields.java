@@ -1,4 +1,4 @@
-package dev.tarn.exec.function;
+package dev.tarn.exec.kernel.nested;
 
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
@@ -24,17 +24,17 @@ public final class StructFields {
   private StructFields() {}
 
   /** The name of an unnamed row's field at an index from 0. */
-  static String positionalName(int index) {
+  public static String positionalName(int index) {
     return "f" + (index + 1);
   }
 
-  static boolean isUnnamed(StructType struct) {
+  public static boolean isUnnamed(StructType struct) {
     return IntStream.range(0, struct.fields().size())
         .allMatch(i -> struct.fields().get(i).name().equals(positionalName(i)));
   }
 
   /** A struct that uses a name such as {@code f1} itself is matched with a row by that name. */
-  static boolean matchByPosition(StructType first, StructType second) {
+  public static boolean matchByPosition(StructType first, StructType second) {
     return isUnnamed(first) == isUnnamed(second)
         ? isUnnamed(first)
         : IntStream.of(byName(first, second)).allMatch(source -> source == ABSENT);

@@ -27,16 +27,14 @@
       long ${name}${variable[1..]} = ${read?replace("VALUES", values)?replace("ROW", row)};
   </#list>
 </#macro>
-package dev.tarn.exec.kernel;
-
-import dev.tarn.exec.kernel.compare.ComparisonOperator;
+package dev.tarn.exec.kernel.compare;
 
 import static dev.tarn.exec.kernel.Selections.isZero;
-import static dev.tarn.exec.kernel.Selections.less;
 
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
+import dev.tarn.exec.kernel.Selections;
 import java.lang.foreign.MemorySegment;
 
 /** Selects rows by comparing slots, those of NULLs too. Generated from a template. */
@@ -79,4 +77,16 @@ public final class SelectLoops {
   }
 </#list>
 </#list>
+
+  /** The rows of a flat boolean column that hold {@code wanted}. */
+  public static int booleans(Column flags, boolean wanted, int[] selected) {
+    int count = longRange(flags.values(), wanted ? 1 : 0, 0, flags.size(), selected);
+    return Selections.keepValid(flags.validity(), selected, count);
+  }
+
+  /** 1 if {@code left < right} and otherwise 0, with no branch. */
+  private static int less(long left, long right) {
+    long difference = left - right;
+    return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >>> 63);
+  }
 }
