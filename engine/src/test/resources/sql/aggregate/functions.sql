@@ -31,7 +31,10 @@ SELECT var_samp(x), var_pop(x), corr(x, x), regr_slope(x, x) FROM t WHERE id = 1
 SELECT var_samp(1e12 + id) FROM t WHERE id < 3;
 
 -- Quantiles.
-SELECT g, median(n), median(x), median(price), median(word), median(day), quantile_cont(x, 0.25), quantile_disc(word, 0.9), quantile_cont(n, [0, 0.3, 1]) FROM t GROUP BY g;
+-- DuckDB drops the last digit of a median of decimals, unless their type has room for it.
+-- duckdb: SELECT g, median(price::DECIMAL(10,3)) FROM t GROUP BY g
+SELECT g, median(price) FROM t GROUP BY g;
+SELECT g, median(n), median(x), median(word), median(day), quantile_cont(x, 0.25), quantile_disc(word, 0.9), quantile_cont(n, [0, 0.3, 1]) FROM t GROUP BY g;
 SELECT g, percentile_cont(0.4) WITHIN GROUP (ORDER BY x), percentile_cont(0.4) WITHIN GROUP (ORDER BY x DESC),
   percentile_disc(0.5) WITHIN GROUP (ORDER BY day), percentile_disc(0.25) WITHIN GROUP (ORDER BY n DESC)
 FROM t GROUP BY g;

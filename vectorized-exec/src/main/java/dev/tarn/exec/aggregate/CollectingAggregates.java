@@ -24,6 +24,7 @@ import dev.tarn.exec.aggregate.state.Frequencies;
 import dev.tarn.exec.aggregate.state.JoinedStrings;
 import dev.tarn.exec.aggregate.state.ListOfRows;
 import dev.tarn.exec.aggregate.state.Quantile;
+import dev.tarn.exec.function.DecimalRules;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +79,7 @@ final class CollectingAggregates {
           new Definition(
               "quantile_cont",
               "(x, " + FRACTION + ") -> DOUBLE, a decimal or a time",
-              "Like percentile_cont, but a decimal keeps its type and drops further digits.",
+              "Like percentile_cont, but decimals give a decimal, of the type that avg gives.",
               withFractions((type, fractions) -> continuous(type, fractions, true))),
           new Definition(
               "percentile_disc",
@@ -144,7 +145,12 @@ final class CollectingAggregates {
     if (type == DATE) {
       return quantile(TIMESTAMP, fractions, TIMESTAMP, true);
     }
-    if (TIMES.contains(type) || (keepsDecimals && type instanceof DecimalType)) {
+    if (keepsDecimals && type instanceof DecimalType decimal) {
+      Type result =
+          fractions.isEmpty() ? DecimalRules.midpoint(decimal) : DecimalRules.average(decimal);
+      return quantile(type, fractions, result, true);
+    }
+    if (TIMES.contains(type)) {
       return quantile(type, fractions, type, true);
     }
     return isNumber(type) ? quantile(type.isWide() ? DOUBLE : type, fractions, DOUBLE, true) : null;

@@ -3,6 +3,7 @@ package dev.tarn.exec.function;
 import static dev.tarn.api.type.DecimalType.MAX_PRECISION;
 
 import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ScalarType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -140,6 +141,11 @@ public final class DecimalRules {
     int whole = wholeDigits(type);
     int scale = quotientScale(whole, type.scale(), type.scale() + QUOTIENT_DIGITS);
     return capped(whole, Math.max(scale, QUOTIENT_DIGITS));
+  }
+
+  /** The type of the value halfway between two decimals, which is the type of {@code x / 2}. */
+  public static DecimalType midpoint(DecimalType type) {
+    return quotient(Argument.of(type), Argument.literal(ScalarType.INTEGER, 2L));
   }
 
   /** Whether a division is by a literal other than zero, and its type holds every quotient. */

@@ -1,6 +1,5 @@
 package dev.tarn.exec.kernel;
 
-
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Bitmaps;
 import dev.tarn.api.column.Slots;

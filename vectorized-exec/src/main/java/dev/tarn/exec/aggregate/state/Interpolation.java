@@ -1,6 +1,7 @@
 package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Values;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
@@ -14,7 +15,20 @@ final class Interpolation {
 
   private Interpolation() {}
 
-  /** Takes and gives objects as {@link Values} describes them. Any number can give a DOUBLE. */
+  /** Interpolates exactly, and then rounds to the result's scale with halves away from zero. */
+  static BigDecimal betweenDecimals(
+      BigDecimal first, BigDecimal second, BigDecimal share, DecimalType result) {
+    BigDecimal value = between(first, second, share).setScale(result.scale(), RoundingMode.HALF_UP);
+    if (value.precision() > result.precision()) {
+      throw Results.outOfRange("The quantile", result);
+    }
+    return value;
+  }
+
+  /**
+   * Takes and returns objects as {@link Values} describes them. The result is a time, an interval
+   * or, for numbers of any type, a DOUBLE.
+   */
   static Object between(Object first, Object second, double share, Type result) {
     if (result == ScalarType.DOUBLE) {
       return between(((Number) first).doubleValue(), ((Number) second).doubleValue(), share);
@@ -23,8 +37,6 @@ final class Interpolation {
       return first;
     }
     return switch (first) {
-      case BigDecimal number ->
-          between(number, (BigDecimal) second, share).setScale(number.scale(), RoundingMode.DOWN);
       case Interval interval -> between(interval, (Interval) second, share);
       default -> {
         BigDecimal from = BigDecimal.valueOf(Values.toLong(result, first));
@@ -45,7 +57,11 @@ final class Interpolation {
   }
 
   private static BigDecimal between(BigDecimal first, BigDecimal second, double share) {
-    return first.add(second.subtract(first).multiply(BigDecimal.valueOf(share)));
+    return between(first, second, BigDecimal.valueOf(share));
+  }
+
+  private static BigDecimal between(BigDecimal first, BigDecimal second, BigDecimal share) {
+    return first.add(second.subtract(first).multiply(share));
   }
 
   private static Interval between(Interval first, Interval second, double share) {

@@ -4,11 +4,13 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.row.KeyBits;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.SortKey;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -94,6 +96,16 @@ public final class Quantile extends Holistic {
     int below = (int) position;
     Object first = value.apply(below);
     Object second = position == below ? first : value.apply(below + 1);
+    if (quantileType instanceof DecimalType decimal) {
+      // The position has the rounding error of a double, which would show in a decimal's digits.
+      BigDecimal share =
+          position == below
+              ? BigDecimal.ZERO
+              : BigDecimal.valueOf(fraction)
+                  .multiply(BigDecimal.valueOf(count - 1L))
+                  .subtract(BigDecimal.valueOf(below));
+      return Interpolation.betweenDecimals((BigDecimal) first, (BigDecimal) second, share, decimal);
+    }
     return Interpolation.between(first, second, position - below, quantileType);
   }
 

@@ -1,6 +1,5 @@
 package dev.tarn.exec.kernel.compare;
 
-
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Views;
