@@ -50,7 +50,7 @@ public interface Engine extends AutoCloseable {
 
   /**
    * Copies records into a table in memory, in place of any table of that name. Its columns are
-   * their components, as {@link dev.tarn.api.type.JavaTypes} describes.
+   * their components, as {@link dev.tarn.api.JavaTypes} describes.
    */
   <R extends Record> void register(String name, Class<R> type, Collection<? extends R> rows);
 

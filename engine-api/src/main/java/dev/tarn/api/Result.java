@@ -1,7 +1,6 @@
 package dev.tarn.api;
 
 import dev.tarn.api.type.Field;
-import dev.tarn.api.type.JavaTypes;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;

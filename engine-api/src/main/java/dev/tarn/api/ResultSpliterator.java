@@ -1,6 +1,5 @@
 package dev.tarn.api;
 
-import dev.tarn.api.type.JavaTypes;
 import java.util.Arrays;
 import java.util.Spliterators;
 import java.util.function.Consumer;

@@ -1,5 +1,6 @@
 package dev.tarn.api;
 
+import dev.tarn.api.error.InvalidRequestException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ public final class TarnException extends RuntimeException {
   public static TarnException from(Throwable failure) {
     return switch (failure) {
       case TarnException own -> own;
+      case InvalidRequestException invalid ->
+          new TarnException(
+              stateOf(invalid.reason()), String.valueOf(invalid.getMessage()), invalid);
       case StackOverflowError _ ->
           new TarnException(
               SqlState.STATEMENT_TOO_COMPLEX, "The statement is nested too deeply", failure);
@@ -48,10 +52,19 @@ public final class TarnException extends RuntimeException {
     };
   }
 
+  private static SqlState stateOf(InvalidRequestException.Reason reason) {
+    return switch (reason) {
+      case NOT_SUPPORTED -> SqlState.NOT_SUPPORTED;
+      case INVALID_TYPE -> SqlState.INVALID_PARAMETER_VALUE;
+      case OUT_OF_RANGE -> SqlState.NUMERIC_OUT_OF_RANGE;
+      case TOO_LARGE -> SqlState.LIMIT_EXCEEDED;
+    };
+  }
+
   /** A failure in the application's own code, which {@code what} names. */
   public static TarnException ofUserCode(String what, Throwable failure) {
-    return failure instanceof TarnException own
-        ? own
+    return failure instanceof TarnException || failure instanceof InvalidRequestException
+        ? from(failure)
         : new TarnException(SqlState.USER_CODE_FAILED, what + " threw " + failure, failure);
   }
 

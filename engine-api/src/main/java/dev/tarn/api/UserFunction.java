@@ -3,7 +3,6 @@ package dev.tarn.api;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
-import dev.tarn.api.type.JavaTypes;
 import dev.tarn.api.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -10,16 +10,12 @@ public interface Catalog extends AutoCloseable {
   /** The schema of {@code catalog.table}, and of {@code USE catalog}. */
   String defaultSchema();
 
-  /** Begins a transaction, through which all reading and changing is done. */
-  CatalogTransaction begin();
-
   /**
-   * The same, given the time zone of the session. The engine calls this one, which a catalog
-   * overrides if it computes values that depend on the zone.
+   * Begins a transaction, through which all reading and changing is done.
+   *
+   * @param zone the session's time zone, for a catalog that computes values that depend on it
    */
-  default CatalogTransaction begin(ZoneId zone) {
-    return begin();
-  }
+  CatalogTransaction begin(ZoneId zone);
 
   /** Called after DETACH or the engine's end, once every transaction is closed. */
   @Override

@@ -1,7 +1,6 @@
 package dev.tarn.api.column;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
+import dev.tarn.api.error.InvalidRequestException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
@@ -271,8 +270,8 @@ public final class ColumnBuilder {
 
   private void grow(long rows) {
     if (rows > 1 << 30) {
-      throw new TarnException(
-          SqlState.LIMIT_EXCEEDED,
+      throw new InvalidRequestException(
+          InvalidRequestException.Reason.TOO_LARGE,
           "One column of type " + type + " would hold more than 2^30 values");
     }
     capacity = Math.max(16, Integer.highestOneBit((int) rows - 1) << 1);

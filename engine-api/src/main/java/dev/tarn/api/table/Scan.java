@@ -21,7 +21,7 @@ public interface Scan extends AutoCloseable {
       List<Field> columns,
       int splitCount,
       IntFunction<Stream<? extends List<?>>> splits) {
-    return new RowScan(request, columns, splitCount, splits);
+    return new ObjectRowScan(request, columns, splitCount, splits);
   }
 
   /** How many splits there are. They are numbered from 0. */

@@ -1,10 +1,9 @@
 package dev.tarn.api.table;
 
-import dev.tarn.api.TarnException;
+import dev.tarn.api.error.InvalidRequestException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.EngineMemory;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
@@ -27,7 +26,7 @@ public interface TableFunction {
    * @param memory is freed after the write is closed
    */
   default TableWrite create(Call call, TableDefinition table, Allocator memory) {
-    throw TarnException.unsupported("Creating a table for " + call.name());
+    throw InvalidRequestException.unsupported("Creating a table for " + call.name());
   }
 
   /**
@@ -43,15 +42,5 @@ public interface TableFunction {
       Map<String, Object> options,
       EngineMemory memory,
       Services services,
-      ZoneId timeZone) {
-    /** A call in the zone UTC. */
-    public Call(
-        String name,
-        List<Object> arguments,
-        Map<String, Object> options,
-        EngineMemory memory,
-        Services services) {
-      this(name, arguments, options, memory, services, ZoneOffset.UTC);
-    }
-  }
+      ZoneId timeZone) {}
 }

@@ -1,7 +1,7 @@
 package dev.tarn.api.table;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
+import dev.tarn.api.error.InvalidRequestException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
@@ -49,7 +49,7 @@ public interface TableWrite extends AutoCloseable {
    * @param positions ascending, distinct, and at least one
    */
   default void delete(String file, PrimitiveIterator.OfLong positions) {
-    throw TarnException.unsupported("Deleting rows from this table");
+    throw InvalidRequestException.unsupported("Deleting rows from this table");
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.tarn.api.table;
 
-import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,11 @@ public interface WritableTable extends Table {
 
   /**
    * The same snapshot with two more columns at the end, which tell its rows apart for {@link
-   * TableWrite#delete}: the row's file as VARCHAR, and its position in that file as BIGINT.
+   * TableWrite#delete}: the row's file as VARCHAR, and its position in that file as BIGINT. Returns
+   * null if the table does not support DELETE, UPDATE and MERGE.
    */
-  default Table withRowAddresses() {
-    throw TarnException.unsupported("DELETE, UPDATE or MERGE on " + description());
+  default @Nullable Table withRowAddresses() {
+    return null;
   }
 
   /**

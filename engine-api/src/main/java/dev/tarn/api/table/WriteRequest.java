@@ -15,11 +15,6 @@ import java.util.List;
  */
 public record WriteRequest(
     Kind kind, List<Integer> givenColumns, List<Table> reads, Allocator memory) {
-  /** A request of a statement that reads no table. */
-  public WriteRequest(Kind kind, List<Integer> givenColumns, Allocator memory) {
-    this(kind, givenColumns, List.of(), memory);
-  }
-
   /** The statement, which decides what conflicts with it. */
   public enum Kind {
     /** Adds rows. Unless it reads the table, it conflicts with no other change of rows. */

@@ -1,7 +1,6 @@
 package dev.tarn.api.type;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
+import dev.tarn.api.error.InvalidRequestException;
 
 /** An exact number, held as the integer of all its digits. */
 public record DecimalType(int precision, int scale) implements Type {
@@ -12,8 +11,8 @@ public record DecimalType(int precision, int scale) implements Type {
 
   public DecimalType {
     if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
-      throw new TarnException(
-          SqlState.INVALID_PARAMETER_VALUE,
+      throw new InvalidRequestException(
+          InvalidRequestException.Reason.INVALID_TYPE,
           "DECIMAL(%d,%d) needs a precision from 1 to 38, and a scale from 0 to the precision"
               .formatted(precision, scale));
     }

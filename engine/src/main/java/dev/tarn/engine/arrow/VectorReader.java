@@ -1,5 +1,6 @@
 package dev.tarn.engine.arrow;
 
+import dev.tarn.api.JavaTypes;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.ColumnBuilder;
@@ -7,7 +8,6 @@ import dev.tarn.api.column.Values;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Interval;
-import dev.tarn.api.type.JavaTypes;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;

@@ -1,5 +1,6 @@
 package dev.tarn.engine.catalog;
 
+import dev.tarn.api.JavaTypes;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
@@ -9,7 +10,6 @@ import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
-import dev.tarn.api.type.JavaTypes;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.runtime.memory.MemoryPool;

@@ -13,6 +13,7 @@ import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.runtime.memory.MemoryPool;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +50,7 @@ final class InformationSchema implements Catalog, CatalogTransaction {
   }
 
   @Override
-  public CatalogTransaction begin() {
+  public CatalogTransaction begin(ZoneId zone) {
     return this;
   }
 

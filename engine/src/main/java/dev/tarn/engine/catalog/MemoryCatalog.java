@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.Catalog;
 import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.runtime.memory.MemoryPool;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -40,7 +41,7 @@ public final class MemoryCatalog implements Catalog {
   }
 
   @Override
-  public CatalogTransaction begin() {
+  public CatalogTransaction begin(ZoneId zone) {
     return new MemoryTransaction(this, pool);
   }
 

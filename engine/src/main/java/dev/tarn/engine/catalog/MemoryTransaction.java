@@ -138,7 +138,10 @@ final class MemoryTransaction implements CatalogTransaction {
     change(name, table, mayReplace);
     List<Integer> allColumns = IntStream.range(0, definition.columns().size()).boxed().toList();
     return new MemoryWrite(
-        table, List.of(), new WriteRequest(WriteRequest.Kind.APPEND, allColumns, memory), false);
+        table,
+        List.of(),
+        new WriteRequest(WriteRequest.Kind.APPEND, allColumns, List.of(), memory),
+        false);
   }
 
   @Override

@@ -66,7 +66,7 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
     functions = context.functions().forStatement(transaction, context.settings().zone());
     path = new SearchPath(current, true);
     names = new NameResolver(transaction, this::in);
-    informationSchema = new InformationSchema(this, context.pool(), describesView).begin();
+    informationSchema = new InformationSchema(this, context.pool(), describesView);
   }
 
   /** The schema in use. */

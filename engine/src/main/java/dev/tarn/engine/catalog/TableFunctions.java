@@ -115,7 +115,8 @@ public final class TableFunctions {
     String name = named(format).function();
     return Objects.requireNonNull(byName.get(name))
         .create(
-            new TableFunction.Call(name, List.of(location), Map.of(), pool, services),
+            new TableFunction.Call(
+                name, List.of(location), Map.of(), pool, services, ZoneOffset.UTC),
             table,
             memory);
   }

@@ -64,7 +64,7 @@ public final class Transaction implements Catalogs, AutoCloseable {
     Participant known = participant(schema.toString());
     if (known == null) {
       MemoryCatalog catalog = schema.equals(SchemaName.TEMP) ? temporary : main;
-      known = join(schema.toString(), new Participant(catalog.begin(), null));
+      known = join(schema.toString(), new Participant(catalog.begin(zone), null));
     }
     return known.transaction();
   }

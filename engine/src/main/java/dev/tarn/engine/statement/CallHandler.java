@@ -7,6 +7,7 @@ import dev.tarn.api.table.Procedure;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.planner.parser.Statement;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ record CallHandler(StatementContext context, QueryCompiler compiler) {
     }
     Services services = new Services().with(Catalogs.class, context.catalog().attached());
     procedure.run(
-        new TableFunction.Call(call.name(), arguments, Map.of(), context.pool(), services),
+        new TableFunction.Call(
+            call.name(), arguments, Map.of(), context.pool(), services, ZoneOffset.UTC),
         context::checkCancelled);
     return StatementResult.NONE;
   }

@@ -1,7 +1,6 @@
 package dev.tarn.delta;
 
 import dev.tarn.api.TarnException;
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
@@ -9,6 +8,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.DeclaredTypes;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
@@ -143,7 +143,7 @@ final class DeltaSchema {
       case BinaryType _, GeometryType _, GeographyType _ -> ScalarType.BINARY;
       case VariantType _ -> ScalarType.JSON;
       case io.delta.kernel.types.DecimalType decimal ->
-          new DecimalType(decimal.getPrecision(), decimal.getScale());
+          DeclaredTypes.decimal(decimal.getPrecision(), decimal.getScale());
       case ArrayType array -> new ListType(type(array.getElementType()));
       case io.delta.kernel.types.MapType map ->
           new MapType(type(map.getKeyType()), type(map.getValueType()));

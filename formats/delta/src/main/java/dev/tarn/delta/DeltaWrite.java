@@ -94,7 +94,7 @@ final class DeltaWrite implements TableWrite {
         access,
         DeltaMetadata.of(creation, engine),
         -1,
-        new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory),
+        new WriteRequest(WriteRequest.Kind.APPEND, List.of(), List.of(), memory),
         creation,
         ZoneOffset.UTC);
   }

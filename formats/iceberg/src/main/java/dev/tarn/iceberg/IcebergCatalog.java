@@ -13,6 +13,7 @@ import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -55,7 +56,7 @@ final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
   }
 
   @Override
-  public CatalogTransaction begin() {
+  public CatalogTransaction begin(ZoneId zone) {
     return new IcebergTransaction(this, catalog, calls);
   }
 

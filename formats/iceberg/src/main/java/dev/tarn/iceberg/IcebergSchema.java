@@ -1,6 +1,5 @@
 package dev.tarn.iceberg;
 
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
@@ -9,6 +8,7 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.DeclaredTypes;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -123,7 +123,7 @@ final class IcebergSchema {
       case UUID -> ScalarType.UUID;
       case FIXED, BINARY, GEOMETRY, GEOGRAPHY -> ScalarType.BINARY;
       case DECIMAL ->
-          new DecimalType(
+          DeclaredTypes.decimal(
               ((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
       case STRUCT ->
           new StructType(

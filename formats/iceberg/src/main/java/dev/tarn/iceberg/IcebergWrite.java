@@ -75,7 +75,9 @@ final class IcebergWrite implements TableWrite {
     return IcebergDefinition.checked(
         () ->
             new IcebergWrite(
-                empty, owner, new WriteRequest(WriteRequest.Kind.APPEND, List.of(), memory)));
+                empty,
+                owner,
+                new WriteRequest(WriteRequest.Kind.APPEND, List.of(), List.of(), memory)));
   }
 
   private void requireWritable() {

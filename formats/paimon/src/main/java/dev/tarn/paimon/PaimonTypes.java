@@ -1,12 +1,12 @@
 package dev.tarn.paimon;
 
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
+import dev.tarn.runtime.DeclaredTypes;
 import java.util.List;
 import org.apache.paimon.types.ArrayType;
 import org.apache.paimon.types.DataType;
@@ -44,7 +44,7 @@ final class PaimonTypes {
       case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
           hasNanoseconds(type) ? ScalarType.TIMESTAMPTZ_NS : ScalarType.TIMESTAMPTZ;
       case DECIMAL ->
-          new DecimalType(DataTypeChecks.getPrecision(type), DataTypeChecks.getScale(type));
+          DeclaredTypes.decimal(DataTypeChecks.getPrecision(type), DataTypeChecks.getScale(type));
       case CHAR, VARCHAR -> ScalarType.VARCHAR;
       case BINARY, VARBINARY, BLOB -> ScalarType.BINARY;
       case VARIANT -> ScalarType.JSON;

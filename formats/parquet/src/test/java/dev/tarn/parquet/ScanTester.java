@@ -69,7 +69,8 @@ abstract class ScanTester {
   Table open(Object location, Map<String, Object> options) {
     Object argument = location instanceof Path path ? path.toString() : location;
     return function.open(
-        new TableFunction.Call("read_parquet", List.of(argument), options, pool, services));
+        new TableFunction.Call(
+            "read_parquet", List.of(argument), options, pool, services, ZoneOffset.UTC));
   }
 
   /** The text of all passing rows, which must be the same with pruning on and off. */

@@ -53,6 +53,9 @@ final class RowChanges {
     String name = Objects.requireNonNull(Tables.defaultAlias(where));
     String alias = Objects.requireNonNullElse(change.target().alias(), name);
     Table addressed = table.withRowAddresses();
+    if (addressed == null) {
+      throw TarnException.unsupported("DELETE, UPDATE or MERGE on " + table.description());
+    }
     List<Variable> read = Variable.of(alias, addressed.columns());
     columns = List.copyOf(read.subList(0, read.size() - 2));
     file = read.get(columns.size());

@@ -2,11 +2,11 @@ package dev.tarn.planner.parser;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.kernel.ExactNumbers;
+import dev.tarn.runtime.DeclaredTypes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -81,7 +81,7 @@ final class TypeNames {
   private static Type sized(String name, Type type, List<Integer> sizes) {
     int size = sizes.getFirst();
     if (DECIMAL_NAMES.contains(name)) {
-      return new DecimalType(size, sizes.size() > 1 ? sizes.get(1) : 0);
+      return DeclaredTypes.decimal(size, sizes.size() > 1 ? sizes.get(1) : 0);
     }
     return switch (name) {
       case "float" -> size <= REAL_BITS ? ScalarType.REAL : ScalarType.DOUBLE;

@@ -20,6 +20,7 @@ import dev.tarn.exec.kernel.format.TemplateParts;
 import dev.tarn.exec.kernel.format.TemplateReader;
 import dev.tarn.exec.kernel.format.TextFormat;
 import dev.tarn.exec.kernel.literal.ValueText;
+import dev.tarn.runtime.DeclaredTypes;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -212,7 +213,7 @@ final class FormatFunctions {
             (signature, arguments) ->
                 signature.returning(
                     arguments.get(1).literal() instanceof String template
-                        ? new DecimalType(
+                        ? DeclaredTypes.decimal(
                             DecimalType.MAX_PRECISION,
                             NumberTemplate.parse(template).fraction().length())
                         : ScalarType.DOUBLE))

@@ -6,16 +6,15 @@ import dev.tarn.api.catalog.Attachment;
 import dev.tarn.api.catalog.Catalog;
 import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.catalog.CatalogType;
-import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.remote.jdbc.postgres.PostgresDatabase;
 import dev.tarn.remote.jdbc.standard.StandardDatabase;
+import dev.tarn.runtime.DeclaredTypes;
 import dev.tarn.storage.Storage;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,7 +86,7 @@ public final class JdbcCatalogType implements CatalogType {
         Pattern.compile("(?i)(?:decimal|numeric) *\\( *(\\d{1,2}) *, *(\\d{1,2}) *\\)")
             .matcher(text);
     if (decimal.matches()) {
-      return new DecimalType(
+      return DeclaredTypes.decimal(
           Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
     }
     return Stream.of(ScalarType.DOUBLE, ScalarType.VARCHAR)
@@ -106,10 +105,6 @@ public final class JdbcCatalogType implements CatalogType {
   /** It holds no connection between statements. */
   private record Attached(String defaultSchema, Function<ZoneId, CatalogTransaction> views)
       implements Catalog {
-    @Override
-    public CatalogTransaction begin() {
-      return begin(ZoneOffset.UTC);
-    }
 
     @Override
     public CatalogTransaction begin(ZoneId zone) {

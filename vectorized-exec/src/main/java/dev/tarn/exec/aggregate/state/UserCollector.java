@@ -1,10 +1,10 @@
 package dev.tarn.exec.aggregate.state;
 
+import dev.tarn.api.JavaTypes;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.type.JavaTypes;
 import dev.tarn.exec.function.UserCalls;
 import java.util.Objects;
 import java.util.stream.IntStream;

@@ -1,10 +1,10 @@
 package dev.tarn.exec.aggregate.state;
 
+import dev.tarn.api.JavaTypes;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Values;
-import dev.tarn.api.type.JavaTypes;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.UserCalls;

@@ -1,7 +1,13 @@
-package dev.tarn.api.type;
+package dev.tarn.api;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;

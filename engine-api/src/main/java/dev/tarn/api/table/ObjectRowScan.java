@@ -3,27 +3,28 @@ package dev.tarn.api.table;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
+import dev.tarn.api.column.ScalarValues;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.Field;
-import dev.tarn.api.type.JavaTypes;
 import dev.tarn.api.type.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scan of {@link Scan#ofRows}. */
-final class RowScan implements Scan {
+final class ObjectRowScan implements Scan {
   private final ScanRequest request;
   private final List<Field> columns;
   private final int splitCount;
   private final IntFunction<Stream<? extends List<?>>> splits;
   private final List<RowReader> readers = new CopyOnWriteArrayList<>();
 
-  RowScan(
+  ObjectRowScan(
       ScanRequest request,
       List<Field> columns,
       int splitCount,
@@ -53,7 +54,7 @@ final class RowScan implements Scan {
 
   private final class RowReader implements Reader {
     private final List<ColumnBuilder> builders = new ArrayList<>();
-    private final List<JavaTypes.Converter> converters = new ArrayList<>();
+    private final List<UnaryOperator<Object>> converters = new ArrayList<>();
     private Stream<? extends List<?>> stream = Stream.empty();
     private Iterator<? extends List<?>> rows = stream.iterator();
 
@@ -65,11 +66,10 @@ final class RowScan implements Scan {
       }
     }
 
-    /** A value of another class would be stored as the wrong bits. */
-    private static JavaTypes.Converter checked(Type type) {
-      JavaTypes.Converter converter = JavaTypes.toSql(Object.class, type);
+    /** Checks each value's class, because a value of another class would be stored wrongly. */
+    private static UnaryOperator<Object> checked(Type type) {
       Class<?> expected = Values.javaClass(type);
-      return value -> expected.cast(converter.convert(value));
+      return value -> expected.cast(ScalarValues.normalize(type, value));
     }
 
     @Override
@@ -86,8 +86,8 @@ final class RowScan implements Scan {
       for (; size < request.context().batchSize() && rows.hasNext(); size++) {
         List<?> row = rows.next();
         for (int i = 0; i < builders.size(); i++) {
-          Values.append(
-              builders.get(i), converters.get(i).convert(row.get(request.columns().get(i))));
+          Object value = row.get(request.columns().get(i));
+          Values.append(builders.get(i), value == null ? null : converters.get(i).apply(value));
         }
       }
       return size == 0

@@ -1,16 +1,15 @@
-package dev.tarn.api.type;
+package dev.tarn.api;
 
-import dev.tarn.api.SqlState;
-import dev.tarn.api.TarnException;
-import dev.tarn.api.column.Values;
+import dev.tarn.api.column.ScalarValues;
+import dev.tarn.api.error.InvalidRequestException;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,8 +24,7 @@ final class ToSql {
   static JavaTypes.Converter converter(java.lang.reflect.Type java, Type type) {
     return JavaTypes.keepingNull(
         switch (type) {
-          case ScalarType _ -> ToSql::scalar;
-          case DecimalType decimal -> value -> decimal((BigDecimal) value, decimal);
+          case ScalarType _, DecimalType _ -> value -> scalar(type, value);
           case ListType list -> {
             JavaTypes.Converter element = converter(JavaTypes.argument(java, 0), list.element());
             yield value ->
@@ -40,42 +38,12 @@ final class ToSql {
         });
   }
 
-  private static Object scalar(Object value) {
-    return switch (value) {
-      case Byte _, Short _, Integer _ -> Long.valueOf(((Number) value).longValue());
-      case Float number -> Double.valueOf(number.doubleValue());
-      case Enum<?> constant -> constant.name();
-      case OffsetDateTime time -> scalar(time.toInstant());
-      case BigInteger number when number.bitLength() > 127 ->
-          throw outOfRange(number, ScalarType.HUGEINT);
-      case LocalDate date when date.toEpochDay() != (int) date.toEpochDay() ->
-          throw outOfRange(date, ScalarType.DATE);
-      case Instant _, LocalDateTime _ -> checkedTime(value);
-      default -> value;
-    };
-  }
-
-  private static Object checkedTime(Object time) {
+  private static Object scalar(Type type, Object value) {
     try {
-      Values.toLong(ScalarType.TIMESTAMP, time);
-      return time;
-    } catch (ArithmeticException _) {
-      throw outOfRange(time, ScalarType.TIMESTAMP);
+      return ScalarValues.normalize(type, value);
+    } catch (InvalidRequestException outOfRange) {
+      throw TarnException.from(outOfRange);
     }
-  }
-
-  private static BigDecimal decimal(BigDecimal number, DecimalType type) {
-    BigDecimal shortest = number.stripTrailingZeros();
-    if (shortest.scale() > type.scale()
-        || (shortest.signum() != 0
-            && (long) shortest.precision() - shortest.scale() > type.precision() - type.scale())) {
-      throw outOfRange(number, type);
-    }
-    return shortest.setScale(type.scale());
-  }
-
-  private static TarnException outOfRange(Object value, Type type) {
-    return new TarnException(SqlState.NUMERIC_OUT_OF_RANGE, value + " does not fit " + type);
   }
 
   private static Function<Object, Object> entries(

@@ -1,0 +1,23 @@
+package dev.tarn.runtime;
+
+import dev.tarn.api.TarnException;
+import dev.tarn.api.error.InvalidRequestException;
+import dev.tarn.api.type.DecimalType;
+
+/** Creates types from parameters that a statement or a table's schema declares, unchecked. */
+public final class DeclaredTypes {
+  private DeclaredTypes() {}
+
+  /**
+   * Returns a DECIMAL type.
+   *
+   * @throws TarnException if the precision or the scale is impossible
+   */
+  public static DecimalType decimal(int precision, int scale) {
+    try {
+      return new DecimalType(precision, scale);
+    } catch (InvalidRequestException invalid) {
+      throw TarnException.from(invalid);
+    }
+  }
+}
