@@ -1,6 +1,6 @@
 package dev.tarn.engine.catalog;
 
-import dev.tarn.planner.binder.NameLookup;
+import dev.tarn.planner.binder.scope.NameLookup;
 import java.util.List;
 import java.util.stream.Stream;
 

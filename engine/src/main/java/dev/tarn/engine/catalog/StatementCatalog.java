@@ -9,7 +9,7 @@ import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.binder.Binder;
-import dev.tarn.planner.binder.NameLookup;
+import dev.tarn.planner.binder.scope.NameLookup;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.runtime.memory.MemoryPool;
 import dev.tarn.storage.Entry;

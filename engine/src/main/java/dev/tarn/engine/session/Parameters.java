@@ -10,7 +10,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.kernel.literal.ValueText;
-import dev.tarn.planner.binder.Binder.Parameter;
+import dev.tarn.planner.binder.scope.Parameter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

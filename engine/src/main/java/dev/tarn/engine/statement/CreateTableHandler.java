@@ -15,7 +15,7 @@ import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.QueryPlan;
-import dev.tarn.planner.binder.NameLookup;
+import dev.tarn.planner.binder.scope.NameLookup;
 import dev.tarn.planner.parser.Statement;
 import dev.tarn.planner.parser.Statement.ColumnDefinition;
 import dev.tarn.planner.parser.Statement.OnConflict;

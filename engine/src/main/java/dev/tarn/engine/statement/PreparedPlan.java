@@ -3,6 +3,7 @@ package dev.tarn.engine.statement;
 import dev.tarn.engine.settings.Setting;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.Binder;
+import dev.tarn.planner.binder.scope.Parameter;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.parser.Statement;
 import java.util.List;
@@ -18,7 +19,7 @@ public final class PreparedPlan {
   private volatile @Nullable Kept kept;
 
   public QueryPlan forRun(
-      StatementContext context, Statement.Query query, List<Binder.Parameter> parameters) {
+      StatementContext context, Statement.Query query, List<Parameter> parameters) {
     List<Object> conditions =
         List.of(
             parameters,
@@ -45,7 +46,7 @@ public final class PreparedPlan {
   }
 
   /** The caller may change an array or a list between two runs. */
-  private static boolean isImmutable(Binder.Parameter parameter) {
+  private static boolean isImmutable(Parameter parameter) {
     return !parameter.type().isNested() && !(parameter.value() instanceof byte[]);
   }
 }

@@ -4,7 +4,8 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.Binder;
-import dev.tarn.planner.binder.BoundWrite;
+import dev.tarn.planner.binder.scope.Parameter;
+import dev.tarn.planner.binder.write.BoundWrite;
 import dev.tarn.planner.parser.Statement;
 import java.util.List;
 import java.util.function.Function;
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Binds and plans the query of one run. */
 public final class QueryCompiler {
   private final StatementContext context;
-  private final List<Binder.Parameter> parameters;
+  private final List<Parameter> parameters;
 
-  public QueryCompiler(StatementContext context, List<Binder.Parameter> parameters) {
+  public QueryCompiler(StatementContext context, List<Parameter> parameters) {
     this.context = context;
     this.parameters = parameters;
   }

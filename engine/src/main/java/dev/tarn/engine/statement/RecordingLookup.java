@@ -2,7 +2,7 @@ package dev.tarn.engine.statement;
 
 import dev.tarn.api.TarnException;
 import dev.tarn.api.table.Table;
-import dev.tarn.planner.binder.NameLookup;
+import dev.tarn.planner.binder.scope.NameLookup;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.planner.offload.RemoteTable;
 import dev.tarn.storage.Entry;

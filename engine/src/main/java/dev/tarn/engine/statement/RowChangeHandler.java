@@ -7,7 +7,7 @@ import dev.tarn.api.table.WriteRequest;
 import dev.tarn.engine.catalog.MemoryRows;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
-import dev.tarn.planner.binder.BoundWrite;
+import dev.tarn.planner.binder.write.BoundWrite;
 import dev.tarn.planner.parser.WriteCommand;
 import java.util.List;
 

@@ -4,6 +4,8 @@ import dev.tarn.exec.aggregate.AggregateRegistry;
 import dev.tarn.exec.function.FunctionDoc;
 import dev.tarn.exec.function.FunctionRegistry;
 import dev.tarn.exec.window.WindowFunctions;
+import dev.tarn.planner.binder.expression.LambdaBinder;
+import dev.tarn.planner.binder.expression.Macros;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +16,7 @@ public final class FunctionReference {
   public static List<FunctionDoc> lines() {
     return Stream.of(
             FunctionRegistry.reference(),
-            Lambdas.REFERENCE,
+            LambdaBinder.REFERENCE,
             AggregateRegistry.reference(),
             Macros.REFERENCE,
             WindowFunctions.reference())

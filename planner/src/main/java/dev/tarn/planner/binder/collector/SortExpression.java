@@ -1,0 +1,27 @@
+package dev.tarn.planner.binder.collector;
+
+import dev.tarn.planner.logical.OrderKey;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax.SortItem;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** An item of an ORDER BY, bound but not yet a column. */
+public record SortExpression(Rex expression, boolean descending, boolean nullsFirst) {
+  public SortExpression(Rex expression, SortItem item) {
+    this(expression, item.descending(), item.nullsFirst());
+  }
+
+  /** The keys of a plan node. A repeated one could decide nothing, and is left out. */
+  public static List<OrderKey> keys(List<SortExpression> items, Function<Rex, Variable> column) {
+    Map<Variable, OrderKey> keys = new LinkedHashMap<>();
+    for (SortExpression item : items) {
+      Variable variable = column.apply(item.expression());
+      keys.putIfAbsent(variable, new OrderKey(variable, item.descending(), item.nullsFirst()));
+    }
+    return List.copyOf(keys.values());
+  }
+}

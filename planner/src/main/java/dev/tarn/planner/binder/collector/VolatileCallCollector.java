@@ -1,0 +1,50 @@
+package dev.tarn.planner.binder.collector;
+
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * The calls of functions like {@code random()} in one SELECT. Each is drawn once a row, although
+ * BETWEEN, CASE and aliases repeat the expressions around it.
+ */
+public final class VolatileCallCollector {
+  private final IdentityHashMap<SqlNode, Variable> variables = new IdentityHashMap<>();
+  private final Map<Variable, Rex> pending = new HashMap<>();
+
+  public Variable variable(SqlNode node, Call call) {
+    return variables.computeIfAbsent(
+        node,
+        _ -> {
+          Variable variable = new Variable(call.name(), call.type());
+          pending.put(variable, call);
+          return variable;
+        });
+  }
+
+  /** Adds to a plan the draws that some expressions are the first to read. */
+  public Rel computeFor(Rel plan, Collection<? extends Rex> readers) {
+    if (pending.isEmpty()) {
+      return plan;
+    }
+    List<Variable> needed = Lists.filter(Rexes.variables(readers), pending::containsKey);
+    return Project.extend(
+        plan, needed, Lists.map(needed, each -> Objects.requireNonNull(pending.remove(each))));
+  }
+
+  /** Adds all the draws that are left. */
+  public Rel computeRemaining(Rel plan) {
+    return computeFor(plan, List.copyOf(pending.keySet()));
+  }
+}

@@ -1,0 +1,170 @@
+package dev.tarn.planner.binder.expression;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.exec.function.InternalFunctions;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.parser.ExpressionSyntax;
+import dev.tarn.planner.parser.ExpressionSyntax.Between;
+import dev.tarn.planner.parser.ExpressionSyntax.Row;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * Comparisons, with SQL's rules for rows. An operand that is needed twice is bound twice, because
+ * the plan of a subquery in it cannot be shared.
+ */
+public final class ComparisonBinder {
+  private ComparisonBinder() {}
+
+  static Rex bind(String operator, SqlNode left, SqlNode right, SqlNode where, Scope scope) {
+    if (isRow(left) && SyntaxNode.open(right) instanceof ExpressionSyntax.Subquery(var query)) {
+      return SubqueryBinder.compareRow(operator, left, query, where, scope);
+    }
+    return isRow(left) && isRow(right)
+        ? rows(operator, fields(left, scope), fields(right, scope), where, scope)
+        : test(operator, scope.bind(left), scope.bind(right), where, scope);
+  }
+
+  /** An operator on two values. The grammar lets any operator stand before ANY and ALL. */
+  static Rex test(String operator, Rex left, Rex right, SqlNode where, Scope scope) {
+    Rex test = FunctionBinder.call(operator, List.of(left, right), where, scope);
+    if (test.type() != ScalarType.BOOLEAN) {
+      throw Positions.error(
+          SqlState.DATATYPE_MISMATCH,
+          "ANY and ALL need an operator that gives BOOLEAN, but "
+              + operator
+              + " gives "
+              + test.type(),
+          where);
+    }
+    return test;
+  }
+
+  /**
+   * The operands of a comparison, where no exact number fails to convert. Two of them may together
+   * need more than 38 digits, but that must not keep them from being compared.
+   *
+   * @param converted the {@code given} operands, cast to the type in which they are compared
+   */
+  static List<Rex> withoutOverflow(List<Rex> given, List<Rex> converted) {
+    List<Rex> operands = new ArrayList<>(converted);
+    for (int i = 0; i < given.size(); i++) {
+      Rex operand = given.get(i);
+      if (converted.get(i) instanceof Call cast
+          && cast.type() instanceof DecimalType type
+          && TypeRules.isExact(operand.type())
+          && !TypeRules.alwaysConverts(operand.type(), type)) {
+        operands.set(i, new Call(InternalFunctions.ALIGN_DECIMAL, type, List.of(operand)));
+      }
+    }
+    return operands;
+  }
+
+  static boolean isRow(SqlNode node) {
+    return SyntaxNode.open(node) instanceof Row;
+  }
+
+  /** What binds each field of a row, or a single value. */
+  static List<Supplier<Rex>> fields(SqlNode node, Scope scope) {
+    return Lists.map(parts(node), field -> () -> scope.bind(field));
+  }
+
+  /** The fields of a row, or a single value. */
+  public static List<SqlNode> parts(SqlNode node) {
+    return SyntaxNode.open(node) instanceof Row row ? row.fields() : List.of(node);
+  }
+
+  /** Compares field by field, so that a NULL counts only where it could decide. */
+  static Rex rows(
+      String operator,
+      List<Supplier<Rex>> left,
+      List<Supplier<Rex>> right,
+      SqlNode where,
+      Scope scope) {
+    if (left.size() != right.size() || left.isEmpty()) {
+      throw Positions.error(
+          SqlState.SYNTAX_ERROR,
+          "Cannot compare %d values with %d".formatted(left.size(), right.size()),
+          where);
+    }
+    BiFunction<String, Integer, Rex> compare =
+        (name, i) -> test(name, left.get(i).get(), right.get(i).get(), where, scope);
+    List<Integer> all = IntStream.range(0, left.size()).boxed().toList();
+    return switch (operator) {
+      case "<", "<=", ">", ">=" -> lexicographic(operator, left.size(), compare);
+      case "<>", "is_distinct_from" -> Rexes.or(Lists.map(all, i -> compare.apply(operator, i)));
+      default -> Rexes.and(Lists.map(all, i -> compare.apply(operator, i)));
+    };
+  }
+
+  private static Rex lexicographic(
+      String operator, int count, BiFunction<String, Integer, Rex> compare) {
+    Rex rest = compare.apply(operator, count - 1);
+    for (int i = count - 2; i >= 0; i--) {
+      Rex tied = Rexes.and(List.of(compare.apply("=", i), rest));
+      rest = Rexes.or(List.of(compare.apply(operator.substring(0, 1), i), tied));
+    }
+    return rest;
+  }
+
+  /** A row IS NULL if all its fields are, and IS NOT NULL if none is. */
+  static Rex nullTest(String name, SqlNode operand, SqlNode where, Scope scope) {
+    return Rexes.and(
+        Lists.map(
+            fields(operand, scope),
+            field -> FunctionBinder.call(name, List.of(field.get()), where, scope)));
+  }
+
+  static Rex between(Between between, SqlNode where, Scope scope) {
+    BiFunction<SqlNode, SqlNode, Rex> within =
+        (low, high) ->
+            Rexes.and(
+                List.of(
+                    bind(">=", between.operand(), low, where, scope),
+                    bind("<=", between.operand(), high, where, scope)));
+    Rex forward = within.apply(between.low(), between.high());
+    return between.symmetric()
+        ? Rexes.or(List.of(forward, within.apply(between.high(), between.low())))
+        : forward;
+  }
+
+  /** Periods overlap if they start together, or each starts before the other ends. */
+  static Rex overlaps(SqlNode left, SqlNode right, SqlNode where, Scope scope) {
+    BiFunction<String, SqlNode, Rex> end =
+        (which, period) -> FunctionBinder.call(which, endpoints(period, scope), where, scope);
+    Function<String, Rex> first = which -> end.apply(which, left);
+    Function<String, Rex> second = which -> end.apply(which, right);
+    Rex together = Rexes.call("=", first.apply("least"), second.apply("least"));
+    Rex firstInTime = Rexes.call("<", first.apply("least"), second.apply("greatest"));
+    Rex secondInTime = Rexes.call("<", second.apply("least"), first.apply("greatest"));
+    return Rexes.or(List.of(together, Rexes.and(List.of(firstInTime, secondInTime))));
+  }
+
+  private static List<Rex> endpoints(SqlNode period, Scope scope) {
+    List<Supplier<Rex>> fields = fields(period, scope);
+    if (fields.size() != 2) {
+      throw Positions.error(
+          SqlState.SYNTAX_ERROR, "OVERLAPS needs a start, and an end or a length", period);
+    }
+    Rex end = fields.getLast().get();
+    return List.of(
+        fields.getFirst().get(),
+        end.type() == ScalarType.INTERVAL
+            ? FunctionBinder.call("+", List.of(fields.getFirst().get(), end), period, scope)
+            : end);
+  }
+}

@@ -1,0 +1,281 @@
+package dev.tarn.planner.binder.expression;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.UserFunction;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.function.FunctionRegistry;
+import dev.tarn.exec.function.Signature;
+import dev.tarn.exec.function.UserCalls;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.QueryBlock;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.binder.scope.SelectItem;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Comparison;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.parser.ExpressionSyntax.Clauses;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.ExpressionSyntax.NamedArgument;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.Spelling;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds calls of scalar functions, and hands on those of the other kinds. */
+public final class FunctionBinder {
+  /** These evaluate only some of their arguments, or take their names. */
+  private static final Set<String> SPECIAL_FORMS =
+      Set.of(
+          "coalesce",
+          "ifnull",
+          "nvl",
+          "if",
+          "iif",
+          "struct_pack",
+          "struct_insert",
+          "make_interval");
+
+  private static final List<String> INTERVAL_FIELDS =
+      List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
+
+  private FunctionBinder() {}
+
+  static Rex bind(Invocation call, SqlNode node, Scope scope) {
+    String name = call.name();
+    SqlNode expansion = Macros.expand(call, node);
+    if (expansion != null) {
+      return scope.bind(expansion);
+    }
+    if (call.clauses().window() != null) {
+      return WindowBinder.bind(call, call.clauses().window(), node, scope);
+    }
+    UserFunction own = scope.context().userFunction(name);
+    if (AggregateBinder.isAggregate(name) || own instanceof UserFunction.Aggregate) {
+      return AggregateBinder.bind(call, node, scope);
+    }
+    if (own != null) {
+      checkNoClauses(call, node);
+      return new Call(name, own.result(), fit(own, scope.bind(call.arguments()), node, scope));
+    }
+    checkPlainCall(call, node);
+    if (GeneratorBinder.returnsRows(call, scope)) {
+      return GeneratorBinder.bindInExpression(call, node, scope);
+    }
+    if (LambdaBinder.NAMES.contains(name)) {
+      return LambdaBinder.bind(name, call.arguments(), node, scope);
+    }
+    if (SPECIAL_FORMS.contains(name)) {
+      return specialForm(name, call.arguments(), node, scope);
+    }
+    List<Rex> arguments = scope.bind(call.arguments());
+    Call bound =
+        call(
+            name,
+            name.equals("round") ? UnsizedDecimals.forRounding(arguments) : arguments,
+            node,
+            scope);
+    QueryBlock block = scope.block();
+    return block != null && bound.operands().isEmpty() && !Rexes.isDeterministic(bound)
+        ? block.volatileCalls.variable(node, bound)
+        : bound;
+  }
+
+  /** A call of the overload that fits. Literals among the arguments are converted at once. */
+  public static Call call(String name, List<Rex> written, SqlNode where, Scope scope) {
+    List<Rex> arguments =
+        scope
+            .context()
+            .digitColumns()
+            .fit(
+                written,
+                given -> FunctionRegistry.resolve(name, Lists.map(given, Rexes::describe)));
+    Signature signature;
+    try {
+      signature = FunctionRegistry.resolve(name, Lists.map(arguments, Rexes::describe));
+    } catch (TarnException failure) {
+      throw Positions.locate(failure, where.getParserPosition());
+    }
+    List<Rex> operands = castAll(arguments, signature.parameters(), where, scope);
+    Call call = new Call(signature.name(), signature.result(), operands);
+    return Comparison.of(call) == null
+        ? call
+        : new Call(call.name(), call.type(), ComparisonBinder.withoutOverflow(arguments, operands));
+  }
+
+  static List<Rex> castAll(List<Rex> arguments, List<Type> types, SqlNode where, Scope scope) {
+    List<Rex> converted = new ArrayList<>();
+    for (Rex argument : arguments) {
+      converted.add(Coercions.cast(argument, types.get(converted.size()), where, scope));
+    }
+    return converted;
+  }
+
+  /** The arguments of a call of the application's function, converted to its parameters. */
+  static List<Rex> fit(UserFunction function, List<Rex> arguments, SqlNode where, Scope scope) {
+    try {
+      UserCalls.checkArguments(function, Lists.map(arguments, Rexes::describe));
+    } catch (TarnException failure) {
+      throw Positions.locate(failure, where.getParserPosition());
+    }
+    return castAll(arguments, function.parameters(), where, scope);
+  }
+
+  static boolean hasMembers(Type type) {
+    return type instanceof StructType || type instanceof MapType || type == ScalarType.JSON;
+  }
+
+  /** {@code operand.name}. */
+  public static Rex member(Rex operand, String name, SqlNode where, Scope scope) {
+    String function =
+        switch (operand.type()) {
+          case StructType _ -> "struct_extract";
+          case MapType _ -> "subscript";
+          case ScalarType.JSON -> "->";
+          default ->
+              throw Positions.error(
+                  SqlState.WRONG_OBJECT_TYPE,
+                  operand.type() + " has no field " + Positions.quote(name),
+                  where);
+        };
+    return call(function, List.of(operand, Literals.text(name)), where, scope);
+  }
+
+  static void checkArgumentCount(String name, int count, int least, int most, SqlNode where) {
+    if (count < least || count > most) {
+      String wanted =
+          least == most
+              ? String.valueOf(least)
+              : most == Integer.MAX_VALUE ? least + " or more" : least + " to " + most;
+      throw Positions.error(
+          SqlState.UNDEFINED_FUNCTION,
+          "%s takes %s argument%s, not %d".formatted(name, wanted, most == 1 ? "" : "s", count),
+          where);
+    }
+  }
+
+  private static Rex specialForm(String name, List<SqlNode> arguments, SqlNode node, Scope scope) {
+    return switch (name) {
+      case "if", "iif" -> {
+        checkArgumentCount(name, arguments.size(), 3, 3, node);
+        List<Rex> condition = List.of(scope.bindCondition(arguments.getFirst()));
+        yield ExpressionBinder.choose(condition, scope.bind(arguments.subList(1, 3)), node, scope);
+      }
+      case "struct_pack" -> pack(List.of(), arguments, node, scope);
+      case "struct_insert" -> {
+        checkArgumentCount(name, arguments.size(), 2, Integer.MAX_VALUE, node);
+        yield pack(
+            StarExpander.fields(arguments.getFirst(), node, scope),
+            arguments.subList(1, arguments.size()),
+            node,
+            scope);
+      }
+      case "make_interval" -> call(name, intervalFields(arguments, node, scope), node, scope);
+      default -> {
+        checkArgumentCount(name, arguments.size(), 1, Integer.MAX_VALUE, node);
+        List<Rex> values = Coercions.unify(scope.bind(arguments), "COALESCE", node, scope);
+        yield new Call(Call.Form.COALESCE, values.getFirst().type(), values);
+      }
+    };
+  }
+
+  private static List<Rex> intervalFields(List<SqlNode> arguments, SqlNode node, Scope scope) {
+    checkArgumentCount("make_interval", arguments.size(), 0, INTERVAL_FIELDS.size(), node);
+    List<Rex> fields =
+        new ArrayList<>(Collections.nCopies(INTERVAL_FIELDS.size(), Literal.bigint(0)));
+    for (int i = 0; i < arguments.size(); i++) {
+      NamedArgument field =
+          SyntaxNode.open(arguments.get(i)) instanceof NamedArgument named
+              ? named
+              : new NamedArgument(INTERVAL_FIELDS.get(i), arguments.get(i));
+      int index = INTERVAL_FIELDS.indexOf(Namespace.key(field.name()));
+      if (index < 0) {
+        throw Positions.error(
+            SqlState.UNDEFINED_FUNCTION,
+            "make_interval has no argument " + Positions.quote(field.name()),
+            arguments.get(i),
+            Spelling.suggestOrList(field.name(), INTERVAL_FIELDS, "arguments"));
+      }
+      fields.set(index, scope.bind(field.value()));
+    }
+    return fields;
+  }
+
+  private static Rex pack(List<SelectItem> first, List<SqlNode> fields, SqlNode node, Scope scope) {
+    List<Rex> arguments = new ArrayList<>();
+    first.forEach(
+        field -> arguments.addAll(List.of(Literals.text(field.name()), field.expression())));
+    for (SqlNode field : fields) {
+      NamedArgument named =
+          switch (SyntaxNode.open(field)) {
+            case NamedArgument given -> given;
+            case SqlIdentifier column -> new NamedArgument(column.names.getLast(), column);
+            default ->
+                throw Positions.error(
+                    SqlState.SYNTAX_ERROR, "A field needs a name", field, "Write name := value");
+          };
+      arguments.add(Literals.text(named.name()));
+      arguments.add(scope.bind(named.value()));
+    }
+    return call("named_struct", arguments, node, scope);
+  }
+
+  private static void checkPlainCall(Invocation call, SqlNode node) {
+    String name = call.name();
+    if (WindowBinder.NAMES.contains(name)) {
+      throw Positions.error(SqlState.WINDOWING_ERROR, name + " needs an OVER clause", node);
+    }
+    checkKnown(name, node);
+    checkNoClauses(call, node);
+  }
+
+  static void checkNoClauses(Invocation call, SqlNode node) {
+    if (!call.clauses().equals(Clauses.NONE)) {
+      throw Positions.error(
+          SqlState.WRONG_OBJECT_TYPE,
+          call.name() + " is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER",
+          node);
+    }
+  }
+
+  /** Refuses a name that is not that of a scalar or set-returning function. */
+  static void checkKnown(String name, SqlNode node) {
+    if (FunctionRegistry.contains(name)
+        || SPECIAL_FORMS.contains(name)
+        || GeneratorBinder.NAMES.contains(name)
+        || LambdaBinder.NAMES.contains(name)) {
+      return;
+    }
+    throw Positions.error(
+        SqlState.UNDEFINED_FUNCTION,
+        "Unknown function " + Positions.quote(name),
+        node,
+        Spelling.suggest(name, names()));
+  }
+
+  public static Set<String> names() {
+    Set<String> names = new TreeSet<>(FunctionRegistry.names());
+    List.of(
+            SPECIAL_FORMS,
+            LambdaBinder.NAMES,
+            Macros.NAMES,
+            GeneratorBinder.NAMES,
+            AggregateRegistry.names(),
+            WindowBinder.NAMES)
+        .forEach(names::addAll);
+    return names;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.tarn.planner.binder.expression;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Layout;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.binder.collector.Generator;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds set-returning functions, which can stand in FROM and in the select list. */
+public final class GeneratorBinder {
+  /** PostgreSQL's functions that unnest what a scalar function gives. */
+  private static final Map<String, String> LIST_FUNCTIONS =
+      Map.of(
+          "regexp_split_to_table", "regexp_split_to_array",
+          "string_to_table", "string_to_array",
+          "json_object_keys", "json_keys",
+          "jsonb_object_keys", "json_keys");
+
+  /**
+   * PostgreSQL's functions that unnest a JSON array or object, with the type that it is cast to.
+   */
+  private static final Map<String, Type> JSON_PARTS = new HashMap<>();
+
+  static {
+    for (String prefix : List.of("json", "jsonb")) {
+      JSON_PARTS.put(prefix + "_array_elements", new ListType(ScalarType.JSON));
+      JSON_PARTS.put(prefix + "_array_elements_text", new ListType(ScalarType.VARCHAR));
+      JSON_PARTS.put(prefix + "_each", new MapType(ScalarType.VARCHAR, ScalarType.JSON));
+      JSON_PARTS.put(prefix + "_each_text", new MapType(ScalarType.VARCHAR, ScalarType.VARCHAR));
+    }
+  }
+
+  public static final Set<String> NAMES =
+      Stream.of(
+              Set.of("unnest", "generate_series", "range"),
+              LIST_FUNCTIONS.keySet(),
+              JSON_PARTS.keySet())
+          .flatMap(Set::stream)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private GeneratorBinder() {}
+
+  public static boolean isSeries(String name) {
+    return name.equals("generate_series") || name.equals("range");
+  }
+
+  /** One generator, or for {@code unnest}, one for each argument. */
+  public static List<Generator> bind(
+      String name, List<SqlNode> arguments, SqlNode where, Scope scope) {
+    if (name.equals("unnest")) {
+      FunctionBinder.checkArgumentCount(name, arguments.size(), 1, Integer.MAX_VALUE, where);
+      return Lists.map(arguments, argument -> unnest(argument, scope));
+    }
+    List<Rex> bound = scope.bind(arguments);
+    if (isSeries(name)) {
+      return List.of(series(name, bound, where, scope));
+    }
+    String function = LIST_FUNCTIONS.get(name);
+    if (function != null) {
+      return List.of(new Generator.Elements(FunctionBinder.call(function, bound, where, scope)));
+    }
+    FunctionBinder.checkArgumentCount(name, bound.size(), 1, 1, where);
+    Rex json = Coercions.cast(bound.getFirst(), ScalarType.JSON, where, scope);
+    Type list = Objects.requireNonNull(JSON_PARTS.get(name));
+    return List.of(new Generator.Elements(Coercions.cast(json, list, where, scope)));
+  }
+
+  /** In DuckDB a series in an expression is a list, which {@code unnest} need not build. */
+  private static Generator unnest(SqlNode argument, Scope scope) {
+    if (SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())) {
+      return series(call.name(), scope.bind(call.arguments()), argument, scope);
+    }
+    return new Generator.Elements(list("unnest", argument, scope));
+  }
+
+  /** A function's argument that must be a list. A series there is one, as in DuckDB. */
+  static Rex list(String function, SqlNode argument, Scope scope) {
+    Rex list =
+        SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())
+            ? FunctionBinder.call(call.name(), scope.bind(call.arguments()), argument, scope)
+            : scope.bind(argument);
+    if (list.type() == ScalarType.NULL) {
+      return Rexes.cast(list, new ListType(ScalarType.NULL));
+    }
+    if (list.type().layout() != Layout.LIST) {
+      throw Positions.error(
+          SqlState.DATATYPE_MISMATCH,
+          function + " needs a list or a map, not " + list.type(),
+          argument);
+    }
+    return list;
+  }
+
+  private static Generator series(String name, List<Rex> given, SqlNode where, Scope scope) {
+    FunctionBinder.checkArgumentCount(name, given.size(), 1, 3, where);
+    Rex start = given.size() == 1 ? Literal.bigint(0) : given.getFirst();
+    Rex stop = given.get(given.size() == 1 ? 0 : 1);
+    Rex step = given.size() == 3 ? given.getLast() : Literal.bigint(1);
+    boolean includesStop = name.equals("generate_series");
+    Type bounds = Coercions.commonType(List.of(start, stop), name, where);
+    if (step.type() == ScalarType.INTERVAL || (given.size() == 3 && isTemporal(bounds))) {
+      Type time = bounds == ScalarType.TIMESTAMPTZ ? bounds : ScalarType.TIMESTAMP;
+      List<Rex> arguments =
+          List.of(
+              Coercions.implicitly(start, time, "The start of " + name, where, scope),
+              Coercions.implicitly(stop, time, "The stop of " + name, where, scope),
+              Coercions.implicitly(step, ScalarType.INTERVAL, "The step of " + name, where, scope));
+      return new Generator.Steps(arguments, includesStop, 0);
+    }
+    List<Rex> numbers = List.of(start, stop, step);
+    Type common = Coercions.commonType(numbers, name, where);
+    if (!TypeRules.isExact(common) && common != ScalarType.NULL) {
+      throw Positions.error(
+          SqlState.UNDEFINED_FUNCTION,
+          name + " takes integers or decimals, or two timestamps and an interval",
+          where);
+    }
+    int scale = common instanceof DecimalType decimal ? decimal.scale() : 0;
+    return new Generator.Steps(
+        Lists.map(numbers, number -> units(number, scale, where, scope)), includesStop, scale);
+  }
+
+  private static boolean isTemporal(Type type) {
+    return type != ScalarType.NULL && TypeRules.isImplicit(type, ScalarType.TIMESTAMPTZ_NS);
+  }
+
+  private static Rex units(Rex number, int scale, SqlNode where, Scope scope) {
+    Literal factor = new Literal(ScalarType.HUGEINT, BigInteger.TEN.pow(scale));
+    Rex scaled =
+        scale == 0 ? number : FunctionBinder.call("*", List.of(number, factor), where, scope);
+    return Coercions.cast(scaled, ScalarType.BIGINT, where, scope);
+  }
+
+  /**
+   * Whether a call returns rows. A series gives DuckDB's list instead if it is a {@code range}, or
+   * stands where rows cannot be returned.
+   */
+  static boolean returnsRows(Invocation call, Scope scope) {
+    return switch (call.name()) {
+      case "range" -> false;
+      case "generate_series" -> scope.clause().allowsSetReturning();
+      default -> NAMES.contains(call.name());
+    };
+  }
+
+  /** Binds a call in an expression as the variable that will hold its values. */
+  static Rex bindInExpression(Invocation call, SqlNode node, Scope scope) {
+    if (!scope.clause().allowsSetReturning()) {
+      throw scope.clause().refuse(SqlState.NOT_SUPPORTED, call.name(), node);
+    }
+    List<Generator> generators = bind(call.name(), call.arguments(), node, scope);
+    FunctionBinder.checkArgumentCount(call.name(), generators.size(), 1, 1, node);
+    return scope.requireBlock().generators.add(call.name(), generators.getFirst());
+  }
+
+  /** Unnests a value for as long as it is a list. */
+  public static Rex unnestRecursively(Rex value, Scope scope) {
+    return value.type() instanceof ListType
+        ? unnestRecursively(
+            scope.requireBlock().generators.add("unnest", new Generator.Elements(value)), scope)
+        : value;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tarn.planner.binder.expression;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.TypeRules;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Subquery;
+import dev.tarn.planner.logical.Unnest;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax;
+import dev.tarn.planner.parser.ExpressionSyntax.Any;
+import dev.tarn.planner.parser.ExpressionSyntax.Operation;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.ValuesList;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** IN, ANY and ALL. */
+final class InPredicateBinder {
+  private static final int MAX_COMPARED_ROWS = 16;
+
+  private InPredicateBinder() {}
+
+  /** The literals of a list are one test, however many they are. */
+  static Rex in(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
+    if (ComparisonBinder.isRow(operand)) {
+      return rowIn(operand, items, where, scope);
+    }
+    Rex written = scope.bind(operand);
+    List<Rex> bound = scope.bind(items);
+    Rex value =
+        scope
+            .context()
+            .digitColumns()
+            .fit(List.of(written), given -> comparedType(given.getFirst(), bound, where))
+            .getFirst();
+    Type type = comparedType(value, bound, where);
+    List<@Nullable Object> constants = new ArrayList<>();
+    List<Rex> tests = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      SqlNode item = items.get(i);
+      if (bound.get(i) instanceof Literal literal
+          && Coercions.cast(literal, type, item, scope) instanceof Literal converted) {
+        constants.add(converted.value());
+      } else {
+        tests.add(
+            FunctionBinder.call("=", List.of(scope.bind(operand), bound.get(i)), item, scope));
+      }
+    }
+    if (!constants.isEmpty()) {
+      tests.addFirst(Call.in(Coercions.cast(value, type, operand, scope), constants));
+    }
+    return Rexes.or(tests);
+  }
+
+  /**
+   * The operand keeps its type if that holds all the literals, so that a scan can prune by them. It
+   * also does if the common type would round it or overflow.
+   */
+  private static Type comparedType(Rex operand, List<Rex> items, SqlNode where) {
+    Type own = operand.type();
+    boolean fits =
+        TypeRules.isExact(own)
+            && Lists.all(
+                items,
+                item -> item instanceof Literal literal && Literals.convert(literal, own) != null);
+    if (fits) {
+      return own;
+    }
+    Type common = Coercions.commonType(Lists.concat(List.of(operand), items), "IN", where);
+    return common instanceof DecimalType
+            && TypeRules.isExact(own)
+            && !TypeRules.holdsExactly(own, common)
+        ? own
+        : common;
+  }
+
+  /** A long list of constant rows becomes a query, so that it is joined and not searched. */
+  private static Rex rowIn(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
+    List<SqlNode> fields = ComparisonBinder.parts(operand);
+    if (items.size() > MAX_COMPARED_ROWS
+        && Lists.all(items, row -> ComparisonBinder.parts(row).size() == fields.size())
+        && Lists.all(items, ComparisonBinder::isRow)) {
+      List<List<Rex>> rows = Lists.map(items, row -> scope.bind(ComparisonBinder.parts(row)));
+      if (Lists.all(rows, row -> Lists.all(row, Literal.class::isInstance))) {
+        List<Type> types = new ArrayList<>();
+        for (Rex field : scope.bind(fields)) {
+          types.add(comparedType(field, Lists.map(rows, row -> row.get(types.size())), where));
+        }
+        if (Lists.all(rows, row -> keepsDigits(row, types))) {
+          BoundRelation values = ValuesBinder.bind(new ValuesList(items), types, scope);
+          return Subquery.any(
+              values.plan(), SubqueryBinder.compare("=", operand, values, where, scope));
+        }
+      }
+    }
+    return Rexes.or(
+        Lists.map(items, item -> ComparisonBinder.bind("=", operand, item, item, scope)));
+  }
+
+  /** Whether the exact numbers in a row of literals convert to some types without a change. */
+  private static boolean keepsDigits(List<Rex> row, List<Type> types) {
+    return IntStream.range(0, row.size())
+        .allMatch(
+            i ->
+                !TypeRules.isExact(row.get(i).type())
+                    || !TypeRules.isExact(types.get(i))
+                    || Literals.convert((Literal) row.get(i), types.get(i)) != null);
+  }
+
+  static Rex any(Any any, SqlNode where, Scope scope) {
+    return switch (SyntaxNode.open(any.source())) {
+      case ExpressionSyntax.Subquery(var query) ->
+          anyRow(any, scope.bindQuery(query), where, scope);
+      case Operation(var name, var items) when name.equals("list_value") ->
+          anyItem(any, items, where, scope);
+      default -> anyElement(any, where, scope);
+    };
+  }
+
+  private static Rex anyRow(Any any, BoundRelation rows, SqlNode where, Scope scope) {
+    Rex test = SubqueryBinder.compare(any.operator(), any.operand(), rows, where, scope);
+    return Subquery.any(rows.plan(), any.negated() ? Rexes.not(test) : test);
+  }
+
+  private static Rex anyItem(Any any, List<SqlNode> items, SqlNode where, Scope scope) {
+    String operator = any.operator();
+    if (operator.equals(any.negated() ? "<>" : "=") && !items.isEmpty()) {
+      return in(any.operand(), items, where, scope);
+    }
+    if (items.isEmpty()) {
+      // There is nothing to test, but the operator must still be one that could.
+      ComparisonBinder.test(
+          operator, scope.bind(any.operand()), Literal.nullOf(ScalarType.NULL), where, scope);
+    }
+    List<Rex> tests =
+        Lists.map(
+            items, item -> ComparisonBinder.bind(operator, any.operand(), item, where, scope));
+    return Rexes.or(any.negated() ? Lists.map(tests, Rexes::not) : tests);
+  }
+
+  /** The list is unnested, and the answer is NULL if the list is. */
+  private static Rex anyElement(Any any, SqlNode where, Scope scope) {
+    Rex list = scope.bind(any.source());
+    if (Literals.isQuoted(list) || list.type() == ScalarType.NULL) {
+      list = Coercions.cast(list, new ListType(scope.bind(any.operand()).type()), where, scope);
+    }
+    if (!(list.type() instanceof ListType(var elementType))) {
+      throw Positions.error(
+          SqlState.DATATYPE_MISMATCH,
+          "IN, ANY and ALL need a list or a query, not " + list.type(),
+          any.source());
+    }
+    List<Variable> element = List.of(new Variable("element", elementType));
+    Rel elements = new Unnest(Rows.single(), List.of(list), element, null);
+    return Rexes.choose(
+        Rexes.isNotNull(scope.bind(any.source())),
+        anyRow(any, new BoundRelation(elements, NamedColumn.of(element)), where, scope),
+        Literal.nullOf(ScalarType.BOOLEAN));
+  }
+}

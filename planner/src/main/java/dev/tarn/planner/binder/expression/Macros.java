@@ -1,0 +1,185 @@
+package dev.tarn.planner.binder.expression;
+
+import dev.tarn.exec.function.FunctionDoc;
+import dev.tarn.exec.function.FunctionRegistry;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.parser.ExpressionSyntax.Invocation;
+import dev.tarn.planner.parser.Template;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions that are defined in SQL, in terms of others. In one that uses aggregates, each of
+ * those takes the call's DISTINCT, ORDER BY, FILTER and OVER.
+ */
+public final class Macros {
+  private static final String AGGREGATES = "Aggregates";
+  private static final String LISTS = "Looking into lists";
+  private static final String MATHEMATICS = "Mathematics";
+  private static final String TEXT = "Text";
+
+  private record Macro(FunctionDoc doc, int parameters, String body) {}
+
+  private static final List<Macro> ALL =
+      List.of(
+          define(
+              MATHEMATICS,
+              "fmod(DOUBLE x, DOUBLE y) -> DOUBLE",
+              "The remainder, with the sign of y.",
+              "$1::double - $2 * floor($1::double / $2)"),
+          define(
+              MATHEMATICS,
+              "fdiv(DOUBLE x, DOUBLE y) -> DOUBLE",
+              "The quotient, rounded down.",
+              "floor($1::double / $2)"),
+          define(
+              TEXT,
+              "quote_nullable(AS_TEXT value) -> VARCHAR",
+              "As a quoted literal, or the word `NULL`.",
+              "coalesce(quote_literal($1), 'NULL')"),
+          define(
+              TEXT,
+              "string_to_array(VARCHAR text, VARCHAR separator, VARCHAR null_text) -> VARCHAR[]",
+              "The parts, with NULL for those that equal a text.",
+              "array_replace(string_to_array($1, $2), $3, NULL)"),
+          define(
+              "Regular expressions",
+              "regexp_escape(VARCHAR text) -> VARCHAR",
+              "The pattern that matches just this text.",
+              "regexp_replace($1, '([ -/:-@\\[-^`{-~])', '\\\\\\1', 'g')"),
+          define(
+              "Making dates and times", "date(ANY value) -> DATE", "A cast to DATE.", "$1::date"),
+          define(
+              "Making lists",
+              "list_intersect array_intersect(T[] left, T[] right) -> T[]",
+              "The values that both have, once each.",
+              "list_filter(list_distinct($1), lambda \"#\": list_contains($2, \"#\"))"),
+          define(
+              "Making lists",
+              "list_zip array_zip(LIST left, LIST right) -> STRUCT[]",
+              "Pairs of the elements at each position, padded with NULL.",
+              "[($1[\"#\"], $2[\"#\"]) FOR \"#\" IN range(1, greatest(len($1), len($2), 0) + 1)]"),
+          define(
+              "Making lists",
+              "trim_array(LIST list, BIGINT count) -> LIST",
+              "Without so many elements at its end.",
+              "if($2 < 0 OR $2 > len($1), error('trim_array needs a count from 0 to the length of the list'), $1[1:-1 - $2])"),
+          define(
+              LISTS,
+              "array_lower(LIST list, BIGINT dimension) -> INTEGER",
+              "1, or NULL if there are no elements at that depth.",
+              "if(array_length($1, $2) > 0, 1, NULL)"),
+          define(
+              LISTS,
+              "generate_subscripts(LIST list, BIGINT dimension) -> BIGINT",
+              "In a select list, a row for each position.",
+              "generate_series(1, array_length($1, $2))"),
+          define(LISTS, "list_first(T[] list) -> T", "The first element.", "$1[1]"),
+          define(LISTS, "list_last(T[] list) -> T", "The last element.", "$1[-1]"),
+          define(
+              LISTS,
+              "list_count(LIST list) -> BIGINT",
+              "The number of elements that are not NULL.",
+              "len(array_remove($1, NULL))"),
+          define(
+              LISTS,
+              "list_median(T[] list) -> ANY",
+              "The median of the elements.",
+              "list_aggregate($1, 'median')"),
+          define(
+              "Structs and maps",
+              "map_concat(MAP left, MAP right) -> MAP",
+              "The entries of both, and the right one's for a key that they share.",
+              "map_from_entries(list_filter(map_entries($1), lambda \"#\": map_contains($2, \"#\"['key']) IS NOT TRUE) || map_entries($2))"),
+          define(
+              "JSON",
+              "json_contains(JSON left, JSON right) -> BOOLEAN",
+              "The same as `@>`.",
+              "$1::json @> $2::json"),
+          define(
+              AGGREGATES,
+              "json_agg jsonb_agg json_group_array(ANY x) -> JSON",
+              "All values as an array.",
+              "to_json(array_agg($1))"),
+          define(
+              AGGREGATES,
+              "json_object_agg jsonb_object_agg json_group_object(ANY key, ANY x) -> JSON",
+              "An object with a member for each row.",
+              "('{' || string_agg(json_object($1, $2)::text[2:-2], ',') || '}')::json"),
+          define(
+              AGGREGATES,
+              "geomean geometric_mean(DOUBLE x) -> DOUBLE",
+              "The geometric mean.",
+              "exp(avg(ln($1)))"),
+          define(
+              AGGREGATES,
+              "weighted_avg wavg(DOUBLE x, DOUBLE weight) -> DOUBLE",
+              "The mean, with each value counted by its weight.",
+              "sum($1::double * $2) / nullif(sum(if($1 IS NULL, NULL, $2)), 0)"),
+          define(
+              AGGREGATES,
+              "min(ANY x, BIGINT n) -> ANY[]",
+              "The n least values, in order.",
+              "list_sort(array_remove(array_agg($1), NULL))[1:$2]"),
+          define(
+              AGGREGATES,
+              "max(ANY x, BIGINT n) -> ANY[]",
+              "The n greatest values, in order.",
+              "list_reverse_sort(array_remove(array_agg($1), NULL))[1:$2]"),
+          define(
+              AGGREGATES,
+              "arg_min min_by(ANY x, ANY key, BIGINT n) -> ANY[]",
+              "The x of the n rows with the least keys.",
+              firstByKey("list_sort")),
+          define(
+              AGGREGATES,
+              "arg_max max_by(ANY x, ANY key, BIGINT n) -> ANY[]",
+              "The x of the n rows with the greatest keys.",
+              firstByKey("list_reverse_sort")));
+
+  public static final List<FunctionDoc> REFERENCE = Lists.map(ALL, Macro::doc);
+  static final Set<String> NAMES =
+      REFERENCE.stream()
+          .flatMap(doc -> doc.names().stream())
+          .collect(Collectors.toUnmodifiableSet());
+
+  private Macros() {}
+
+  private static String firstByKey(String sort) {
+    return "[\"#\"[2] FOR \"#\" IN %s(array_remove(array_agg(if($1 IS NULL OR $2 IS NULL, NULL, ($2, $1))), NULL))[1:$3]]"
+        .formatted(sort);
+  }
+
+  /** In the body, {@code $1} is the first argument, and a lambda's parameter is {@code "#"}. */
+  private static Macro define(String category, String signature, String description, String body) {
+    int open = signature.indexOf('(');
+    List<String> names = List.of(signature.substring(0, open).split(" "));
+    int parameters = 1 + (int) signature.chars().filter(character -> character == ',').count();
+    return new Macro(
+        new FunctionDoc(category, names, names.getFirst() + signature.substring(open), description),
+        parameters,
+        body);
+  }
+
+  /** What a call stands for, or null if it is that of another kind of function. */
+  static @Nullable SqlNode expand(Invocation call, SqlNode node) {
+    if (!NAMES.contains(call.name())) {
+      return null;
+    }
+    Macro macro = Lists.filter(ALL, each -> each.doc().names().contains(call.name())).getFirst();
+    boolean isOverload =
+        FunctionRegistry.contains(call.name()) || AggregateBinder.isAggregate(call.name());
+    if (isOverload && macro.parameters() != call.arguments().size()) {
+      return null;
+    }
+    FunctionBinder.checkArgumentCount(
+        call.name(), call.arguments().size(), macro.parameters(), macro.parameters(), node);
+    if (!macro.doc().category().equals(AGGREGATES)) {
+      FunctionBinder.checkNoClauses(call, node);
+    }
+    return Template.fill(macro.body(), call, AggregateBinder::isAggregate, node);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tarn.planner.binder.query;
+
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.planner.binder.collector.Generator;
+import dev.tarn.planner.binder.expression.FunctionBinder;
+import dev.tarn.planner.binder.expression.GeneratorBinder;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.Clause;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.OrderKey;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Rows;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax;
+import dev.tarn.planner.parser.SyntaxNode;
+import dev.tarn.planner.parser.TableSyntax.Aliased;
+import dev.tarn.planner.parser.TableSyntax.Pivot;
+import dev.tarn.planner.parser.TableSyntax.Sample;
+import dev.tarn.planner.parser.TableSyntax.TableCall;
+import dev.tarn.planner.parser.TableSyntax.Unpivot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A bound part of a FROM clause. */
+public record BoundFrom(Rel plan, Namespace names) {
+  /** The one row of a SELECT without FROM. */
+  public static BoundFrom nothing() {
+    return new BoundFrom(Rows.single(), Namespace.EMPTY);
+  }
+
+  public static BoundFrom bind(SqlNode node, Scope scope) {
+    scope.context().enter(node);
+    BoundFrom from =
+        switch (SyntaxNode.open(node)) {
+          case SqlJoin join -> JoinBinder.bind(join, scope);
+          case Sample sample -> sample(sample, scope);
+          case Aliased aliased ->
+              of(
+                  relation(aliased.table(), aliased.alias(), scope)
+                      .renamed(aliased.columnNames(), node),
+                  aliased.alias());
+          default -> of(relation(node, null, scope), TableBinder.defaultAlias(node));
+        };
+    scope.context().leave();
+    return from;
+  }
+
+  private static BoundFrom of(BoundRelation relation, @Nullable String alias) {
+    return new BoundFrom(relation.plan(), Namespace.of(relation.columns(), alias));
+  }
+
+  private static BoundRelation relation(SqlNode node, @Nullable String alias, Scope scope) {
+    return switch (SyntaxNode.open(node)) {
+      case ExpressionSyntax.Subquery(var query) -> QueryBinder.bind(query, scope);
+      case Pivot pivot -> PivotBinder.bind(pivot, node, scope);
+      case Unpivot unpivot -> UnpivotBinder.bind(unpivot, node, scope);
+      case TableCall call when GeneratorBinder.NAMES.contains(call.name()) ->
+          generate(call, alias, node, scope);
+      case SqlJoin _, Sample _, Aliased _ -> {
+        BoundFrom inner = bind(node, scope);
+        yield new BoundRelation(inner.plan(), inner.names().columns());
+      }
+      default -> TableBinder.bind(node, alias, scope);
+    };
+  }
+
+  /** PostgreSQL calls a lone column by the table's alias, and DuckDB by the function. */
+  private static BoundRelation generate(
+      TableCall call, @Nullable String alias, SqlNode node, Scope outer) {
+    Scope scope = outer.nested(Namespace.EMPTY, Clause.FROM);
+    List<Generator> generators = GeneratorBinder.bind(call.name(), call.arguments(), node, scope);
+    String usual = call.name().contains("_array_elements") ? "value" : call.name();
+    String name = alias != null && generators.size() == 1 ? alias : usual;
+    List<Variable> values = Lists.map(generators, each -> new Variable(name, each.type()));
+    Variable ordinal = call.ordinality() ? new Variable("ordinality", ScalarType.BIGINT) : null;
+    Extension results =
+        new Extension(
+            Generator.build(Rows.single(), generators, values, ordinal, UnaryOperator.identity()));
+    List<NamedColumn> columns = new ArrayList<>();
+    for (Generator generator : generators) {
+      Rex result = generator.result(values.get(columns.size()));
+      if (call.name().contains("_each")) {
+        for (String side : List.of("key", "value")) {
+          columns.add(
+              new NamedColumn(
+                  side, results.variable(FunctionBinder.member(result, side, node, scope), side)));
+        }
+      } else {
+        columns.add(new NamedColumn(name, usual, results.variable(result, name)));
+      }
+    }
+    return new BoundRelation(
+        results.build(),
+        Lists.append(columns, ordinal == null ? null : new NamedColumn("ordinality", ordinal)));
+  }
+
+  private static BoundFrom sample(Sample sample, Scope scope) {
+    BoundFrom from = bind(sample.table(), scope);
+    Rex size = scope.bind(sample.size());
+    Variable draw = new Variable("random", ScalarType.DOUBLE);
+    Rel drawn = Project.extend(from.plan(), List.of(draw), List.of(Rexes.call("random")));
+    if (sample.percent()) {
+      Rex chosen = Rexes.call("<", Rexes.call("*", draw, Literal.bigint(100)), size);
+      return new BoundFrom(new Filter(drawn, List.of(chosen)), from.names());
+    }
+    LimitClause rows = new LimitClause(0, LimitClause.rows(sample.size(), 0, scope), false);
+    return new BoundFrom(
+        rows.build(drawn, List.of(new OrderKey(draw, false, false))), from.names());
+  }
+}

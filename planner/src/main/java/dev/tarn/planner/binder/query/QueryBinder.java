@@ -1,0 +1,48 @@
+package dev.tarn.planner.binder.query;
+
+import dev.tarn.planner.binder.expression.ValuesBinder;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.Clause;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.binder.scope.SelectItem;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.parser.QuerySyntax.SetQuery;
+import dev.tarn.planner.parser.QuerySyntax.ValuesList;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+
+/** Binds queries, by handing each kind to the class that knows it. */
+public final class QueryBinder {
+  private QueryBinder() {}
+
+  public static BoundRelation bind(SqlNode node, Scope scope) {
+    scope.context().enter(node);
+    BoundRelation relation =
+        switch (SyntaxNode.open(node)) {
+          case SqlSelect select -> SelectBinder.bind(select, null, scope);
+          case SqlOrderBy ordered when ordered.query instanceof SqlSelect select ->
+              SelectBinder.bind(select, ordered, scope);
+          case SqlOrderBy ordered -> sort(ordered, scope);
+          case SqlWith with -> bind(with.body, CteBinder.define(with.withList, scope));
+          case SetQuery set -> SetOperationBinder.bind(set, node, scope);
+          case ValuesList values -> ValuesBinder.bind(values, null, scope);
+          default -> throw new IllegalArgumentException("Not a query: " + node.getKind());
+        };
+    scope.context().leave();
+    return relation;
+  }
+
+  /** An ORDER BY that sees only the columns of the query before it. */
+  private static BoundRelation sort(SqlOrderBy ordered, Scope outer) {
+    BoundRelation input = bind(ordered.query, outer);
+    Scope scope = outer.nested(Namespace.of(input.columns(), null), Clause.ORDER_OF_RESULT);
+    SelectList list = new SelectList(Lists.map(input.columns(), SelectItem::of));
+    return ResultClauses.bind(list, null, ordered, scope)
+        .build(input.plan(), UnaryOperator.identity());
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tarn.planner.binder.query;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.planner.binder.collector.SortExpression;
+import dev.tarn.planner.binder.expression.Literals;
+import dev.tarn.planner.binder.expression.NameResolver;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Aggregate;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.OrderKey;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.logical.Window;
+import dev.tarn.planner.parser.ExpressionSyntax.SortItem;
+import dev.tarn.planner.parser.ExpressionSyntax.Star;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.Distinct;
+import dev.tarn.planner.parser.SyntaxNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last steps of a query: its select list, DISTINCT, ORDER BY and LIMIT.
+ *
+ * @param distinctOn the keys of DISTINCT ON, or none
+ */
+record ResultClauses(
+    SelectList list,
+    boolean distinct,
+    List<Rex> distinctOn,
+    List<SortExpression> order,
+    LimitClause limits,
+    @Nullable SqlNode orderNode) {
+
+  static ResultClauses bind(
+      SelectList list, @Nullable Distinct distinct, @Nullable SqlOrderBy orderBy, Scope scope) {
+    List<SqlNode> keys = distinct == null ? List.of() : distinct.keys();
+    List<SortExpression> order = new ArrayList<>();
+    if (orderBy != null) {
+      for (SortItem item : SyntaxNode.openAll(orderBy.orderList, SortItem.class)) {
+        List<Rex> values =
+            SyntaxNode.open(item.expression()) instanceof Star
+                ? list.expressions()
+                : List.of(key(item.expression(), list, scope));
+        values.forEach(value -> order.add(new SortExpression(value, item)));
+      }
+    }
+    return new ResultClauses(
+        list,
+        distinct != null && keys.isEmpty(),
+        Lists.map(keys, key -> key(key, list, scope)),
+        order,
+        LimitClause.bind(orderBy, scope),
+        orderBy);
+  }
+
+  /** A bare name is an output column if it can be. */
+  private static Rex key(SqlNode node, SelectList list, Scope scope) {
+    Rex item = list.referredToBy(node);
+    if (item == null
+        && node instanceof SqlIdentifier name
+        && name.isSimple()
+        && NameResolver.findColumn(name, scope) == null) {
+      item = list.otherwiseNamed(name.getSimple());
+    }
+    return item != null ? item : scope.bind(node);
+  }
+
+  /** Puts these steps on a plan, over which {@code rewrite} rewrites their expressions. */
+  BoundRelation build(Rel input, UnaryOperator<Rex> rewrite) {
+    ProjectionBuilder projection = new ProjectionBuilder(input, rewrite);
+    List<NamedColumn> columns = Lists.map(list.entries(), projection::add);
+    List<Variable> variables = NamedColumn.variables(columns);
+    if (distinct) {
+      Rel unique = new Aggregate(projection.build(), variables, List.of());
+      projection = projection.above(unique, this::notSelected);
+    }
+    List<OrderKey> keys = SortExpression.keys(order, projection::variable);
+    List<Variable> partition = Lists.distinct(Lists.map(distinctOn, projection::variable));
+    Rel plan = projection.build();
+    if (!partition.isEmpty()) {
+      plan = firstOfEach(plan, partition, keys);
+    }
+    plan = limits.build(plan, keys);
+    return new BoundRelation(
+        plan.outputs().size() == variables.size() ? plan : Project.keep(plan, variables),
+        columns,
+        quoted(variables));
+  }
+
+  private Map<Variable, Literal> quoted(List<Variable> variables) {
+    Map<Variable, Literal> quoted = new HashMap<>();
+    for (int i = 0; i < variables.size(); i++) {
+      if (list.entries().get(i).expression() instanceof Literal text && Literals.isQuoted(text)) {
+        quoted.put(variables.get(i), text);
+      }
+    }
+    return quoted;
+  }
+
+  private static Rel firstOfEach(Rel plan, List<Variable> partition, List<OrderKey> order) {
+    Variable number = new Variable("row_number", ScalarType.BIGINT);
+    List<OrderKey> within = Lists.filter(order, key -> !partition.contains(key.variable()));
+    return new Filter(
+        Window.rowNumber(plan, partition, within, number),
+        List.of(Rexes.predicate("=", number, Literal.bigint(1))));
+  }
+
+  private TarnException notSelected() {
+    return Positions.error(
+        SqlState.INVALID_COLUMN_REFERENCE,
+        "With SELECT DISTINCT, ORDER BY can use only what is in the select list",
+        Objects.requireNonNull(orderNode));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.tarn.planner.binder.query;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.planner.binder.expression.Coercions;
+import dev.tarn.planner.binder.scope.BindContext;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.SetOperation;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.SetOperator;
+import dev.tarn.planner.parser.QuerySyntax.SetQuery;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds UNION, INTERSECT and EXCEPT. */
+final class SetOperationBinder {
+  private SetOperationBinder() {}
+
+  static BoundRelation bind(SetQuery query, SqlNode node, Scope scope) {
+    List<BoundRelation> inputs =
+        Lists.map(query.operands(), operand -> QueryBinder.bind(operand, scope));
+    if (query.operator().kind() != SetOperation.Kind.UNION) {
+      BindContext.checkChain(inputs.size(), node);
+    }
+    return combine(query.operator(), inputs, node, scope);
+  }
+
+  /** The result has the names of the first input, and the common type of each column. */
+  static BoundRelation combine(
+      SetOperator operator, List<BoundRelation> given, SqlNode node, Scope scope) {
+    List<BoundRelation> inputs = operator.byName() ? alignByName(given, node) : given;
+    BoundRelation first = inputs.getFirst();
+    inputs.forEach(input -> checkWidth(first, input, operator, node));
+    List<Variable> outputs = new ArrayList<>();
+    for (NamedColumn column : first.columns()) {
+      int position = outputs.size();
+      List<Rex> values = Lists.map(inputs, input -> value(input, position));
+      Type type = Coercions.commonType(values, operator.kind().name(), node);
+      outputs.add(new Variable(column.name(), type));
+    }
+    List<BoundRelation> converted =
+        Lists.map(inputs, input -> convert(input, outputs, node, scope));
+    Rel plan =
+        new SetOperation(
+            operator.kind(),
+            operator.all(),
+            Lists.map(converted, BoundRelation::plan),
+            Lists.map(converted, BoundRelation::variables),
+            outputs);
+    return first.over(plan, outputs);
+  }
+
+  static void checkWidth(
+      BoundRelation first, BoundRelation other, SetOperator operator, SqlNode node) {
+    if (first.columns().size() != other.columns().size()) {
+      throw Positions.error(
+          SqlState.SYNTAX_ERROR,
+          "The queries of this %s have %d and %d columns"
+              .formatted(operator.kind(), first.columns().size(), other.columns().size()),
+          node);
+    }
+  }
+
+  /** Casts an input's columns to the types of the outputs. */
+  static BoundRelation convert(
+      BoundRelation input, List<Variable> outputs, SqlNode node, Scope scope) {
+    Extension extension = new Extension(input.plan());
+    List<Variable> columns = new ArrayList<>();
+    for (Variable output : outputs) {
+      Variable column = input.columns().get(columns.size()).variable();
+      Rex cast = Coercions.cast(column, output.type(), node, scope);
+      columns.add(extension.variable(cast, output.name()));
+    }
+    return input.over(extension.build(), columns);
+  }
+
+  private static Rex value(BoundRelation input, int position) {
+    Variable variable = input.columns().get(position).variable();
+    Literal quoted = input.quoted().get(variable);
+    return quoted != null ? quoted : variable;
+  }
+
+  /** Gives each input all the names, in the order of their first use. The missing ones are NULL. */
+  private static List<BoundRelation> alignByName(List<BoundRelation> inputs, SqlNode node) {
+    Map<String, String> names = new LinkedHashMap<>();
+    for (BoundRelation input : inputs) {
+      input.columns().forEach(each -> names.putIfAbsent(Namespace.key(each.name()), each.name()));
+    }
+    return Lists.map(inputs, input -> withColumns(input, names.values(), node));
+  }
+
+  private static BoundRelation withColumns(
+      BoundRelation input, Collection<String> names, SqlNode node) {
+    Namespace own = Namespace.of(input.columns(), null);
+    List<Variable> missing = new ArrayList<>();
+    List<NamedColumn> columns = new ArrayList<>();
+    for (String name : names) {
+      NamedColumn column = own.find(name, node);
+      if (column == null) {
+        missing.add(new Variable(name, ScalarType.NULL));
+      }
+      columns.add(column != null ? column : new NamedColumn(name, missing.getLast()));
+    }
+    List<Rex> nulls = Collections.nCopies(missing.size(), Literal.nullOf(ScalarType.NULL));
+    return new BoundRelation(Project.extend(input.plan(), missing, nulls), columns, input.quoted());
+  }
+}

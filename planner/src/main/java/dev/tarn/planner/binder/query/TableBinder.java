@@ -1,0 +1,267 @@
+package dev.tarn.planner.binder.query;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
+import dev.tarn.planner.binder.expression.Coercions;
+import dev.tarn.planner.binder.expression.ConstantEvaluator;
+import dev.tarn.planner.binder.expression.GeneratorBinder;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.Clause;
+import dev.tarn.planner.binder.scope.NameLookup;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.ExpressionSyntax.Item;
+import dev.tarn.planner.parser.ExpressionSyntax.NamedArgument;
+import dev.tarn.planner.parser.ExpressionSyntax.Operation;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.Spelling;
+import dev.tarn.planner.parser.SyntaxNode;
+import dev.tarn.planner.parser.TableSyntax.AsOf;
+import dev.tarn.planner.parser.TableSyntax.Location;
+import dev.tarn.planner.parser.TableSyntax.TableCall;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the names, paths and table functions in FROM. */
+public final class TableBinder {
+  /**
+   * How a table is used.
+   *
+   * @param name what EXPLAIN calls it
+   * @param qualifier what EXPLAIN puts before its columns
+   * @param travel the option that a time-travel clause adds, if there is one
+   */
+  private record Use(String name, String qualifier, Map<String, Object> travel) {}
+
+  private TableBinder() {}
+
+  /** The name that qualifies a table's columns if it has no alias. */
+  public static @Nullable String defaultAlias(SqlNode node) {
+    return switch (SyntaxNode.open(node)) {
+      case SqlIdentifier name -> name.names.getLast();
+      case Location(var path) -> fileStem(path);
+      case TableCall call when GeneratorBinder.NAMES.contains(call.name()) -> call.name();
+      case AsOf travel -> defaultAlias(travel.table());
+      default -> null;
+    };
+  }
+
+  private static String fileStem(String path) {
+    // The query of a web address may be its signature.
+    String bare = path.replaceFirst("(?is)^(https?://[^?#]*).*", "$1");
+    String file = bare.substring(bare.lastIndexOf('/') + 1);
+    return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
+  }
+
+  public static BoundRelation bind(SqlNode node, @Nullable String alias, Scope scope) {
+    String name = Objects.requireNonNullElse(defaultAlias(node), alias == null ? "" : alias);
+    return bind(node, new Use(name, alias == null ? name : alias, Map.of()), scope);
+  }
+
+  private static BoundRelation bind(SqlNode node, Use use, Scope scope) {
+    scope.context().enter(node);
+    BoundRelation relation =
+        switch (SyntaxNode.open(node)) {
+          case SqlIdentifier name -> named(name, use, scope);
+          case Location(var path) ->
+              external(scope.context().catalog().locate(path), use, node, scope);
+          case TableCall call -> call(call, use, node, scope);
+          case AsOf travel -> bind(travel.table(), travel(travel, use, scope), scope);
+          default -> throw new IllegalArgumentException("Not a table: " + node.getKind());
+        };
+    scope.context().leave();
+    return relation;
+  }
+
+  private static BoundRelation named(SqlIdentifier name, Use use, Scope scope) {
+    for (Scope level = scope; level != null && name.isSimple(); level = level.parent()) {
+      Supplier<BoundRelation> cte = level.ctes().get(Namespace.key(name.getSimple()));
+      if (cte != null) {
+        refuseTravel(use, name);
+        BoundRelation relation = cte.get();
+        scope.context().count(relation.columns().size(), name);
+        return relation;
+      }
+    }
+    return switch (scope.context().find(name.names).orElseThrow(() -> unknown(name, scope))) {
+      case NameLookup.External external -> external(external, use, name, scope);
+      case NameLookup.Stored(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
+      case NameLookup.View view -> view(view, use, name, scope);
+    };
+  }
+
+  /** A view of all of one table is that table, under the view's name. */
+  private static BoundRelation view(
+      NameLookup.View view, Use use, SqlIdentifier name, Scope scope) {
+    SqlNode query = view.query().tree();
+    SqlNode table = wholeTable(query);
+    if (table == null) {
+      refuseTravel(use, name);
+    }
+    Scope root = Scope.root(scope.context());
+    try {
+      BoundRelation relation =
+          scope
+              .context()
+              .inView(
+                  view,
+                  () -> table != null ? bind(table, use, root) : QueryBinder.bind(query, root));
+      return relation.renamed(view.columnNames(), query);
+    } catch (TarnException failure) {
+      String message = String.valueOf(failure.getMessage());
+      throw message.startsWith("In the view ")
+          ? failure
+          : new TarnException(
+              failure.state(),
+              "In the view " + Positions.quote(name.names.getLast()) + ": " + message,
+              failure.getCause());
+    }
+  }
+
+  /** The table of a query that is just {@code SELECT * FROM table}, or null. */
+  private static @Nullable SqlNode wholeTable(SqlNode query) {
+    if (!(query instanceof SqlSelect select) || select.getFrom() == null) {
+      return null;
+    }
+    List<Item> items = SyntaxNode.openAll(select.getSelectList(), Item.class);
+    boolean selectsAll =
+        items.size() == 1
+            && items.getFirst().text().equals("*")
+            && items.getFirst().alias() == null
+            && ((SqlNodeList) select.operand(0)).isEmpty()
+            && select.getWhere() == null
+            && select.getGroup() == null
+            && select.getHaving() == null
+            && select.getQualify() == null;
+    boolean isTable =
+        switch (SyntaxNode.open(select.getFrom())) {
+          case SqlIdentifier _, Location _ -> true;
+          case TableCall call -> !GeneratorBinder.NAMES.contains(call.name());
+          default -> false;
+        };
+    return selectsAll && isTable ? select.getFrom() : null;
+  }
+
+  private static BoundRelation external(
+      NameLookup.External table, Use use, SqlNode node, Scope scope) {
+    List<Object> arguments = List.of(table.location());
+    return scan(scope.context().open(table.function(), arguments, use.travel()), use, node, scope);
+  }
+
+  private static BoundRelation call(TableCall call, Use use, SqlNode node, Scope scope) {
+    Collection<String> functions = scope.context().catalog().functionNames();
+    if (!functions.contains(call.name())) {
+      throw Positions.error(
+          SqlState.UNDEFINED_FUNCTION,
+          "Unknown table function " + Positions.quote(call.name()),
+          node,
+          Spelling.suggestOrList(
+              call.name(), Lists.concat(functions, GeneratorBinder.NAMES), "table functions"));
+    }
+    if (call.ordinality()) {
+      throw Positions.locate(
+          TarnException.unsupported("WITH ORDINALITY after " + call.name()),
+          node.getParserPosition());
+    }
+    List<Object> arguments = new ArrayList<>();
+    Map<String, Object> options = new LinkedHashMap<>(use.travel());
+    for (SqlNode argument : call.arguments()) {
+      NamedArgument option = asOption(argument);
+      if (option == null) {
+        arguments.add(constant(argument, null, scope));
+      } else if (options.put(Namespace.key(option.name()), constant(option.value(), null, scope))
+          != null) {
+        throw Positions.error(
+            SqlState.SYNTAX_ERROR, Positions.quote(option.name()) + " is given twice", argument);
+      }
+    }
+    Use named = use.name().isEmpty() ? new Use(call.name(), call.name(), use.travel()) : use;
+    return scan(scope.context().open(call.name(), arguments, options), named, node, scope);
+  }
+
+  /** DuckDB writes options with a plain equals sign too. */
+  private static @Nullable NamedArgument asOption(SqlNode argument) {
+    return switch (SyntaxNode.open(argument)) {
+      case NamedArgument option -> option;
+      case Operation(var operator, var operands)
+          when operator.equals("=")
+              && operands.getFirst() instanceof SqlIdentifier name
+              && name.isSimple() ->
+          new NamedArgument(name.getSimple(), operands.getLast());
+      default -> null;
+    };
+  }
+
+  private static Use travel(AsOf travel, Use use, Scope scope) {
+    Map<String, Object> option =
+        travel.version()
+            ? Map.of("version", constant(travel.point(), null, scope))
+            : Map.of("timestamp", constant(travel.point(), ScalarType.TIMESTAMPTZ, scope));
+    return new Use(use.name(), use.qualifier(), option);
+  }
+
+  private static Object constant(SqlNode node, @Nullable Type type, Scope outer) {
+    Scope scope = outer.nested(Namespace.EMPTY, Clause.FROM);
+    String what = "An argument of a table";
+    Rex bound = scope.bind(node);
+    Rex typed = type == null ? bound : Coercions.implicitly(bound, type, what, node, scope);
+    Object value = ConstantEvaluator.value(typed, what, node, scope);
+    if (value == null) {
+      throw Positions.error(SqlState.INVALID_PARAMETER_VALUE, what + " cannot be NULL", node);
+    }
+    return value;
+  }
+
+  private static BoundRelation scan(Table table, Use use, SqlNode node, Scope scope) {
+    List<Variable> columns = Variable.of(use.qualifier(), table.columns());
+    scope.context().count(columns.size(), node);
+    scope.context().digitColumns().addScan(table, columns);
+    return new BoundRelation(new TableScan(use.name(), table, columns), NamedColumn.of(columns));
+  }
+
+  private static void refuseTravel(Use use, SqlIdentifier name) {
+    if (!use.travel().isEmpty()) {
+      throw Positions.error(
+          SqlState.WRONG_OBJECT_TYPE,
+          Positions.quote(name.names.getLast()) + " has no history to travel in",
+          name);
+    }
+  }
+
+  private static TarnException unknown(SqlIdentifier name, Scope scope) {
+    Set<String> known = new LinkedHashSet<>();
+    for (Scope level = scope; level != null; level = level.parent()) {
+      known.addAll(level.ctes().keySet());
+    }
+    known.addAll(scope.context().catalog().namesNear(name.names));
+    known.addAll(scope.context().catalog().names());
+    String written = String.join(".", name.names);
+    return Positions.error(
+        SqlState.UNDEFINED_TABLE,
+        "Unknown table " + Positions.quote(written),
+        name,
+        written.endsWith(".parquet")
+            ? "Put the path of a file between single quotes"
+            : Spelling.suggestOrList(name.names.getLast(), known, "tables"));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.tarn.planner.binder.scope;
+
+import dev.tarn.api.table.Table;
+import dev.tarn.planner.logical.BoundQuery;
+import dev.tarn.planner.parser.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What the names in FROM can refer to. Names match in any letter case. */
+public interface NameLookup {
+  /** What a name stands for. */
+  sealed interface Entry {}
+
+  /**
+   * A view, which is bound afresh at each use.
+   *
+   * @param schema the schema that was in use when it was created, as the setting gives it
+   * @param temporary whether it belongs to one session, and so can read its temporary tables
+   */
+  record View(Statement.Query query, List<String> columnNames, String schema, boolean temporary)
+      implements Entry {}
+
+  /** A table that each query opens by calling {@code function(location)}. */
+  record External(String function, String location) implements Entry {}
+
+  /**
+   * A table of a catalog, opened with the options of a time-travel clause. Equal options give the
+   * same table.
+   */
+  record Stored(Function<Map<String, Object>, Table> opener) implements Entry {}
+
+  /** The table or view with these dotted parts. One query asks once for each name. */
+  Optional<Entry> find(List<String> name);
+
+  /** The same for a name in a view, which does not depend on the schema that is in use now. */
+  Optional<Entry> find(List<String> name, View within);
+
+  /** The tables of the schema that an unknown name points into, for suggestions. */
+  Collection<String> namesNear(List<String> name);
+
+  /** The names of the tables and views, for suggestions. */
+  Collection<String> names();
+
+  /** The names of the table functions, in lower case. */
+  Collection<String> functionNames();
+
+  /**
+   * Calls one of {@link #functionNames()}. One query calls once for equal arguments.
+   *
+   * @see TableFunction.Call
+   */
+  Table open(String function, List<Object> arguments, Map<String, Object> options);
+
+  /** What {@code FROM 'location'} reads. */
+  External locate(String location);
+
+  /**
+   * The rows of a query that binding needs the answer to, such as the values that PIVOT turns into
+   * columns.
+   */
+  List<List<@Nullable Object>> run(BoundQuery query);
+}

@@ -1,0 +1,108 @@
+package dev.tarn.planner.binder.scope;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.Positions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Columns by name, in any letter case, and the tables that can qualify them. */
+public final class Namespace {
+  public static final Namespace EMPTY = new Namespace(List.of(), List.of());
+
+  /** A table in FROM, under its alias. */
+  public record Range(String name, Namespace names) {}
+
+  private final List<NamedColumn> columns;
+  private final List<Range> ranges;
+  private volatile @Nullable Map<String, List<NamedColumn>> index;
+
+  /** The columns are those that a star expands to. */
+  public Namespace(List<NamedColumn> columns, List<Range> ranges) {
+    this.columns = columns;
+    this.ranges = ranges;
+  }
+
+  public static Namespace of(List<NamedColumn> columns, @Nullable String alias) {
+    Namespace plain = new Namespace(columns, List.of());
+    return alias == null ? plain : new Namespace(columns, List.of(new Range(alias, plain)));
+  }
+
+  /** What is equal for names that match. */
+  public static String key(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  public List<NamedColumn> columns() {
+    return columns;
+  }
+
+  public List<Range> ranges() {
+    return ranges;
+  }
+
+  public @Nullable Namespace range(String name) {
+    for (Range range : ranges) {
+      if (range.name().equalsIgnoreCase(name)) {
+        return range.names();
+      }
+    }
+    return null;
+  }
+
+  /** The column with a name, if there is one. The exact spelling decides between several. */
+  public @Nullable NamedColumn find(String name, SqlNode where) {
+    List<NamedColumn> found = index().getOrDefault(key(name), List.of());
+    if (found.isEmpty()) {
+      found = Lists.filter(columns, column -> name.equalsIgnoreCase(column.otherName()));
+    }
+    if (found.size() <= 1) {
+      return found.isEmpty() ? null : found.getFirst();
+    }
+    List<NamedColumn> exact = Lists.filter(found, column -> column.name().equals(name));
+    if (exact.size() != 1 || owners(found).size() > 1) {
+      throw ambiguous(name, found, where);
+    }
+    return exact.getFirst();
+  }
+
+  /** Whether any of some variables is a column of this namespace or of one of its tables. */
+  public boolean ownsAny(Set<Variable> variables) {
+    return Lists.any(columns, column -> variables.contains(column.variable()))
+        || Lists.any(ranges, range -> range.names().ownsAny(variables));
+  }
+
+  private List<Range> owners(List<NamedColumn> found) {
+    Set<Variable> variables = Set.copyOf(NamedColumn.variables(found));
+    return Lists.filter(ranges, range -> range.names().ownsAny(variables));
+  }
+
+  private TarnException ambiguous(String name, List<NamedColumn> found, SqlNode where) {
+    List<String> choices = Lists.map(owners(found), range -> range.name() + "." + name);
+    return Positions.error(
+        SqlState.AMBIGUOUS_COLUMN,
+        "The column " + Positions.quote(name) + " is ambiguous",
+        where,
+        choices.size() > 1 ? "Write " + String.join(" or ", choices) : "Give each one an alias");
+  }
+
+  private Map<String, List<NamedColumn>> index() {
+    Map<String, List<NamedColumn>> byKey = index;
+    if (byKey == null) {
+      byKey = HashMap.newHashMap(columns.size());
+      for (NamedColumn column : columns) {
+        byKey.computeIfAbsent(key(column.name()), _ -> new ArrayList<>(1)).add(column);
+      }
+      index = byKey;
+    }
+    return byKey;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tarn.planner.binder.write;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.planner.binder.expression.Coercions;
+import dev.tarn.planner.binder.expression.NameResolver;
+import dev.tarn.planner.binder.expression.ValuesBinder;
+import dev.tarn.planner.binder.query.QueryBinder;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.QuerySyntax.ValuesList;
+import dev.tarn.planner.parser.SyntaxNode;
+import dev.tarn.planner.parser.WriteCommand;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds the rows of an INSERT. */
+final class InsertBinder {
+  private InsertBinder() {}
+
+  /** The columns that the statement leaves out have their defaults. */
+  static BoundWrite bind(WriteCommand.Insert insert, Table table, Scope scope) {
+    SqlNode query = insert.query().tree();
+    List<Variable> outputs =
+        Variable.of(
+            "",
+            table instanceof WritableTable writable ? writable.insertedColumns() : table.columns());
+    List<Variable> targets = targets(insert.columnNames(), outputs, query);
+    BoundRelation source =
+        SyntaxNode.open(query) instanceof ValuesList values
+            ? ValuesBinder.bind(values, Lists.map(targets, Variable::type), scope)
+            : QueryBinder.bind(query, scope);
+    List<Rex> row = row(table, outputs, targets, source.variables(), query, scope);
+    return new BoundWrite(
+        table,
+        insert.overwrite() ? WriteRequest.Kind.OVERWRITE : WriteRequest.Kind.APPEND,
+        new BoundRelation(new Project(source.plan(), outputs, row), NamedColumn.of(outputs))
+            .toQuery(),
+        Lists.map(targets, outputs::indexOf));
+  }
+
+  /** A value for each of a table's columns, from those that are given for some of them. */
+  static List<Rex> row(
+      Table table,
+      List<Variable> columns,
+      List<Variable> targets,
+      List<? extends Rex> given,
+      SqlNode where,
+      Scope scope) {
+    if (given.size() != targets.size()) {
+      throw Positions.error(
+          SqlState.SYNTAX_ERROR,
+          "INSERT has %d values for %d columns".formatted(given.size(), targets.size()),
+          where);
+    }
+    Map<Variable, Rex> values = new HashMap<>();
+    for (int i = 0; i < targets.size(); i++) {
+      values.put(targets.get(i), Coercions.cast(given.get(i), targets.get(i).type(), where, scope));
+    }
+    List<Rex> row = new ArrayList<>();
+    for (Variable column : columns) {
+      Rex value = values.get(column);
+      row.add(
+          value != null
+              ? value
+              : new Literal(
+                  column.type(),
+                  table instanceof WritableTable writable
+                      ? writable.defaultValue(row.size())
+                      : null));
+    }
+    return row;
+  }
+
+  /** The columns with some names, or with no names all. */
+  static List<Variable> targets(List<String> names, List<Variable> all, SqlNode where) {
+    Namespace table = Namespace.of(NamedColumn.of(all), null);
+    Set<Variable> targets = new LinkedHashSet<>();
+    for (String name : names) {
+      NamedColumn column = table.find(name, where);
+      if (column == null) {
+        throw NameResolver.unknownColumn(
+            new SqlIdentifier(name, where.getParserPosition()), Lists.map(all, Variable::name));
+      }
+      if (!targets.add(column.variable())) {
+        throw Positions.error(
+            SqlState.DUPLICATE_COLUMN,
+            "The statement sets " + Positions.quote(name) + " twice",
+            where);
+      }
+    }
+    return names.isEmpty() ? all : List.copyOf(targets);
+  }
+}

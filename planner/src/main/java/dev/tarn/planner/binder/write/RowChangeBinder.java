@@ -1,0 +1,275 @@
+package dev.tarn.planner.binder.write;
+
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
+import dev.tarn.api.table.Table;
+import dev.tarn.api.table.WritableTable;
+import dev.tarn.api.table.WriteRequest;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.planner.binder.expression.Coercions;
+import dev.tarn.planner.binder.query.BoundFrom;
+import dev.tarn.planner.binder.query.TableBinder;
+import dev.tarn.planner.binder.scope.BoundRelation;
+import dev.tarn.planner.binder.scope.Clause;
+import dev.tarn.planner.binder.scope.NamedColumn;
+import dev.tarn.planner.binder.scope.Namespace;
+import dev.tarn.planner.binder.scope.QueryBlock;
+import dev.tarn.planner.binder.scope.Scope;
+import dev.tarn.planner.logical.Call;
+import dev.tarn.planner.logical.Filter;
+import dev.tarn.planner.logical.Join;
+import dev.tarn.planner.logical.Lists;
+import dev.tarn.planner.logical.Literal;
+import dev.tarn.planner.logical.Project;
+import dev.tarn.planner.logical.Rel;
+import dev.tarn.planner.logical.Rex;
+import dev.tarn.planner.logical.Rexes;
+import dev.tarn.planner.logical.TableScan;
+import dev.tarn.planner.logical.Variable;
+import dev.tarn.planner.parser.Positions;
+import dev.tarn.planner.parser.WriteCommand;
+import dev.tarn.planner.parser.WriteCommand.Assignment;
+import dev.tarn.planner.parser.WriteCommand.Branch;
+import dev.tarn.planner.parser.WriteCommand.Match;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds DELETE, UPDATE and MERGE as queries for the rows to delete and the rows to add. */
+final class RowChangeBinder {
+  private final WritableTable table;
+  private final SqlNode where;
+  private final Scope root;
+  private final QueryBlock block = new QueryBlock();
+  private final List<Variable> columns;
+  private final Variable file;
+  private final Variable position;
+  private final BoundFrom target;
+  private final BoundFrom source;
+  private final Namespace both;
+
+  private RowChangeBinder(WriteCommand.RowChange change, WritableTable table, Scope root) {
+    this.table = table;
+    this.root = root;
+    where = change.target().table();
+    String name = Objects.requireNonNull(TableBinder.defaultAlias(where));
+    String alias = Objects.requireNonNullElse(change.target().alias(), name);
+    Table addressed = table.withRowAddresses();
+    if (addressed == null) {
+      throw TarnException.unsupported("DELETE, UPDATE or MERGE on " + table.description());
+    }
+    List<Variable> read = Variable.of(alias, addressed.columns());
+    columns = List.copyOf(read.subList(0, read.size() - 2));
+    file = read.get(columns.size());
+    position = read.getLast();
+    target =
+        new BoundFrom(
+            new TableScan(name, addressed, read), Namespace.of(NamedColumn.of(columns), alias));
+    SqlNode others = change.source();
+    source = others == null ? BoundFrom.nothing() : BoundFrom.bind(others, root);
+    if (others != null && source.names().range(alias) != null) {
+      throw Positions.error(
+          SqlState.DUPLICATE_ALIAS,
+          "The statement has two tables called " + Positions.quote(alias),
+          others,
+          "Give one of them an alias");
+    }
+    both =
+        new Namespace(
+            Lists.concat(target.names().columns(), source.names().columns()),
+            Lists.concat(target.names().ranges(), source.names().ranges()));
+  }
+
+  static BoundWrite bind(WriteCommand.RowChange change, WritableTable table, Scope root) {
+    RowChangeBinder binder = new RowChangeBinder(change, table, root);
+    return switch (change) {
+      case WriteCommand.Delete delete -> binder.delete(delete);
+      case WriteCommand.Update update -> binder.update(update);
+      case WriteCommand.Merge merge -> binder.merge(merge);
+    };
+  }
+
+  private BoundWrite delete(WriteCommand.Delete delete) {
+    List<Rex> conditions = conditions(delete.condition(), both);
+    Rel rows = block.volatileCalls.computeRemaining(target.plan());
+    Rel plan =
+        delete.source() == null
+            ? Filter.of(rows, conditions)
+            : new Join(Join.Kind.SEMI, rows, source.plan(), conditions);
+    return result(WriteRequest.Kind.DELETE, plan, List.of(file, position));
+  }
+
+  private BoundWrite update(WriteCommand.Update update) {
+    List<Rex> conditions = conditions(update.condition(), both);
+    Rel rows =
+        update.source() == null
+            ? target.plan()
+            : new Join(Join.Kind.INNER, target.plan(), source.plan(), List.of());
+    Rel plan = Filter.of(block.volatileCalls.computeRemaining(rows), conditions);
+    List<Rex> values = assign(update.assignments(), both);
+    return result(WriteRequest.Kind.UPDATE, plan, Lists.concat(values, List.of(file, position)));
+  }
+
+  /** Joins the two sides, numbers each row by the first branch that takes it, and picks by that. */
+  private BoundWrite merge(WriteCommand.Merge merge) {
+    List<Branch> branches = merge.branches();
+    List<Rex> conditions = conditions(merge.condition(), both);
+    Variable inSource = new Variable("in_source", ScalarType.BOOLEAN);
+    Rel marked =
+        block.volatileCalls.computeRemaining(
+            Project.extend(source.plan(), List.of(inSource), List.of(Literal.TRUE)));
+    Rel joined = new Join(joinKind(branches), target.plan(), marked, conditions);
+
+    List<Rex> tests = new ArrayList<>();
+    for (Branch branch : branches) {
+      Rex sides =
+          switch (branch.match()) {
+            case BOTH -> Rexes.and(List.of(Rexes.isNotNull(position), Rexes.isNotNull(inSource)));
+            case SOURCE_ONLY -> Rexes.isNull(position);
+            case TARGET_ONLY -> Rexes.isNull(inSource);
+          };
+      tests.add(
+          Rexes.and(Lists.concat(List.of(sides), conditions(branch.condition(), visible(branch)))));
+      tests.add(
+          branch.action() instanceof WriteCommand.Skip
+              ? Literal.nullOf(ScalarType.BIGINT)
+              : Literal.bigint(tests.size() / 2));
+    }
+    Variable taken = new Variable("branch", ScalarType.BIGINT);
+    Rex choice =
+        new Call(Call.Form.CASE, taken.type(), Lists.append(tests, Literal.nullOf(taken.type())));
+    Rel chosen =
+        Project.extend(
+            block.volatileCalls.computeRemaining(joined), List.of(taken), List.of(choice));
+
+    Map<Integer, List<Rex>> added = new LinkedHashMap<>();
+    for (int i = 0; i < branches.size(); i++) {
+      List<Rex> row = newRow(branches.get(i));
+      if (!row.isEmpty()) {
+        added.put(i, row);
+      }
+    }
+    List<Rex> outputs = new ArrayList<>();
+    for (Variable column : columns) {
+      outputs.add(
+          pick(taken, added, row -> row.get(outputs.size()), Literal.nullOf(column.type())));
+    }
+    outputs.addAll(List.of(file, position, pick(taken, added, _ -> Literal.TRUE, Literal.FALSE)));
+    return result(
+        WriteRequest.Kind.MERGE, new Filter(chosen, List.of(Rexes.isNotNull(taken))), outputs);
+  }
+
+  private static Join.Kind joinKind(List<Branch> branches) {
+    boolean keepsSource = Lists.any(branches, branch -> branch.match() == Match.SOURCE_ONLY);
+    if (Lists.any(branches, branch -> branch.match() == Match.TARGET_ONLY)) {
+      return keepsSource ? Join.Kind.FULL : Join.Kind.LEFT;
+    }
+    return keepsSource ? Join.Kind.RIGHT : Join.Kind.INNER;
+  }
+
+  private static Rex pick(
+      Variable taken,
+      Map<Integer, List<Rex>> rows,
+      Function<List<Rex>, Rex> value,
+      Literal otherwise) {
+    List<Rex> operands = new ArrayList<>();
+    rows.forEach(
+        (branch, row) ->
+            operands.addAll(
+                List.of(Rexes.predicate("=", taken, Literal.bigint(branch)), value.apply(row))));
+    return rows.isEmpty()
+        ? otherwise
+        : new Call(Call.Form.CASE, otherwise.type(), Lists.append(operands, otherwise));
+  }
+
+  private Namespace visible(Branch branch) {
+    return switch (branch.match()) {
+      case BOTH -> both;
+      case SOURCE_ONLY -> source.names();
+      case TARGET_ONLY -> target.names();
+    };
+  }
+
+  /** The row that a branch adds, which is empty if it adds none. */
+  private List<Rex> newRow(Branch branch) {
+    Namespace names = visible(branch);
+    Scope scope = scope(names, Clause.ASSIGNMENT);
+    return switch (branch.action()) {
+      case WriteCommand.Skip _, WriteCommand.Remove _ -> List.of();
+      case WriteCommand.Assign(var assignments) -> assign(assignments, names);
+      case WriteCommand.Add(var columnNames, var values) ->
+          InsertBinder.row(
+              table,
+              columns,
+              InsertBinder.targets(columnNames, columns, values.getFirst()),
+              scope.bind(values),
+              values.getFirst(),
+              scope);
+      case WriteCommand.TakeSource _ -> {
+        Scope from =
+            scope(
+                branch.match() == Match.TARGET_ONLY ? Namespace.EMPTY : source.names(),
+                Clause.ASSIGNMENT);
+        List<Rex> values =
+            Lists.map(
+                columns,
+                column -> from.bind(new SqlIdentifier(column.name(), where.getParserPosition())));
+        yield InsertBinder.row(table, columns, columns, values, where, from);
+      }
+    };
+  }
+
+  private List<Rex> assign(List<Assignment> assignments, Namespace names) {
+    Scope scope = scope(names, Clause.ASSIGNMENT);
+    List<Variable> targets =
+        InsertBinder.targets(
+            Lists.map(assignments, each -> columnName(each.column())),
+            columns,
+            assignments.getFirst().column());
+    List<Rex> row = new ArrayList<>(columns);
+    for (int i = 0; i < targets.size(); i++) {
+      SqlNode value = assignments.get(i).value();
+      row.set(
+          columns.indexOf(targets.get(i)),
+          Coercions.cast(scope.bind(value), targets.get(i).type(), value, scope));
+    }
+    return row;
+  }
+
+  private String columnName(SqlIdentifier name) {
+    if (!name.isSimple()
+        && (name.names.size() > 2 || target.names().range(name.names.getFirst()) == null)) {
+      throw Positions.locate(
+          TarnException.unsupported("SET of anything but a whole column of the changed table"),
+          name.getParserPosition());
+    }
+    return name.names.getLast();
+  }
+
+  private List<Rex> conditions(@Nullable SqlNode condition, Namespace names) {
+    return condition == null
+        ? List.of()
+        : Rexes.conjuncts(scope(names, Clause.WHERE).bindCondition(condition));
+  }
+
+  private Scope scope(Namespace names, Clause clause) {
+    return root.select(names, block).in(clause);
+  }
+
+  private BoundWrite result(WriteRequest.Kind kind, Rel plan, List<Rex> values) {
+    List<Variable> outputs = Lists.map(values, value -> new Variable("value", value.type()));
+    BoundRelation rows =
+        new BoundRelation(
+            new Project(block.volatileCalls.computeRemaining(plan), outputs, values),
+            NamedColumn.of(outputs));
+    return new BoundWrite(
+        table, kind, rows.toQuery(), IntStream.range(0, columns.size()).boxed().toList());
+  }
+}
