@@ -3,6 +3,7 @@ package dev.tarn.cli;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.cli.print.TerminalText;
+import dev.tarn.cli.shell.ScriptRunner;
 import dev.tarn.tpch.TpchData;
 import dev.tarn.tpch.TpchQueries;
 import java.io.IOException;

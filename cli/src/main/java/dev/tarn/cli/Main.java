@@ -7,6 +7,7 @@ import dev.tarn.cli.print.Display;
 import dev.tarn.cli.print.Format;
 import dev.tarn.cli.print.ScreenGuard;
 import dev.tarn.cli.print.TerminalText;
+import dev.tarn.cli.shell.ScriptRunner;
 import dev.tarn.cli.shell.Shell;
 import dev.tarn.cli.shell.TerminalDisplay;
 import dev.tarn.engine.ScriptFiles;

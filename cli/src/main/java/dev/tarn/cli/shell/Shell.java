@@ -2,7 +2,6 @@ package dev.tarn.cli.shell;
 
 import dev.tarn.api.Engine;
 import dev.tarn.api.TarnException;
-import dev.tarn.cli.ScriptRunner;
 import dev.tarn.cli.print.Format;
 import dev.tarn.cli.print.TerminalText;
 import dev.tarn.engine.ScriptFiles;

@@ -13,7 +13,7 @@ import dev.tarn.planner.binder.scope.NameLookup;
 import dev.tarn.planner.logical.BoundQuery;
 import dev.tarn.runtime.memory.MemoryPool;
 import dev.tarn.storage.Entry;
-import dev.tarn.storage.remote.RequestTracker;
+import dev.tarn.storage.RequestTracker;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -6,7 +6,7 @@ import dev.tarn.api.plan.Plan;
 import dev.tarn.exec.runtime.Execution;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.Statement;
-import dev.tarn.storage.remote.RequestTracker;
+import dev.tarn.storage.RequestTracker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -10,7 +10,7 @@ import dev.tarn.exec.runtime.Execution;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.storage.CommitTracker;
-import dev.tarn.storage.remote.RequestTracker;
+import dev.tarn.storage.RequestTracker;
 import java.util.function.Function;
 import java.util.function.Supplier;
 

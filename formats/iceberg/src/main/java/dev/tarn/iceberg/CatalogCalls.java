@@ -2,7 +2,7 @@ package dev.tarn.iceberg;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.storage.remote.Task;
+import dev.tarn.storage.Task;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.net.UnknownHostException;

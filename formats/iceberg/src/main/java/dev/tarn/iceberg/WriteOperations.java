@@ -9,7 +9,7 @@ import dev.tarn.lake.NewFiles;
 import dev.tarn.storage.CommitOutcome;
 import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.remote.Task;
+import dev.tarn.storage.Task;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

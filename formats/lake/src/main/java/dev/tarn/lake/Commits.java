@@ -3,7 +3,7 @@ package dev.tarn.lake;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.type.Type;
-import dev.tarn.storage.remote.Task;
+import dev.tarn.storage.Task;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;

@@ -2,7 +2,7 @@ package dev.tarn.lake;
 
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.remote.Task;
+import dev.tarn.storage.Task;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,10 +4,6 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.StorageLocation;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.EngineMemory;
-import dev.tarn.storage.remote.LocationOptions;
-import dev.tarn.storage.remote.ObjectClient;
-import dev.tarn.storage.remote.ObjectStore;
-import dev.tarn.storage.remote.WebStore;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,20 +25,20 @@ public final class Locations {
   private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[\\w:.]+])(:\\d{1,5})?");
 
   /** A location and its store. One on the local disk only names a folder, and has none. */
-  private record Served(StorageLocation location, @Nullable ObjectStore store) {}
+  private record Served(StorageLocation location, @Nullable RemoteStore store) {}
 
   private final Restrictions restrictions;
   private final EngineMemory pool;
   private final @Nullable Locations parent;
   private final Map<String, Served> byName =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, ObjectStore> usualByScheme = new ConcurrentHashMap<>();
+  private final Map<String, RemoteStore> usualByScheme = new ConcurrentHashMap<>();
 
   /**
    * A query may still use a location that was dropped. The threads of one that is garbage end by
    * themselves.
    */
-  private final Set<ObjectStore> opened = Collections.newSetFromMap(new WeakHashMap<>());
+  private final Set<RemoteStore> opened = Collections.newSetFromMap(new WeakHashMap<>());
 
   private boolean closed;
 
@@ -117,21 +113,21 @@ public final class Locations {
 
   /** The options, other than credentials, of the location that serves a URL. */
   public Map<String, String> plainOptions(String url) {
-    ObjectStore store = longestMatch(url);
+    RemoteStore store = longestMatch(url);
     return store == null ? Map.of() : store.plainOptions();
   }
 
   /** Whether two URLs go to the same endpoint, with the same credentials. */
   boolean servesAlike(String url, String other) {
-    ObjectStore store = longestMatch(url);
+    RemoteStore store = longestMatch(url);
     return Objects.equals(store, longestMatch(other))
         && (store != null || parent == null || parent.servesAlike(url, other));
   }
 
   /** The store of the longest matching location, or else one with the SDK's usual credentials. */
-  ObjectStore store(String url) {
+  RemoteStore store(String url) {
     checkForm(url);
-    ObjectStore store = longestMatch(url);
+    RemoteStore store = longestMatch(url);
     if (store != null) {
       return store;
     }
@@ -146,7 +142,7 @@ public final class Locations {
                         new StorageLocation("for " + scheme + "://", scheme + "://", Map.of()))));
   }
 
-  private @Nullable ObjectStore longestMatch(String url) {
+  private @Nullable RemoteStore longestMatch(String url) {
     return byName.values().stream()
         .filter(served -> served.store() != null && Urls.startsWith(url, served.location().url()))
         .max(
@@ -173,7 +169,7 @@ public final class Locations {
     }
   }
 
-  private ObjectStore track(ObjectStore store) {
+  private RemoteStore track(RemoteStore store) {
     if (parent != null) {
       return parent.track(store);
     }
@@ -189,24 +185,22 @@ public final class Locations {
 
   /** Closes the stores of these locations, and of those that have them as their parent. */
   void close() {
-    List<ObjectStore> stores;
+    List<RemoteStore> stores;
     synchronized (opened) {
       closed = true;
       stores = List.copyOf(opened);
       opened.clear();
     }
-    stores.forEach(ObjectStore::close);
+    stores.forEach(RemoteStore::close);
   }
 
-  private ObjectStore open(String url, LocationOptions options) {
-    if (Urls.isWeb(url)) {
-      return new WebStore(options, restrictions, pool);
-    }
+  private RemoteStore open(String url, LocationOptions options) {
+
     String scheme = Urls.scheme(url);
-    for (ObjectClient.Provider provider :
-        ServiceLoader.load(ObjectClient.Provider.class, Locations.class.getClassLoader())) {
+    for (RemoteStore.Provider provider :
+        ServiceLoader.load(RemoteStore.Provider.class, Locations.class.getClassLoader())) {
       if (provider.schemes().contains(scheme)) {
-        return track(new ObjectStore(provider.open(options), options, pool));
+        return track(provider.openStore(options, restrictions, pool));
       }
     }
     String artifact = ARTIFACTS.get(scheme);

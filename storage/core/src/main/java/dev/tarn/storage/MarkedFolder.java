@@ -2,7 +2,6 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.storage.remote.Task;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;

@@ -18,6 +18,12 @@ import javax.sql.DataSource;
 
 /** Opens connections to one database, and words its errors without its secrets. */
 public final class Connector {
+  /** Changes a driver's settings for as long as Tarn uses a connection. */
+  public interface DriverSetup {
+    /** Applies the settings, and returns the step that restores the earlier ones. */
+    RemoteConnection.Step apply(Connection connection) throws SQLException;
+  }
+
   private static final String POSTGRES = "jdbc:postgresql:";
   private static final Pattern SECRET_IN_URL =
       Pattern.compile("(?i)(?:password|pwd|token|secret)=([^&;]+)|//[^/:@]*:([^/]+)@");
@@ -26,9 +32,9 @@ public final class Connector {
   private final Object source;
   private final Properties properties = new Properties();
   private final List<String> secrets = new ArrayList<>();
-  private volatile boolean isPostgres;
+  private volatile DriverSetup driverSetup = _ -> _ -> {};
 
-  Connector(Attachment attachment) {
+  public Connector(Attachment attachment) {
     name = attachment.name();
     source =
         attachment.source() instanceof String url ? withoutParameters(url) : attachment.source();
@@ -83,16 +89,16 @@ public final class Connector {
     return name;
   }
 
-  /** Says that the first connection has shown the database to be PostgreSQL. */
-  void markPostgres() {
-    isPostgres = true;
+  /** Sets the setup of later connections, once the first has shown which database this is. */
+  public void setDriverSetup(DriverSetup setup) {
+    driverSetup = setup;
   }
 
-  boolean isPostgres() {
-    return isPostgres;
+  DriverSetup driverSetup() {
+    return driverSetup;
   }
 
-  Connection open() {
+  public Connection open() {
     try {
       return switch (source) {
         case DataSource pool when properties.containsKey("user") ->

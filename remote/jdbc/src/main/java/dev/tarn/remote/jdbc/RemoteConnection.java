@@ -2,7 +2,6 @@ package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
-import dev.tarn.remote.jdbc.postgres.DriverSettings;
 import dev.tarn.remote.split.AbandonableCall;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,7 +50,7 @@ public final class RemoteConnection implements AutoCloseable {
   private volatile boolean closed;
   private boolean autoCommit;
   private int isolation = Connection.TRANSACTION_NONE;
-  private @Nullable DriverSettings driverSettings;
+  private Step restoreDriverSettings = _ -> {};
   private boolean failed;
 
   /**
@@ -138,9 +137,7 @@ public final class RemoteConnection implements AutoCloseable {
     if (open == null) {
       open = connector.open();
       connection = open;
-      if (connector.isPostgres()) {
-        driverSettings = DriverSettings.REQUIRED.set(open);
-      }
+      restoreDriverSettings = connector.driverSetup().apply(open);
       autoCommit = open.getAutoCommit();
       open.setAutoCommit(false);
       begin.run(open);
@@ -240,9 +237,7 @@ public final class RemoteConnection implements AutoCloseable {
                 open.setTransactionIsolation(isolation);
               }
               open.setAutoCommit(autoCommit);
-              if (driverSettings != null) {
-                driverSettings.set(open);
-              }
+              restoreDriverSettings.run(open);
             });
         quietly(open::close);
       }

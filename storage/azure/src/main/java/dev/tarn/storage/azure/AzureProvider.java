@@ -1,6 +1,6 @@
 package dev.tarn.storage.azure;
 
-import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
 import java.util.List;
 

@@ -12,7 +12,7 @@ import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
-import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.LocationOptions;
 import java.net.URI;
 import java.time.Duration;
 import java.time.OffsetDateTime;

@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.NewFile;
+import dev.tarn.storage.Task;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ConnectException;

@@ -1,6 +1,10 @@
 package dev.tarn.storage.remote;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.api.memory.EngineMemory;
+import dev.tarn.storage.LocationOptions;
+import dev.tarn.storage.RemoteStore;
+import dev.tarn.storage.Restrictions;
 import dev.tarn.storage.Urls;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,13 +19,18 @@ import org.jspecify.annotations.Nullable;
  * RejectedRequestException}, and any other {@link IOException} counts as a failure of the network.
  */
 public interface ObjectClient {
-  /** Makes the clients of some URL schemes. It is found with {@link java.util.ServiceLoader}. */
-  interface Provider {
-    /** The schemes, as {@link dev.tarn.storage.Urls#scheme} spells them. */
-    List<String> schemes();
-
+  /**
+   * Serves some URL schemes with a vendor's client. Register it as a {@link RemoteStore.Provider}.
+   */
+  interface Provider extends RemoteStore.Provider {
     /** Checks a location's options, and sends no request. */
     ObjectClient open(LocationOptions options);
+
+    @Override
+    default RemoteStore openStore(
+        LocationOptions options, Restrictions restrictions, EngineMemory memory) {
+      return new ObjectStore(open(options), options, memory);
+    }
   }
 
   /**

@@ -6,9 +6,11 @@ import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Folders;
 import dev.tarn.storage.ListCharge;
+import dev.tarn.storage.LocationOptions;
 import dev.tarn.storage.NewFile;
+import dev.tarn.storage.RemoteStore;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.Store;
+import dev.tarn.storage.Task;
 import dev.tarn.storage.remote.ObjectClient.ObjectInfo;
 import dev.tarn.storage.remote.ObjectClient.ObjectName;
 import dev.tarn.storage.remote.ObjectClient.Page;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * The objects that one client reaches, as files. A folder exists as long as an object's name starts
  * with it.
  */
-public class ObjectStore implements Store {
+public class ObjectStore implements RemoteStore {
   private static final int PAGE_SIZE = 1000;
   private static final int MOST_PINS = 20_000;
 
@@ -50,11 +52,12 @@ public class ObjectStore implements Store {
     retries = new Retries(options);
   }
 
+  @Override
   public void close() {
     client.close();
   }
 
-  /** The location's options that are not about credentials. */
+  @Override
   public Map<String, String> plainOptions() {
     return options.plain();
   }

@@ -3,6 +3,7 @@ package dev.tarn.storage.remote;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.runtime.memory.MemoryAccount;
 import dev.tarn.storage.OpenFile;
+import dev.tarn.storage.Task;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

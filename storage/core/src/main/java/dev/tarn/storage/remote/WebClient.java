@@ -1,6 +1,7 @@
 package dev.tarn.storage.remote;
 
 import dev.tarn.api.SqlState;
+import dev.tarn.storage.LocationOptions;
 import dev.tarn.storage.Restrictions;
 import dev.tarn.storage.Urls;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.tarn.storage.remote;
 
 import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.LocationOptions;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Restrictions;
 import dev.tarn.storage.Urls;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Files on a web server, which can be read but not listed. A URL's query may be a signature, so an
  * entry keeps it in its version, which is never shown, and not in its location.
  */
-public final class WebStore extends ObjectStore {
-  public WebStore(LocationOptions options, Restrictions restrictions, EngineMemory pool) {
+final class WebStore extends ObjectStore {
+  WebStore(LocationOptions options, Restrictions restrictions, EngineMemory pool) {
     super(new WebClient(options, restrictions), options, pool);
   }
 

@@ -9,7 +9,7 @@ import com.google.auth.Retryable;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import dev.tarn.api.SqlState;
-import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
 import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.ByteArrayInputStream;

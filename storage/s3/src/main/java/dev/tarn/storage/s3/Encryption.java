@@ -1,6 +1,6 @@
 package dev.tarn.storage.s3;
 
-import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.LocationOptions;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;

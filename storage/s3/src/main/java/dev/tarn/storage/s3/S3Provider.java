@@ -1,6 +1,6 @@
 package dev.tarn.storage.s3;
 
-import dev.tarn.storage.remote.LocationOptions;
+import dev.tarn.storage.LocationOptions;
 import dev.tarn.storage.remote.ObjectClient;
 import dev.tarn.storage.remote.RejectedRequestException;
 import java.io.UncheckedIOException;

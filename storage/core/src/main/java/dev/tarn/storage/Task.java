@@ -1,4 +1,4 @@
-package dev.tarn.storage.remote;
+package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -47,7 +47,7 @@ public final class Task<T extends @Nullable Object> {
   /**
    * Starts work, and runs {@code afterwards} when it has ended or was cancelled before it began.
    */
-  static <T extends @Nullable Object> Task<T> start(Callable<T> work, Runnable afterwards) {
+  public static <T extends @Nullable Object> Task<T> start(Callable<T> work, Runnable afterwards) {
     Task<T> task = new Task<>(work, afterwards);
     task.thread.start();
     return task;
@@ -127,7 +127,7 @@ public final class Task<T extends @Nullable Object> {
     }
   }
 
-  static TarnException cancelled() {
+  public static TarnException cancelled() {
     return new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
   }
 

@@ -1,4 +1,4 @@
-package dev.tarn.storage.remote;
+package dev.tarn.storage;
 
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
@@ -53,7 +53,7 @@ public final class RequestTracker {
         : null;
   }
 
-  static void count(int requests, long bytes) {
+  public static void count(int requests, long bytes) {
     RequestTracker current = current();
     if (current != null) {
       current.requests.add(requests);

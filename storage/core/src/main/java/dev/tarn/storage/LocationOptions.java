@@ -1,9 +1,8 @@
-package dev.tarn.storage.remote;
+package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.StorageLocation;
 import dev.tarn.api.TarnException;
-import dev.tarn.storage.Urls;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -49,14 +48,14 @@ public final class LocationOptions {
   }
 
   /** The options that are not about credentials. */
-  Map<String, String> plain() {
+  public Map<String, String> plain() {
     Map<String, String> plain = new HashMap<>(values);
     plain.keySet().removeAll(secrets);
     plain.remove("anonymous");
     return plain;
   }
 
-  String url() {
+  public String url() {
     return location.url();
   }
 
@@ -106,7 +105,7 @@ public final class LocationOptions {
     return Duration.ofSeconds(count("timeout", USUAL_TIMEOUT_SECONDS, 3600));
   }
 
-  int attempts() {
+  public int attempts() {
     return count("max_attempts", USUAL_ATTEMPTS, 100);
   }
 

@@ -1,4 +1,4 @@
-package dev.tarn.cli;
+package dev.tarn.cli.shell;
 
 import dev.tarn.api.Command;
 import dev.tarn.api.Result;
@@ -23,7 +23,7 @@ public final class ScriptRunner {
   private volatile @Nullable Command running;
   private volatile boolean cancelled;
 
-  ScriptRunner(Session session, Display display, Format format, int rows) {
+  public ScriptRunner(Session session, Display display, Format format, int rows) {
     this.session = session;
     this.display = display;
     this.format = format;

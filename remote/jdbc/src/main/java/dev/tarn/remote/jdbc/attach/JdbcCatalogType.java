@@ -1,4 +1,4 @@
-package dev.tarn.remote.jdbc;
+package dev.tarn.remote.jdbc.attach;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -8,6 +8,8 @@ import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.catalog.CatalogType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.remote.jdbc.Connector;
+import dev.tarn.remote.jdbc.postgres.DriverSettings;
 import dev.tarn.remote.jdbc.postgres.PostgresDatabase;
 import dev.tarn.remote.jdbc.standard.StandardDatabase;
 import dev.tarn.runtime.DeclaredTypes;
@@ -68,7 +70,7 @@ public final class JdbcCatalogType implements CatalogType {
           !options.containsKey("dialect")
               && connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
       if (postgres) {
-        connector.markPostgres();
+        connector.setDriverSetup(open -> DriverSettings.REQUIRED.set(open)::set);
       }
       Function<ZoneId, CatalogTransaction> views =
           postgres
