@@ -52,6 +52,17 @@ public interface Command {
   /** How far the oldest unfinished run of this command is, if there is one. Any thread may ask. */
   Optional<Progress> progress();
 
-  /** Makes the unfinished runs of this command fail soon. Any thread may call it. */
+  /**
+   * Makes the unfinished runs of this command fail soon, but no later run. Any thread may call it.
+   */
   void cancel();
+
+  /**
+   * Returns a command for the same statement that remembers a {@link #cancel}: all of its runs fail
+   * from then on, including those that start later. Use one for each run that another thread may
+   * cancel, so that a cancel just before the run starts is not lost. It shares this command's
+   * cached plan, but neither command's {@code cancel} and {@code progress} see the runs of the
+   * other.
+   */
+  Command rememberingCancel();
 }

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,20 +30,12 @@ class TarnStatement extends StatementOptions {
     void run() throws SQLException;
   }
 
-  private static final long POLL_NANOS = 100_000;
-
   private final TarnConnection connection;
   private final List<Update> batch = new ArrayList<>();
   private volatile @Nullable Command running;
   private volatile @Nullable TarnResultSet resultSet;
   private volatile boolean closed;
   private volatile boolean cancelled;
-
-  /**
-   * Whether the running command is being executed, and may have no run yet that could be cancelled.
-   */
-  private volatile boolean executing;
-
   private boolean inBatch;
   private long updateCount = -1;
 
@@ -117,16 +108,12 @@ class TarnStatement extends StatementOptions {
   }
 
   private Result start(Command command, List<@Nullable Object> parameters) {
-    running = command;
-    executing = true;
-    try {
-      if (cancelled || closed) {
-        throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
-      }
-      return connection.execute(command, parameters, Duration.ofSeconds(getQueryTimeout()));
-    } finally {
-      executing = false;
+    Command cancellable = command.rememberingCancel();
+    running = cancellable;
+    if (cancelled || closed) {
+      throw new TarnException(SqlState.QUERY_CANCELLED, "The query was cancelled");
     }
+    return connection.execute(cancellable, parameters, Duration.ofSeconds(getQueryTimeout()));
   }
 
   final SQLException translate(TarnException error) {
@@ -281,9 +268,7 @@ class TarnStatement extends StatementOptions {
     cancelled = true;
     Command command = running;
     if (command != null) {
-      while (executing && command.progress().isEmpty()) {
-        LockSupport.parkNanos(POLL_NANOS);
-      }
+
       command.cancel();
     }
   }

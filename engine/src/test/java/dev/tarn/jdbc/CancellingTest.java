@@ -58,6 +58,7 @@ class CancellingTest {
               runOnce(after, method.getName());
               return switch (value) {
                 case Session session -> watched(Session.class, session);
+                case Command command -> watched(Command.class, command);
                 case List<?> commands ->
                     commands.stream().map(each -> watched(Command.class, (Command) each)).toList();
                 case null, default -> value;
@@ -72,7 +73,7 @@ class CancellingTest {
   /** Cancels from another thread, and returns once that has reached the running command. */
   private void cancel() {
     CompletableFuture<Boolean> cancelling = new CompletableFuture<>();
-    after.put("progress", () -> cancelling.complete(true));
+
     after.put("cancel", () -> cancelling.complete(true));
     Thread.ofPlatform().start(statement::cancel);
     cancelling.join();
@@ -89,6 +90,17 @@ class CancellingTest {
   void justBeforeTheCommandRuns() {
     before.put("execute", this::cancel);
     assertThatThrownBy(() -> statement.execute(ENDLESS)).hasMessageContaining("cancelled");
+  }
+
+  @Test
+  void onlyACommandThatRemembersItsCancelFailsLaterRuns() {
+    Command command = tarn.engine().newSession().prepare("CREATE TABLE t (x INT)");
+    Command remembering = command.rememberingCancel();
+    command.cancel();
+    remembering.cancel();
+    assertThatThrownBy(remembering::execute).hasMessageContaining("cancelled");
+    command.execute().finish();
+    assertThat(tarn.rows("FROM t")).isEmpty();
   }
 
   @Test

@@ -40,16 +40,27 @@ public final class JoinableThreadFactory implements ThreadFactory {
    */
   public void join(Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
-    boolean interrupted = false;
     for (Thread thread : threads) {
-      while (thread.isAlive()
-          && !thread.equals(Thread.currentThread())
-          && deadline - System.nanoTime() > 0) {
-        try {
-          thread.join(Duration.ofNanos(deadline - System.nanoTime()));
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
+      if (!thread.equals(Thread.currentThread())) {
+        joinUninterruptibly(thread, deadline - System.nanoTime());
+      }
+    }
+  }
+
+  /**
+   * Waits until any thread has ended, or the time-out has passed. An interrupt does not end the
+   * wait, and the flag is set again afterwards.
+   */
+  public static void joinUninterruptibly(Thread thread, long timeoutNanos) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    for (long left = timeoutNanos;
+        left > 0 && thread.isAlive();
+        left = timeoutNanos - (System.nanoTime() - start)) {
+      try {
+        thread.join(Duration.ofNanos(left));
+      } catch (InterruptedException _) {
+        interrupted = true;
       }
     }
     if (interrupted) {

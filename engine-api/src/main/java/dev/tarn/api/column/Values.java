@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  * structs.
  */
 public final class Values {
-  private static final long BYTES_PER_OBJECT = 64;
   private static final long NANOS_PER_SECOND = 1_000_000_000;
   private static final long MICROS_PER_SECOND = 1_000_000;
 
@@ -83,29 +82,6 @@ public final class Values {
         yield fields;
       }
     };
-  }
-
-  /** About as much as {@link #get} would put on the heap, and no less. */
-  public static long heapBytes(Column column, int row) {
-    if (column.isNull(row)) {
-      return 0;
-    }
-    Column base = column.base();
-    int slot = column.slot(row);
-    long bytes = BYTES_PER_OBJECT;
-    if (base.layout() == Layout.VIEW) {
-      bytes += 3L * Views.length(base.values(), slot);
-    } else if (base.layout() == Layout.LIST) {
-      long list = Slots.getLong(base.values(), slot);
-      for (int i = 0; i < Slots.listLength(list); i++) {
-        bytes += Long.BYTES + heapBytes(base.children().getFirst(), Slots.listOffset(list) + i);
-      }
-    } else {
-      for (Column field : base.children()) {
-        bytes += Long.BYTES + heapBytes(field, slot);
-      }
-    }
-    return bytes;
   }
 
   /** A flat column of these values. */

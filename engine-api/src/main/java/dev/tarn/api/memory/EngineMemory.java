@@ -18,4 +18,7 @@ public interface EngineMemory {
 
   /** Keeps an object of about {@code bytes} on the heap for as long as there is room for it. */
   void cache(Object key, Object value, long bytes);
+
+  /** Returns how many bytes the cache may hold now. This falls when queries need the memory. */
+  long cacheCapacity();
 }

@@ -23,13 +23,41 @@ import org.jspecify.annotations.Nullable;
 
 /** A parsed statement of a session. */
 final class TarnCommand implements Command {
+  private static final String CANCELLED = "The query was cancelled";
+
   private final TarnSession session;
   private final Statement statement;
-  private final PreparedPlan prepared = new PreparedPlan();
+  private final PreparedPlan prepared;
+  private final boolean remembersCancel;
+  private volatile boolean cancelled;
 
   TarnCommand(TarnSession session, Statement statement) {
+    this(session, statement, new PreparedPlan(), false);
+  }
+
+  private TarnCommand(
+      TarnSession session, Statement statement, PreparedPlan prepared, boolean remembersCancel) {
     this.session = session;
     this.statement = statement;
+    this.prepared = prepared;
+    this.remembersCancel = remembersCancel;
+  }
+
+  @Override
+  public Command rememberingCancel() {
+    return new TarnCommand(session, statement, prepared, true);
+  }
+
+  /**
+   * Registers the run before it reads the flag, so a concurrent cancel is seen in one way or the
+   * other.
+   */
+  private StatementRun newRun() {
+    StatementRun run = session.newRun(this);
+    if (cancelled) {
+      run.cancel(CANCELLED);
+    }
+    return run;
   }
 
   @Override
@@ -43,7 +71,7 @@ final class TarnCommand implements Command {
     if (!(statement instanceof Statement.Query query)) {
       return Collections.nCopies(parameterCount(), ScalarType.NULL);
     }
-    try (StatementRun run = session.newRun(this)) {
+    try (StatementRun run = newRun()) {
       return compiler(run, nulls).parameterTypes(query);
     }
   }
@@ -63,7 +91,7 @@ final class TarnCommand implements Command {
     if (!(statement instanceof Statement.Query query)) {
       throw new TarnException(SqlState.WRONG_OBJECT_TYPE, "Only a query has a plan");
     }
-    try (StatementRun run = session.newRun(this)) {
+    try (StatementRun run = newRun()) {
       return run.plan(compiler(run, parameters).compile(query, List.of())::explain);
     }
   }
@@ -78,14 +106,14 @@ final class TarnCommand implements Command {
     if (!(statement instanceof Statement.Query query)) {
       return Statements.fixedColumns(statement);
     }
-    try (StatementRun run = session.newRun(this)) {
+    try (StatementRun run = newRun()) {
       return compiler(run, parameters).columns(query, List.of());
     }
   }
 
   @Override
   public Result execute(List<? extends @Nullable Object> parameters, Duration timeout) {
-    return execute(session.newRun(this), parameters, timeout);
+    return execute(newRun(), parameters, timeout);
   }
 
   private Result execute(
@@ -93,6 +121,7 @@ final class TarnCommand implements Command {
     StatementRun retry;
     try {
       synchronized (run) {
+        run.checkCancelled();
         if (!timeout.isZero()) {
           run.cancelAfter(timeout);
         }
@@ -106,7 +135,7 @@ final class TarnCommand implements Command {
         }
         // More cores must not make a statement fail. The new run exists before the failed one is
         // rolled back, so that no cancellation is lost in between.
-        retry = session.newRun(this);
+        retry = newRun();
         retry.retryOnOneWorker(run);
       }
     }
@@ -137,9 +166,10 @@ final class TarnCommand implements Command {
 
   @Override
   public void cancel() {
+    cancelled = remembersCancel;
     for (StatementRun run : session.runs.list()) {
       if (run.command == this) {
-        run.cancel("The query was cancelled");
+        run.cancel(CANCELLED);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.tarn.delta;
 
+import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.ListCharge;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.Row;
@@ -48,8 +49,6 @@ final class CheckpointActions {
           .add("metaData", Metadata.FULL_SCHEMA)
           .add("protocol", Protocol.FULL_SCHEMA)
           .add("domainMetadata", DomainMetadata.FULL_SCHEMA);
-
-  private static final long HEAP_BYTES_PER_KEY = 200;
 
   /** One action, whose kind is the name of a field of the {@link #SCHEMA}. */
   record Action(String kind, Row fields) {}
@@ -117,7 +116,7 @@ final class CheckpointActions {
     if (!seen.add(key)) {
       return false;
     }
-    charge.add(HEAP_BYTES_PER_KEY + key.stream().mapToLong(String::length).sum());
+    charge.add(HeapSize.mapEntry(key.stream().mapToLong(String::length).sum()));
     return true;
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tarn.lake.ColumnBounds;
 import dev.tarn.lake.DataFileMetadata;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.util.VectorUtils;
@@ -37,9 +38,6 @@ record DeltaFile(
 
   /** For a file without statistics. */
   private static final double GUESSED_BYTES_PER_VALUE = 4;
-
-  private static final long BYTES_PER_FILE = 500;
-  private static final long BYTES_PER_CONSTANT = 100;
 
   static DeltaFile of(AddFile add, DeltaSchema schema) {
     String statistics = add.getStatsJson().orElse(null);
@@ -98,10 +96,8 @@ record DeltaFile(
 
   /** An estimate, with the entry of the log that may have added the file. */
   long heapBytes() {
-    return BYTES_PER_FILE
-        + (2L * path.length())
-        + (BYTES_PER_CONSTANT * constants.size())
-        + (statistics == null ? 0 : statistics.length());
+    return MetadataHeapSize.loggedFile(
+        path, constants.size(), statistics == null ? 0 : statistics.length());
   }
 
   double liveRowEstimate() {

@@ -21,6 +21,7 @@ import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
@@ -33,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A Delta table at one version, with the files that replaying its log has left. */
 final class DeltaSnapshot implements TableSnapshot {
-  private static final long BYTES_PER_COLUMN = 2000;
 
   private final LakeCall call;
   private final TableFiles access;
@@ -86,7 +86,7 @@ final class DeltaSnapshot implements TableSnapshot {
 
   @Override
   public long heapBytes() {
-    return BYTES_PER_COLUMN * columns().size()
+    return MetadataHeapSize.loggedColumns(columns().size())
         + files.stream().mapToLong(DeltaFile::heapBytes).sum();
   }
 

@@ -15,6 +15,7 @@ import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableRead;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
@@ -177,8 +178,7 @@ final class DeltaWrite implements TableWrite {
           newest,
           schema,
           file -> {
-            files.charge(
-                NewDataFiles.HEAP_BYTES_PER_ACTION + file.getStatsJson().orElse("").length());
+            files.charge(MetadataHeapSize.logAction(file.getStatsJson().orElse("").length()));
             actions.add(
                 SingleAction.createRemoveFileSingleAction(
                     file.toRemoveFileRow(true, Optional.empty())));

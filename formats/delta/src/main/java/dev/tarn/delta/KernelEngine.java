@@ -4,6 +4,7 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
+import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.ListCharge;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
@@ -35,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one call into Delta Kernel on Tarn's storage and Parquet reader. */
 final class KernelEngine implements Engine {
-  /** What Kernel keeps of a removed file beside its path. */
-  private static final long HEAP_BYTES_PER_TOMBSTONE = 200;
 
   private final TableFolder folder;
   private final StorageFileIo files;
@@ -129,7 +128,7 @@ final class KernelEngine implements Engine {
       charge.add(
           IntStream.range(0, actions.getSize())
               .filter(row -> !removes.isNullAt(row) && !paths.isNullAt(row))
-              .mapToLong(row -> HEAP_BYTES_PER_TOMBSTONE + paths.getString(row).length())
+              .mapToLong(row -> HeapSize.mapEntry(paths.getString(row).length()))
               .sum());
     }
     return actions;

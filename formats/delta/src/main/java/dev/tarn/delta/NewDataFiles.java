@@ -14,6 +14,7 @@ import dev.tarn.parquet.write.HivePath;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.parquet.write.WriteOptions;
 import dev.tarn.parquet.write.WrittenFile;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.SingleAction;
@@ -50,7 +51,6 @@ import org.jspecify.annotations.Nullable;
  * the table asks for that.
  */
 final class NewDataFiles {
-  static final long HEAP_BYTES_PER_ACTION = 1000;
   private static final int LONGEST_RANDOM_PREFIX = 100;
 
   /** Where Spark notes that a string is a CHAR or a VARCHAR of some length. */
@@ -229,7 +229,7 @@ final class NewDataFiles {
             .replace("%2F", "/")
             .replace("%3D", "=");
     String json = statistics.of(file);
-    files.charge(HEAP_BYTES_PER_ACTION + uri.length() + json.length());
+    files.charge(MetadataHeapSize.logAction((long) uri.length() + json.length()));
     return SingleAction.createAddFileSingleAction(
         new GenericRow(
             type,

@@ -74,9 +74,7 @@ final class DeletedKeys {
     mask = 4 * Long.highestOneBit(count | 1L) - 1;
     slots = memory.allocateZeroed((mask + 1) * Long.BYTES);
     for (int row = 0; row < count; row++) {
-      if (row % Batch.MAX_ROWS == 0) {
-        memory.checkCancelled();
-      }
+      memory.checkCancelledAt(row);
       long hash = hash(keys, row);
       long slot = find(keys, row, hash);
       if (latestDelete(slot) < Slots.getLong(sequenceNumbers, row)) {

@@ -100,6 +100,7 @@ final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
     return LakeTable.of(
         name + call.travel(),
         snapshot,
+        call.memory(),
         request -> {
           if (!travel.isEmpty()) {
             throw Commits.refusal(name, "it is opened at a past version");

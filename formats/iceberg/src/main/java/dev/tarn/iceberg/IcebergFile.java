@@ -47,11 +47,6 @@ record IcebergFile(
     return values;
   }
 
-  /** An estimate of a manifest's entry with the counts and bounds of so many columns. */
-  static long heapBytes(int measuredColumns) {
-    return 1000 + (400L * measuredColumns);
-  }
-
   /** What its references to delete files take of the heap. */
   long deleteListBytes() {
     return (long) Long.BYTES * task.deletes().size();

@@ -18,6 +18,7 @@ import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
@@ -42,8 +43,6 @@ final class IcebergSnapshot implements TableSnapshot {
    */
   private static final long LARGEST_KEPT = 100_000;
 
-  private static final long BYTES_PER_ENTRY = 1500;
-
   private final Manifests manifests;
   private final IcebergSchema schema;
   private final int schemaId;
@@ -61,7 +60,7 @@ final class IcebergSnapshot implements TableSnapshot {
     int width = schema.columns().size();
     keepsFiles =
         manifests.fileCount() * width <= LARGEST_KEPT
-            && manifests.fileCount() * IcebergFile.heapBytes(width)
+            && manifests.fileCount() * MetadataHeapSize.manifestEntry(width)
                 <= 2 * Storage.metadataAllowance(access.pool());
     if (keepsFiles) {
       try (Allocator memory =
@@ -95,7 +94,6 @@ final class IcebergSnapshot implements TableSnapshot {
       Predicate<IcebergFile> wanted,
       List<IcebergFile> files) {
     HeapCharge charge = new HeapCharge(memory);
-    long[] bytes = {0};
     return manifests.plan(
         filter,
         measured.stream().map(column -> schema.field(column).fieldId()).toList(),
@@ -103,8 +101,7 @@ final class IcebergSnapshot implements TableSnapshot {
         task -> {
           IcebergFile file = new IcebergFile(task, schema);
           if (wanted.test(file)) {
-            bytes[0] += IcebergFile.heapBytes(measured.size()) + file.deleteListBytes();
-            charge.cover(bytes[0]);
+            charge.add(MetadataHeapSize.manifestEntry(measured.size()) + file.deleteListBytes());
             files.add(file);
           }
         });
@@ -146,10 +143,11 @@ final class IcebergSnapshot implements TableSnapshot {
     long deletes =
         !keepsFiles
             ? 0
-            : (manifests.deleteFileCount(Expressions.alwaysTrue()) * IcebergFile.heapBytes(1))
+            : (manifests.deleteFileCount(Expressions.alwaysTrue())
+                    * MetadataHeapSize.manifestEntry(1))
                 + kept.stream().mapToLong(IcebergFile::deleteListBytes).sum();
-    return (BYTES_PER_ENTRY * entries)
-        + (files * IcebergFile.heapBytes(columns().size()))
+    return MetadataHeapSize.tableItems(entries)
+        + (files * MetadataHeapSize.manifestEntry(columns().size()))
         + deletes;
   }
 

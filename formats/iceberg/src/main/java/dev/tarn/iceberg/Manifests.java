@@ -6,6 +6,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.lake.FileQueue;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.Storage;
@@ -241,7 +242,7 @@ final class Manifests {
       return 0;
     }
     long id = snapshot.snapshotId();
-    new HeapCharge(memory).cover(IcebergFile.heapBytes(1) * deleteFileCount(filter));
+    new HeapCharge(memory).cover(MetadataHeapSize.manifestEntry(1) * deleteFileCount(filter));
     try (FileQueue ahead =
         new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
       return plan(

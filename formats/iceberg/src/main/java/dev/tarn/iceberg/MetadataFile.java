@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
@@ -19,9 +20,6 @@ import org.apache.iceberg.TableMetadataParser;
 record MetadataFile(Entry entry, String tableLocation) {
   static final String HINT = "version-hint.text";
   private static final int LONGEST_HINT = 1024;
-
-  /** The library makes a tree of all the JSON, and then its own objects. */
-  private static final long HEAP_PER_BYTE = 6;
 
   /** The file at a location, or else the current one in the table's folder there. */
   static MetadataFile find(Storage storage, String location) {
@@ -110,7 +108,7 @@ record MetadataFile(Entry entry, String tableLocation) {
               + "' is neither an Iceberg table's folder nor a *.metadata.json file");
     }
     try (Allocator memory = storage.pool().newAllocator("Reading '" + entry.location() + "'")) {
-      new HeapCharge(memory).cover(HEAP_PER_BYTE * entry.size());
+      new HeapCharge(memory).cover(HeapSize.parsedDocument(entry.size()));
       return folder.reading(
           entry.location(),
           () -> TableMetadataParser.read(new StorageFileIo(folder), entry.location()));

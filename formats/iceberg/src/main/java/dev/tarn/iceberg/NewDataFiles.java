@@ -6,6 +6,7 @@ import dev.tarn.lake.NewFiles;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.parquet.write.WriteOptions;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -84,7 +85,7 @@ final class NewDataFiles {
         UnaryOperator.identity(),
         (path, file) -> {
           Metrics measured = metrics.of(file);
-          files.charge(IcebergFile.heapBytes(measured.columnSizes().size()));
+          files.charge(MetadataHeapSize.manifestEntry(measured.columnSizes().size()));
           written.add(
               DataFiles.builder(spec)
                   .withPath(path)

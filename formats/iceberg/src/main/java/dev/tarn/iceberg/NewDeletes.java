@@ -11,6 +11,7 @@ import dev.tarn.lake.LakeFile;
 import dev.tarn.lake.Lazy;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.parquet.write.StoredField;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -114,7 +115,7 @@ final class NewDeletes {
     }
     properties.requireMergeOnRead();
     thinned.add(path);
-    files.charge(IcebergFile.heapBytes(1));
+    files.charge(MetadataHeapSize.manifestEntry(1));
     if (table.formatVersion() >= 3) {
       vectors().delete(path, deleted, task.spec(), task.partition());
       vectorBytes += Math.min(Character.BYTES * deleted.cardinality(), file.rowCount() / Byte.SIZE);

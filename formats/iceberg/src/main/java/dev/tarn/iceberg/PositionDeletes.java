@@ -10,6 +10,7 @@ import dev.tarn.lake.DeletedPositions;
 import dev.tarn.lake.Lazy;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,9 +30,6 @@ final class PositionDeletes {
       List.of(
           column(MetadataColumns.DELETE_FILE_PATH, ScalarType.VARCHAR),
           column(MetadataColumns.DELETE_FILE_POS, ScalarType.BIGINT));
-
-  private static final long HEAP_BYTES_PER_PATH = 200;
-  private static final long HEAP_BYTES_PER_RUN = 50;
 
   private final DeleteFiles files;
   private final PositionStore store;
@@ -97,11 +95,11 @@ final class PositionDeletes {
                 byPath.computeIfAbsent(
                     (String) Values.get(paths, first),
                     path -> {
-                      memory.chargeHeap(HEAP_BYTES_PER_PATH + path.length());
+                      memory.chargeHeap(HeapSize.mapEntry(path.length()));
                       return new ArrayList<>();
                     });
             if (store.append(positions, first, row, runs)) {
-              memory.chargeHeap(HEAP_BYTES_PER_RUN);
+              memory.chargeHeap(HeapSize.OBJECT);
             }
           }
         });

@@ -44,6 +44,7 @@ public abstract class LakeFunction implements TableFunction {
     return LakeTable.of(
         arguments.description(),
         snapshot,
+        call.memory(),
         request -> {
           if (arguments.version() != null || arguments.timestamp() != null) {
             throw Commits.refusal(arguments.location(), "it is opened at a past version");

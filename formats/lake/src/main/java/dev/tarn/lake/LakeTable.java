@@ -1,6 +1,7 @@
 package dev.tarn.lake;
 
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
 import dev.tarn.api.table.ScanFilter;
@@ -25,17 +26,12 @@ public final class LakeTable implements WritableTable, Origin.Provider {
     TableWrite write(WriteRequest request);
   }
 
-  /**
-   * The cache may not keep a snapshot above this share of memory, so a statement's first scan pays
-   * for it.
-   */
-  private static final int SHARE_OF_CACHED = 8;
-
   private static final List<TableColumn> ADDRESS =
       List.of(TableColumn.named("file", ScalarType.VARCHAR), TableColumn.POSITION);
 
   private final String description;
   private final TableSnapshot snapshot;
+  private final EngineMemory pool;
   private final Writer writer;
   private final Scans scans;
   private final List<Field> columns;
@@ -44,22 +40,31 @@ public final class LakeTable implements WritableTable, Origin.Provider {
   private LakeTable(
       String description,
       TableSnapshot snapshot,
+      EngineMemory pool,
       Writer writer,
       Scans scans,
       List<Field> columns,
       List<TableColumn> stored) {
     this.description = description;
     this.snapshot = snapshot;
+    this.pool = pool;
     this.writer = writer;
     this.scans = scans;
     this.columns = columns;
     this.stored = stored;
   }
 
-  public static Table of(String description, TableSnapshot snapshot, Writer writer) {
+  public static Table of(
+      String description, TableSnapshot snapshot, EngineMemory pool, Writer writer) {
     return VariantsAsJson.of(
         new LakeTable(
-            description, snapshot, writer, new Scans(), snapshot.fields(), snapshot.columns()));
+            description,
+            snapshot,
+            pool,
+            writer,
+            new Scans(),
+            snapshot.fields(),
+            snapshot.columns()));
   }
 
   TableSnapshot snapshot() {
@@ -122,7 +127,7 @@ public final class LakeTable implements WritableTable, Origin.Provider {
         IntStream.range(0, stored.size())
             .mapToObj(i -> stored.get(i).narrow(narrowed.get(i).type()))
             .toList();
-    return new LakeTable(description, snapshot, writer, scans, narrowed, needed);
+    return new LakeTable(description, snapshot, pool, writer, scans, narrowed, needed);
   }
 
   @Override
@@ -130,7 +135,8 @@ public final class LakeTable implements WritableTable, Origin.Provider {
     Allocator memory = request.context().memory();
     if (scans.domains().isEmpty()) {
       long bytes = snapshot.heapBytes();
-      if (bytes > Math.min(memory.limit(), Runtime.getRuntime().maxMemory()) / SHARE_OF_CACHED) {
+      // The cache accounts for a snapshot that it keeps. The first scan pays for a larger one.
+      if (bytes > pool.cacheCapacity()) {
         memory.child("The list of the files of " + description).chargeHeap(bytes);
       }
     }
@@ -149,6 +155,7 @@ public final class LakeTable implements WritableTable, Origin.Provider {
     return new LakeTable(
         description,
         snapshot,
+        pool,
         writer,
         scans,
         Stream.concat(

@@ -9,6 +9,7 @@ import dev.tarn.parquet.write.ParquetOutput;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.parquet.write.WriteOptions;
 import dev.tarn.parquet.write.WrittenFile;
+import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.CommitOutcome;
 import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Entry;
@@ -42,7 +43,6 @@ public final class NewFiles implements AutoCloseable {
       Pattern.compile(
           PREFIX + "[0-9a-f-]{36}\\.parquet|(snap-[0-9a-f-]{40,}|[0-9a-f-]{36}-m\\d+)\\.avro");
 
-  private static final long HEAP_BYTES_PER_LOCATION = 100;
   private static final int LONGEST_FOLDER_NAME = 200;
   private static final int LONGEST_PARTITION_PATH = 500;
 
@@ -128,7 +128,7 @@ public final class NewFiles implements AutoCloseable {
 
   private String claim(String path) {
     String location = folder.resolve(path);
-    charge(HEAP_BYTES_PER_LOCATION + location.length());
+    charge(HeapSize.string(location.length()));
     locations.add(location);
     return location;
   }

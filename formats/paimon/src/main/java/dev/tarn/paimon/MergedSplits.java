@@ -6,6 +6,7 @@ import dev.tarn.api.table.ScanContext;
 import dev.tarn.api.type.Type;
 import dev.tarn.lake.RowScan;
 import dev.tarn.lake.TableFiles;
+import dev.tarn.runtime.memory.HeapSize;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -62,10 +63,7 @@ final class MergedSplits implements RowScan.Splits {
     memory = context.memory();
     heap = new ReaderHeap(files, access, table);
     long largest = files.run(() -> splits.stream().mapToLong(heap::atMost).max().orElse(0));
-    long fitting =
-        Math.min(memory.limit(), Runtime.getRuntime().maxMemory())
-            / SHARE_OF_MEMORY
-            / Math.max(1, largest);
+    long fitting = HeapSize.available(memory.limit()) / SHARE_OF_MEMORY / Math.max(1, largest);
     laneCount =
         fitting >= context.threads() ? splits.size() : Math.clamp(fitting, 1, splits.size());
   }

@@ -10,6 +10,7 @@ import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.TableFormat;
@@ -76,7 +77,7 @@ final class PaimonFormat implements LakeFormat {
             .mapToLong(manifest -> manifest.numAddedFiles() - manifest.numDeletedFiles())
             .sum();
     try (ListCharge charge = new ListCharge(access.pool(), files.folder().location())) {
-      charge.add(PaimonSnapshot.BYTES_PER_ENTRY * Math.max(0, count));
+      charge.add(MetadataHeapSize.tableItems(Math.max(0, count)));
       return new PaimonSnapshot(
           files, access, pinned, new Planning(files, pinned, true, access.pool()));
     }

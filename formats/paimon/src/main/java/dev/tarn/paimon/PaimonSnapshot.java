@@ -11,6 +11,7 @@ import dev.tarn.lake.RowScan;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.paimon.predicate.Predicate;
@@ -19,7 +20,6 @@ import org.apache.paimon.table.source.Split;
 
 /** A Paimon table at one snapshot. Tarn reads the splits that it can, and Paimon the others. */
 final class PaimonSnapshot implements TableSnapshot {
-  static final long BYTES_PER_ENTRY = 1500;
 
   private final StorageFileIo files;
   private final TableFiles access;
@@ -56,7 +56,7 @@ final class PaimonSnapshot implements TableSnapshot {
 
   @Override
   public long heapBytes() {
-    return BYTES_PER_ENTRY * (planning.fileCount() + fields.size());
+    return MetadataHeapSize.tableItems(planning.fileCount() + fields.size());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tarn.parquet;
 
+import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.api.table.ColumnStatistics;
@@ -10,6 +11,8 @@ import dev.tarn.parquet.metadata.Footer;
 import dev.tarn.parquet.metadata.FooterCache;
 import dev.tarn.parquet.metadata.Node;
 import dev.tarn.parquet.metadata.ValueStatistics;
+import dev.tarn.runtime.StandaloneScanContext;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
@@ -24,9 +27,6 @@ import java.util.stream.LongStream;
 public final class ParquetReader {
   /** How many footers estimates are taken from. */
   public static final int FILES_SAMPLED = 16;
-
-  /** What a scan makes for each file: its entry, its splits and its figures. */
-  private static final long HEAP_BYTES_PER_FILE = 400;
 
   private final Storage storage;
   private final FooterCache footers;
@@ -48,7 +48,7 @@ public final class ParquetReader {
       ScanRequest request,
       EngineMemory pool) {
     if (files.size() > FILES_SAMPLED) {
-      request.context().memory().chargeHeap(HEAP_BYTES_PER_FILE * files.size());
+      request.context().memory().chargeHeap(MetadataHeapSize.scannedFiles(files.size()));
     }
     ScanPlan plan = new ScanPlan(storage, footers, pool, columns, files, request);
     return !files.isEmpty() && files.stream().allMatch(file -> file.file().isRemote())
@@ -62,7 +62,8 @@ public final class ParquetReader {
     Allocator memory = pool.newAllocator("Reading '" + file.location() + "'");
     List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
     ScanRequest request =
-        new ScanRequest(all, List.of(), Long.MAX_VALUE, new BatchStream.Context(memory));
+        new ScanRequest(
+            all, List.of(), Long.MAX_VALUE, new StandaloneScanContext(memory, Batch.MAX_ROWS));
     return new BatchStream(scan(columns, List.<DataFile>of(() -> file), request, pool), memory);
   }
 

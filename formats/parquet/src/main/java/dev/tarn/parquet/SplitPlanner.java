@@ -29,7 +29,6 @@ final class SplitPlanner {
   private final ScanPlan plan;
   private final int threads;
   private final HeapCharge charge;
-  private long keptBytes;
 
   private SplitPlanner(ScanPlan plan) {
     this.plan = plan;
@@ -131,11 +130,11 @@ final class SplitPlanner {
    * Whether splits may hold a footer until the scan ends. If not, its file's readers get it anew.
    */
   private boolean keep(Footer footer) {
-    if (keptBytes > 0 && keptBytes + footer.heapBytes() > Storage.metadataAllowance(plan.pool())) {
+    if (charge.total() > 0
+        && charge.total() + footer.heapBytes() > Storage.metadataAllowance(plan.pool())) {
       return false;
     }
-    keptBytes += footer.heapBytes();
-    charge.cover(keptBytes);
+    charge.add(footer.heapBytes());
     return true;
   }
 

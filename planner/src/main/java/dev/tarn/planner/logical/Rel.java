@@ -2,6 +2,7 @@ package dev.tarn.planner.logical;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -51,11 +52,6 @@ public abstract sealed class Rel extends AbstractRelNode
 
   private static final int MAX_COPIED_NODES = 10_000;
 
-  /** With what lowering makes of them. A chain of joins has quadratically many outputs. */
-  private static final long BYTES_PER_NODE = 1000;
-
-  private static final long BYTES_PER_OUTPUT = 150;
-
   private final long treeBytes;
   private final RelNode[] inputs;
   private final List<Variable> outputs;
@@ -67,7 +63,8 @@ public abstract sealed class Rel extends AbstractRelNode
     TarnException.throwIfInterrupted();
     this.inputs = inputs.toArray(new RelNode[0]);
     this.outputs = outputs;
-    long bytes = BYTES_PER_NODE + (BYTES_PER_OUTPUT * outputs.size());
+    // The outputs are charged because a chain of joins has quadratically many of them.
+    long bytes = PlanHeapSize.planNode(outputs.size());
     for (Rel input : inputs) {
       bytes += input.treeBytes;
     }

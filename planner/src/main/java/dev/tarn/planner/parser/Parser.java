@@ -3,6 +3,7 @@ package dev.tarn.planner.parser;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.PlanHeap;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +17,6 @@ public final class Parser {
   /** How deep parentheses, subqueries and other brackets may nest. */
   public static final int MAX_NESTING = 250;
 
-  /** The stream has a line and a column for each character, and tokens copy their text. */
-  private static final long BYTES_PER_CHARACTER = 16;
-
-  private static final long BYTES_PER_TOKEN = 160;
-
   private Parser() {}
 
   /** The statements between a script's semicolons. There are none if it holds only comments. */
@@ -29,7 +25,7 @@ public final class Parser {
       throw new TarnException(
           SqlState.LIMIT_EXCEEDED, "The SQL text is longer than " + MAX_LENGTH + " characters");
     }
-    PlanHeap.add(BYTES_PER_CHARACTER * sql.length());
+    PlanHeap.add(PlanHeapSize.sqlText(sql.length()));
     Grammar grammar = grammarFor(sql.startsWith("\ufeff") ? sql.substring(1) : sql);
     Token start = grammar.token;
     try {
@@ -61,7 +57,7 @@ public final class Parser {
               @Override
               public Token getNextToken() {
                 TarnException.throwIfInterrupted();
-                PlanHeap.add(BYTES_PER_TOKEN);
+                PlanHeap.add(PlanHeapSize.TOKEN);
                 return super.getNextToken();
               }
             });

@@ -8,6 +8,7 @@ import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.runtime.Inlining;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -86,7 +87,7 @@ public final class ColumnBuffer {
   private int[] slotsOf(Column column) {
     if (slots.length < column.size()) {
       int capacity = Math.max(column.size(), Math.min(2 * slots.length, Batch.MAX_ROWS));
-      memory.chargePlan((long) Integer.BYTES * (capacity - slots.length));
+      memory.chargePlan(HeapSize.intArray(capacity - slots.length));
       slots = new int[capacity];
     }
     if (column.isConstant()) {

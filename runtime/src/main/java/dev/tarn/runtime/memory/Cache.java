@@ -68,7 +68,7 @@ final class Cache {
   }
 
   /** The most that this cache may hold now. It falls when queries or other caches need more. */
-  private long limit() {
+  long limit() {
     MemoryBudget budget = pool.budget();
     return Math.min(
         budget.limit() / LIMIT_DIVISOR / (budget.otherCachesInUse(this) + 1),

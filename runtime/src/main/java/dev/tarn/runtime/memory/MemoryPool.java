@@ -156,6 +156,13 @@ public final class MemoryPool implements EngineMemory, AutoCloseable {
     cache.put(key, value, bytes);
   }
 
+  @Override
+  public long cacheCapacity() {
+    synchronized (lock) {
+      return cache.limit();
+    }
+  }
+
   /**
    * Evicts the cache entries that have expired or no longer fit. If nothing was allocated since the
    * last call, it also gives the empty regions back to the system. The engine calls it regularly.

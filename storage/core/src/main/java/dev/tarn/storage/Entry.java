@@ -1,5 +1,6 @@
 package dev.tarn.storage;
 
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import java.time.Instant;
 
 /**
@@ -17,7 +18,7 @@ public record Entry(
 
   /** An estimate of its size, with its place in a collection. */
   public long heapBytes() {
-    return 250L + location.length();
+    return MetadataHeapSize.fileEntry(location);
   }
 
   /** Whether reading it takes requests to a server. */

@@ -12,7 +12,6 @@ import dev.tarn.runtime.memory.HeapCharge;
 public final class ListCharge implements AutoCloseable {
   private final Allocator memory;
   private final HeapCharge charge;
-  private long bytes;
 
   public ListCharge(EngineMemory pool, String location) {
     memory = pool.newAllocator("The list of the files of '" + Urls.shown(location) + "'");
@@ -21,8 +20,7 @@ public final class ListCharge implements AutoCloseable {
 
   public synchronized void add(long more) {
     TarnException.throwIfInterrupted();
-    bytes += more;
-    charge.cover(bytes);
+    charge.add(more);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tarn.storage;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.memory.EngineMemory;
+import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.runtime.memory.MemoryPool;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ public final class Storage implements FileSource {
 
   /** How much of the heap one statement may fill with metadata that it reads ahead of need. */
   public static long metadataAllowance(EngineMemory pool) {
-    return Math.min(pool.limit(), Runtime.getRuntime().maxMemory()) / SHARE_FOR_METADATA;
+    return HeapSize.available(pool.limit()) / SHARE_FOR_METADATA;
   }
 
   public EngineMemory pool() {

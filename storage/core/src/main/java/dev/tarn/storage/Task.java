@@ -2,6 +2,7 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.runtime.JoinableThreadFactory;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -141,16 +142,6 @@ public final class Task<T extends @Nullable Object> {
    */
   public void stop() {
     cancel();
-    boolean interrupted = false;
-    while (thread.isAlive()) {
-      try {
-        thread.join();
-      } catch (InterruptedException _) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    JoinableThreadFactory.joinUninterruptibly(thread, Long.MAX_VALUE);
   }
 }

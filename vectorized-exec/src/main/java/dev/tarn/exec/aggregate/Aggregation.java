@@ -16,6 +16,7 @@ import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import dev.tarn.runtime.memory.MemoryAccount;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,6 @@ final class Aggregation implements AutoCloseable {
   private static final int[] FIRST_GROUP = new int[Batch.MAX_ROWS];
 
   private static final long MOST_BYTES_BETWEEN_SPILLS = 32 << 20;
-  private static final long HEAP_BYTES_PER_PARTIAL = 24 << 10;
 
   private final List<Type> keyTypes;
   private final RowLayout keys;
@@ -105,7 +105,7 @@ final class Aggregation implements AutoCloseable {
     private List<PartitionedBlock> blocks = List.of();
 
     private Partial(AggregationScratch bench) {
-      memory.chargePlan(HEAP_BYTES_PER_PARTIAL);
+      memory.chargePlan(PlanHeapSize.PARTIAL_AGGREGATION);
       updater = bench.updater(states);
       scratch = bench.scratch();
       hashed = newTable();

@@ -9,6 +9,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,7 +53,7 @@ final class ColumnMerger {
   void add(Column part, int[] places) {
     if (rows.length < rowCount + part.size()) {
       int capacity = rowCount + part.size() + size;
-      memory.chargePlan((long) Integer.BYTES * (capacity - rows.length));
+      memory.chargePlan(HeapSize.intArray(capacity - rows.length));
       rows = Arrays.copyOf(rows, capacity);
     }
     System.arraycopy(places, 0, rows, rowCount, part.size());

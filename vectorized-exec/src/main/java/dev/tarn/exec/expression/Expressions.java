@@ -17,6 +17,7 @@ import dev.tarn.exec.function.FunctionRegistry;
 import dev.tarn.exec.function.Signature;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.runtime.ExecutionSettings;
+import dev.tarn.runtime.memory.HeapSize;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -159,7 +160,7 @@ public final class Expressions {
     }
     try (Allocator scratch = memory.child()) {
       Batch result = new Projector(List.of(expression), settings, scratch).project(Batch.of(1));
-      if (!fits.test(Values.heapBytes(result.column(0), 0))) {
+      if (!fits.test(HeapSize.value(result.column(0), 0))) {
         return Optional.empty();
       }
       return Optional.of(new Literal(expression.type(), Values.get(result.column(0), 0)));

@@ -10,6 +10,7 @@ import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.list.Elements;
 import dev.tarn.runtime.column.ColumnBuffer;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -25,7 +26,7 @@ final class LambdaKernel implements Kernel {
   private final int[] owners = new int[Batch.MAX_ROWS];
 
   LambdaKernel(Expression.Lambda lambda, KernelContext frame) {
-    frame.memory().chargePlan(2L * Integer.BYTES * Batch.MAX_ROWS);
+    frame.memory().chargePlan(2 * HeapSize.intArray(Batch.MAX_ROWS));
     filters = lambda.filters();
     body = new Projector(List.of(lambda.body()), frame.settings(), frame.memory());
     buffers = ColumnBuffer.array(frame.memory(), lambda.arguments().size() + 1);

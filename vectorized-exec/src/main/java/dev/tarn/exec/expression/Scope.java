@@ -9,6 +9,7 @@ import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.runtime.column.ColumnBuffer;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * child scope, which gathers those rows from whatever its ancestors compute anyway.
  */
 final class Scope {
-  private static final long BYTES_PER_NODE = 100;
-  private static final long BYTES_PER_FRAME = 1000;
 
   private final ExecutionSettings settings;
   private final Allocator memory;
@@ -78,7 +77,7 @@ final class Scope {
   }
 
   KernelContext newFrame(Type type, KernelContext.Mode mode) {
-    heap.add(BYTES_PER_FRAME);
+    heap.add(PlanHeapSize.KERNEL_CONTEXT);
     return new KernelContext(type, mode, settings, memory);
   }
 
@@ -91,7 +90,7 @@ final class Scope {
   Node node(Expression expression) {
     Node node = nodes.get(expression);
     if (node == null) {
-      heap.add(BYTES_PER_NODE);
+      heap.add(PlanHeapSize.COMPILED_EXPRESSION);
       node = new Remembered(compile(expression));
       if (Expressions.isDeterministic(expression)) {
         nodes.put(expression, node);

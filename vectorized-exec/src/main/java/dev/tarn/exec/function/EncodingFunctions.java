@@ -11,6 +11,7 @@ import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.literal.BinaryText;
 import dev.tarn.exec.kernel.string.Strings;
+import dev.tarn.runtime.memory.HeapSize;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -226,7 +227,7 @@ final class EncodingFunctions {
   }
 
   private static void setUtf8(Row row, Bytes bytes) {
-    row.heap().add((long) Character.BYTES * bytes.length());
+    row.heap().add(HeapSize.charArray(bytes.length()));
     try {
       StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.array(), 0, bytes.length()));
     } catch (CharacterCodingException _) {

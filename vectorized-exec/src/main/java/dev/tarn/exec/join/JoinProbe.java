@@ -12,6 +12,7 @@ import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Worker;
 import dev.tarn.runtime.Inlining;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's part of probing a join of any kind. */
 final class JoinProbe implements BatchConsumer {
-  private static final long HEAP_BYTES_PER_ROW = 32;
 
   private static final VarHandle FOUR_STATES = ValueLayout.JAVA_INT.varHandle();
 
@@ -50,7 +50,7 @@ final class JoinProbe implements BatchConsumer {
     this.worker = worker;
     this.output = output;
     Allocator memory = context.memory();
-    memory.chargePlan(HEAP_BYTES_PER_ROW * context.batchSize());
+    memory.chargePlan(PlanHeapSize.joinProbe(context.batchSize()));
     keyForms = SlotForm.array(shape.keys.stream().map(JoinShape.Key::type).toList(), memory);
     matches = table.newMatches(context);
     JoinTable.NullAwareIndexes indexes = table.nullAware();

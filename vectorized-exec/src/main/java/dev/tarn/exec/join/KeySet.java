@@ -17,6 +17,7 @@ import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.runtime.column.ColumnBuffer;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,7 +115,7 @@ final class KeySet {
               (batch, _) -> {
                 for (int row = 0; row < batch.size(); row++) {
                   Column keys = batch.column(key.field());
-                  if (Values.heapBytes(keys, row) > HeapCharge.FREE_BYTES) {
+                  if (HeapSize.value(keys, row) > HeapCharge.FREE_BYTES) {
                     tooLong.set(true);
                   } else if (!keys.isNull(row)) {
                     Object value = Objects.requireNonNull(Values.get(keys, row));

@@ -10,6 +10,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.runtime.column.ColumnBuffer;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -210,7 +211,7 @@ public final class KernelContext {
     int before = selection.length;
     selection = Selections.ensure(selection, size);
     if (selection.length > before) {
-      memory.chargePlan((long) Integer.BYTES * (selection.length - before));
+      memory.chargePlan(HeapSize.intArray(selection.length - before));
     }
     return selection;
   }

@@ -9,6 +9,7 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -22,12 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
   /** Strings up to this size in all are kept for the next batch. */
   private static final long MOST_KEPT_BYTES = 1 << 20;
-
-  /** A String takes two bytes for each, and the JDK's methods make several copies. */
-  private static final long STRING_EXPANSION = 8;
-
-  /** A pattern, path or format may become an object for each character. */
-  public static final long PATTERN_EXPANSION = 128;
 
   private final KernelContext frame;
   private final Bytes[] texts;
@@ -161,7 +156,7 @@ public final class Row {
   /** A string for the JDK's methods, whose results are at most so many times as long. */
   public String string(int argument, int growth) {
     Bytes text = text(argument);
-    heap().add(STRING_EXPANSION * growth * text.length());
+    heap().add(HeapSize.stringCopies((long) growth * text.length()));
     return text.toString();
   }
 
@@ -172,7 +167,7 @@ public final class Row {
     Memo memo = memos[argument];
     if (memo == null || !memo.text.sameAs(text)) {
       HeapCharge heap = memo == null ? new HeapCharge(frame.memory()) : memo.heap;
-      heap.cover(PATTERN_EXPANSION * text.length());
+      heap.cover(HeapSize.pattern(text.length()));
       memo = new Memo(new Bytes().append(text), parser.apply(text.toString()), heap);
       memos[argument] = memo;
     }
@@ -181,7 +176,7 @@ public final class Row {
 
   /** A value as a Java object, for functions that are too rare to need more speed. */
   public @Nullable Object value(int argument) {
-    heap().add(STRING_EXPANSION * Values.heapBytes(column(argument), index) / 2);
+    heap().add(HeapSize.stringCopies(HeapSize.value(column(argument), index)) / 2);
     return Values.get(column(argument), index);
   }
 

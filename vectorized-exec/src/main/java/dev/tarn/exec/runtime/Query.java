@@ -2,6 +2,7 @@ package dev.tarn.exec.runtime;
 
 import dev.tarn.runtime.memory.MemoryAccount;
 import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -11,10 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What all operators of one running query share. */
 final class Query {
-  /** About what a worker keeps on the heap for a simple operator. Others charge for more. */
-  private static final long SCRATCH_BYTES = 16 << 10;
-
-  private static final long SCRATCH_BYTES_PER_COLUMN = 200;
 
   final WorkerGroup crew;
   final ExecutionSettings settings;
@@ -72,10 +69,7 @@ final class Query {
       Pipeline metered = profile == null ? output : output.prepend(meter(profile, caller));
       operator.run(
           new OperatorRun(this, own, filters, profile, scans.part(operator)),
-          metered.onJoining(
-              () ->
-                  own.chargePlan(
-                      SCRATCH_BYTES + (SCRATCH_BYTES_PER_COLUMN * operator.types().size()))));
+          metered.onJoining(() -> own.chargePlan(PlanHeapSize.operator(operator.types().size()))));
       if (profile != null) {
         profile.addRun(own.peak());
         if (own.spilled() > 0) {

@@ -13,6 +13,7 @@ import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.runtime.column.ColumnBuffer;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +66,7 @@ final class SharedBound implements RuntimeFilter.Test {
       return Domain.ALL;
     }
     SortKey key = keys.getFirst();
-    if (Values.heapBytes(bound.get(key.column()), 0) > HeapCharge.FREE_BYTES) {
+    if (HeapSize.value(bound.get(key.column()), 0) > HeapCharge.FREE_BYTES) {
       return Domain.ALL;
     }
     Object value = Values.get(bound.get(key.column()), 0);

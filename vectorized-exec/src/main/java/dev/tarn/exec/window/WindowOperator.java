@@ -14,6 +14,7 @@ import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.sort.SortKey;
 import dev.tarn.exec.sort.SortLayout;
 import dev.tarn.exec.sort.SortedRows;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,7 +34,6 @@ public record WindowOperator(
     List<WindowCall> calls,
     List<Integer> outputs)
     implements OneInputOperator {
-  private static final long HEAP_BYTES_PER_CALL = 64 << 10;
 
   @Override
   public List<Type> types() {
@@ -95,7 +95,7 @@ public record WindowOperator(
   }
 
   private RangeSource.Reader newReader(WindowRows rows, List<WindowFunction> functions) {
-    rows.memory().chargePlan(HEAP_BYTES_PER_CALL * functions.size());
+    rows.memory().chargePlan(PlanHeapSize.windowCalls(functions.size()));
     TableReader kept = rows.newReader(outputs);
     Places places = new Places(rows);
     List<WindowFunction.Evaluator> evaluators =

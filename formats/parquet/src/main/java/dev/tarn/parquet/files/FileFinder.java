@@ -2,6 +2,7 @@ package dev.tarn.parquet.files;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.MarkedFolder;
@@ -26,9 +27,6 @@ final class FileFinder {
   private static final Set<String> METADATA_FOLDERS = Set.of("_delta_log", "metadata", "schema");
 
   private static final int ATTEMPTS = 10;
-
-  /** What a table holds for a file beside its entry, such as its partition values. */
-  private static final long HEAP_BYTES_IN_TABLE = 200;
 
   private final Storage storage;
   private final ListCharge charge;
@@ -138,7 +136,7 @@ final class FileFinder {
     }
     Predicate<Entry> noted =
         entry -> {
-          charge.add(entry.heapBytes() + HEAP_BYTES_IN_TABLE);
+          charge.add(entry.heapBytes() + MetadataHeapSize.FILE_IN_TABLE);
           seen.accept(entry);
           listed.add(parent(entry.location()));
           return true;

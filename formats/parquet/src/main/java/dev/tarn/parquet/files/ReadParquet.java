@@ -7,6 +7,7 @@ import dev.tarn.api.table.TableFunction;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
 import dev.tarn.parquet.ParquetReader;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.Storage;
@@ -18,7 +19,6 @@ import java.util.Map;
 
 /** The table function {@code read_parquet}, over a file, a folder, a glob or a list of those. */
 public final class ReadParquet implements TableFunction {
-  private static final long HEAP_BYTES_PER_COLUMN = 100;
 
   @Override
   public List<String> names() {
@@ -49,7 +49,7 @@ public final class ReadParquet implements TableFunction {
                   schemas.computeIfAbsent(
                       footer.columns(),
                       fresh -> {
-                        charge.add(HEAP_BYTES_PER_COLUMN * fresh.size());
+                        charge.add(MetadataHeapSize.fields(fresh.size()));
                         return fresh;
                       });
             }

@@ -8,6 +8,7 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.memory.EngineMemory;
 import dev.tarn.parquet.encoding.FormatException;
+import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
@@ -35,7 +36,6 @@ final class FooterParser {
   private static final int USUAL_FOOTER_BYTES = 32 << 10;
 
   private static final long MOST_ROWS = 1L << 48;
-  private static final int HEAP_BYTES_PER_OBJECT = 250;
 
   /** A larger footer is parsed one row group at a time, which takes two passes. */
   private static final int SMALL_FOOTER = 256 << 10;
@@ -159,9 +159,8 @@ final class FooterParser {
     rows += count;
   }
 
-  /** A leaf takes as much in the schema as in two row groups. */
   private long heapBytes(int groupCount) {
-    return (long) HEAP_BYTES_PER_OBJECT * schema.leaves().size() * (groupCount + 2L);
+    return MetadataHeapSize.footer(schema.leaves().size(), groupCount);
   }
 
   private Footer footer(Entry entry, FileMetaData metadata, int length) {

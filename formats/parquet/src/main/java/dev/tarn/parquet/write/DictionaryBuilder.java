@@ -8,6 +8,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ final class DictionaryBuilder {
     if (source != translated) {
       translated = source;
       if (translation.length < source.size()) {
-        charge.cover((long) Character.BYTES * source.size());
+        charge.cover(HeapSize.charArray(source.size()));
         translation = new char[source.size()];
       }
       Arrays.fill(translation, 0, source.size(), UNKNOWN);

@@ -11,6 +11,7 @@ import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.PlanHeap;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.parser.Positions;
+import dev.tarn.runtime.memory.PlanHeapSize;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,8 +38,6 @@ public final class BindContext {
   private static final int MAX_TYPE_SIZE = 100_000;
 
   private static final int MAX_TYPE_DEPTH = 250;
-
-  private static final long BYTES_PER_NODE = 300;
 
   private record OpenCall(String function, List<Object> arguments, Map<String, Object> options) {}
 
@@ -149,7 +148,7 @@ public final class BindContext {
   public void enter(SqlNode node) {
     checkChain(++depth, node);
     count(1, node);
-    PlanHeap.add(BYTES_PER_NODE);
+    PlanHeap.add(PlanHeapSize.BOUND_EXPRESSION);
   }
 
   public static void checkChain(int length, SqlNode node) {

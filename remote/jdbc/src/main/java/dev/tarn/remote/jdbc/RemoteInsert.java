@@ -1,31 +1,27 @@
 package dev.tarn.remote.jdbc;
 
 import dev.tarn.api.column.Batch;
-import dev.tarn.api.column.Column;
-import dev.tarn.api.column.Slots;
 import dev.tarn.api.column.Values;
-import dev.tarn.api.column.Views;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds rows to a table in one transaction, apart from the one in which the statement reads. */
 public abstract class RemoteInsert implements TableWrite, RowOutput {
 
-  private static final long SLICE_BYTES = 2 << 20;
-  private static final long BYTES_PER_VALUE = 32;
+  private static final long SLICE_BYTES = 6 << 20;
 
-  /** A value is on the heap as an object, as text, and in the driver's buffer. */
-  private static final long COPIES = 6;
+  /** The text that is sent and the driver's buffer together take as much as the objects do. */
+  private static final long COPIES = 2;
 
   private final RemoteConnection link;
   private final List<Field> columns;
@@ -82,7 +78,7 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
         for (long bytes = 0; row < batch.size() && bytes < SLICE_BYTES; row++) {
           List<@Nullable Object> values = new ArrayList<>(given.size());
           for (int column : given) {
-            bytes += heapBytes(batch.column(column), row);
+            bytes += HeapSize.OBJECT + HeapSize.value(batch.column(column), row);
             if (bytes > 2 * SLICE_BYTES) {
               charge.cover(COPIES * bytes);
             }
@@ -93,26 +89,6 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
         link.useCancellably(connection -> send(link, connection, rows), memory::checkCancelled);
       }
     }
-  }
-
-  private static long heapBytes(Column column, int row) {
-    if (column.isNull(row)) {
-      return BYTES_PER_VALUE;
-    }
-    Column base = column.base();
-    int slot = column.slot(row);
-    return BYTES_PER_VALUE
-        + switch (base.layout()) {
-          case VIEW -> Views.length(base.values(), slot);
-          case STRUCT -> base.children().stream().mapToLong(field -> heapBytes(field, slot)).sum();
-          case LIST -> {
-            long list = Slots.getLong(base.values(), slot);
-            yield IntStream.range(0, Slots.listLength(list))
-                .mapToLong(i -> heapBytes(base.children().getFirst(), Slots.listOffset(list) + i))
-                .sum();
-          }
-          case LONG, DOUBLE, INT128 -> 0;
-        };
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.tarn.exec.row.SlotForm;
 import dev.tarn.exec.row.Workers;
 import dev.tarn.exec.sort.RowOrder;
 import dev.tarn.exec.sort.SortKey;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class CollectedRows {
   private int groups;
 
   CollectedRows(RowLayout layout, Workspace workspace) {
-    workspace.memory().chargePlan((long) Integer.BYTES * starts.length);
+    workspace.memory().chargePlan(HeapSize.intArray(starts.length));
     this.workspace = workspace;
     decoder = new RowDecoder(layout, workspace.memory());
     rows = new Rows(MemorySegment.NULL, layout.words());

@@ -9,6 +9,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.Hashing;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.row.SlotForm;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -33,7 +34,7 @@ public final class DistinctSketch implements Fold {
   private final long[] hashes = new long[Batch.MAX_ROWS];
 
   private DistinctSketch(Type type, Workspace workspace) {
-    workspace.memory().chargePlan((long) Long.BYTES * hashes.length);
+    workspace.memory().chargePlan(HeapSize.longArray(hashes.length));
     heap = workspace.heap();
     form = new SlotForm(type, workspace.memory());
   }

@@ -18,6 +18,7 @@ import dev.tarn.exec.kernel.json.JsonWriter;
 import dev.tarn.exec.kernel.literal.ValueText;
 import dev.tarn.exec.kernel.nested.MapKeys;
 import dev.tarn.exec.kernel.nested.NestedValues;
+import dev.tarn.runtime.memory.HeapSize;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,8 +44,7 @@ final class JsonCasts {
             row.heap()
                 .add(
                     (TEXT_COPIES * row.text(0).length())
-                        + (TextCasts.BYTES_PER_ITEM
-                            * (to.isNested() ? row.text(0).count(",[{:") : 0)));
+                        + (HeapSize.PARSED_ITEM * (to.isNested() ? row.text(0).count(",[{:") : 0)));
             List<@Nullable Object> result = new ArrayList<>();
             JsonReader.visit(
                 row.text(0), JsonPath.ROOT, row.heap(), value -> result.add(read(value, to, zone)));

@@ -16,16 +16,12 @@ import dev.tarn.exec.kernel.literal.JsonText;
 import dev.tarn.exec.kernel.literal.SlotParser;
 import dev.tarn.exec.kernel.literal.SlotPrinter;
 import dev.tarn.exec.kernel.literal.ValueText;
+import dev.tarn.runtime.memory.HeapSize;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Casts to and from VARCHAR. */
 final class TextCasts {
-  /** What an item of a list or a field takes as Java objects, beside its text. */
-  static final long BYTES_PER_ITEM = 128;
-
-  /** The JDK reads long numerals and the names of zones, from a String. */
-  private static final long PARSER_EXPANSION = 4;
 
   private TextCasts() {}
 
@@ -47,7 +43,7 @@ final class TextCasts {
       int depth = depth(to);
       return byValue(
           row -> {
-            row.heap().add(BYTES_PER_ITEM * row.text(0).count(",[{=:"));
+            row.heap().add(HeapSize.PARSED_ITEM * row.text(0).count(",[{=:"));
             return ValueText.parse(to, row.string(0, depth), zone);
           });
     }
@@ -65,7 +61,7 @@ final class TextCasts {
     Int128 slot = new Int128();
     return row -> {
       Bytes text = source.apply(row);
-      row.heap().addBriefly(PARSER_EXPANSION * text.length());
+      row.heap().addBriefly(HeapSize.parserBuffers(text.length()));
       if (!parser.parse(text, slot)) {
         row.reject(() -> Errors.unreadable(text, to));
       } else if (to.layout() == Layout.INT128) {

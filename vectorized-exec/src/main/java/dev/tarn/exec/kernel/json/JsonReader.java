@@ -8,6 +8,7 @@ import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Errors;
 import dev.tarn.exec.kernel.literal.JsonText;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,10 +18,6 @@ import java.util.Map;
 
 /** One value inside JSON text, which can be read once. */
 public final class JsonReader {
-  /** The parser collects a string's characters in pieces, and then joins them. */
-  private static final long PARSER_EXPANSION = 2L * Character.BYTES;
-
-  private static final long BYTES_PER_NODE = 160;
 
   private final JsonParser parser;
   private final HeapCharge heap;
@@ -37,7 +34,7 @@ public final class JsonReader {
 
   /** Runs an action on the value at a path, and says whether there is one. */
   public static boolean visit(Bytes text, JsonPath path, HeapCharge heap, Action action) {
-    heap.addBriefly(PARSER_EXPANSION * text.length());
+    heap.addBriefly(HeapSize.parserBuffers(text.length()));
     try (JsonParser parser = JsonText.open(text)) {
       if (parser.nextToken() == null) {
         throw Errors.unreadable(text, ScalarType.JSON);
@@ -186,8 +183,8 @@ public final class JsonReader {
   /** The value as maps, lists, numbers without trailing zeros, and the JSON of anything else. */
   Object tree() throws IOException {
     heap.add(
-        BYTES_PER_NODE
-            + (parser.currentName() == null ? 0 : (long) Character.BYTES * key().length()));
+        HeapSize.JSON_NODE
+            + (parser.currentName() == null ? 0 : HeapSize.charArray(key().length())));
     if (isObject()) {
       Map<String, Object> members = new HashMap<>();
       while (nextMember()) {

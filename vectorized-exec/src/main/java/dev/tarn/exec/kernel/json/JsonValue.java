@@ -2,6 +2,7 @@ package dev.tarn.exec.kernel.json;
 
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * it, so the rest stays text.
  */
 public final class JsonValue {
-  private static final long BYTES_PER_VALUE = 320;
   private static final String INDENT = "    ";
 
   private final Bytes text;
@@ -24,7 +24,7 @@ public final class JsonValue {
   private boolean isOpen;
 
   private JsonValue(Bytes compact, HeapCharge heap) {
-    heap.add(BYTES_PER_VALUE);
+    heap.add(HeapSize.JSON_VALUE);
     this.heap = heap;
     text = compact;
   }
@@ -57,7 +57,7 @@ public final class JsonValue {
           value -> {
             while (value.nextMember()) {
               if (isObject()) {
-                heap.add((long) Character.BYTES * value.key().length());
+                heap.add(HeapSize.charArray(value.key().length()));
                 members.put(value.key(), new JsonValue(value.copy(new Bytes(heap)), heap));
               } else {
                 elements.add(new JsonValue(value.copy(new Bytes(heap)), heap));

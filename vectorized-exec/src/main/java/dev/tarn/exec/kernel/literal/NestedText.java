@@ -15,6 +15,7 @@ import dev.tarn.exec.kernel.SessionZone;
 import dev.tarn.exec.kernel.nested.MapKeys;
 import dev.tarn.exec.kernel.nested.NestedValues;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +60,7 @@ final class NestedText {
   static @Nullable Object view(Column column, int row, HeapCharge heap) {
     TarnException.throwIfInterrupted();
     if (!column.type().isNested() || column.isNull(row)) {
-      heap.addBriefly(QUOTING_EXPANSION * Values.heapBytes(column, row));
+      heap.addBriefly(QUOTING_EXPANSION * HeapSize.value(column, row));
       return Values.get(column, row);
     }
     List<Column> children = column.base().children();

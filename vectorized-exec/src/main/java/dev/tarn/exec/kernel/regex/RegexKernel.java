@@ -7,6 +7,7 @@ import dev.tarn.exec.kernel.KernelContext;
 import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,6 @@ public final class RegexKernel implements Kernel {
     void apply(Row row, Regex regex);
   }
 
-  private static final long PROGRAM_EXPANSION = 8 * Row.PATTERN_EXPANSION;
   private static final Bytes NO_FLAGS = new Bytes();
 
   private final BiFunction<String, String, Regex> compiler;
@@ -40,7 +40,7 @@ public final class RegexKernel implements Kernel {
     Bytes flags = row.text(flagsArgument, NO_FLAGS);
     if (regex == null || !source.sameAs(compiledSource) || !flags.sameAs(compiledFlags)) {
       heap = heap == null ? new HeapCharge(row.frame().memory()) : heap;
-      heap.cover(PROGRAM_EXPANSION * (source.length() + flags.length()));
+      heap.cover(HeapSize.regex((long) source.length() + flags.length()));
       regex = compiler.apply(source.toString(), flags.toString());
       compiledSource.clear().append(source);
       compiledFlags.clear().append(flags);

@@ -6,10 +6,10 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.exec.kernel.Bytes;
 import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.KernelContext;
-import dev.tarn.exec.kernel.Row;
 import dev.tarn.exec.kernel.RowKernel;
 import dev.tarn.exec.kernel.Selector;
 import dev.tarn.runtime.memory.HeapCharge;
+import dev.tarn.runtime.memory.HeapSize;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +91,7 @@ public final class LikeSelector implements Selector {
     }
     if (pattern == null || !source.sameAs(parsedSource) || !escape.sameAs(parsedEscape)) {
       heap.addBriefly(
-          (COPIES * (source.length() + escape.length()))
-              + (Row.PATTERN_EXPANSION * source.count("%")));
+          (COPIES * (source.length() + escape.length())) + HeapSize.pattern(source.count("%")));
       pattern = parser.apply(source, escape);
       parsedSource.clear().append(source);
       parsedEscape.clear().append(escape);
