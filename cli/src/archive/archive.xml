@@ -28,7 +28,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
-        <include>docs/*.md</include>
+        <include>docs/**</include>
       </includes>
     </fileSet>
   </fileSets>

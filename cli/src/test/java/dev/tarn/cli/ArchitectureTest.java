@@ -12,7 +12,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 
-/** The rules of docs/architecture.md. They are checked here, where every module is in sight. */
+/** Checks the rules of docs/internals/architecture.md here, where every module is visible. */
 class ArchitectureTest {
   private static final JavaClasses TARN =
       new ClassFileImporter()

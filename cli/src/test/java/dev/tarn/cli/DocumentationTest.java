@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -20,10 +21,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the examples in the README and under docs/, as docs/testing.md describes. */
+/** Runs the manual's examples and checks its links, as docs/internals/testing.md describes. */
 class DocumentationTest {
   private static final Pattern EXAMPLE =
       Pattern.compile("(?ms)^```(sql|java|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?");
+  private static final Pattern CODE_BLOCK = Pattern.compile("(?ms)^ *```.*?^ *```");
+  private static final Pattern RELATIVE_LINK =
+      Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
+  private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
   private static final Pattern SHELL_WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
   private static final String PROGRAM_START =
       """
@@ -45,8 +50,10 @@ class DocumentationTest {
   }
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
-      return Stream.concat(Stream.of(Path.of("../README.md")), pages.sorted())
+    try (Stream<Path> pages = Files.walk(Path.of("../docs"))) {
+      return Stream.concat(
+              Stream.of("README.md", "DEVELOPERS.md", "CHANGELOG.md").map(Path.of("..")::resolve),
+              pages.sorted())
           .filter(page -> page.toString().endsWith(".md"))
           .toList();
     }
@@ -69,6 +76,32 @@ class DocumentationTest {
         runJava(programs);
       }
     }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("pages")
+  void linksResolve(Path page) throws IOException {
+    for (MatchResult link : RELATIVE_LINK.matcher(prose(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).as(link.group()).exists();
+      if (link.group(2) != null) {
+        assertThat(anchors(target)).as(link.group()).contains(link.group(2));
+      }
+    }
+  }
+
+  private static String prose(Path page) throws IOException {
+    return CODE_BLOCK.matcher(Files.readString(page)).replaceAll("");
+  }
+
+  /** A heading's anchor is its text in lower case, with no punctuation and hyphens for spaces. */
+  private static List<String> anchors(Path page) throws IOException {
+    return HEADING
+        .matcher(prose(page))
+        .results()
+        .map(heading -> heading.group(1).toLowerCase(Locale.ROOT))
+        .map(heading -> heading.replaceAll("[^\\w -]", "").replace(' ', '-'))
+        .toList();
   }
 
   /** One JVM runs all of a page's Java, with a NUL after each example's output. */

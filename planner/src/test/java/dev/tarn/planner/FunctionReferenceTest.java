@@ -28,7 +28,7 @@ class FunctionReferenceTest {
       Files.writeString(PAGE, expected);
     }
     assertThat(Files.readString(PAGE).equals(expected))
-        .as("docs/functions.md is current; it says how to update it")
+        .as("docs/functions.md is current; run this test with -Dupdate=true to rewrite it")
         .isTrue();
   }
 

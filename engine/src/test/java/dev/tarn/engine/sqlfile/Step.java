@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One statement of a test file, and the {@code -- name: value} lines above it. docs/testing.md
- * describes them.
+ * One statement of a test file, and the {@code -- name: value} lines above it.
+ * docs/internals/testing.md describes them.
  */
 record Step(int line, String sql, Map<String, List<String>> directives) {
   private static final Pattern DIRECTIVE =
