@@ -29,7 +29,10 @@ public record AggregateCall(
     return new AggregateCall(function, arguments, false, NO_FILTER, List.of());
   }
 
-  /** Whether DISTINCT has to choose among equal rows that the order puts in different places. */
+  /**
+   * Whether the call has DISTINCT and an ORDER BY on other columns than its arguments, so that it
+   * matters which of several equal rows is kept.
+   */
   public boolean ordersRepeatsApart() {
     return distinct
         && function.isOrderSensitive()
@@ -37,12 +40,15 @@ public record AggregateCall(
         && !order.stream().allMatch(key -> arguments.contains(key.column()));
   }
 
-  /** The same call with no {@link #order()}: its function sorts, and takes the keys if it must. */
+  /**
+   * An equivalent call without {@link #order()}. Its function does the sorting, and takes the sort
+   * keys as further arguments if it needs them.
+   */
   public AggregateCall withoutOrder(List<Type> inputTypes) {
     return rewrite(inputTypes, false);
   }
 
-  /** Like {@link #withoutOrder}, and its function also drops the repeated rows for DISTINCT. */
+  /** Like {@link #withoutOrder}, but the function also removes the duplicates for DISTINCT. */
   public AggregateCall withoutOrderOrDistinct(List<Type> inputTypes) {
     AggregateCall call = rewrite(inputTypes, distinct && !function.ignoresRepeats());
     return new AggregateCall(call.function, call.arguments, false, filter, List.of());

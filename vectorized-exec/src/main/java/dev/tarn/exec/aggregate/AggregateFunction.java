@@ -4,8 +4,8 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.aggregate.state.Feeder;
 import dev.tarn.exec.aggregate.state.Finisher;
+import dev.tarn.exec.aggregate.state.FoldApplier;
 import dev.tarn.exec.aggregate.state.Quantile;
 import dev.tarn.exec.aggregate.state.StateKind;
 import dev.tarn.exec.aggregate.state.Workspace;
@@ -76,7 +76,7 @@ public final class AggregateFunction {
   /** An accumulator for one thread. Those that share a heap can combine each other's states. */
   public Accumulator newAccumulator(StateHeap heap, Allocator memory, Runnable checkCancelled) {
     Workspace workspace = new Workspace(heap.newWriter(), memory, checkCancelled);
-    return new Accumulator(new Feeder(state(), workspace), newFinisher(workspace));
+    return new Accumulator(new FoldApplier(state(), workspace), newFinisher(workspace));
   }
 
   Implementation implementation() {

@@ -19,9 +19,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * One run of a {@link HashAggregate}. A grouping set is computed from the groups of a finer set
- * while those are emitted. Only sets with no finer one read the input, or all if a call has
- * DISTINCT.
+ * One run of a {@link HashAggregate}. Where one grouping set has all the keys of another, the
+ * coarser set is computed from the groups of the finer one while those are emitted. Only the finest
+ * sets read the input. If a call has DISTINCT, all sets read the input.
  */
 final class AggregateRun {
   private final HashAggregate operator;
@@ -37,20 +37,21 @@ final class AggregateRun {
     this.context = context;
     List<Type> types = operator.input().types();
     StateLayout states = new StateLayout(operator.calls(), types);
-    // Spilled states keep their references to the heap, so it is paged in place of being spilled.
+    // Spilled states still refer to the state heap, so that heap cannot be spilled. It is in
+    // pageable memory instead.
     Allocator pageable = context.memory().pageable();
     StateHeap heap = new StateHeap(pageable);
     Supplier<Workspace> workspaces =
         () -> new Workspace(heap.newWriter(), pageable, context::checkCancelled);
 
-    PerWorker<AggregationScratch> benches =
+    PerWorker<AggregationScratch> scratches =
         new PerWorker<>(
             context.threads(), _ -> new AggregationScratch(workspaces.get(), context.batchSize()));
     writers =
         new PerWorker<>(
             context.threads(), _ -> new ResultWriter(operator, states, workspaces.get()));
     arrange(
-        keys -> new GroupingSet(keys, types, states, context, benches),
+        keys -> new GroupingSet(keys, types, states, context, scratches),
         states.distinctInputs().isEmpty());
   }
 

@@ -5,11 +5,11 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.state.States;
+import dev.tarn.exec.hash.LookupArrays;
 import dev.tarn.exec.hash.PartialGroups;
 import dev.tarn.exec.hash.PartitionedBlock;
 import dev.tarn.exec.hash.RowLayout;
 import dev.tarn.exec.hash.Rows;
-import dev.tarn.exec.hash.Scratch;
 import dev.tarn.exec.hash.SpilledGroups;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -22,9 +22,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One grouping of rows by some keys. Each worker fills its own {@link Partial}, and {@link #finish}
- * brings equal keys together. Once the groups have outgrown their memory, each worker spills its
- * own whenever it has a few megabytes of them.
+ * Groups rows by one list of keys. Each worker fills its own {@link Partial}, and {@link #finish}
+ * merges the groups with equal keys. Once the groups no longer fit in memory, each worker spills
+ * its groups whenever it has a few megabytes of them.
  */
 final class Aggregation implements AutoCloseable {
   private static final int[] FIRST_GROUP = new int[Batch.MAX_ROWS];
@@ -35,7 +35,7 @@ final class Aggregation implements AutoCloseable {
   private final RowLayout keys;
   private final StateLayout states;
   private final OperatorContext context;
-  private final PerWorker<AggregationScratch> benches;
+  private final PerWorker<AggregationScratch> scratches;
   private final MemoryAccount memory;
   private final StateHeap strings;
   private final PerWorker<Partial> partials;
@@ -45,15 +45,15 @@ final class Aggregation implements AutoCloseable {
       List<Type> keyTypes,
       StateLayout states,
       OperatorContext context,
-      PerWorker<AggregationScratch> benches) {
+      PerWorker<AggregationScratch> scratches) {
     this.keyTypes = keyTypes;
     this.states = states;
     this.context = context;
-    this.benches = benches;
+    this.scratches = scratches;
     keys = RowLayout.ofKeys(keyTypes);
     memory = context.memory().child();
     strings = new StateHeap(memory);
-    partials = new PerWorker<>(context.threads(), worker -> new Partial(benches.get(worker)));
+    partials = new PerWorker<>(context.threads(), worker -> new Partial(scratches.get(worker)));
   }
 
   Partial partial(Worker worker) {
@@ -63,7 +63,7 @@ final class Aggregation implements AutoCloseable {
   /** Ends the input. With no keys there is one group, even if no row came. */
   Groups finish() {
     if (keyTypes.isEmpty() && partials.all().isEmpty()) {
-      context.parallel(1, (worker, _) -> partial(worker).place(new Column[0], 1));
+      context.parallel(1, (worker, _) -> partial(worker).assignGroups(new Column[0], 1));
     }
     List<Partial> all = partials.all();
     if (!all.isEmpty() && all.stream().allMatch(partial -> partial.sorted != null)) {
@@ -79,14 +79,15 @@ final class Aggregation implements AutoCloseable {
       SpilledGroups[] files = new SpilledGroups[all.size()];
       context.parallel(all.size(), (_, index) -> files[index] = all.get(index).writeBlocks());
       return new GroupsOnDisk(
-          keys, states, List.of(files), benches, context.threads(), memory.pageable());
+          keys, states, List.of(files), scratches, context.threads(), memory.pageable());
     }
     List<PartitionedBlock> blocks =
         all.stream().flatMap(partial -> partial.blocks.stream()).toList();
     context.count(
         "partial groups",
         blocks.stream().mapToLong(block -> block.start(PartitionedBlock.PARTITIONS)).sum());
-    return new PartitionedGroups(keys, states, strings, blocks, benches, context.threads(), memory);
+    return new PartitionedGroups(
+        keys, states, strings, blocks, scratches, context.threads(), memory);
   }
 
   @Override
@@ -97,17 +98,17 @@ final class Aggregation implements AutoCloseable {
   /** One worker's groups. */
   final class Partial {
     private final StateUpdater updater;
-    private final Scratch scratch;
+    private final LookupArrays scratch;
     private MemoryAccount own = memory.child();
     private PartialGroups hashed;
     private @Nullable SpilledGroups spilled;
     private @Nullable SortedRuns sorted;
     private List<PartitionedBlock> blocks = List.of();
 
-    private Partial(AggregationScratch bench) {
+    private Partial(AggregationScratch workerScratch) {
       memory.chargePlan(PlanHeapSize.PARTIAL_AGGREGATION);
-      updater = bench.updater(states);
-      scratch = bench.scratch();
+      updater = workerScratch.updater(states);
+      scratch = workerScratch.scratch();
       hashed = newTable();
       if (keyTypes.size() == 1 && keyTypes.getFirst().layout() == Layout.LONG) {
         sorted = new SortedRuns(states.words(), context.batchSize(), memory);
@@ -115,38 +116,39 @@ final class Aggregation implements AutoCloseable {
     }
 
     /** Finds or makes the group of each row. */
-    Placement place(Column[] columns, int count) {
+    GroupAssignment assignGroups(Column[] columns, int count) {
       if (columns.length == 0) {
         if (hashed.size() == 0) {
           hashed.find(columns, 1);
         }
-        return hashedPlacement(FIRST_GROUP);
+        return hashedAssignment(FIRST_GROUP);
       }
       if (mustSpill()) {
         spill();
       }
-      Placement placement = sorted == null ? null : sorted.place(columns[0], count);
-      if (placement != null) {
-        return placement;
+      GroupAssignment assignment = sorted == null ? null : sorted.assignGroups(columns[0], count);
+      if (assignment != null) {
+        return assignment;
       }
-      giveUpOrder();
-      return hashedPlacement(hashed.find(columns, count));
+      switchToHashing();
+      return hashedAssignment(hashed.find(columns, count));
     }
 
     /** Adds rows of the operator's input to the groups of these keys. */
     void add(Column[] columns, Batch batch) {
-      updater.addRows(place(columns, batch.size()), batch);
+      updater.addRows(assignGroups(columns, batch.size()), batch);
     }
 
     /** Adds rows that were made distinct to the groups of these keys. */
     void add(Column[] columns, StateLayout.Input input, Column[] arguments, int count) {
-      updater.addDistinct(place(columns, count), input, arguments, count);
+      updater.addDistinct(assignGroups(columns, count), input, arguments, count);
     }
 
     /** Adds the states of other groups to the groups of these keys. */
     void merge(Column[] columns, States source, int count) {
-      Placement placement = place(columns, count);
-      updater.combine(source, Scratch.ASCENDING, placement.states(), placement.groups(), count);
+      GroupAssignment assignment = assignGroups(columns, count);
+      updater.combine(
+          source, LookupArrays.ASCENDING, assignment.states(), assignment.groups(), count);
     }
 
     private PartialGroups newTable() {
@@ -183,9 +185,9 @@ final class Aggregation implements AutoCloseable {
       return spilled;
     }
 
-    private Placement hashedPlacement(int[] groups) {
+    private GroupAssignment hashedAssignment(int[] groups) {
       Rows rows = hashed.rows();
-      return new Placement(
+      return new GroupAssignment(
           new States(rows.memory(), rows.stride(), keys.words()), groups, hashed.size());
     }
 
@@ -193,7 +195,7 @@ final class Aggregation implements AutoCloseable {
       return sorted == null ? Stream.empty() : sorted.chunks().stream();
     }
 
-    private void giveUpOrder() {
+    private void switchToHashing() {
       SortedRuns runs = sorted;
       sorted = null;
       if (runs != null) {
@@ -207,7 +209,7 @@ final class Aggregation implements AutoCloseable {
     }
 
     private void finish() {
-      giveUpOrder();
+      switchToHashing();
       blocks = hashed.finish();
     }
   }

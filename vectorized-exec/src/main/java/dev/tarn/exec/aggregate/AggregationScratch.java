@@ -2,23 +2,26 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.aggregate.state.Workspace;
-import dev.tarn.exec.hash.Scratch;
+import dev.tarn.exec.hash.LookupArrays;
 import java.util.IdentityHashMap;
 
-/** What one worker uses for all the tables of an aggregate operator. */
+/**
+ * The temporary arrays and state updaters that one worker shares among all hash tables of an
+ * aggregate operator.
+ */
 final class AggregationScratch {
-  private final Scratch scratch;
+  private final LookupArrays scratch;
   private final Workspace workspace;
   private final IdentityHashMap<StateLayout, StateUpdater> updaters = new IdentityHashMap<>();
 
   AggregationScratch(Workspace workspace, int batchSize) {
     this.workspace = workspace;
     Allocator memory = workspace.memory();
-    memory.chargePlan(Scratch.BYTES_PER_ROW * batchSize);
-    scratch = new Scratch(batchSize);
+    memory.chargePlan(LookupArrays.BYTES_PER_ROW * batchSize);
+    scratch = new LookupArrays(batchSize);
   }
 
-  Scratch scratch() {
+  LookupArrays scratch() {
     return scratch;
   }
 

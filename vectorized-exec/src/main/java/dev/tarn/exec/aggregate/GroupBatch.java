@@ -4,7 +4,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.exec.aggregate.state.States;
 
 /**
- * Some groups, which are borrowed like a {@link Batch}.
+ * A batch of groups. Like a {@link Batch}, it is valid only during the call that it is passed to.
  *
  * @param states the start of each group's {@link StateLayout}
  */

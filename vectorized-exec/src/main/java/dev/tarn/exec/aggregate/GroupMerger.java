@@ -11,7 +11,10 @@ import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.Worker;
 import java.util.function.Predicate;
 
-/** Brings together the partial groups of some partitions and hands them on, for one thread. */
+/**
+ * Merges the partial groups of some partitions, and passes the merged groups on. It is for one
+ * thread.
+ */
 final class GroupMerger implements GroupTable.Combiner {
   private final RowLayout keys;
   private final StateHeap strings;
@@ -24,13 +27,13 @@ final class GroupMerger implements GroupTable.Combiner {
       RowLayout keys,
       StateLayout states,
       StateHeap strings,
-      AggregationScratch bench,
+      AggregationScratch workerScratch,
       Allocator memory) {
     this.keys = keys;
     this.strings = strings;
-    updater = bench.updater(states);
-    batchSize = bench.scratch().batchSize();
-    table = new GroupTable(keys, states.words(), strings, bench.scratch(), memory);
+    updater = workerScratch.updater(states);
+    batchSize = workerScratch.scratch().batchSize();
+    table = new GroupTable(keys, states.words(), strings, workerScratch.scratch(), memory);
     decoder = new RowDecoder(keys, memory);
   }
 

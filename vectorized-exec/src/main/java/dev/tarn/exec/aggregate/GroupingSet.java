@@ -3,7 +3,7 @@ package dev.tarn.exec.aggregate;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.aggregate.state.RowSelector;
+import dev.tarn.exec.aggregate.state.AggregateRowFilter;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
@@ -32,19 +32,19 @@ final class GroupingSet {
       StateLayout.Input input,
       List<Integer> columns,
       Aggregation values,
-      PerWorker<RowSelector> selectors) {}
+      PerWorker<AggregateRowFilter> selectors) {}
 
   GroupingSet(
       List<Integer> keys,
       List<Type> inputTypes,
       StateLayout states,
       OperatorContext context,
-      PerWorker<AggregationScratch> benches) {
+      PerWorker<AggregationScratch> scratches) {
     this.keys = keys;
     this.context = context;
 
     aggregation =
-        new Aggregation(keys.stream().map(inputTypes::get).toList(), states, context, benches);
+        new Aggregation(keys.stream().map(inputTypes::get).toList(), states, context, scratches);
     for (StateLayout.Input input : states.distinctInputs()) {
       List<Integer> columns =
           Stream.concat(keys.stream(), input.arguments().stream()).distinct().toList();
@@ -53,8 +53,8 @@ final class GroupingSet {
           new Distinct(
               input,
               columns,
-              new Aggregation(types, StateLayout.EMPTY, context, benches),
-              new PerWorker<>(context.threads(), _ -> new RowSelector(context.memory()))));
+              new Aggregation(types, StateLayout.EMPTY, context, scratches),
+              new PerWorker<>(context.threads(), _ -> new AggregateRowFilter(context.memory()))));
     }
     needsRows =
         states.parts().stream().anyMatch(part -> !part.input().distinct())
@@ -83,7 +83,7 @@ final class GroupingSet {
     aggregation.partial(worker).merge(columns, groups.states(), groups.size());
   }
 
-  /** Ends the input, and lends the groups to {@code reader}. */
+  /** Ends the input, and passes the groups to {@code reader}. They are freed when it returns. */
   void finish(Consumer<Groups> reader) {
     try (aggregation) {
       distincts.forEach(this::finish);
@@ -99,12 +99,12 @@ final class GroupingSet {
     Column[] columns = StateUpdater.select(batch.columns(), distinct.columns());
     int count = batch.size();
     if (isFiltered(distinct)) {
-      RowSelector selector = distinct.selectors().get(worker);
+      AggregateRowFilter selector = distinct.selectors().get(worker);
       count = selector.select(columns, 0, batch.column(distinct.input().filter()), count);
       columns = selector.gather(columns);
     }
     if (count > 0) {
-      distinct.values().partial(worker).place(columns, count);
+      distinct.values().partial(worker).assignGroups(columns, count);
     }
   }
 
@@ -125,7 +125,10 @@ final class GroupingSet {
     return true;
   }
 
-  /** The {@code wanted} columns of the input, from among the {@code present} ones. */
+  /**
+   * Picks the {@code wanted} input columns from {@code columns}, which holds the input columns
+   * listed in {@code present}.
+   */
   private static Column[] pick(List<Integer> wanted, List<Integer> present, Column[] columns) {
     return wanted.stream().map(column -> columns[present.indexOf(column)]).toArray(Column[]::new);
   }

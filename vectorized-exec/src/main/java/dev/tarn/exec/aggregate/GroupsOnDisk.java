@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Groups that were spilled. Each part is one partition of all files. One that is too large to merge
- * is read several times, each time for another share of its hashes.
+ * Groups that were spilled. Each part is one hash partition of all files. A partition that is too
+ * large to merge in memory is read several times, each time for a different subset of its hashes.
  */
 record GroupsOnDisk(
     RowLayout keys,
     StateLayout states,
     List<SpilledGroups> files,
-    PerWorker<AggregationScratch> benches,
+    PerWorker<AggregationScratch> scratches,
     int threads,
     MemoryAccount memory)
     implements Groups {
@@ -40,7 +40,7 @@ record GroupsOnDisk(
     for (int share = 0; share < shares; share++) {
       try (MemoryAccount own = memory.child()) {
         StateHeap strings = new StateHeap(own);
-        GroupMerger merger = new GroupMerger(keys, states, strings, benches.get(worker), own);
+        GroupMerger merger = new GroupMerger(keys, states, strings, scratches.get(worker), own);
         SpilledGroups.Reader reader = new SpilledGroups.Reader(strings, own);
         for (SpilledGroups file : files) {
           reader.read(

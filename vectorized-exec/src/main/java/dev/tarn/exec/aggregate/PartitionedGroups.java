@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The groups of flushed blocks. Reading a part merges some neighbouring partitions of all blocks.
+ * Groups that the workers have flushed to {@link PartitionedBlock}s in memory. Reading a part
+ * merges a range of partitions from all blocks.
  */
 final class PartitionedGroups implements Groups {
-  /** The most rows in a part that can still be halved: its table should fit the cache. */
+  /** The target number of rows in a part, chosen so that its hash table fits the CPU cache. */
   private static final int PART_ROWS = 1 << 15;
 
   /** Fewer rows than this are not worth waking another worker for. */
@@ -30,14 +31,15 @@ final class PartitionedGroups implements Groups {
       StateLayout states,
       StateHeap strings,
       List<PartitionedBlock> blocks,
-      PerWorker<AggregationScratch> benches,
+      PerWorker<AggregationScratch> scratches,
       int threads,
       Allocator memory) {
 
     this.blocks = blocks;
     mergers =
         new PerWorker<>(
-            threads, worker -> new GroupMerger(keys, states, strings, benches.get(worker), memory));
+            threads,
+            worker -> new GroupMerger(keys, states, strings, scratches.get(worker), memory));
     long rows = blocks.stream().mapToLong(block -> block.start(PARTITIONS)).sum();
     long parts = Math.max(Math.ceilDiv(rows, PART_ROWS), rows > SERIAL_ROWS ? 4L * threads : 1);
     partCount = states.isHolistic() ? PARTITIONS : (int) Math.min(parts, PARTITIONS);

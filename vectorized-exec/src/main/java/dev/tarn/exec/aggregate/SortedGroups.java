@@ -3,7 +3,7 @@ package dev.tarn.exec.aggregate;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.SortedRuns.Chunk;
-import dev.tarn.exec.hash.Scratch;
+import dev.tarn.exec.hash.LookupArrays;
 import dev.tarn.exec.runtime.PerWorker;
 import dev.tarn.exec.runtime.Worker;
 import dev.tarn.runtime.column.ColumnBuffer;
@@ -12,7 +12,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The groups of {@link SortedRuns} whose chunks meet at most at their ends. */
+/**
+ * The groups of all workers' {@link SortedRuns}, if the key ranges of their chunks share at most a
+ * first or last key.
+ */
 final class SortedGroups implements Groups {
   private static final int CHUNKS_PER_PART = 16;
 
@@ -25,7 +28,10 @@ final class SortedGroups implements Groups {
     keys = new PerWorker<>(threads, _ -> new ColumnBuffer(memory));
   }
 
-  /** Takes the chunks of all workers, unless some overlap: then it changes none and says false. */
+  /**
+   * Takes the chunks of all workers. If their key ranges overlap, it changes nothing and returns
+   * false.
+   */
   boolean join(List<Chunk> all, StateUpdater updater) {
     List<Chunk> sorted = new ArrayList<>(all);
     sorted.sort(Comparator.comparingLong(Chunk::firstKey).thenComparingLong(Chunk::lastKey));
@@ -61,7 +67,7 @@ final class SortedGroups implements Groups {
     }
     Chunk previous = chunks.getLast();
     int[] last = {previous.size() - 1};
-    updater.combine(chunk.states(), Scratch.ASCENDING, previous.states(), last, 1);
+    updater.combine(chunk.states(), LookupArrays.ASCENDING, previous.states(), last, 1);
     if (chunk.size() > 1) {
       chunks.add(chunk.withoutFirst());
     }

@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's groups while its only key is an integer that never falls. Each run of equal keys is
- * a group, so nothing is hashed.
+ * One worker's groups, for as long as the only key is an integer that arrives in ascending order.
+ * Each run of equal keys is a group, so nothing is hashed.
  */
 final class SortedRuns {
   /** The groups of one batch, in rows that have the key and then the states. */
@@ -69,7 +69,7 @@ final class SortedRuns {
   }
 
   /** Makes groups for a batch, or returns null if its keys are not in order. */
-  @Nullable Placement place(Column column, int count) {
+  @Nullable GroupAssignment assignGroups(Column column, int count) {
     Column key = flat.flatten(column);
     MemorySegment validity = key.validity();
     MemorySegment keys = key.values();
@@ -82,13 +82,13 @@ final class SortedRuns {
       return null;
     }
     long bytes = (long) runs * stride * Long.BYTES;
-    long reference = heap.take(bytes);
+    long reference = heap.allocate(bytes);
     Rows rows =
         new Rows(heap.buffer(reference).asSlice(StateHeap.offset(reference), bytes), stride);
     rows.clear(0, runs);
     writeKeys(keys, count, groups, rows);
     chunks.add(new Chunk(rows, runs));
-    return new Placement(chunks.getLast().states(), groups, runs);
+    return new GroupAssignment(chunks.getLast().states(), groups, runs);
   }
 
   /** Hands all groups to a consumer, and frees them. */
@@ -97,7 +97,10 @@ final class SortedRuns {
     memory.close();
   }
 
-  /** Writes each row's run, and returns the number of runs, or zero if a key falls. */
+  /**
+   * Writes the run number of each row. Returns the number of runs, or zero if the keys are not in
+   * ascending order.
+   */
   private static int numberRuns(MemorySegment keys, int count, int[] runOfRow) {
     long previous = Slots.getLong(keys, 0);
     int run = 0;

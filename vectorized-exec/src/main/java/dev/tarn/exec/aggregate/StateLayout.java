@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The states that a group needs for some calls, and where they lie after its key. */
+/**
+ * The aggregate states that each group needs for a list of calls, and their offsets after the
+ * group's key.
+ */
 final class StateLayout {
-  /** The rows that a state is fed: columns of the operator's input, as in {@link AggregateCall}. */
+  /** The input of a state, as columns of the operator's input. See {@link AggregateCall}. */
   record Input(List<Integer> arguments, boolean distinct, int filter) {}
 
   /** One state of each group. */
@@ -31,7 +34,7 @@ final class StateLayout {
 
   StateLayout(List<AggregateCall> calls, List<Type> inputTypes) {
     results = new Result[calls.size()];
-    // Counts come last, since many other states have a count that they can read.
+    // Counts are added last, because they can often reuse the count in another state.
     IntStream.range(0, calls.size())
         .boxed()
         .sorted(Comparator.comparing(i -> isCount(calls.get(i).function().state())))

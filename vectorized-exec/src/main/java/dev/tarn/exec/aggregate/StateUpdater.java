@@ -2,9 +2,9 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.exec.aggregate.state.Clusters;
-import dev.tarn.exec.aggregate.state.Feeder;
 import dev.tarn.exec.aggregate.state.Fold;
+import dev.tarn.exec.aggregate.state.FoldApplier;
+import dev.tarn.exec.aggregate.state.RowsByGroup;
 import dev.tarn.exec.aggregate.state.States;
 import dev.tarn.exec.aggregate.state.Workspace;
 import dev.tarn.runtime.Inlining;
@@ -14,52 +14,64 @@ import org.jspecify.annotations.Nullable;
 
 /** Updates and combines all states of a {@link StateLayout}, for one thread. */
 final class StateUpdater {
-  /** Listing a batch's rows by group costs about as much as updating two states row by row. */
+  /**
+   * Listing a batch's rows by group costs about as much as updating two states row by row, so it
+   * pays off from three states.
+   */
   private static final int MIN_REDUCTIONS = 3;
 
   private final List<StateLayout.Part> parts;
-  private final Feeder[] feeders;
-  private final Clusters clusters;
-  private final int maxClusters;
+  private final FoldApplier[] appliers;
+  private final RowsByGroup rowsByGroup;
+  private final int maxListedGroups;
 
   StateUpdater(StateLayout layout, Workspace workspace, int batchSize) {
     parts = layout.parts();
-    feeders = parts.stream().map(part -> new Feeder(part.kind(), workspace)).toArray(Feeder[]::new);
-    clusters = new Clusters(batchSize);
+    appliers =
+        parts.stream()
+            .map(part -> new FoldApplier(part.kind(), workspace))
+            .toArray(FoldApplier[]::new);
+    rowsByGroup = new RowsByGroup(batchSize);
     long reductions =
-        Arrays.stream(feeders).filter(feeder -> feeder.fold() instanceof Fold.Reduction).count();
-    maxClusters = reductions >= MIN_REDUCTIONS ? Clusters.MAX_GROUPS : 1;
+        Arrays.stream(appliers).filter(applier -> applier.fold() instanceof Fold.Reduction).count();
+    maxListedGroups = reductions >= MIN_REDUCTIONS ? RowsByGroup.MAX_GROUPS : 1;
   }
 
   /** Adds rows of the operator's input to the states of calls without DISTINCT. */
-  void addRows(Placement placement, Batch batch) {
-    Clusters listed = list(placement, batch.size());
-    for (int i = 0; i < feeders.length; i++) {
+  void addRows(GroupAssignment assignment, Batch batch) {
+    RowsByGroup byGroup = listByGroup(assignment, batch.size());
+    for (int i = 0; i < appliers.length; i++) {
       StateLayout.Input input = parts.get(i).input();
       if (!input.distinct()) {
         Column filter =
             input.filter() == AggregateCall.NO_FILTER ? null : batch.column(input.filter());
-        feed(
-            i, placement, listed, select(batch.columns(), input.arguments()), filter, batch.size());
+        apply(
+            i,
+            assignment,
+            byGroup,
+            select(batch.columns(), input.arguments()),
+            filter,
+            batch.size());
       }
     }
   }
 
   /** Adds rows that were made distinct to the states with that input. */
-  void addDistinct(Placement placement, StateLayout.Input input, Column[] arguments, int count) {
-    Clusters listed = list(placement, count);
-    for (int i = 0; i < feeders.length; i++) {
+  void addDistinct(
+      GroupAssignment assignment, StateLayout.Input input, Column[] arguments, int count) {
+    RowsByGroup byGroup = listByGroup(assignment, count);
+    for (int i = 0; i < appliers.length; i++) {
       if (parts.get(i).input().equals(input)) {
-        feed(i, placement, listed, arguments, null, count);
+        apply(i, assignment, byGroup, arguments, null, count);
       }
     }
   }
 
   /** As {@link Fold#combine}, for whole groups. */
   void combine(States source, int[] from, States target, int[] to, int count) {
-    for (int i = 0; i < feeders.length && count > 0; i++) {
+    for (int i = 0; i < appliers.length && count > 0; i++) {
       int offset = parts.get(i).offset();
-      feeders[i].fold().combine(source.shift(offset), from, target.shift(offset), to, count);
+      appliers[i].fold().combine(source.shift(offset), from, target.shift(offset), to, count);
     }
   }
 
@@ -71,23 +83,23 @@ final class StateUpdater {
     return selected;
   }
 
-  private void feed(
+  private void apply(
       int part,
-      Placement placement,
-      @Nullable Clusters listed,
+      GroupAssignment assignment,
+      @Nullable RowsByGroup byGroup,
       Column[] arguments,
       @Nullable Column filter,
       int count) {
-    States states = placement.states().shift(parts.get(part).offset());
+    States states = assignment.states().shift(parts.get(part).offset());
     Inlining.runApart(
-        () -> feeders[part].feed(states, placement.groups(), listed, arguments, filter, count));
+        () -> appliers[part].apply(states, assignment.groups(), byGroup, arguments, filter, count));
   }
 
-  private @Nullable Clusters list(Placement placement, int count) {
-    if (placement.groupCount() > maxClusters) {
+  private @Nullable RowsByGroup listByGroup(GroupAssignment assignment, int count) {
+    if (assignment.groupCount() > maxListedGroups) {
       return null;
     }
-    clusters.split(placement.groups(), count, placement.groupCount());
-    return clusters;
+    rowsByGroup.split(assignment.groups(), count, assignment.groupCount());
+    return rowsByGroup;
   }
 }

@@ -7,7 +7,7 @@ import dev.tarn.exec.aggregate.state.UserFold;
 import java.util.List;
 import java.util.Map;
 
-/** An application's aggregates as the executor's own. */
+/** Adapts the aggregates that an application has registered to {@link AggregateFunction}. */
 public final class UserAggregates {
   private UserAggregates() {}
 

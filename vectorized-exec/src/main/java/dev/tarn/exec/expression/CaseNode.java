@@ -6,23 +6,24 @@ import java.util.List;
 
 /** CASE. Each condition sees the rows that are left, and each result only its own rows. */
 final class CaseNode implements Node {
-  private record Branch(Scope testScope, RowFilter test, Scope resultScope, Node result) {}
+  private record Branch(
+      EvaluationScope testScope, RowFilter test, EvaluationScope resultScope, Node result) {}
 
-  private final Scope scope;
+  private final EvaluationScope scope;
   private final List<Branch> branches = new ArrayList<>();
-  private final Scope elseScope;
+  private final EvaluationScope elseScope;
   private final Node otherwise;
   private final RowSet left;
   private final ColumnMerger merger;
 
-  CaseNode(Expression.Case expression, Scope scope) {
+  CaseNode(Expression.Case expression, EvaluationScope scope) {
     this.scope = scope;
     left = new RowSet(scope);
     List<Expression> arguments = expression.arguments();
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
-      Scope testScope = i == 0 ? scope : scope.child();
+      EvaluationScope testScope = i == 0 ? scope : scope.child();
       RowFilter test = FilterCompiler.compile(arguments.get(i), true, testScope);
-      Scope resultScope = scope.child();
+      EvaluationScope resultScope = scope.child();
       branches.add(
           new Branch(testScope, test, resultScope, resultScope.node(arguments.get(i + 1))));
     }

@@ -9,14 +9,14 @@ import java.util.List;
 
 /** COALESCE. Each argument sees the rows that are still NULL, and replaces them. */
 final class CoalesceNode implements Node {
-  private final Scope scope;
-  private final List<Scope> scopes = new ArrayList<>();
+  private final EvaluationScope scope;
+  private final List<EvaluationScope> scopes = new ArrayList<>();
   private final List<Node> arguments = new ArrayList<>();
   private final RowSet missing;
   private final ColumnBuffer flat;
   private final ColumnMerger merger;
 
-  CoalesceNode(Expression.Coalesce expression, Scope scope) {
+  CoalesceNode(Expression.Coalesce expression, EvaluationScope scope) {
     this.scope = scope;
     missing = new RowSet(scope);
     for (Expression argument : expression.arguments()) {

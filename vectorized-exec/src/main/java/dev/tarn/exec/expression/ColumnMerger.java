@@ -107,7 +107,10 @@ final class ColumnMerger {
     }
   }
 
-  /** Long strings get the numbers that their buffers have in the result. */
+  /**
+   * Copies 16-byte slots to their rows in the result, and renumbers the buffers that long strings
+   * refer to.
+   */
   private void scatterPairs(Column source, int from, int firstBuffer, MemorySegment target) {
     MemorySegment values = source.values();
     int slotMask = source.isConstant() ? 0 : -1;

@@ -7,11 +7,11 @@ import dev.tarn.exec.runtime.ExecutionSettings;
 
 /** Finds the rows for which a boolean expression is true, for one thread. */
 public final class Condition implements ScanFilter.Tester {
-  private final Scope scope;
+  private final EvaluationScope scope;
   private final RowFilter filter;
 
   public Condition(Expression expression, ExecutionSettings settings, Allocator memory) {
-    scope = new Scope(settings, memory);
+    scope = new EvaluationScope(settings, memory);
     filter = FilterCompiler.compile(Normalizer.normalize(expression), true, scope);
   }
 

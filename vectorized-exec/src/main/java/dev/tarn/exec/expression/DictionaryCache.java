@@ -11,24 +11,26 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does the work of a one-column expression once for all entries of a dictionary.
+ * Evaluates an expression of one column once for each entry of that column's dictionary, instead of
+ * once for each row.
  *
- * <p>That is put off until the dictionary has served half as many rows as it has entries, so it
- * never costs much more than working by row. If any entry fails, rows are worked one by one, and so
- * only a row that uses that entry raises its error.
+ * <p>It does so only after the dictionary has been used by half as many rows as it has entries, so
+ * it never costs much more than evaluating each row. If the expression fails for any entry, it is
+ * evaluated row by row instead, so that only a row that uses that entry raises the error.
  */
 final class DictionaryCache<T> {
   private static final int MAX_ENTRIES = 1 << 17;
 
   private final ColumnRef column;
-  private final Scope entries;
-  private final Function<Scope, Supplier<T>> compiler;
+  private final EvaluationScope entries;
+  private final Function<EvaluationScope, Supplier<T>> compiler;
   private @Nullable Supplier<T> work;
   private @Nullable Column dictionary;
   private @Nullable T result;
   private long rowsUntilWorthwhile;
 
-  DictionaryCache(ColumnRef column, Scope scope, Function<Scope, Supplier<T>> compiler) {
+  DictionaryCache(
+      ColumnRef column, EvaluationScope scope, Function<EvaluationScope, Supplier<T>> compiler) {
     this.column = column;
     this.compiler = compiler;
     entries = scope.detached();

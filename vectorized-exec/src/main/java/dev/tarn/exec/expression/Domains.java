@@ -110,7 +110,10 @@ record Domains(int column) {
     return new Domain(gaps, false);
   }
 
-  /** Up to the text that has the next character in place of the prefix's last. */
+  /**
+   * The range of the strings that start with a prefix. It ends before the prefix with its last
+   * character incremented.
+   */
   private static Domain startingWith(String prefix) {
     int last = prefix.length() - 1;
     String limit =

@@ -95,8 +95,9 @@ public sealed interface Expression {
   }
 
   /**
-   * The value of a condition, except that it is true for a whole batch in which the condition
-   * fails. It drops rows early for a condition that is tested again later, and raises no error.
+   * The value of a condition, except that it is true for a whole batch if evaluating the condition
+   * raises an error in that batch. It is used to drop rows early, by a condition that is tested
+   * again later.
    */
   record MayHold(Expression condition) implements Expression {
     @Override

@@ -12,8 +12,8 @@ import dev.tarn.exec.expression.Expression.Cast;
 import dev.tarn.exec.expression.Expression.ColumnRef;
 import dev.tarn.exec.expression.Expression.Literal;
 import dev.tarn.exec.function.Argument;
-import dev.tarn.exec.function.Definition;
 import dev.tarn.exec.function.FunctionRegistry;
+import dev.tarn.exec.function.ScalarDefinition;
 import dev.tarn.exec.function.Signature;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.runtime.ExecutionSettings;
@@ -140,7 +140,7 @@ public final class Expressions {
     return definition(call).isStrict();
   }
 
-  static Definition definition(Call call) {
+  static ScalarDefinition definition(Call call) {
     return FunctionRegistry.definition(
         call.name(), call.arguments().stream().map(Expression::type).toList());
   }

@@ -24,7 +24,7 @@ import java.util.Objects;
 final class FilterCompiler {
   private FilterCompiler() {}
 
-  static RowFilter compile(Expression condition, boolean wanted, Scope scope) {
+  static RowFilter compile(Expression condition, boolean wanted, EvaluationScope scope) {
     if (condition instanceof Call call && call.name().equals("not")) {
       return compile(call.arguments().getFirst(), !wanted, scope);
     }
@@ -37,19 +37,21 @@ final class FilterCompiler {
       return direct;
     }
     Node input = scope.node(column);
-    DictionaryCache<PassTable> cache =
+    DictionaryCache<DictionaryFilter> cache =
         new DictionaryCache<>(
             column,
             scope,
-            entries -> new PassTable(compileDirect(condition, wanted, entries), entries)::refresh);
+            entries ->
+                new DictionaryFilter(compileDirect(condition, wanted, entries), entries)::refresh);
     return selected -> {
       Column encoded = input.evaluate();
-      PassTable table = cache.get(encoded);
+      DictionaryFilter table = cache.get(encoded);
       return table == null ? direct.select(selected) : table.select(encoded, selected);
     };
   }
 
-  private static RowFilter compileDirect(Expression condition, boolean wanted, Scope scope) {
+  private static RowFilter compileDirect(
+      Expression condition, boolean wanted, EvaluationScope scope) {
     if (condition instanceof And || condition instanceof Or) {
       boolean needsAll = (condition instanceof And) == wanted;
       return needsAll
@@ -66,13 +68,13 @@ final class FilterCompiler {
     return filter != null ? filter : byValue(condition, wanted, scope);
   }
 
-  private static RowFilter byValue(Expression condition, boolean wanted, Scope scope) {
+  private static RowFilter byValue(Expression condition, boolean wanted, EvaluationScope scope) {
     Node node = scope.node(condition);
     ColumnBuffer buffer = new ColumnBuffer(scope.memory());
     return selected -> SelectLoops.booleans(buffer.flatten(node.evaluate()), wanted, selected);
   }
 
-  private static RowFilter all(List<Expression> parts, boolean wanted, Scope scope) {
+  private static RowFilter all(List<Expression> parts, boolean wanted, EvaluationScope scope) {
     List<List<Expression>> groups = groupBounds(parts, wanted);
     if (groups.size() == 1 && parts.size() > 1) {
       return range(parts, wanted, scope);
@@ -97,7 +99,7 @@ final class FilterCompiler {
     };
   }
 
-  private static RowFilter any(List<Expression> parts, boolean wanted, Scope scope) {
+  private static RowFilter any(List<Expression> parts, boolean wanted, EvaluationScope scope) {
     RowFilter first = compile(parts.getFirst(), wanted, scope);
     List<Step> rest =
         parts.stream().skip(1).map(part -> Step.of(part, wanted, scope.child())).toList();
@@ -115,7 +117,10 @@ final class FilterCompiler {
     };
   }
 
-  /** Moves each bound on a number up to the first bound on that number. Other parts stay alone. */
+  /**
+   * Groups the comparisons that bound the same number, at the position of the first of them. Every
+   * other part is a group of its own.
+   */
   private static List<List<Expression>> groupBounds(List<Expression> parts, boolean wanted) {
     Map<Object, List<Expression>> groups = new LinkedHashMap<>();
     for (Expression part : parts) {
@@ -127,7 +132,7 @@ final class FilterCompiler {
     return List.copyOf(groups.values());
   }
 
-  private static RowFilter range(List<Expression> parts, boolean wanted, Scope scope) {
+  private static RowFilter range(List<Expression> parts, boolean wanted, EvaluationScope scope) {
     List<LiteralComparison> bounds =
         parts.stream()
             .map(part -> Objects.requireNonNull(LiteralComparison.of(part, wanted)))
@@ -136,14 +141,14 @@ final class FilterCompiler {
     for (LiteralComparison bound : bounds) {
       range = range.restrict(bound.relation(), bound.word());
     }
-    KernelContext frame = scope.newFrame(ScalarType.BOOLEAN, KernelContext.Mode.STRICT);
+    KernelContext context = scope.newKernelContext(ScalarType.BOOLEAN, KernelContext.Mode.STRICT);
     return Objects.requireNonNull(
-        new KernelNode(scope, frame, range, List.of(bounds.getFirst().operand()), true)
+        new KernelNode(scope, context, range, List.of(bounds.getFirst().operand()), true)
             .asFilter(true));
   }
 
-  private record Step(Scope scope, RowFilter filter) {
-    static Step of(Expression condition, boolean wanted, Scope scope) {
+  private record Step(EvaluationScope scope, RowFilter filter) {
+    static Step of(Expression condition, boolean wanted, EvaluationScope scope) {
       return new Step(scope, compile(condition, wanted, scope));
     }
   }

@@ -1,11 +1,11 @@
 package dev.tarn.exec.expression;
 
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.FilteringConsumer;
 import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.runtime.RowSelector;
 
 /** Keeps the rows for which a condition is true. */
 public record FilterOperator(Operator input, Expression condition) implements OneInputOperator {
@@ -24,6 +24,6 @@ public record FilterOperator(Operator input, Expression condition) implements On
 
   private BatchConsumer newConsumer(OperatorContext context, BatchConsumer next) {
     Condition tester = new Condition(condition, context.settings(), context.memory());
-    return new RowSelector(tester, types().size(), context, next);
+    return new FilteringConsumer(tester, types().size(), context, next);
   }
 }

@@ -7,7 +7,7 @@ import dev.tarn.api.type.Type;
 import dev.tarn.exec.expression.Expression.Call;
 import dev.tarn.exec.expression.Expression.Cast;
 import dev.tarn.exec.expression.Expression.In;
-import dev.tarn.exec.function.Definition;
+import dev.tarn.exec.function.ScalarDefinition;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.KernelContext;
@@ -22,66 +22,66 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the kernel of a call, a cast or an IN list on its arguments' columns. */
 final class KernelNode implements Node {
-  private final Scope scope;
-  private final KernelContext frame;
+  private final EvaluationScope scope;
+  private final KernelContext context;
   private final Kernel kernel;
   private final List<Node> arguments;
   private final boolean deterministic;
 
   KernelNode(
-      Scope scope,
-      KernelContext frame,
+      EvaluationScope scope,
+      KernelContext context,
       Kernel kernel,
       List<Expression> arguments,
       boolean deterministic) {
     this.scope = scope;
-    this.frame = frame;
+    this.context = context;
     this.kernel = kernel;
     this.arguments = arguments.stream().map(scope::node).toList();
     this.deterministic = deterministic;
   }
 
-  static KernelNode of(Expression expression, Scope scope) {
+  static KernelNode of(Expression expression, EvaluationScope scope) {
     if (expression instanceof Call call) {
-      Definition definition = Expressions.definition(call);
-      KernelContext frame =
-          scope.newFrame(
+      ScalarDefinition definition = Expressions.definition(call);
+      KernelContext context =
+          scope.newKernelContext(
               call.type(),
               definition.isStrict() ? KernelContext.Mode.STRICT : KernelContext.Mode.SEES_NULLS);
       return new KernelNode(
           scope,
-          frame,
-          definition.newKernel(frame),
+          context,
+          definition.newKernel(context),
           call.arguments(),
           definition.isDeterministic());
     }
     if (expression instanceof Expression.Lambda lambda) {
-      KernelContext frame = scope.newFrame(lambda.type(), KernelContext.Mode.SEES_NULLS);
+      KernelContext context = scope.newKernelContext(lambda.type(), KernelContext.Mode.SEES_NULLS);
       return new KernelNode(
           scope,
-          frame,
-          new LambdaKernel(lambda, frame),
+          context,
+          new LambdaKernel(lambda, context),
           lambda.arguments(),
           Expressions.isDeterministic(lambda.body()));
     }
     boolean lenient = expression instanceof Cast cast && cast.lenient();
-    KernelContext frame =
-        scope.newFrame(
+    KernelContext context =
+        scope.newKernelContext(
             expression.type(), lenient ? KernelContext.Mode.LENIENT : KernelContext.Mode.STRICT);
     Type operand = expression.arguments().getFirst().type();
     Kernel kernel =
         expression instanceof In in
             ? new InSelector(operand, in.values(), scope.memory())
-            : cast(operand, frame);
-    return new KernelNode(scope, frame, kernel, expression.arguments(), true);
+            : cast(operand, context);
+    return new KernelNode(scope, context, kernel, expression.arguments(), true);
   }
 
-  private static Kernel cast(Type from, KernelContext frame) {
-    if (!TypeRules.isExplicit(from, frame.type())) {
+  private static Kernel cast(Type from, KernelContext context) {
+    if (!TypeRules.isExplicit(from, context.type())) {
       throw new TarnException(
-          SqlState.CANNOT_COERCE, "There is no cast from " + from + " to " + frame.type());
+          SqlState.CANNOT_COERCE, "There is no cast from " + from + " to " + context.type());
     }
-    return Casts.kernel(from, frame);
+    return Casts.kernel(from, context);
   }
 
   @Override
@@ -92,10 +92,10 @@ final class KernelNode implements Node {
       constant &= column.isConstant();
     }
     if (!constant) {
-      return Inlining.apart(() -> kernel.apply(frame.bind(scope.size(), columns)));
+      return Inlining.apart(() -> kernel.apply(context.bind(scope.size(), columns)));
     }
     Arrays.setAll(columns, i -> columns[i].head(1));
-    return kernel.apply(frame.bind(1, columns)).repeat(scope.size());
+    return kernel.apply(context.bind(1, columns)).repeat(scope.size());
   }
 
   /** The filter of the rows where this is {@code wanted}, if the kernel selects rows itself. */
@@ -105,12 +105,12 @@ final class KernelNode implements Node {
     }
     RowSet others = new RowSet(scope);
     return selected -> {
-      KernelContext bound = frame.bind(scope.size(), evaluateArguments());
+      KernelContext bound = context.bind(scope.size(), evaluateArguments());
       int count = Inlining.apart(() -> selector.select(bound, selected));
       if (!wanted) {
         count = others.complement(selected, count, scope.size());
       }
-      return Selections.keepValid(frame.validity(), selected, count);
+      return Selections.keepValid(context.validity(), selected, count);
     };
   }
 

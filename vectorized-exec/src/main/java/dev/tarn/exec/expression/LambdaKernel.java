@@ -25,46 +25,46 @@ final class LambdaKernel implements Kernel {
 
   private final int[] owners = new int[Batch.MAX_ROWS];
 
-  LambdaKernel(Expression.Lambda lambda, KernelContext frame) {
-    frame.memory().chargePlan(2 * HeapSize.intArray(Batch.MAX_ROWS));
+  LambdaKernel(Expression.Lambda lambda, KernelContext context) {
+    context.memory().chargePlan(2 * HeapSize.intArray(Batch.MAX_ROWS));
     filters = lambda.filters();
-    body = new Projector(List.of(lambda.body()), frame.settings(), frame.memory());
-    buffers = ColumnBuffer.array(frame.memory(), lambda.arguments().size() + 1);
+    body = new Projector(List.of(lambda.body()), context.settings(), context.memory());
+    buffers = ColumnBuffer.array(context.memory(), lambda.arguments().size() + 1);
   }
 
   @Override
-  public Column apply(KernelContext frame) {
-    Column lists = frame.flat(0);
-    ColumnBuilder results = frame.builder();
+  public Column apply(KernelContext context) {
+    Column lists = context.flat(0);
+    ColumnBuilder results = context.builder();
     MemorySegment positions = buffers[1].values(Layout.LONG, Batch.MAX_ROWS);
     int count = 0;
-    for (int row = 0; row < frame.size(); row++) {
+    for (int row = 0; row < context.size(); row++) {
       Elements elements = Elements.of(lists, row);
       for (int index = 0; index < elements.size(); index++) {
         slots[count] = elements.offset() + index;
         owners[count] = row;
         Slots.setLong(positions, count, index + 1L);
         if (++count == slots.length) {
-          compute(frame, positions, count, results);
+          compute(context, positions, count, results);
           count = 0;
         }
       }
     }
     if (count > 0) {
-      compute(frame, positions, count, results);
+      compute(context, positions, count, results);
     }
-    endListsBefore(frame.size(), lists, results);
+    endListsBefore(context.size(), lists, results);
     return results.build();
   }
 
   private void compute(
-      KernelContext frame, MemorySegment positions, int count, ColumnBuilder results) {
-    Column lists = frame.argument(0);
+      KernelContext context, MemorySegment positions, int count, ColumnBuilder results) {
+    Column lists = context.argument(0);
     Column[] inputs = new Column[buffers.length];
     inputs[0] = buffers[0].gather(lists.children().getFirst(), slots, count);
     inputs[1] = Column.flat(ScalarType.BIGINT, Layout.LONG, count, positions, null);
     for (int i = 2; i < inputs.length; i++) {
-      inputs[i] = buffers[i].gather(frame.argument(i - 1), owners, count);
+      inputs[i] = buffers[i].gather(context.argument(i - 1), owners, count);
     }
     Column values = body.project(new Batch(count, inputs)).column(0);
     for (int i = 0; i < count; i++) {

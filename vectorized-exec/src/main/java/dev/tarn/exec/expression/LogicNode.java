@@ -13,16 +13,16 @@ import java.util.List;
 
 /** AND or OR as a column, by three-valued logic. */
 final class LogicNode implements Node {
-  private final Scope scope;
+  private final EvaluationScope scope;
   private final boolean decisive;
-  private final List<Scope> scopes = new ArrayList<>();
+  private final List<EvaluationScope> scopes = new ArrayList<>();
   private final List<Node> operands = new ArrayList<>();
   private final RowSet undecided;
   private final ColumnBuffer flat;
   private final ColumnBuffer result;
 
   /** One operand that is {@code decisive}, true for OR and false for AND, settles a row. */
-  LogicNode(List<Expression> arguments, boolean decisive, Scope scope) {
+  LogicNode(List<Expression> arguments, boolean decisive, EvaluationScope scope) {
     this.scope = scope;
     undecided = new RowSet(scope);
     this.decisive = decisive;

@@ -5,16 +5,16 @@ import dev.tarn.api.column.Column;
 
 /** Evaluates an {@link Expression.MayHold}. */
 final class MayHoldNode implements Node {
-  private final Scope scope;
+  private final EvaluationScope scope;
 
   /** A scope of its own keeps other expressions from sharing a part that fails on these rows. */
-  private final Scope inner;
+  private final EvaluationScope inner;
 
   private final RowSet allRows;
   private final Node condition;
   private final Node always;
 
-  MayHoldNode(Expression condition, Scope scope) {
+  MayHoldNode(Expression condition, EvaluationScope scope) {
     this.scope = scope;
     inner = scope.child();
     allRows = new RowSet(scope);

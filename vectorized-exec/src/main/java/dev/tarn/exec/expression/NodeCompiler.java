@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class NodeCompiler {
   private NodeCompiler() {}
 
-  static Node compile(Expression expression, Scope scope) {
+  static Node compile(Expression expression, EvaluationScope scope) {
     if (Expressions.isConstant(expression)) {
       return new Constant(expression, scope);
     }
@@ -40,13 +40,13 @@ final class NodeCompiler {
     };
   }
 
-  private static Supplier<Column> results(Expression expression, Scope entries) {
+  private static Supplier<Column> results(Expression expression, EvaluationScope entries) {
     Node node = entries.node(expression);
     ColumnBuffer buffer = new ColumnBuffer(entries.memory());
     return () -> buffer.flatten(node.evaluate());
   }
 
-  private static Node compileDirect(Expression expression, Scope scope) {
+  private static Node compileDirect(Expression expression, EvaluationScope scope) {
     return switch (expression) {
       case Literal literal ->
           () ->
@@ -63,10 +63,10 @@ final class NodeCompiler {
   /** Computed once, when the first row needs it. */
   private static final class Constant implements Node {
     private final Expression expression;
-    private final Scope scope;
+    private final EvaluationScope scope;
     private @Nullable Column value;
 
-    Constant(Expression expression, Scope scope) {
+    Constant(Expression expression, EvaluationScope scope) {
       this.expression = expression;
       this.scope = scope;
     }
@@ -74,7 +74,7 @@ final class NodeCompiler {
     @Override
     public Column evaluate() {
       if (value == null) {
-        Scope single = scope.detached();
+        EvaluationScope single = scope.detached();
         single.bind(Batch.of(1));
         Column column = compileDirect(expression, single).evaluate();
         column = WideColumns.narrow(column, new ColumnBuffer(scope.memory()));

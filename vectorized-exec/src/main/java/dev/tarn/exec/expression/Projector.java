@@ -8,11 +8,11 @@ import java.util.List;
 
 /** Computes expressions over batches, for one thread. */
 public final class Projector {
-  private final Scope scope;
+  private final EvaluationScope scope;
   private final List<Node> nodes;
 
   public Projector(List<Expression> expressions, ExecutionSettings settings, Allocator memory) {
-    scope = new Scope(settings, memory);
+    scope = new EvaluationScope(settings, memory);
     nodes = expressions.stream().map(Normalizer::normalize).map(scope::node).toList();
   }
 

@@ -3,17 +3,17 @@ package dev.tarn.exec.expression;
 import dev.tarn.exec.kernel.Selections;
 import java.util.Arrays;
 
-/** The rows of a scope that no earlier part of a condition or a CASE has settled. */
+/** The rows of a scope that the earlier parts of a condition or a CASE have not decided. */
 final class RowSet {
   private static final long BYTES_PER_ROW = (2 * Integer.BYTES) + 1;
 
-  private final Scope scope;
+  private final EvaluationScope scope;
   private int[] rows = {};
   private int[] taken = {};
   private byte[] marks = {};
   private int count;
 
-  RowSet(Scope scope) {
+  RowSet(EvaluationScope scope) {
     this.scope = scope;
   }
 
@@ -47,7 +47,7 @@ final class RowSet {
   }
 
   /** Points a child scope at these rows. */
-  void bind(Scope child) {
+  void bind(EvaluationScope child) {
     child.bind(rows, count);
   }
 
@@ -72,7 +72,10 @@ final class RowSet {
     return kept;
   }
 
-  /** Keeps those of some rows that pass a filter whose scope holds them. This set is scratch. */
+  /**
+   * Narrows {@code selected} to the rows that pass a filter, whose scope must hold those rows. It
+   * uses this set as temporary space.
+   */
   int keep(int[] selected, int selectedCount, RowFilter filter) {
     reserve(selectedCount);
     int passed = filter.select(taken);
@@ -82,7 +85,10 @@ final class RowSet {
     return passed;
   }
 
-  /** Replaces some of {@code size} rows by all the others. This set is scratch. */
+  /**
+   * Replaces {@code selected} with the other rows below {@code size}. It uses this set as temporary
+   * space.
+   */
   int complement(int[] selected, int selectedCount, int size) {
     reserve(size);
     for (int i = 0; i < selectedCount; i++) {

@@ -22,23 +22,23 @@ import java.util.function.LongBinaryOperator;
 final class ArithmeticOperators {
   private ArithmeticOperators() {}
 
-  static void define(Library library) {
-    defineBinary(library, "+", Arithmetic.ADD, "The sum.")
+  static void define(FunctionSection section) {
+    defineBinary(section, "+", Arithmetic.ADD, "The sum.")
         .typed((signature, arguments) -> aligned(signature, DecimalRules.sum(arguments)))
         .safeIf(ArithmeticOperators::hasRoom)
         .kernel(_ -> Arithmetic.ADD);
-    defineBinary(library, "-", Arithmetic.SUBTRACT, "The difference.")
+    defineBinary(section, "-", Arithmetic.SUBTRACT, "The difference.")
         .typed((signature, arguments) -> aligned(signature, DecimalRules.sum(arguments)))
         .safeIf(ArithmeticOperators::hasRoom)
         .kernel(_ -> Arithmetic.SUBTRACT);
-    defineBinary(library, "*", Arithmetic.MULTIPLY, "The product.")
+    defineBinary(section, "*", Arithmetic.MULTIPLY, "The product.")
         .typed(
             (signature, arguments) ->
                 signature.returning(DecimalRules.product(arguments.get(0), arguments.get(1))))
         .safeIf(ArithmeticOperators::hasRoom)
         .kernel(_ -> DecimalArithmetic.MULTIPLY);
     defineBinary(
-            library,
+            section,
             "/ //",
             Arithmetic.DIVIDE,
             "The quotient. That of integers is cut towards zero, and that of decimals is rounded.")
@@ -51,7 +51,7 @@ final class ArithmeticOperators {
                     && DecimalRules.holdsEveryQuotient(arguments.get(0), arguments.get(1), type))
         .kernel(_ -> DecimalArithmetic.DIVIDE);
     defineBinary(
-            library,
+            section,
             "% mod",
             Arithmetic.REMAINDER,
             "The remainder, with the sign of the left side.")
@@ -59,24 +59,24 @@ final class ArithmeticOperators {
         .kernel(_ -> Arithmetic.REMAINDER);
     for (String type : List.of("INT", "DECIMAL", "REAL", "DOUBLE")) {
       String signature = "(" + type + " x) -> " + type;
-      library
+      section
           .define("+" + signature, "The number itself.")
           .safe()
-          .kernel(_ -> frame -> frame.flat(0));
-      library
+          .kernel(_ -> context -> context.flat(0));
+      section
           .define("-" + signature, "The negation.")
           .safeIf((_, result) -> !TypeRules.isInteger(result))
           .kernel(ArithmeticOperators::negation);
     }
-    defineBitwise(library);
+    defineBitwise(section);
   }
 
   /** Defines the overloads whose result has the type of both sides, and returns the decimal one. */
-  private static Definition defineBinary(
-      Library library, String names, Arithmetic kernel, String description) {
+  private static ScalarDefinition defineBinary(
+      FunctionSection section, String names, Arithmetic kernel, String description) {
     boolean divides = kernel == Arithmetic.DIVIDE || kernel == Arithmetic.REMAINDER;
     for (String type : List.of("INT", "DOUBLE", "REAL")) {
-      library
+      section
           .define(names + "(" + type + " left, " + type + " right) -> " + type, description)
           .safeIf(
               (arguments, _) ->
@@ -85,7 +85,7 @@ final class ArithmeticOperators {
                       && divisor.doubleValue() >= 1)
           .kernel(_ -> kernel);
     }
-    return library.define(names + "(DECIMAL left, DECIMAL right) -> DECIMAL", description);
+    return section.define(names + "(DECIMAL left, DECIMAL right) -> DECIMAL", description);
   }
 
   /** The type that has the digits after the point of both decimal parameters. */
@@ -116,16 +116,16 @@ final class ArithmeticOperators {
             ? Values.column(DOUBLE, List.of(-1.0), outer.memory())
             : Values.column(BIGINT, List.of(-1L), outer.memory());
     KernelContext product = outer.nested(outer.type());
-    return frame ->
+    return context ->
         Arithmetic.MULTIPLY.apply(
-            product.bind(frame.size(), frame.flat(0), minusOne.repeat(frame.size())));
+            product.bind(context.size(), context.flat(0), minusOne.repeat(context.size())));
   }
 
-  private static void defineBitwise(Library library) {
-    defineBitwise(library, "&", "The bits that both have.", (left, right) -> left & right);
-    defineBitwise(library, "|", "The bits that either has.", (left, right) -> left | right);
-    defineBitwise(library, "# xor", "The bits that just one has.", (left, right) -> left ^ right);
-    library
+  private static void defineBitwise(FunctionSection section) {
+    defineBitwise(section, "&", "The bits that both have.", (left, right) -> left & right);
+    defineBitwise(section, "|", "The bits that either has.", (left, right) -> left | right);
+    defineBitwise(section, "# xor", "The bits that just one has.", (left, right) -> left ^ right);
+    section
         .define("~(INT x) -> INT", "All bits flipped.")
         .safe()
         .rows(
@@ -133,17 +133,17 @@ final class ArithmeticOperators {
               Int128 x = row.getInt128(0);
               row.setExact(x.set(~x.low(), ~x.high()));
             });
-    library
+    section
         .define("<<(INT x, BIGINT bits) -> INT", "Shifts left. Losing a bit is an error.")
         .rows(row -> shift(row, true));
-    library
+    section
         .define(">>(INT x, BIGINT bits) -> INT", "Shifts right, keeping the sign.")
         .rows(row -> shift(row, false));
   }
 
   private static void defineBitwise(
-      Library library, String names, String description, LongBinaryOperator operator) {
-    library
+      FunctionSection section, String names, String description, LongBinaryOperator operator) {
+    section
         .define(names + "(INT left, INT right) -> INT", description)
         .safe()
         .rows(

@@ -19,17 +19,17 @@ import java.util.Locale;
 final class ComparisonFunctions {
   private ComparisonFunctions() {}
 
-  static void define(Library library) {
+  static void define(FunctionSection section) {
     for (ComparisonOperator relation : ComparisonOperator.values()) {
       String names = relation == ComparisonOperator.NOT_EQUAL ? "<> !=" : relation.symbol();
       String meaning = relation.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-      library
+      section
           .define(names + "(T left, T right) -> BOOLEAN", "Compares: " + meaning + ".")
           .typed(ComparisonFunctions::comparedTypes)
           .safe()
           .kernel(_ -> new CompareSelector(relation));
     }
-    library
+    section
         .define(
             "is_distinct_from(T left, T right) -> BOOLEAN",
             "`IS DISTINCT FROM`: like `<>`, with NULL as a value.")
@@ -37,7 +37,7 @@ final class ComparisonFunctions {
         .safe()
         .seesNulls()
         .kernel(_ -> new DistinctSelector(true));
-    library
+    section
         .define(
             "is_not_distinct_from(T left, T right) -> BOOLEAN",
             "`IS NOT DISTINCT FROM`: like `=`, with NULL as a value.")
@@ -45,56 +45,56 @@ final class ComparisonFunctions {
         .safe()
         .seesNulls()
         .kernel(_ -> new DistinctSelector(false));
-    library
+    section
         .define("is_null(ANY value) -> BOOLEAN", "`IS NULL`.")
         .safe()
         .seesNulls()
         .kernel(_ -> new NullSelector(true));
-    library
+    section
         .define("is_not_null(ANY value) -> BOOLEAN", "`IS NOT NULL`.")
         .safe()
         .seesNulls()
         .kernel(_ -> new NullSelector(false));
-    library
+    section
         .define("not(BOOLEAN value) -> BOOLEAN", "`NOT`.")
         .safe()
         .kernel(_ -> new RangeSelector(0, 0));
-    defineChoices(library);
+    defineChoices(section);
   }
 
-  private static void defineChoices(Library library) {
-    library
+  private static void defineChoices(FunctionSection section) {
+    section
         .define(
             "nullif(T value, T other) -> T", "NULL if the two are equal, and otherwise the value.")
         .safe()
         .seesNulls()
         .kernel(_ -> Choices.nullIf());
-    library
+    section
         .define("greatest(T values...) -> T", "The largest value that is not NULL.")
         .safe()
         .seesNulls()
-        .kernel(frame -> Choices.extreme(ComparisonOperator.GREATER, frame));
-    library
+        .kernel(context -> Choices.extreme(ComparisonOperator.GREATER, context));
+    section
         .define("least(T values...) -> T", "The smallest value that is not NULL.")
         .safe()
         .seesNulls()
-        .kernel(frame -> Choices.extreme(ComparisonOperator.LESS, frame));
-    library
+        .kernel(context -> Choices.extreme(ComparisonOperator.LESS, context));
+    section
         .define("num_nulls(ANY values...) -> INTEGER", "How many of the values are NULL.")
         .safe()
         .seesNulls()
         .rows(row -> row.setLong(countNulls(row)));
-    library
+    section
         .define("num_nonnulls(ANY values...) -> INTEGER", "How many of the values are not NULL.")
         .safe()
         .seesNulls()
         .rows(row -> row.setLong(row.count() - countNulls(row)));
-    library
+    section
         .define("typeof pg_typeof(ANY value) -> VARCHAR", "The name of the value's type.")
         .safe()
         .seesNulls()
         .rows(row -> row.setText(row.type(0).toString()));
-    library
+    section
         .define("error(VARCHAR message) -> NULL", "Fails the query with a message.")
         .rows(row -> row.reject(() -> new TarnException(SqlState.DATA_EXCEPTION, row.string(0))));
   }

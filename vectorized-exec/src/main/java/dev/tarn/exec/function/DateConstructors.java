@@ -31,43 +31,43 @@ final class DateConstructors {
 
   private DateConstructors() {}
 
-  static void define(Library library) {
-    defineClock(library);
-    defineFromFields(library);
-    defineIntervals(library);
-    library
+  static void define(FunctionSection section) {
+    defineClock(section);
+    defineFromFields(section);
+    defineIntervals(section);
+    section
         .define(
             "timezone(VARCHAR zone, TIMESTAMPTZ instant) -> TIMESTAMP",
             "`AT TIME ZONE`: the instant on the zone's wall clock.")
         .rows(row -> row.setLong(row.parsed(0, SessionZone::named).toLocal(row.getLong(1))));
-    library
+    section
         .define(
             "timezone(VARCHAR zone, TIMESTAMP clock) -> TIMESTAMPTZ",
             "`AT TIME ZONE`: the instant when the zone's wall clock shows this.")
         .rows(row -> row.setLong(row.parsed(0, SessionZone::named).toInstant(row.getLong(1))));
   }
 
-  private static void defineClock(Library library) {
-    library
+  private static void defineClock(FunctionSection section) {
+    section
         .define(
             "now current_timestamp transaction_timestamp statement_timestamp get_current_timestamp() -> TIMESTAMPTZ",
             "When the statement started.")
         .safe()
         .rows(row -> row.setLong(DateFunctions.now(row)));
-    library
+    section
         .define("clock_timestamp() -> TIMESTAMPTZ", "The time of the call itself.")
         .safe()
         .random()
         .rows(row -> row.setLong(Values.toLong(ScalarType.TIMESTAMPTZ, Instant.now())));
-    library
+    section
         .define("localtimestamp() -> TIMESTAMP", "`now()` on the session's wall clock.")
         .safe()
         .rows(row -> row.setLong(localNow(row)));
-    library
+    section
         .define("current_date today() -> DATE", "The date of `now()`.")
         .safe()
         .rows(row -> row.setLong(Temporals.dateOf(localNow(row))));
-    library
+    section
         .define("current_time localtime() -> TIME", "The time of `now()`.")
         .safe()
         .rows(row -> row.setLong(Temporals.timeOf(localNow(row))));
@@ -77,25 +77,25 @@ final class DateConstructors {
     return row.zone().toLocal(DateFunctions.now(row));
   }
 
-  private static void defineFromFields(Library library) {
-    library
+  private static void defineFromFields(FunctionSection section) {
+    section
         .define("make_date(" + DATE_FIELDS + ") -> DATE", "The date with these fields.")
         .rows(row -> row.setLong(date(row)));
-    library
+    section
         .define("make_time(" + TIME_FIELDS + ") -> TIME", "The time with these fields.")
         .rows(row -> row.setLong(time(row, 0)));
-    library
+    section
         .define(
             "make_timestamp(" + DATE_FIELDS + ", " + TIME_FIELDS + ") -> TIMESTAMP",
             "The timestamp with these fields.")
         .rows(row -> row.setLong(Temporals.timestamp(date(row), time(row, 3))));
-    library
+    section
         .define(
             "make_timestamp(BIGINT microseconds) -> TIMESTAMP",
             "The timestamp at microseconds since 1970.")
         .safe()
         .rows(row -> row.setLong(row.getLong(0)));
-    library
+    section
         .define(
             "make_timestamptz("
                 + DATE_FIELDS
@@ -136,22 +136,22 @@ final class DateConstructors {
     return hour * MICROS_PER_HOUR + minute * MICROS_PER_MINUTE + (long) micros;
   }
 
-  private static void defineIntervals(Library library) {
+  private static void defineIntervals(FunctionSection section) {
     for (String name :
         List.of(
             "years", "quarters", "months", "weeks", "days", "hours", "minutes", "microseconds")) {
       Interval unit = DatePart.named(name).unit();
-      library
+      section
           .define("to_" + name + "(BIGINT count) -> INTERVAL", "So many " + name + ".")
           .rows(row -> row.setInterval(Intervals.multiply(unit, row.getLong(0))));
     }
     for (String name : List.of("seconds", "milliseconds")) {
       long unit = DatePart.named(name).unit().micros();
-      library
+      section
           .define("to_" + name + "(DOUBLE count) -> INTERVAL", "So many " + name + ".")
           .rows(row -> row.setInterval(Intervals.ofFractions(0, 0, row.getDouble(0) * unit)));
     }
-    library
+    section
         .define(
             "make_interval(BIGINT years?, BIGINT months?, BIGINT weeks?, BIGINT days?, BIGINT hours?, BIGINT mins?, DOUBLE secs?) -> INTERVAL",
             "The interval with these fields, which can be named: `make_interval(days => 2, mins => 5)`.")
@@ -168,13 +168,13 @@ final class DateConstructors {
               }
               row.setInterval(total);
             });
-    library
+    section
         .define("justify_hours(INTERVAL span) -> INTERVAL", "With each 24 hours as a day.")
         .rows(row -> row.setInterval(Intervals.justifyHours(row.getInterval(0))));
-    library
+    section
         .define("justify_days(INTERVAL span) -> INTERVAL", "With each 30 days as a month.")
         .rows(row -> row.setInterval(Intervals.justifyDays(row.getInterval(0))));
-    library
+    section
         .define("justify_interval(INTERVAL span) -> INTERVAL", "Both, with all fields of one sign.")
         .rows(
             row -> {

@@ -46,25 +46,25 @@ final class DateFunctions {
 
   private DateFunctions() {}
 
-  static void define(Library library) {
-    defineFields(library);
-    defineTruncation(library);
-    defineDifferences(library);
-    defineEpochs(library);
+  static void define(FunctionSection section) {
+    defineFields(section);
+    defineTruncation(section);
+    defineDifferences(section);
+    defineEpochs(section);
   }
 
-  private static void defineFields(Library library) {
+  private static void defineFields(FunctionSection section) {
     String description =
         "A part, also written `extract(part FROM value)`. It is a DOUBLE for `second`, `millisecond`, `epoch` and `julian`, and if the part is not a literal.";
     for (String type : POINTS) {
-      library
+      section
           .define(
               "date_part datepart extract(VARCHAR part, " + type + " value) -> BIGINT", description)
           .typed(DateFunctions::fieldType)
           .safeIf((arguments, _) -> type.equals("DATE") && arguments.getFirst().literal() != null)
-          .kernel(frame -> new DatePartKernel(null, false, frame));
+          .kernel(context -> new DatePartKernel(null, false, context));
     }
-    library
+    section
         .define("date_part datepart extract(VARCHAR part, INTERVAL value) -> BIGINT", description)
         .typed(DateFunctions::fieldType)
         .rows(row -> setField(row, row.parsed(0, DatePart::named), row.getInterval(1)));
@@ -75,16 +75,16 @@ final class DateFunctions {
       String meaning =
           "The part `" + name + (part == DatePart.EPOCH ? "`." : "`, as a whole number.");
       for (String type : POINTS) {
-        library
+        section
             .define(names + "(" + type + " value) -> " + result, meaning)
             .safeIf((_, _) -> type.equals("DATE"))
-            .kernel(frame -> new DatePartKernel(part, false, frame));
+            .kernel(context -> new DatePartKernel(part, false, context));
       }
-      library
+      section
           .define(names + "(INTERVAL value) -> " + result, meaning)
           .rows(row -> setField(row, part, row.getInterval(0)));
     }
-    library
+    section
         .define("last_day(TIMESTAMP value) -> DATE", "The last day of the month.")
         .safe()
         .rows(
@@ -107,22 +107,22 @@ final class DateFunctions {
       double days =
           365.25 * DatePart.YEAR.extract(span) + 30.0 * DatePart.MONTH.extract(span) + span.days();
       row.setDouble(days * 86_400 + span.micros() / 1e6);
-    } else if (row.frame().type() == ScalarType.DOUBLE) {
+    } else if (row.context().type() == ScalarType.DOUBLE) {
       row.setDouble(part.withFraction(part.extract(span), span.micros()));
     } else {
       row.setLong(part.extract(span));
     }
   }
 
-  private static void defineTruncation(Library library) {
+  private static void defineTruncation(FunctionSection section) {
     for (String type : TIMESTAMPS) {
-      library
+      section
           .define(
               "date_trunc datetrunc(VARCHAR unit, " + type + " value) -> " + type,
               "The start of the unit that holds the value. Weeks start on Monday.")
-          .kernel(frame -> new DatePartKernel(null, true, frame));
+          .kernel(context -> new DatePartKernel(null, true, context));
     }
-    library
+    section
         .define(
             "date_trunc datetrunc(VARCHAR unit, TIMESTAMPTZ value, VARCHAR zone) -> TIMESTAMPTZ",
             "The same on the wall clock of a zone.")
@@ -133,13 +133,13 @@ final class DateFunctions {
                         row.parsed(0, DatePart::named),
                         row.getLong(1),
                         row.parsed(2, SessionZone::named))));
-    library
+    section
         .define(
             "date_trunc datetrunc(VARCHAR unit, INTERVAL value) -> INTERVAL",
             "Clears all below a unit.")
         .rows(row -> row.setInterval(row.parsed(0, DatePart::named).truncate(row.getInterval(1))));
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "DATE")) {
-      library
+      section
           .define(
               "time_bucket date_bin(INTERVAL width, "
                   + type
@@ -151,7 +151,7 @@ final class DateFunctions {
           .rows(DateFunctions::bucket);
     }
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME")) {
-      library
+      section
           .define(
               "round_time(" + type + " value, BIGINT digits) -> " + type,
               "Rounded to some digits of a second, as by a cast to `timestamp(3)`.")
@@ -191,26 +191,26 @@ final class DateFunctions {
     row.setLong(Math.floorDiv(start, unit));
   }
 
-  private static void defineDifferences(Library library) {
+  private static void defineDifferences(FunctionSection section) {
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME")) {
-      library
+      section
           .define(
               "date_diff datediff(VARCHAR unit, " + type + " start, " + type + " end) -> BIGINT",
               "How many starts of the unit lie between. For weeks, the whole weeks between the dates.")
           .rows(DateFunctions::difference);
     }
     for (String type : TIMESTAMPS) {
-      library
+      section
           .define(
               "date_sub datesub(VARCHAR unit, " + type + " start, " + type + " end) -> BIGINT",
               "How many whole units lie between.")
           .rows(DateFunctions::wholeUnits);
-      library
+      section
           .define(
               "age(" + type + " end, " + type + " start) -> INTERVAL",
               "The years, months, days and time between.")
           .rows(row -> row.setInterval(Intervals.age(local(row, 0), local(row, 1))));
-      library
+      section
           .define(
               "age(" + type + " start) -> INTERVAL",
               "The years, months, days and time until today's midnight.")
@@ -258,30 +258,30 @@ final class DateFunctions {
   }
 
   static long now(Row row) {
-    return Values.toLong(ScalarType.TIMESTAMPTZ, row.frame().settings().start());
+    return Values.toLong(ScalarType.TIMESTAMPTZ, row.context().settings().start());
   }
 
-  private static void defineEpochs(Library library) {
+  private static void defineEpochs(FunctionSection section) {
     for (String type : TIMESTAMPS) {
-      library
+      section
           .define("epoch_ms(" + type + " value) -> BIGINT", "Milliseconds since 1970.")
           .safe()
           .rows(row -> row.setLong(Math.floorDiv(row.getLong(0), 1000)));
-      library
+      section
           .define("epoch_us(" + type + " value) -> BIGINT", "Microseconds since 1970.")
           .safe()
           .rows(row -> row.setLong(row.getLong(0)));
-      library
+      section
           .define("epoch_ns(" + type + "_NS value) -> BIGINT", "Nanoseconds since 1970.")
           .safe()
           .rows(row -> row.setLong(row.getLong(0)));
     }
-    library
+    section
         .define(
             "epoch_ms make_timestamp_ms(BIGINT milliseconds) -> TIMESTAMP",
             "The timestamp at milliseconds since 1970.")
         .rows(row -> row.setLong(Math.multiplyExact(row.getLong(0), 1000)));
-    library
+    section
         .define("to_timestamp(DOUBLE seconds) -> TIMESTAMPTZ", "The instant at seconds since 1970.")
         .rows(row -> row.setLong(Intervals.whole(Math.rint(row.getDouble(0) * MICROS_PER_SECOND))));
   }

@@ -14,23 +14,23 @@ import java.util.List;
 final class DateOperators {
   private DateOperators() {}
 
-  static void define(Library library) {
-    defineDays(library);
+  static void define(FunctionSection section) {
+    defineDays(section);
     for (String type :
         List.of("TIMESTAMP", "TIMESTAMP_NS", "TIMESTAMPTZ", "TIMESTAMPTZ_NS", "TIME", "TIME_NS")) {
       String later = "Later by months, then days, then time. A time of day wraps around.";
-      library
+      section
           .define("+ date_add(" + type + " start, INTERVAL span) -> " + type, later)
           .rows(row -> move(row, 0, row.getInterval(1)));
-      library
+      section
           .define("+(INTERVAL span, " + type + " start) -> " + type, later)
           .rows(row -> move(row, 1, row.getInterval(0)));
-      library
+      section
           .define("-(" + type + " start, INTERVAL span) -> " + type, "Earlier by an interval.")
           .rows(row -> move(row, 0, Intervals.multiply(row.getInterval(1), -1)));
     }
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME")) {
-      library
+      section
           .define(
               "-(" + type + " end, " + type + " start) -> INTERVAL",
               "The time between, in days of 24 hours and the rest.")
@@ -39,27 +39,27 @@ final class DateOperators {
                   row.setInterval(
                       Intervals.ofMicros(Math.subtractExact(row.getLong(0), row.getLong(1)))));
     }
-    defineIntervals(library);
+    defineIntervals(section);
   }
 
-  private static void defineDays(Library library) {
-    library
+  private static void defineDays(FunctionSection section) {
+    section
         .define("+ date_add(DATE date, BIGINT days) -> DATE", "Some days later.")
         .kernel(_ -> Arithmetic.ADD);
-    library
+    section
         .define("+(BIGINT days, DATE date) -> DATE", "Some days later.")
         .kernel(_ -> Arithmetic.ADD);
-    library
+    section
         .define("-(DATE date, BIGINT days) -> DATE", "Some days earlier.")
         .kernel(_ -> Arithmetic.SUBTRACT);
-    library
+    section
         .define("-(DATE end, DATE start) -> BIGINT", "The days between.")
         .safe()
         .kernel(_ -> Arithmetic.SUBTRACT);
-    library
+    section
         .define("+(DATE date, TIME time) -> TIMESTAMP", "A time on a date.")
         .rows(row -> row.setLong(Temporals.timestamp(row.getLong(0), row.getLong(1))));
-    library
+    section
         .define("+(TIME time, DATE date) -> TIMESTAMP", "A time on a date.")
         .rows(row -> row.setLong(Temporals.timestamp(row.getLong(1), row.getLong(0))));
   }
@@ -76,29 +76,29 @@ final class DateOperators {
     row.setLong(Math.addExact(Math.multiplyExact(moved, units), Math.floorMod(slot, units)));
   }
 
-  private static void defineIntervals(Library library) {
-    library
+  private static void defineIntervals(FunctionSection section) {
+    section
         .define("+(INTERVAL left, INTERVAL right) -> INTERVAL", "The sum, field by field.")
         .rows(row -> row.setInterval(Intervals.add(row.getInterval(0), row.getInterval(1))));
-    library
+    section
         .define("-(INTERVAL left, INTERVAL right) -> INTERVAL", "The difference, field by field.")
         .rows(
             row ->
                 row.setInterval(
                     Intervals.add(row.getInterval(0), Intervals.multiply(row.getInterval(1), -1))));
-    library
+    section
         .define("-(INTERVAL span) -> INTERVAL", "The negation.")
         .rows(row -> row.setInterval(Intervals.multiply(row.getInterval(0), -1)));
     String product = "The product. Fractions of months become days, and fractions of days time.";
     for (String type : List.of("BIGINT", "DOUBLE")) {
-      library
+      section
           .define("*(INTERVAL span, " + type + " factor) -> INTERVAL", product)
           .rows(row -> multiply(row, 0, 1));
-      library
+      section
           .define("*(" + type + " factor, INTERVAL span) -> INTERVAL", product)
           .rows(row -> multiply(row, 1, 0));
     }
-    library
+    section
         .define(
             "/(INTERVAL span, DOUBLE divisor) -> INTERVAL",
             "The quotient, with fractions as for `*`.")

@@ -64,15 +64,15 @@ public final class DecimalRules {
   private DecimalRules() {}
 
   /**
-   * The type with the digits of both on each side of the point. It never rounds, so beyond 38
-   * digits it lacks whole ones.
+   * The type with as many digits as either type has, on each side of the point. It never lowers the
+   * scale, so if more than 38 digits are needed, it has too few before the point.
    */
   static DecimalType aligned(DecimalType left, DecimalType right) {
     return capped(
         Math.max(wholeDigits(left), wholeDigits(right)), Math.max(left.scale(), right.scale()));
   }
 
-  /** The type in which exact numbers meet, as in CASE and UNION. */
+  /** The common type of exact numbers, as in CASE and UNION. */
   static DecimalType common(List<Argument> numbers) {
     return common(numbers, 0);
   }

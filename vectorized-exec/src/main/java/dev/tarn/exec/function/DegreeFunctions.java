@@ -7,15 +7,15 @@ import java.util.function.DoubleUnaryOperator;
 final class DegreeFunctions {
   private DegreeFunctions() {}
 
-  static void define(Library library) {
-    define(library, "sind", "sine", DegreeFunctions::sine);
-    define(library, "cosd", "cosine", DegreeFunctions::cosine);
-    define(library, "tand", "tangent", degrees -> sine(degrees) / cosine(degrees) + 0.0);
+  static void define(FunctionSection section) {
+    define(section, "sind", "sine", DegreeFunctions::sine);
+    define(section, "cosd", "cosine", DegreeFunctions::cosine);
+    define(section, "tand", "tangent", degrees -> sine(degrees) / cosine(degrees) + 0.0);
   }
 
   private static void define(
-      Library library, String name, String meaning, DoubleUnaryOperator function) {
-    library
+      FunctionSection section, String name, String meaning, DoubleUnaryOperator function) {
+    section
         .define(name + "(DOUBLE degrees) -> DOUBLE", "The " + meaning + " of an angle in degrees.")
         .rows(
             row -> {

@@ -31,10 +31,10 @@ final class EncodingFunctions {
 
   private EncodingFunctions() {}
 
-  static void define(Library library) {
+  static void define(FunctionSection section) {
     for (String algorithm : List.of("MD5", "SHA-1", "SHA-256", "SHA-512")) {
       for (String type : STRINGS) {
-        library
+        section
             .define(
                 algorithm.replace("-", "").toLowerCase(Locale.ROOT)
                     + "("
@@ -45,9 +45,9 @@ final class EncodingFunctions {
             .kernel(_ -> digest(algorithm));
       }
     }
-    defineHexadecimal(library);
-    defineBytes(library);
-    library
+    defineHexadecimal(section);
+    defineBytes(section);
+    section
         .define(
             "url_encode(VARCHAR text) -> VARCHAR",
             "Percent-encodes all but letters, digits and `-._~`.")
@@ -58,14 +58,14 @@ final class EncodingFunctions {
                         .replace("+", "%20")
                         .replace("*", "%2A")
                         .replace("%7E", "~")));
-    library
+    section
         .define(
             "url_decode(VARCHAR text) -> VARCHAR", "Decodes percent-encoding. A plus stays a plus.")
         .rows(EncodingFunctions::decodeUrl);
-    library
+    section
         .define("nfc_normalize normalize(VARCHAR text) -> VARCHAR", "In Unicode's composed form.")
         .rows(row -> row.setText(Normalizer.normalize(row.string(0, 3), Normalizer.Form.NFC)));
-    library
+    section
         .define("strip_accents unaccent(VARCHAR text) -> VARCHAR", "Without combining marks.")
         .rows(
             row ->
@@ -74,7 +74,7 @@ final class EncodingFunctions {
                         Normalizer.normalize(row.string(0, 3), Normalizer.Form.NFD)
                             .replaceAll("\\p{M}", ""),
                         Normalizer.Form.NFC)));
-    library
+    section
         .define("uuid gen_random_uuid uuidv4() -> UUID", "A random UUID.")
         .safe()
         .random()
@@ -105,21 +105,21 @@ final class EncodingFunctions {
     return out;
   }
 
-  private static void defineHexadecimal(Library library) {
-    library
+  private static void defineHexadecimal(FunctionSection section) {
+    section
         .define("hex(BIGINT x) -> VARCHAR", "In upper-case hexadecimal.")
         .safe()
         .rows(row -> row.setText(Long.toHexString(row.getLong(0)).toUpperCase(Locale.ROOT)));
-    library
+    section
         .define("to_hex(BIGINT x) -> VARCHAR", "In lower-case hexadecimal.")
         .safe()
         .rows(row -> row.setText(Long.toHexString(row.getLong(0))));
-    library
+    section
         .define("bin to_bin(BIGINT x) -> VARCHAR", "In binary digits.")
         .safe()
         .rows(row -> row.setText(Long.toBinaryString(row.getLong(0))));
     for (String type : STRINGS) {
-      library
+      section
           .define("hex(" + type + " value) -> VARCHAR", "The bytes in upper-case hexadecimal.")
           .rows(
               row -> {
@@ -129,32 +129,32 @@ final class EncodingFunctions {
                         hex(value.array(), value.length(), new Bytes(row.heap())), row.buffer()));
               });
     }
-    library
+    section
         .define(
             "unhex from_hex(VARCHAR digits) -> BINARY", "The bytes that hexadecimal digits spell.")
         .rows(row -> decode(row, "hex"));
   }
 
-  private static void defineBytes(Library library) {
-    library
+  private static void defineBytes(FunctionSection section) {
+    section
         .define("base64 to_base64(BINARY bytes) -> VARCHAR", "In Base64.")
         .rows(row -> encode(row, "base64"));
-    library
+    section
         .define("from_base64(VARCHAR text) -> BINARY", "The bytes that Base64 spells.")
         .rows(row -> decode(row, "base64"));
-    library
+    section
         .define("encode(BINARY bytes, VARCHAR format) -> VARCHAR", "In `hex` or `base64`.")
         .rows(row -> encode(row, row.parsed(1, EncodingFunctions::format)));
-    library
+    section
         .define(
             "decode(VARCHAR text, VARCHAR format) -> BINARY",
             "The bytes that `hex` or `base64` spells.")
         .rows(row -> decode(row, row.parsed(1, EncodingFunctions::format)));
-    library
+    section
         .define("encode(VARCHAR text) -> BINARY", "The bytes of the text's UTF-8.")
         .safe()
-        .kernel(_ -> frame -> frame.flat(0).as(ScalarType.BINARY));
-    library
+        .kernel(_ -> context -> context.flat(0).as(ScalarType.BINARY));
+    section
         .define("get_byte(BINARY bytes, BIGINT index) -> INTEGER", "The byte at an index from 0.")
         .rows(
             row -> {
@@ -163,7 +163,7 @@ final class EncodingFunctions {
               }
               row.setLong(row.text(0).at((int) row.getLong(1)));
             });
-    library
+    section
         .define(
             "substring substr(BINARY bytes, BIGINT start, BIGINT count?) -> BINARY",
             "The bytes from a position on.")
@@ -179,7 +179,7 @@ final class EncodingFunctions {
                       ? Math.clamp(Math.addExact(start, row.getLong(2)), from, length)
                       : length);
             });
-    library
+    section
         .define("decode(BINARY bytes) -> VARCHAR", "The text of bytes in UTF-8.")
         .rows(row -> setUtf8(row, row.text(0)));
   }

@@ -30,66 +30,66 @@ import java.util.OptionalLong;
 final class FormatFunctions {
   private FormatFunctions() {}
 
-  static void define(Library library) {
+  static void define(FunctionSection section) {
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ")) {
-      definePrinting(library, type);
+      definePrinting(section, type);
     }
     for (String type : List.of("TIMESTAMP_NS", "TIMESTAMPTZ_NS")) {
-      defineStrftime(library, type);
+      defineStrftime(section, type);
     }
     for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ", "TIME", "DATE")) {
-      library
+      section
           .define(
               "to_char(" + type + " value, VARCHAR template) -> VARCHAR",
               "Prints by PostgreSQL's template.")
           .rows(FormatFunctions::printByTemplate);
     }
-    defineReading(library);
-    defineNumbers(library);
-    library
+    defineReading(section);
+    defineNumbers(section);
+    section
         .define(
             "format(VARCHAR format, ANY values?...) -> VARCHAR",
             "Fills in fields such as `{}`, `{0}` and `{:>8,.2f}`, and gives NULL for a NULL value. With no such field it works as `printf`, but NULL prints as nothing. With fields of both kinds, it takes the kind that has one for each value.")
         .seesNulls()
         .rows(row -> row.unlessNull(0, TextFormat::format));
-    library
+    section
         .define(
             "printf(VARCHAR format, ANY values?...) -> VARCHAR",
             "Fills in `%s`, `%d`, `%x`, `%o`, `%b`, `%c`, `%f`, `%e` and `%g` as C does, and `%I` and `%L` as a quoted name and literal.")
         .rows(TextFormat::printf);
-    library
+    section
         .define(
             "quote_ident(VARCHAR name) -> VARCHAR",
             "In double quotes, unless it has only lower-case letters, digits and underscores, and is no keyword of PostgreSQL.")
         .rows(row -> row.setText(SqlQuotes.name(row.string(0))));
-    library
+    section
         .define(
             "quote_literal(AS_TEXT value) -> VARCHAR",
             "As a quoted literal, which is `E'...'` if it has a backslash.")
         .rows(row -> row.setText(SqlQuotes.literal(row.string(0))));
   }
 
-  private static void defineStrftime(Library library, String type) {
-    library
+  private static void defineStrftime(FunctionSection section, String type) {
+    section
         .define(
             "strftime(" + type + " value, VARCHAR format) -> VARCHAR",
             "Prints by a format of `%` codes.")
         .rows(row -> print(row, 0, row.parsed(1, DateFormat::ofStrftime)));
-    library
+    section
         .define(
             "strftime(VARCHAR format, " + type + " value) -> VARCHAR",
             "Prints by a format of `%` codes.")
         .rows(row -> print(row, 1, row.parsed(0, DateFormat::ofStrftime)));
   }
 
-  private static void definePrinting(Library library, String type) {
-    defineStrftime(library, type);
+  private static void definePrinting(FunctionSection section, String type) {
+    defineStrftime(section, type);
     DateFormat dayName = DateFormat.ofStrftime("%A");
-    library
+    section
         .define("dayname(" + type + " value) -> VARCHAR", "The weekday in English.")
         .rows(row -> print(row, 0, dayName));
     DateFormat monthName = DateFormat.ofStrftime("%B");
-    library
+    section
         .define("monthname(" + type + " value) -> VARCHAR", "The month in English.")
         .rows(row -> print(row, 0, monthName));
   }
@@ -121,10 +121,10 @@ final class FormatFunctions {
     }
   }
 
-  private static void defineReading(Library library) {
+  private static void defineReading(FunctionSection section) {
     for (String name : List.of("strptime", "try_strptime")) {
       boolean lenient = name.startsWith("try");
-      library
+      section
           .define(
               name + "(VARCHAR text, VARCHAR format) -> TIMESTAMP",
               "Reads by a format of `%` codes"
@@ -137,12 +137,12 @@ final class FormatFunctions {
                       : signature)
           .kernel(_ -> formatReader(lenient));
     }
-    library
+    section
         .define(
             "to_timestamp(VARCHAR text, VARCHAR template) -> TIMESTAMPTZ",
             "Reads by PostgreSQL's template.")
         .kernel(_ -> templateReader());
-    library
+    section
         .define(
             "to_date(VARCHAR text, VARCHAR template) -> DATE", "Reads by PostgreSQL's template.")
         .kernel(_ -> templateReader());
@@ -162,7 +162,7 @@ final class FormatFunctions {
         row -> {
           TemplateParts parts = reader.read(row.text(0), row.parsed(1, DateTemplate::parse));
           row.setLong(
-              row.frame().type() == ScalarType.DATE
+              row.context().type() == ScalarType.DATE
                   ? Math.toIntExact(parts.date())
                   : parts.instant(row.zone()));
         });
@@ -172,7 +172,7 @@ final class FormatFunctions {
     DateReader reader = new DateReader();
     return new RowKernel(
         row -> {
-          Type type = row.frame().type();
+          Type type = row.context().type();
           long units = Temporals.unitsPerMicro(type);
           DateFormat format = row.parsed(1, DateFormat::ofStrftime);
           OptionalLong instant = reader.read(row.text(0), format, row.zone().forType(type));
@@ -190,9 +190,9 @@ final class FormatFunctions {
         });
   }
 
-  private static void defineNumbers(Library library) {
+  private static void defineNumbers(FunctionSection section) {
     for (String type : List.of("DECIMAL", "DOUBLE")) {
-      library
+      section
           .define(
               "to_char(" + type + " value, VARCHAR template) -> VARCHAR",
               "Prints a number by PostgreSQL's template.")
@@ -205,7 +205,7 @@ final class FormatFunctions {
                         : template.print(new BigDecimal(String.valueOf(row.value(0)))));
               });
     }
-    library
+    section
         .define(
             "to_number(VARCHAR text, VARCHAR template) -> DECIMAL",
             "Reads a number by PostgreSQL's template, with its digits after the point.")
@@ -221,7 +221,7 @@ final class FormatFunctions {
             row -> {
               String numeral = row.parsed(1, NumberTemplate::parse).read(row.string(0));
               Values.append(
-                  row.results(), ValueText.parse(row.frame().type(), numeral, row.zone()));
+                  row.results(), ValueText.parse(row.context().type(), numeral, row.zone()));
             });
   }
 }

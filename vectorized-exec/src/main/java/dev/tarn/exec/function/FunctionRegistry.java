@@ -14,37 +14,37 @@ import java.util.stream.Collectors;
 
 /** All scalar functions and operators, by name in any letter case. */
 public final class FunctionRegistry {
-  private static final List<Definition> DEFINITIONS = new ArrayList<>();
-  private static final Map<String, List<Definition>> BY_NAME = new HashMap<>();
+  private static final List<ScalarDefinition> DEFINITIONS = new ArrayList<>();
+  private static final Map<String, List<ScalarDefinition>> BY_NAME = new HashMap<>();
 
   static {
-    ComparisonFunctions.define(new Library("Comparison and logic", DEFINITIONS));
-    ArithmeticOperators.define(new Library("Arithmetic", DEFINITIONS));
-    MathFunctions.define(new Library("Mathematics", DEFINITIONS));
-    DegreeFunctions.define(new Library("Mathematics", DEFINITIONS));
-    UnsignedFunctions.define(new Library("Mathematics", DEFINITIONS));
-    StringFunctions.define(new Library("Text", DEFINITIONS));
-    SimilarityFunctions.define(new Library("Text", DEFINITIONS));
-    PatternFunctions.define(new Library("Pattern matching", DEFINITIONS));
-    RegexFunctions.define(new Library("Regular expressions", DEFINITIONS));
-    EncodingFunctions.define(new Library("Encodings and digests", DEFINITIONS));
-    DateOperators.define(new Library("Date and time arithmetic", DEFINITIONS));
-    DateFunctions.define(new Library("Parts of dates and times", DEFINITIONS));
-    DateConstructors.define(new Library("Making dates and times", DEFINITIONS));
-    FormatFunctions.define(new Library("Formatting", DEFINITIONS));
-    ListFunctions.define(new Library("Making lists", DEFINITIONS));
-    ListQueries.define(new Library("Looking into lists", DEFINITIONS));
-    StructFunctions.define(new Library("Structs and maps", DEFINITIONS));
-    JsonFunctions.define(new Library("JSON", DEFINITIONS));
-    JsonEdits.define(new Library("JSON", DEFINITIONS));
-    for (Definition definition : DEFINITIONS) {
+    ComparisonFunctions.define(new FunctionSection("Comparison and logic", DEFINITIONS));
+    ArithmeticOperators.define(new FunctionSection("Arithmetic", DEFINITIONS));
+    MathFunctions.define(new FunctionSection("Mathematics", DEFINITIONS));
+    DegreeFunctions.define(new FunctionSection("Mathematics", DEFINITIONS));
+    UnsignedFunctions.define(new FunctionSection("Mathematics", DEFINITIONS));
+    StringFunctions.define(new FunctionSection("Text", DEFINITIONS));
+    SimilarityFunctions.define(new FunctionSection("Text", DEFINITIONS));
+    PatternFunctions.define(new FunctionSection("Pattern matching", DEFINITIONS));
+    RegexFunctions.define(new FunctionSection("Regular expressions", DEFINITIONS));
+    EncodingFunctions.define(new FunctionSection("Encodings and digests", DEFINITIONS));
+    DateOperators.define(new FunctionSection("Date and time arithmetic", DEFINITIONS));
+    DateFunctions.define(new FunctionSection("Parts of dates and times", DEFINITIONS));
+    DateConstructors.define(new FunctionSection("Making dates and times", DEFINITIONS));
+    FormatFunctions.define(new FunctionSection("Formatting", DEFINITIONS));
+    ListFunctions.define(new FunctionSection("Making lists", DEFINITIONS));
+    ListQueries.define(new FunctionSection("Looking into lists", DEFINITIONS));
+    StructFunctions.define(new FunctionSection("Structs and maps", DEFINITIONS));
+    JsonFunctions.define(new FunctionSection("JSON", DEFINITIONS));
+    JsonEdits.define(new FunctionSection("JSON", DEFINITIONS));
+    for (ScalarDefinition definition : DEFINITIONS) {
       for (String name : definition.doc().names()) {
         BY_NAME.computeIfAbsent(name, _ -> new ArrayList<>()).add(definition);
       }
     }
   }
 
-  private record Choice(Definition definition, SignaturePattern.Match match) {}
+  private record Choice(ScalarDefinition definition, SignaturePattern.Match match) {}
 
   private FunctionRegistry() {}
 
@@ -55,7 +55,7 @@ public final class FunctionRegistry {
   }
 
   /** The definition of a call whose arguments have the types of its resolved signature. */
-  public static Definition definition(String name, List<Type> types) {
+  public static ScalarDefinition definition(String name, List<Type> types) {
     if (!contains(name)) {
       return InternalFunctions.find(name).orElseGet(() -> UserCalls.definition(name));
     }
@@ -64,7 +64,7 @@ public final class FunctionRegistry {
 
   /** Whether two calls of a function with the same arguments may differ. */
   public static boolean isRandom(String name) {
-    List<Definition> overloads = BY_NAME.get(name);
+    List<ScalarDefinition> overloads = BY_NAME.get(name);
     return overloads != null && !overloads.getFirst().isDeterministic();
   }
 
@@ -78,13 +78,14 @@ public final class FunctionRegistry {
 
   /** A line for each overload, by section. */
   public static List<FunctionDoc> reference() {
-    return DEFINITIONS.stream().map(Definition::doc).toList();
+    return DEFINITIONS.stream().map(ScalarDefinition::doc).toList();
   }
 
   private static Choice choose(String name, List<Argument> arguments) {
-    List<Definition> candidates = BY_NAME.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+    List<ScalarDefinition> candidates =
+        BY_NAME.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
     Choice best = null;
-    for (Definition candidate : candidates) {
+    for (ScalarDefinition candidate : candidates) {
       SignaturePattern.Match match = candidate.pattern().match(arguments);
       if (match != null && match.cost() == 0) {
         return new Choice(candidate, match);
@@ -100,7 +101,7 @@ public final class FunctionRegistry {
   }
 
   private static TarnException noMatch(
-      String name, List<Argument> arguments, List<Definition> candidates) {
+      String name, List<Argument> arguments, List<ScalarDefinition> candidates) {
     StringBuilder message = new StringBuilder("There is no ");
     message
         .append(name.isEmpty() || Character.isLetter(name.charAt(0)) ? "function " : "operator ")

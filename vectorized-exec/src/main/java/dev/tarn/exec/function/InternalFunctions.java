@@ -27,18 +27,18 @@ public final class InternalFunctions {
   /** An exact number at the larger scale of the result. See {@link DecimalAlignment}. */
   public static final String ALIGN_DECIMAL = "$align_decimal";
 
-  private static final List<Definition> DEFINITIONS = new ArrayList<>();
+  private static final List<ScalarDefinition> DEFINITIONS = new ArrayList<>();
 
   static {
-    Library library = new Library("", DEFINITIONS);
-    library.define(TO_BITS + "(ANY value) -> ANY", "").safe().kernel(_ -> new BitsKernel());
-    library.define(FROM_BITS + "(ANY bits) -> ANY", "").safe().kernel(_ -> new BitsKernel());
-    library
+    FunctionSection section = new FunctionSection("", DEFINITIONS);
+    section.define(TO_BITS + "(ANY value) -> ANY", "").safe().kernel(_ -> new BitsKernel());
+    section.define(FROM_BITS + "(ANY bits) -> ANY", "").safe().kernel(_ -> new BitsKernel());
+    section
         .define(FOR_EACH_ROW + "(ANY value, ANY row...) -> ANY", "")
         .safe()
         .seesNulls()
-        .kernel(_ -> frame -> frame.flat(0));
-    library
+        .kernel(_ -> context -> context.flat(0));
+    section
         .define(ALIGN_DECIMAL + "(ANY value) -> ANY", "")
         .safe()
         .kernel(_ -> new DecimalAlignment());
@@ -46,7 +46,7 @@ public final class InternalFunctions {
 
   private InternalFunctions() {}
 
-  static Optional<Definition> find(String name) {
+  static Optional<ScalarDefinition> find(String name) {
     return DEFINITIONS.stream().filter(each -> each.doc().names().contains(name)).findFirst();
   }
 
@@ -63,15 +63,16 @@ public final class InternalFunctions {
     private @Nullable SlotForm form;
 
     @Override
-    public Column apply(KernelContext frame) {
-      Column given = frame.flat(0);
-      Type result = frame.type();
+    public Column apply(KernelContext context) {
+      Column given = context.flat(0);
+      Type result = context.type();
       boolean packs = given.type().isNested();
       if (!packs && !result.isNested()) {
-        return Column.flat(result, result.layout(), frame.size(), given.values(), given.validity());
+        return Column.flat(
+            result, result.layout(), context.size(), given.values(), given.validity());
       }
       if (form == null) {
-        form = new SlotForm(packs ? given.type() : result, frame.memory());
+        form = new SlotForm(packs ? given.type() : result, context.memory());
       }
       return packs ? form.pack(given) : form.unpack(given);
     }

@@ -12,39 +12,39 @@ import java.util.stream.Stream;
 final class JsonEdits {
   private JsonEdits() {}
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define(
             "? jsonb_exists(JSON json, VARCHAR key) -> BOOLEAN",
             "Whether the text is a key of an object, or a string in an array.")
         .rows(row -> row.setBoolean(value(row, 0).has(row.string(1))));
-    library
+    section
         .define(
             "?| jsonb_exists_any(JSON json, VARCHAR[] keys) -> BOOLEAN",
             "Whether `?` holds for any of the keys.")
         .rows(row -> row.setBoolean(keys(row).anyMatch(value(row, 0)::has)));
-    library
+    section
         .define(
             "?& jsonb_exists_all(JSON json, VARCHAR[] keys) -> BOOLEAN",
             "Whether `?` holds for all of the keys.")
         .rows(row -> row.setBoolean(keys(row).allMatch(value(row, 0)::has)));
     edit(
-        library,
+        section,
         "|| jsonb_concat(JSON left, JSON right)",
         "Merges two objects, in which the right one wins, and joins anything else as arrays.",
         row -> value(row, 0).concatenate(value(row, 1)));
     edit(
-        library,
+        section,
         "json_merge_patch(JSON json, JSON patch)",
         "Merges objects at any depth, as RFC 7396 says. A null removes its key.",
         row -> value(row, 0).patch(value(row, 1)));
     edit(
-        library,
+        section,
         "-(JSON json, VARCHAR key)",
         "Without a key of an object, or a string of an array.",
         row -> value(row, 0).remove(row.string(1)));
     edit(
-        library,
+        section,
         "-(JSON json, VARCHAR[] keys)",
         "Without those keys or strings.",
         row -> {
@@ -53,28 +53,28 @@ final class JsonEdits {
           return json;
         });
     edit(
-        library,
+        section,
         "-(JSON json, BIGINT index)",
         "Without the element at an index from 0.",
         row -> value(row, 0).set(JsonPath.ofIndex(row.getLong(1)), null, false));
     edit(
-        library,
+        section,
         "#-(JSON json, VARCHAR[] steps)",
         "Without the value after these keys and indexes.",
         row -> value(row, 0).set(JsonFunctions.steps(list(row)), null, false));
     edit(
-        library,
+        section,
         "jsonb_set(JSON json, VARCHAR[] steps, JSON value, BOOLEAN create?)",
         "With another value after these keys and indexes. Unless `create` is false, a missing last one is added.",
         row ->
             value(row, 0)
                 .set(JsonFunctions.steps(list(row)), value(row, 2), row.getLong(3, 1) != 0));
     edit(
-        library,
+        section,
         "json_strip_nulls jsonb_strip_nulls(JSON json)",
         "Without the members of objects that are null.",
         row -> value(row, 0).stripNulls());
-    library
+    section
         .define(
             "json_pretty jsonb_pretty(JSON json) -> VARCHAR",
             "Indented, with a line for each value.")
@@ -82,8 +82,8 @@ final class JsonEdits {
   }
 
   private static void edit(
-      Library library, String call, String description, Function<Row, JsonValue> edit) {
-    library
+      FunctionSection section, String call, String description, Function<Row, JsonValue> edit) {
+    section
         .define(call + " -> JSON", description)
         .rows(row -> row.setText(edit.apply(row).write(row.buffer())));
   }

@@ -33,26 +33,26 @@ final class JsonFunctions {
 
   private JsonFunctions() {}
 
-  static void define(Library library) {
+  static void define(FunctionSection section) {
     defineExtraction(
-        library,
+        section,
         List.of("-> json_extract subscript", "#>", "json_extract_path jsonb_extract_path"),
         "JSON",
         (row, value) -> row.setText(value.copy(row.buffer())));
     defineExtraction(
-        library,
+        section,
         List.of("->> json_extract_string", "#>>", "json_extract_path_text jsonb_extract_path_text"),
         "VARCHAR",
         JsonFunctions::setText);
-    defineQueries(library);
-    defineTests(library);
-    defineMaking(library);
+    defineQueries(section);
+    defineTests(section);
+    defineMaking(section);
   }
 
   private static void defineExtraction(
-      Library library, List<String> names, String result, Query query) {
+      FunctionSection section, List<String> names, String result, Query query) {
     String what = result.equals("JSON") ? "The value" : "The text of the value";
-    library
+    section
         .define(
             names.get(0) + "(JSON json, VARCHAR path) -> " + result,
             what
@@ -64,22 +64,22 @@ final class JsonFunctions {
                     ? signature.returning(new ListType(signature.result()))
                     : signature)
         .kernel(
-            frame ->
+            context ->
                 new RowKernel(
-                    frame.type().isNested()
+                    context.type().isNested()
                         ? JsonFunctions::extractAll
                         : at(JsonFunctions::optionalPath, query)));
-    library
+    section
         .define(
             names.get(0) + "(JSON json, BIGINT index) -> " + result,
             what + " at an index from 0, or from the end if negative.")
         .rows(at(row -> JsonPath.ofIndex(row.getLong(1)), query));
-    library
+    section
         .define(
             names.get(1) + "(JSON json, VARCHAR[] steps) -> " + result,
             what + " after these keys and indexes.")
         .rows(at(row -> steps((List<?>) Objects.requireNonNull(row.value(1))), query));
-    library
+    section
         .define(
             names.get(2) + "(JSON json, VARCHAR steps...) -> " + result,
             what + " after these keys and indexes.")
@@ -154,23 +154,23 @@ final class JsonFunctions {
     }
   }
 
-  private static void defineQueries(Library library) {
-    library
+  private static void defineQueries(FunctionSection section) {
+    section
         .define(
             "json_typeof jsonb_typeof(JSON json) -> VARCHAR",
             "`object`, `array`, `string`, `number`, `boolean` or `null`.")
         .rows(at(JsonFunctions::optionalPath, (row, value) -> row.setText(value.kind())));
-    library
+    section
         .define(
             "json_type(JSON json, VARCHAR path?) -> VARCHAR",
             "`OBJECT`, `ARRAY`, `VARCHAR`, `BIGINT`, `UBIGINT`, `DOUBLE`, `BOOLEAN` or `NULL`.")
         .rows(at(JsonFunctions::optionalPath, (row, value) -> row.setText(value.typeName())));
-    library
+    section
         .define(
             "json_array_length jsonb_array_length(JSON json, VARCHAR path?) -> BIGINT",
             "The number of elements, or 0 for anything but an array.")
         .rows(at(JsonFunctions::optionalPath, (row, value) -> row.setLong(value.length())));
-    library
+    section
         .define("json_keys(JSON json, VARCHAR path?) -> VARCHAR[]", "The keys of an object.")
         .rows(
             at(
@@ -183,18 +183,18 @@ final class JsonFunctions {
                   }
                   row.results().endNested();
                 }));
-    library
+    section
         .define("json(JSON json) -> JSON", "The same value with no spaces.")
         .rows(
             at(JsonFunctions::optionalPath, (row, value) -> row.setText(value.copy(row.buffer()))));
   }
 
-  private static void defineTests(Library library) {
-    library
+  private static void defineTests(FunctionSection section) {
+    section
         .define("json_valid(VARCHAR text) -> BOOLEAN", "Whether the text is JSON.")
         .safe()
         .rows(row -> row.setBoolean(JsonText.isValid(row.text(0))));
-    library
+    section
         .define(
             "json_exists(JSON json, VARCHAR path) -> BOOLEAN",
             "Whether there is a value at the path.")
@@ -202,13 +202,13 @@ final class JsonFunctions {
             row ->
                 row.setBoolean(
                     JsonReader.visit(row.text(0), optionalPath(row), row.heap(), _ -> {})));
-    library
+    section
         .define(
             "@> jsonb_contains(JSON left, JSON right) -> BOOLEAN",
             "Whether the left has all that the right has, at the same paths.")
         .rows(
             row -> row.setBoolean(JsonContainment.contains(row.text(0), row.text(1), row.heap())));
-    library
+    section
         .define(
             "<@(JSON left, JSON right) -> BOOLEAN",
             "Whether the right has all that the left has, at the same paths.")
@@ -216,8 +216,8 @@ final class JsonFunctions {
             row -> row.setBoolean(JsonContainment.contains(row.text(1), row.text(0), row.heap())));
   }
 
-  private static void defineMaking(Library library) {
-    library
+  private static void defineMaking(FunctionSection section) {
+    section
         .define(
             "to_json to_jsonb array_to_json row_to_json json_quote(ANY value) -> JSON",
             "Any value as JSON. Structs and maps become objects.")
@@ -225,13 +225,13 @@ final class JsonFunctions {
             writing(
                 (row, writer) ->
                     row.setText(writer.write(row.column(0), row.slot(0), row.buffer()))));
-    library
+    section
         .define(
             "json_array json_build_array jsonb_build_array(ANY values?...) -> JSON",
             "The array of the values.")
         .seesNulls()
         .kernel(writing((row, writer) -> writeArguments(row, writer, false)));
-    library
+    section
         .define(
             "json_object json_build_object jsonb_build_object(ANY keys_and_values?...) -> JSON",
             "The object of alternating keys and values.")
@@ -240,8 +240,8 @@ final class JsonFunctions {
   }
 
   private static Function<KernelContext, Kernel> writing(BiConsumer<Row, JsonWriter> body) {
-    return frame -> {
-      JsonWriter writer = new JsonWriter(frame);
+    return context -> {
+      JsonWriter writer = new JsonWriter(context);
       return new RowKernel(row -> body.accept(row, writer));
     };
   }

@@ -17,8 +17,8 @@ final class ListFunctions {
 
   private ListFunctions() {}
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define(
             "list_value list_pack array(T values?...) -> T[]",
             "The list of the values, also written `[a, b]` or `ARRAY[a, b]`.")
@@ -31,8 +31,8 @@ final class ListFunctions {
                     elements.append(row.column(i), row.index());
                   }
                 }));
-    SeriesFunctions.define(library);
-    library
+    SeriesFunctions.define(section);
+    section
         .define(
             "list_slice array_slice(LIST list, BIGINT from, BIGINT to) -> LIST",
             "`list[from:to]`, with both ends included.")
@@ -41,9 +41,9 @@ final class ListFunctions {
             list(
                 (row, elements) ->
                     Elements.of(row, 0).slice(row.getLong(1), row.getLong(2)).copyAll(elements)));
-    defineJoining(library);
-    defineEdits(library);
-    defineOrdering(library);
+    defineJoining(section);
+    defineEdits(section);
+    defineOrdering(section);
   }
 
   private static RowKernel.Body list(Filler filler) {
@@ -59,7 +59,7 @@ final class ListFunctions {
     return row -> row.unlessNull(0, body);
   }
 
-  private static void defineJoining(Library library) {
+  private static void defineJoining(FunctionSection section) {
     RowKernel.Body join = list(ListFunctions::join);
     RowKernel.Body concatenate =
         row -> {
@@ -69,33 +69,33 @@ final class ListFunctions {
             join.apply(row);
           }
         };
-    library
+    section
         .define(
             "list_concat list_cat array_cat array_concat ||(T[] left, T[] right) -> T[]",
             "Joins lists. A NULL list adds nothing.")
         .safe()
         .seesNulls()
         .rows(concatenate);
-    library
+    section
         .define("concat(T[] lists...) -> T[]", "Joins the lists that are not NULL.")
         .safe()
         .seesNulls()
         .rows(join);
-    library
+    section
         .define(
             "list_append array_append ||(T[] list, T element) -> T[]",
             "Adds an element at the end.")
         .safe()
         .seesNulls()
         .rows(join);
-    library
+    section
         .define(
             "list_prepend array_prepend ||(T element, T[] list) -> T[]",
             "Adds an element at the start.")
         .safe()
         .seesNulls()
         .rows(join);
-    library
+    section
         .define("flatten(T[][] lists) -> T[]", "Joins the lists in a list.")
         .safe()
         .rows(
@@ -110,7 +110,7 @@ final class ListFunctions {
 
   private static void join(Row row, ColumnBuilder elements) {
     for (int i = 0; i < row.count(); i++) {
-      if (row.type(i).equals(row.frame().type())) {
+      if (row.type(i).equals(row.context().type())) {
         Elements.of(row, i).copyAll(elements);
       } else {
         elements.append(row.column(i), row.index());
@@ -118,22 +118,22 @@ final class ListFunctions {
     }
   }
 
-  private static void defineEdits(Library library) {
-    library
+  private static void defineEdits(FunctionSection section) {
+    section
         .define(
             "array_remove(T[] list, T value) -> T[]",
             "Without the elements that equal a value, or are NULL if it is.")
         .safe()
         .seesNulls()
         .rows(listUnlessNull(ListFunctions::replace));
-    library
+    section
         .define(
             "array_replace(T[] list, T value, T replacement) -> T[]",
             "With those elements replaced.")
         .safe()
         .seesNulls()
         .rows(listUnlessNull(ListFunctions::replace));
-    library
+    section
         .define(
             "array_positions(T[] list, T value) -> INTEGER[]", "The positions of those elements.")
         .safe()
@@ -148,7 +148,7 @@ final class ListFunctions {
                     positions.appendLong(at + 1);
                   }
                 }));
-    library
+    section
         .define(
             "list_distinct array_distinct(LIST list) -> LIST",
             "The first of each value, without NULLs.")
@@ -173,8 +173,8 @@ final class ListFunctions {
     }
   }
 
-  private static void defineOrdering(Library library) {
-    library
+  private static void defineOrdering(FunctionSection section) {
+    section
         .define("list_reverse array_reverse(LIST list) -> LIST", "The elements backwards.")
         .safe()
         .rows(
@@ -185,7 +185,7 @@ final class ListFunctions {
                     list.copy(i, elements);
                   }
                 }));
-    library
+    section
         .define(
             "list_sort array_sort(LIST list, VARCHAR order?, VARCHAR nulls?) -> LIST",
             "Sorted as by `ORDER BY`, with `'ASC'` or `'DESC'`, and `'NULLS FIRST'` or `'NULLS LAST'`.")
@@ -201,7 +201,7 @@ final class ListFunctions {
                   new SortedElements(Elements.of(row, 0), row.heap())
                       .copyAll(descending, nullsFirst, elements);
                 }));
-    library
+    section
         .define(
             "list_reverse_sort array_reverse_sort(LIST list) -> LIST",
             "Sorted as by `ORDER BY ... DESC`.")

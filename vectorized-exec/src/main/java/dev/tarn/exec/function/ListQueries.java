@@ -20,8 +20,8 @@ import dev.tarn.exec.kernel.number.WideDivision;
 final class ListQueries {
   private ListQueries() {}
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define(
             "subscript list_extract list_element array_extract(T[] list, BIGINT position) -> T",
             "`list[position]`, or NULL if there is none.")
@@ -32,18 +32,18 @@ final class ListQueries {
               long position = row.getLong(1);
               list.copy(position < 0 ? list.size() + position : position - 1, row.results());
             });
-    library
+    section
         .define(
             "array_length length len cardinality(LIST list) -> BIGINT", "The number of elements.")
         .safe()
         .rows(row -> row.setLong(Elements.of(row, 0).size()));
-    library
+    section
         .define(
             "array_length array_upper(LIST list, BIGINT dimension) -> BIGINT",
             "The length at a depth, going by first elements, or NULL if there is none.")
         .safe()
         .rows(ListQueries::lengthAt);
-    library
+    section
         .define(
             "list_unique array_unique(LIST list) -> BIGINT",
             "The number of distinct elements, without NULL.")
@@ -52,8 +52,8 @@ final class ListQueries {
             row ->
                 row.setLong(
                     new SortedElements(Elements.of(row, 0), row.heap()).distinct().cardinality()));
-    defineSearches(library);
-    defineSummaries(library);
+    defineSearches(section);
+    defineSummaries(section);
   }
 
   private static void lengthAt(Row row) {
@@ -69,14 +69,14 @@ final class ListQueries {
     }
   }
 
-  private static void defineSearches(Library library) {
-    library
+  private static void defineSearches(FunctionSection section) {
+    section
         .define(
             "list_contains list_has array_contains array_has contains(T[] list, T value) -> BOOLEAN",
             "Whether an element equals the value.")
         .safe()
         .rows(row -> row.setBoolean(Elements.of(row, 0).indexOf(row, 1, 0) >= 0));
-    library
+    section
         .define(
             "list_position list_indexof array_position(T[] list, T value) -> INTEGER",
             "The first position of a value or of NULL, or NULL if there is none.")
@@ -91,7 +91,7 @@ final class ListQueries {
                 row.setLong(index + 1);
               }
             });
-    library
+    section
         .define(
             "list_has_any array_has_any &&(T[] left, T[] right) -> BOOLEAN",
             "Whether the lists share a value.")
@@ -102,13 +102,13 @@ final class ListQueries {
                     new SortedElements(Elements.of(row, 0), row.heap())
                             .countCommon(Elements.of(row, 1))
                         > 0));
-    library
+    section
         .define(
             "@> list_has_all array_has_all(T[] left, T[] right) -> BOOLEAN",
             "Whether the left has every element of the right. NULL is in no list.")
         .safe()
         .rows(row -> row.setBoolean(hasAll(row, 0, 1)));
-    library
+    section
         .define(
             "<@(T[] left, T[] right) -> BOOLEAN",
             "Whether the right has every element of the left.")
@@ -122,19 +122,19 @@ final class ListQueries {
         == wanted.size();
   }
 
-  private static void defineSummaries(Library library) {
-    library
+  private static void defineSummaries(FunctionSection section) {
+    section
         .define("list_min(T[] list) -> T", "The smallest element that is not NULL.")
         .safe()
         .rows(row -> extreme(row, -1));
-    library
+    section
         .define("list_max(T[] list) -> T", "The largest element that is not NULL.")
         .safe()
         .rows(row -> extreme(row, 1));
-    library
+    section
         .define("list_sum(HUGEINT[] list) -> HUGEINT", "The sum of the elements that are not NULL.")
         .rows(row -> sum(row, false));
-    library
+    section
         .define("list_sum(DECIMAL[] list) -> DECIMAL", "The sum of the elements that are not NULL.")
         .returning(
             types ->
@@ -142,23 +142,23 @@ final class ListQueries {
                     DecimalType.MAX_PRECISION,
                     ExactNumbers.scale(types.getFirst().children().getFirst())))
         .rows(row -> sum(row, false));
-    library
+    section
         .define("list_sum(DOUBLE[] list) -> DOUBLE", "The sum of the elements that are not NULL.")
         .rows(row -> sum(row, false));
-    library
+    section
         .define("list_avg(HUGEINT[] list) -> DOUBLE", "The mean of the elements that are not NULL.")
         .typed((signature, _) -> signature.taking(new ListType(ScalarType.DOUBLE)))
         .rows(row -> sum(row, true));
-    library
+    section
         .define(
             "list_avg(DECIMAL[] list) -> DECIMAL", "The mean of the elements that are not NULL.")
         .returning(
             types -> DecimalRules.average((DecimalType) types.getFirst().children().getFirst()))
         .rows(row -> sum(row, true));
-    library
+    section
         .define("list_avg(DOUBLE[] list) -> DOUBLE", "The mean of the elements that are not NULL.")
         .rows(row -> sum(row, true));
-    library
+    section
         .define(
             "array_to_string list_to_string(AS_TEXT[] list, VARCHAR separator, VARCHAR null_text?) -> VARCHAR",
             "Joins the elements. NULLs are left out unless they are given a text.")
@@ -201,15 +201,15 @@ final class ListQueries {
       row.setDouble(mean ? floating / count : floating);
     } else if (mean) {
       int digits =
-          ExactNumbers.scale(row.frame().type()) - ExactNumbers.scale(list.column().type());
+          ExactNumbers.scale(row.context().type()) - ExactNumbers.scale(list.column().type());
       row.setExact(new WideDivision().shiftAndDivide(exact, digits, element.set(count)));
     } else {
       row.setExact(exact);
     }
   }
 
-  private static Kernel joiner(KernelContext frame) {
-    Bytes element = frame.newText();
+  private static Kernel joiner(KernelContext context) {
+    Bytes element = context.newText();
     return new RowKernel(
         row -> {
           Elements list = Elements.of(row, 0);

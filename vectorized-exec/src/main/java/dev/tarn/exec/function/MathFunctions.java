@@ -21,42 +21,42 @@ import java.util.function.DoubleUnaryOperator;
 final class MathFunctions {
   private MathFunctions() {}
 
-  static void define(Library library) {
-    defineSigns(library);
+  static void define(FunctionSection section) {
+    defineSigns(section);
     defineRounding(
-        library,
+        section,
         "round",
         "Rounds halves away from zero",
         RoundingMode.HALF_UP,
         Doubles::roundHalfAway);
     defineRounding(
-        library, "trunc truncate", "Rounds towards zero", RoundingMode.DOWN, Doubles::truncate);
-    defineRounding(library, "floor", "Rounds down", RoundingMode.FLOOR, Math::floor);
-    defineRounding(library, "ceil ceiling", "Rounds up", RoundingMode.CEILING, Math::ceil);
-    definePowers(library);
-    defineTrigonometry(library);
-    defineIntegers(library);
-    defineOthers(library);
+        section, "trunc truncate", "Rounds towards zero", RoundingMode.DOWN, Doubles::truncate);
+    defineRounding(section, "floor", "Rounds down", RoundingMode.FLOOR, Math::floor);
+    defineRounding(section, "ceil ceiling", "Rounds up", RoundingMode.CEILING, Math::ceil);
+    definePowers(section);
+    defineTrigonometry(section);
+    defineIntegers(section);
+    defineOthers(section);
   }
 
-  private static void defineSigns(Library library) {
+  private static void defineSigns(FunctionSection section) {
     for (String type : List.of("INT", "DECIMAL")) {
-      library
+      section
           .define("abs(" + type + " x) -> " + type, "The absolute value.")
           .safeIf((_, result) -> result instanceof DecimalType)
           .rows(row -> row.setExact(absolute(row.getInt128(0))));
-      library
+      section
           .define("sign(" + type + " x) -> INTEGER", "-1, 0 or 1.")
           .safe()
           .rows(row -> row.setLong(row.getInt128(0).signum()));
     }
     for (String type : List.of("DOUBLE", "REAL")) {
-      library
+      section
           .define("abs(" + type + " x) -> " + type, "The absolute value.")
           .safe()
           .rows(row -> row.setDouble(Math.abs(row.getDouble(0))));
     }
-    library
+    section
         .define("sign(DOUBLE x) -> INTEGER", "-1, 0 or 1.")
         .safe()
         .rows(row -> row.setLong((long) Math.signum(row.getDouble(0))));
@@ -67,11 +67,15 @@ final class MathFunctions {
   }
 
   private static void defineRounding(
-      Library library, String names, String how, RoundingMode mode, DoubleUnaryOperator rounding) {
+      FunctionSection section,
+      String names,
+      String how,
+      RoundingMode mode,
+      DoubleUnaryOperator rounding) {
     String description =
         how + ", to some digits after the point (0 by default), or before it if negative.";
     for (String type : List.of("INT", "DECIMAL")) {
-      library
+      section
           .define(names + "(" + type + " x, BIGINT digits?) -> " + type, description)
           .typed(MathFunctions::roundedType)
           .rows(
@@ -80,14 +84,14 @@ final class MathFunctions {
                 int digits = Math.clamp(row.getLong(1, 0), -100, scale);
                 Int128 rounded = row.getInt128(0).shiftDigits(digits - scale, mode);
                 row.setExact(
-                    rounded.shiftDigits(ExactNumbers.scale(row.frame().type()) - digits, mode));
+                    rounded.shiftDigits(ExactNumbers.scale(row.context().type()) - digits, mode));
               });
     }
-    library
+    section
         .define(names + "(DOUBLE x, BIGINT digits?) -> DOUBLE", description)
         .safe()
         .rows(row -> row.setDouble(Doubles.round(row.getDouble(0), row.getLong(1, 0), rounding)));
-    library
+    section
         .define(names + "(REAL x, BIGINT digits?) -> REAL", description)
         .safe()
         .rows(
@@ -108,20 +112,20 @@ final class MathFunctions {
         new DecimalType(Math.min(type.precision() + carry, DecimalType.MAX_PRECISION), scale));
   }
 
-  private static void definePowers(Library library) {
-    unary(library, "sqrt", "The square root.", Math::sqrt);
-    unary(library, "cbrt", "The cube root.", Math::cbrt);
-    unary(library, "exp", "e to the power of x.", Math::exp);
-    unary(library, "ln", "The natural logarithm.", Math::log);
-    unary(library, "log log10", "The logarithm to base 10.", Math::log10);
-    unary(library, "log2", "The logarithm to base 2.", MathFunctions::log2);
+  private static void definePowers(FunctionSection section) {
+    unary(section, "sqrt", "The square root.", Math::sqrt);
+    unary(section, "cbrt", "The cube root.", Math::cbrt);
+    unary(section, "exp", "e to the power of x.", Math::exp);
+    unary(section, "ln", "The natural logarithm.", Math::log);
+    unary(section, "log log10", "The logarithm to base 10.", Math::log10);
+    unary(section, "log2", "The logarithm to base 2.", MathFunctions::log2);
     binary(
-        library,
+        section,
         "log(DOUBLE base, DOUBLE x)",
         "The logarithm to a base.",
         (base, x) -> base == 0 ? Double.NaN : Math.log10(x) / Math.log10(base));
     binary(
-        library,
+        section,
         "power pow ^ **(DOUBLE x, DOUBLE exponent)",
         "x to a power.",
         (x, exponent) -> x == 1 ? 1 : Math.pow(x, exponent));
@@ -133,36 +137,36 @@ final class MathFunctions {
     return exponent + Math.log(Math.scalb(x, -exponent)) / Math.log(2);
   }
 
-  private static void defineTrigonometry(Library library) {
-    unary(library, "sin", "The sine of radians.", Math::sin);
-    unary(library, "cos", "The cosine of radians.", Math::cos);
-    unary(library, "tan", "The tangent of radians.", Math::tan);
-    unary(library, "cot", "The cotangent of radians.", x -> 1 / Math.tan(x));
-    unary(library, "asin", "The inverse sine.", Math::asin);
-    unary(library, "acos", "The inverse cosine.", Math::acos);
-    unary(library, "atan", "The inverse tangent.", Math::atan);
-    binary(library, "atan2(DOUBLE y, DOUBLE x)", "The angle of the point (x, y).", Math::atan2);
-    unary(library, "sinh", "The hyperbolic sine.", Math::sinh);
-    unary(library, "cosh", "The hyperbolic cosine.", Math::cosh);
-    unary(library, "tanh", "The hyperbolic tangent.", Math::tanh);
+  private static void defineTrigonometry(FunctionSection section) {
+    unary(section, "sin", "The sine of radians.", Math::sin);
+    unary(section, "cos", "The cosine of radians.", Math::cos);
+    unary(section, "tan", "The tangent of radians.", Math::tan);
+    unary(section, "cot", "The cotangent of radians.", x -> 1 / Math.tan(x));
+    unary(section, "asin", "The inverse sine.", Math::asin);
+    unary(section, "acos", "The inverse cosine.", Math::acos);
+    unary(section, "atan", "The inverse tangent.", Math::atan);
+    binary(section, "atan2(DOUBLE y, DOUBLE x)", "The angle of the point (x, y).", Math::atan2);
+    unary(section, "sinh", "The hyperbolic sine.", Math::sinh);
+    unary(section, "cosh", "The hyperbolic cosine.", Math::cosh);
+    unary(section, "tanh", "The hyperbolic tangent.", Math::tanh);
     unary(
-        library,
+        section,
         "asinh",
         "The inverse hyperbolic sine.",
         x -> Math.copySign(inverseSinh(Math.abs(x)), x));
     unary(
-        library,
+        section,
         "acosh",
         "The inverse hyperbolic cosine.",
         x -> 2 * inverseSinh(Math.sqrt((x - 1) / 2)));
     unary(
-        library,
+        section,
         "atanh",
         "The inverse hyperbolic tangent.",
         x -> (Math.log1p(x) - Math.log1p(-x)) / 2);
-    unary(library, "degrees", "Radians as degrees.", Math::toDegrees);
-    unary(library, "radians", "Degrees as radians.", Math::toRadians);
-    library.define("pi() -> DOUBLE", "The number pi.").safe().rows(row -> row.setDouble(Math.PI));
+    unary(section, "degrees", "Radians as degrees.", Math::toDegrees);
+    unary(section, "radians", "Degrees as radians.", Math::toRadians);
+    section.define("pi() -> DOUBLE", "The number pi.").safe().rows(row -> row.setDouble(Math.PI));
   }
 
   private static double inverseSinh(double x) {
@@ -170,15 +174,15 @@ final class MathFunctions {
   }
 
   private static void unary(
-      Library library, String names, String description, DoubleUnaryOperator function) {
-    binary(library, names + "(DOUBLE x)", description, (x, _) -> function.applyAsDouble(x));
+      FunctionSection section, String names, String description, DoubleUnaryOperator function) {
+    binary(section, names + "(DOUBLE x)", description, (x, _) -> function.applyAsDouble(x));
   }
 
   /** Finite arguments that give no finite result are an error. */
   private static void binary(
-      Library library, String head, String description, DoubleBinaryOperator function) {
+      FunctionSection section, String head, String description, DoubleBinaryOperator function) {
     String name = head.substring(0, head.indexOf('(')).split(" ", -1)[0];
-    library
+    section
         .define(head + " -> DOUBLE", description)
         .rows(
             row -> {
@@ -195,11 +199,11 @@ final class MathFunctions {
             });
   }
 
-  private static void defineIntegers(Library library) {
-    library
+  private static void defineIntegers(FunctionSection section) {
+    section
         .define("gcd(INT a, INT b) -> INT", "The greatest common divisor.")
         .rows(row -> row.setExact(greatestCommonDivisor(row)));
-    library
+    section
         .define("lcm(INT a, INT b) -> INT", "The least common multiple.")
         .returning(types -> types.getFirst().isWide() ? ScalarType.HUGEINT : ScalarType.BIGINT)
         .rows(
@@ -210,7 +214,7 @@ final class MathFunctions {
                       ? divisor
                       : absolute(row.getInt128(0).divide(divisor).multiply(row.getInt128(1))));
             });
-    library
+    section
         .define("bit_count(INT x) -> INTEGER", "The number of set bits.")
         .safe()
         .rows(
@@ -225,7 +229,7 @@ final class MathFunctions {
               row.setLong(
                   Long.bitCount(x.low()) + Long.bitCount(x.high()) - (x.signum() < 0 ? unused : 0));
             });
-    library
+    section
         .define("factorial(BIGINT n) -> HUGEINT", "The product of the numbers from 1 to n.")
         .rows(
             row -> {
@@ -239,7 +243,7 @@ final class MathFunctions {
               }
               row.setExact(product);
             });
-    library
+    section
         .define("div(DECIMAL left, DECIMAL right) -> HUGEINT", "The quotient, cut towards zero.")
         .typed(
             (signature, _) -> {
@@ -259,25 +263,25 @@ final class MathFunctions {
     return absolute(a);
   }
 
-  private static void defineOthers(Library library) {
-    library
+  private static void defineOthers(FunctionSection section) {
+    section
         .define("isnan(DOUBLE x) -> BOOLEAN", "Whether x is NaN.")
         .safe()
         .rows(row -> row.setBoolean(Double.isNaN(row.getDouble(0))));
-    library
+    section
         .define("isinf(DOUBLE x) -> BOOLEAN", "Whether x is infinite.")
         .safe()
         .rows(row -> row.setBoolean(Double.isInfinite(row.getDouble(0))));
-    library
+    section
         .define("isfinite(DOUBLE x) -> BOOLEAN", "Whether x is neither NaN nor infinite.")
         .safe()
         .rows(row -> row.setBoolean(Double.isFinite(row.getDouble(0))));
-    library
+    section
         .define("random() -> DOUBLE", "A random number from 0 up to, but not, 1.")
         .safe()
         .random()
         .rows(row -> row.setDouble(ThreadLocalRandom.current().nextDouble()));
-    library
+    section
         .define(
             "width_bucket(DOUBLE x, DOUBLE low, DOUBLE high, BIGINT count) -> BIGINT",
             "Which of `count` equal buckets holds x: 0 before the first, `count + 1` after the last.")

@@ -9,23 +9,23 @@ import java.util.List;
 final class PatternFunctions {
   private PatternFunctions() {}
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define(
             "like ~~(VARCHAR text, VARCHAR pattern, VARCHAR escape?) -> BOOLEAN",
             "`LIKE`: `%` matches any text, and `_` one character. The escape is a backslash by default.")
         .safeIf(PatternFunctions::isSoundPattern)
-        .kernel(frame -> new LikeSelector(LikePattern::parse, frame.memory()));
-    library
+        .kernel(context -> new LikeSelector(LikePattern::parse, context.memory()));
+    section
         .define(
             "ilike ~~*(VARCHAR text, VARCHAR pattern, VARCHAR escape?) -> BOOLEAN",
             "`ILIKE`: `LIKE` in any letter case.")
         .safeIf(PatternFunctions::isSoundPattern)
         .kernel(LikeSelector::ignoringCase);
     defineSearch(
-        library, "starts_with prefix ^@", "Whether the text starts with the part.", false, true);
-    defineSearch(library, "ends_with suffix", "Whether the text ends with the part.", true, false);
-    defineSearch(library, "contains", "Whether the part occurs in the text.", true, true);
+        section, "starts_with prefix ^@", "Whether the text starts with the part.", false, true);
+    defineSearch(section, "ends_with suffix", "Whether the text ends with the part.", true, false);
+    defineSearch(section, "contains", "Whether the part occurs in the text.", true, true);
   }
 
   private static boolean isSoundPattern(List<Argument> arguments, Type result) {
@@ -35,13 +35,13 @@ final class PatternFunctions {
   }
 
   private static void defineSearch(
-      Library library, String names, String description, boolean before, boolean after) {
-    library
+      FunctionSection section, String names, String description, boolean before, boolean after) {
+    section
         .define(names + "(VARCHAR text, VARCHAR part) -> BOOLEAN", description)
         .safe()
         .kernel(
-            frame ->
+            context ->
                 new LikeSelector(
-                    (part, _) -> LikePattern.around(part, before, after), frame.memory()));
+                    (part, _) -> LikePattern.around(part, before, after), context.memory()));
   }
 }

@@ -11,16 +11,16 @@ import java.util.List;
 final class RegexFunctions {
   private RegexFunctions() {}
 
-  static void define(Library library) {
-    defineTests(library);
+  static void define(FunctionSection section) {
+    defineTests(section);
     define(
-        library,
+        section,
         "regexp_replace(VARCHAR text, VARCHAR pattern, VARCHAR replacement, VARCHAR flags?) -> VARCHAR",
         3,
         "Replaces the first match, or all with the flag `g`. `\\1` to `\\9` insert a group, and `\\&` or `\\0` the match.",
         (row, regex) -> row.setText(regex.replace(row.text(0), row.text(2), row.buffer())));
     define(
-        library,
+        section,
         "regexp_extract(VARCHAR text, VARCHAR pattern, BIGINT group?, VARCHAR flags?) -> VARCHAR",
         3,
         "The first match or a group of it, or empty text.",
@@ -30,58 +30,58 @@ final class RegexFunctions {
           }
         });
     define(
-        library,
+        section,
         "regexp_substr(VARCHAR text, VARCHAR pattern) -> VARCHAR",
         2,
         "The first match, or NULL.",
         (row, regex) -> extractOrNull(row, regex, 0));
     define(
-        library,
+        section,
         "substring(VARCHAR text, VARCHAR pattern) -> VARCHAR",
         2,
         "The first group of the first match, the whole match if there are no groups, or NULL.",
         (row, regex) -> extractOrNull(row, regex, regex.firstGroup()));
     define(
-        library,
+        section,
         "regexp_extract_all(VARCHAR text, VARCHAR pattern, BIGINT group?, VARCHAR flags?) -> VARCHAR[]",
         3,
         "Every match, or a group of each.",
         (row, regex) -> regex.extractAll(row.text(0), row.getLong(2, 0), row.results()));
     define(
-        library,
+        section,
         "regexp_match(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> VARCHAR[]",
         2,
         "The groups of the first match, the whole match if there are none, or NULL.",
         (row, regex) -> regex.extractGroups(row.text(0), row.results()));
     define(
-        library,
+        section,
         "regexp_split_to_array string_split_regex(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> VARCHAR[]",
         2,
         "The parts between matches.",
         (row, regex) -> regex.split(row.text(0), row.results()));
     define(
-        library,
+        section,
         "regexp_count(VARCHAR text, VARCHAR pattern) -> BIGINT",
         2,
         "The number of matches.",
         (row, regex) -> row.setLong(regex.count(row.text(0))));
     define(
-        library,
+        section,
         "regexp_instr(VARCHAR text, VARCHAR pattern) -> BIGINT",
         2,
         "The position of the first match, or 0.",
         (row, regex) -> row.setLong(regex.position(row.text(0))));
   }
 
-  private static void defineTests(Library library) {
+  private static void defineTests(FunctionSection section) {
     define(
-        library,
+        section,
         "regexp_like regexp_matches(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> BOOLEAN",
         2,
         "Whether the pattern matches some part of the text.",
         (row, regex) -> row.setBoolean(regex.occursIn(row.text(0))));
     define(
-        library,
+        section,
         "regexp_full_match(VARCHAR text, VARCHAR pattern, VARCHAR flags?) -> BOOLEAN",
         2,
         "Whether the pattern matches all the text.",
@@ -94,7 +94,7 @@ final class RegexFunctions {
               + (wanted ? "some" : "no")
               + " part matches"
               + (flags.isEmpty() ? "." : ", in any letter case.");
-      library
+      section
           .define(operator + "(VARCHAR text, VARCHAR pattern) -> BOOLEAN", description)
           .kernel(
               _ ->
@@ -103,7 +103,7 @@ final class RegexFunctions {
                       2,
                       (row, regex) -> row.setBoolean(regex.occursIn(row.text(0)) == wanted)));
     }
-    library
+    section
         .define(
             "glob(VARCHAR text, VARCHAR pattern) -> BOOLEAN",
             "`GLOB`: `*` matches any text, `?` one character, and `[a-c]` or `[!a-c]` one in or outside a set. The escape is a backslash.")
@@ -113,29 +113,29 @@ final class RegexFunctions {
                     (pattern, _) -> new Regex(GlobSyntax.toRegex(pattern), ""),
                     2,
                     (row, regex) -> row.setBoolean(regex.matchesAll(row.text(0)))));
-    library
+    section
         .define(
             "similar_to(VARCHAR text, VARCHAR pattern, VARCHAR escape?) -> BOOLEAN",
             "`SIMILAR TO`: `LIKE` with the alternatives, repeats and classes of regular expressions.")
         .kernel(
-            frame ->
+            context ->
                 new RegexKernel(
                     (pattern, escape) ->
                         new Regex(
                             RegexSyntax.fromSimilar(
-                                pattern, frame.argumentCount() > 2 ? escape : "\\"),
+                                pattern, context.argumentCount() > 2 ? escape : "\\"),
                             ""),
                     2,
                     (row, regex) -> row.setBoolean(regex.matchesAll(row.text(0)))));
   }
 
   private static void define(
-      Library library,
+      FunctionSection section,
       String signature,
       int flagsArgument,
       String description,
       RegexKernel.Body body) {
-    library
+    section
         .define(signature, description)
         .kernel(_ -> new RegexKernel(Regex::new, flagsArgument, body));
   }

@@ -14,17 +14,17 @@ final class SeriesFunctions {
 
   private SeriesFunctions() {}
 
-  static void define(Library library) {
+  static void define(FunctionSection section) {
     for (String name : List.of("range", "generate_series")) {
       boolean includesEnd = !name.equals("range");
       String until = includesEnd ? "up to an end." : "up to, but not, an end.";
-      library
+      section
           .define(
               name + "(BIGINT start, BIGINT end?, BIGINT step?) -> BIGINT[]",
               "The numbers from a start " + until + " A lone argument is the end, from 0.")
           .rows(row -> numbers(row, includesEnd));
       for (String type : List.of("TIMESTAMP", "TIMESTAMPTZ")) {
-        library
+        section
             .define(
                 "%s(%s start, %2$s end, INTERVAL step) -> %2$s[]".formatted(name, type),
                 "The times from a start " + until)

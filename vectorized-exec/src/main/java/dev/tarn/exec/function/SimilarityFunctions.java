@@ -17,18 +17,18 @@ final class SimilarityFunctions {
 
   private SimilarityFunctions() {}
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define(
             "hamming mismatches(VARCHAR left, VARCHAR right) -> BIGINT",
             "The number of places in which texts of one length differ.")
         .rows(row -> row.setLong(hamming(characters(row, 0), characters(row, 1))));
-    library
+    section
         .define(
             "jaro_similarity(VARCHAR left, VARCHAR right) -> DOUBLE",
             "Jaro's similarity, from 0 to 1.")
         .rows(row -> row.setDouble(jaro(characters(row, 0), characters(row, 1))));
-    library
+    section
         .define(
             "jaro_winkler_similarity(VARCHAR left, VARCHAR right) -> DOUBLE",
             "Jaro's similarity, raised for a common start.")

@@ -15,35 +15,35 @@ final class StringFunctions {
 
   private StringFunctions() {}
 
-  static void define(Library library) {
-    defineJoining(library);
-    defineMeasures(library);
-    defineParts(library);
-    defineEdits(library);
-    defineCharacters(library);
+  static void define(FunctionSection section) {
+    defineJoining(section);
+    defineMeasures(section);
+    defineParts(section);
+    defineEdits(section);
+    defineCharacters(section);
   }
 
-  private static void defineJoining(Library library) {
-    library
+  private static void defineJoining(FunctionSection section) {
+    section
         .define("||(AS_TEXT left, AS_TEXT right) -> VARCHAR", "Joins two values as text.")
         .rows(StringFunctions::concatenate);
-    library
+    section
         .define("||(BINARY left, BINARY right) -> BINARY", "Joins bytes.")
         .rows(StringFunctions::concatenate);
-    library
+    section
         .define("concat(AS_TEXT values...) -> VARCHAR", "Joins the values that are not NULL.")
         .seesNulls()
         .rows(StringFunctions::concatenate);
-    library
+    section
         .define(
             "concat_ws(VARCHAR separator, AS_TEXT values...) -> VARCHAR",
             "Joins the values that are not NULL, with a separator.")
         .seesNulls()
         .rows(row -> row.unlessNull(0, StringFunctions::join));
-    library
+    section
         .define("repeat(VARCHAR text, BIGINT count) -> VARCHAR", "The text, `count` times.")
         .rows(row -> row.setText(Strings.repeat(row.text(0), row.getLong(1), row.buffer())));
-    library
+    section
         .define(
             "lpad(VARCHAR text, BIGINT width, VARCHAR fill?) -> VARCHAR",
             "Fills on the left (with spaces by default), or cuts, to a width.")
@@ -52,7 +52,7 @@ final class StringFunctions {
                 row.setText(
                     Strings.pad(
                         row.text(0), row.getLong(1), row.text(2, SPACE), true, row.buffer())));
-    library
+    section
         .define(
             "rpad(VARCHAR text, BIGINT width, VARCHAR fill?) -> VARCHAR",
             "Fills on the right (with spaces by default), or cuts, to a width.")
@@ -85,30 +85,30 @@ final class StringFunctions {
     row.setText(result, Math.min(separator.length(), result.length()), result.length());
   }
 
-  private static void defineMeasures(Library library) {
-    library
+  private static void defineMeasures(FunctionSection section) {
+    section
         .define(
             "length len char_length character_length(VARCHAR text) -> BIGINT",
             "The number of characters.")
         .safe()
-        .kernel(frame -> new LengthKernel(frame.memory()));
+        .kernel(context -> new LengthKernel(context.memory()));
     for (String type : List.of("VARCHAR", "BINARY")) {
       String alias = type.equals("BINARY") ? "length" : "strlen";
-      library
+      section
           .define("octet_length " + alias + "(" + type + " text) -> BIGINT", "The number of bytes.")
           .safe()
           .rows(row -> row.setLong(Views.length(row.column(0).values(), row.slot(0))));
-      library
+      section
           .define("bit_length(" + type + " text) -> BIGINT", "The number of bits.")
           .safe()
           .rows(row -> row.setLong(8L * Views.length(row.column(0).values(), row.slot(0))));
     }
-    library
+    section
         .define(
             "levenshtein editdist3(VARCHAR left, VARCHAR right) -> BIGINT",
             "The fewest insertions, deletions and changes of characters that make one the other.")
         .rows(row -> row.setLong(Strings.editDistance(row.text(0), row.text(1))));
-    library
+    section
         .define(
             "strpos instr position(VARCHAR text, VARCHAR part) -> BIGINT",
             "Where a part first occurs, or 0. Also `position(part IN text)`.")
@@ -121,8 +121,8 @@ final class StringFunctions {
             });
   }
 
-  private static void defineParts(Library library) {
-    library
+  private static void defineParts(FunctionSection section) {
+    section
         .define(
             "substring substr(VARCHAR text, BIGINT start, BIGINT count?) -> VARCHAR",
             "The characters from a position. Positions before 1 hold nothing, as in PostgreSQL.")
@@ -130,8 +130,8 @@ final class StringFunctions {
             (arguments, _) ->
                 arguments.size() == 2
                     || (arguments.get(2).literal() instanceof Long count && count >= 0))
-        .kernel(frame -> new SubstringKernel(frame.memory()));
-    library
+        .kernel(context -> new SubstringKernel(context.memory()));
+    section
         .define(
             "left(VARCHAR text, BIGINT count) -> VARCHAR",
             "The first characters, or if `count` is negative all but the last.")
@@ -141,7 +141,7 @@ final class StringFunctions {
               Bytes text = row.text(0);
               row.setText(text, 0, Strings.boundary(text, row.getLong(1)));
             });
-    library
+    section
         .define(
             "right(VARCHAR text, BIGINT count) -> VARCHAR",
             "The last characters, or if `count` is negative all but the first.")
@@ -153,50 +153,50 @@ final class StringFunctions {
               row.setText(
                   text, count == 0 ? text.length() : Strings.boundary(text, -count), text.length());
             });
-    library
+    section
         .define(
             "subscript(VARCHAR text, BIGINT position) -> VARCHAR",
             "`text[position]`: one character, from the end if negative.")
         .safe()
         .rows(row -> Strings.slice(row, row.text(0), row.getLong(1), row.getLong(1)));
-    library
+    section
         .define(
             "list_slice array_slice(VARCHAR text, BIGINT from, BIGINT to) -> VARCHAR",
             "`text[from:to]`, with both ends included.")
         .safe()
         .rows(row -> Strings.slice(row, row.text(0), row.getLong(1), row.getLong(2)));
-    library
+    section
         .define(
             "trim btrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",
             "Removes characters (spaces by default) from both ends.")
         .safe()
         .rows(row -> Strings.trim(row, row.text(1, SPACE), true, true));
-    library
+    section
         .define(
             "ltrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",
             "Removes characters (spaces by default) from the start.")
         .safe()
         .rows(row -> Strings.trim(row, row.text(1, SPACE), true, false));
-    library
+    section
         .define(
             "rtrim(VARCHAR text, VARCHAR characters?) -> VARCHAR",
             "Removes characters (spaces by default) from the end.")
         .safe()
         .rows(row -> Strings.trim(row, row.text(1, SPACE), false, true));
-    library
+    section
         .define(
             "split_part(VARCHAR text, VARCHAR separator, BIGINT n) -> VARCHAR",
             "The nth field, from the end if negative, or empty text.")
         .safe()
         .rows(row -> Strings.splitPart(row, row.text(0), row.text(1), row.getLong(2)));
-    library
+    section
         .define(
             "string_split str_split split(VARCHAR text, VARCHAR separator) -> VARCHAR[]",
             "The fields between separators. An empty separator gives the characters, and NULL the whole text.")
         .safe()
         .seesNulls()
         .rows(row -> row.unlessNull(0, StringFunctions::split));
-    library
+    section
         .define(
             "string_to_array(VARCHAR text, VARCHAR separator) -> VARCHAR[]",
             "The fields between separators, and none of empty text. A NULL separator gives the characters, and an empty one the whole text.")
@@ -230,28 +230,28 @@ final class StringFunctions {
     row.results().endNested();
   }
 
-  private static void defineEdits(Library library) {
-    library
+  private static void defineEdits(FunctionSection section) {
+    section
         .define("lower lcase(VARCHAR text) -> VARCHAR", "In lower case.")
         .safe()
         .rows(row -> row.setText(Strings.lower(row.text(0), row.buffer())));
-    library
+    section
         .define("upper ucase(VARCHAR text) -> VARCHAR", "In upper case.")
         .safe()
         .rows(row -> row.setText(Strings.upper(row.text(0), row.buffer())));
-    library
+    section
         .define(
             "initcap(VARCHAR text) -> VARCHAR", "Each word with a capital, and then lower case.")
         .safe()
         .rows(row -> row.setText(Strings.capitalize(row.text(0), row.buffer())));
-    library
+    section
         .define(
             "replace(VARCHAR text, VARCHAR part, VARCHAR replacement) -> VARCHAR",
             "Replaces every occurrence of a part.")
         .rows(
             row ->
                 row.setText(Strings.replace(row.text(0), row.text(1), row.text(2), row.buffer())));
-    library
+    section
         .define(
             "translate(VARCHAR text, VARCHAR from, VARCHAR to) -> VARCHAR",
             "Replaces each character of `from` by the one at its place in `to`, or removes it.")
@@ -260,11 +260,11 @@ final class StringFunctions {
             row ->
                 row.setText(
                     Strings.translate(row.text(0), row.text(1), row.text(2), row.buffer())));
-    library
+    section
         .define("reverse(VARCHAR text) -> VARCHAR", "The characters backwards.")
         .safe()
         .rows(row -> row.setText(Strings.reverse(row.text(0), row.buffer())));
-    library
+    section
         .define(
             "overlay(VARCHAR text, VARCHAR replacement, BIGINT start, BIGINT count?) -> VARCHAR",
             "Replaces the characters from a position, by default as many as the replacement has.")
@@ -284,8 +284,8 @@ final class StringFunctions {
     row.setText(result.append(text, text.skip(0, end), text.length()));
   }
 
-  private static void defineCharacters(Library library) {
-    library
+  private static void defineCharacters(FunctionSection section) {
+    section
         .define(
             "ascii unicode ord(VARCHAR text) -> INTEGER",
             "The code point of the first character, or 0.")
@@ -295,7 +295,7 @@ final class StringFunctions {
               Bytes text = row.text(0);
               row.setLong(text.length() == 0 ? 0 : text.codePointAt(0));
             });
-    library
+    section
         .define("chr(BIGINT code) -> VARCHAR", "The character of a code point.")
         .rows(
             row -> {

@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 final class StructFunctions {
   private StructFunctions() {}
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define("row(ANY values...) -> STRUCT", "A struct with the fields `f1`, `f2` and so on.")
         .returning(
             types ->
@@ -35,17 +35,17 @@ final class StructFunctions {
                         .toList()))
         .safe()
         .seesNulls()
-        .kernel(_ -> frame -> NestedValues.struct(frame, 1));
-    library
+        .kernel(_ -> context -> NestedValues.struct(context, 1));
+    section
         .define(
             "named_struct(VARCHAR name, ANY values_and_names...) -> STRUCT",
             "A struct from literal names and their values, also written `{'name': value}`.")
         .typed((signature, arguments) -> signature.returning(namedStruct(arguments)))
         .safe()
         .seesNulls()
-        .kernel(_ -> frame -> NestedValues.struct(frame, 2));
+        .kernel(_ -> context -> NestedValues.struct(context, 2));
     for (String selector : List.of("VARCHAR name", "BIGINT position")) {
-      library
+      section
           .define(
               "struct_extract subscript(STRUCT struct, " + selector + ") -> ANY",
               "The field that a literal selects, also written `struct.name`.")
@@ -60,8 +60,8 @@ final class StructFunctions {
           .safe()
           .kernel(_ -> NestedValues::field);
     }
-    defineMapMaking(library);
-    defineMapQueries(library);
+    defineMapMaking(section);
+    defineMapQueries(section);
   }
 
   private static StructType namedStruct(List<Argument> arguments) {
@@ -81,8 +81,8 @@ final class StructFunctions {
     return new StructType(fields);
   }
 
-  private static void defineMapMaking(Library library) {
-    library
+  private static void defineMapMaking(FunctionSection section) {
+    section
         .define(
             "map(LIST keys, LIST values) -> MAP",
             "A map from keys, which must differ and not be NULL, and as many values.")
@@ -90,8 +90,8 @@ final class StructFunctions {
             lists ->
                 new MapType(lists.get(0).children().getFirst(), lists.get(1).children().getFirst()))
         .rows(row -> appendMap(Elements.of(row, 0), Elements.of(row, 1), row));
-    library.define("map() -> MAP", "The empty map.").safe().rows(row -> row.results().endNested());
-    library
+    section.define("map() -> MAP", "The empty map.").safe().rows(row -> row.results().endNested());
+    section
         .define(
             "map_from_entries(STRUCT[] entries) -> MAP", "A map from structs of a key and a value.")
         .returning(
@@ -122,8 +122,8 @@ final class StructFunctions {
     maps.endNested();
   }
 
-  private static void defineMapQueries(Library library) {
-    library
+  private static void defineMapQueries(FunctionSection section) {
+    section
         .define(
             "subscript map_extract_value(MAP map, ANY key) -> ANY",
             "`map[key]`, or NULL if the key is absent.")
@@ -132,7 +132,7 @@ final class StructFunctions {
                 withCommonKey(signature, arguments).returning(mapOf(signature).value()))
         .safe()
         .rows(row -> Elements.of(row, 0).field(1).copy(find(row), row.results()));
-    library
+    section
         .define(
             "map_extract element_at(MAP map, ANY key) -> LIST",
             "A list of the key's value, which is empty if the key is absent.")
@@ -150,31 +150,31 @@ final class StructFunctions {
                   .copyAll(row.results().child(0));
               row.results().endNested();
             });
-    library
+    section
         .define(
             "map_contains contains(MAP map, ANY key) -> BOOLEAN", "Whether the map has the key.")
         .typed(StructFunctions::withCommonKey)
         .safe()
         .rows(row -> row.setBoolean(find(row) >= 0));
-    library
+    section
         .define("cardinality(MAP map) -> BIGINT", "The number of entries.")
         .safe()
         .rows(row -> row.setLong(Elements.of(row, 0).size()));
-    library
+    section
         .define("map_keys(MAP map) -> LIST", "The keys.")
         .typed((signature, _) -> signature.returning(new ListType(mapOf(signature).key())))
         .safe()
-        .kernel(_ -> frame -> NestedValues.mapSide(frame, 0));
-    library
+        .kernel(_ -> context -> NestedValues.mapSide(context, 0));
+    section
         .define("map_values(MAP map) -> LIST", "The values.")
         .typed((signature, _) -> signature.returning(new ListType(mapOf(signature).value())))
         .safe()
-        .kernel(_ -> frame -> NestedValues.mapSide(frame, 1));
-    library
+        .kernel(_ -> context -> NestedValues.mapSide(context, 1));
+    section
         .define("map_entries(MAP map) -> LIST", "The entries, as structs of `key` and `value`.")
         .typed((signature, _) -> signature.returning(new ListType(mapOf(signature).entry())))
         .safe()
-        .kernel(_ -> frame -> frame.flat(0).as(frame.type()));
+        .kernel(_ -> context -> context.flat(0).as(context.type()));
   }
 
   private static MapType mapOf(Signature signature) {

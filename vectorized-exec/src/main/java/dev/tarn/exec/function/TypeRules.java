@@ -33,10 +33,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Which types convert to which, and the type in which two others meet. */
+/** The rules for which types convert to which, and for the common type of two types. */
 public final class TypeRules {
   /** Each type converts implicitly to those after it in its list. DECIMAL stands before REAL. */
-  private static final List<List<Type>> LADDERS =
+  private static final List<List<Type>> WIDENING_ORDERS =
       List.of(
           List.of(
               TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, new DecimalType(38, 0), REAL, DOUBLE),
@@ -110,7 +110,7 @@ public final class TypeRules {
       }
     }
     if (common.orElse(NULL) instanceof DecimalType) {
-      // The values of literals may show that no digit after the point has to go.
+      // The values of literals may show that the scale does not have to be lowered.
       List<Argument> numbers = arguments.stream().filter(each -> isExact(each.type())).toList();
       return Optional.of(DecimalRules.common(numbers));
     }
@@ -246,11 +246,14 @@ public final class TypeRules {
     return kept == fromChildren.size() || (!implicitly && kept > 0);
   }
 
-  /** How far up its ladder {@code to} is from {@code from}, or 0 if they share none. */
+  /**
+   * How many steps {@code to} is after {@code from} in their widening order, or 0 if they are not
+   * in the same one.
+   */
   private static int steps(Type from, Type to) {
-    for (List<Type> ladder : LADDERS) {
-      int start = ladder.indexOf(rung(from));
-      int end = ladder.indexOf(rung(to));
+    for (List<Type> order : WIDENING_ORDERS) {
+      int start = order.indexOf(representative(from));
+      int end = order.indexOf(representative(to));
       if (start >= 0 && end >= 0) {
         return end - start;
       }
@@ -258,7 +261,7 @@ public final class TypeRules {
     return 0;
   }
 
-  private static Type rung(Type type) {
+  private static Type representative(Type type) {
     return type instanceof DecimalType ? new DecimalType(38, 0) : type;
   }
 }

@@ -22,14 +22,14 @@ final class UnsignedFunctions implements RowKernel.Body {
     this.lenient = lenient;
   }
 
-  static void define(Library library) {
-    library
+  static void define(FunctionSection section) {
+    section
         .define(
             "check_unsigned(ANY x, BIGINT bits) -> ANY",
             "An integer or a list of them, each of which must fit so many bits without a sign, as in a cast to `UTINYINT`.")
         .typed(UnsignedFunctions::checkIntegers)
         .kernel(_ -> new RowKernel(new UnsignedFunctions(false)));
-    library
+    section
         .define(
             "try_check_unsigned(ANY x, BIGINT bits) -> ANY",
             "The same, with NULL for an integer that does not fit.")

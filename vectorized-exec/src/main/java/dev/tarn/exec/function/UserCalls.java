@@ -23,19 +23,19 @@ public final class UserCalls {
   private UserCalls() {}
 
   /** What the planner may assume of any user function: it can fail, and it sees NULLs. */
-  static Definition definition(String name) {
+  static ScalarDefinition definition(String name) {
     String notation = "(ANY values...) -> ANY";
-    Definition definition =
-        new Definition(
+    ScalarDefinition definition =
+        new ScalarDefinition(
             new FunctionDoc("", List.of(name), name + notation, ""),
             new SignaturePattern(name, notation));
     definition
         .seesNulls()
         .kernel(
-            frame -> {
+            context -> {
               var function =
                   (UserFunction.Vectorized)
-                      Objects.requireNonNull(frame.settings().functions().get(name), name);
+                      Objects.requireNonNull(context.settings().functions().get(name), name);
               return bound -> apply(function, bound);
             });
     return definition;
@@ -78,19 +78,19 @@ public final class UserCalls {
     }
   }
 
-  private static Column apply(UserFunction.Vectorized function, KernelContext frame) {
-    Column[] arguments = new Column[frame.argumentCount()];
+  private static Column apply(UserFunction.Vectorized function, KernelContext context) {
+    Column[] arguments = new Column[context.argumentCount()];
     for (int i = 0; i < arguments.length; i++) {
-      Column flat = frame.flat(i);
-      arguments[i] = flat.type().isWide() ? frame.wide(i) : flat;
+      Column flat = context.flat(i);
+      arguments[i] = flat.type().isWide() ? context.wide(i) : flat;
     }
-    ColumnBuilder results = frame.builder();
-    guard(function, () -> function.body().accept(new Batch(frame.size(), arguments), results));
-    if (results.size() != frame.size()) {
+    ColumnBuilder results = context.builder();
+    guard(function, () -> function.body().accept(new Batch(context.size(), arguments), results));
+    if (results.size() != context.size()) {
       throw new TarnException(
           SqlState.USER_CODE_FAILED,
           "The function %s gave %d results for %d rows"
-              .formatted(function.name(), results.size(), frame.size()));
+              .formatted(function.name(), results.size(), context.size()));
     }
     return results.build();
   }

@@ -8,22 +8,26 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * Remembers groups in an array, at a code made of each key's number on its {@link KeyAxis}. Only
- * the first row with a code is looked up.
+ * Caches group numbers in an array, for keys with few possible values. The array's index is a code
+ * that combines the number that a {@link KeyCoder} gives each key column. Only the first row with
+ * each code is looked up in the hash table.
  */
-final class DirectIndex implements Shortcut {
-  /** The most codes. */
+final class DirectIndex implements LookupShortcut {
+  /** The largest number of codes, and so of entries in the array. */
   static final int LIMIT = 1 << 22;
 
-  /** An array is worth clearing if it has no more codes than this, and some for each row so far. */
+  /**
+   * The array is used only if it has at most this many codes, plus {@link #CODES_PER_ROW} for each
+   * row seen so far. Clearing a larger one would cost more than it saves.
+   */
   private static final int FREE_CODES = 1 << 14;
 
   private static final int CODES_PER_ROW = 8;
   private static final int EMPTY = -1;
   private static final int CHOSEN = -2;
 
-  private final KeyAxis[] axes;
-  private final Scratch scratch;
+  private final KeyCoder[] coders;
+  private final LookupArrays scratch;
   private final Allocator memory;
   private MemorySegment groupOfCode = MemorySegment.NULL;
   private boolean stale = true;
@@ -31,21 +35,21 @@ final class DirectIndex implements Shortcut {
   private int size;
   private int missing;
 
-  DirectIndex(int keys, Scratch scratch, Allocator memory) {
+  DirectIndex(int keys, LookupArrays scratch, Allocator memory) {
     this.scratch = scratch;
     this.memory = memory;
-    axes = new KeyAxis[keys];
-    Arrays.setAll(axes, _ -> new KeyAxis(memory));
+    coders = new KeyCoder[keys];
+    Arrays.setAll(coders, _ -> new KeyCoder(memory));
   }
 
-  /** How many codes the last batch could have had, or zero if it did not suit. */
+  /** The number of possible codes for the last batch, or zero if its keys could not be coded. */
   int size() {
     return size;
   }
 
   /** Whether codes stand for the same keys in all batches, so that a new code is a new key. */
-  boolean isLasting() {
-    return Arrays.stream(axes).allMatch(KeyAxis::isRange);
+  boolean hasStableCodes() {
+    return Arrays.stream(coders).allMatch(KeyCoder::isRange);
   }
 
   /** Forgets the groups. */
@@ -54,15 +58,15 @@ final class DirectIndex implements Shortcut {
   }
 
   @Override
-  public int choose(Column[] keys, int count) {
+  public int chooseRows(Column[] keys, int count) {
     return Inlining.apart(() -> chooseByCode(keys, count));
   }
 
   private int chooseByCode(Column[] keys, int count) {
     Column[] numbered = keys.clone();
-    size = cover(numbered, count);
+    size = adaptTo(numbered, count);
     if (size == 0) {
-      return UNFIT;
+      return NOT_APPLICABLE;
     }
     if (stale) {
       groupOfCode = memory.ensure(groupOfCode, (long) size * Integer.BYTES, 0);
@@ -70,8 +74,8 @@ final class DirectIndex implements Shortcut {
       stale = false;
     }
     Arrays.fill(scratch.codes, 0, count, 0);
-    for (int i = 0; i < axes.length; i++) {
-      axes[i].number(numbered[i], count, scratch.codes);
+    for (int i = 0; i < coders.length; i++) {
+      coders[i].number(numbered[i], count, scratch.codes);
     }
     boolean complete = load(groupOfCode, scratch.codes, count, scratch.groups);
     missing = complete ? 0 : listMissing(scratch.groups, count, scratch.missing);
@@ -79,7 +83,7 @@ final class DirectIndex implements Shortcut {
   }
 
   @Override
-  public void spread(int chosen, int count) {
+  public void assignGroups(int chosen, int count) {
     int[] codes = scratch.codes;
     for (int i = 0; i < chosen; i++) {
       Slots.setInt(groupOfCode, codes[scratch.chosen[i]], scratch.chosenGroups[i]);
@@ -90,22 +94,25 @@ final class DirectIndex implements Shortcut {
     }
   }
 
-  /** The number of codes for these keys, or zero if they have none or too many. */
-  private int cover(Column[] keys, int count) {
+  /**
+   * Adapts the coders to a batch. Returns the number of possible codes, or zero if the keys cannot
+   * be coded or need too many codes.
+   */
+  private int adaptTo(Column[] keys, int count) {
     long codes = 1;
-    for (int i = 0; i < axes.length && codes <= LIMIT; i++) {
-      switch (axes[i].cover(keys, i, count)) {
+    for (int i = 0; i < coders.length && codes <= LIMIT; i++) {
+      switch (coders[i].adaptTo(keys, i, count)) {
         case NONE -> {}
         case WIDER_RANGE -> stale = true;
         case OTHER_DICTIONARY -> {
           stale = true;
           rowsSeen = 0;
         }
-        case UNFIT -> {
+        case NOT_APPLICABLE -> {
           return 0;
         }
       }
-      codes *= axes[i].size();
+      codes *= coders[i].size();
     }
     rowsSeen += count;
     return codes <= Math.min(LIMIT, FREE_CODES + (CODES_PER_ROW * rowsSeen)) ? (int) codes : 0;

@@ -3,8 +3,8 @@ package dev.tarn.exec.hash;
 import java.util.Arrays;
 
 /**
- * Estimates how many different hashes it saw, to about 6% once they are in the thousands. The more
- * hashes a partition has, the smaller is the least of them.
+ * Estimates the number of distinct hashes, to within about 6% once there are thousands. It keeps
+ * the smallest hash of each partition, which is smaller the more hashes the partition has.
  */
 final class DistinctEstimate {
   private final long[] least = new long[PartitionedBlock.PARTITIONS];

@@ -6,9 +6,12 @@ import dev.tarn.api.type.Type;
 import java.util.Arrays;
 import java.util.List;
 
-/** Remembers all the rows that it is shown, for one thread. NULLs equal each other. */
+/**
+ * A set of rows, used to find the rows that were not seen before. NULLs equal each other. It is for
+ * one thread.
+ */
 public final class DistinctRows {
-  private final Scratch scratch = new Scratch(Batch.MAX_ROWS);
+  private final LookupArrays scratch = new LookupArrays(Batch.MAX_ROWS);
   private final RowEncoder encoder;
   private final GroupTable table;
 

@@ -17,19 +17,22 @@ public record EncodedRows(RowLayout layout, Rows rows, int count, MemorySegment[
     return new EncodedRows(layout, rows, count, buffers);
   }
 
-  /** Moves to a heap the long strings of {@code copies}, which are copies of rows from here. */
-  public void keepStrings(Rows copies, int first, int end, StateHeap.Writer heap) {
+  /**
+   * Copies the long strings of {@code copies} to a heap, and makes the rows refer to them there.
+   * The rows must be copies of rows of this object.
+   */
+  public void copyStrings(Rows copies, int first, int end, StateHeap.Writer heap) {
     for (int view = 0; view < buffers.length; view++) {
-      keepStrings(copies, first, end, layout.viewWords[view], buffers[view], heap);
+      copyStrings(copies, first, end, layout.viewWords[view], buffers[view], heap);
     }
   }
 
-  private static void keepStrings(
+  private static void copyStrings(
       Rows rows, int first, int end, int word, MemorySegment[] source, StateHeap.Writer heap) {
     for (int row = first; row < end; row++) {
       int length = (int) rows.get(row, word);
       if (length > Views.MAX_INLINE) {
-        rows.set(row, word + 1, heap.keep(length, rows.get(row, word + 1), source));
+        rows.set(row, word + 1, heap.copyString(length, rows.get(row, word + 1), source));
       }
     }
   }

@@ -9,17 +9,21 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.IntPredicate;
 
 /**
- * The slots of a hash table, probed linearly. A slot has 32 bits: the number of a row plus one, and
- * above it as many bits of the row's hash as fit. So a probe reads no row.
+ * The slots of a hash table with linear probing. A slot has 32 bits: the number of a row plus one,
+ * and above it as many bits of the row's hash as fit, called the salt. A probe compares the salt,
+ * so it does not have to read any row.
  */
 final class GroupIndex {
   private static final int MIN_SLOTS = 64;
   private static final int MAX_ROWS = 1 << 29;
 
-  /** Up to this size the slots are in the cache, and a quarter full. Larger ones are half full. */
+  /**
+   * Up to this many slots fit the CPU cache, and are kept at most a quarter full. Larger tables are
+   * at most half full.
+   */
   private static final int CACHED_SLOTS = 1 << 18;
 
-  /** Up to this size the slots stay in the nearest cache. */
+  /** Up to this many slots fit the level 1 cache, and need no prefetching. */
   private static final int NEAR_SLOTS = 1 << 13;
 
   private final Allocator memory;
@@ -60,15 +64,15 @@ final class GroupIndex {
    */
   int probe(Rows keys, int count, int size, int[] groups, int[] added, int[] known) {
     if (mask >= NEAR_SLOTS) {
-      fetch(keys, count, slots, mask, groups);
+      prefetch(keys, count, slots, mask, groups);
     }
     return probe(keys, count, slots, mask, size, groups, added, known);
   }
 
   /** Loads every first slot in a loop with no branch, so that the cache misses overlap. */
-  private static void fetch(Rows keys, int count, MemorySegment slots, int mask, int[] loaded) {
+  private static void prefetch(Rows keys, int count, MemorySegment slots, int mask, int[] loaded) {
     for (int row = 0; row < count; row++) {
-      loaded[row] = Slots.getInt(slots, home(keys.get(row, 0), mask));
+      loaded[row] = Slots.getInt(slots, firstSlot(keys.get(row, 0), mask));
     }
   }
 
@@ -85,9 +89,10 @@ final class GroupIndex {
     for (int row = 0; row < count; row++) {
       long hash = keys.get(row, 0);
       int salt = salt(hash, mask);
-      int slot = home(hash, mask);
+      int slot = firstSlot(hash, mask);
       int entry = Slots.getInt(slots, slot);
-      // One branch for "taken, by another hash": whether a key is new cannot be predicted.
+      // A single branch tests whether the slot is taken by another hash. A separate branch for an
+      // empty slot would often be mispredicted.
       while ((long) entry * ((entry ^ salt) & ~mask) != 0) {
         slot = (slot + 1) & mask;
         entry = Slots.getInt(slots, slot);
@@ -105,7 +110,7 @@ final class GroupIndex {
 
   /** The group with this hash that passes a test, or -1. */
   int find(long hash, IntPredicate matches) {
-    for (int slot = home(hash, mask); ; slot = (slot + 1) & mask) {
+    for (int slot = firstSlot(hash, mask); ; slot = (slot + 1) & mask) {
       int entry = Slots.getInt(slots, slot);
       int group = (entry & mask) - 1;
       if (entry == 0 || ((entry & ~mask) == salt(hash, mask) && matches.test(group))) {
@@ -115,14 +120,14 @@ final class GroupIndex {
   }
 
   void add(long hash, int group) {
-    int slot = home(hash, mask);
+    int slot = firstSlot(hash, mask);
     while (Slots.getInt(slots, slot) != 0) {
       slot = (slot + 1) & mask;
     }
     Slots.setInt(slots, slot, salt(hash, mask) | (group + 1));
   }
 
-  private static int home(long hash, int mask) {
+  private static int firstSlot(long hash, int mask) {
     return (int) (hash >>> RowLayout.SPARE_BITS) & mask;
   }
 

@@ -14,7 +14,7 @@ import java.lang.foreign.MemorySegment;
 public final class GroupTable {
   private final RowLayout layout;
   private final StateHeap.Writer strings;
-  private final Scratch scratch;
+  private final LookupArrays scratch;
   private final Allocator memory;
   private final GroupIndex index;
   private final KeyMatcher matcher;
@@ -27,7 +27,7 @@ public final class GroupTable {
   }
 
   public GroupTable(
-      RowLayout layout, int stateWords, StateHeap strings, Scratch scratch, Allocator memory) {
+      RowLayout layout, int stateWords, StateHeap strings, LookupArrays scratch, Allocator memory) {
     this.layout = layout;
     this.strings = strings.newWriter();
     this.scratch = scratch;
@@ -52,11 +52,11 @@ public final class GroupTable {
     index.clear();
   }
 
-  /** Takes over another table's rows, and combines the states of equal keys in their order. */
+  /** Adds another table's rows. Where a key is already present, the two states are combined. */
   public void merge(Rows source, int count, Combiner combiner) {
     EncodedRows keys = EncodedRows.inHeap(layout, source, count, strings.buffers());
     int known = lookUp(keys, true, scratch.groups);
-    combiner.combine(source, scratch.known, rows, scratch.places, known);
+    combiner.combine(source, scratch.known, rows, scratch.tableRows, known);
   }
 
   /** Writes each key's group, which is added if there is none. */
@@ -64,71 +64,71 @@ public final class GroupTable {
     lookUp(keys, false, groups);
   }
 
-  /** Adds a group for each key without looking, so that a key may come to have several. */
+  /** Adds a new group for each key without a look-up, so one key may get several groups. */
   void append(EncodedRows keys, int[] groups) {
-    Inlining.runApart(() -> add(keys, false, Scratch.ASCENDING, keys.count(), groups));
+    Inlining.runApart(() -> add(keys, false, LookupArrays.ASCENDING, keys.count(), groups));
   }
 
   /**
    * Finds or adds groups, and returns how many keys had one. The scratch arrays list those keys and
    * their groups.
    *
-   * @param whole whether the keys come with states, and their strings are already in the heap
+   * @param withStates whether the keys come with states, and their strings are already in the heap
    */
-  private int lookUp(EncodedRows keys, boolean whole, int[] groups) {
+  private int lookUp(EncodedRows keys, boolean withStates, int[] groups) {
     int[] known = scratch.known;
-    int[] places = scratch.places;
+    int[] tableRows = scratch.tableRows;
     index.reserve(rows, size, keys.count());
     int added =
         Inlining.apart(
             () -> index.probe(keys.rows(), keys.count(), size, groups, scratch.added, known));
-    Inlining.runApart(() -> add(keys, whole, scratch.added, added, places));
+    Inlining.runApart(() -> add(keys, withStates, scratch.added, added, tableRows));
     int count = keys.count() - added;
     for (int i = 0; i < count; i++) {
-      places[i] = groups[known[i]];
+      tableRows[i] = groups[known[i]];
     }
     return Inlining.apart(
-            () -> matcher.matchAll(keys, known, rows, places, count, strings.buffers()))
+            () -> matcher.matchAll(keys, known, rows, tableRows, count, strings.buffers()))
         ? count
-        : repair(keys, whole, count, groups);
+        : resolveCollisions(keys, withStates, count, groups);
   }
 
-  /** Looks up again the keys that only had the hash bits of their group. */
-  private int repair(EncodedRows keys, boolean whole, int count, int[] groups) {
+  /** Looks up again the keys whose hash bits matched a group that has a different key. */
+  private int resolveCollisions(EncodedRows keys, boolean withStates, int count, int[] groups) {
     int known = 0;
     for (int i = 0; i < count; i++) {
       int row = scratch.known[i];
-      if (matcher.matched(i) || findExactly(keys, whole, row, groups)) {
+      if (matcher.matched(i) || findExactly(keys, withStates, row, groups)) {
         scratch.known[known] = row;
-        scratch.places[known++] = groups[row];
+        scratch.tableRows[known++] = groups[row];
       }
     }
     return known;
   }
 
   /** Finds or adds one key's group, and says whether it was there. */
-  private boolean findExactly(EncodedRows keys, boolean whole, int row, int[] groups) {
+  private boolean findExactly(EncodedRows keys, boolean withStates, int row, int[] groups) {
     long hash = keys.rows().get(row, 0);
     int group = index.find(hash, other -> matcher.match(keys, row, rows, other, strings.buffers()));
     groups[row] = group < 0 ? size : group;
     if (group < 0) {
       index.add(hash, size);
-      add(keys, whole, new int[] {row}, 1, new int[1]);
+      add(keys, withStates, new int[] {row}, 1, new int[1]);
     }
     return group >= 0;
   }
 
-  private void add(EncodedRows keys, boolean whole, int[] chosen, int count, int[] places) {
+  private void add(EncodedRows keys, boolean withStates, int[] chosen, int count, int[] tableRows) {
     rows = rows.ensure((long) size + count, size, memory);
     for (int i = 0; i < count; i++) {
-      places[i] = size + i;
+      tableRows[i] = size + i;
     }
-    if (whole) {
-      keys.rows().copy(chosen, rows, places, count, rows.stride());
+    if (withStates) {
+      keys.rows().copy(chosen, rows, tableRows, count, rows.stride());
     } else {
       rows.clear(size, count);
-      keys.rows().copy(chosen, rows, places, count, layout.words());
-      keys.keepStrings(rows, size, size + count, strings);
+      keys.rows().copy(chosen, rows, tableRows, count, layout.words());
+      keys.copyStrings(rows, size, size + count, strings);
     }
     size += count;
   }

@@ -39,7 +39,8 @@ public final class Hashing {
   }
 
   /**
-   * Like {@link #hash} for one column, and never forced to collide: these hashes decide results.
+   * Like {@link #hash} for one column, but it ignores {@link #forceCollisions}, because a sketch's
+   * result depends on its hashes.
    */
   public static void hashForSketch(Column key, int count, long[] hashes) {
     Arrays.fill(hashes, 0, count, SEED);

@@ -10,7 +10,7 @@ final class KeyMatcher {
   private final RowLayout layout;
   private final long[] differences;
 
-  /** Keeps the compiler from dropping the loads of {@link #fetch}. */
+  /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
   @SuppressWarnings("UnusedVariable")
   private int fetched;
 
@@ -30,9 +30,9 @@ final class KeyMatcher {
     for (int view = 0; view < layout.comparedViews; view++) {
       int word = layout.viewWords[view];
       MemorySegment[] buffers = keys.buffers()[view];
-      if (needsCloserLook(keys.rows(), rows, table, groups, count, word)) {
-        fetch(table, groups, count, word, heap);
-        fetch(keys.rows(), rows, count, word, buffers);
+      if (needsFullComparison(keys.rows(), rows, table, groups, count, word)) {
+        prefetch(table, groups, count, word, heap);
+        prefetch(keys.rows(), rows, count, word, buffers);
         for (int i = 0; i < count; i++) {
           if (!equalStrings(keys.rows(), rows[i], buffers, table, groups[i], heap, word)) {
             differences[i] = 1;
@@ -77,7 +77,7 @@ final class KeyMatcher {
   }
 
   /** Whether any pair has different views, or a long string. */
-  private static boolean needsCloserLook(
+  private static boolean needsFullComparison(
       Rows keys, int[] rows, Rows table, int[] groups, int count, int word) {
     long any = 0;
     for (int i = 0; i < count && any == 0; i++) {
@@ -91,7 +91,7 @@ final class KeyMatcher {
   }
 
   /** Loads both ends of the long strings, so that their cache misses overlap. */
-  private void fetch(Rows source, int[] rows, int count, int word, MemorySegment[] buffers) {
+  private void prefetch(Rows source, int[] rows, int count, int word, MemorySegment[] buffers) {
     int loaded = 0;
     for (int i = 0; i < count; i++) {
       int length = (int) source.get(rows[i], word);

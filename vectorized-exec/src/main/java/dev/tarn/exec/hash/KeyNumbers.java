@@ -11,9 +11,12 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each row a number for its key, and asks for that once a key. It is for one thread. */
+/**
+ * Maps each row's key to a number. The function that assigns the numbers is called only once for
+ * each distinct key. It is for one thread.
+ */
 public final class KeyNumbers {
-  private final Scratch scratch = new Scratch(Batch.MAX_ROWS);
+  private final LookupArrays scratch = new LookupArrays(Batch.MAX_ROWS);
   private final RowEncoder encoder;
   private final GroupTable table;
   private final ToIntFunction<List<@Nullable Object>> numbering;
@@ -29,7 +32,7 @@ public final class KeyNumbers {
     this.numbering = numbering;
   }
 
-  /** The number of each row's key, until the next call. */
+  /** Returns the number of each row's key. The array is valid until the next call. */
   public int[] of(Batch keys) {
     int[] groups = scratch.groups;
     table.find(encoder.encodeKeys(keys.columns(), keys.size(), scratch.words), groups);

@@ -23,35 +23,39 @@ public final class PartialGroups {
   private static final int BLOCKS_WITHOUT_LOOKUP = 15;
   private static final int MAX_REPEATS = 4;
 
-  private final Scratch scratch;
+  private final LookupArrays scratch;
   private final Allocator blockMemory;
   private final Allocator memory;
   private final RowEncoder encoder;
   private final GroupTable table;
   private final DirectIndex direct;
-  private final KeyRuns runs;
+  private final EqualKeyRuns runs;
   private final ColumnBuffer[] chosenKeys;
   private final List<PartitionedBlock> blocks = new ArrayList<>();
   private final DistinctEstimate flushedKeys = new DistinctEstimate();
   private long flushedRows;
   private long lookedUp;
   private int capacity;
-  private int blindBlocks;
+  private int blocksWithoutLookup;
 
   public PartialGroups(
-      RowLayout layout, int stateWords, StateHeap strings, Scratch scratch, Allocator allocator) {
+      RowLayout layout,
+      int stateWords,
+      StateHeap strings,
+      LookupArrays scratch,
+      Allocator allocator) {
     this.scratch = scratch;
     blockMemory = allocator;
     memory = allocator.child();
     encoder = new RowEncoder(layout, memory);
     table = new GroupTable(layout, stateWords, strings, scratch, memory);
     direct = new DirectIndex(layout.types.size(), scratch, memory);
-    runs = new KeyRuns(scratch);
+    runs = new EqualKeyRuns(scratch);
     chosenKeys = ColumnBuffer.array(memory, layout.types.size());
     capacity = Math.max(MIN_CAPACITY, CACHE_BYTES / (int) table.rows().bytes(1));
   }
 
-  /** The rows that the last {@link #find} numbered. */
+  /** The rows of the table, which the group numbers from the last {@link #find} refer to. */
   public Rows rows() {
     return table.rows();
   }
@@ -83,20 +87,20 @@ public final class PartialGroups {
     return blocks;
   }
 
-  private boolean findBy(Shortcut shortcut, Column[] keys, int count) {
-    int chosen = shortcut.choose(keys, count);
+  private boolean findBy(LookupShortcut shortcut, Column[] keys, int count) {
+    int chosen = shortcut.chooseRows(keys, count);
     if (chosen > 0) {
       Column[] gathered = new Column[keys.length];
       Arrays.setAll(gathered, i -> chosenKeys[i].gather(keys[i], scratch.chosen, chosen));
       lookUp(gathered, chosen, scratch.chosenGroups);
-      shortcut.spread(chosen, count);
+      shortcut.assignGroups(chosen, count);
     }
-    return chosen != Shortcut.UNFIT;
+    return chosen != LookupShortcut.NOT_APPLICABLE;
   }
 
   private void lookUp(Column[] keys, int count, int[] groups) {
     EncodedRows encoded = encoder.encodeKeys(keys, count, scratch.words);
-    if (blindBlocks > 0 || (direct.size() > MIN_CAPACITY && direct.isLasting())) {
+    if (blocksWithoutLookup > 0 || (direct.size() > MIN_CAPACITY && direct.hasStableCodes())) {
       table.append(encoded, groups);
     } else {
       table.find(encoded, groups);
@@ -114,11 +118,11 @@ public final class PartialGroups {
     long distinct = flushedKeys.count();
     if (flushedRows / MAX_REPEATS > distinct) {
       capacity = Math.max(capacity, (int) Math.min(2 * distinct, MAX_CAPACITY));
-      blindBlocks = 0;
-    } else if (blindBlocks > 0) {
-      blindBlocks--;
+      blocksWithoutLookup = 0;
+    } else if (blocksWithoutLookup > 0) {
+      blocksWithoutLookup--;
     } else if (size > MOSTLY_NEW * lookedUp) {
-      blindBlocks = BLOCKS_WITHOUT_LOOKUP;
+      blocksWithoutLookup = BLOCKS_WITHOUT_LOOKUP;
     }
     lookedUp = 0;
     table.clear();

@@ -10,9 +10,11 @@ public final class PartitionedBlock {
   private final Rows rows;
   private final int[] starts = new int[PARTITIONS + 1];
 
-  /** Copies rows, which keep their order within a partition, and shows them to an estimate. */
+  /**
+   * Copies rows, which keep their order within a partition, and adds their hashes to an estimate.
+   */
   PartitionedBlock(
-      Rows source, int count, DistinctEstimate estimate, Scratch scratch, Allocator memory) {
+      Rows source, int count, DistinctEstimate estimate, LookupArrays scratch, Allocator memory) {
     rows = new Rows(memory.allocate(source.bytes(count)), source.stride());
     countPartitions(source, count, starts, estimate);
     for (int partition = 0; partition < PARTITIONS; partition++) {
@@ -22,8 +24,8 @@ public final class PartitionedBlock {
     for (int first = 0; first < count; first += scratch.batchSize()) {
       int length = Math.min(count - first, scratch.batchSize());
       Rows batch = source.from(first);
-      place(batch, length, cursors, scratch.places);
-      batch.copy(Scratch.ASCENDING, rows, scratch.places, length, rows.stride());
+      place(batch, length, cursors, scratch.tableRows);
+      batch.copy(LookupArrays.ASCENDING, rows, scratch.tableRows, length, rows.stride());
     }
   }
 
@@ -49,9 +51,9 @@ public final class PartitionedBlock {
     }
   }
 
-  private static void place(Rows rows, int count, int[] cursors, int[] places) {
+  private static void place(Rows rows, int count, int[] cursors, int[] tableRows) {
     for (int row = 0; row < count; row++) {
-      places[row] = cursors[partition(rows.get(row, 0))]++;
+      tableRows[row] = cursors[partition(rows.get(row, 0))]++;
     }
   }
 }

@@ -6,7 +6,7 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.hash.RowLayout.Place;
+import dev.tarn.exec.hash.RowLayout.BitField;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
@@ -35,7 +35,7 @@ public final class RowDecoder {
 
   private Column slots(int index, Rows rows, int count, MemorySegment[] strings) {
     Type type = SlotForm.slotType(layout.types.get(index));
-    Place place = layout.exact[index];
+    BitField place = layout.exact[index];
     MemorySegment values = buffers[index].values(type.layout(), count);
     for (int from = 0; from < count; from += Allocator.ROWS_PER_CHECK) {
       if (from > 0) {
@@ -74,7 +74,7 @@ public final class RowDecoder {
     }
   }
 
-  private boolean readNulls(Rows rows, int count, Place flag, MemorySegment validity) {
+  private boolean readNulls(Rows rows, int count, BitField flag, MemorySegment validity) {
     long flags = 0;
     for (int row = 0; row < count; row++) {
       memory.checkCancelledAt(row);

@@ -4,7 +4,7 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
-import dev.tarn.exec.hash.RowLayout.Place;
+import dev.tarn.exec.hash.RowLayout.BitField;
 import dev.tarn.exec.row.SlotForm;
 import dev.tarn.runtime.Inlining;
 import java.lang.foreign.MemorySegment;
@@ -57,11 +57,11 @@ public final class RowEncoder {
     return new EncodedRows(layout, rows, count, new MemorySegment[layout.viewWords.length][]);
   }
 
-  private void write(Column column, int index, Place place, EncodedRows encoded) {
+  private void write(Column column, int index, BitField place, EncodedRows encoded) {
     Inlining.runApart(() -> writeColumn(column, index, place, encoded));
   }
 
-  private void writeColumn(Column column, int index, Place place, EncodedRows encoded) {
+  private void writeColumn(Column column, int index, BitField place, EncodedRows encoded) {
     int count = encoded.count();
     if (place.bits() > Long.SIZE) {
       writePairs(column.values(), count, rows, place.word());
@@ -99,7 +99,7 @@ public final class RowEncoder {
 
   /** Sets the flags of NULLs, and clears their arbitrary values so that all are equal. */
   private static void writeNulls(
-      MemorySegment validity, int count, Rows rows, Place value, Place flag) {
+      MemorySegment validity, int count, Rows rows, BitField value, BitField flag) {
     long others = ~(value.mask() << value.shift());
     for (int start = 0; start < count; start += Long.SIZE) {
       long nulls = ~Slots.getLong(validity, start / Long.SIZE);

@@ -10,31 +10,33 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Where the values of some columns lie in a row of words. Small values and NULL flags share words.
+ * The positions of some columns' values in a row of 64-bit words. Small values and NULL flags share
+ * words.
  *
- * <p>A row of keys has three parts. First come the words that are equal bit for bit when the keys
- * are, of which word 0 has the hash in all but its lowest bits. Then come the views of strings.
- * Last are the exact values of keys whose key form loses something; they are not compared.
+ * <p>A row of keys has three parts. First come the words that can be compared bit for bit. Word 0
+ * has the hash, in all but its lowest bits. Then come the views of strings. Last come the original
+ * values of keys whose key form loses information, such as the sign of -0.0. Those are not
+ * compared.
  */
 public final class RowLayout {
   /** The bits of word 0 below the hash. */
   static final int SPARE_BITS = 16;
 
   /** A run of bits within a word, or two whole words. */
-  record Place(int word, int shift, int bits) {
+  record BitField(int word, int shift, int bits) {
     long mask() {
       return bits >= Long.SIZE ? -1 : (1L << bits) - 1;
     }
   }
 
   final List<Type> types;
-  final Place[] values;
+  final BitField[] values;
 
   /** Where to read each value back: its place in {@link #values}, or in the last part. */
-  final Place[] exact;
+  final BitField[] exact;
 
   /** Empty if there are no NULLs. */
-  final Place[] nullFlags;
+  final BitField[] nullFlags;
 
   final int plainWords;
 
@@ -55,16 +57,16 @@ public final class RowLayout {
       words = 1;
       openLimit = SPARE_BITS;
     }
-    nullFlags = new Place[nullable ? types.size() : 0];
+    nullFlags = new BitField[nullable ? types.size() : 0];
     Arrays.setAll(nullFlags, _ -> place(1));
-    values = new Place[types.size()];
+    values = new BitField[types.size()];
     for (int bits : new int[] {2, Integer.SIZE, Long.SIZE, 2 * Long.SIZE}) {
       placeValues(type -> !isView(type) && bits(type) == bits);
     }
     plainWords = words;
     placeValues(RowLayout::isView);
     comparedViews = views.size();
-    exact = new Place[types.size()];
+    exact = new BitField[types.size()];
     Arrays.setAll(
         exact, i -> !keyed || types.get(i).equalMeansSame() ? values[i] : place(types.get(i)));
     viewWords = views.stream().mapToInt(Integer::intValue).toArray();
@@ -91,17 +93,17 @@ public final class RowLayout {
     }
   }
 
-  private Place place(Type type) {
+  private BitField place(Type type) {
     if (isView(type)) {
       views.add(words);
     }
     return place(bits(type));
   }
 
-  private Place place(int bits) {
+  private BitField place(int bits) {
     if (bits >= Long.SIZE) {
       words += bits / Long.SIZE;
-      return new Place(words - (bits / Long.SIZE), 0, bits);
+      return new BitField(words - (bits / Long.SIZE), 0, bits);
     }
     if (openBits + bits > openLimit) {
       openWord = words++;
@@ -109,7 +111,7 @@ public final class RowLayout {
       openLimit = Long.SIZE;
     }
     openBits += bits;
-    return new Place(openWord, openBits - bits, bits);
+    return new BitField(openWord, openBits - bits, bits);
   }
 
   private static boolean isView(Type type) {

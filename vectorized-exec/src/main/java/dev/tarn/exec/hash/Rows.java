@@ -30,7 +30,8 @@ public record Rows(MemorySegment memory, int stride) {
   }
 
   /**
-   * These rows if they have room for {@code count}, or a copy of the first {@code keep} that has.
+   * Returns these rows if they have room for {@code count}. Otherwise returns larger memory with a
+   * copy of the first {@code keep} rows.
    */
   public Rows ensure(long count, int keep, Allocator allocator) {
     return bytes(count) <= memory.byteSize()
@@ -39,8 +40,8 @@ public record Rows(MemorySegment memory, int stride) {
   }
 
   /**
-   * Copies the first words of rows. It goes down the rows for each pair of words, since a loop over
-   * the few words of one row costs more to enter than to run.
+   * Copies the first words of some rows. The inner loop is over the rows, because a loop over the
+   * few words of one row would cost more to enter than to run.
    */
   void copy(int[] from, Rows target, int[] to, int count, int words) {
     for (int word = 0; word + 1 < words; word += 2) {

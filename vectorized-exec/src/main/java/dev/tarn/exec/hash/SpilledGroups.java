@@ -22,7 +22,7 @@ public final class SpilledGroups {
   private final BlockFile file;
   private final BlockList[] partitions = new BlockList[PartitionedBlock.PARTITIONS];
 
-  /** The file goes when {@code memory} is closed. */
+  /** The file is deleted when {@code memory} is closed. */
   public SpilledGroups(RowLayout layout, int stateWords, int batchSize, MemoryAccount memory) {
     this.layout = layout;
     stride = layout.words() + stateWords;
@@ -107,7 +107,11 @@ public final class SpilledGroups {
       this.strings = strings.newWriter();
     }
 
-    /** Hands on, with their number, the rows of a partition whose hash is in one of some shares. */
+    /**
+     * Passes the rows of a partition to a consumer, block by block and with their count. The hashes
+     * are divided into {@code shares} subsets, and only the rows in subset {@code share} are
+     * passed.
+     */
     public void read(
         SpilledGroups groups, int partition, int share, int shares, ObjIntConsumer<Rows> consumer) {
       BlockList list = groups.partitions[partition];
@@ -116,7 +120,7 @@ public final class SpilledGroups {
         Rows rows = new Rows(buffer, groups.stride);
         int count = shares == 1 ? list.size(block) : keep(rows, list.size(block), share, shares);
         EncodedRows.inHeap(groups.layout, rows, count, new MemorySegment[] {buffer})
-            .keepStrings(rows, 0, count, strings);
+            .copyStrings(rows, 0, count, strings);
         consumer.accept(rows, count);
       }
     }

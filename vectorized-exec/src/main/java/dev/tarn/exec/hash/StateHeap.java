@@ -29,7 +29,10 @@ public final class StateHeap {
     this.shared = shared;
   }
 
-  /** The same heap, with writers whose buffers are in other memory, which may be freed earlier. */
+  /**
+   * Returns a view of the same heap whose writers allocate from other memory, which may be freed
+   * earlier.
+   */
   public StateHeap in(Allocator other) {
     return new StateHeap(shared, other);
   }
@@ -80,8 +83,8 @@ public final class StateHeap {
       return buffers[(int) reference];
     }
 
-    /** The reference to {@code bytes} of fresh memory, with arbitrary contents. */
-    public long take(long bytes) {
+    /** Allocates {@code bytes} of uninitialized memory, and returns a reference to it. */
+    public long allocate(long bytes) {
       if (position + bytes + Views.SLACK > current.byteSize() || position > Integer.MAX_VALUE) {
         addBuffer(bytes);
       }
@@ -90,8 +93,8 @@ public final class StateHeap {
     }
 
     /** Copies a long string, and returns the second word of the copy's view. */
-    public long keep(int length, long reference, MemorySegment[] source) {
-      long copy = take(length);
+    public long copyString(int length, long reference, MemorySegment[] source) {
+      long copy = allocate(length);
       MemorySegment.copy(source[(int) reference], offset(reference), current, offset(copy), length);
       return copy;
     }

@@ -25,21 +25,21 @@ final class BuildInput {
   /** What one worker does with each batch of a pass. */
   interface Visitor {
     /** Takes a batch of the stored fields, flat and in their types' own layouts. */
-    void visit(Batch batch, Place place);
+    void visit(Batch batch, BatchLocation location);
   }
 
   /**
-   * Where a batch is.
+   * The location of a stored batch.
    *
    * @param firstRow the number of its first row, among all rows
    * @param firstBuffer what its views must add to their buffer indexes to refer to {@link #strings}
    */
-  record Place(BatchStore store, int index, int firstRow, int firstBuffer) {}
+  record BatchLocation(BatchStore store, int index, int firstRow, int firstBuffer) {}
 
   private final List<JoinShape.StoredField> fields;
   private final OperatorContext context;
   private final List<BatchStore> stores = new ArrayList<>();
-  private final List<Place> places = new ArrayList<>();
+  private final List<BatchLocation> locations = new ArrayList<>();
   private final List<MemorySegment> strings = new ArrayList<>();
   private final BitSet nullable = new BitSet();
   private int rowCount;
@@ -65,7 +65,7 @@ final class BuildInput {
       BatchStore store = collector.store;
       for (int index = 0; index < store.batchCount(); index++) {
         Batch batch = store.batch(index);
-        places.add(new Place(store, index, rowCount, strings.size()));
+        locations.add(new BatchLocation(store, index, rowCount, strings.size()));
         rowCount += batch.size();
         for (int field = 0; field < fields.size(); field++) {
           if (batch.column(field).mayHaveNulls()) {
@@ -101,13 +101,13 @@ final class BuildInput {
       PerWorker<Visitor> visitors =
           new PerWorker<>(context.threads(), _ -> widening(newVisitor.get(), scratch));
       context.parallel(
-          Math.ceilDiv(places.size(), BATCHES_PER_TASK),
+          Math.ceilDiv(locations.size(), BATCHES_PER_TASK),
           (worker, task) -> {
             Visitor visitor = visitors.get(worker.index());
             int first = task * BATCHES_PER_TASK;
-            for (Place place :
-                places.subList(first, Math.min(places.size(), first + BATCHES_PER_TASK))) {
-              visitor.visit(place.store.batch(place.index), place);
+            for (BatchLocation location :
+                locations.subList(first, Math.min(locations.size(), first + BATCHES_PER_TASK))) {
+              visitor.visit(location.store.batch(location.index), location);
             }
           });
     }
@@ -120,10 +120,10 @@ final class BuildInput {
 
   private Visitor widening(Visitor visitor, Allocator scratch) {
     ColumnBuffer[] buffers = ColumnBuffer.array(scratch, fields.size());
-    return (batch, place) -> {
+    return (batch, location) -> {
       Column[] columns = new Column[buffers.length];
       Arrays.setAll(columns, i -> buffers[i].widen(batch.column(i)));
-      visitor.visit(new Batch(batch.size(), columns), place);
+      visitor.visit(new Batch(batch.size(), columns), location);
     };
   }
 

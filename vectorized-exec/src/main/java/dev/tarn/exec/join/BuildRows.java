@@ -74,16 +74,16 @@ final class BuildRows {
     }
   }
 
-  /** Writes all rows of the input, each at its own number. */
+  /** Writes all rows of the input, so that each row's position is its row number. */
   void writeInOrder(BuildInput input, int batchSize) {
     input.visit(
         () -> {
           int[] positions = new int[batchSize];
-          return (batch, place) -> {
+          return (batch, location) -> {
             for (int row = 0; row < batch.size(); row++) {
-              positions[row] = place.firstRow() + row;
+              positions[row] = location.firstRow() + row;
             }
-            write(batch, positions, place.firstBuffer());
+            write(batch, positions, location.firstBuffer());
           };
         });
   }
@@ -114,7 +114,7 @@ final class BuildRows {
         && rows.get(Slots.BYTE, position * stride + validityOffsets[field]) == 0;
   }
 
-  /** Orders a stored key and a row of a flat key column, with NULL as the highest value. */
+  /** Compares a stored key with a row of a flat key column. NULL is the highest value. */
   int compare(int field, int position, Column column, int row) {
     boolean storedNull = isNull(field, position);
     if (storedNull || column.isNull(row)) {
@@ -124,7 +124,7 @@ final class BuildRows {
         field, position, column.values(), (long) row * column.layout().bytes(), column.buffers());
   }
 
-  /** Orders two stored keys that are not NULL. */
+  /** Compares two stored keys that are not NULL. */
   int compare(int field, int position, int other) {
     return compare(field, position, rows, other * stride + slotOffsets[field], strings);
   }

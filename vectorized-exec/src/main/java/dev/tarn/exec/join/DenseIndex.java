@@ -12,9 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Indexes one integer key by its rank in a {@link KeyBitmap}, with no hashing and no comparing.
- * Unique keys need nothing more: each row is stored at its key's rank. Clustered probes then read
- * memory in order.
+ * Indexes one integer key by its rank in a {@link KeyBitmap}, so keys are neither hashed nor
+ * compared. If the keys are unique, each row is simply stored at its key's rank. Probing with keys
+ * that are close together then reads memory sequentially.
  */
 final class DenseIndex implements JoinIndex {
   private static final VarHandle HEAD = ValueLayout.JAVA_INT.varHandle();
@@ -29,7 +29,7 @@ final class DenseIndex implements JoinIndex {
   /** For each rank, the link to its first row. Unused if keys are unique. */
   private final MemorySegment heads;
 
-  private final @Nullable Chains chains;
+  private final @Nullable RowChains chains;
   private final AtomicInteger nullRows = new AtomicInteger();
 
   /** Makes an index for {@code rows} rows, of which {@code keyed} have a key. */
@@ -39,7 +39,7 @@ final class DenseIndex implements JoinIndex {
     distinct = countKeys(bitmap.words, bitmap.wordCount(), ranks);
     boolean unique = distinct == keyed;
     heads = unique ? MemorySegment.NULL : memory.allocateZeroed((long) distinct * Integer.BYTES);
-    chains = unique ? null : new Chains(rows, memory);
+    chains = unique ? null : new RowChains(rows, memory);
   }
 
   /** An index that says only whether a key is there, for a join that reads no build row. */
@@ -47,26 +47,27 @@ final class DenseIndex implements JoinIndex {
     return _ ->
         new Lookup() {
           @Override
-          public void first(Batch keys, Pairs candidates) {
+          public void first(Batch keys, RowPairs candidates) {
             candidates.count = bitmap.select(keys.column(0), candidates.probe);
           }
 
           @Override
-          public void advance(Pairs candidates) {
+          public void advance(RowPairs candidates) {
             candidates.count = 0;
           }
         };
   }
 
   /**
-   * Adds rows, numbered from {@code firstRow}, and says at which positions to store them.
+   * Adds rows that are numbered from {@code firstRow}, and fills {@code positions} with where to
+   * store them.
    *
    * @param scratch room for a batch of pairs
    */
-  void add(Column keys, int firstRow, int[] positions, Pairs scratch) {
+  void add(Column keys, int firstRow, int[] positions, RowPairs scratch) {
     int size = keys.size();
-    System.arraycopy(Pairs.IN_ORDER, 0, scratch.probe, 0, size);
-    int keyed = Pairs.keepValid(keys.validity(), scratch.probe, size);
+    System.arraycopy(RowPairs.IN_ORDER, 0, scratch.probe, 0, size);
+    int keyed = RowPairs.keepValid(keys.validity(), scratch.probe, size);
     rank(keys.values(), scratch.probe, keyed, scratch.build);
     if (chains != null) {
       for (int row = 0; row < size; row++) {
@@ -87,7 +88,7 @@ final class DenseIndex implements JoinIndex {
   public Lookup newLookup(OperatorContext context) {
     return new Lookup() {
       @Override
-      public void first(Batch keys, Pairs candidates) {
+      public void first(Batch keys, RowPairs candidates) {
         candidates.count = bitmap.select(keys.column(0), candidates.probe);
         rank(keys.column(0).values(), candidates.probe, candidates.count, candidates.build);
         if (chains != null) {
@@ -96,7 +97,7 @@ final class DenseIndex implements JoinIndex {
       }
 
       @Override
-      public void advance(Pairs candidates) {
+      public void advance(RowPairs candidates) {
         if (chains == null) {
           candidates.count = 0;
         } else {
@@ -106,7 +107,7 @@ final class DenseIndex implements JoinIndex {
     };
   }
 
-  private void link(Chains links, int[] rows, int[] keyRanks, int count, int firstRow) {
+  private void link(RowChains links, int[] rows, int[] keyRanks, int count, int firstRow) {
     for (int i = 0; i < count; i++) {
       int position = firstRow + rows[i];
       links.link(

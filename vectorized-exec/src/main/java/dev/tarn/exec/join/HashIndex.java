@@ -24,17 +24,17 @@ final class HashIndex implements JoinIndex {
   private final int[] keys;
   private final MemorySegment slots;
   private final int shift;
-  private final Chains chains;
+  private final RowChains chains;
 
   /** Makes an empty index on the join's keys at these indexes, for positions below {@code rows}. */
   HashIndex(int[] keys, int rows, Allocator memory) {
     this.keys = keys;
     shift = Long.numberOfLeadingZeros(Math.max(16, rows + rows / 2L));
     slots = memory.allocateZeroed(Long.BYTES * ((-1L >>> shift) + 1));
-    chains = new Chains(rows, memory);
+    chains = new RowChains(rows, memory);
   }
 
-  /** One worker's means of adding rows. */
+  /** Adds rows to the index for one worker. */
   final class Writer {
     private final long[] hashes;
     private final long[] entries;
@@ -46,8 +46,8 @@ final class HashIndex implements JoinIndex {
 
     /** Adds some rows of a batch of keys, whose first row has the position {@code firstRow}. */
     void add(Batch batch, int[] rows, int count, int firstRow) {
-      // An atomic write waits for its cache miss alone, so plain reads fetch the slots first.
-      fetch(batch, hashes, entries);
+      // Cache misses of atomic writes do not overlap, so plain reads load the slots first.
+      hashAndPrefetch(batch, hashes, entries);
       for (int i = 0; i < count; i++) {
         insert(hashes[rows[i]], firstRow + rows[i]);
       }
@@ -64,20 +64,20 @@ final class HashIndex implements JoinIndex {
     long[] entries = new long[context.batchSize()];
     return new Lookup() {
       @Override
-      public void first(Batch batch, Pairs candidates) {
-        fetch(batch, hashes, entries);
+      public void first(Batch batch, RowPairs candidates) {
+        hashAndPrefetch(batch, hashes, entries);
         candidates.count =
             resolve(hashes, entries, batch.size(), candidates.probe, candidates.build);
       }
 
       @Override
-      public void advance(Pairs candidates) {
+      public void advance(RowPairs candidates) {
         chains.advance(candidates);
       }
     };
   }
 
-  private void fetch(Batch batch, long[] hashes, long[] entries) {
+  private void hashAndPrefetch(Batch batch, long[] hashes, long[] entries) {
     Column[] columns = new Column[keys.length];
     Arrays.setAll(columns, i -> batch.column(keys[i]));
     Hashing.hash(columns, batch.size(), hashes);
@@ -97,7 +97,9 @@ final class HashIndex implements JoinIndex {
     for (int i = 0; i < count; i++) {
       long hash = hashes[i];
       long entry = entries[i];
-      for (long slot = hash >>> shift; isOther(entry, hash); entry = Slots.getLong(slots, slot)) {
+      for (long slot = hash >>> shift;
+          isTakenByOtherHash(entry, hash);
+          entry = Slots.getLong(slots, slot)) {
         slot = (slot + 1) & mask;
       }
       probe[found] = i;
@@ -112,7 +114,7 @@ final class HashIndex implements JoinIndex {
     long slot = hash >>> shift;
     while (true) {
       long entry = Slots.getLong(slots, slot);
-      if (isOther(entry, hash)) {
+      if (isTakenByOtherHash(entry, hash)) {
         slot = (slot + 1) & mask;
       } else if (SLOT.compareAndSet(
           slots, slot * Long.BYTES, entry, (hash << 32) | (position + 1))) {
@@ -122,8 +124,11 @@ final class HashIndex implements JoinIndex {
     }
   }
 
-  /** Whether a slot is taken by other hash bits. One product tests both, to spare a branch. */
-  private static boolean isOther(long entry, long hash) {
+  /**
+   * Whether a slot is occupied and has different hash bits. One multiplication tests both, which
+   * saves a branch.
+   */
+  private static boolean isTakenByOtherHash(long entry, long hash) {
     return (int) entry * (long) ((int) (entry >>> 32) ^ (int) hash) != 0;
   }
 }

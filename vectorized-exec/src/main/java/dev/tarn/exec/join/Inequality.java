@@ -87,8 +87,9 @@ record Inequality(
   }
 
   /**
-   * Computes one side's values for one thread, and gives null for a batch in which that fails. The
-   * residual condition may never reach the row at fault, and raises the error itself if it does.
+   * Returns a function that computes one side's values, for one thread. It returns null for a batch
+   * in which the expression fails. The error is not raised here, because the residual condition may
+   * never reach the failing row. If it does, it raises the error itself.
    */
   static Function<Batch, @Nullable Column> newEvaluator(Expression side, OperatorContext context) {
     Projector projector = new Projector(List.of(side), context.settings(), context.memory());

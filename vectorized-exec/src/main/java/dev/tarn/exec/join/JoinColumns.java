@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * Puts together batches from the two sides of a join, for one thread. An absent side is all NULL.
  */
 final class JoinColumns {
-  /** The strings of a build side this small become a dictionary, which later operators exploit. */
+  /**
+   * If the build side has at most this many rows, its strings are output as a dictionary, which
+   * speeds up later operators.
+   */
   private static final int MOST_DICTIONARY_ROWS = Batch.MAX_ROWS;
 
   private final List<Origin> origins;
@@ -38,7 +41,7 @@ final class JoinColumns {
     dictionaries = new Column[origins.size()];
   }
 
-  Batch ofPairs(Batch probe, Pairs pairs) {
+  Batch ofPairs(Batch probe, RowPairs pairs) {
     return assemble(probe, pairs.probe, pairs.build, pairs.count, null);
   }
 
@@ -56,7 +59,7 @@ final class JoinColumns {
       int @Nullable [] positions,
       int count,
       @Nullable Column mark) {
-    boolean whole = probe != null && Pairs.isWholeBatch(rows, count, probe.size());
+    boolean whole = probe != null && RowPairs.isWholeBatch(rows, count, probe.size());
     Column[] columns = new Column[origins.size()];
     for (int i = 0; i < columns.length; i++) {
       int index = origins.get(i).index();
@@ -87,7 +90,7 @@ final class JoinColumns {
       dictionary =
           table
               .rows()
-              .read(origin.index(), Pairs.IN_ORDER, table.rowCount(), new ColumnBuffer(memory));
+              .read(origin.index(), RowPairs.IN_ORDER, table.rowCount(), new ColumnBuffer(memory));
       dictionaries[column] = dictionary;
     }
     MemorySegment indexes = buffers[column].values(Layout.LONG, count);

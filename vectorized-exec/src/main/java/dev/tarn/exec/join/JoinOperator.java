@@ -77,31 +77,31 @@ public record JoinOperator(
     JoinShape shape = new JoinShape(this);
     new JoinRun(name(), shape, context, output)
         .run(
-            new JoinRun.Input(shape.build(), hintsFor(buildLeft, context.filters())),
-            new JoinRun.Input(shape.probe(), hintsFor(!buildLeft, context.filters())));
+            new JoinRun.Input(shape.build(), filtersFor(buildLeft, context.filters())),
+            new JoinRun.Input(shape.probe(), filtersFor(!buildLeft, context.filters())));
   }
 
   /**
-   * The hints on this join's output that one of its inputs can apply, without changing any other
-   * row.
+   * Selects the runtime filters on this join's output that one input can apply without changing any
+   * other output row.
    */
-  private List<RuntimeFilter> hintsFor(boolean leftSide, List<RuntimeFilter> hints) {
+  private List<RuntimeFilter> filtersFor(boolean leftSide, List<RuntimeFilter> runtimeFilters) {
     List<RuntimeFilter> passed = new ArrayList<>();
-    int leftWidth = hints.isEmpty() ? 0 : left.types().size();
-    for (RuntimeFilter hint : hints) {
-      int index = outputs.get(hint.column());
+    int leftWidth = runtimeFilters.isEmpty() ? 0 : left.types().size();
+    for (RuntimeFilter filter : runtimeFilters) {
+      int index = outputs.get(filter.column());
       boolean onLeft = index < leftWidth;
       int column = onLeft ? index : index - leftWidth;
       if (onLeft == leftSide) {
         if (onLeft
             ? !kind.keepsUnmatchedRight()
             : kind == JoinKind.INNER || kind == JoinKind.RIGHT) {
-          passed.add(hint.on(column));
+          passed.add(filter.on(column));
         }
       } else if (kind == JoinKind.INNER || kind == JoinKind.SEMI) {
         for (JoinKey key : keys) {
           if (key.comparison().isEquality() && column == (onLeft ? key.left() : key.right())) {
-            passed.add(hint.on(onLeft ? key.right() : key.left()));
+            passed.add(filter.on(onLeft ? key.right() : key.left()));
           }
         }
       }

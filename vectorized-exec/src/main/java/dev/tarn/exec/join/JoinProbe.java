@@ -30,10 +30,10 @@ final class JoinProbe implements BatchConsumer {
   private final Worker worker;
   private final BatchConsumer output;
   private final SlotForm[] keyForms;
-  private final Matches matches;
-  private final @Nullable Matches againstNulls;
-  private final @Nullable Matches forNulls;
-  private final Pairs pairs;
+  private final MatchCursor matches;
+  private final @Nullable MatchCursor nullBuildKeyMatches;
+  private final @Nullable MatchCursor nullProbeKeyMatches;
+  private final RowPairs pairs;
   private final RowStates probeRows;
   private final @Nullable Condition residual;
   private final JoinColumns residualColumns;
@@ -54,12 +54,13 @@ final class JoinProbe implements BatchConsumer {
     keyForms = SlotForm.array(shape.keys.stream().map(JoinShape.Key::type).toList(), memory);
     matches = table.newMatches(context);
     JoinTable.NullAwareIndexes indexes = table.nullAware();
-    Function<JoinIndex, Matches> possible =
-        index -> new Matches(index, new KeyCheck(shape.keys, true, table.rows(), context), context);
-    againstNulls =
+    Function<JoinIndex, MatchCursor> possible =
+        index ->
+            new MatchCursor(index, new KeyCheck(shape.keys, true, table.rows(), context), context);
+    nullBuildKeyMatches =
         indexes == null || indexes.withNulls() == null ? null : possible.apply(indexes.withNulls());
-    forNulls = indexes == null ? null : possible.apply(indexes.all());
-    pairs = new Pairs(context.batchSize());
+    nullProbeKeyMatches = indexes == null ? null : possible.apply(indexes.all());
+    pairs = new RowPairs(context.batchSize());
     probeRows = new RowStates(shape.kind, context);
     residual =
         shape.residual == null ? null : new Condition(shape.residual, context.settings(), memory);
@@ -73,7 +74,7 @@ final class JoinProbe implements BatchConsumer {
     Arrays.setAll(keyColumns, i -> keyForms[i].key(batch.column(shape.keys.get(i).probe())));
     Batch keys = new Batch(batch.size(), keyColumns);
     Arrays.fill(probeRows.states, 0, batch.size(), RowStates.UNMATCHED);
-    matches.start(table.toLookUp(keys, batch));
+    matches.start(table.lookupColumns(keys, batch));
     while (nextPairs(matches, batch)) {
       if (shape.kind.isAsOf() && residual != null) {
         keepNearest();
@@ -85,14 +86,14 @@ final class JoinProbe implements BatchConsumer {
         markProbeRows(RowStates.MATCHED);
       }
       if (!shape.kind.hasPairs()) {
-        matches.dropSettled(probeRows.states);
+        matches.dropDecidedRows(probeRows.states);
       } else if (pairs.count > 0
           && !output.push(Inlining.apart(() -> outputColumns.ofPairs(batch, pairs)))) {
         return false;
       }
     }
-    if (forNulls != null) {
-      findUnknown(forNulls, batch, keys);
+    if (nullProbeKeyMatches != null) {
+      findUnknown(nullProbeKeyMatches, batch, keys);
     }
     int alone = shape.tracksProbe() ? probeRows.select(batch.size()) : 0;
     return alone == 0
@@ -104,7 +105,7 @@ final class JoinProbe implements BatchConsumer {
    * Fills {@link #pairs} with pairs that pass the residual condition too, or returns false at the
    * end.
    */
-  private boolean nextPairs(Matches source, Batch batch) {
+  private boolean nextPairs(MatchCursor source, Batch batch) {
     worker.checkCancelled();
     if (!source.next(pairs)) {
       return false;
@@ -118,7 +119,10 @@ final class JoinProbe implements BatchConsumer {
     return true;
   }
 
-  /** Each probe row meets its candidates from the nearest on, and takes the first that passes. */
+  /**
+   * For ASOF joins. The candidates of a probe row come nearest first, so this keeps the first pair
+   * of each probe row.
+   */
   private void keepNearest() {
     byte[] states = probeRows.states;
     int kept = 0;
@@ -129,7 +133,7 @@ final class JoinProbe implements BatchConsumer {
       }
     }
     pairs.keep(probeRows.selected, kept);
-    matches.dropSettled(states);
+    matches.dropDecidedRows(states);
   }
 
   private void markProbeRows(byte state) {
@@ -147,8 +151,8 @@ final class JoinProbe implements BatchConsumer {
     MemorySegment states = table.states();
     if (shape.kind == JoinKind.SINGLE) {
       markOnce(states);
-    } else if (!shape.kind.hasPairs() && table.sharesWalks()) {
-      markUnlessAnotherRowDoes(states);
+    } else if (!shape.kind.hasPairs() && table.probeRowsShareMatches()) {
+      markUntilAlreadyMarked(states);
     } else {
       for (int i = 0; i < pairs.count; i++) {
         states.set(Slots.BYTE, pairs.build[i], RowStates.MATCHED);
@@ -167,10 +171,11 @@ final class JoinProbe implements BatchConsumer {
   }
 
   /**
-   * Probe rows with one key walk the same chain. A row that finds a link marked stops, since the
-   * row that marked it goes on. That keeps many equal keys on both sides from being quadratic.
+   * Probe rows with the same key follow the same chain. A probe row stops when it finds a build row
+   * that is already marked, since the row that marked it will mark the rest. This avoids quadratic
+   * time when both sides have many equal keys.
    */
-  private void markUnlessAnotherRowDoes(MemorySegment states) {
+  private void markUntilAlreadyMarked(MemorySegment states) {
     byte[] stopped = probeRows.states;
     for (int i = 0; i < pairs.count; i++) {
       int row = pairs.probe[i];
@@ -182,9 +187,9 @@ final class JoinProbe implements BatchConsumer {
   }
 
   /** Finds the unmatched rows that a NULL in an IN key, on either side, might have matched. */
-  private void findUnknown(Matches everyRow, Batch batch, Batch keys) {
-    if (againstNulls != null) {
-      markUnknown(againstNulls, batch, keys);
+  private void findUnknown(MatchCursor everyRow, Batch batch, Batch keys) {
+    if (nullBuildKeyMatches != null) {
+      markUnknown(nullBuildKeyMatches, batch, keys);
     }
     if (Arrays.stream(keys.columns()).noneMatch(Column::mayHaveNulls)) {
       return;
@@ -203,12 +208,12 @@ final class JoinProbe implements BatchConsumer {
     }
   }
 
-  private void markUnknown(Matches possible, Batch batch, Batch keys) {
+  private void markUnknown(MatchCursor possible, Batch batch, Batch keys) {
     possible.start(keys);
-    possible.dropSettled(probeRows.states);
+    possible.dropDecidedRows(probeRows.states);
     while (nextPairs(possible, batch)) {
       markProbeRows(RowStates.UNKNOWN);
-      possible.dropSettled(probeRows.states);
+      possible.dropDecidedRows(probeRows.states);
     }
   }
 

@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One run of a join. If the build side outgrows its memory, both sides are split by their keys'
- * hashes into temporary files, and each pair of parts is joined in the same way. What no hash can
- * split, such as the rows of one key or a side with no equality, is joined in pageable memory.
+ * One run of a join. If the build side does not fit in memory, both sides are partitioned into
+ * temporary files by the hashes of their keys, and each pair of partitions is joined in the same
+ * way. Rows that hashing cannot split are joined in pageable memory. Those are the rows of a single
+ * key, or all rows if the join has no equality.
  */
 final class JoinRun {
-  /** An input with its hints. */
-  record Input(Operator rows, List<RuntimeFilter> hints) {}
+  /** An input with the runtime filters for it. */
+  record Input(Operator rows, List<RuntimeFilter> runtimeFilters) {}
 
   private final String name;
   private final JoinShape shape;
@@ -35,23 +36,26 @@ final class JoinRun {
     join(build, probe, 0, shape.equalities() > 0);
   }
 
-  /** Below level 0, the build side's rows are already its stored fields. */
+  /**
+   * At levels above 0, the build side comes from a partition, and its columns are already the
+   * stored fields.
+   */
   private void join(Input build, Input probe, int level, boolean maySplit) {
     try (MemoryAccount files = context.memory().child()) {
-      JoinParts builds = JoinParts.ofBuildSide(name, shape, level, context, files);
+      JoinPartitions builds = JoinPartitions.ofBuildSide(name, shape, level, context, files);
       try (MemoryAccount memory = context.memory().pageable()) {
         OperatorContext inMemory = context.with(memory);
         BuildInput input = new BuildInput(shape.fields, inMemory);
-        OverflowingBuild sink =
-            new OverflowingBuild(input, level > 0, maySplit ? builds : null, inMemory);
-        context.drain(build.rows, build.hints, sink);
+        SpillingBuildSink sink =
+            new SpillingBuildSink(input, level > 0, maySplit ? builds : null, inMemory);
+        context.drain(build.rows, build.runtimeFilters, sink);
         if (!sink.hasOverflowed()) {
           joinInMemory(input, probe, inMemory);
           return;
         }
       }
-      JoinParts probes = builds.forProbeSide();
-      context.drain(probe.rows, probe.hints, probes);
+      JoinPartitions probes = builds.forProbeSide();
+      context.drain(probe.rows, probe.runtimeFilters, probes);
       joinParts(builds, probes, level + 1);
     }
   }
@@ -63,11 +67,11 @@ final class JoinRun {
     }
     JoinTable table = new JoinTable(shape, input, inMemory);
     inMemory.memory().settle();
-    List<RuntimeFilter> hints = new ArrayList<>(table.filters());
-    hints.addAll(probe.hints);
+    List<RuntimeFilter> runtimeFilters = new ArrayList<>(table.filters());
+    runtimeFilters.addAll(probe.runtimeFilters);
     context.run(
         probe.rows,
-        hints,
+        runtimeFilters,
         output.prependStateless(
             inMemory, (own, worker, next) -> new JoinProbe(shape, table, own, worker, next)));
     if (shape.tracksBuild()) {
@@ -75,18 +79,22 @@ final class JoinRun {
     }
   }
 
-  /** A row with a NULL in an IN key might match in any part, so it meets all of the other side. */
-  private void joinParts(JoinParts builds, JoinParts probes, int level) {
+  /**
+   * Joins each pair of partitions. A row with a NULL in an IN key might match in any partition, so
+   * it is joined with the whole other side.
+   */
+  private void joinParts(JoinPartitions builds, JoinPartitions probes, int level) {
     int nulls = builds.partOfNulls();
     SpilledRows all = builds.rows(IntStream.rangeClosed(0, nulls));
     SpilledRows withNulls = builds.rows(IntStream.of(nulls));
-    // With one key and no other condition, any row stands for all when one of the two is NULL.
-    boolean oneWillDo = shape.keys.size() == 1 && shape.residual == null;
-    if (!oneWillDo && withNulls.rowCount() > all.rowCount() / nulls) {
+    // With one key and no other condition, a NULL gives the same result against every row, so one
+    // row of the other side is enough.
+    boolean oneRowIsEnough = shape.keys.size() == 1 && shape.residual == null;
+    if (!oneRowIsEnough && withNulls.rowCount() > all.rowCount() / nulls) {
       joinPart(all, probes.rows(IntStream.rangeClosed(0, nulls)), level, 0);
       return;
     }
-    SpilledRows everywhere = oneWillDo ? withNulls.firstBlock() : withNulls;
+    SpilledRows everywhere = oneRowIsEnough ? withNulls.firstBlock() : withNulls;
     for (int part = 0; part < nulls && !output.isSatisfied(); part++) {
       joinPart(
           builds.rows(IntStream.of(part)).followedBy(everywhere),
@@ -95,19 +103,22 @@ final class JoinRun {
           all.rowCount() * 3 / 4);
     }
     if (shape.isNullAware()) {
-      joinPart(oneWillDo ? all.firstBlock() : all, probes.rows(IntStream.of(nulls)), level, 0);
+      joinPart(oneRowIsEnough ? all.firstBlock() : all, probes.rows(IntStream.of(nulls)), level, 0);
     }
   }
 
-  /** A part with more than {@code mostToSplit} rows has hardly shrunk, and would not next time. */
-  private void joinPart(SpilledRows build, SpilledRows probe, int level, long mostToSplit) {
+  /**
+   * A partition with more than {@code maxRowsToSplit} rows has hardly shrunk, so it is not split
+   * again.
+   */
+  private void joinPart(SpilledRows build, SpilledRows probe, int level, long maxRowsToSplit) {
     long rows = build.rowCount();
     if (probe.rowCount() > 0 || (rows > 0 && shape.tracksBuild())) {
       join(
           new Input(build, List.of()),
           new Input(probe, List.of()),
           level,
-          rows > context.batchSize() && rows <= mostToSplit);
+          rows > context.batchSize() && rows <= maxRowsToSplit);
     }
   }
 }

@@ -21,10 +21,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join restated by its probe and build sides: what is stored, and where each column comes from.
+ * Describes a join in terms of its probe and build sides instead of left and right: which fields
+ * are stored, and where each column comes from.
  */
 final class JoinShape {
-  /** Says {@code probe comparison build} of a probe column and a stored field. */
+  /** The condition {@code probe comparison build} between a probe column and a stored field. */
   record Key(int probe, Comparison comparison, int field, Type type) {}
 
   /** A build column as it is stored: exactly, or in the canonical form of a key. */
@@ -146,7 +147,7 @@ final class JoinShape {
     return tracks(!probesLeft);
   }
 
-  /** Whether all that matters of the build side is which keys it has. */
+  /** Whether the join only needs to know which keys the build side has. */
   boolean needsOnlyKeys() {
     return probesLeft && !kind.hasPairs() && residual == null && !isNullAware();
   }

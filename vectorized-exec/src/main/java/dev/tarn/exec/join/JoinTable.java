@@ -44,7 +44,7 @@ final class JoinTable {
     this.shape = shape;
     this.input = input;
     this.context = context;
-    KeySet soleKey = summarizeKeys();
+    KeySummary soleKey = summarizeKeys();
     KeyBitmap bitmap = soleKey == null ? null : soleKey.bitmap();
     BitSet stored = (BitSet) shape.payload.clone();
     if (bitmap == null || shape.isNullAware()) {
@@ -86,8 +86,8 @@ final class JoinTable {
     return nullAware;
   }
 
-  /** What {@link Matches#start} takes for a probe batch. */
-  Batch toLookUp(Batch keys, Batch probe) {
+  /** The columns to pass to {@link MatchCursor#start} for a probe batch. */
+  Batch lookupColumns(Batch keys, Batch probe) {
     return index instanceof OrderedChains
         ? new Batch(
             keys.size(),
@@ -96,30 +96,33 @@ final class JoinTable {
         : keys;
   }
 
-  /** Whether probe rows that match one build row also have the same matches after it. */
-  boolean sharesWalks() {
+  /**
+   * Whether two probe rows that match the same build row also match the same later rows of its
+   * chain.
+   */
+  boolean probeRowsShareMatches() {
     return index instanceof OrderedChains ordered
-        ? ordered.decidesAlone()
+        ? ordered.isWholeResidual()
         : shape.residual == null && !shape.isRange();
   }
 
   /** A cursor over the pairs whose keys all match, for one thread. */
-  Matches newMatches(OperatorContext probe) {
-    List<JoinShape.Key> unsure = hashed ? shape.keys : List.of();
-    return new Matches(index, new KeyCheck(unsure, false, rows, probe), probe);
+  MatchCursor newMatches(OperatorContext probe) {
+    List<JoinShape.Key> keysToCheck = hashed ? shape.keys : List.of();
+    return new MatchCursor(index, new KeyCheck(keysToCheck, false, rows, probe), probe);
   }
 
   /** Makes the run-time filters, and returns the keys' summary if a dense index could use it. */
-  private @Nullable KeySet summarizeKeys() {
+  private @Nullable KeySummary summarizeKeys() {
     // An index of the rows with NULLs numbers them in input order, which a dense index does not
     // keep.
     boolean mayBeDense = shape.keys.size() == 1 && !hasNullInKey();
-    KeySet last = null;
+    KeySummary last = null;
     for (JoinShape.Key key : shape.keys.subList(0, shape.equalities())) {
       boolean nullsMatch =
           key.comparison() == Comparison.NOT_DISTINCT && input.mayHaveNulls(key.field());
       if (!nullsMatch && (mayBeDense || !shape.keepsUnmatchedProbe())) {
-        last = new KeySet(key, input, context);
+        last = new KeySummary(key, input, context);
         if (!shape.keepsUnmatchedProbe()) {
           last.filter().ifPresent(filters::add);
         }
@@ -142,10 +145,10 @@ final class JoinTable {
     input.visit(
         () -> {
           int[] positions = new int[context.batchSize()];
-          Pairs scratch = new Pairs(context.batchSize());
-          return (batch, place) -> {
-            dense.add(batch.column(field), place.firstRow(), positions, scratch);
-            rows.write(batch, positions, place.firstBuffer());
+          RowPairs scratch = new RowPairs(context.batchSize());
+          return (batch, location) -> {
+            dense.add(batch.column(field), location.firstRow(), positions, scratch);
+            rows.write(batch, positions, location.firstBuffer());
           };
         });
     return dense;
@@ -166,7 +169,10 @@ final class JoinTable {
         shape.keys.stream().anyMatch(others) ? hash(others, false) : new LoopIndex(rowCount()));
   }
 
-  /** Hashes, on the chosen keys, the rows that could match by them. */
+  /**
+   * Builds a hash index on the chosen keys. It leaves out the rows that cannot match because one of
+   * those keys is NULL.
+   */
   private HashIndex hash(Predicate<JoinShape.Key> chosen, boolean onlyWithNullInKey) {
     int[] hashedKeys =
         IntStream.range(0, shape.keys.size()).filter(i -> chosen.test(shape.keys.get(i))).toArray();
@@ -175,7 +181,7 @@ final class JoinTable {
         () -> {
           HashIndex.Writer writer = table.newWriter(context.batchSize());
           int[] selected = new int[context.batchSize()];
-          return (batch, place) -> {
+          return (batch, location) -> {
             Batch keys = shape.keysOf(batch);
             int count = 0;
             for (int row = 0; row < keys.size(); row++) {
@@ -184,10 +190,10 @@ final class JoinTable {
             }
             for (int key : hashedKeys) {
               if (shape.keys.get(key).comparison() != Comparison.NOT_DISTINCT) {
-                count = Pairs.keepValid(keys.column(key).validity(), selected, count);
+                count = RowPairs.keepValid(keys.column(key).validity(), selected, count);
               }
             }
-            writer.add(keys, selected, count, place.firstRow());
+            writer.add(keys, selected, count, location.firstRow());
           };
         });
     return table;

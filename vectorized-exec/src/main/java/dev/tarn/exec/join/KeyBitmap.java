@@ -32,8 +32,8 @@ final class KeyBitmap {
     words = memory.allocateZeroed((long) wordCount() * Long.BYTES);
   }
 
-  /** Whether so many keys lie close enough for a bitmap. */
-  static boolean suits(long min, long max, int keys) {
+  /** Whether this many keys between {@code min} and {@code max} are dense enough for a bitmap. */
+  static boolean isDenseEnough(long min, long max, int keys) {
     long most = Math.clamp(keys * MOST_BITS_PER_KEY, CHEAP_BITS, Integer.MAX_VALUE);
     return min <= max && Long.compareUnsigned(max - min, most) < 0;
   }
@@ -67,11 +67,14 @@ final class KeyBitmap {
 
   /** Finds the rows of a flat column whose key is in the set. */
   int select(Column keys, int[] selected) {
-    return Pairs.keepValid(
+    return RowPairs.keepValid(
         keys.validity(), selected, select(keys.values(), keys.size(), min, span, words, selected));
   }
 
-  /** Tests 64 rows into one word, and then lists its bits: a rejected row costs no write. */
+  /**
+   * Collects the results for 64 rows in one word, and then lists its set bits, so that nothing is
+   * written for a rejected row.
+   */
   private static int select(
       MemorySegment keys, int count, long min, long span, MemorySegment words, int[] selected) {
     // With the sign bits flipped, a signed minimum is an unsigned one.

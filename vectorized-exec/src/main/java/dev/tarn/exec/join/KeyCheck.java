@@ -12,7 +12,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Compares the keys of candidate pairs, for one thread, where an index gives more than the matches.
+ * Compares the keys of candidate pairs, for an index that can return false matches. It is for one
+ * thread.
  */
 final class KeyCheck {
   private final List<JoinShape.Key> keys;
@@ -35,7 +36,7 @@ final class KeyCheck {
     selected = new int[keys.isEmpty() ? 0 : context.batchSize()];
   }
 
-  void apply(Batch probeKeys, Pairs pairs) {
+  void apply(Batch probeKeys, RowPairs pairs) {
     for (int i = 0; i < keys.size() && pairs.count > 0; i++) {
       Column probe = probeKeys.column(i);
       Column build = rows.read(keys.get(i).field(), pairs.build, pairs.count, buffer);

@@ -12,18 +12,18 @@ record LoopIndex(int rows) implements JoinIndex, JoinIndex.Lookup {
   }
 
   @Override
-  public void first(Batch keys, Pairs candidates) {
-    System.arraycopy(Pairs.IN_ORDER, 0, candidates.probe, 0, keys.size());
+  public void first(Batch keys, RowPairs candidates) {
+    System.arraycopy(RowPairs.IN_ORDER, 0, candidates.probe, 0, keys.size());
     candidates.count = keys.size();
     moveTo(0, candidates);
   }
 
   @Override
-  public void advance(Pairs candidates) {
+  public void advance(RowPairs candidates) {
     moveTo(candidates.build[0] + 1, candidates);
   }
 
-  private void moveTo(int position, Pairs candidates) {
+  private void moveTo(int position, RowPairs candidates) {
     if (position == rows) {
       candidates.count = 0;
     }

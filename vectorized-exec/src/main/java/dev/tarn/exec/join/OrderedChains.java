@@ -23,10 +23,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts the rows of each key by an {@link Inequality}, for a hash join in which some key has many.
- * A probe row then meets only the rows that pass it. It starts with the one that passes most
- * narrowly, so all probe rows of a key walk towards the same end. The residual condition still
- * tests every pair.
+ * Speeds up a hash join that has an {@link Inequality} and many build rows for some key. It sorts
+ * the rows of each key by the inequality's build value, so that a probe row visits only the rows
+ * that satisfy it. A probe row starts with the row closest to its own value, so all probe rows of a
+ * key move towards the same end. The residual condition still tests every pair.
  */
 final class OrderedChains implements JoinIndex {
   /** Up to this length, walking a chain costs no more than sorting and searching it. */
@@ -77,7 +77,8 @@ final class OrderedChains implements JoinIndex {
   }
 
   /**
-   * An index that finds no fewer of the join's matches than {@code chains}, or else that itself.
+   * Returns an index with sorted chains if that pays off, and otherwise {@code chains} itself. Both
+   * find all matches of the join.
    */
   static JoinIndex over(
       JoinIndex chains, JoinShape shape, BuildInput input, OperatorContext context) {
@@ -103,9 +104,9 @@ final class OrderedChains implements JoinIndex {
           Function<Batch, @Nullable Column> evaluator =
               Inequality.newEvaluator(inequality.build(), context);
           Lookup lookup = chains.newLookup(context);
-          Pairs heads = new Pairs(context.batchSize());
+          RowPairs heads = new RowPairs(context.batchSize());
           ColumnBuffer[] buffers = ColumnBuffer.array(context.memory(), 2);
-          return (batch, place) -> {
+          return (batch, location) -> {
             Column values = failed.get() ? null : evaluator.apply(batch);
             if (values == null) {
               failed.set(true);
@@ -114,7 +115,7 @@ final class OrderedChains implements JoinIndex {
             lookup.first(shape.keysOf(batch), heads);
             collector
                 .store()
-                .append(collector.encode(entries(heads, values, place.firstRow(), buffers)));
+                .append(collector.encode(entries(heads, values, location.firstRow(), buffers)));
           };
         });
     collected.combine(collectors);
@@ -126,7 +127,8 @@ final class OrderedChains implements JoinIndex {
   }
 
   /**
-   * Looks up a few rows of each batch. A key that none of them has is a small share of the rows.
+   * Looks for a long chain by sampling a few rows of each batch. A key that the sample misses has
+   * only a small share of the rows.
    */
   private static boolean hasLongChain(
       JoinIndex chains, JoinShape shape, BuildInput input, OperatorContext context) {
@@ -134,14 +136,14 @@ final class OrderedChains implements JoinIndex {
     input.visit(
         () -> {
           Lookup lookup = chains.newLookup(context);
-          Pairs walking = new Pairs(SAMPLES_PER_BATCH);
+          RowPairs pending = new RowPairs(SAMPLES_PER_BATCH);
           return (batch, _) -> {
             lookup.first(
-                shape.keysOf(batch.head(Math.min(batch.size(), SAMPLES_PER_BATCH))), walking);
-            for (int step = 0; step < SHORT_CHAIN && walking.count > 0; step++) {
-              lookup.advance(walking);
+                shape.keysOf(batch.head(Math.min(batch.size(), SAMPLES_PER_BATCH))), pending);
+            for (int step = 0; step < SHORT_CHAIN && pending.count > 0; step++) {
+              lookup.advance(pending);
             }
-            if (walking.count > 0) {
+            if (pending.count > 0) {
               found.set(true);
             }
           };
@@ -149,7 +151,8 @@ final class OrderedChains implements JoinIndex {
     return found.get();
   }
 
-  private static Batch entries(Pairs found, Column values, int firstRow, ColumnBuffer[] buffers) {
+  private static Batch entries(
+      RowPairs found, Column values, int firstRow, ColumnBuffer[] buffers) {
     int size = values.size();
     MemorySegment heads = buffers[0].values(Layout.LONG, size);
     MemorySegment positions = buffers[1].values(Layout.LONG, size);
@@ -197,8 +200,11 @@ final class OrderedChains implements JoinIndex {
     return (int) entries.word(field, order.row(at));
   }
 
-  /** Whether a build row that follows a match, in one walk, matches that probe row too. */
-  boolean decidesAlone() {
+  /**
+   * Whether the inequality is the whole residual condition. If so, every build row that follows a
+   * match also matches.
+   */
+  boolean isWholeResidual() {
     return inequality.alone();
   }
 
@@ -214,7 +220,7 @@ final class OrderedChains implements JoinIndex {
     private final Function<Batch, @Nullable Column> evaluator;
     private final SlotForm form;
 
-    /** For each probe row, the part of the order that it has yet to meet. */
+    /** For each probe row, the range of the sorted entries that it has not visited yet. */
     private final int[] starts;
 
     private final int[] ends;
@@ -228,7 +234,7 @@ final class OrderedChains implements JoinIndex {
     }
 
     @Override
-    public void first(Batch probe, Pairs candidates) {
+    public void first(Batch probe, RowPairs candidates) {
       heads.first(probe, candidates);
       Column computed = candidates.count == 0 ? null : evaluator.apply(probe);
       Column values = computed == null ? null : form.key(computed);
@@ -256,7 +262,10 @@ final class OrderedChains implements JoinIndex {
       }
     }
 
-    /** The first of a row's entries whose order against its value is at least {@code boundary}. */
+    /**
+     * Finds the first entry in a probe row's range for which comparing it with the row's value
+     * gives at least {@code boundary}.
+     */
     private int search(Column values, int row, int boundary) {
       int low = starts[row];
       int high = ends[row];
@@ -272,7 +281,7 @@ final class OrderedChains implements JoinIndex {
     }
 
     @Override
-    public void advance(Pairs candidates) {
+    public void advance(RowPairs candidates) {
       int kept = 0;
       for (int i = 0; i < candidates.count; i++) {
         int row = candidates.probe[i];

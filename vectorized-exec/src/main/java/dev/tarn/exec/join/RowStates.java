@@ -10,7 +10,10 @@ import dev.tarn.runtime.column.ColumnBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of each row's matches, and which rows a join puts out for that. */
+/**
+ * Records whether each row has found a match, and selects the rows that the join outputs without a
+ * partner.
+ */
 final class RowStates {
   static final byte UNMATCHED = 0;
   static final byte MATCHED = 1;
@@ -36,7 +39,7 @@ final class RowStates {
   /** Finds the rows that are put out on their own, once all their pairs have been seen. */
   int select(int size) {
     if (kind == JoinKind.MARK) {
-      System.arraycopy(Pairs.IN_ORDER, 0, selected, 0, size);
+      System.arraycopy(RowPairs.IN_ORDER, 0, selected, 0, size);
       return size;
     }
     int wanted = kind == JoinKind.SEMI ? MATCHED : UNMATCHED;

@@ -13,8 +13,9 @@ import java.util.List;
  * Indexes build rows that are sorted by the equality keys and the first inequality, NULLs last.
  *
  * <p>Binary search gives each probe row a range of them. A second inequality on the same field
- * narrows the range. One on another field walks a tournament tree, whose nodes hold the row below
- * them that passes most easily, so that each match costs at most log n.
+ * narrows the range. A second inequality on another field uses a tournament tree, in which each
+ * node holds the row of its subtree that is most likely to pass. Finding each match then takes at
+ * most log n steps.
  */
 final class SortedIndex implements JoinIndex {
   private static final int NONE = -1;
@@ -25,13 +26,13 @@ final class SortedIndex implements JoinIndex {
   /** An ASOF join with no other condition needs only the nearest row. */
   private final boolean nearestOnly;
 
-  /** An ASOF join meets the nearest row first, which may be the last of its range. */
+  /** An ASOF join visits the nearest row first, which may be the last of its range. */
   private final boolean descending;
 
   private final BuildRows rows;
   private final int rowCount;
 
-  /** How many of the keys bound the range. The one after those, if any, has the tree. */
+  /** How many of the keys limit the range. If one more key follows, it uses the tournament tree. */
   private final int bounding;
 
   private final long leaves;
@@ -86,8 +87,8 @@ final class SortedIndex implements JoinIndex {
   }
 
   /**
-   * The least order of the build value against the probe value that starts or ends the passing
-   * rows.
+   * The result of comparing a build value with the probe value (0 or 1) at which the sorted rows
+   * change between passing and failing.
    */
   static int boundary(JoinShape.Key key) {
     return key.comparison() == Comparison.LESS || key.comparison() == Comparison.GREATER_OR_EQUAL
@@ -106,7 +107,7 @@ final class SortedIndex implements JoinIndex {
     }
 
     @Override
-    public void first(Batch probeKeys, Pairs candidates) {
+    public void first(Batch probeKeys, RowPairs candidates) {
       probe = probeKeys;
       candidates.count = 0;
       for (int row = 0; row < probe.size(); row++) {
@@ -117,7 +118,7 @@ final class SortedIndex implements JoinIndex {
     }
 
     @Override
-    public void advance(Pairs candidates) {
+    public void advance(RowPairs candidates) {
       int count = nearestOnly ? 0 : candidates.count;
       candidates.count = 0;
       for (int i = 0; i < count; i++) {
@@ -125,7 +126,7 @@ final class SortedIndex implements JoinIndex {
       }
     }
 
-    private void addNext(int row, int from, Pairs candidates) {
+    private void addNext(int row, int from, RowPairs candidates) {
       int position = bounding == keys.size() || from >= ends[row] ? from : firstPassing(row, from);
       if (descending ? position > ends[row] : position < ends[row]) {
         candidates.probe[candidates.count] = row;
@@ -165,7 +166,8 @@ final class SortedIndex implements JoinIndex {
     }
 
     /**
-     * The first position in a range whose order against the probe value is at least {@code order}.
+     * Finds the first position in a range for which comparing its row with the probe value gives at
+     * least {@code order}.
      */
     private int search(int key, int row, int order, int start, int end) {
       int field = keys.get(key).field();

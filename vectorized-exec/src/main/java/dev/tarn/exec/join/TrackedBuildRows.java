@@ -6,7 +6,10 @@ import dev.tarn.exec.runtime.Source;
 import dev.tarn.exec.runtime.Worker;
 import java.lang.foreign.MemorySegment;
 
-/** The build rows that a join puts out on their own, once all probe rows have been seen. */
+/**
+ * The build rows that a join outputs without a probe row, such as the unmatched rows of an outer
+ * join. They are known once all probe rows have been seen.
+ */
 record TrackedBuildRows(JoinShape shape, JoinTable table, OperatorContext context)
     implements Source {
   private static final int MORSEL_ROWS = 1 << 16;

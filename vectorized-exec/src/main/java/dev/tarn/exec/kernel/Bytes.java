@@ -262,16 +262,17 @@ public final class Bytes {
         if (startsWith(part, at)) {
           return at;
         }
-        beforeSearchOf(part.length);
+        checkCancelledIfLong(part.length);
       }
     }
     return -1;
   }
 
   /**
-   * Work on so many bytes for each place in a text may be quadratic, so it heeds a cancellation.
+   * Checks for a cancellation if {@code bytes} is large. Comparing that many bytes at each position
+   * of a text can take quadratic time.
    */
-  public static void beforeSearchOf(int bytes) {
+  public static void checkCancelledIfLong(int bytes) {
     if (bytes > LONGEST_UNCHECKED_SEARCH) {
       TarnException.throwIfInterrupted();
     }

@@ -47,7 +47,7 @@ public final class ExactNumbers {
     long outside = 0;
     for (int i = 0; i < size; i++) {
       long value = Slots.getLong(values, i);
-      // With low <= 0 <= high, a difference wraps only if the other is rightly negative.
+      // Since low <= 0 <= high, one difference can overflow only if the other is negative.
       outside |= (value - low) | (high - value);
     }
     return outside >= 0;
@@ -68,19 +68,19 @@ public final class ExactNumbers {
     return reachesHalf ? quotient + (((dividend ^ divisor) >> 63) | 1) : quotient;
   }
 
-  /** Rejects the rows of a frame whose 64-bit result is outside its type. */
-  public static void checkRange(KernelContext frame) {
-    Type type = frame.type();
+  /** Rejects the rows of a context whose 64-bit result is outside its type. */
+  public static void checkRange(KernelContext context) {
+    Type type = context.type();
     long low = smallest(type);
     long high = largest(type);
-    MemorySegment values = frame.values(Layout.LONG);
-    if (high == Long.MAX_VALUE || allWithin(values, frame.size(), low, high)) {
+    MemorySegment values = context.values(Layout.LONG);
+    if (high == Long.MAX_VALUE || allWithin(values, context.size(), low, high)) {
       return;
     }
-    for (int row = 0; row < frame.size(); row++) {
+    for (int row = 0; row < context.size(); row++) {
       long value = Slots.getLong(values, row);
       if (value < low || value > high) {
-        frame.reject(row, () -> Errors.outOfRange(type));
+        context.reject(row, () -> Errors.outOfRange(type));
       }
     }
   }

@@ -4,6 +4,6 @@ import dev.tarn.api.column.Column;
 
 /** Computes a function over whole columns. An instance serves one call site on one thread. */
 public interface Kernel {
-  /** A flat column of the frame's size and type, valid until the frame is bound again. */
-  Column apply(KernelContext frame);
+  /** A flat column of the context's size and type, valid until the context is bound again. */
+  Column apply(KernelContext context);
 }

@@ -52,7 +52,7 @@ public final class KernelContext {
     heap = new HeapCharge(memory);
   }
 
-  /** A frame in the same mode, for a kernel that this one's kernel calls. */
+  /** A context in the same mode, for another kernel that this context's kernel calls. */
   public KernelContext nested(Type resultType) {
     return new KernelContext(resultType, mode, settings, memory);
   }
@@ -173,7 +173,7 @@ public final class KernelContext {
     return mode == Mode.LENIENT;
   }
 
-  /** Raises the error of a row, unless its result is NULL anyway or the frame is lenient. */
+  /** Raises the error of a row, unless its result is NULL anyway or the context is lenient. */
   public void reject(int row, Supplier<TarnException> error) {
     if (isLenient()) {
       setNull(row);
@@ -187,12 +187,12 @@ public final class KernelContext {
     return output.values(layout, size);
   }
 
-  /** The numbers in {@link #values}, with the frame's NULLs. */
+  /** The numbers in {@link #values}, with the context's NULLs. */
   public Column result(Layout layout) {
     return Column.flat(type, layout, size, values(layout), validity);
   }
 
-  /** The views in {@link #values}, with the frame's NULLs. */
+  /** The views in {@link #values}, with the context's NULLs. */
   public Column result(MemorySegment[] strings) {
     return Column.flat(type, Layout.VIEW, size, values(Layout.VIEW), validity, strings);
   }

@@ -24,7 +24,7 @@ public final class Row {
   /** Strings up to this size in all are kept for the next batch. */
   private static final long MOST_KEPT_BYTES = 1 << 20;
 
-  private final KernelContext frame;
+  private final KernelContext context;
   private final Bytes[] texts;
   private final Int128[] numbers;
   private final @Nullable Memo[] memos;
@@ -36,17 +36,17 @@ public final class Row {
 
   private record Memo(Bytes text, Object value, HeapCharge heap) {}
 
-  Row(KernelContext frame) {
-    this.frame = frame;
-    texts = new Bytes[frame.argumentCount()];
+  Row(KernelContext context) {
+    this.context = context;
+    texts = new Bytes[context.argumentCount()];
     numbers = new Int128[texts.length];
     memos = new Memo[texts.length];
-    textHeap = new HeapCharge(frame.memory());
+    textHeap = new HeapCharge(context.memory());
     buffer = new Bytes(textHeap);
     Arrays.setAll(texts, _ -> new Bytes(textHeap));
     Arrays.setAll(numbers, _ -> new Int128());
-    zone = new SessionZone(frame.settings().zone());
-    results = frame.builder();
+    zone = new SessionZone(context.settings().zone());
+    results = context.builder();
   }
 
   ColumnBuilder start() {
@@ -55,7 +55,7 @@ public final class Row {
         texts[i].load(column(i), 0);
       }
     }
-    results = frame.builder();
+    results = context.builder();
     return results;
   }
 
@@ -64,7 +64,9 @@ public final class Row {
     heap().restart();
   }
 
-  /** Ends a batch, so that the next function can have the heap that huge values took. */
+  /**
+   * Ends a batch, and releases the heap that huge values took so that the next function can use it.
+   */
   void finish() {
     heap().release();
     if (textHeap.total() > MOST_KEPT_BYTES) {
@@ -76,11 +78,11 @@ public final class Row {
 
   /** The charge for objects that are made for this row, and grow with its values. */
   public HeapCharge heap() {
-    return frame.heap();
+    return context.heap();
   }
 
-  public KernelContext frame() {
-    return frame;
+  public KernelContext context() {
+    return context;
   }
 
   /** The row's place in the batch. */
@@ -98,7 +100,7 @@ public final class Row {
   }
 
   public Column column(int argument) {
-    return frame.argument(argument);
+    return context.argument(argument);
   }
 
   public Type type(int argument) {
@@ -148,25 +150,27 @@ public final class Row {
     return argument < count() ? text(argument) : absent;
   }
 
-  /** A string for the JDK's methods, whose results are about as long. */
+  /** An argument as a String. It charges the heap for a result of about the same length. */
   public String string(int argument) {
     return string(argument, 1);
   }
 
-  /** A string for the JDK's methods, whose results are at most so many times as long. */
+  /**
+   * An argument as a String. It charges the heap for a result up to {@code growth} times as long.
+   */
   public String string(int argument, int growth) {
     Bytes text = text(argument);
     heap().add(HeapSize.stringCopies((long) growth * text.length()));
     return text.toString();
   }
 
-  /** What a parser makes of a string. It runs again only when the string changes. */
+  /** Parses a string argument. The result is cached until the string changes. */
   @SuppressWarnings("unchecked")
   public <T> T parsed(int argument, Function<String, T> parser) {
     Bytes text = text(argument);
     Memo memo = memos[argument];
     if (memo == null || !memo.text.sameAs(text)) {
-      HeapCharge heap = memo == null ? new HeapCharge(frame.memory()) : memo.heap;
+      HeapCharge heap = memo == null ? new HeapCharge(context.memory()) : memo.heap;
       heap.cover(HeapSize.pattern(text.length()));
       memo = new Memo(new Bytes().append(text), parser.apply(text.toString()), heap);
       memos[argument] = memo;
@@ -217,9 +221,9 @@ public final class Row {
 
   /** Sets the digits of an integer, decimal or date, which must be in the range of its type. */
   public void setExact(Int128 value) {
-    if (!value.fits(frame.type())) {
+    if (!value.fits(context.type())) {
       throw new ArithmeticException();
-    } else if (frame.type().isWide()) {
+    } else if (context.type().isWide()) {
       results.appendInt128(value.low(), value.high());
     } else {
       results.appendLong(value.low());
@@ -244,7 +248,7 @@ public final class Row {
 
   /** Raises an error, or gives NULL in a TRY_CAST. */
   public void reject(Supplier<TarnException> error) {
-    if (!frame.isLenient()) {
+    if (!context.isLenient()) {
       throw error.get();
     }
     setNull();

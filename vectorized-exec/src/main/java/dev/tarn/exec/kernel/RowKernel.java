@@ -24,20 +24,20 @@ public final class RowKernel implements Kernel {
   }
 
   @Override
-  public Column apply(KernelContext frame) {
+  public Column apply(KernelContext context) {
     if (cursor == null) {
-      cursor = new Row(frame);
+      cursor = new Row(context);
     }
     Row row = cursor;
     ColumnBuilder results = row.start();
-    for (int index = 0; index < frame.size(); index++) {
+    for (int index = 0; index < context.size(); index++) {
       TarnException.throwIfInterrupted();
       row.moveTo(index);
-      if (frame.isValid(index)) {
+      if (context.isValid(index)) {
         try {
           body.apply(row);
         } catch (ArithmeticException | DateTimeException _) {
-          row.reject(() -> Errors.outOfRange(frame.type()));
+          row.reject(() -> Errors.outOfRange(context.type()));
         }
       } else {
         results.appendNull();

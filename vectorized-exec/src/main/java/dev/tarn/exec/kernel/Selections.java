@@ -8,8 +8,9 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loops over ascending lists of rows. They write every row and advance by 0 or 1, so their speed
- * does not depend on how predictable the data is.
+ * Loops over ascending lists of row numbers. They write every row to the output and advance the
+ * output position by 0 or 1, without a branch, so their speed does not depend on how predictable
+ * the data is.
  */
 public final class Selections {
   private Selections() {}

@@ -9,19 +9,19 @@ import java.lang.foreign.MemorySegment;
 public interface Selector extends Kernel {
   /**
    * Writes the rows for which the function is true, ascending, and returns their count. Rows that
-   * the frame calls NULL may be among them.
+   * the context calls NULL may be among them.
    */
-  int select(KernelContext frame, int[] selected);
+  int select(KernelContext context, int[] selected);
 
   @Override
-  default Column apply(KernelContext frame) {
-    int[] selected = frame.selection();
-    int count = select(frame, selected);
-    MemorySegment flags = frame.values(Layout.LONG);
-    flags.asSlice(0, (long) frame.size() * Long.BYTES).fill((byte) 0);
+  default Column apply(KernelContext context) {
+    int[] selected = context.selection();
+    int count = select(context, selected);
+    MemorySegment flags = context.values(Layout.LONG);
+    flags.asSlice(0, (long) context.size() * Long.BYTES).fill((byte) 0);
     for (int i = 0; i < count; i++) {
       Slots.setLong(flags, selected[i], 1);
     }
-    return frame.result(Layout.LONG);
+    return context.result(Layout.LONG);
   }
 }

@@ -22,7 +22,10 @@ public final class ZoneAbbreviations {
       +02 CEST MEST EET SAST; +03 EEST EAT IDT MSK; +05 PKT; +08 AWST HKT; +09 JST KST; \
       +09:30 ACST; +10 AEST; +10:30 ACDT; +11 AEDT; +12 NZST; +13 NZDT""";
 
-  /** These are printed for several zones: those of India, Ireland and Israel, and of China. */
+  /**
+   * Abbreviations that are also printed for zones with another offset: IST for India, Ireland and
+   * Israel, and CST for China.
+   */
   private static final Set<String> SHARED = Set.of("IST", "CST");
 
   private static final DateTimeFormatter SHORT_NAME = DateTimeFormatter.ofPattern("z", Locale.US);

@@ -31,7 +31,9 @@ public record LimitOperator(Operator input, long limit, long offset) implements 
     }
   }
 
-  /** Only the worker whose turn it is counts, so the counts need no lock. */
+  /**
+   * Only the worker with the earliest unfinished morsel changes the counts, so they need no lock.
+   */
   private final class Counter {
     private final Pipeline pipeline;
     private final ColumnBuffer[] buffers;

@@ -3,18 +3,19 @@ package dev.tarn.exec.relational;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.hash.DistinctRows;
+import dev.tarn.exec.runtime.FilteringConsumer;
 import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.runtime.RowSelector;
 import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * A recursive CTE: the seed's rows, and then the step's rows for each round's, until a round has
- * none. Each round is put out before the next starts, so a limit ends an endless recursion.
+ * A recursive CTE. The first round gives the seed's rows. Each later round runs the step on the
+ * rows of the round before, until a round has no rows. A round's rows are output before the next
+ * round starts, so a LIMIT ends an endless recursion.
  *
  * @param distinct whether a row that was seen before is dropped, as by UNION
  */
@@ -45,8 +46,8 @@ public record RecursiveUnionOperator(
     MemoryAccount lastRound = context.memory().child();
     for (Operator source = seed; wanted.get() && !output.isSatisfied(); source = step) {
       MemoryAccount round = context.memory().child();
-      KeptRows rows =
-          KeptRows.of(seen == null ? source : new NewRows(source, seen), context, round);
+      MaterializedRows rows =
+          MaterializedRows.of(seen == null ? source : new UnseenRows(source, seen), context, round);
 
       lastRound.close();
       lastRound = round;
@@ -60,7 +61,7 @@ public record RecursiveUnionOperator(
   }
 
   /** The rows of an input that were not seen before. */
-  private record NewRows(Operator input, DistinctRows seen) implements OneInputOperator {
+  private record UnseenRows(Operator input, DistinctRows seen) implements OneInputOperator {
     @Override
     public String name() {
       return "RecursiveUnion";
@@ -72,7 +73,7 @@ public record RecursiveUnionOperator(
           input,
           List.of(),
           output.prepend(
-              (_, rest) -> new RowSelector(this::select, types().size(), context, rest)));
+              (_, rest) -> new FilteringConsumer(this::select, types().size(), context, rest)));
     }
 
     private int select(Batch batch, int[] selected) {

@@ -38,7 +38,7 @@ public record SeriesOperator(
     return "Series";
   }
 
-  /** The length is not known beforehand. */
+  /** The length of the series is not known in advance, so it counts as one row. */
   @Override
   public double rowsToRead() {
     return isOneRow(input) ? 1 : 0;

@@ -22,12 +22,18 @@ public final class SharedPlan {
     this.input = input;
   }
 
-  /** An operator for one use of the rows. The first one shows the plan as its input. */
+  /**
+   * Creates an operator for one use of the rows. Only the first of these lists the plan as its
+   * input.
+   */
   public Operator newReader() {
     return new Reader(readerCount++ == 0);
   }
 
-  /** Keeps the rows until the query ends, for all plans that a repeatedly run operator reads. */
+  /**
+   * Makes all shared plans below an operator keep their rows until the query ends. It is for an
+   * operator that runs more than once.
+   */
   static void keepAllBelow(Operator operator, OperatorContext context) {
     if (operator instanceof SharedPlan.Reader reader) {
       reader.rows(context).kept = true;
@@ -39,7 +45,7 @@ public final class SharedPlan {
   /** The state in one query. Operators run one at a time, so it needs no lock. */
   private static final class Rows {
     final Set<Operator> finished = new HashSet<>();
-    @Nullable KeptRows stored;
+    @Nullable MaterializedRows stored;
     boolean kept;
   }
 
@@ -68,10 +74,10 @@ public final class SharedPlan {
     @Override
     public void run(OperatorContext context, Pipeline output) {
       Rows rows = rows(context);
-      KeptRows stored = rows.stored;
+      MaterializedRows stored = rows.stored;
       if (stored == null) {
         MemoryAccount memory = context.sharedMemory().child("A common table expression");
-        stored = KeptRows.of(input, context, memory);
+        stored = MaterializedRows.of(input, context, memory);
         rows.stored = stored;
         context.count("bytes kept", memory.used() + memory.spilled());
       }

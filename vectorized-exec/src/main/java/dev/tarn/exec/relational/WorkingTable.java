@@ -22,7 +22,7 @@ public final class WorkingTable {
   }
 
   /** Sets what readers see in the query of this context. */
-  void set(KeptRows round, OperatorContext context) {
+  void set(MaterializedRows round, OperatorContext context) {
     rows(context).round = round;
   }
 
@@ -31,7 +31,7 @@ public final class WorkingTable {
   }
 
   private static final class Rows {
-    @Nullable KeptRows round;
+    @Nullable MaterializedRows round;
   }
 
   private final class Reader implements Operator {

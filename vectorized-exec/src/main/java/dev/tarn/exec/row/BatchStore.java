@@ -18,7 +18,7 @@ public final class BatchStore {
   private static final int SMALLEST_BATCH = 32;
 
   private final int batchSize;
-  private final BumpMemory slots;
+  private final BumpAllocator slots;
   private final StringHeap strings;
   private final StoredColumn[] columns;
   private int[] sizes = new int[4];
@@ -29,7 +29,7 @@ public final class BatchStore {
   /** Makes an empty store, whose batches will have at most {@code batchSize} rows. */
   public BatchStore(List<Type> types, int batchSize, Allocator memory) {
     this.batchSize = batchSize;
-    slots = new BumpMemory(memory);
+    slots = new BumpAllocator(memory);
     strings = new StringHeap(memory);
     ColumnBuffer scratch = new ColumnBuffer(memory);
     columns = new StoredColumn[types.size()];
@@ -38,7 +38,7 @@ public final class BatchStore {
       columns[i] =
           type.isNested()
               ? new StoredNested(type, memory)
-              : new StoredSlots(type, slots, new StringKeeper(strings, memory), scratch);
+              : new StoredSlots(type, slots, new StringCopier(strings, memory), scratch);
     }
   }
 

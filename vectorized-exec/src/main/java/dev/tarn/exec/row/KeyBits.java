@@ -2,13 +2,16 @@ package dev.tarn.exec.row;
 
 import dev.tarn.api.type.Interval;
 
-/** Integers that are equal and ordered as doubles and intervals are in SQL. */
+/**
+ * Maps doubles and intervals to integers that have the same equality and order as those values have
+ * in SQL.
+ */
 public final class KeyBits {
   private static final long DAYS_PER_MONTH = 30;
 
   private KeyBits() {}
 
-  /** The bits of a double, with one zero and one NaN. */
+  /** The bits of a double, with -0.0 mapped to 0.0 and all NaNs mapped to one. */
   public static long canonical(double value) {
     return Double.doubleToLongBits(value + 0.0);
   }

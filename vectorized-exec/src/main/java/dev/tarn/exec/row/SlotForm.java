@@ -50,8 +50,9 @@ public final class SlotForm {
   }
 
   /**
-   * Like {@link #pack}, with equal bits or bytes for equal values. Keys also have the values'
-   * order: that of an interval as a signed 128-bit integer, and that of a nested value as bytes.
+   * Returns the key form of a column. It is like {@link #pack}, but equal values have equal bits or
+   * bytes. Keys also sort like their values: an interval's key as a signed 128-bit integer, and a
+   * nested value's key as bytes.
    */
   public Column key(Column column) {
     if (type.isNested()) {

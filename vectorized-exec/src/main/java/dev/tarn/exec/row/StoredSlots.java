@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredSlots implements StoredColumn {
   private final Type type;
-  private final BumpMemory memory;
-  private final StringKeeper strings;
+  private final BumpAllocator memory;
+  private final StringCopier strings;
   private final ColumnBuffer scratch;
   private final List<Part> parts = new ArrayList<>();
   private int capacity;
@@ -33,7 +33,7 @@ final class StoredSlots implements StoredColumn {
     }
   }
 
-  StoredSlots(Type type, BumpMemory memory, StringKeeper strings, ColumnBuffer scratch) {
+  StoredSlots(Type type, BumpAllocator memory, StringCopier strings, ColumnBuffer scratch) {
     this.type = type;
     this.memory = memory;
     this.strings = strings;
@@ -44,7 +44,7 @@ final class StoredSlots implements StoredColumn {
   public void startBatch(int rows) {
     capacity = rows;
     Layout layout = type.isWide() ? Layout.LONG : type.layout();
-    parts.add(new Part(layout, memory.take((long) rows * layout.bytes())));
+    parts.add(new Part(layout, memory.allocate((long) rows * layout.bytes())));
   }
 
   @Override
@@ -54,14 +54,14 @@ final class StoredSlots implements StoredColumn {
     if (part.layout == Layout.LONG && !SlotCopies.fitLongs(flat, from, count)) {
       Column narrow = read(parts.size() - 1);
       part.layout = Layout.INT128;
-      part.values = memory.take((long) capacity * Layout.INT128.bytes());
+      part.values = memory.allocate((long) capacity * Layout.INT128.bytes());
       SlotCopies.copy(narrow, 0, part.size, part.layout, part.values, 0);
     }
     SlotCopies.copy(flat, from, count, part.layout, part.values, part.size);
     MemorySegment nulls = flat.validity();
     if (nulls != null) {
       if (part.validity == null) {
-        part.validity = memory.take(Bitmaps.bytes(capacity));
+        part.validity = memory.allocate(Bitmaps.bytes(capacity));
         Bitmaps.fill(part.validity, capacity, true);
       }
       SlotCopies.copyNulls(nulls, from, count, part.validity, part.size);

@@ -1,4 +1,7 @@
-/** Rows that operators keep, and the fixed-size forms in which they hold and compare values. */
+/**
+ * Storage for the rows that operators hold on to, and the fixed-size forms in which values are
+ * stored and compared.
+ */
 @NullMarked
 package dev.tarn.exec.row;
 

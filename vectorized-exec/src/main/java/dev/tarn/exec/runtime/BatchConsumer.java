@@ -5,7 +5,7 @@ import dev.tarn.api.column.Batch;
 /** One worker's part of a transform or a sink. Only that worker calls it. */
 public interface BatchConsumer {
   /**
-   * Takes a batch that is not empty, and is borrowed until this returns.
+   * Takes a batch that is not empty. The batch is valid only until this method returns.
    *
    * @return false if no more rows are wanted, which the caller passes on to its own caller
    */

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running query, and its rows as they come. One thread reads; any thread may cancel. */
+/**
+ * A running query, from which the rows are read as they are produced. One thread reads them, and
+ * any thread may cancel the query.
+ */
 public final class Execution implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
   private static final AtomicLong NUMBERS = new AtomicLong();
@@ -24,7 +27,7 @@ public final class Execution implements AutoCloseable {
       FlightRecorder.isInitialized() ? QueryEvent.start() : null;
   private final AttemptFactory attempts;
   private final Consumer<Execution> onClose;
-  private volatile Attempt attempt;
+  private volatile QueryAttempt attempt;
   private volatile @Nullable TarnException cancellation;
   private volatile @Nullable Progress last;
   private double fraction;
@@ -35,7 +38,7 @@ public final class Execution implements AutoCloseable {
 
   /** Starts one attempt at running the plan. */
   interface AttemptFactory {
-    Attempt start(long firstStartedAt, int workerCount);
+    QueryAttempt start(long firstStartedAt, int workerCount);
   }
 
   /** Starts the first attempt. */
@@ -48,8 +51,9 @@ public final class Execution implements AutoCloseable {
   }
 
   /**
-   * Says that the plan has no effects. Until it has given a row, it may then be made to start again
-   * when queries wait for each other's memory, or when its workers together ran out of memory.
+   * Declares that the plan has no side effects. Until it has returned a row, it may then be
+   * restarted: when queries wait for each other's memory, or when its workers together ran out of
+   * memory.
    */
   public Execution restartable() {
     mayRestart = true;
@@ -107,7 +111,7 @@ public final class Execution implements AutoCloseable {
   public boolean mightSucceedWithOneWorker(TarnException failure) {
     return failure.state() == SqlState.OUT_OF_MEMORY
         && !finished
-        && attempt.query.crew.usedHelpers();
+        && attempt.query.group.usedHelpers();
   }
 
   private void restart() {
@@ -132,11 +136,13 @@ public final class Execution implements AutoCloseable {
     if (cancellation == null) {
       TarnException reason = new TarnException(SqlState.QUERY_CANCELLED, message);
       cancellation = reason;
-      attempt.query.crew.fail(reason);
+      attempt.query.group.fail(reason);
     }
   }
 
-  /** The figures now, or those at the end. Any thread may ask. */
+  /**
+   * The current progress, or the final figures once the query has ended. Any thread may call it.
+   */
   public synchronized Progress progress() {
     Progress ended = last;
     if (ended != null) {

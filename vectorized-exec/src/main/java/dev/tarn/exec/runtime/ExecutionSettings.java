@@ -11,8 +11,8 @@ import java.util.Map;
  *
  * @param batchSize from 1 to {@link dev.tarn.api.column.Batch#MAX_ROWS}
  * @param zone the session's time zone
- * @param clock stopped at when the statement started, which {@code now()} returns
- * @param functions the application's, by their names in lower case
+ * @param clock always gives the time at which the statement started, which {@code now()} returns
+ * @param functions the application's functions, by their names in lower case
  */
 public record ExecutionSettings(
     int threads,
@@ -34,7 +34,7 @@ public record ExecutionSettings(
     return clock.instant();
   }
 
-  /** The same settings, which report each time that something asks for the {@link #start()}. */
+  /** A copy of these settings that runs the listener whenever {@link #start()} is called. */
   public ExecutionSettings onClockRead(Runnable listener) {
     InstantSource watched =
         () -> {

@@ -3,7 +3,7 @@ package dev.tarn.exec.runtime;
 import dev.tarn.api.type.Type;
 import java.util.List;
 
-/** An operator with one input, whose columns it has unless it says otherwise. */
+/** An operator with one input. By default its output has the same columns as that input. */
 public interface OneInputOperator extends Operator {
   Operator input();
 

@@ -19,7 +19,9 @@ public interface Operator {
   /** What errors and EXPLAIN ANALYZE call this operator. */
   String name();
 
-  /** About how many rows it reads from outside the plan, by which a query's progress is judged. */
+  /**
+   * An estimate of the rows that it reads from tables or files, used to report a query's progress.
+   */
   default double rowsToRead() {
     return 0;
   }

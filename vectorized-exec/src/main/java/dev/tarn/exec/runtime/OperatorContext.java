@@ -4,7 +4,7 @@ import dev.tarn.runtime.memory.MemoryAccount;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What the engine lends to one run of an operator. */
+/** The memory, workers and settings that one run of an operator can use. */
 public interface OperatorContext {
   /** Memory that is freed when the operator's {@code run} returns. */
   MemoryAccount memory();
@@ -12,7 +12,7 @@ public interface OperatorContext {
   /** The same context with other {@link #memory()}, for a part of the work that ends earlier. */
   OperatorContext with(MemoryAccount memory);
 
-  /** Memory that is freed when the query ends, for what operators {@linkplain #shared share}. */
+  /** Memory that is freed when the query ends. It is for {@linkplain #shared shared} objects. */
   MemoryAccount sharedMemory();
 
   ExecutionSettings settings();
@@ -26,14 +26,18 @@ public interface OperatorContext {
   int threads();
 
   /**
-   * Hints on this operator's output columns: it may leave out rows that fail one, or ignore them.
+   * Runtime filters on this operator's output columns. The operator may drop rows that fail one,
+   * but does not have to.
    */
   List<RuntimeFilter> filters();
 
-  /** Runs an input into a pipeline, with hints on that input's columns. */
+  /** Runs an input into a pipeline. The runtime filters refer to that input's columns. */
   void run(Operator input, List<RuntimeFilter> filters, Pipeline pipeline);
 
-  /** Runs an input into a sink, with hints on that input's columns, and combines the sink. */
+  /**
+   * Runs an input into a sink, and then combines the sink's states. The runtime filters refer to
+   * that input's columns.
+   */
   <S extends BatchConsumer> void drain(Operator input, List<RuntimeFilter> filters, Sink<S> sink);
 
   /** Pushes a source into a pipeline on all workers. */
@@ -52,11 +56,15 @@ public interface OperatorContext {
   void checkCancelled();
 
   /**
-   * Does work in the operator's {@code run} that may block, and is interrupted by a cancellation.
+   * Runs blocking work from the operator's {@code run} method. Cancelling the query interrupts the
+   * work.
    */
   <T> T interruptibly(Supplier<T> work);
 
-  /** Runs a worker's wait for another machine, while other queries have its core. */
+  /**
+   * Runs code that waits, for example for a remote server. Other queries can use the worker's core
+   * in the meantime.
+   */
   void idle(Runnable wait);
 
   /** A numbered piece of parallel work. */

@@ -15,7 +15,7 @@ public final class OperatorProfile {
 
   OperatorProfile() {}
 
-  /** How often the operator ran. It is 0 where the answer did not need it. */
+  /** How often the operator ran. It is 0 if the result was complete without it. */
   public synchronized int runs() {
     return runs;
   }
@@ -31,8 +31,8 @@ public final class OperatorProfile {
   }
 
   /**
-   * The part of {@link #nanos()} that more threads would not shorten: all but steps of several
-   * tasks.
+   * The part of {@link #nanos()} that more threads would not shorten, which is the time outside
+   * steps with several tasks.
    */
   public long serialNanos() {
     return serialNanos.sum();

@@ -19,7 +19,7 @@ record OperatorRun(
     MemoryAccount memory,
     List<RuntimeFilter> filters,
     @Nullable OperatorProfile profile,
-    ScanProgress.@Nullable Part scan)
+    ScanProgress.@Nullable TableScan scan)
     implements OperatorContext {
   @Override
   public OperatorContext with(MemoryAccount other) {
@@ -70,7 +70,7 @@ record OperatorRun(
     if (scan != null) {
       scan.start(source.morselCount());
     }
-    query.crew.parallel(
+    query.group.parallel(
         source.morselCount(),
         source.isOrdered() ? 1 : threads(),
         profile,
@@ -83,7 +83,7 @@ record OperatorRun(
             producer = source.newProducer(worker);
             producers[worker.index()] = producer;
           }
-          BatchConsumer consumer = Pipeline.apart(pipeline.consumer(worker));
+          BatchConsumer consumer = Pipeline.withoutInlining(pipeline.consumer(worker));
           boolean more =
               producer.produce(
                   morsel,
@@ -120,7 +120,7 @@ record OperatorRun(
 
   @Override
   public void parallel(int count, Task task) {
-    query.crew.parallel(count, threads(), profile, task);
+    query.group.parallel(count, threads(), profile, task);
   }
 
   @Override
@@ -137,16 +137,16 @@ record OperatorRun(
 
   @Override
   public void checkCancelled() {
-    query.crew.checkCancelled();
+    query.group.checkCancelled();
   }
 
   @Override
   public <T> T interruptibly(Supplier<T> work) {
-    return query.crew.interruptibly(work);
+    return query.group.interruptibly(work);
   }
 
   @Override
   public void idle(Runnable wait) {
-    query.crew.idle(wait);
+    query.group.idle(wait);
   }
 }

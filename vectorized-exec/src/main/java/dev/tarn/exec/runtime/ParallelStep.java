@@ -5,11 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbered tasks that a query's workers claim one by one, in ascending order. Worker 0 always takes
- * part. The others, its helpers, join as far as the {@link WorkerBudget} allows, and leave when the
- * result stalls. The crew's lock guards the fields that change.
+ * part. The other workers, called helpers, join as far as the {@link WorkerBudget} allows, and
+ * leave when the reader of the result falls behind. The lock of the {@link WorkerGroup} guards the
+ * fields that change.
  */
 final class ParallelStep {
-  private final WorkerGroup crew;
+  private final WorkerGroup group;
   private final WorkerBudget budget;
   private final int taskCount;
   private final int maxWorkers;
@@ -19,7 +20,9 @@ final class ParallelStep {
   /** The indexes of the workers that were started for this step and have not left it. */
   private final BitSet joined = new BitSet();
 
-  /** Those of them that have processed a batch or a task, and so have allocated their buffers. */
+  /**
+   * The joined workers that have processed a batch or a task, and so have allocated their buffers.
+   */
   private final BitSet measured = new BitSet();
 
   private volatile boolean hasRoomForHelper;
@@ -27,13 +30,13 @@ final class ParallelStep {
   private int runningTasks;
 
   ParallelStep(
-      WorkerGroup crew,
+      WorkerGroup group,
       WorkerBudget budget,
       int taskCount,
       int maxWorkers,
       @Nullable OperatorProfile profile,
       OperatorContext.Task task) {
-    this.crew = crew;
+    this.group = group;
     this.budget = budget;
     this.taskCount = taskCount;
     this.maxWorkers = Math.min(taskCount, maxWorkers);
@@ -47,24 +50,24 @@ final class ParallelStep {
     if (maxWorkers > 1) {
       startHelpers(budget.initialWorkers());
     }
-    WorkerGroup.Member leader = crew.member(0);
-    leader.stopwatch.setAlone(maxWorkers <= 1);
+    WorkerGroup.Member mainWorker = group.member(0);
+    mainWorker.stopwatch.setSerial(maxWorkers <= 1);
     do {
-      if (crew.locked(this::hasTask)) {
-        crew.awaitReaderIfSuspended();
+      if (group.locked(this::hasTask)) {
+        group.awaitReaderIfSuspended();
       }
-    } while (runNextTask(leader));
-    leader.stopwatch.setAlone(true);
-    crew.await(0, () -> runningTasks == 0);
+    } while (runNextTask(mainWorker));
+    mainWorker.stopwatch.setSerial(true);
+    group.await(0, () -> runningTasks == 0);
   }
 
   /** Notes that a worker has processed a batch, and adds helpers if there is memory for them. */
   void noteProgress(WorkerGroup.Member member) {
-    if (!hasRoomForHelper || crew.isReleasingMemory()) {
+    if (!hasRoomForHelper || group.isReleasingMemory()) {
       return;
     }
     int workers =
-        crew.locked(
+        group.locked(
             () -> {
               measured.set(member.index());
               return hasTask() && measured.equals(joined) ? joined.cardinality() : 0;
@@ -76,8 +79,8 @@ final class ParallelStep {
 
   private void startHelpers(long wantedWorkers) {
     for (int index = addHelper(wantedWorkers); index > 0; index = addHelper(wantedWorkers)) {
-      WorkerGroup.Member helper = crew.member(index);
-      crew.startHelper(
+      WorkerGroup.Member helper = group.member(index);
+      group.startHelper(
           helper,
           () -> {
             while (runNextTask(helper)) {
@@ -89,7 +92,7 @@ final class ParallelStep {
 
   /** Returns the index of a new helper, or 0 if the step has as many workers as it should. */
   private int addHelper(long wantedWorkers) {
-    return crew.locked(
+    return group.locked(
         () -> {
           int index = 0;
           if (joined.cardinality() < Math.min(wantedWorkers, maxWorkers)) {
@@ -102,25 +105,25 @@ final class ParallelStep {
   }
 
   private boolean hasTask() {
-    return nextTask < taskCount && crew.failure() == null;
+    return nextTask < taskCount && group.failure() == null;
   }
 
   /** Runs one task, if any is left, and returns whether the worker should ask for another. */
   private boolean runNextTask(WorkerGroup.Member member) {
-    if (!crew.locked(() -> claim(member))) {
+    if (!group.locked(() -> claim(member))) {
       return false;
     }
     OperatorProfile before = member.stopwatch.charge(profile);
     try {
-      member.offerCore();
+      member.yieldCoreIfDue();
       task.run(member, member.task());
       noteProgress(member);
     } catch (Throwable cause) {
-      crew.fail(cause);
+      group.fail(cause);
     }
     member.stopwatch.charge(before);
     boolean leaves = member.index() > 0 && member.isSuspended();
-    crew.update(
+    group.update(
         () -> {
           member.endTask();
           runningTasks--;

@@ -28,19 +28,22 @@ public final class Pipeline {
   /** A pipeline that passes rows through {@code transform} and then into this one. */
   public Pipeline prepend(Transform transform) {
     return new Pipeline(
-        consumers.length, worker -> transform.newConsumer(worker, apart(consumer(worker))), this);
+        consumers.length,
+        worker -> transform.newConsumer(worker, withoutInlining(consumer(worker))),
+        this);
   }
 
   /**
-   * Like {@link #prepend}, for a transform whose consumers keep nothing from one batch to the next
-   * but buffers. Each gets a context with its own memory, which is freed while the result stalls.
+   * Like {@link #prepend}, for a transform whose consumers keep only buffers from one batch to the
+   * next. Each consumer gets its own memory, which can be freed while the query waits for its
+   * reader.
    */
   public Pipeline prependStateless(OperatorContext context, StatelessTransform transform) {
     return prepend((worker, next) -> new ReleasableConsumer(context, transform, worker, next));
   }
 
-  /** The same pipeline, with something to do when a worker first uses it. */
-  Pipeline onJoining(Runnable action) {
+  /** The same pipeline, but it runs an action when a worker first uses it. */
+  Pipeline onFirstUse(Runnable action) {
     return new Pipeline(
         consumers.length,
         worker -> {
@@ -56,13 +59,13 @@ public final class Pipeline {
   }
 
   /**
-   * Says that this pipeline wants no more rows. A limit calls it on the pipeline that it starts.
+   * Declares that this pipeline needs no more rows. A LIMIT calls it on the pipeline that feeds it.
    */
   public void satisfy() {
     satisfied = true;
   }
 
-  static BatchConsumer apart(BatchConsumer next) {
+  static BatchConsumer withoutInlining(BatchConsumer next) {
     return batch -> Inlining.apart(() -> next.push(batch));
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What all operators of one running query share. */
 final class Query {
 
-  final WorkerGroup crew;
+  final WorkerGroup group;
   final ExecutionSettings settings;
   final MemoryPool pool;
   final MemoryAccount memory;
@@ -24,12 +24,12 @@ final class Query {
   private final IdentityHashMap<Object, Object> shared = new IdentityHashMap<>();
 
   Query(
-      WorkerGroup crew,
+      WorkerGroup group,
       ExecutionSettings settings,
       MemoryPool pool,
       MemoryAccount memory,
       boolean profiled) {
-    this.crew = crew;
+    this.group = group;
     this.settings = settings;
     this.pool = pool;
     this.profiled = profiled;
@@ -52,24 +52,26 @@ final class Query {
   /**
    * Runs an operator with its own memory.
    *
-   * @param caller who is charged for the time spent in {@code output}
+   * @param caller the profile to which the time spent in {@code output} is added
    */
   void run(
       Operator operator,
       List<RuntimeFilter> filters,
       Pipeline output,
       @Nullable OperatorProfile caller) {
-    crew.checkCancelled();
+    group.checkCancelled();
     if (output.isSatisfied()) {
       return;
     }
     OperatorProfile profile = profiled ? profile(operator) : null;
-    crew.stopwatch(0).charge(profile);
+    group.stopwatch(0).charge(profile);
     try (MemoryAccount own = memory.child(operator.name())) {
-      Pipeline metered = profile == null ? output : output.prepend(meter(profile, caller));
+      Pipeline profiledOutput =
+          profile == null ? output : output.prepend(profilingTransform(profile, caller));
       operator.run(
           new OperatorRun(this, own, filters, profile, scans.part(operator)),
-          metered.onJoining(() -> own.chargePlan(PlanHeapSize.operator(operator.types().size()))));
+          profiledOutput.onFirstUse(
+              () -> own.chargePlan(PlanHeapSize.operator(operator.types().size()))));
       if (profile != null) {
         profile.addRun(own.peak());
         if (own.spilled() > 0) {
@@ -77,13 +79,14 @@ final class Query {
         }
       }
     }
-    crew.stopwatch(0).charge(caller);
+    group.stopwatch(0).charge(caller);
   }
 
-  private Transform meter(OperatorProfile producer, @Nullable OperatorProfile consumer) {
+  private Transform profilingTransform(
+      OperatorProfile producer, @Nullable OperatorProfile consumer) {
     return (worker, output) ->
         batch -> {
-          Stopwatch stopwatch = crew.stopwatch(worker.index());
+          Stopwatch stopwatch = group.stopwatch(worker.index());
           producer.addRows(batch.size());
           OperatorProfile before = stopwatch.charge(consumer);
           boolean more = output.push(batch);

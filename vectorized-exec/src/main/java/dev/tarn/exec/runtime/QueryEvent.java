@@ -8,7 +8,10 @@ import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 
-/** A query's run, for the flight recorder. It has no SQL, which might hold a secret. */
+/**
+ * The Java Flight Recorder event for one query. It leaves out the SQL, which might contain a
+ * secret.
+ */
 @Name("dev.tarn.Query")
 @Label("Query")
 @Category("Tarn")

@@ -42,7 +42,10 @@ final class ResultBatch {
     size += batch.size();
   }
 
-  /** Writes the rows to the spool and frees their memory. Returns false if the spool refuses. */
+  /**
+   * Writes the rows to the spool and frees their memory. Returns false if they could not be
+   * written.
+   */
   boolean moveToSpool() {
     if (stored == null) {
       stored = spool.tryWrite(build());

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * reader has caught up.
  */
 final class ResultQueue {
-  /** How many batches the reader may be behind, and how many a worker collects before its turn. */
+  /**
+   * How many unread batches the queue holds, and how many a worker collects while it waits for
+   * earlier morsels to finish.
+   */
   private static final int BACKLOG = 4;
 
   /**
@@ -38,13 +41,13 @@ final class ResultQueue {
   private static final int RUN_AHEAD_FACTOR = 4;
 
   private final List<Type> types;
-  private final WorkerGroup crew;
+  private final WorkerGroup group;
   private final int batchSize;
   private final MemoryAccount queryMemory;
   private final MemoryAccount memory;
   private final ResultSpool spool;
 
-  /** The batches that the reader can take. The crew's lock guards it. */
+  /** The batches that the reader can take. The lock of the worker group guards it. */
   private final Queue<ResultBatch> ready = new ArrayDeque<>();
 
   /** The size of {@link #ready}, for those who do not hold the lock. */
@@ -54,19 +57,19 @@ final class ResultQueue {
   private final AtomicInteger waitingWriters = new AtomicInteger();
   private volatile long maxSpoolBytes;
   private volatile boolean urgent;
-  private volatile boolean leaderSuspended;
+  private volatile boolean mainWorkerSuspended;
 
   /** The batch that the reader has now. */
-  private @Nullable ResultBatch lent;
+  private @Nullable ResultBatch current;
 
   ResultQueue(
       List<Type> types,
-      WorkerGroup crew,
+      WorkerGroup group,
       int batchSize,
       MemoryAccount queryMemory,
       SpillSpace spillSpace) {
     this.types = types;
-    this.crew = crew;
+    this.group = group;
     this.batchSize = batchSize;
     this.queryMemory = queryMemory;
     memory = queryMemory.child("The result");
@@ -94,15 +97,15 @@ final class ResultQueue {
    */
   boolean startSpooling(boolean forBlockedQuery) {
     boolean isNew =
-        crew.isReleasingMemory()
+        group.isReleasingMemory()
             ? forBlockedQuery && !urgent
             : isFull() || waitingWriters.get() > 0;
     if (isNew) {
-      crew.update(
+      group.update(
           () -> {
             maxSpoolBytes = MAX_SPOOL_FACTOR * queryMemory.used();
             urgent = forBlockedQuery;
-            crew.setReleasingMemory(true);
+            group.setReleasingMemory(true);
           });
     }
     return isNew;
@@ -110,7 +113,7 @@ final class ResultQueue {
 
   /** Whether some worker has yet to spool its rows, and will then free memory. */
   boolean isSpoolingUnderWay() {
-    return maySpool() && (!leaderSuspended || mayRunAhead() || crew.hasRunningTask());
+    return maySpool() && (!mainWorkerSuspended || mayRunAhead() || group.hasRunningTask());
   }
 
   private boolean mayRunAhead() {
@@ -124,54 +127,54 @@ final class ResultQueue {
     }
   }
 
-  /** The next batch, if one is ready. The one before becomes invalid. */
+  /** Returns the next batch, if one is ready. The previous batch becomes invalid. */
   @Nullable Batch poll() {
-    if (lent != null) {
-      if (lent.isSpooled() || crew.isReleasingMemory()) {
-        lent.free();
+    if (current != null) {
+      if (current.isSpooled() || group.isReleasingMemory()) {
+        current.free();
       } else {
-        spare.add(lent);
+        spare.add(current);
       }
     }
     // The monitor keeps a worker from spooling the batch while it leaves the queue.
     synchronized (this) {
-      crew.update(
+      group.update(
           () -> {
-            lent = ready.poll();
+            current = ready.poll();
             readyCount = ready.size();
             stopSpoolingIfCaughtUp();
           });
     }
-    return lent == null ? null : lent.read();
+    return current == null ? null : current.read();
   }
 
   private void stopSpoolingIfCaughtUp() {
     if (isEmpty()) {
-      crew.setReleasingMemory(false);
+      group.setReleasingMemory(false);
     }
   }
 
   private boolean maySpool() {
-    return crew.isReleasingMemory() && spool.bytes() < maxSpoolBytes;
+    return group.isReleasingMemory() && spool.bytes() < maxSpoolBytes;
   }
 
   /**
-   * Moves the batches that are ready to the spool, and returns false if that refuses one. Only the
-   * first few can be in memory, since no batch in memory is added to a full queue.
+   * Moves the batches that are ready to the spool, and returns false if one could not be written.
+   * Only the first few can be in memory, since a batch in memory is never added to a full queue.
    */
   private synchronized boolean spoolReadyBatches() {
-    List<ResultBatch> first = crew.locked(() -> ready.stream().limit(2 * BACKLOG).toList());
+    List<ResultBatch> first = group.locked(() -> ready.stream().limit(2 * BACKLOG).toList());
     return first.stream().allMatch(ResultBatch::moveToSpool);
   }
 
   /** Makes worker 0 wait, between morsels and with its buffers freed, until it should go on. */
   private void awaitReader() {
     waitingWriters.incrementAndGet();
-    leaderSuspended = true;
-    crew.await(0, () -> !isFull() || mayRunAhead() || crew.failure() != null);
-    leaderSuspended = false;
+    mainWorkerSuspended = true;
+    group.await(0, () -> !isFull() || mayRunAhead() || group.failure() != null);
+    mainWorkerSuspended = false;
     waitingWriters.decrementAndGet();
-    crew.update(this::stopSpoolingIfCaughtUp);
+    group.update(this::stopSpoolingIfCaughtUp);
   }
 
   /** The sink of one worker. */
@@ -208,10 +211,10 @@ final class ResultQueue {
      */
     void endMorsel(Runnable releaseBuffers) {
       flush();
-      if (crew.isReleasingMemory()) {
+      if (group.isReleasingMemory()) {
         releaseBuffers.run();
         freeSpareBatches();
-        crew.suspendAfterTask(worker, ResultQueue.this::awaitReader);
+        group.suspendAfterTask(worker, ResultQueue.this::awaitReader);
       }
       if (!spooled.isEmpty()) {
         worker.awaitTurn();
@@ -223,10 +226,10 @@ final class ResultQueue {
     private void flush() {
       while (!pending.isEmpty()) {
         waitingWriters.incrementAndGet();
-        crew.await(worker.index(), () -> mayPublish() || maySpool() || crew.failure() != null);
+        group.await(worker.index(), () -> mayPublish() || maySpool() || group.failure() != null);
         waitingWriters.decrementAndGet();
         worker.checkCancelled();
-        if (crew.locked(this::mayPublish)) {
+        if (group.locked(this::mayPublish)) {
           // Spooled batches go first, and may fill the queue again.
           publish(spooled.isEmpty() ? pending : spooled);
         } else if (!spoolPending()) {
@@ -236,11 +239,11 @@ final class ResultQueue {
     }
 
     private boolean mayPublish() {
-      return !isFull() && crew.hasTurn(worker);
+      return !isFull() && group.hasTurn(worker);
     }
 
     private boolean spoolPending() {
-      boolean hasTurn = crew.locked(() -> crew.hasTurn(worker));
+      boolean hasTurn = group.locked(() -> group.hasTurn(worker));
       if (hasTurn && !spoolReadyBatches()) {
         return false;
       }
@@ -255,7 +258,7 @@ final class ResultQueue {
 
     private void publish(List<ResultBatch> batches) {
       if (!batches.isEmpty()) {
-        crew.update(
+        group.update(
             () -> {
               ready.addAll(batches);
               readyCount = ready.size();

@@ -7,19 +7,21 @@ import dev.tarn.api.table.ScanFilter;
 import java.util.List;
 
 /**
- * A hint, found while the query runs, that rows whose {@code column} fails a test cannot reach the
- * result.
+ * A filter that is derived while the query runs, for example from the keys of a join's build side.
+ * Rows whose {@code column} fails the test cannot reach the result, so an operator may drop them
+ * early. It is only a hint: the result is the same if the filter is ignored.
  */
 public record RuntimeFilter(int column, Test test) {
-  /** The same hint on the column that this one is a copy of. */
+  /** The same filter on another column, such as the input column that this one is copied from. */
   public RuntimeFilter on(int otherColumn) {
     return new RuntimeFilter(otherColumn, test);
   }
 
   /**
-   * A pipeline that surely drops the rows that fail these filters. An operator that combines input
-   * rows, and hands filters to its input, needs it: the input may drop only some rows of a group,
-   * and no expression may see what is computed from the rest.
+   * Returns a pipeline that drops every row that fails one of these filters. An operator that
+   * combines input rows needs this if it passes filters to its input. The input may drop only some
+   * rows of a group, and the wrong value that is computed from the remaining rows must not reach
+   * any expression.
    */
   public static Pipeline enforce(
       List<RuntimeFilter> filters, int width, OperatorContext context, Pipeline output) {
@@ -28,7 +30,7 @@ public record RuntimeFilter(int column, Test test) {
       pipeline =
           pipeline.prepend(
               (_, next) ->
-                  new RowSelector(filter.newTester(context.memory()), width, context, next));
+                  new FilteringConsumer(filter.newTester(context.memory()), width, context, next));
     }
     return pipeline;
   }
@@ -40,7 +42,7 @@ public record RuntimeFilter(int column, Test test) {
   }
 
   /**
-   * A test on one value of the column's type. It cannot fail, and it may get stricter over time.
+   * A test of one value of the column's type. It never throws, and it may get stricter over time.
    */
   public interface Test {
     /** A superset of the values that pass now. */

@@ -5,21 +5,27 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** How far a query has read its tables, each weighed by its rows. Any thread may ask. */
+/**
+ * Tracks how much of its tables a query has read. Each table is weighted by its number of rows. Any
+ * thread may read the progress.
+ */
 final class ScanProgress {
-  /** The rest stands for the work that follows the last scan. */
+  /**
+   * The progress when all scans have finished. The remainder stands for the work after the last
+   * scan.
+   */
   private static final double SHARE_OF_SCANS = 0.95;
 
-  private final IdentityHashMap<Operator, Part> parts = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator, TableScan> parts = new IdentityHashMap<>();
   private final LongAdder rows = new LongAdder();
 
   /** One operator that reads a table. */
-  final class Part {
+  final class TableScan {
     private final double weight;
     private final AtomicInteger done = new AtomicInteger();
     private volatile int morsels = 1;
 
-    private Part(double weight) {
+    private TableScan(double weight) {
       this.weight = weight;
     }
 
@@ -41,13 +47,13 @@ final class ScanProgress {
     double weight = operator.rowsToRead();
     if (weight > 0) {
       synchronized (this) {
-        parts.put(operator, new Part(weight));
+        parts.put(operator, new TableScan(weight));
       }
     }
     operator.inputs().forEach(this::expect);
   }
 
-  synchronized @Nullable Part part(Operator operator) {
+  synchronized @Nullable TableScan part(Operator operator) {
     return parts.get(operator);
   }
 
@@ -58,7 +64,7 @@ final class ScanProgress {
   synchronized double fraction() {
     double total = 0;
     double done = 0;
-    for (Part part : parts.values()) {
+    for (TableScan part : parts.values()) {
       total += part.weight;
       done += part.weight * Math.min(1, (double) part.done.get() / part.morsels);
     }

@@ -23,17 +23,17 @@ public final class Scheduler implements AutoCloseable {
    */
   private static final long STACK_BYTES = 64 << 20;
 
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(10);
 
-  final Cores cores;
+  final CorePermits cores;
   private final JoinableThreadFactory workers =
       new JoinableThreadFactory("tarn-worker", STACK_BYTES);
   private final ExecutorService threads = Executors.newCachedThreadPool(workers);
   private final Set<Execution> open = ConcurrentHashMap.newKeySet();
 
-  /** Makes a scheduler that lets so many workers run at once. */
+  /** Creates a scheduler that lets up to {@code processors} workers run at once. */
   public Scheduler(int processors) {
-    cores = new Cores(processors);
+    cores = new CorePermits(processors);
   }
 
   /**
@@ -49,7 +49,7 @@ public final class Scheduler implements AutoCloseable {
     Execution execution =
         new Execution(
             (startedAt, workerCount) ->
-                Attempt.start(
+                QueryAttempt.start(
                     this, plan, settings.withThreads(workerCount), pool, profiled, startedAt),
             WorkerBudget.maxWorkers(settings.threads(), pool.limit()),
             open::remove);
@@ -57,10 +57,10 @@ public final class Scheduler implements AutoCloseable {
     return execution;
   }
 
-  void runOnCore(Cores.Party party, Runnable work) {
+  void runOnCore(CorePermits.QueryUsage usage, Runnable work) {
     threads.execute(
         () -> {
-          cores.acquire(party);
+          cores.acquire(usage);
           try {
             work.run();
           } finally {
@@ -70,10 +70,11 @@ public final class Scheduler implements AutoCloseable {
   }
 
   /**
-   * Lets other workers have the caller's core, if it is a worker, while it waits for one of them.
+   * If the caller is a worker, lets another worker have its core. It is called before the caller
+   * waits for another query.
    */
   public void lendCallersCore() {
-    cores.forfeit();
+    cores.continueWithoutPermit();
   }
 
   /** Cancels and closes all queries, and ends the threads. */
@@ -82,6 +83,6 @@ public final class Scheduler implements AutoCloseable {
     open.forEach(Execution::cancel);
     open.forEach(Execution::close);
     threads.close();
-    workers.join(PATIENCE);
+    workers.join(SHUTDOWN_TIMEOUT);
   }
 }

@@ -6,25 +6,28 @@ import org.jspecify.annotations.Nullable;
 final class Stopwatch {
   private @Nullable OperatorProfile current;
   private long since;
-  private boolean alone;
+  private boolean serial;
 
-  /** Says whether, from now on, no other worker can help with what this one does. */
-  void setAlone(boolean now) {
+  /**
+   * Sets whether the time from now on is serial, which means that no other worker can share the
+   * work.
+   */
+  void setSerial(boolean now) {
     OperatorProfile account = charge(null);
-    alone = now;
+    serial = now;
     charge(account);
   }
 
   /**
-   * Charges the time from now on to {@code next}, or to no one, and returns who was charged until
-   * now.
+   * Charges the time from now on to {@code next}, or to no operator if that is null. Returns the
+   * profile that was charged until now.
    */
   @Nullable OperatorProfile charge(@Nullable OperatorProfile next) {
     OperatorProfile previous = current;
     if (previous != next) {
       long now = System.nanoTime();
       if (previous != null) {
-        previous.addNanos(now - since, alone);
+        previous.addNanos(now - since, serial);
       }
       current = next;
       since = now;

@@ -1,7 +1,7 @@
 package dev.tarn.exec.runtime;
 
 /**
- * A step in the middle of a pipeline, which pushes on all that a batch yields before it returns.
+ * A step in the middle of a pipeline. Its consumer pushes all output for a batch before it returns.
  */
 public interface Transform {
   /** Called at most once for each worker. */

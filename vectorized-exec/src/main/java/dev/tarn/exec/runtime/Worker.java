@@ -2,7 +2,10 @@ package dev.tarn.exec.runtime;
 
 /** One of the threads that run a query. */
 public interface Worker {
-  /** From 0 to {@link OperatorContext#threads()}, exclusive. No two run at once with one index. */
+  /**
+   * From 0 to {@link OperatorContext#threads()}, exclusive. Workers that run at the same time have
+   * different indexes.
+   */
   int index();
 
   /**
@@ -11,7 +14,10 @@ public interface Worker {
    */
   void checkCancelled();
 
-  /** A number of this worker's current morsel, which rises over the whole query. */
+  /**
+   * The position of this worker's current morsel. A later morsel of the query has a higher
+   * position.
+   */
   long position();
 
   /**

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * may be waiting for a read.
  */
 final class WorkerGroup {
-  /** How long a worker keeps a core that others wait for. */
+  /** How long a worker may keep its core while other workers are waiting for one. */
   private static final long SLICE_NANOS = 2_000_000;
 
   private final Scheduler scheduler;
@@ -28,13 +28,13 @@ final class WorkerGroup {
   private final AtomicReference<@Nullable TarnException> failure = new AtomicReference<>();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
-  private final Cores.Party party = new Cores.Party();
+  private final CorePermits.QueryUsage usage = new CorePermits.QueryUsage();
   private int steps;
   private volatile boolean usedHelpers;
   private volatile boolean releasingMemory;
 
   /** What worker 0 must wait for before its next task, after it was suspended. */
-  private @Nullable Runnable leaderWait;
+  private @Nullable Runnable mainWorkerWait;
 
   WorkerGroup(Scheduler scheduler, MemoryPool pool, MemoryAccount memory, int size) {
     this.pool = pool;
@@ -61,7 +61,7 @@ final class WorkerGroup {
     runOnCore(
         members[0],
         () -> {
-          stopwatch(0).setAlone(true);
+          stopwatch(0).setSerial(true);
           work.run();
         });
   }
@@ -72,7 +72,8 @@ final class WorkerGroup {
       runOnCore(
           helper,
           () -> {
-            // Each worker takes heap for its own arrays, and the query can do without this one.
+            // Each worker needs heap for its own arrays. If there is none, the query runs without
+            // this helper.
             if (memory.hasHeapForWorker(helper.index)) {
               work.run();
             }
@@ -87,7 +88,10 @@ final class WorkerGroup {
     return usedHelpers;
   }
 
-  /** Whether the result has stalled and the workers are freeing their buffers. None joins then. */
+  /**
+   * Whether the workers are freeing their buffers because the reader is behind. No helper starts
+   * during that time.
+   */
   boolean isReleasingMemory() {
     return releasingMemory;
   }
@@ -103,13 +107,13 @@ final class WorkerGroup {
   void suspendAfterTask(Worker worker, Runnable wait) {
     members[worker.index()].suspended = true;
     if (worker.index() == 0) {
-      leaderWait = wait;
+      mainWorkerWait = wait;
     }
   }
 
   void awaitReaderIfSuspended() {
-    Runnable wait = leaderWait;
-    leaderWait = null;
+    Runnable wait = mainWorkerWait;
+    mainWorkerWait = null;
     if (wait != null) {
       wait.run();
     }
@@ -127,21 +131,21 @@ final class WorkerGroup {
 
   private void runOnCore(Member member, Runnable work) {
     scheduler.runOnCore(
-        party,
+        usage,
         () -> {
           member.startSlice();
           memory.runAsWorker(work);
         });
   }
 
-  /** Whether a worker has come to the end of a batch since the last call. */
-  boolean hasMoved() {
-    boolean moved = false;
+  /** Whether any worker has finished a batch since the last call. */
+  boolean hasMadeProgress() {
+    boolean madeProgress = false;
     for (Member member : members) {
-      moved |= member.moved;
-      member.moved = false;
+      madeProgress |= member.madeProgress;
+      member.madeProgress = false;
     }
-    return moved;
+    return madeProgress;
   }
 
   void fail(Throwable cause) {
@@ -151,7 +155,7 @@ final class WorkerGroup {
             Arrays.stream(members).forEach(Member::interrupt);
           }
         });
-    scheduler.cores.excuse(party);
+    scheduler.cores.stopLimiting(usage);
   }
 
   void checkCancelled() {
@@ -171,19 +175,22 @@ final class WorkerGroup {
     checkCancelled();
   }
 
-  /** Does work on worker 0, between steps, that a failure interrupts as it would a task. */
+  /**
+   * Runs work on worker 0, between parallel steps. If the query fails, the work is interrupted as a
+   * task would be.
+   */
   <T> T interruptibly(Supplier<T> work) {
-    Member leader = members[0];
-    update(leader::enter);
+    Member mainWorker = members[0];
+    update(mainWorker::allowInterrupts);
     try {
       checkCancelled();
       return work.get();
     } finally {
-      update(leader::leave);
+      update(mainWorker::forbidInterrupts);
     }
   }
 
-  /** Runs work under the crew's lock, and wakes nobody. */
+  /** Runs work under this group's lock, without waking the threads that wait. */
   <T> T locked(Supplier<T> work) {
     lock.lock();
     try {
@@ -193,7 +200,7 @@ final class WorkerGroup {
     }
   }
 
-  /** Changes what some thread may be waiting for. */
+  /** Makes a change under this group's lock, and wakes all threads that wait for a condition. */
   void update(Runnable change) {
     lock.lock();
     try {
@@ -204,7 +211,10 @@ final class WorkerGroup {
     }
   }
 
-  /** Makes a worker wait, off its core, for a condition that an {@link #update} brings about. */
+  /**
+   * Makes a worker wait until an {@link #update} makes a condition true. It releases its core in
+   * the meantime.
+   */
   void await(int worker, BooleanSupplier condition) {
     lock.lock();
     try {
@@ -217,7 +227,7 @@ final class WorkerGroup {
     pause(worker, () -> awaitUninterruptibly(condition));
   }
 
-  /** Makes a thread outside the crew wait for a condition. */
+  /** Waits until a condition is true. It is for threads that are not workers of this group. */
   void awaitUninterruptibly(BooleanSupplier condition) {
     lock.lock();
     try {
@@ -249,13 +259,15 @@ final class WorkerGroup {
     }
   }
 
-  /** Lends the caller's core during a wait, whose time stays on its operator's account. */
+  /**
+   * Releases the caller's core during a wait. The time is still charged to the current operator.
+   */
   void idle(Runnable wait) {
     scheduler.cores.release();
     try {
       wait.run();
     } finally {
-      scheduler.cores.acquire(party);
+      scheduler.cores.acquire(usage);
     }
   }
 
@@ -266,7 +278,7 @@ final class WorkerGroup {
     members[worker].startSlice();
   }
 
-  /** One worker. The threads that act as it change, but never two do at once. */
+  /** One worker. Different threads act as this worker over time, but only one at once. */
   final class Member implements Worker {
     static final int IDLE = Integer.MAX_VALUE;
 
@@ -279,8 +291,8 @@ final class WorkerGroup {
     private @Nullable Thread thread;
     private volatile long sliceStart;
 
-    /** Only a hint, so it needs no ordering. */
-    private boolean moved = true;
+    /** Not volatile, because a stale value does no harm. */
+    private boolean madeProgress = true;
 
     Member(int index) {
       this.index = index;
@@ -303,31 +315,34 @@ final class WorkerGroup {
       if (index > 0) {
         usedHelpers = true;
       }
-      enter();
+      allowInterrupts();
     }
 
     void endTask() {
       step = null;
       task = IDLE;
-      leave();
+      forbidInterrupts();
     }
 
     void startSlice() {
       sliceStart = System.nanoTime();
     }
 
-    void offerCore() {
-      if (scheduler.cores.isWanted() && System.nanoTime() - sliceStart > SLICE_NANOS) {
+    void yieldCoreIfDue() {
+      if (scheduler.cores.isContended() && System.nanoTime() - sliceStart > SLICE_NANOS) {
         pause(index, () -> {});
       }
     }
 
-    /** From here to {@link #leave}, both under the lock, its thread may be interrupted. */
-    void enter() {
+    /**
+     * Lets a failure interrupt the calling thread until {@link #forbidInterrupts}. The caller of
+     * both holds the lock.
+     */
+    void allowInterrupts() {
       thread = Thread.currentThread();
     }
 
-    void leave() {
+    void forbidInterrupts() {
       thread = null;
       var _ = Thread.interrupted();
     }
@@ -345,14 +360,14 @@ final class WorkerGroup {
 
     @Override
     public void checkCancelled() {
-      moved = true;
+      madeProgress = true;
       WorkerGroup.this.checkCancelled();
       // This is called before each batch, so a second call means that one has been processed.
       if (hasBegunBatch && step != null) {
         step.noteProgress(this);
       }
       hasBegunBatch = true;
-      offerCore();
+      yieldCoreIfDue();
     }
 
     @Override

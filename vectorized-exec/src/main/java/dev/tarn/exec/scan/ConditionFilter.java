@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A condition of the query, as a table sees it. */
+/** Adapts a condition of the query to the {@link ScanFilter} that a table is given. */
 final class ConditionFilter implements ScanFilter {
   private final Expression condition;
   private final ExecutionSettings settings;

@@ -11,10 +11,10 @@ import dev.tarn.exec.expression.Condition;
 import dev.tarn.exec.expression.Expression;
 import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.FilteringConsumer;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.runtime.RowSelector;
 import dev.tarn.exec.runtime.RuntimeFilter;
 import dev.tarn.exec.runtime.Source;
 import dev.tarn.exec.runtime.StatelessTransform;
@@ -63,7 +63,8 @@ public record ScanOperator(
     List<Expression> remaining = new ArrayList<>();
     for (Expression condition : fused()) {
       ScanFilter filter = new ConditionFilter(condition, context.settings());
-      // What can fail must not run ahead of an earlier conjunct that stays here.
+      // A condition that can fail is not pushed to the table if an earlier conjunct is tested here,
+      // because that one may guard it.
       boolean movable =
           Expressions.isDeterministic(condition)
               && !filter.columns().isEmpty()
@@ -77,20 +78,27 @@ public record ScanOperator(
         remaining.add(condition);
       }
     }
-    for (RuntimeFilter hint : context.filters()) {
-      ScanFilter filter = new HintFilter(columns.get(hint.column()), hint.test());
+    for (RuntimeFilter runtimeFilter : context.filters()) {
+      ScanFilter filter =
+          new RuntimeScanFilter(columns.get(runtimeFilter.column()), runtimeFilter.test());
       if (table.support(filter) != Table.FilterSupport.UNSUPPORTED) {
         offered.add(filter);
       }
     }
     if (remaining.isEmpty()) {
-      read(new ScanRequest(columns, offered, limit, new LentContext(context)), context, output);
+      read(
+          new ScanRequest(columns, offered, limit, new OperatorScanContext(context)),
+          context,
+          output);
     } else {
       readAndTest(offered, Expressions.and(remaining), context, output);
     }
   }
 
-  /** The conjuncts, with those that cannot fail and read the same one column made into one test. */
+  /**
+   * The conjuncts, where those that cannot fail and read the same single column are combined into
+   * one.
+   */
   private Collection<Expression> fused() {
     Map<Object, Expression> groups = new LinkedHashMap<>();
     for (Expression conjunct : conjuncts) {
@@ -119,10 +127,10 @@ public record ScanOperator(
     Expression test = Expressions.remap(condition, read::indexOf);
     StatelessTransform selecting =
         (own, _, next) ->
-            new RowSelector(
+            new FilteringConsumer(
                 new Condition(test, context.settings(), own.memory()), columns.size(), own, next);
     read(
-        new ScanRequest(read, offered, Long.MAX_VALUE, new LentContext(context)),
+        new ScanRequest(read, offered, Long.MAX_VALUE, new OperatorScanContext(context)),
         context,
         output.prependStateless(context, selecting));
   }

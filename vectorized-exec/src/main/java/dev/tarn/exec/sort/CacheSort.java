@@ -67,18 +67,18 @@ final class CacheSort {
   /** Sorts a table that has exactly this object's capacity. */
   void sortAll() {
     Arrays.setAll(spanRows, row -> row);
-    finish(new Span(0, sorted.length, 0, 0, 0, false));
+    finish(new UnsortedSpan(0, sorted.length, 0, 0, 0, false));
   }
 
-  void sort(Span span, MemorySegment entries) {
-    Entries.readRows(entries, span.from(), span.size(), spanRows);
+  void sort(UnsortedSpan span, MemorySegment entries) {
+    SortEntries.readRows(entries, span.from(), span.size(), spanRows);
     if (span.loaded()) {
-      Entries.readWords(entries, span.from(), span.size(), words);
+      SortEntries.readWords(entries, span.from(), span.size(), words);
     }
     finish(span);
   }
 
-  private void finish(Span span) {
+  private void finish(UnsortedSpan span) {
     int size = span.size();
     Arrays.fill(boundaries, 0, size, RowOrder.TIE);
     for (int i = 0; i < size; i++) {
@@ -98,7 +98,10 @@ final class CacheSort {
     MemorySegment.copy(boundaries, 1, order.boundaries(), Slots.BYTE, span.from() + 1L, size - 1);
   }
 
-  /** Sorts the current runs, and replaces them with the runs that tie on all of a part. */
+  /**
+   * Sorts the current runs by one key part, and replaces them with the runs of rows that are equal
+   * in that whole part.
+   */
   private void sortByPart(KeyPart part, int firstDepth, boolean loaded) {
     nextPart.length = 0;
     loader.restart();

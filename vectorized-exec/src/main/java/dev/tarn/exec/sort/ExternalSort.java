@@ -20,14 +20,18 @@ import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /**
- * Rows that do not fit, as sorted runs in temporary files, and their merging. Each row takes its
- * morsel's position along as the last key, so that ties come out as they would in memory.
+ * Sorts rows that do not fit in memory, by writing sorted runs to temporary files and merging them.
+ * Each row gets the position of its morsel as a last sort key, so that ties come out in the same
+ * order as in memory.
  */
 final class ExternalSort {
-  /** The order of a table, and the two copies of the radix sort's entries. */
-  private static final long SORT_BYTES = Integer.BYTES + 1 + (2 * Entries.BYTES);
+  /** The bytes for each row in a {@link RowOrder} and in the radix sort's two arrays of entries. */
+  private static final long SORT_BYTES = Integer.BYTES + 1 + (2 * SortEntries.BYTES);
 
-  /** A merge reads each run's last block twice, so runs should have many. */
+  /**
+   * Each slice of a merge reads one block of every run that the next slice reads again, so a run
+   * should have many blocks.
+   */
   private static final int BLOCKS_PER_RUN = 512;
 
   private static final int LEAST_BLOCK_ROWS = 128;
@@ -42,7 +46,7 @@ final class ExternalSort {
   private MemoryAccount memory;
   private List<SortedRun> runs = new ArrayList<>();
 
-  /** The sorted rows will take {@code extraBytes} more each, for what is computed from them. */
+  /** {@code extraBytes} is the memory that the reader of the sorted rows needs for each row. */
   ExternalSort(SortLayout layout, long extraBytes, OperatorContext context) {
     this.layout = layout;
     spilled = layout.withMorsels();
@@ -64,7 +68,8 @@ final class ExternalSort {
   }
 
   /**
-   * Sorts a worker's rows, given by their morsels' positions, into a run, and closes their memory.
+   * Sorts a worker's rows into a run, and then closes their memory. The map's keys are the
+   * positions of the rows' morsels.
    */
   void add(SortedMap<Long, RowRun> morsels, Allocator storeMemory, Worker worker) {
     try (storeMemory) {
@@ -88,10 +93,13 @@ final class ExternalSort {
     }
   }
 
-  /** Hands on all rows in order, in parts that fit unless one group is larger. */
+  /**
+   * Passes all rows to the reader in order, in parts that fit in memory. With {@code wholeGroups}
+   * no group is split, so a part may be larger.
+   */
   void merge(boolean wholeGroups, SortedRows.Reader reader) {
     while (runs.size() > blocksInMemory() / 3) {
-      shorten(blocksInMemory() / 3);
+      mergeRuns(blocksInMemory() / 3);
     }
     try (MemoryAccount own = context.memory().child()) {
       new RunMerger(runs, spilled, blocksInMemory() * 2 / 3, context.with(own))
@@ -115,8 +123,11 @@ final class ExternalSort {
         table.size(), Stream.concat(table.columns().stream(), Stream.of(positions)).toList());
   }
 
-  /** Merges neighbouring runs, so that a block of each that is left fits in memory. */
-  private void shorten(int fanIn) {
+  /**
+   * Merges every {@code fanIn} consecutive runs into one. This is repeated until memory can hold a
+   * block of each run.
+   */
+  private void mergeRuns(int fanIn) {
     int sliceBlocks = blocksInMemory() * 2 / 3;
     MemoryAccount next = context.memory().child();
     BlockWriter file = new BlockWriter(next);

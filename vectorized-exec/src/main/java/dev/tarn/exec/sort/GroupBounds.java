@@ -15,12 +15,15 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * One worker's bound for each group that has enough rows, as far as memory allows. A row finds its
- * bound by the hash of its group keys. A wrong match does no harm, since the comparison keeps a row
- * of another group.
+ * One worker's top-N threshold for each group that already has enough rows, as far as memory
+ * allows. A row finds its group's bound by the hash of its group keys. Finding the wrong bound does
+ * no harm, since the comparison always keeps a row that belongs to another group.
  */
 final class GroupBounds implements TopNThreshold {
-  /** Well above what a bound's key and its entries take, so that bounds leave room for rows. */
+  /**
+   * A generous estimate of the memory for one key of one bound, so that the bounds leave room for
+   * rows.
+   */
   private static final long BYTES_PER_KEY = 128;
 
   private final SortLayout layout;
@@ -33,7 +36,10 @@ final class GroupBounds implements TopNThreshold {
   private final int[] boundRows = new int[Batch.MAX_ROWS];
   private List<Column> bounds = List.of();
 
-  /** Each entry is 0, or the high half of a hash beside one more than a bound's row. */
+  /**
+   * A hash table. An entry is 0 if it is empty, and otherwise holds the high half of a hash and a
+   * bound's row number plus one.
+   */
   private MemorySegment entries = MemorySegment.NULL;
 
   private long mask;

@@ -34,8 +34,8 @@ public record GroupTopNOperator(
     List<Type> types = types();
     SortLayout layout = SortLayout.ofWholeRows(types, groupBy, orderBy);
     ExternalSort external = new ExternalSort(layout, 0, context);
-    List<RowRun> piles =
-        new WorkerCandidates(
+    List<RowRun> candidates =
+        new TopNSink(
                 layout,
                 limit,
                 kind,
@@ -51,7 +51,7 @@ public record GroupTopNOperator(
       external.merge(false, SortedRows.emitter(0, Long.MAX_VALUE, types, output));
       return;
     }
-    RowTable table = RowTable.concatenate(layout.types(), piles, Workers.all(context), memory);
+    RowTable table = RowTable.concatenate(layout.types(), candidates, Workers.all(context), memory);
     context.emit(
         new RangeSource(
             table.size(), context.batchSize(), () -> new TableReader(table, types, memory)),

@@ -32,9 +32,10 @@ final class KeyComparer {
   record Pairing(List<Column> bound, int[] boundRows) {}
 
   /**
-   * Selects, in ascending order, the rows that are not behind their bound.
+   * Selects, in ascending order, the rows that sort before their bound.
    *
-   * @param groupKeys how many of the first keys only need to differ for a row to be selected
+   * @param groupKeys how many of the first keys are group keys; a row that differs from its bound
+   *     in one of them is always selected
    * @param keepTies whether a row that equals its bound is selected
    */
   int selectAhead(
@@ -66,7 +67,10 @@ final class KeyComparer {
     return count;
   }
 
-  /** With one bound for all rows, most of them fall to a plain loop over the first key. */
+  /**
+   * Lists the rows that are undecided at first. If all rows have the same bound, a simple loop over
+   * the first key rejects most of them here.
+   */
   private void start(Column column, Column bound, SortKey key, boolean singleBound) {
     boolean plain =
         singleBound
@@ -130,7 +134,7 @@ final class KeyComparer {
     return count;
   }
 
-  /** Orders two rows of flat columns by a key. */
+  /** Compares two rows of flat columns by a key. */
   static int compare(Column left, int leftRow, Column right, int rightRow, SortKey key) {
     boolean leftIsNull = isNull(left, leftRow);
     boolean rightIsNull = isNull(right, rightRow);

@@ -12,7 +12,7 @@ import java.util.List;
 sealed interface KeyField {
   int bits();
 
-  /** Sets the field in the rows' words, {@code shift} bits up. */
+  /** Writes this field into each row's word, shifted left by {@code shift} bits. */
   void addTo(int[] rows, int count, int shift, long[] words);
 
   /**

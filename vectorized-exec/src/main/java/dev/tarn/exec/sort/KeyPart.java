@@ -1,9 +1,9 @@
 package dev.tarn.exec.sort;
 
 /**
- * A stretch of the normalized key, which is read as unsigned 64-bit words that compare as the rows
- * do. A sort makes a row's next word only when the row ties with another on all before it, so long
- * keys cost only what it takes to tell rows apart.
+ * A section of the normalized key. It is read as unsigned 64-bit words that compare in the same
+ * order as the rows. A sort computes a row's next word only if the row ties with another on all
+ * earlier words, so only as much of a long key is read as is needed to tell rows apart.
  */
 sealed interface KeyPart permits NumberPart, TextPart {
   /** Writes the word at {@code depth} for each of the first {@code count} rows. */
@@ -16,7 +16,8 @@ sealed interface KeyPart permits NumberPart, TextPart {
   long groupBits();
 
   /**
-   * What separates two neighbours whose words differ in the given bits, as {@link RowOrder} says.
+   * The kind of {@link RowOrder} boundary between two adjacent rows whose words differ in the given
+   * bits.
    */
   static byte boundary(long difference, long groupBits) {
     return (difference & groupBits) != 0 ? RowOrder.NEW_GROUP : RowOrder.NEW_VALUE;

@@ -21,9 +21,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Merges sorted runs, a slice at a time. The fences of all runs are sorted, and every so many of
- * them ends a slice. All workers read a slice's rows from the runs, and sort them as they would any
- * rows. Rows that tie keep the order of their runs, so even equal keys can be cut anywhere.
+ * Merges sorted runs, one slice of the output at a time. A fence is the last key of a block of a
+ * run. The fences of all runs are sorted, and every {@code sliceBlocks}-th of them ends a slice.
+ * All workers read a slice's rows from the runs, and sort them with the normal in-memory sort. Rows
+ * that tie keep the order of their runs, so a slice may end even between equal keys.
  */
 final class RunMerger {
   private final List<SortedRun> runs;
@@ -51,7 +52,7 @@ final class RunMerger {
 
   private record Slice(RowTable table, RowOrder order) {}
 
-  /** The last key of the layout only breaks ties: rows that differ in no other are peers. */
+  /** The last key of the layout only breaks ties. Rows that differ only in that key are peers. */
   RunMerger(List<SortedRun> runs, SortLayout layout, int sliceBlocks, OperatorContext context) {
     this.runs = runs;
     this.layout = layout;
@@ -91,7 +92,10 @@ final class RunMerger {
     }
   }
 
-  /** With {@code wholeGroups}, a group that is larger than a slice is paged. */
+  /**
+   * Passes the merged rows to the reader in parts. With {@code wholeGroups} no group is split, and
+   * one that is larger than a slice goes to paged memory.
+   */
   void forEachPart(boolean wholeGroups, SortedRows.Reader reader) {
     for (boolean wanted = true; wanted && passed < fences.size(); ) {
       try (MemoryAccount memory = context.memory().pageable()) {
@@ -112,7 +116,10 @@ final class RunMerger {
     return (int) Math.min(fences.size(), (long) passed + sliceBlocks);
   }
 
-  /** The last end of a group within a slice, or failing that the first after it. */
+  /**
+   * Finds the end of the last whole group in the next slice. If no group ends there, finds the
+   * first end of a group after it.
+   */
   private int groupEnd() {
     int end = sliceEnd();
     while (end > passed && !endsGroup(end)) {
@@ -130,7 +137,10 @@ final class RunMerger {
     return end == fences.size() || fenceOrder.boundary(end) == RowOrder.NEW_GROUP;
   }
 
-  /** Sorts a slice at a time, so that the paged memory is only ever walked in order. */
+  /**
+   * Reads a group that is larger than a slice. It sorts one slice at a time, so that the paged
+   * memory is only accessed sequentially.
+   */
   private SortedRows readLargeGroup(int end, MemoryAccount memory) {
     List<Type> types = layout.types().subList(0, layout.payloadSize());
     MemoryAccount paged = memory.paged();
@@ -205,7 +215,10 @@ final class RunMerger {
         slice.table, slice.order, slice.table.size(), layout, workers, memory);
   }
 
-  /** Reads on to the fence before {@code end}, or {@code byGroup} to the end of its group. */
+  /**
+   * Reads and sorts the next rows, up to the fence before {@code end}. With {@code byGroup} it
+   * reads to the end of that fence's group.
+   */
   private Slice read(int end, boolean byGroup, MemoryAccount memory) {
     for (; passed < end; passed++) {
       cursors[runOf(fenceOrder.row(passed))].endBlock++;

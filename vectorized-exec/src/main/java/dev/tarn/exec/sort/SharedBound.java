@@ -20,8 +20,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of the best row so far that is known to have a top-N's limit of rows up to it. All
- * workers tighten it and test against it, and so does the scan, on the first key.
+ * The threshold of a top-N: the keys of the earliest row so far that is known to have the limit's
+ * number of rows up to and including it. Later rows cannot reach the result. All workers tighten
+ * the threshold and test their rows against it. The scan also tests it, on the first key only.
  */
 final class SharedBound implements RuntimeFilter.Test {
   private static final int[] ROW_ZERO = new int[Batch.MAX_ROWS];

@@ -27,7 +27,10 @@ final class SlotWord {
     this.inversion = inversion;
   }
 
-  /** The field of just enough bits for the range that the column has. */
+  /**
+   * Scans the column for its range of values, and returns a field with just enough bits for that
+   * range.
+   */
   KeyField measure(Workers workers) {
     long[] range = {Long.MAX_VALUE, Long.MIN_VALUE};
     workers.forBlocks(size, (_, from, to) -> widen(range, from, to));

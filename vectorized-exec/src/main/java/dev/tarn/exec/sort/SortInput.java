@@ -15,8 +15,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 
 /**
- * Collects the rows to sort, and remembers the order of their morsels. If they outgrow the memory,
- * each worker turns its rows into a run of an {@link ExternalSort} whenever it has had its share.
+ * Collects the rows to sort, and remembers the order of their morsels. If they do not fit in
+ * memory, each worker writes its rows as a run of an {@link ExternalSort} whenever they exceed its
+ * share of the memory.
  */
 final class SortInput implements Sink<SortInput.State> {
   private final SortLayout layout;

@@ -26,7 +26,8 @@ public record SortedRows(RowTable table, MemorySegment boundaries) {
   /** Takes sorted rows, a part at a time. */
   public interface Reader {
     /**
-     * Takes rows that last as long as the memory of {@code context}, which is until this returns.
+     * Takes a part of the sorted rows. They and the memory of {@code context} are valid until this
+     * returns.
      *
      * @return false if no more are wanted
      */
@@ -88,7 +89,10 @@ public record SortedRows(RowTable table, MemorySegment boundaries) {
     return arrange(table, order, (int) Math.min(limit, table.size()), layout, workers, memory);
   }
 
-  /** The first {@code count} rows of a table in an order, both of which are used up. */
+  /**
+   * Copies the first {@code count} rows of a table in the given order. The table and the order's
+   * row numbers are freed.
+   */
   static SortedRows arrange(
       RowTable table,
       RowOrder order,

@@ -7,15 +7,18 @@ import dev.tarn.api.column.Views;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A string key. Each word has seven bytes of it, padded with zeros, and in its lowest byte one more
- * than the number of bytes from there on, up to {@link #MORE}. That leaves the least and the
- * greatest word for NULL.
+ * A string key. Each word holds the next seven bytes of the string, padded with zeros. Its lowest
+ * byte is the number of remaining bytes plus one, capped at {@link #MORE}. So the smallest and the
+ * largest word never occur, and can stand for NULL.
  */
 record TextPart(Column column, SortKey key, long groupBits) implements KeyPart {
   private static final int BYTES_PER_WORD = 7;
   private static final int MORE = BYTES_PER_WORD + 2;
 
-  /** Few enough rows that the pages which one loop touches are still mapped in the next. */
+  /**
+   * Few enough rows that the memory pages which one loop touches are still in the TLB for the next
+   * loop.
+   */
   private static final int CHUNK = 128;
 
   @Override

@@ -28,18 +28,21 @@ public record TopNOperator(Operator input, List<SortKey> keys, long limit, long 
     SortLayout layout = SortLayout.ofWholeRows(types, List.of(), keys);
     SharedBound bound = new SharedBound(layout.keys(), context.memory());
     ExternalSort external = new ExternalSort(layout, 0, context);
-    List<RowRun> piles =
-        new WorkerCandidates(layout, wanted, RankKind.ROW_NUMBER, bound::newView, external, context)
+    List<RowRun> candidates =
+        new TopNSink(layout, wanted, RankKind.ROW_NUMBER, bound::newView, external, context)
             .collect(input, filters(bound));
     SortedRows.Reader emitter = SortedRows.emitter(offset, wanted, types, output);
     if (external.isEmpty()) {
-      emitter.read(SortedRows.first(wanted, piles, layout, context), context);
+      emitter.read(SortedRows.first(wanted, candidates, layout, context), context);
     } else {
       external.merge(false, emitter);
     }
   }
 
-  /** A bound that is not kept as a plain value of the first key's type makes no filter. */
+  /**
+   * The runtime filter for the input. There is none if the first key is nested or an interval,
+   * since the bound then holds an encoded key and not a value.
+   */
   private List<RuntimeFilter> filters(SharedBound bound) {
     int column = keys.getFirst().column();
     Type type = types().get(column);

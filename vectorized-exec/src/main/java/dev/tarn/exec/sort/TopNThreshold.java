@@ -4,7 +4,7 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.exec.row.RowTable;
 import java.lang.foreign.MemorySegment;
 
-/** What a top-N knows about the rows that can no longer make it, as one thread sees it. */
+/** One thread's test for the rows that can no longer be among the first N. */
 interface TopNThreshold {
   /**
    * Selects the rows of a batch in the {@link SortLayout} that may still be among the first.
@@ -14,7 +14,8 @@ interface TopNThreshold {
   int select(Batch batch, int[] selected);
 
   /**
-   * Learns that the groups of some rows have enough rows up to and including those.
+   * Tightens the threshold. Each of the given rows is the N-th of its group, so later rows of that
+   * group are not needed.
    *
    * @param lastRows 32-bit numbers of rows of the table, which is valid only during the call
    */

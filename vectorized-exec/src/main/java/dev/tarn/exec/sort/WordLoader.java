@@ -1,32 +1,33 @@
 package dev.tarn.exec.sort;
 
 /**
- * Loads key words for the rows of one span, which it knows by their index in the span. Reaching a
- * string costs two cache misses, so it reads several of its words at once and keeps the later ones.
+ * Loads key words for the rows of one span, which are given by their indexes in the span. Reading a
+ * string costs two cache misses, so it loads several words of each string at once and caches the
+ * later ones.
  */
 final class WordLoader {
-  private static final int AHEAD = 5;
+  private static final int WORDS_PER_LOAD = 5;
 
   private final int[] spanRows;
   private final int[] rows;
-  private final int[] places;
-  private long[] kept = {};
-  private int keptFrom;
-  private int keptTo;
+  private final int[] cacheOffsets;
+  private long[] cached = {};
+  private int cachedFrom;
+  private int cachedTo;
 
   /** {@code spanRows} has the row of the table for each index. */
   WordLoader(int[] spanRows) {
     this.spanRows = spanRows;
     rows = new int[spanRows.length];
-    places = new int[spanRows.length];
+    cacheOffsets = new int[spanRows.length];
   }
 
   /**
-   * Forgets the kept words. Until the next call, each load is of one part, deeper, and of no new
-   * rows.
+   * Clears the cached words. Until the next call, all loads must be for the same key part, at
+   * increasing depths, and for no rows that the load before did not have.
    */
   void restart() {
-    keptTo = 0;
+    cachedTo = 0;
   }
 
   void load(KeyPart part, int[] indexes, int count, int depth, long[] words) {
@@ -34,24 +35,24 @@ final class WordLoader {
       part.load(rowsOf(indexes, count), count, depth, words);
       return;
     }
-    if (depth >= keptTo) {
-      keep(text, indexes, count, depth);
+    if (depth >= cachedTo) {
+      fillCache(text, indexes, count, depth);
     }
     for (int i = 0; i < count; i++) {
-      words[i] = kept[places[indexes[i]] + depth - keptFrom];
+      words[i] = cached[cacheOffsets[indexes[i]] + depth - cachedFrom];
     }
   }
 
-  private void keep(TextPart text, int[] indexes, int count, int depth) {
-    if (kept.length == 0) {
-      kept = new long[AHEAD * spanRows.length];
+  private void fillCache(TextPart text, int[] indexes, int count, int depth) {
+    if (cached.length == 0) {
+      cached = new long[WORDS_PER_LOAD * spanRows.length];
     }
-    text.loadSeveral(rowsOf(indexes, count), count, depth, AHEAD, kept);
+    text.loadSeveral(rowsOf(indexes, count), count, depth, WORDS_PER_LOAD, cached);
     for (int i = 0; i < count; i++) {
-      places[indexes[i]] = i * AHEAD;
+      cacheOffsets[indexes[i]] = i * WORDS_PER_LOAD;
     }
-    keptFrom = depth;
-    keptTo = depth + AHEAD;
+    cachedFrom = depth;
+    cachedTo = depth + WORDS_PER_LOAD;
   }
 
   private int[] rowsOf(int[] indexes, int count) {

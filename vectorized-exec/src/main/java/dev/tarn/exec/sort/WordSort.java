@@ -14,7 +14,7 @@ final class WordSort {
   private final long[] movedWords;
   private final int[] movedRows;
 
-  /** The ends of the digits, for each level of the recursion. */
+  /** For each level of the recursion, the end of each digit's bucket. */
   private final List<int[]> levels = new ArrayList<>();
 
   WordSort(long[] words, int[] rows) {
@@ -58,7 +58,7 @@ final class WordSort {
       sortLargeDigits(from, ends, digits, level + 1);
     }
     if (largest > 1) {
-      // No word is further from its place than a small digit is long.
+      // Only the small buckets are still unsorted, so no word has to move far.
       insertionSort(words, rows, from, to);
     }
   }

@@ -19,7 +19,7 @@ public final class BlockFile {
   private long blockStart;
   private long position;
 
-  /** The file is made when it is first needed, and goes when {@code memory} is closed. */
+  /** The file is created when it is first needed, and deleted when {@code memory} is closed. */
   public BlockFile(MemoryAccount memory) {
     this.memory = memory;
   }

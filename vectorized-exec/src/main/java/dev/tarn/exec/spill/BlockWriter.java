@@ -24,7 +24,7 @@ public final class BlockWriter {
   private final long[] low = new long[Batch.MAX_ROWS];
   private final long[] high = new long[Batch.MAX_ROWS];
 
-  /** The file goes when {@code memory} is closed. */
+  /** The file is deleted when {@code memory} is closed. */
   public BlockWriter(MemoryAccount memory) {
     file = new BlockFile(memory);
   }

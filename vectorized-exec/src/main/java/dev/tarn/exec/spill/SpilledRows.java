@@ -34,7 +34,7 @@ public record SpilledRows(String name, List<Type> types, List<BlockList> lists, 
         name, types, Stream.concat(lists.stream(), more.lists.stream()).toList(), ordered);
   }
 
-  /** Only the rows of the first block, of which there is at least one unless there are none. */
+  /** Only the rows of the first block. The result is empty only if there are no rows at all. */
   public SpilledRows firstBlock() {
     return new SpilledRows(
         name,

@@ -6,8 +6,9 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /**
- * Stores words as their distances from the least, without the low bits that all share, in 0, 1, 2,
- * 4 or 8 bytes each. That is cheaper than writing the bytes that it saves.
+ * Compresses 64-bit words by frame-of-reference encoding. Each word is stored as its difference
+ * from the minimum, without the low bits that all words share, in 0, 1, 2, 4 or 8 bytes. That takes
+ * less time than writing the bytes that it saves.
  */
 final class WordPacking {
   private static final int HEADER_BYTES = Long.BYTES + 2;

@@ -6,39 +6,39 @@ import dev.tarn.exec.aggregate.Accumulator;
 import dev.tarn.exec.aggregate.state.States;
 
 /**
- * Computes a DISTINCT aggregate that ignores order over a batch of frames, for one thread.
+ * Computes a DISTINCT aggregate that ignores order over a batch of frames. It is for one thread.
  *
- * <p>A row counts in the frames that hold it and do not hold its value's previous occurrence. Among
- * frames that move forwards those are a range, so the row is added to the few nodes of a binary
- * tree over the frames that cover it. A frame's result is then the nodes above it. Each row of the
- * frames is read once for the whole batch.
+ * <p>A row counts in the frames that contain it but not the previous occurrence of its value. If
+ * the frames move forwards, those frames are consecutive. The frames are the leaves of a binary
+ * tree, and the row is added to the few nodes that cover its frames. A frame's result then combines
+ * the nodes on the path from the root to its leaf. Each row is read only once for the whole batch.
  */
 final class DistinctFolder implements FrameAggregate.Method {
-  private final Folding folding;
-  private final Repeats repeats;
+  private final BoundAggregate aggregate;
+  private final PreviousOccurrences occurrences;
   private final Accumulator accumulator;
-  private final Arguments.Reader arguments;
+  private final AggregateArguments.Reader arguments;
 
   /**
    * Node 1 is the root, node n has the children 2n and 2n + 1, and the frames are the last half.
    */
   private final States nodes;
 
-  private final Links links = new Links(Batch.MAX_ROWS);
+  private final StateUpdates updates = new StateUpdates(Batch.MAX_ROWS);
 
-  DistinctFolder(Folding folding, Repeats repeats, int capacity) {
-    this.folding = folding;
-    this.repeats = repeats;
-    accumulator = folding.newAccumulator();
-    arguments = folding.arguments().newReader();
-    nodes = folding.allocate(2 * capacity);
+  DistinctFolder(BoundAggregate aggregate, PreviousOccurrences occurrences, int capacity) {
+    this.aggregate = aggregate;
+    this.occurrences = occurrences;
+    accumulator = aggregate.newAccumulator();
+    arguments = aggregate.arguments().newReader();
+    nodes = aggregate.allocate(2 * capacity);
   }
 
   @Override
-  public Column compute(Spans[] pieces, int count) {
+  public Column compute(RowRanges[] pieces, int count) {
     int[] starts = pieces[0].starts();
     int[] ends = pieces[0].ends();
-    folding.clear(nodes, 0, 2 * count);
+    aggregate.clear(nodes, 0, 2 * count);
     for (int first = 0, end = 1; end <= count; end++) {
       if (end == count
           || starts[end] < starts[end - 1]
@@ -48,14 +48,14 @@ final class DistinctFolder implements FrameAggregate.Method {
         first = end;
       }
     }
-    links.update(accumulator, arguments, nodes);
+    updates.update(accumulator, arguments, nodes);
     for (int node = 2; node < 2 * count; node++) {
-      links.add(node / 2, node);
-      if (links.room() == 0) {
-        links.combine(accumulator, nodes, nodes);
+      updates.add(node / 2, node);
+      if (updates.room() == 0) {
+        updates.combine(accumulator, nodes, nodes);
       }
     }
-    links.combine(accumulator, nodes, nodes);
+    updates.combine(accumulator, nodes, nodes);
     return accumulator.finish(nodes, count, count);
   }
 
@@ -70,21 +70,23 @@ final class DistinctFolder implements FrameAggregate.Method {
         to++;
       }
       cover(
-          rank, leaves + firstAtLeast(starts, from, to, repeats.afterPrevious(rank)), leaves + to);
+          rank,
+          leaves + firstAtLeast(starts, from, to, occurrences.afterPrevious(rank)),
+          leaves + to);
     }
   }
 
   private void cover(int rank, int firstLeaf, int endLeaf) {
-    if (links.room() < Integer.SIZE) {
-      folding.checkCancelled().run();
-      links.update(accumulator, arguments, nodes);
+    if (updates.room() < Integer.SIZE) {
+      aggregate.checkCancelled().run();
+      updates.update(accumulator, arguments, nodes);
     }
     for (int low = firstLeaf, high = endLeaf; low < high; low = (low + 1) / 2, high /= 2) {
       if (low % 2 == 1) {
-        links.add(rank, low);
+        updates.add(rank, low);
       }
       if (high % 2 == 1) {
-        links.add(rank, high - 1);
+        updates.add(rank, high - 1);
       }
     }
   }

@@ -9,19 +9,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate over frames. Neighbours with the same frame, as peers often have, share one result.
+ * An aggregate over frames. Consecutive rows with the same frame, as peers often have, share one
+ * result.
  *
- * @param methods gives each worker the way to compute the results
+ * @param methods creates each worker's {@link Method}
  */
 record FrameAggregate(
-    WindowRows rows, FrameFinder frames, Arguments arguments, Supplier<Method> methods)
+    WindowRows rows, FrameFinder frames, AggregateArguments arguments, Supplier<Method> methods)
     implements WindowFunction {
   /** One worker's way to compute an aggregate. */
   interface Method {
     /**
      * A flat or constant column with the result for each frame of ranks, valid until the next call.
      */
-    Column compute(Spans[] pieces, int count);
+    Column compute(RowRanges[] pieces, int count);
   }
 
   @Override
@@ -36,17 +37,18 @@ record FrameAggregate(
     private final int[] frameOfRow = new int[rows.batchSize()];
 
     /**
-     * The bounds of the one frame of the last batch, whose result a large partition needs again.
+     * If all rows of the last batch had the same frame, its bounds. The next batch of a large
+     * partition can then reuse the result.
      */
     private List<Integer> lastBounds = List.of();
 
     private @Nullable Column last;
 
     @Override
-    public Column evaluate(Places places) {
-      Spans[] pieces = finder.find(places);
-      arguments.toRanks(pieces, places.count());
-      int count = numberFrames(pieces, places.count());
+    public Column evaluate(BatchPosition batch) {
+      RowRanges[] pieces = finder.find(batch);
+      arguments.toRanks(pieces, batch.count());
+      int count = numberFrames(pieces, batch.count());
       List<Integer> bounds =
           count > 1
               ? List.of()
@@ -57,18 +59,18 @@ record FrameAggregate(
         last = method.compute(pieces, count);
         lastBounds = bounds;
       }
-      if (count == places.count()) {
+      if (count == batch.count()) {
         return last;
       }
       return count == 1
-          ? last.repeat(places.count())
-          : spread.gather(last, frameOfRow, places.count());
+          ? last.repeat(batch.count())
+          : spread.gather(last, frameOfRow, batch.count());
     }
 
     /** Drops each frame that equals the one before, and returns how many are left. */
-    private int numberFrames(Spans[] pieces, int size) {
+    private int numberFrames(RowRanges[] pieces, int size) {
       Arrays.fill(frameOfRow, 0, size, 0);
-      for (Spans piece : pieces) {
+      for (RowRanges piece : pieces) {
         markChanges(piece.starts(), piece.ends(), size, frameOfRow);
       }
       int frame = 0;

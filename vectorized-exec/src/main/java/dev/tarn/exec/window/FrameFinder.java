@@ -32,10 +32,10 @@ final class FrameFinder {
     return new Finder();
   }
 
-  /** One worker's part. */
+  /** Finds frames for one worker. */
   final class Finder {
-    private final Spans whole = new Spans(rows.batchSize());
-    private final Spans[] pieces;
+    private final RowRanges whole = new RowRanges(rows.batchSize());
+    private final RowRanges[] pieces;
 
     private Finder() {
       int count =
@@ -44,29 +44,30 @@ final class FrameFinder {
             case CURRENT_ROW, GROUP -> 2;
             case TIES -> 3;
           };
-      pieces = new Spans[count];
-      Arrays.setAll(pieces, _ -> count == 1 ? whole : new Spans(rows.batchSize()));
+      pieces = new RowRanges[count];
+      Arrays.setAll(pieces, _ -> count == 1 ? whole : new RowRanges(rows.batchSize()));
     }
 
     /**
-     * The frames of a batch, as the ranges that an exclusion leaves of them, in order. No range
-     * ends before it starts. The caller may overwrite them.
+     * Returns the frame of each row of a batch. An EXCLUDE clause splits a frame into up to three
+     * pieces, which are returned in order. No range ends before it starts. The caller may overwrite
+     * the ranges.
      */
-    Spans[] find(Places places) {
-      findBound(frame.start(), false, places, whole.starts());
-      findBound(frame.end(), true, places, whole.ends());
-      clamp(whole, places.partitions(), places.count());
+    RowRanges[] find(BatchPosition batch) {
+      findBound(frame.start(), false, batch, whole.starts());
+      findBound(frame.end(), true, batch, whole.ends());
+      clamp(whole, batch.partitions(), batch.count());
       if (pieces.length > 1) {
-        exclude(places);
+        exclude(batch);
       }
       return pieces;
     }
 
-    private void exclude(Places places) {
-      Spans excluded =
-          frame.exclusion() == FrameDefinition.Exclusion.CURRENT_ROW ? null : peersOf(places);
-      for (int i = 0; i < places.count(); i++) {
-        int row = places.from() + i;
+    private void exclude(BatchPosition batch) {
+      RowRanges excluded =
+          frame.exclusion() == FrameDefinition.Exclusion.CURRENT_ROW ? null : peersOf(batch);
+      for (int i = 0; i < batch.count(); i++) {
+        int row = batch.from() + i;
         cut(pieces[0], i, 0, excluded == null ? row : excluded.starts()[i]);
         if (frame.exclusion() == FrameDefinition.Exclusion.TIES) {
           cut(pieces[1], i, row, row + 1);
@@ -79,7 +80,7 @@ final class FrameFinder {
       }
     }
 
-    private void cut(Spans piece, int index, int from, int to) {
+    private void cut(RowRanges piece, int index, int from, int to) {
       int start = whole.starts()[index];
       int end = whole.ends()[index];
       piece.starts()[index] = Math.clamp(from, start, end);
@@ -87,62 +88,64 @@ final class FrameFinder {
     }
   }
 
-  private void findBound(FrameDefinition.Bound bound, boolean isEnd, Places places, int[] target) {
-    int count = places.count();
+  private void findBound(
+      FrameDefinition.Bound bound, boolean isEnd, BatchPosition batch, int[] target) {
+    int count = batch.count();
     switch (bound.kind()) {
       case UNBOUNDED_PRECEDING ->
-          System.arraycopy(places.partitions().starts(), 0, target, 0, count);
-      case UNBOUNDED_FOLLOWING -> System.arraycopy(places.partitions().ends(), 0, target, 0, count);
-      case CURRENT_ROW -> findCurrent(isEnd, places, target);
+          System.arraycopy(batch.partitions().starts(), 0, target, 0, count);
+      case UNBOUNDED_FOLLOWING -> System.arraycopy(batch.partitions().ends(), 0, target, 0, count);
+      case CURRENT_ROW -> findCurrent(isEnd, batch, target);
       case PRECEDING, FOLLOWING -> {
         Column offsets = rows.column(bound.offsetColumn());
         int sign = bound.kind() == Kind.PRECEDING ? -1 : 1;
         switch (frame.unit()) {
-          case ROWS -> countRows(offsets, sign, isEnd ? 1 : 0, places, target);
-          case GROUPS -> countGroups(offsets, sign, isEnd ? 1 : 0, places, target);
+          case ROWS -> countRows(offsets, sign, isEnd ? 1 : 0, batch, target);
+          case GROUPS -> countGroups(offsets, sign, isEnd ? 1 : 0, batch, target);
           case RANGE -> {
-            findCurrent(isEnd, places, target);
-            new RangeSearch(rows, offsets, sign, isEnd).find(places, target);
+            findCurrent(isEnd, batch, target);
+            new RangeSearch(rows, offsets, sign, isEnd).find(batch, target);
           }
         }
       }
     }
   }
 
-  private void findCurrent(boolean isEnd, Places places, int[] target) {
+  private void findCurrent(boolean isEnd, BatchPosition batch, int[] target) {
     if (frame.unit() == FrameDefinition.Unit.ROWS) {
-      countFrom(places.from() + (isEnd ? 1L : 0L), places.count(), target);
+      countFrom(batch.from() + (isEnd ? 1L : 0L), batch.count(), target);
     } else {
-      Spans spans = peersOf(places);
-      System.arraycopy(isEnd ? spans.ends() : spans.starts(), 0, target, 0, places.count());
+      RowRanges spans = peersOf(batch);
+      System.arraycopy(isEnd ? spans.ends() : spans.starts(), 0, target, 0, batch.count());
     }
   }
 
-  private static void countRows(Column offsets, int sign, int past, Places places, int[] target) {
-    int from = places.from();
+  private static void countRows(
+      Column offsets, int sign, int past, BatchPosition batch, int[] target) {
+    int from = batch.from();
     if (offsets.isConstant()) {
-      countFrom(from + past + (sign * Parameters.frameOffset(offsets, 0)), places.count(), target);
+      countFrom(from + past + (sign * Parameters.frameOffset(offsets, 0)), batch.count(), target);
       return;
     }
-    for (int i = 0; i < places.count(); i++) {
+    for (int i = 0; i < batch.count(); i++) {
       long row = from + i + past + (sign * Parameters.frameOffset(offsets, from + i));
       target[i] = Math.clamp(row, 0, Integer.MAX_VALUE);
     }
   }
 
-  private void countGroups(Column offsets, int sign, int past, Places places, int[] target) {
+  private void countGroups(Column offsets, int sign, int past, BatchPosition batch, int[] target) {
     MarkedRows groups = Objects.requireNonNull(peers);
     int groupCount = groups.count();
-    for (int i = 0; i < places.count(); i++) {
-      int row = places.from() + i;
+    for (int i = 0; i < batch.count(); i++) {
+      int row = batch.from() + i;
       long group =
           groups.before(row + 1) - 1 + past + (sign * Parameters.frameOffset(offsets, row));
       target[i] = groups.row(Math.clamp(group, 0, groupCount));
     }
   }
 
-  private Spans peersOf(Places places) {
-    return places.peers(Objects.requireNonNull(peers));
+  private RowRanges peersOf(BatchPosition batch) {
+    return batch.peers(Objects.requireNonNull(peers));
   }
 
   private static void countFrom(long first, int count, int[] target) {
@@ -152,7 +155,7 @@ final class FrameFinder {
     }
   }
 
-  private static void clamp(Spans frames, Spans partitions, int count) {
+  private static void clamp(RowRanges frames, RowRanges partitions, int count) {
     int[] starts = frames.starts();
     int[] ends = frames.ends();
     int[] least = partitions.starts();

@@ -29,40 +29,40 @@ final class FrameFolder {
   private static final int AFTER_PIVOT = 3;
   private static final int REGIONS = 4;
 
-  private final Folding folding;
+  private final BoundAggregate aggregate;
   private final boolean ordered;
   private final Accumulator accumulator;
   private final States states;
   private final RangeFolder ranges;
-  private final Links links;
+  private final StateUpdates updates;
   private final int[] runEnds;
   private int count;
 
-  FrameFolder(Folding folding, SegmentTree tree, int capacity) {
-    this.folding = folding;
-    ordered = folding.function().isOrderSensitive();
-    accumulator = folding.newAccumulator();
-    states = folding.allocate(REGIONS * capacity);
-    ranges = new RangeFolder(tree, states, accumulator, folding.arguments().newReader());
-    links = new Links(2 * capacity);
+  FrameFolder(BoundAggregate aggregate, SegmentTree tree, int capacity) {
+    this.aggregate = aggregate;
+    ordered = aggregate.function().isOrderSensitive();
+    accumulator = aggregate.newAccumulator();
+    states = aggregate.allocate(REGIONS * capacity);
+    ranges = new RangeFolder(tree, states, accumulator, aggregate.arguments().newReader());
+    updates = new StateUpdates(2 * capacity);
     runEnds = new int[capacity];
   }
 
   /** The result for each frame, valid until the next call. */
-  Column fold(Spans[] pieces, int frames) {
+  Column fold(RowRanges[] pieces, int frames) {
     count = frames;
     foldPiece(pieces[0], cleared(RESULTS));
     for (int piece = 1; piece < pieces.length; piece++) {
       foldPiece(pieces[piece], cleared(LATER_PIECE));
       for (int frame = 0; frame < count; frame++) {
-        links.add((LATER_PIECE * count) + frame, frame);
+        updates.add((LATER_PIECE * count) + frame, frame);
       }
-      links.combine(accumulator, states, states);
+      updates.combine(accumulator, states, states);
     }
     return accumulator.finish(states, 0, count);
   }
 
-  private void foldPiece(Spans piece, int target) {
+  private void foldPiece(RowRanges piece, int target) {
 
     int runs = findRuns(piece.starts(), piece.ends(), count, runEnds);
     int steps = cleared(STEPS);
@@ -70,10 +70,10 @@ final class FrameFolder {
         runs, (first, end) -> addRanges(piece.starts(), piece.ends(), first, end, target, steps));
     ranges.flush();
     if (runs < count) {
-      applyLinks(runs, (first, end) -> linkBackwards(target + first, target + end));
+      applyUpdates(runs, (first, end) -> combineBackwards(target + first, target + end));
       int after = ordered ? cleared(AFTER_PIVOT) : steps;
-      applyLinks(runs, (first, end) -> linkForwards(first, end, steps, after));
-      applyLinks(runs, (first, end) -> linkAcross(first, end, after, target));
+      applyUpdates(runs, (first, end) -> combineForwards(first, end, steps, after));
+      applyUpdates(runs, (first, end) -> combineAcrossPivot(first, end, after, target));
     }
   }
 
@@ -98,37 +98,40 @@ final class FrameFolder {
     ranges.add(starts[end - 1], ends[first], before + end - 1);
   }
 
-  private void linkBackwards(int first, int end) {
+  private void combineBackwards(int first, int end) {
     for (int state = end - 1; state > first; state--) {
-      links.add(state, state - 1);
+      updates.add(state, state - 1);
     }
   }
 
-  /** Where order does not matter, a step's own state can take the steps before it. */
-  private void linkForwards(int first, int end, int steps, int after) {
+  /**
+   * If the order of rows does not matter, the steps are accumulated in place, without a separate
+   * region.
+   */
+  private void combineForwards(int first, int end, int steps, int after) {
     for (int i = first + 1; i < end; i++) {
-      links.add(after + i - 1, after + i);
+      updates.add(after + i - 1, after + i);
       if (ordered) {
-        links.add(steps + i, after + i);
+        updates.add(steps + i, after + i);
       }
     }
   }
 
-  private void linkAcross(int first, int end, int after, int target) {
+  private void combineAcrossPivot(int first, int end, int after, int target) {
     for (int i = first + 1; i < end; i++) {
-      links.add(after + i, target + i);
+      updates.add(after + i, target + i);
     }
   }
 
   /** Clears a region, and returns its first state. */
   private int cleared(int region) {
-    folding.clear(states, region * count, count);
+    aggregate.clear(states, region * count, count);
     return region * count;
   }
 
-  private void applyLinks(int runs, RunAction linker) {
-    forRuns(runs, linker);
-    links.combine(accumulator, states, states);
+  private void applyUpdates(int runs, RunAction queueUpdates) {
+    forRuns(runs, queueUpdates);
+    updates.combine(accumulator, states, states);
   }
 
   private void forRuns(int runs, RunAction action) {

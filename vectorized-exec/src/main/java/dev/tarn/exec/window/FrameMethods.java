@@ -16,10 +16,10 @@ import java.util.stream.IntStream;
 /**
  * Chooses how an aggregate is computed over frames.
  *
- * <p>Most aggregates fold states ({@link FrameFolder}). Quantiles and distinct counts ask a {@link
- * WaveletMatrix}, which also gives their approximate forms exact answers in less memory than a
- * sketch for each frame would take. Modes keep {@link SlidingCounts}. What is left reads every row
- * of each frame.
+ * <p>Most aggregates combine states, in a {@link FrameFolder}. Quantiles and distinct counts use a
+ * {@link WaveletMatrix}. Their approximate forms use it too, since it gives exact answers in less
+ * memory than a sketch for each frame would take. Modes use {@link SlidingCounts}. All other
+ * aggregates read every row of each frame.
  */
 final class FrameMethods {
   private final WindowRows rows;
@@ -43,12 +43,13 @@ final class FrameMethods {
       return distinct(call);
     }
     if (call.function().name().equals("mode") && call.order().isEmpty() && !isWholePartition()) {
-      Arguments values = Arguments.of(rows, call.arguments(), call.filter(), true);
+      AggregateArguments values =
+          AggregateArguments.of(rows, call.arguments(), call.filter(), true);
       ValueNumbers numbers = new ValueNumbers(values, rows.memory());
       return over(
           values, () -> SlidingCounts.modes(numbers, values, call.function().resultType(), rows));
     }
-    return plain(call, Arguments.of(rows, call.arguments(), call.filter(), false));
+    return plain(call, AggregateArguments.of(rows, call.arguments(), call.filter(), false));
   }
 
   private WindowFunction distinct(AggregateCall call) {
@@ -56,7 +57,8 @@ final class FrameMethods {
       return collectDistinct(call);
     }
     boolean counts = call.function().name().equals("count");
-    Arguments arguments = Arguments.of(rows, call.arguments(), call.filter(), counts);
+    AggregateArguments arguments =
+        AggregateArguments.of(rows, call.arguments(), call.filter(), counts);
     if (frame.exclusion() != FrameDefinition.Exclusion.NO_OTHERS) {
       if (!counts) {
         return collectDistinct(call);
@@ -65,29 +67,30 @@ final class FrameMethods {
       return over(arguments, () -> SlidingCounts.distinctCounts(numbers, rows));
     }
     if (frame.start().kind() == FrameDefinition.Bound.Kind.UNBOUNDED_PRECEDING) {
-      return plain(call, new Repeats(arguments, rows).firstOfPartitions());
+      return plain(call, new PreviousOccurrences(arguments, rows).firstOfPartitions());
     }
     if (counts) {
-      return over(arguments, new Repeats(arguments, rows).counters());
+      return over(arguments, new PreviousOccurrences(arguments, rows).counters());
     }
     if (call.function().isOrderSensitive() || call.function().isHolistic() || isSketch(call)) {
       return collectDistinct(call);
     }
-    Folding folding = folding(call.function(), arguments);
-    Repeats repeats = new Repeats(arguments, rows);
-    return over(arguments, () -> new DistinctFolder(folding, repeats, rows.batchSize()));
+    BoundAggregate aggregate = bind(call.function(), arguments);
+    PreviousOccurrences occurrences = new PreviousOccurrences(arguments, rows);
+    return over(arguments, () -> new DistinctFolder(aggregate, occurrences, rows.batchSize()));
   }
 
   private WindowFunction collectDistinct(AggregateCall call) {
     AggregateCall sorting = call.withoutOrderOrDistinct(rows.types());
-    return fold(sorting.function(), Arguments.of(rows, sorting.arguments(), call.filter(), false));
+    return fold(
+        sorting.function(), AggregateArguments.of(rows, sorting.arguments(), call.filter(), false));
   }
 
   /** The call on exactly the rows that {@code counted} has. */
-  private WindowFunction plain(AggregateCall original, Arguments counted) {
+  private WindowFunction plain(AggregateCall original, AggregateArguments counted) {
     AggregateCall call = original.withoutOrder(rows.types());
     List<Integer> columns = call.arguments();
-    Arguments arguments = counted.reading(columns);
+    AggregateArguments arguments = counted.reading(columns);
     AggregateFunction function =
         isSketch(call)
             ? AggregateRegistry.resolve("quantile_cont", call.function().argumentTypes())
@@ -101,7 +104,7 @@ final class FrameMethods {
     }
     Column values = rows.column(columns.getFirst());
     boolean finiteOnly = isSketch(call);
-    Arguments present =
+    AggregateArguments present =
         arguments
             .reading(columns.subList(0, 1))
             .where(
@@ -135,17 +138,18 @@ final class FrameMethods {
         && frame.exclusion() == FrameDefinition.Exclusion.NO_OTHERS;
   }
 
-  private WindowFunction fold(AggregateFunction function, Arguments arguments) {
-    Folding folding = folding(function, arguments);
-    SegmentTree tree = new SegmentTree(folding, rows.workers());
-    return over(arguments, () -> new FrameFolder(folding, tree, rows.batchSize())::fold);
+  private WindowFunction fold(AggregateFunction function, AggregateArguments arguments) {
+    BoundAggregate aggregate = bind(function, arguments);
+    SegmentTree tree = new SegmentTree(aggregate, rows.workers());
+    return over(arguments, () -> new FrameFolder(aggregate, tree, rows.batchSize())::fold);
   }
 
-  private Folding folding(AggregateFunction function, Arguments arguments) {
-    return new Folding(function, arguments, rows.memory(), rows.workers()::checkCancelled);
+  private BoundAggregate bind(AggregateFunction function, AggregateArguments arguments) {
+    return new BoundAggregate(function, arguments, rows.memory(), rows.workers()::checkCancelled);
   }
 
-  private WindowFunction over(Arguments arguments, Supplier<FrameAggregate.Method> methods) {
+  private WindowFunction over(
+      AggregateArguments arguments, Supplier<FrameAggregate.Method> methods) {
     return new FrameAggregate(rows, new FrameFinder(frame, rows), arguments, methods);
   }
 }

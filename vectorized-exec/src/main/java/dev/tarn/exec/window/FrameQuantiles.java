@@ -17,7 +17,7 @@ final class FrameQuantiles implements Supplier<FrameAggregate.Method> {
   private final Quantile quantile;
   private final Column values;
   private final @Nullable Column fractions;
-  private final Arguments arguments;
+  private final AggregateArguments arguments;
   private final Allocator memory;
   private final RowOrder order;
 
@@ -29,7 +29,7 @@ final class FrameQuantiles implements Supplier<FrameAggregate.Method> {
       Quantile quantile,
       Column values,
       @Nullable Column fractions,
-      Arguments arguments,
+      AggregateArguments arguments,
       WindowRows rows) {
     this.quantile = quantile;
     this.values = values;
@@ -63,9 +63,9 @@ final class FrameQuantiles implements Supplier<FrameAggregate.Method> {
     };
   }
 
-  private void append(Spans[] pieces, int frame, int[] bounds, ColumnBuilder results) {
+  private void append(RowRanges[] pieces, int frame, int[] bounds, ColumnBuilder results) {
     int size = 0;
-    for (Spans piece : pieces) {
+    for (RowRanges piece : pieces) {
       size += piece.ends()[frame] - piece.starts()[frame];
     }
     if (size == 0) {
@@ -75,7 +75,7 @@ final class FrameQuantiles implements Supplier<FrameAggregate.Method> {
     }
   }
 
-  private Object valueAt(Spans[] pieces, int frame, int[] bounds, int rank) {
+  private Object valueAt(RowRanges[] pieces, int frame, int[] bounds, int rank) {
     for (int piece = 0; piece < pieces.length; piece++) {
       bounds[2 * piece] = pieces[piece].starts()[frame];
       bounds[(2 * piece) + 1] = pieces[piece].ends()[frame];

@@ -32,10 +32,10 @@ final class NthValueFunction implements WindowFunction {
     FrameFinder.Finder finder = frames.newFinder();
     OptionalGather gather = new OptionalGather(rows.memory());
     SlotForm form = new SlotForm(type, rows.memory());
-    return places -> {
-      Spans[] pieces = finder.find(places);
-      for (int i = 0; i < places.count(); i++) {
-        int row = places.from() + i;
+    return batch -> {
+      RowRanges[] pieces = finder.find(batch);
+      for (int i = 0; i < batch.count(); i++) {
+        int row = batch.from() + i;
         targets[i] =
             positions.isNull(row)
                 ? OptionalGather.NO_ROW
@@ -44,14 +44,14 @@ final class NthValueFunction implements WindowFunction {
                     i,
                     Parameters.positive(positions, row, "The position in nth_value") - 1);
       }
-      return form.unpack(gather.gather(values, targets, places.count()));
+      return form.unpack(gather.gather(values, targets, batch.count()));
     };
   }
 
-  private int find(Spans[] pieces, int index, long position) {
+  private int find(RowRanges[] pieces, int index, long position) {
     long skip = position;
     for (int i = 0; i < pieces.length; i++) {
-      Spans piece = pieces[fromLast ? pieces.length - 1 - i : i];
+      RowRanges piece = pieces[fromLast ? pieces.length - 1 - i : i];
       int first = rank(piece.starts()[index]);
       int end = rank(piece.ends()[index]);
       if (skip < end - first) {

@@ -10,12 +10,12 @@ record NtileFunction(Column buckets, Allocator memory) implements WindowFunction
   @Override
   public Evaluator newEvaluator() {
     ColumnBuilder results = new ColumnBuilder(ScalarType.BIGINT, memory);
-    return places -> {
+    return batch -> {
       results.clear();
-      int[] starts = places.partitions().starts();
-      int[] ends = places.partitions().ends();
-      for (int i = 0; i < places.count(); i++) {
-        int row = places.from() + i;
+      int[] starts = batch.partitions().starts();
+      int[] ends = batch.partitions().ends();
+      for (int i = 0; i < batch.count(); i++) {
+        int row = batch.from() + i;
         if (buckets.isNull(row)) {
           results.appendNull();
         } else {

@@ -23,7 +23,10 @@ final class Parameters {
     return value;
   }
 
-  /** A number of rows or groups, cut to what an {@code int} holds since no window has more. */
+  /**
+   * A number of rows or groups. It is capped at the largest {@code int}, since no window has more
+   * rows.
+   */
   static long frameOffset(Column column, int row) {
     long value = get(column, row);
     checkFrameOffset(column.isNull(row), value < 0);

@@ -14,20 +14,23 @@ final class RangeFolder {
   private final SegmentTree tree;
   private final States states;
   private final Accumulator accumulator;
-  private final Arguments.Reader arguments;
-  private final Links heads = new Links(Batch.MAX_ROWS);
-  private final Links nodes = new Links(Batch.MAX_ROWS / 4);
-  private final Links tails = new Links(Batch.MAX_ROWS / 4);
+  private final AggregateArguments.Reader arguments;
+  private final StateUpdates heads = new StateUpdates(Batch.MAX_ROWS);
+  private final StateUpdates nodes = new StateUpdates(Batch.MAX_ROWS / 4);
+  private final StateUpdates tails = new StateUpdates(Batch.MAX_ROWS / 4);
 
   RangeFolder(
-      SegmentTree tree, States states, Accumulator accumulator, Arguments.Reader arguments) {
+      SegmentTree tree,
+      States states,
+      Accumulator accumulator,
+      AggregateArguments.Reader arguments) {
     this.tree = tree;
     this.states = states;
     this.accumulator = accumulator;
     this.arguments = arguments;
   }
 
-  /** Queues the one range of a state. */
+  /** Queues a range of rows for a state. A state gets at most one range. */
   void add(int from, int to, int state) {
     if (heads.room() < SHORT_RANGE) {
       flush();

@@ -21,16 +21,19 @@ final class RangeSearch {
     target = new RangeTarget(keys, offsets, order.descending() ? -sign : sign, rows.zone());
   }
 
-  /** Replaces each row's own bound among its peers, except where its key is NULL. */
-  void find(Places places, int[] bounds) {
-    int[] starts = places.partitions().starts();
-    int[] ends = places.partitions().ends();
-    int previous = places.from();
-    for (int i = 0; i < places.count(); i++) {
-      int row = places.from() + i;
+  /**
+   * Finds the bound for each row. {@code bounds} starts as the bounds of each row's peers, which
+   * stay for rows whose key is NULL.
+   */
+  void find(BatchPosition batch, int[] bounds) {
+    int[] starts = batch.partitions().starts();
+    int[] ends = batch.partitions().ends();
+    int previous = batch.from();
+    for (int i = 0; i < batch.count(); i++) {
+      int row = batch.from() + i;
       target.readOffset(row);
       if (!keys.isNull(row)) {
-        target.aimFrom(row);
+        target.computeFor(row);
         previous = search(Math.clamp(previous, starts[i], ends[i] - 1), starts[i], ends[i]);
         bounds[i] = previous;
       }

@@ -47,8 +47,11 @@ final class RangeTarget {
     Parameters.checkFrameOffset(offsets.isNull(row), offset.signum() < 0 || isNaN);
   }
 
-  /** Moves the target to the offset that was read, from the key of the same row. */
-  void aimFrom(int row) {
+  /**
+   * Sets the target to a row's key plus or minus the offset that {@link #readOffset} read for that
+   * row.
+   */
+  void computeFor(int row) {
     if (keys.layout() == Layout.DOUBLE) {
       double start = number(keys, row);
       double moved = start + (sign * number(offsets, row));
@@ -70,7 +73,7 @@ final class RangeTarget {
     }
   }
 
-  /** Orders the key of a row, which is not NULL, and the target. */
+  /** Compares the key of a row, which must not be NULL, with the target. */
   int compareKey(int row) {
     read(keys, row, key);
     return key.high() != target.high()

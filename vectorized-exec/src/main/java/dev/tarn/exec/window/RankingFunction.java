@@ -32,26 +32,26 @@ final class RankingFunction implements WindowFunction {
   public Evaluator newEvaluator() {
     ColumnBuffer buffer = new ColumnBuffer(memory);
     Type type = type(kind);
-    return places -> {
-      MemorySegment results = buffer.values(type.layout(), places.count());
-      compute(places, results);
-      return Column.flat(type, type.layout(), places.count(), results, null);
+    return batch -> {
+      MemorySegment results = buffer.values(type.layout(), batch.count());
+      compute(batch, results);
+      return Column.flat(type, type.layout(), batch.count(), results, null);
     };
   }
 
-  private void compute(Places places, MemorySegment results) {
-    Spans partitions = places.partitions();
-    int count = places.count();
+  private void compute(BatchPosition batch, MemorySegment results) {
+    RowRanges partitions = batch.partitions();
+    int count = batch.count();
     if (peers == null) {
-      rowNumbers(places.from(), partitions.starts(), count, results);
+      rowNumbers(batch.from(), partitions.starts(), count, results);
     } else if (kind == Kind.DENSE_RANK) {
-      denseRanks(peers, places.from(), partitions.starts(), count, results);
+      denseRanks(peers, batch.from(), partitions.starts(), count, results);
     } else if (kind == Kind.RANK) {
-      ranks(places.peers(peers).starts(), partitions.starts(), count, results);
+      ranks(batch.peers(peers).starts(), partitions.starts(), count, results);
     } else if (kind == Kind.PERCENT_RANK) {
-      fractions(places.peers(peers).starts(), partitions, 1, count, results);
+      fractions(batch.peers(peers).starts(), partitions, 1, count, results);
     } else {
-      fractions(places.peers(peers).ends(), partitions, 0, count, results);
+      fractions(batch.peers(peers).ends(), partitions, 0, count, results);
     }
   }
 
@@ -74,9 +74,12 @@ final class RankingFunction implements WindowFunction {
     }
   }
 
-  /** The share of a partition, less {@code uncounted} rows, that lies before each of some rows. */
+  /**
+   * For each of {@code rows}, divides its position in its partition by the partition's size minus
+   * {@code uncounted}.
+   */
   private static void fractions(
-      int[] rows, Spans partitions, int uncounted, int count, MemorySegment results) {
+      int[] rows, RowRanges partitions, int uncounted, int count, MemorySegment results) {
     int[] starts = partitions.starts();
     int[] ends = partitions.ends();
     for (int i = 0; i < count; i++) {

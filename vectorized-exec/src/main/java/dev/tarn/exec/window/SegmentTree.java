@@ -22,16 +22,16 @@ final class SegmentTree {
   private final int[] levelStarts;
 
   /** Builds the tree, in which a run at the end that is not whole has no node. */
-  SegmentTree(Folding folding, Workers workers) {
+  SegmentTree(BoundAggregate aggregate, Workers workers) {
     IntStream.Builder starts = IntStream.builder().add(0);
     int total = 0;
-    for (int count = folding.arguments().count() / FANOUT; count > 0; count /= FANOUT) {
+    for (int count = aggregate.arguments().count() / FANOUT; count > 0; count /= FANOUT) {
       total += count;
       starts.add(total);
     }
     levelStarts = starts.build().toArray();
-    nodes = folding.allocate(total);
-    PerWorker<Builder> builders = new PerWorker<>(workers.count(), _ -> new Builder(folding));
+    nodes = aggregate.allocate(total);
+    PerWorker<Builder> builders = new PerWorker<>(workers.count(), _ -> new Builder(aggregate));
     for (int level = 0; level + 1 < levelStarts.length; level++) {
       int current = level;
       int children = FANOUT * (levelStarts[level + 1] - levelStarts[level]);
@@ -50,51 +50,54 @@ final class SegmentTree {
     return 2 * FANOUT * levelStarts.length;
   }
 
-  /** Links to a state, in order, the nodes that cover some of the lowest ones. */
-  void cover(int from, int to, int state, Links links) {
-    cover(0, from, to, state, links);
+  /**
+   * Queues updates that add the lowest-level nodes from {@code from} to {@code to} to a state, in
+   * order. It uses nodes of higher levels where it can.
+   */
+  void cover(int from, int to, int state, StateUpdates updates) {
+    cover(0, from, to, state, updates);
   }
 
-  private void cover(int level, int from, int to, int state, Links links) {
+  private void cover(int level, int from, int to, int state, StateUpdates updates) {
     int start = levelStarts[level];
     int firstParent = Math.ceilDiv(from, FANOUT);
     int endParent = to / FANOUT;
     if (firstParent >= endParent) {
-      links.addAll(start + from, start + to, state);
+      updates.addAll(start + from, start + to, state);
     } else {
-      links.addAll(start + from, start + (firstParent * FANOUT), state);
-      cover(level + 1, firstParent, endParent, state, links);
-      links.addAll(start + (endParent * FANOUT), start + to, state);
+      updates.addAll(start + from, start + (firstParent * FANOUT), state);
+      cover(level + 1, firstParent, endParent, state, updates);
+      updates.addAll(start + (endParent * FANOUT), start + to, state);
     }
   }
 
   private final class Builder {
-    private final Folding folding;
+    private final BoundAggregate aggregate;
     private final Accumulator accumulator;
-    private final Arguments.Reader arguments;
-    private final Links links;
+    private final AggregateArguments.Reader arguments;
+    private final StateUpdates updates;
 
-    Builder(Folding folding) {
-      this.folding = folding;
-      accumulator = folding.newAccumulator();
-      arguments = folding.arguments().newReader();
-      links = new Links(Math.min(Batch.MAX_ROWS, folding.arguments().count()));
+    Builder(BoundAggregate aggregate) {
+      this.aggregate = aggregate;
+      accumulator = aggregate.newAccumulator();
+      arguments = aggregate.arguments().newReader();
+      updates = new StateUpdates(Math.min(Batch.MAX_ROWS, aggregate.arguments().count()));
     }
 
     void build(int level, int from, int to) {
       int firstChild = level == 0 ? 0 : levelStarts[level - 1];
-      folding.clear(nodes, levelStarts[level] + from, to - from);
+      aggregate.clear(nodes, levelStarts[level] + from, to - from);
       for (int first = from; first < to; first += NODES_PER_CALL) {
         for (int node = first; node < Math.min(to, first + NODES_PER_CALL); node++) {
-          links.addAll(
+          updates.addAll(
               firstChild + (node * FANOUT),
               firstChild + ((node + 1) * FANOUT),
               levelStarts[level] + node);
         }
         if (level == 0) {
-          links.update(accumulator, arguments, nodes);
+          updates.update(accumulator, arguments, nodes);
         } else {
-          links.combine(accumulator, nodes, nodes);
+          updates.combine(accumulator, nodes, nodes);
         }
       }
     }

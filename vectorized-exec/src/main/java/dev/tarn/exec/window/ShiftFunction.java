@@ -36,26 +36,26 @@ final class ShiftFunction implements WindowFunction {
     OptionalGather gather = new OptionalGather(rows.memory());
     ColumnBuffer widened = new ColumnBuffer(rows.memory());
     SlotForm form = new SlotForm(type, rows.memory());
-    return places -> {
-      findTargets(places, targets);
-      Column result = gather.gather(values, targets, places.count());
+    return batch -> {
+      findTargets(batch, targets);
+      Column result = gather.gather(values, targets, batch.count());
       if (defaults != null) {
         result = defaults.layout() == result.layout() ? result : widened.widen(result);
-        putDefaults(defaults, places.from(), targets, result);
+        putDefaults(defaults, batch.from(), targets, result);
       }
       return form.unpack(result);
     };
   }
 
-  private void findTargets(Places places, int[] targets) {
-    int from = places.from();
-    int[] starts = places.partitions().starts();
-    int[] ends = places.partitions().ends();
+  private void findTargets(BatchPosition batch, int[] targets) {
+    int from = batch.from();
+    int[] starts = batch.partitions().starts();
+    int[] ends = batch.partitions().ends();
     if (notNull == null && offsets.isConstant() && !offsets.isNull(0)) {
-      shiftAll(from + distance(0), starts, ends, places.count(), targets);
+      shiftAll(from + distance(0), starts, ends, batch.count(), targets);
       return;
     }
-    for (int i = 0; i < places.count(); i++) {
+    for (int i = 0; i < batch.count(); i++) {
       long target =
           offsets.isNull(from + i) ? OptionalGather.NO_ROW : move(from + i, distance(from + i));
       targets[i] = within(target, starts[i], ends[i]);

@@ -16,11 +16,13 @@ final class SlidingCounts {
   private final Runnable checkCancelled;
   private final int leaves;
 
-  /** A binary tree whose leaves are the counts, and whose other nodes hold their greatest. */
+  /**
+   * A binary tree whose leaves are the counts. Every other node holds the maximum of its children.
+   */
   private final MemorySegment counts;
 
   /** The ranges that are counted, one for each piece of the frame. */
-  private final Spans counted = new Spans(3);
+  private final RowRanges counted = new RowRanges(3);
 
   private int distinct;
 
@@ -33,9 +35,9 @@ final class SlidingCounts {
 
   /** The most frequent value of each frame, and of several the least. */
   static FrameAggregate.Method modes(
-      ValueNumbers numbers, Arguments arguments, Type type, WindowRows rows) {
+      ValueNumbers numbers, AggregateArguments arguments, Type type, WindowRows rows) {
     SlidingCounts counts = new SlidingCounts(numbers, rows);
-    Arguments.Reader values = arguments.newReader();
+    AggregateArguments.Reader values = arguments.newReader();
     int[] rank = new int[1];
     return counts.each(
         new ColumnBuilder(type, rows.memory()),

@@ -11,7 +11,7 @@ final class ValueNumbers {
   private final MemorySegment examples;
   private final int count;
 
-  ValueNumbers(Arguments arguments, Allocator memory) {
+  ValueNumbers(AggregateArguments arguments, Allocator memory) {
     RowOrder order = arguments.sort();
     numbers = memory.allocate((long) arguments.count() * Integer.BYTES);
     examples = memory.allocate((long) arguments.count() * Integer.BYTES);

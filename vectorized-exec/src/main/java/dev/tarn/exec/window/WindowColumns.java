@@ -20,7 +20,7 @@ final class WindowColumns {
     window.calls().forEach(this::add);
   }
 
-  /** The columns to sort along, starting with the window's outputs. */
+  /** The columns that are stored and sorted with each row, starting with the window's outputs. */
   List<Integer> stored() {
     return stored;
   }

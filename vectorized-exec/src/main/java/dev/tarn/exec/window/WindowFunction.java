@@ -9,6 +9,6 @@ interface WindowFunction {
   /** One worker's part of a function. */
   interface Evaluator {
     /** The results for a batch of rows, valid until the next call. */
-    Column evaluate(Places places);
+    Column evaluate(BatchPosition batch);
   }
 }

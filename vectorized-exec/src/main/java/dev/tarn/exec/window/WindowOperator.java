@@ -82,7 +82,10 @@ public record WindowOperator(
     }
   }
 
-  /** About what a function's index takes for each row. What it takes beyond that is paged. */
+  /**
+   * An estimate of the memory for each row in a function's index. If the index needs more, it is
+   * paged.
+   */
   private static long indexBytes(WindowCall call) {
     return Long.BYTES
         * (call instanceof WindowCall.Aggregate aggregate
@@ -97,15 +100,15 @@ public record WindowOperator(
   private RangeSource.Reader newReader(WindowRows rows, List<WindowFunction> functions) {
     rows.memory().chargePlan(PlanHeapSize.windowCalls(functions.size()));
     TableReader kept = rows.newReader(outputs);
-    Places places = new Places(rows);
+    BatchPosition batch = new BatchPosition(rows);
     List<WindowFunction.Evaluator> evaluators =
         functions.stream().map(WindowFunction::newEvaluator).toList();
     return (from, count) -> {
       Column[] columns =
           Arrays.copyOf(kept.read(from, count).columns(), outputs.size() + calls.size());
-      places.moveTo((int) from, count);
+      batch.moveTo((int) from, count);
       for (int i = 0; i < evaluators.size(); i++) {
-        columns[outputs.size() + i] = evaluators.get(i).evaluate(places);
+        columns[outputs.size() + i] = evaluators.get(i).evaluate(batch);
       }
       return new Batch(count, columns);
     };

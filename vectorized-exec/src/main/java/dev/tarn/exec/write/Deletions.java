@@ -30,8 +30,11 @@ final class Deletions {
     this.memory = memory.pageable();
   }
 
-  /** Takes one worker's rows, which have a file at {@code column} and a position after it. */
-  BatchConsumer newLane(int column, WriteRequest.Kind kind) {
+  /**
+   * A consumer for one worker's rows. They have a file name in {@code column}, and a row position
+   * in the next column.
+   */
+  BatchConsumer newWorkerConsumer(int column, WriteRequest.Kind kind) {
     KeyNumbers files = new KeyNumbers(List.of(ScalarType.VARCHAR), this::number, memory);
     return batch -> {
       if (!mark(
@@ -55,7 +58,7 @@ final class Deletions {
         });
   }
 
-  /** Returns false if a row is deleted already. */
+  /** Marks rows as deleted. Returns false if one of them was already marked. */
   private synchronized boolean mark(int[] files, Column positions, int count) {
     for (int row = 0; row < count; row++) {
       if (!positions.isNull(row)) {
@@ -82,7 +85,7 @@ final class Deletions {
     return bitmap;
   }
 
-  synchronized void handTo(TableWrite write, OperatorContext context) {
+  synchronized void applyTo(TableWrite write, OperatorContext context) {
     numbers.forEach(
         (file, number) -> {
           context.checkCancelled();

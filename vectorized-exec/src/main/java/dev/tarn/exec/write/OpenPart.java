@@ -4,7 +4,10 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.RowOutput;
 
-/** A part that is not yet appended, with its memory. */
+/**
+ * A part of an output, such as a row group, that has not been appended to the output yet. It owns
+ * the part's memory.
+ */
 final class OpenPart {
   private final RowOutput output;
   private final Allocator memory;
@@ -27,7 +30,7 @@ final class OpenPart {
   }
 
   boolean isFull(WriteBudget budget) {
-    return rows >= budget.partRows() || bytes() >= budget.laneBytes();
+    return rows >= budget.partRows() || bytes() >= budget.bytesPerWorker();
   }
 
   void seal() {

@@ -24,8 +24,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the partitions of a write as they turn up. Readers take a column's value from the
- * partition, so 0.0 and -0.0 are two partitions, though they are equal. Any thread may call it.
+ * Numbers the partitions of a write in the order in which they appear. Readers take a column's
+ * value from the partition, so 0.0 and -0.0 are two partitions although they are equal. Any thread
+ * may call it.
  */
 final class PartitionNumbers {
   private static final int MAX_PARTITIONS = 100_000;
@@ -41,7 +42,8 @@ final class PartitionNumbers {
   }
 
   /**
-   * For one thread: takes rows of partition values, and gives their numbers until its next call.
+   * Returns a function for one thread that maps rows of partition values to partition numbers. Its
+   * result is valid until its next call.
    */
   Function<Batch, int[]> newLookup(Allocator memory) {
     int[] signed =

@@ -3,16 +3,19 @@ package dev.tarn.exec.write;
 import dev.tarn.exec.runtime.OperatorContext;
 
 /**
- * What a write may hold.
+ * The limits on the memory that a write uses.
  *
- * @param laneBytes the memory of one worker's parts
- * @param partRows when a part ends at the latest
+ * @param bytesPerWorker the memory for one worker's parts
+ * @param partRows the number of rows at which a part is ended
  * @param openOutputs how many partitions may be open at once
  */
-record WriteBudget(long laneBytes, long partRows, int openOutputs) {
-  private static final long MOST_LANE_BYTES = 256 << 20;
+record WriteBudget(long bytesPerWorker, long partRows, int openOutputs) {
+  private static final long MAX_BYTES_PER_WORKER = 256 << 20;
 
-  /** An open file in an object store has buffers of 16 MB, which get a quarter of the limit. */
+  /**
+   * An open file in an object store has 16 MB of buffers. All such buffers together may take a
+   * quarter of the memory limit.
+   */
   private static final long LIMIT_PER_OUTPUT = 64 << 20;
 
   private static final int MOST_OUTPUTS = 32;
@@ -20,7 +23,7 @@ record WriteBudget(long laneBytes, long partRows, int openOutputs) {
   static WriteBudget of(OperatorContext context, long partRows) {
     long limit = context.memory().limit();
     return new WriteBudget(
-        Math.min(MOST_LANE_BYTES, limit / 8 / context.threads()),
+        Math.min(MAX_BYTES_PER_WORKER, limit / 8 / context.threads()),
         partRows,
         Math.clamp(limit / LIMIT_PER_OUTPUT, 1, MOST_OUTPUTS));
   }

@@ -12,11 +12,11 @@ import dev.tarn.exec.expression.Expressions;
 import dev.tarn.exec.expression.Projector;
 import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.runtime.BatchConsumer;
+import dev.tarn.exec.runtime.FilteringConsumer;
 import dev.tarn.exec.runtime.OneInputOperator;
 import dev.tarn.exec.runtime.Operator;
 import dev.tarn.exec.runtime.OperatorContext;
 import dev.tarn.exec.runtime.Pipeline;
-import dev.tarn.exec.runtime.RowSelector;
 import dev.tarn.exec.runtime.Worker;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives rows to a write, which its caller commits. Its output is one row: the count of its input's.
+ * Sends rows to a table write, which the caller commits afterwards. The output is one row with the
+ * number of input rows.
  *
  * @param input has the write's columns, unless the kind is DELETE. For DELETE, UPDATE and MERGE two
  *     more follow: the address of the row to delete, or NULLs. For MERGE a last one says whether to
@@ -49,43 +50,44 @@ public record WriteOperator(Operator input, TableWrite write, WriteRequest.Kind 
   @Override
   public void run(OperatorContext context, Pipeline output) {
     WriteBudget budget = WriteBudget.of(context, partRows);
-    NewRows rows =
+    RowWriter rows =
         write.partitionTypes().isEmpty()
-            ? new OrderedRows(write, budget, context)
-            : new PartitionedRows(write, budget, context);
+            ? new OrderedRowWriter(write, budget, context)
+            : new PartitionedRowWriter(write, budget, context);
     Deletions deletions = new Deletions(context.memory());
     LongAdder count = new LongAdder();
-    context.drain(input, List.of(), worker -> new Intake(worker, rows, deletions, count, context));
+    context.drain(
+        input, List.of(), worker -> new RowDispatcher(worker, rows, deletions, count, context));
     rows.finish();
-    deletions.handTo(write, context);
+    deletions.applyTo(write, context);
     new ValuesOperator(types(), List.of(List.<@Nullable Object>of(count.sum())))
         .run(context, output);
   }
 
-  /** Sends one worker's rows their ways. */
-  private final class Intake implements BatchConsumer {
+  /** Sends one worker's rows to the writer of new rows, to the deletions, or to both. */
+  private final class RowDispatcher implements BatchConsumer {
     private final int width = kind == WriteRequest.Kind.DELETE ? 0 : write.columns().size();
-    private final BatchConsumer lane;
+    private final BatchConsumer writer;
     private final BatchConsumer adder;
     private final @Nullable BatchConsumer deleter;
     private final LongAdder count;
 
-    Intake(
+    RowDispatcher(
         Worker worker,
-        NewRows rows,
+        RowWriter rows,
         Deletions deletions,
         LongAdder count,
         OperatorContext context) {
       this.count = count;
-      lane = rows.newLane(worker);
+      writer = rows.newWorkerConsumer(worker);
       BatchConsumer caster = newCaster(context);
       adder =
           switch (kind) {
             case APPEND, OVERWRITE, UPDATE -> caster;
             case DELETE -> _ -> true;
-            case MERGE -> new RowSelector(this::selectAdded, width, context, caster);
+            case MERGE -> new FilteringConsumer(this::selectAdded, width, context, caster);
           };
-      deleter = input.types().size() > width ? deletions.newLane(width, kind) : null;
+      deleter = input.types().size() > width ? deletions.newWorkerConsumer(width, kind) : null;
     }
 
     private BatchConsumer newCaster(OperatorContext context) {
@@ -98,7 +100,7 @@ public record WriteOperator(Operator input, TableWrite write, WriteRequest.Kind 
                           write.columns().get(i).type()))
               .toList();
       Projector projector = new Projector(casts, context.settings(), context.memory());
-      return batch -> lane.push(projector.project(batch));
+      return batch -> writer.push(projector.project(batch));
     }
 
     private int selectAdded(Batch batch, int[] selected) {
@@ -122,7 +124,7 @@ public record WriteOperator(Operator input, TableWrite write, WriteRequest.Kind 
 
     @Override
     public void endMorsel() {
-      lane.endMorsel();
+      writer.endMorsel();
     }
   }
 }

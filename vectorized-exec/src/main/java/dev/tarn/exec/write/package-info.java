@@ -1,4 +1,7 @@
-/** Hands a query's rows to a table's write. */
+/**
+ * The operator that writes a query's rows to a table, through a {@link
+ * dev.tarn.api.table.TableWrite}.
+ */
 @NullMarked
 package dev.tarn.exec.write;
 

@@ -2,10 +2,11 @@ package dev.tarn.exec.aggregate.state;
 
 import java.util.Arrays;
 
-/** The weighted means of one {@link Digest}, while they are worked on. */
+/** A working copy of the centroids (weighted means) of one {@link Digest}. */
 final class Centroids {
   /**
-   * A merged centroid spans at most this much of the arcsine of its rank, so the ends stay fine.
+   * The widest span of a merged centroid, on the t-digest's arcsine scale of ranks. That scale
+   * keeps the centroids near both ends small.
    */
   private static final double SPAN = Math.PI / 200;
 
@@ -46,7 +47,10 @@ final class Centroids {
     total += weight;
   }
 
-  /** Sorts by mean. Single values, which are most, are sorted apart and need no weights moved. */
+  /**
+   * Sorts by mean. Most centroids have a weight of 1, and are sorted separately so that their
+   * weights need not move.
+   */
   void sort() {
     int singles = 0;
     int heavy = 0;
@@ -88,7 +92,10 @@ final class Centroids {
     size = last + 1;
   }
 
-  /** Interpolates between the middles of sorted centroids, which is exact while all are single. */
+  /**
+   * Interpolates between the middles of the sorted centroids. The result is exact while every
+   * weight is 1.
+   */
   double quantile(double fraction) {
     double rank = fraction * (total - 1);
     double middle = (weights[0] - 1) / 2;

@@ -9,7 +9,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Like {@link Moments} for pairs (y, x), with the sum of the products of their distances. */
+/**
+ * Like {@link Moments}, but for pairs (y, x). It also keeps the sum of the products of their
+ * distances from the means.
+ */
 public final class CoMoments implements Fold {
   public static final StateKind KIND =
       StateKind.strict("co-moments", 6, CoMoments::new, StateKind.Trait.COUNTS);
@@ -33,7 +36,10 @@ public final class CoMoments implements Fold {
     flat = ColumnBuffer.array(workspace.memory(), 2);
   }
 
-  /** Applies a formula, whose null is NULL, to each state with rows. */
+  /**
+   * Applies a formula to each state that has rows. The result is NULL where the formula returns
+   * null.
+   */
   public static Finisher finisher(Function<Sums, @Nullable Double> formula, Workspace workspace) {
     return Results.each(
         ScalarType.DOUBLE,

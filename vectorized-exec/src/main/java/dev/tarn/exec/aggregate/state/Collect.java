@@ -11,11 +11,12 @@ import dev.tarn.exec.hash.StateHeap;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Keeps all rows of a group, in order, as a tree of nodes in the heap.
+ * Keeps all rows of a group, in order, as a tree of nodes in the state heap.
  *
- * <p>A sequence is a node and a number of rows. Every node starts with an earlier sequence. A leaf
- * has the remaining rows after that, and a joint has the node of a later sequence. Nothing is ever
- * changed but the unused end of a leaf, so combining two states is one new joint.
+ * <p>A sequence of rows is given by a node and a row count. Every node starts with a reference to
+ * the sequence of the earlier rows. In a leaf, the remaining rows follow. In a concatenation node,
+ * a reference to the node of the later rows follows. Only the unused end of a leaf is ever changed,
+ * so combining two states takes just one new concatenation node.
  */
 final class Collect implements Fold {
   static final int WORDS = 4;
@@ -25,9 +26,9 @@ final class Collect implements Fold {
 
   private static final int NODE = 1;
   private static final int CURSOR = 2;
-  private static final int ROOM = 3;
+  private static final int FREE_ROWS = 3;
 
-  /** The bytes of a node. A joint's earlier size is negated. */
+  /** The byte offsets within a node. A concatenation node is marked by a negated earlier size. */
   private static final int EARLIER_SIZE = 0;
 
   private static final int EARLIER_NODE = 8;
@@ -58,7 +59,7 @@ final class Collect implements Fold {
   public void update(States states, int[] groups, Column[] arguments, int count) {
     EncodedRows encoded = encoder.encodeValues(arguments, count);
     Rows rows = encoded.rows();
-    encoded.keepStrings(rows, 0, count, heap);
+    encoded.copyStrings(rows, 0, count, heap);
     int row = 0;
     while ((row = append(states, groups, rows, row, count, heap.buffers())) < count) {
       addLeaf(states, groups[row]);
@@ -72,9 +73,10 @@ final class Collect implements Fold {
       if (more > 0) {
         long node = source.get(from[i], NODE);
         long size = size(target, to[i]);
-        target.set(to[i], NODE, size == 0 ? node : joint(size, target.get(to[i], NODE), node));
+        target.set(
+            to[i], NODE, size == 0 ? node : concatenation(size, target.get(to[i], NODE), node));
         target.set(to[i], SIZE, size + more);
-        target.set(to[i], ROOM, 0);
+        target.set(to[i], FREE_ROWS, 0);
       }
     }
   }
@@ -84,8 +86,8 @@ final class Collect implements Fold {
       States states, int[] groups, Rows rows, int first, int count, MemorySegment[] heap) {
     for (int row = first; row < count; row++) {
       int state = groups[row];
-      long room = states.get(state, ROOM);
-      if (room == 0) {
+      long freeRows = states.get(state, FREE_ROWS);
+      if (freeRows == 0) {
         return row;
       }
       long cursor = states.get(state, CURSOR);
@@ -97,7 +99,7 @@ final class Collect implements Fold {
             rows.memory(), rows.bytes(row), leaf, StateHeap.offset(cursor), rows.bytes(1));
       }
       states.set(state, CURSOR, StateHeap.advance(cursor, rows.bytes(1)));
-      states.set(state, ROOM, room - 1);
+      states.set(state, FREE_ROWS, freeRows - 1);
       states.add(state, SIZE, 1);
     }
     return count;
@@ -105,28 +107,28 @@ final class Collect implements Fold {
 
   private void addLeaf(States states, int state) {
     long size = size(states, state);
-    long room = Math.max(1, Math.min(size, LARGEST_LEAF_BYTES / rowBytes));
-    long leaf = node(size, states.get(state, NODE), room * rowBytes);
+    long freeRows = Math.max(1, Math.min(size, LARGEST_LEAF_BYTES / rowBytes));
+    long leaf = node(size, states.get(state, NODE), freeRows * rowBytes);
     states.set(state, NODE, leaf);
     states.set(state, CURSOR, StateHeap.advance(leaf, REST));
-    states.set(state, ROOM, room);
+    states.set(state, FREE_ROWS, freeRows);
   }
 
-  private long joint(long earlierSize, long earlier, long later) {
-    long joint = node(-earlierSize, earlier, Long.BYTES);
-    heap.buffer(joint).set(Slots.LONG, StateHeap.offset(joint) + REST, later);
-    return joint;
+  private long concatenation(long earlierSize, long earlier, long later) {
+    long concatenation = node(-earlierSize, earlier, Long.BYTES);
+    heap.buffer(concatenation).set(Slots.LONG, StateHeap.offset(concatenation) + REST, later);
+    return concatenation;
   }
 
   private long node(long earlierSize, long earlier, long restBytes) {
-    long node = heap.take(REST + restBytes);
+    long node = heap.allocate(REST + restBytes);
     MemorySegment buffer = heap.buffer(node);
     buffer.set(Slots.LONG, StateHeap.offset(node) + EARLIER_SIZE, earlierSize);
     buffer.set(Slots.LONG, StateHeap.offset(node) + EARLIER_NODE, earlier);
     return node;
   }
 
-  /** Recurses only into the shorter side of a joint, so the depth is logarithmic. */
+  /** Recurses only into the shorter side of a concatenation node, so the depth is logarithmic. */
   private static void copy(long first, long rows, MemorySegment[] heap, Rows target, long start) {
     long node = first;
     long size = rows;

@@ -86,7 +86,10 @@ final class CollectedRows {
     return columns[index];
   }
 
-  /** Orders the rows within each group. Only ties in all keys are {@link RowOrder#TIE}. */
+  /**
+   * Sorts the rows within each group. A boundary is {@link RowOrder#TIE} only between rows that are
+   * equal in all keys.
+   */
   RowOrder sort(List<SortKey> keys, Allocator memory) {
     List<Column> table = new ArrayList<>(List.of(groupColumn(memory)));
     List<SortKey> order = new ArrayList<>(List.of(SortKey.ascending(0)));

@@ -32,9 +32,9 @@ public final class Count implements Fold.Reduction {
   }
 
   @Override
-  public void reduce(States states, Clusters clusters, Column[] arguments) {
-    for (int cluster = 0; cluster < clusters.count(); cluster++) {
-      states.add(cluster, 0, clusters.size(cluster));
+  public void reduce(States states, RowsByGroup rowsByGroup, Column[] arguments) {
+    for (int group = 0; group < rowsByGroup.count(); group++) {
+      states.add(group, 0, rowsByGroup.size(group));
     }
   }
 

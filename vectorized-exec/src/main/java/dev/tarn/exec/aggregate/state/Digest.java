@@ -96,7 +96,7 @@ public final class Digest implements Fold {
   private void grow(States states, int state, long size) {
     long old = states.get(state, MEMORY);
     long capacity = Math.max(1, 4 * size);
-    long memory = heap.take(capacity * ENTRY_BYTES);
+    long memory = heap.allocate(capacity * ENTRY_BYTES);
     MemorySegment.copy(
         heap.buffer(old),
         StateHeap.offset(old),

@@ -121,7 +121,7 @@ public final class DistinctSketch implements Fold {
     long oldSet = states.get(state, MEMORY);
     long oldSlots = states.get(state, SLOTS);
     long bytes = Math.min(slots, MAX_SLOTS) * Long.BYTES;
-    long memory = heap.take(bytes);
+    long memory = heap.allocate(bytes);
     heap.buffer(memory).asSlice(StateHeap.offset(memory), bytes).fill((byte) 0);
     states.set(state, SIZE, slots > MAX_SLOTS ? DENSE : 0);
     states.set(state, MEMORY, memory);
@@ -145,7 +145,8 @@ public final class DistinctSketch implements Fold {
   }
 
   /**
-   * Ertl's estimator, which needs no table of biases. No count comes near 2^64, so it has no top.
+   * Ertl's estimator, which needs no table of biases. Its correction for full registers is left
+   * out, since no count comes near 2^64.
    */
   private static long estimate(long registers, StateHeap.Writer heap) {
     MemorySegment buffer = heap.buffer(registers);

@@ -40,11 +40,12 @@ public final class DoubleSum implements Fold.Reduction {
   }
 
   @Override
-  public void reduce(States states, Clusters clusters, Column[] arguments) {
+  public void reduce(States states, RowsByGroup rowsByGroup, Column[] arguments) {
     MemorySegment values = flat.flatten(arguments[0]).values();
-    for (int cluster = 0; cluster < clusters.count(); cluster++) {
-      double sum = sum(values, clusters.rows(), clusters.start(cluster), clusters.end(cluster));
-      add(states, cluster, clusters.size(cluster), sum);
+    for (int group = 0; group < rowsByGroup.count(); group++) {
+      double sum =
+          sum(values, rowsByGroup.rows(), rowsByGroup.start(group), rowsByGroup.end(group));
+      add(states, group, rowsByGroup.size(group), sum);
     }
   }
 

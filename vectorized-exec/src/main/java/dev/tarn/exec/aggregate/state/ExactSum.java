@@ -44,20 +44,20 @@ public final class ExactSum implements Fold.Reduction {
   }
 
   @Override
-  public void reduce(States states, Clusters clusters, Column[] arguments) {
+  public void reduce(States states, RowsByGroup rowsByGroup, Column[] arguments) {
     Column column = flat.flatten(arguments[0]);
-    int[] rows = clusters.rows();
-    for (int cluster = 0; cluster < clusters.count(); cluster++) {
-      int start = clusters.start(cluster);
-      int end = clusters.end(cluster);
+    int[] rows = rowsByGroup.rows();
+    for (int group = 0; group < rowsByGroup.count(); group++) {
+      int start = rowsByGroup.start(group);
+      int end = rowsByGroup.end(group);
       if (column.layout() != Layout.LONG) {
         for (int i = start; i < end; i++) {
-          addPair(states, cluster, column.values(), rows[i]);
+          addPair(states, group, column.values(), rows[i]);
         }
-      } else if (clusters.isWhole()) {
+      } else if (rowsByGroup.isOneGroup()) {
         reduceAll(states, column.values(), end);
       } else {
-        reduceRows(states, cluster, column.values(), rows, start, end);
+        reduceRows(states, group, column.values(), rows, start, end);
       }
     }
   }
@@ -120,8 +120,8 @@ public final class ExactSum implements Fold.Reduction {
   }
 
   /**
-   * Adds the sum of a batch, which needed no check for each row: it follows from the sum of the
-   * values modulo 2^64 and the sum of their upper halves.
+   * Adds the sum of a batch. The exact sum follows from the sum of the values modulo 2^64 and the
+   * sum of their upper halves, so the loops need no overflow check for each row.
    */
   private static void addTotal(States states, int state, int count, long wrapped, long upper) {
     long lower = wrapped - (upper << 32);

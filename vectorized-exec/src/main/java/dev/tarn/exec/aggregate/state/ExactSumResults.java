@@ -33,7 +33,7 @@ public final class ExactSumResults {
     buffer = new ColumnBuffer(workspace.memory());
   }
 
-  /** Gives sums in the layout {@code LONG} whenever a whole batch fits. */
+  /** Returns the sums. A batch in which all of them fit 64 bits has the layout {@code LONG}. */
   public Finisher sums(Type type) {
     return (states, first, count) -> {
       MemorySegment validity = Results.validity(states, first, count, buffer);

@@ -2,8 +2,11 @@ package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
 
-/** Reads an aggregate's results from its states, for one thread. */
+/** Computes an aggregate's final results from its states. It is for one thread. */
 public interface Finisher {
-  /** The results of {@code count} states, which do not change. Valid until the next call. */
+  /**
+   * Returns the results of {@code count} states, without changing the states. The column is valid
+   * until the next call.
+   */
   Column finish(States states, int first, int count);
 }

@@ -2,7 +2,7 @@ package dev.tarn.exec.aggregate.state;
 
 import dev.tarn.api.column.Column;
 
-/** Adds rows and other states to states, for one thread. */
+/** The update and combine steps of an aggregate function. It is for one thread. */
 public interface Fold {
   /**
    * Adds each row to the state {@code groups[row]}, in order. The arguments come in any encoding,
@@ -11,8 +11,9 @@ public interface Fold {
   void update(States states, int[] groups, Column[] arguments, int count);
 
   /**
-   * Adds the rows of each state {@code from[i]} after those of {@code to[i]}, in constant time. A
-   * source does not change, and must get no {@link #update} afterwards: the two may share memory.
+   * Merges each state {@code from[i]} into the state {@code to[i]} in constant time, as if its rows
+   * came after the target's. The source does not change, but it must not be {@linkplain #update
+   * updated} afterwards, because the two states may then share memory.
    */
   void combine(States source, int[] from, States target, int[] to, int count);
 
@@ -20,7 +21,7 @@ public interface Fold {
    * A fold that is faster when it takes one state's rows at a time, with the state in registers.
    */
   interface Reduction extends Fold {
-    /** Like {@link #update}, adding each cluster to the state of its number. */
-    void reduce(States states, Clusters clusters, Column[] arguments);
+    /** Like {@link #update}, but adds the rows of each group to that group's state in one go. */
+    void reduce(States states, RowsByGroup rowsByGroup, Column[] arguments);
   }
 }

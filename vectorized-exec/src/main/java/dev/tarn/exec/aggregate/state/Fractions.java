@@ -18,21 +18,24 @@ import java.util.function.DoubleFunction;
  */
 final class Fractions {
   private final Type type;
-  private final Cell cell;
+  private final ValueField field;
 
   Fractions(Type type, int valueWords) {
     this.type = type;
-    cell = Cell.of(type, valueWords);
+    field = ValueField.of(type, valueWords);
   }
 
-  /** Extends a kind of state that is not empty exactly when its first word is not zero. */
+  /**
+   * Adds a field for the fractions to a kind of state, whose first word must be zero exactly when
+   * it has no rows.
+   */
   StateKind addTo(StateKind values) {
     return new StateKind(
         values.name() + " with fractions",
-        cell.end(),
+        field.end(),
         StateKind.ALL_ARGUMENTS,
         values.traits(),
-        workspace -> new Keeper(values.folds().apply(workspace), workspace));
+        workspace -> new FoldWithFractions(values.folds().apply(workspace), workspace));
   }
 
   /** The type of the result, which is a list if the fractions are. */
@@ -42,7 +45,7 @@ final class Fractions {
 
   /** Reads the fractions of states, as a column. */
   Finisher finisher(Workspace workspace) {
-    return cell.finisher(type, 0, workspace);
+    return field.finisher(type, 0, workspace);
   }
 
   /** Appends the quantile for one row's fraction, or the list of those for its fractions. */
@@ -82,12 +85,12 @@ final class Fractions {
     }
   }
 
-  private final class Keeper implements Fold {
+  private final class FoldWithFractions implements Fold {
     private final Fold values;
     private final StateHeap.Writer heap;
     private final SlotForm form;
 
-    Keeper(Fold values, Workspace workspace) {
+    FoldWithFractions(Fold values, Workspace workspace) {
       this.values = values;
       heap = workspace.heap();
       form = new SlotForm(type, workspace.memory());
@@ -99,11 +102,11 @@ final class Fractions {
       Column slots = form.key(constant ? arguments[1].head(1) : arguments[1]);
       for (int row = 0; row < count; row++) {
         if (states.get(groups[row], 0) == 0) {
-          cell.store(states, groups[row], slots, constant ? 0 : row, heap);
+          field.store(states, groups[row], slots, constant ? 0 : row, heap);
         }
       }
       for (int row = 0; row < count && !constant; row++) {
-        requireSame(cell.compare(slots, row, states, groups[row], heap));
+        requireSame(field.compare(slots, row, states, groups[row], heap));
       }
       values.update(states, groups, new Column[] {arguments[0]}, count);
     }
@@ -118,9 +121,9 @@ final class Fractions {
           continue;
         }
         if (target.get(to[i], 0) == 0) {
-          cell.copy(source, from[i], target, to[i]);
+          field.copy(source, from[i], target, to[i]);
         }
-        requireSame(cell.compare(source, from[i], target, to[i], heap));
+        requireSame(field.compare(source, from[i], target, to[i], heap));
         oneFrom[0] = from[i];
         oneTo[0] = to[i];
         values.combine(source, oneFrom, target, oneTo, 1);

@@ -20,7 +20,7 @@ public abstract class Frequencies extends Holistic {
     this.descending = descending;
   }
 
-  /** The most frequent value, and of several the first in the given direction. */
+  /** The most frequent value. A tie goes to the value that sorts first in the given direction. */
   public static Holistic mode(Type type, boolean descending) {
     return new Frequencies(type, descending, type) {
       @Override

@@ -8,7 +8,10 @@ import dev.tarn.api.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** Finds the value that lies a share of the way from one value to another. */
+/**
+ * Linear interpolation between two values. A share of 0 gives the first, and a share of 1 the
+ * second.
+ */
 final class Interpolation {
   private static final int DAYS_PER_MONTH = 30;
   private static final BigDecimal MICROS_PER_DAY = BigDecimal.valueOf(Interval.MICROS_PER_DAY);

@@ -69,7 +69,10 @@ public final class IntervalSum implements Fold {
     }
   }
 
-  /** Divides a sum. What is left of the months goes to the days, and of those to the time. */
+  /**
+   * Divides a sum. The remainder of the months is carried to the days, and that of the days to the
+   * microseconds.
+   */
   private static void appendShare(States states, int state, long divisor, ColumnBuilder results) {
     long months = states.get(state, MONTHS);
     long days = states.get(state, DAYS);

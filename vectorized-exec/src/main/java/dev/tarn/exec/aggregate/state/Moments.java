@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * Updates follow Welford and Pébay, and stay accurate where the mean is far from zero.
  */
 public final class Moments implements Fold {
-  /** Has the squares. */
+  /** The state for variances, with the sum of squares. */
   public static final StateKind SECOND = kind(2);
 
-  /** Has the squares, cubes and fourth powers. */
+  /** The state for skewness and kurtosis, with the sums of squares, cubes and fourth powers. */
   public static final StateKind FOURTH = kind(4);
 
   private static final int MEAN = 1;
@@ -33,7 +33,10 @@ public final class Moments implements Fold {
     flat = new ColumnBuffer(workspace.memory());
   }
 
-  /** Applies a formula, whose null is NULL, to each state with rows. */
+  /**
+   * Applies a formula to each state that has rows. The result is NULL where the formula returns
+   * null.
+   */
   public static Finisher finisher(
       StateKind kind, Function<Sums, @Nullable Double> formula, Workspace workspace) {
     boolean higher = kind.words() == FOURTH.words();
@@ -46,8 +49,8 @@ public final class Moments implements Fold {
                 formula.apply(
                     new Sums(
                         (double) states.get(state, 0),
-                        // An infinite value has no distance from the mean, in whichever order the
-                        // rows came.
+                        // With an infinite value the sum of squares is undefined, whatever the
+                        // order of the rows.
                         Double.isFinite(states.getDouble(state, MEAN))
                             ? states.getDouble(state, 2)
                             : Double.NaN,
@@ -85,7 +88,7 @@ public final class Moments implements Fold {
     }
   }
 
-  /** The sum of the power n is word n. */
+  /** Word n of the state holds the sum of the n-th powers, from n = 2. */
   private static StateKind kind(int power) {
     return StateKind.strict(
         "moments " + power,

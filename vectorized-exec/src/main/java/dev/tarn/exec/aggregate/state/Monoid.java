@@ -4,14 +4,17 @@ import dev.tarn.api.column.Column;
 import dev.tarn.api.type.Type;
 import dev.tarn.runtime.column.ColumnBuffer;
 
-/** Values folded by an operator that is associative and commutative, word by word. */
+/**
+ * Combines values with an associative and commutative operator: bitwise AND, OR or XOR, or a
+ * product. A value of two words is combined one word at a time.
+ */
 public final class Monoid implements Fold {
   /** The operators. */
   public enum Operation {
     AND,
     OR,
     XOR,
-    /** Of doubles. */
+    /** The product of doubles. */
     PRODUCT;
 
     private long apply(long left, long right) {
@@ -45,7 +48,7 @@ public final class Monoid implements Fold {
   }
 
   public static Finisher finisher(Type type, Workspace workspace) {
-    return Cell.of(type, 1).finisher(type, 0, workspace);
+    return ValueField.of(type, 1).finisher(type, 0, workspace);
   }
 
   @Override

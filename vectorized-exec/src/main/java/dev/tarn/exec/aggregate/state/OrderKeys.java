@@ -30,7 +30,8 @@ final class OrderKeys {
   }
 
   /**
-   * Like {@link #of}, with -0.0 before 0.0, so that a chosen key gives back the very same value.
+   * Like {@link #of}, but -0.0 sorts before 0.0, so that the exact value can be recovered from its
+   * key.
    */
   Column reversible(Column column) {
     return asIntegers(form.pack(column));
@@ -51,7 +52,7 @@ final class OrderKeys {
     return Column.flat(ScalarType.BIGINT, Layout.LONG, keys.size(), ordered, keys.validity());
   }
 
-  /** Orders a row of 16-byte keys and another such key. */
+  /** Compares a row of 16-byte keys with another such key. */
   static int comparePair(Column keys, int row, long low, long high, MemorySegment[] buffers) {
     MemorySegment slots = keys.values();
     return comparePairs(

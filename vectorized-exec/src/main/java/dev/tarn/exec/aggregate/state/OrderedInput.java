@@ -17,8 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives another aggregate its rows in an order, and if asked only the first of equal rows. The
- * arguments are those of that aggregate, and then the keys.
+ * Implements ORDER BY inside an aggregate call: it sorts each group's rows, removes duplicates if
+ * asked, and passes the rows to the inner aggregate. Its arguments are those of the inner
+ * aggregate, followed by the sort keys.
  */
 public final class OrderedInput extends Holistic {
   private final int arguments;
@@ -49,7 +50,7 @@ public final class OrderedInput extends Holistic {
     long bytes = (long) rows.groups() * inner.words() * Long.BYTES;
     States sorted = new States(memory.allocateZeroed(bytes), inner.words(), 0);
     RowOrder order = rows.sort(distinct ? withArguments(keys) : keys, memory);
-    feed(rows, order, distinct ? findRepeats(rows, order, memory) : null, sorted, workspace);
+    apply(rows, order, distinct ? findRepeats(rows, order, memory) : null, sorted, workspace);
     Column finished = finishers.apply(workspace).finish(sorted, 0, rows.groups());
     return (group, results) -> results.append(finished, group);
   }
@@ -86,13 +87,13 @@ public final class OrderedInput extends Holistic {
     return repeats;
   }
 
-  private void feed(
+  private void apply(
       CollectedRows rows,
       RowOrder order,
       @Nullable MemorySegment repeats,
       States states,
       Workspace workspace) {
-    Feeder feeder = new Feeder(inner, workspace);
+    FoldApplier applier = new FoldApplier(inner, workspace);
     ColumnBuffer[] buffers = ColumnBuffer.array(workspace.memory(), arguments);
     int[] chosen = new int[Math.min(rows.size(), Batch.MAX_ROWS)];
     int[] groups = new int[chosen.length];
@@ -112,7 +113,7 @@ public final class OrderedInput extends Holistic {
       for (int i = 0; i < arguments; i++) {
         columns[i] = buffers[i].gather(rows.column(i), chosen, count);
       }
-      feeder.feed(states, groups, null, columns, null, count);
+      applier.apply(states, groups, null, columns, null, count);
     }
   }
 }

@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The first argument of one chosen row, for any type. The state says whether a row was chosen and
- * whether its value is not NULL, and holds the value and the key that it was chosen by.
+ * The aggregates that return the first argument of one chosen row: first, last, arg_min, arg_max,
+ * and min and max of types that do not fit one word. The state has a flag for whether a row was
+ * chosen, a flag for whether its value is not NULL, the value, and the key that it was chosen by.
  */
 public final class Pick {
   private static final int HAS_VALUE = 1;
@@ -19,22 +20,22 @@ public final class Pick {
   public enum Rule {
     FIRST,
     LAST,
-    /** By the last argument. */
+    /** The row with the least value of the last argument. */
     LEAST,
-    /** By the last argument. */
+    /** The row with the greatest value of the last argument. */
     GREATEST
   }
 
   private final Rule rule;
   private final List<Type> arguments;
-  private final Cell value;
-  private final Cell key;
+  private final ValueField value;
+  private final ValueField key;
 
   public Pick(Rule rule, List<Type> arguments) {
     this.rule = rule;
     this.arguments = arguments;
-    value = Cell.of(arguments.getFirst(), HAS_VALUE + 1);
-    key = isOwnKey() ? value : Cell.of(arguments.getLast(), value.end());
+    value = ValueField.of(arguments.getFirst(), HAS_VALUE + 1);
+    key = needsNoSeparateKey() ? value : ValueField.of(arguments.getLast(), value.end());
   }
 
   /** The kind of state, with {@code skippedNulls} as in {@link StateKind}. */
@@ -44,7 +45,11 @@ public final class Pick {
             ? StateKind.Trait.IGNORES_REPEATS
             : StateKind.Trait.ORDERED;
     return new StateKind(
-        "pick " + rule + " " + skippedNulls, key.end(), skippedNulls, Set.of(trait), Picker::new);
+        "pick " + rule + " " + skippedNulls,
+        key.end(),
+        skippedNulls,
+        Set.of(trait),
+        ChoosingFold::new);
   }
 
   public Finisher finisher(Workspace workspace) {
@@ -55,22 +60,22 @@ public final class Pick {
     return rule == Rule.LEAST || rule == Rule.GREATEST;
   }
 
-  /** Whether the value needs no key beside it. */
-  private boolean isOwnKey() {
+  /** Whether the rule needs no key, or the stored value can serve as the key. */
+  private boolean needsNoSeparateKey() {
     Type type = arguments.getFirst();
     boolean comparable = type.layout().words() == 2 && type != ScalarType.INTERVAL;
     return !isKeyed() || (arguments.size() == 1 && comparable);
   }
 
-  private final class Picker implements Fold {
+  private final class ChoosingFold implements Fold {
     private final StateHeap.Writer heap;
     private final SlotForm values;
     private final OrderKeys keys;
     private final boolean keyed = isKeyed();
-    private final boolean ownKey = isOwnKey();
+    private final boolean noSeparateKey = needsNoSeparateKey();
     private final int sign = rule == Rule.LEAST ? -1 : 1;
 
-    Picker(Workspace workspace) {
+    ChoosingFold(Workspace workspace) {
       heap = workspace.heap();
       values = new SlotForm(arguments.getFirst(), workspace.memory());
       keys = new OrderKeys(arguments.getLast(), workspace.memory());
@@ -79,7 +84,7 @@ public final class Pick {
     @Override
     public void update(States states, int[] groups, Column[] columns, int count) {
       Column slots = values.pack(columns[0]);
-      Column order = ownKey ? slots : keys.of(columns[columns.length - 1]);
+      Column order = noSeparateKey ? slots : keys.of(columns[columns.length - 1]);
       for (int row = 0; row < count; row++) {
         int state = groups[row];
         if (states.get(state, 0) == 0
@@ -115,7 +120,7 @@ public final class Pick {
       if (present) {
         value.store(states, state, slots, row, heap);
       }
-      if (!ownKey) {
+      if (!noSeparateKey) {
         key.store(states, state, order, row, heap);
       }
     }

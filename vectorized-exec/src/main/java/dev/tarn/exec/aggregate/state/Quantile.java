@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Exact quantiles. Words are selected in place, and larger values are sorted. */
+/** Exact quantiles. Values of 64 bits are found by quickselect, and larger values by sorting. */
 public final class Quantile extends Holistic {
   private final Type quantileType;
   private final boolean continuous;
@@ -109,7 +109,10 @@ public final class Quantile extends Holistic {
     return Interpolation.between(first, second, position - below, quantileType);
   }
 
-  /** A product that is whole if it would be for the decimal fraction that the user wrote. */
+  /**
+   * Multiplies, and rounds to a whole number if the product misses one only by the error of writing
+   * the user's decimal fraction as a double.
+   */
   private static double product(int count, double fraction) {
     double product = count * fraction;
     double whole = Math.rint(product);
@@ -119,14 +122,13 @@ public final class Quantile extends Holistic {
   private static Ranks ranks(CollectedRows rows, Allocator memory) {
     Column values = rows.column(0);
     if (values.layout() == Layout.LONG) {
-      WordSelection words = new WordSelection(values.values(), memory);
+      QuickSelect words = new QuickSelect(values.values(), memory);
       return (start, end, rank) ->
           Values.fromLong(values.type(), words.select(start, end, start + rank));
     }
     if (values.layout() == Layout.DOUBLE) {
-      WordSelection words =
-          new WordSelection(
-              new OrderKeys(values.type(), memory).reversible(values).values(), memory);
+      QuickSelect words =
+          new QuickSelect(new OrderKeys(values.type(), memory).reversible(values).values(), memory);
       return (start, end, rank) ->
           Double.longBitsToDouble(KeyBits.ordered(words.select(start, end, start + rank)));
     }

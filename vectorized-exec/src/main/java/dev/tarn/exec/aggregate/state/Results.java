@@ -79,7 +79,7 @@ final class Results {
             validity(states, first, count, buffer));
   }
 
-  /** The result of an operation on two doubles, unless it overflowed. */
+  /** Returns the result of an operation on two doubles, or throws if it overflowed. */
   static double checked(double result, double left, double right, String what) {
     if (Math.abs(result) > Double.MAX_VALUE && Double.isFinite(left) && Double.isFinite(right)) {
       throw outOfRange(what, ScalarType.DOUBLE);

@@ -4,10 +4,11 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * What an aggregate remembers of its rows. Calls on the same columns whose kinds have one name
- * share a state, as SUM and AVG do.
+ * Describes the state that an aggregate keeps for each group. Calls on the same columns share a
+ * state if their kinds have the same name, as SUM and AVG do.
  *
- * @param skippedNulls a bit for each argument whose NULLs make a row not count
+ * @param skippedNulls a bit for each argument, which is set if rows with a NULL in that argument
+ *     are skipped
  */
 public record StateKind(
     String name, int words, int skippedNulls, Set<Trait> traits, Function<Workspace, Fold> folds) {

@@ -8,8 +8,9 @@ import dev.tarn.exec.row.KeyBits;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The least or greatest of 64-bit values. Both are kept as the greatest of words that are turned so
- * that zero is the least of all, which needs no branch for a state's first row.
+ * The minimum or maximum of 64-bit values. Both are computed as the unsigned maximum of transformed
+ * words. An empty state, which is zero, is then below every value, so a state's first row needs no
+ * branch.
  */
 public final class WordExtreme implements Fold.Reduction {
   private static final int VALUE = 1;
@@ -55,12 +56,13 @@ public final class WordExtreme implements Fold.Reduction {
   }
 
   @Override
-  public void reduce(States states, Clusters clusters, Column[] arguments) {
+  public void reduce(States states, RowsByGroup rowsByGroup, Column[] arguments) {
     MemorySegment values = keys.reversible(arguments[0]).values();
-    for (int cluster = 0; cluster < clusters.count(); cluster++) {
-      states.add(cluster, 0, clusters.size(cluster));
-      int start = clusters.start(cluster);
-      raise(states, cluster, greatest(values, clusters.rows(), start, clusters.end(cluster), flip));
+    for (int group = 0; group < rowsByGroup.count(); group++) {
+      states.add(group, 0, rowsByGroup.size(group));
+      int start = rowsByGroup.start(group);
+      raise(
+          states, group, greatest(values, rowsByGroup.rows(), start, rowsByGroup.end(group), flip));
     }
   }
 

@@ -4,7 +4,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.exec.hash.StateHeap;
 
 /**
- * What one thread lends to folds and finishers.
+ * The memory and the cancellation check that one thread provides to folds and finishers.
  *
  * @param heap for the parts of states that vary in size
  * @param memory for what is needed only during a call, and for results

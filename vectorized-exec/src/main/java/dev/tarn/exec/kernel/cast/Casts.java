@@ -24,9 +24,9 @@ import java.nio.ByteBuffer;
 public final class Casts {
   private Casts() {}
 
-  /** The kernel that converts to the frame's type. The pair must be one that CAST accepts. */
-  public static Kernel kernel(Type from, KernelContext frame) {
-    Type to = frame.type();
+  /** The kernel that converts to the context's type. The pair must be one that CAST accepts. */
+  public static Kernel kernel(Type from, KernelContext context) {
+    Type to = context.type();
     if (from.equals(to) || (from == JSON && to == VARCHAR)) {
       return call -> call.flat(0).as(to);
     }
@@ -36,20 +36,21 @@ public final class Casts {
     if (to == VARCHAR) {
       return new RowKernel(TextCasts.printer(from));
     }
-    SessionZone zone = new SessionZone(frame.settings().zone());
+    SessionZone zone = new SessionZone(context.settings().zone());
     if (from == VARCHAR) {
       return new RowKernel(TextCasts.parser(to, zone));
     }
     if (from == JSON || to == JSON) {
-      return new RowKernel(to == JSON ? JsonCasts.toJson(frame) : JsonCasts.fromJson(frame, zone));
+      return new RowKernel(
+          to == JSON ? JsonCasts.toJson(context) : JsonCasts.fromJson(context, zone));
     }
     if (from instanceof MapType source
         && to instanceof MapType target
         && !source.key().equals(target.key())) {
-      return new MapCast(new NestedCast(from, frame));
+      return new MapCast(new NestedCast(from, context));
     }
     if (from.isNested()) {
-      return new NestedCast(from, frame);
+      return new NestedCast(from, context);
     }
     if (Temporals.isTemporal(from)) {
       return new RowKernel(Casts::convertTemporal);
@@ -60,10 +61,13 @@ public final class Casts {
     return NumberCasts.kernel(from, to);
   }
 
-  /** Goes by way of microseconds on the wall clock, unless both types are instants. */
+  /**
+   * Converts between date and time types through local time in microseconds, unless both types are
+   * instants.
+   */
   private static void convertTemporal(Row row) {
     Type from = row.type(0);
-    Type to = row.frame().type();
+    Type to = row.context().type();
     long fromUnits = Temporals.unitsPerMicro(from);
     long toUnits = Temporals.unitsPerMicro(to);
     long slot = row.getLong(0);

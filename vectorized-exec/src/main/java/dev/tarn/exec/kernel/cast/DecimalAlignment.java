@@ -17,24 +17,24 @@ import java.math.RoundingMode;
  */
 public final class DecimalAlignment implements Kernel {
   @Override
-  public Column apply(KernelContext frame) {
-    Column source = frame.narrow(0);
-    int digits = ExactNumbers.scale(frame.type()) - ExactNumbers.scale(source.type());
-    Column scaled = NumberCasts.scaleUpLongs(frame, digits);
+  public Column apply(KernelContext context) {
+    Column source = context.narrow(0);
+    int digits = ExactNumbers.scale(context.type()) - ExactNumbers.scale(source.type());
+    Column scaled = NumberCasts.scaleUpLongs(context, digits);
     if (scaled != null) {
       return scaled;
     }
     int room = DecimalType.MAX_PRECISION - digits;
-    MemorySegment results = frame.values(Layout.INT128);
+    MemorySegment results = context.values(Layout.INT128);
     Int128 value = new Int128();
-    for (int row = 0; row < frame.size(); row++) {
-      if (value.load(frame.argument(0), row).hasAtMostDigits(room)) {
+    for (int row = 0; row < context.size(); row++) {
+      if (value.load(context.argument(0), row).hasAtMostDigits(room)) {
         value.shiftDigits(digits, RoundingMode.UNNECESSARY);
       } else {
         value.set(value.signum()).shiftDigits(DecimalType.MAX_PRECISION, RoundingMode.UNNECESSARY);
       }
       value.store(results, Layout.INT128, row);
     }
-    return frame.result(Layout.INT128);
+    return context.result(Layout.INT128);
   }
 }

@@ -31,13 +31,13 @@ final class JsonCasts {
 
   private JsonCasts() {}
 
-  static RowKernel.Body toJson(KernelContext frame) {
-    JsonWriter writer = new JsonWriter(frame);
+  static RowKernel.Body toJson(KernelContext context) {
+    JsonWriter writer = new JsonWriter(context);
     return row -> row.setText(writer.write(row.column(0), row.slot(0), row.buffer()));
   }
 
-  static RowKernel.Body fromJson(KernelContext frame, SessionZone zone) {
-    Type to = frame.type();
+  static RowKernel.Body fromJson(KernelContext context, SessionZone zone) {
+    Type to = context.type();
     if (to.layout() == Layout.VIEW || to.isNested()) {
       return TextCasts.byValue(
           row -> {
@@ -51,7 +51,7 @@ final class JsonCasts {
             return result.getFirst();
           });
     }
-    Bytes text = frame.newText();
+    Bytes text = context.newText();
     RowKernel.Body parser = TextCasts.slotParser(to, zone, _ -> text);
     return row ->
         JsonReader.visit(

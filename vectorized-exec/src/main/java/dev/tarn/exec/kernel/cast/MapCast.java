@@ -13,16 +13,16 @@ import dev.tarn.exec.kernel.nested.MapKeys;
  */
 record MapCast(Kernel entries) implements Kernel {
   @Override
-  public Column apply(KernelContext frame) {
-    Column maps = entries.apply(frame);
-    for (int row = 0; row < frame.size(); row++) {
+  public Column apply(KernelContext context) {
+    Column maps = entries.apply(context);
+    for (int row = 0; row < context.size(); row++) {
       Elements keys = Elements.of(maps, row).field(0);
-      frame.heap().restart();
-      if (new SortedElements(keys, frame.heap()).distinct().cardinality() != keys.size()) {
-        frame.reject(row, MapKeys::collision);
+      context.heap().restart();
+      if (new SortedElements(keys, context.heap()).distinct().cardinality() != keys.size()) {
+        context.reject(row, MapKeys::collision);
       }
     }
-    frame.heap().release();
-    return maps.withValidity(frame.validity());
+    context.heap().release();
+    return maps.withValidity(context.validity());
   }
 }

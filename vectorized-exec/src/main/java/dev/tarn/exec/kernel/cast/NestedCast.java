@@ -13,41 +13,42 @@ import java.util.List;
 final class NestedCast implements Kernel {
   private final ColumnBuilder compact;
   private final int[] sources;
-  private final List<KernelContext> frames = new ArrayList<>();
+  private final List<KernelContext> contexts = new ArrayList<>();
   private final List<Kernel> kernels = new ArrayList<>();
 
-  NestedCast(Type from, KernelContext frame) {
-    compact = new ColumnBuilder(from, frame.memory());
-    sources = StructFields.sources(from, frame.type());
+  NestedCast(Type from, KernelContext context) {
+    compact = new ColumnBuilder(from, context.memory());
+    sources = StructFields.sources(from, context.type());
     List<Type> fromChildren = from.children();
-    List<Type> toChildren = frame.type().children();
+    List<Type> toChildren = context.type().children();
     for (int i = 0; i < sources.length; i++) {
-      frames.add(frame.nested(toChildren.get(i)));
+      contexts.add(context.nested(toChildren.get(i)));
       kernels.add(
           sources[i] == StructFields.ABSENT
               ? NestedCast::nulls
-              : Casts.kernel(fromChildren.get(sources[i]), frames.getLast()));
+              : Casts.kernel(fromChildren.get(sources[i]), contexts.getLast()));
     }
   }
 
   @Override
-  public Column apply(KernelContext frame) {
+  public Column apply(KernelContext context) {
     // The copy drops the elements that no row uses, which must not raise errors.
     compact.clear();
-    compact.appendAll(frame.argument(0));
+    compact.appendAll(context.argument(0));
     Column source = compact.build();
     List<Column> children = new ArrayList<>();
     for (int i = 0; i < kernels.size(); i++) {
       Column child = sources[i] == StructFields.ABSENT ? source : source.children().get(sources[i]);
-      children.add(kernels.get(i).apply(frames.get(i).bind(child.size(), child)));
+      children.add(kernels.get(i).apply(contexts.get(i).bind(child.size(), child)));
     }
-    return Column.nested(frame.type(), frame.size(), source.values(), source.validity(), children);
+    return Column.nested(
+        context.type(), context.size(), source.values(), source.validity(), children);
   }
 
   /** The values of a field that the source struct does not have. */
-  private static Column nulls(KernelContext frame) {
-    ColumnBuilder nulls = frame.builder();
-    for (int row = 0; row < frame.size(); row++) {
+  private static Column nulls(KernelContext context) {
+    ColumnBuilder nulls = context.builder();
+    for (int row = 0; row < context.size(); row++) {
       nulls.appendNull();
     }
     return nulls.build();

@@ -49,20 +49,20 @@ final class NumberCasts {
     }
     int digits = ExactNumbers.scale(to) - ExactNumbers.scale(from);
     Kernel general = new RowKernel(row -> rescale(row, digits));
-    return frame -> {
-      Column scaled = digits < 0 ? null : scaleUpLongs(frame, digits);
-      return scaled != null ? scaled : general.apply(frame);
+    return context -> {
+      Column scaled = digits < 0 ? null : scaleUpLongs(context, digits);
+      return scaled != null ? scaled : general.apply(context);
     };
   }
 
   /**
    * Adds digits after the point to a batch that fits 64 bits. Returns null if it does not, or if a
-   * result may be outside the frame's type.
+   * result may be outside the context's type.
    */
-  static @Nullable Column scaleUpLongs(KernelContext frame, int digits) {
-    Type to = frame.type();
-    frame.narrow(0);
-    Column source = frame.flat(0);
+  static @Nullable Column scaleUpLongs(KernelContext context, int digits) {
+    Type to = context.type();
+    context.narrow(0);
+    Column source = context.flat(0);
     if (source.layout() != Layout.LONG) {
       return null;
     }
@@ -72,8 +72,8 @@ final class NumberCasts {
         if (factor == 1) {
           return source.as(to);
         }
-        ExactNumbers.multiply(source.values(), factor, frame.values(Layout.LONG), frame.size());
-        return frame.result(Layout.LONG);
+        ExactNumbers.multiply(source.values(), factor, context.values(Layout.LONG), context.size());
+        return context.result(Layout.LONG);
       }
     }
     if (!(to instanceof DecimalType decimal && decimal.isWide())) {
@@ -86,8 +86,12 @@ final class NumberCasts {
     }
     Int128 factor = new Int128().set(1).shiftDigits(digits, RoundingMode.UNNECESSARY);
     multiplyWide(
-        source.values(), factor.low(), factor.high(), frame.values(Layout.INT128), frame.size());
-    return frame.result(Layout.INT128);
+        source.values(),
+        factor.low(),
+        factor.high(),
+        context.values(Layout.INT128),
+        context.size());
+    return context.result(Layout.INT128);
   }
 
   private static boolean isWithin(Column longs, long low, long high) {
@@ -110,7 +114,7 @@ final class NumberCasts {
   }
 
   private static void rescale(Row row, int digits) {
-    if (digits < 0 && row.frame().type().equals(ExactNumbers.UNSIZED_DECIMAL)) {
+    if (digits < 0 && row.context().type().equals(ExactNumbers.UNSIZED_DECIMAL)) {
       long up = row.getInt128(0).shiftDigits(digits, RoundingMode.CEILING).low();
       if (row.getInt128(0).shiftDigits(digits, RoundingMode.FLOOR).low() != up) {
         row.reject(() -> Errors.tooManyDigits(text(row)));
@@ -121,7 +125,7 @@ final class NumberCasts {
   }
 
   private static void setIfFits(Row row, Int128 value) {
-    if (value.fits(row.frame().type())) {
+    if (value.fits(row.context().type())) {
       row.setExact(value);
     } else {
       rejectRange(row);
@@ -129,19 +133,19 @@ final class NumberCasts {
   }
 
   private static void rejectRange(Row row) {
-    row.reject(() -> Errors.outOfRange(text(row), row.frame().type()));
+    row.reject(() -> Errors.outOfRange(text(row), row.context().type()));
   }
 
   private static String text(Row row) {
     return ValueText.of(row.type(0), row.value(0), row.zone());
   }
 
-  private static Column exactToFloating(KernelContext frame) {
-    frame.narrow(0);
-    Column source = frame.flat(0);
+  private static Column exactToFloating(KernelContext context) {
+    context.narrow(0);
+    Column source = context.flat(0);
     int scale = ExactNumbers.scale(source.type());
-    int size = frame.size();
-    MemorySegment results = frame.values(Layout.DOUBLE);
+    int size = context.size();
+    MemorySegment results = context.values(Layout.DOUBLE);
     if (source.layout() == Layout.LONG
         && scale <= DecimalType.MAX_LONG_PRECISION
         && (scale == 0
@@ -153,10 +157,10 @@ final class NumberCasts {
         Slots.setDouble(results, row, value.load(source, row).toDouble(scale));
       }
     }
-    for (int row = 0; frame.type() == ScalarType.REAL && row < size; row++) {
+    for (int row = 0; context.type() == ScalarType.REAL && row < size; row++) {
       Slots.setDouble(results, row, (float) Slots.getDouble(results, row));
     }
-    return frame.result(Layout.DOUBLE);
+    return context.result(Layout.DOUBLE);
   }
 
   private static void divide(

@@ -73,7 +73,7 @@ final class TextCasts {
   }
 
   private static void parseString(Row row) {
-    Type to = row.frame().type();
+    Type to = row.context().type();
     Bytes text = row.text(0);
     Bytes result = to == ScalarType.JSON ? text : row.buffer();
     if (to == ScalarType.JSON ? JsonText.isValid(text) : BinaryText.parse(text, result)) {

@@ -13,37 +13,40 @@ public final class Choices {
 
   public static Kernel nullIf() {
     Selector equality = new CompareSelector(ComparisonOperator.EQUAL);
-    return frame -> {
-      int[] equal = frame.selection();
-      int count = equality.select(frame, equal);
-      Column value = frame.flat(0);
+    return context -> {
+      int[] equal = context.selection();
+      int count = equality.select(context, equal);
+      Column value = context.flat(0);
       if (value.validity() != null) {
-        frame.addNulls(value.validity());
+        context.addNulls(value.validity());
       }
       for (int i = 0; i < count; i++) {
-        if (!frame.argument(1).isNull(equal[i])) {
-          frame.setNull(equal[i]);
+        if (!context.argument(1).isNull(equal[i])) {
+          context.setNull(equal[i]);
         }
       }
-      return value.withValidity(frame.validity());
+      return value.withValidity(context.validity());
     };
   }
 
-  /** GREATEST or LEAST: each argument in turn replaces the best so far where it beats it. */
+  /**
+   * GREATEST or LEAST. It compares each argument in turn with the best value so far, and replaces
+   * that value in the rows where the argument is better.
+   */
   public static Kernel extreme(ComparisonOperator beats, KernelContext outer) {
     Selector comparison = new CompareSelector(beats);
     KernelContext pair = outer.nested(ScalarType.BOOLEAN);
-    // Two, since each round reads the result of the one before.
+    // Two builders are used in turn, since each round reads the result of the one before.
     ColumnBuilder[] rounds = {
       new ColumnBuilder(outer.type(), outer.memory()),
       new ColumnBuilder(outer.type(), outer.memory())
     };
-    return frame -> {
-      Column best = frame.flat(0);
-      int[] winners = frame.selection();
-      for (int i = 1; i < frame.argumentCount(); i++) {
-        Column rival = frame.argument(i);
-        int count = comparison.select(pair.bind(frame.size(), rival, best), winners);
+    return context -> {
+      Column best = context.flat(0);
+      int[] winners = context.selection();
+      for (int i = 1; i < context.argumentCount(); i++) {
+        Column rival = context.argument(i);
+        int count = comparison.select(pair.bind(context.size(), rival, best), winners);
         best = replace(best, rival, winners, count, rounds[i % 2]);
       }
       return best;

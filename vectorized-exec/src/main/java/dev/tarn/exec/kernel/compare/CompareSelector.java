@@ -21,26 +21,26 @@ public final class CompareSelector implements Selector {
   }
 
   @Override
-  public int select(KernelContext frame, int[] selected) {
-    int first = frame.argument(0).isConstant() ? 1 : 0;
+  public int select(KernelContext context, int[] selected) {
+    int first = context.argument(0).isConstant() ? 1 : 0;
     ComparisonOperator oriented = first == 0 ? relation : relation.mirror();
-    frame.flat(first);
-    Type type = frame.argument(0).type();
+    context.flat(first);
+    Type type = context.argument(0).type();
     if (type.isNested() || type == ScalarType.INTERVAL) {
-      return select(key(frame, first), oriented, key(frame, 1 - first), selected);
+      return select(key(context, first), oriented, key(context, 1 - first), selected);
     }
-    return frame.narrow(0).layout() == frame.narrow(1).layout()
-        ? select(frame.argument(first), oriented, frame.argument(1 - first), selected)
-        : select(frame.wide(first), oriented, frame.wide(1 - first), selected);
+    return context.narrow(0).layout() == context.narrow(1).layout()
+        ? select(context.argument(first), oriented, context.argument(1 - first), selected)
+        : select(context.wide(first), oriented, context.wide(1 - first), selected);
   }
 
-  private Column key(KernelContext frame, int index) {
-    Column column = frame.argument(index);
+  private Column key(KernelContext context, int index) {
+    Column column = context.argument(index);
     if (forms.length == 0) {
-      forms = SlotForm.array(List.of(column.type(), column.type()), frame.memory());
+      forms = SlotForm.array(List.of(column.type(), column.type()), context.memory());
     }
     return column.isConstant()
-        ? forms[index].key(column.head(1)).repeat(frame.size())
+        ? forms[index].key(column.head(1)).repeat(context.size())
         : forms[index].key(column);
   }
 

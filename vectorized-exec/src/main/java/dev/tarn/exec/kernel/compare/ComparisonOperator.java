@@ -2,7 +2,9 @@ package dev.tarn.exec.kernel.compare;
 
 import org.jspecify.annotations.Nullable;
 
-/** A comparison operator, as the set of orders that satisfy it. */
+/**
+ * A comparison operator, represented by which of the outcomes less, equal and greater satisfy it.
+ */
 public enum ComparisonOperator {
   LESS("<"),
   EQUAL("="),

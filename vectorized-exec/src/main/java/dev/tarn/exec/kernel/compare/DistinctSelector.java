@@ -16,14 +16,14 @@ public final class DistinctSelector implements Selector {
   }
 
   @Override
-  public int select(KernelContext frame, int[] selected) {
-    equalRows = Selections.ensure(equalRows, frame.size());
-    int equalCount = equality.select(frame, equalRows);
-    Column left = frame.argument(0);
-    Column right = frame.argument(1);
+  public int select(KernelContext context, int[] selected) {
+    equalRows = Selections.ensure(equalRows, context.size());
+    int equalCount = equality.select(context, equalRows);
+    Column left = context.argument(0);
+    Column right = context.argument(1);
     int count = 0;
     int next = 0;
-    for (int row = 0; row < frame.size(); row++) {
+    for (int row = 0; row < context.size(); row++) {
       boolean equalSlots = next < equalCount && equalRows[next] == row;
       next += equalSlots ? 1 : 0;
       boolean distinct = left.isNull(row) ? !right.isNull(row) : right.isNull(row) || !equalSlots;

@@ -66,14 +66,14 @@ public final class InSelector implements Selector {
   }
 
   @Override
-  public int select(KernelContext frame, int[] selected) {
-    Column keys = form.key(frame.argument(0));
+  public int select(KernelContext context, int[] selected) {
+    Column keys = form.key(context.argument(0));
     if (bitmap.length > 0) {
-      return selectByBitmap(keys.values(), smallest, bitmap, frame.size(), selected);
+      return selectByBitmap(keys.values(), smallest, bitmap, context.size(), selected);
     }
     hash(keys);
     int count = 0;
-    for (int row = 0; row < frame.size(); row++) {
+    for (int row = 0; row < context.size(); row++) {
       selected[count] = row;
       count += Integer.signum(table[find(keys, row)]);
     }

@@ -8,11 +8,11 @@ import java.lang.foreign.MemorySegment;
 /** IS NULL and IS NOT NULL. */
 public record NullSelector(boolean wantsNull) implements Selector {
   @Override
-  public int select(KernelContext frame, int[] selected) {
-    MemorySegment validity = frame.argument(0).validity();
+  public int select(KernelContext context, int[] selected) {
+    MemorySegment validity = context.argument(0).validity();
     if (validity == null) {
-      return wantsNull ? 0 : Selections.all(frame.size(), selected);
+      return wantsNull ? 0 : Selections.all(context.size(), selected);
     }
-    return Selections.ofBits(validity, !wantsNull, frame.size(), selected);
+    return Selections.ofBits(validity, !wantsNull, context.size(), selected);
   }
 }

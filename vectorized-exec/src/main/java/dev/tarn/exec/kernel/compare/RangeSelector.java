@@ -26,8 +26,8 @@ public record RangeSelector(long low, long high) implements Selector {
   }
 
   @Override
-  public int select(KernelContext frame, int[] selected) {
-    return select(frame.flat(0), selected);
+  public int select(KernelContext context, int[] selected) {
+    return select(context.flat(0), selected);
   }
 
   int select(Column flat, int[] selected) {

@@ -97,7 +97,10 @@ public record DateFormat(String source, List<Item> items) {
     }
   }
 
-  /** Short formats are also parsed while classes are initialized, which must not fail. */
+  /**
+   * Checks for a cancellation, but only in a long format. Short formats are also parsed during
+   * class initialization, which must not fail.
+   */
   static void stopIfLong(int at) {
     if (at > Byte.MAX_VALUE) {
       TarnException.throwIfInterrupted();

@@ -242,7 +242,10 @@ public final class TemplateReader {
     parts.put(Part.OFFSET_MINUTES, Math.abs(minutes) % 60);
   }
 
-  /** A minus that was skipped as a separator too many is the sign. */
+  /**
+   * Reads an offset from UTC. If a minus was skipped just before as an extra separator, it is the
+   * offset's sign.
+   */
   private void readOffset(Value value) {
     boolean negative = scanner.accept('-');
     if (!negative && !scanner.accept('+') && !scanner.accept(' ')) {

@@ -28,7 +28,7 @@ public final class TextFormat {
               + "(?<width>\\d{1,6})?(?<group>[,_]?)(?:\\.(?<precision>\\d{1,4}))?"
               + "(?<conversion>[a-zA-Z]?))?}|[{}]");
 
-  /** What shows a format to be one of braces, even if the field is not valid. */
+  /** Recognizes a format that uses braces, even if its field is not valid. */
   private static final Pattern BRACE_FIELD = Pattern.compile("\\{\\{|\\{\\d{0,4}[:}]");
 
   private static final Pattern POSTGRES_FIELD = Pattern.compile("%%|%(?:\\d++\\$)?-?\\d*+[sIL]");

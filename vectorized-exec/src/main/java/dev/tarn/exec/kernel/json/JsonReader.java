@@ -49,7 +49,8 @@ public final class JsonReader {
     for (int i = 0; i < steps.size(); i++) {
       JsonPath.Step step = steps.get(i);
       if (isArray() && step.index().orElse(0) < 0) {
-        // Counting the elements uses them up, so the rest of the path is followed in a copy.
+        // Counting the elements consumes the parser's input, so the rest of the path is followed in
+        // a copy.
         Bytes array = copy(new Bytes(heap));
         List<JsonPath.Step> rest = new ArrayList<>(steps.subList(i + 1, steps.size()));
         visit(

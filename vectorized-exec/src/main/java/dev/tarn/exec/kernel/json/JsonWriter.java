@@ -30,10 +30,10 @@ public final class JsonWriter {
   private final Bytes text;
   private final Int128 slot = new Int128();
 
-  public JsonWriter(KernelContext frame) {
-    zone = new SessionZone(frame.settings().zone());
-    heap = frame.heap();
-    text = frame.newText();
+  public JsonWriter(KernelContext context) {
+    zone = new SessionZone(context.settings().zone());
+    heap = context.heap();
+    text = context.newText();
   }
 
   /** Appends text as a JSON string. */

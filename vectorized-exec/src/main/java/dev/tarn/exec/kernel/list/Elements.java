@@ -35,7 +35,7 @@ public record Elements(Column column, int offset, int size) {
     return column.isNull(offset + index);
   }
 
-  /** Orders an element against a slot of a flat or constant column, with NULL as the largest. */
+  /** Compares an element with a slot of a flat or constant column. NULL is the largest value. */
   public int compare(int index, Column other, int slot) {
     return SlotOrder.compare(column, offset + index, other, slot);
   }

@@ -72,7 +72,7 @@ final class TemporalParser {
       return setDate(sign * (year / 10_000), year / 100 % 100, year % 100);
     }
     int separator = scanner.peek();
-    // Fewer digits could as well be a day or a month.
+    // A year needs at least three digits, since a shorter number could be a day or a month.
     if (scanner.position() - start < 3 || !(scanner.accept('-') || scanner.accept('/'))) {
       return false;
     }

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that a cast leaves the keys of a map different, which '7' and '07' as numbers are not. */
+/**
+ * Checks that the keys of a map are still distinct after a cast. For example, '7' and '07' become
+ * equal as numbers.
+ */
 public final class MapKeys {
   private MapKeys() {}
 

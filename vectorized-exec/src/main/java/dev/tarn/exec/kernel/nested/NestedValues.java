@@ -34,14 +34,14 @@ public final class NestedValues {
   }
 
   /** The field that the second argument names or numbers from 1, with no copy. */
-  public static Column field(KernelContext frame) {
-    Column struct = frame.flat(0);
+  public static Column field(KernelContext context) {
+    Column struct = context.flat(0);
     Column field =
-        struct.children().get(fieldIndex(struct.type(), Values.get(frame.argument(1), 0)));
+        struct.children().get(fieldIndex(struct.type(), Values.get(context.argument(1), 0)));
     if (field.validity() != null) {
-      frame.addNulls(field.validity());
+      context.addNulls(field.validity());
     }
-    return field.head(frame.size()).withValidity(frame.validity());
+    return field.head(context.size()).withValidity(context.validity());
   }
 
   /** The place of the field that a name or a number from 1 selects. */
@@ -57,21 +57,22 @@ public final class NestedValues {
   }
 
   /** The struct of every {@code step}th argument, ending with the last. */
-  public static Column struct(KernelContext frame, int step) {
+  public static Column struct(KernelContext context, int step) {
     List<Column> fields = new ArrayList<>();
-    for (int i = step - 1; i < frame.argumentCount(); i += step) {
-      fields.add(frame.flat(i));
+    for (int i = step - 1; i < context.argumentCount(); i += step) {
+      fields.add(context.flat(i));
     }
-    return Column.nested(frame.type(), frame.size(), frame.values(Layout.STRUCT), null, fields);
+    return Column.nested(
+        context.type(), context.size(), context.values(Layout.STRUCT), null, fields);
   }
 
   /** The keys (0) or the values (1) of maps as lists, with no copy. */
-  public static Column mapSide(KernelContext frame, int side) {
-    Column map = frame.flat(0);
+  public static Column mapSide(KernelContext context, int side) {
+    Column map = context.flat(0);
     Column entries = map.children().getFirst();
     return Column.nested(
-        frame.type(),
-        frame.size(),
+        context.type(),
+        context.size(),
         map.values(),
         map.validity(),
         List.of(entries.children().get(side)));

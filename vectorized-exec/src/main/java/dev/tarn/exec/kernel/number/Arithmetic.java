@@ -13,9 +13,9 @@ import dev.tarn.runtime.VectorApi;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The arithmetic operators on numbers of one type. A loop with no branches computes the batch in 64
- * bits and notes whether anything may be amiss. Only then are NULLs looked at, and the batch redone
- * in 128 bits if the type is wide.
+ * The arithmetic operators on numbers of one type. A loop without branches computes the batch in 64
+ * bits, and notes whether any row may have overflowed or failed. Only in that case are the NULLs
+ * examined, and the batch is computed again in 128 bits if the type is wide.
  */
 public enum Arithmetic implements Kernel {
   ADD,
@@ -25,38 +25,38 @@ public enum Arithmetic implements Kernel {
   REMAINDER;
 
   @Override
-  public Column apply(KernelContext frame) {
-    Column left = frame.narrow(0);
-    Column right = frame.narrow(1);
+  public Column apply(KernelContext context) {
+    Column left = context.narrow(0);
+    Column right = context.narrow(1);
     if (left.isConstant() && right.isConstant()) {
-      left = frame.flat(0);
+      left = context.flat(0);
     }
     if (left.layout() == Layout.DOUBLE) {
-      return applyToDoubles(frame, left, right);
+      return applyToDoubles(context, left, right);
     }
     if (left.layout() == Layout.LONG && right.layout() == Layout.LONG) {
-      MemorySegment results = frame.values(Layout.LONG);
+      MemorySegment results = context.values(Layout.LONG);
       boolean suspect =
           VectorApi.isPresent()
               ? VectorArithmeticLoops.longs(this, left, right, results)
               : ArithmeticLoops.longs(this, left, right, results);
-      if (!suspect || fitsLongs(frame)) {
-        ExactNumbers.checkRange(frame);
-        return frame.result(Layout.LONG);
+      if (!suspect || fitsLongs(context)) {
+        ExactNumbers.checkRange(context);
+        return context.result(Layout.LONG);
       }
     }
-    if (!frame.type().isWide()) {
-      throw Errors.outOfRange(frame.type());
+    if (!context.type().isWide()) {
+      throw Errors.outOfRange(context.type());
     }
-    return applyInt128(frame);
+    return applyInt128(context);
   }
 
-  private boolean fitsLongs(KernelContext frame) {
+  private boolean fitsLongs(KernelContext context) {
     Int128 left = new Int128();
     Int128 right = new Int128();
-    for (int row = 0; row < frame.size(); row++) {
-      if (frame.isValid(row)
-          && !compute(left.load(frame.argument(0), row), right.load(frame.argument(1), row))
+    for (int row = 0; row < context.size(); row++) {
+      if (context.isValid(row)
+          && !compute(left.load(context.argument(0), row), right.load(context.argument(1), row))
               .fitsLong()) {
         return false;
       }
@@ -64,24 +64,24 @@ public enum Arithmetic implements Kernel {
     return true;
   }
 
-  private Column applyInt128(KernelContext frame) {
-    MemorySegment results = frame.values(Layout.INT128);
+  private Column applyInt128(KernelContext context) {
+    MemorySegment results = context.values(Layout.INT128);
     Int128 left = new Int128();
     Int128 right = new Int128();
     try {
-      for (int row = 0; row < frame.size(); row++) {
-        if (frame.isValid(row)) {
-          compute(left.load(frame.argument(0), row), right.load(frame.argument(1), row));
-          if (!left.fits(frame.type())) {
-            throw Errors.outOfRange(frame.type());
+      for (int row = 0; row < context.size(); row++) {
+        if (context.isValid(row)) {
+          compute(left.load(context.argument(0), row), right.load(context.argument(1), row));
+          if (!left.fits(context.type())) {
+            throw Errors.outOfRange(context.type());
           }
         }
         Slots.setPair(results, row, left.low(), left.high());
       }
     } catch (ArithmeticException _) {
-      throw Errors.outOfRange(frame.type());
+      throw Errors.outOfRange(context.type());
     }
-    return frame.result(Layout.INT128);
+    return context.result(Layout.INT128);
   }
 
   private Int128 compute(Int128 left, Int128 right) {
@@ -101,23 +101,23 @@ public enum Arithmetic implements Kernel {
     return this == DIVIDE || this == REMAINDER;
   }
 
-  private Column applyToDoubles(KernelContext frame, Column left, Column right) {
-    MemorySegment results = frame.values(Layout.DOUBLE);
+  private Column applyToDoubles(KernelContext context, Column left, Column right) {
+    MemorySegment results = context.values(Layout.DOUBLE);
     boolean suspect = ArithmeticLoops.doubles(this, left, right, results);
-    if (frame.type() == ScalarType.REAL) {
-      suspect = ArithmeticLoops.roundToFloats(results, frame.size());
+    if (context.type() == ScalarType.REAL) {
+      suspect = ArithmeticLoops.roundToFloats(results, context.size());
     }
-    for (int row = 0; suspect && row < frame.size(); row++) {
+    for (int row = 0; suspect && row < context.size(); row++) {
       double x = Slots.getDouble(left.values(), left.slot(row));
       double y = Slots.getDouble(right.values(), right.slot(row));
       if (divides() && y == 0 && !Double.isNaN(x)) {
-        frame.reject(row, Errors::divisionByZero);
+        context.reject(row, Errors::divisionByZero);
       } else if (Double.isInfinite(Slots.getDouble(results, row))
           && Double.isFinite(x)
           && Double.isFinite(y)) {
-        frame.reject(row, () -> Errors.outOfRange(frame.type()));
+        context.reject(row, () -> Errors.outOfRange(context.type()));
       }
     }
-    return frame.result(Layout.DOUBLE);
+    return context.result(Layout.DOUBLE);
   }
 }

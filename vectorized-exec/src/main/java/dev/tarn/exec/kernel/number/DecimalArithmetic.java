@@ -12,58 +12,58 @@ import dev.tarn.exec.kernel.Kernel;
 import dev.tarn.exec.kernel.KernelContext;
 import java.lang.foreign.MemorySegment;
 
-/** The operators on decimals whose results may be rounded to the scale of the frame's type. */
+/** The operators on decimals whose results may be rounded to the scale of the context's type. */
 public enum DecimalArithmetic implements Kernel {
   MULTIPLY,
   DIVIDE;
 
   @Override
-  public Column apply(KernelContext frame) {
-    int left = ExactNumbers.scale(frame.argument(0).type());
-    int right = ExactNumbers.scale(frame.argument(1).type());
-    int result = ExactNumbers.scale(frame.type());
+  public Column apply(KernelContext context) {
+    int left = ExactNumbers.scale(context.argument(0).type());
+    int right = ExactNumbers.scale(context.argument(1).type());
+    int result = ExactNumbers.scale(context.type());
     if (this == MULTIPLY) {
       int dropped = left + right - result;
-      return dropped == 0 ? Arithmetic.MULTIPLY.apply(frame) : applyWide(frame, dropped);
+      return dropped == 0 ? Arithmetic.MULTIPLY.apply(context) : applyWide(context, dropped);
     }
     int shift = result - left + right;
-    return shift <= DecimalType.MAX_LONG_PRECISION && divideLongs(frame, Int128.powerOfTen(shift))
-        ? frame.result(Layout.LONG)
-        : applyWide(frame, shift);
+    return shift <= DecimalType.MAX_LONG_PRECISION && divideLongs(context, Int128.powerOfTen(shift))
+        ? context.result(Layout.LONG)
+        : applyWide(context, shift);
   }
 
   /** Divides in 64 bits, if the dividends times a power of ten fit them. */
-  private static boolean divideLongs(KernelContext frame, long factor) {
-    frame.narrow(0);
-    Column dividends = frame.flat(0);
-    Column divisors = frame.narrow(1);
+  private static boolean divideLongs(KernelContext context, long factor) {
+    context.narrow(0);
+    Column dividends = context.flat(0);
+    Column divisors = context.narrow(1);
     long limit = Long.MAX_VALUE / factor;
     if (dividends.layout() != Layout.LONG
         || divisors.layout() != Layout.LONG
-        || !ExactNumbers.allWithin(dividends.values(), frame.size(), -limit, limit)) {
+        || !ExactNumbers.allWithin(dividends.values(), context.size(), -limit, limit)) {
       return false;
     }
-    MemorySegment results = frame.values(Layout.LONG);
+    MemorySegment results = context.values(Layout.LONG);
     long constant = divisors.isConstant() ? Slots.getLong(divisors.values(), 0) : 0;
     if (constant != 0 && factor % constant == 0) {
-      ExactNumbers.multiply(dividends.values(), factor / constant, results, frame.size());
+      ExactNumbers.multiply(dividends.values(), factor / constant, results, context.size());
     } else {
-      divideEach(frame, dividends.values(), factor, divisors, results);
+      divideEach(context, dividends.values(), factor, divisors, results);
     }
-    ExactNumbers.checkRange(frame);
+    ExactNumbers.checkRange(context);
     return true;
   }
 
   private static void divideEach(
-      KernelContext frame,
+      KernelContext context,
       MemorySegment dividends,
       long factor,
       Column divisors,
       MemorySegment results) {
-    for (int row = 0; row < frame.size(); row++) {
+    for (int row = 0; row < context.size(); row++) {
       long divisor = Slots.getLong(divisors.values(), divisors.slot(row));
       if (divisor == 0) {
-        frame.reject(row, Errors::divisionByZero);
+        context.reject(row, Errors::divisionByZero);
         Slots.setLong(results, row, 0);
       } else {
         long dividend = Slots.getLong(dividends, row) * factor;
@@ -73,18 +73,18 @@ public enum DecimalArithmetic implements Kernel {
   }
 
   /** Computes in 256 bits, and moves the point by some digits. */
-  private Column applyWide(KernelContext frame, int digits) {
-    Type type = frame.type();
+  private Column applyWide(KernelContext context, int digits) {
+    Type type = context.type();
     Layout layout = type.layout();
-    MemorySegment results = frame.values(layout);
+    MemorySegment results = context.values(layout);
     WideDivision division = new WideDivision();
     Int128 left = new Int128();
     Int128 right = new Int128();
     try {
-      for (int row = 0; row < frame.size(); row++) {
-        if (frame.isValid(row)) {
-          left.load(frame.argument(0), row);
-          right.load(frame.argument(1), row);
+      for (int row = 0; row < context.size(); row++) {
+        if (context.isValid(row)) {
+          left.load(context.argument(0), row);
+          right.load(context.argument(1), row);
           Int128.check(compute(division, left, right, digits).fits(type));
         }
         left.store(results, layout, row);
@@ -92,7 +92,7 @@ public enum DecimalArithmetic implements Kernel {
     } catch (ArithmeticException _) {
       throw Errors.outOfRange(type);
     }
-    return frame.result(layout);
+    return context.result(layout);
   }
 
   private Int128 compute(WideDivision division, Int128 left, Int128 right, int digits) {

@@ -152,7 +152,10 @@ public final class Regex {
     return start >= 0;
   }
 
-  /** Appends the list of the parts between matches. An empty match parts only characters. */
+  /**
+   * Appends the list of the parts between matches. An empty match splits only between two
+   * characters.
+   */
   public void split(Bytes text, ColumnBuilder lists) {
     int from = 0;
     for (Utf8Matcher matcher = matcher(text); findNext(matcher); ) {

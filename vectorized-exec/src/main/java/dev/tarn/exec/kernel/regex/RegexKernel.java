@@ -39,7 +39,7 @@ public final class RegexKernel implements Kernel {
     Bytes source = row.text(1);
     Bytes flags = row.text(flagsArgument, NO_FLAGS);
     if (regex == null || !source.sameAs(compiledSource) || !flags.sameAs(compiledFlags)) {
-      heap = heap == null ? new HeapCharge(row.frame().memory()) : heap;
+      heap = heap == null ? new HeapCharge(row.context().memory()) : heap;
       heap.cover(HeapSize.regex((long) source.length() + flags.length()));
       regex = compiler.apply(source.toString(), flags.toString());
       compiledSource.clear().append(source);
@@ -49,7 +49,7 @@ public final class RegexKernel implements Kernel {
   }
 
   @Override
-  public Column apply(KernelContext frame) {
-    return rows.apply(frame);
+  public Column apply(KernelContext context) {
+    return rows.apply(context);
   }
 }

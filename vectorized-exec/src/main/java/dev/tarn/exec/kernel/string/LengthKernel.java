@@ -17,13 +17,13 @@ public final class LengthKernel implements Kernel {
   }
 
   @Override
-  public Column apply(KernelContext frame) {
-    Column text = frame.flat(0);
-    MemorySegment lengths = frame.values(Layout.LONG);
-    for (int row = 0; row < frame.size(); row++) {
+  public Column apply(KernelContext context) {
+    Column text = context.flat(0);
+    MemorySegment lengths = context.values(Layout.LONG);
+    for (int row = 0; row < context.size(); row++) {
       MemorySegment data = cursor.moveTo(text.values(), text.buffers(), row);
       Slots.setLong(lengths, row, cursor.characters(data));
     }
-    return frame.result(Layout.LONG);
+    return context.result(Layout.LONG);
   }
 }

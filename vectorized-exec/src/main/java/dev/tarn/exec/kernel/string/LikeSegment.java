@@ -80,7 +80,7 @@ final class LikeSegment {
         if (start < limit && equalsAt(data, start)) {
           return start + bytes.length;
         }
-        Bytes.beforeSearchOf(bytes.length);
+        Bytes.checkCancelledIfLong(bytes.length);
       }
     }
     return NO_MATCH;
@@ -103,7 +103,7 @@ final class LikeSegment {
       if (match != NO_MATCH) {
         return match;
       }
-      Bytes.beforeSearchOf(bytes.length);
+      Bytes.checkCancelledIfLong(bytes.length);
     }
     return NO_MATCH;
   }

@@ -37,33 +37,39 @@ public final class LikeSelector implements Selector {
   }
 
   /** ILIKE, which is LIKE on text and a pattern in lower case. */
-  public static Selector ignoringCase(KernelContext frame) {
+  public static Selector ignoringCase(KernelContext context) {
     Kernel lower = new RowKernel(row -> row.setText(Strings.lower(row.text(0), row.buffer())));
-    KernelContext lowering = frame.nested(ScalarType.VARCHAR);
+    KernelContext lowering = context.nested(ScalarType.VARCHAR);
     LikeSelector like =
         new LikeSelector(
             (text, escape) ->
                 LikePattern.parse(
                     Strings.lower(text, new Bytes()), Strings.lower(escape, new Bytes())),
-            frame.memory());
+            context.memory());
     return (call, selected) ->
         like.select(call, lower.apply(lowering.bind(call.size(), call.argument(0))), selected);
   }
 
   @Override
-  public int select(KernelContext frame, int[] selected) {
-    return select(frame, frame.flat(0), selected);
+  public int select(KernelContext context, int[] selected) {
+    return select(context, context.flat(0), selected);
   }
 
-  private int select(KernelContext frame, Column text, int[] selected) {
+  private int select(KernelContext context, Column text, int[] selected) {
     boolean fixed =
-        frame.argument(1).isConstant() && frame.argument(frame.argumentCount() - 1).isConstant();
+        context.argument(1).isConstant()
+            && context.argument(context.argumentCount() - 1).isConstant();
     int count = 0;
-    for (int row = 0; row < frame.size(); row++) {
-      if (frame.isValid(row)) {
+    for (int row = 0; row < context.size(); row++) {
+      if (context.isValid(row)) {
         count =
             select(
-                patternOf(frame, row), text, row, fixed ? frame.size() : row + 1, selected, count);
+                patternOf(context, row),
+                text,
+                row,
+                fixed ? context.size() : row + 1,
+                selected,
+                count);
         if (fixed) {
           break;
         }
@@ -84,10 +90,10 @@ public final class LikeSelector implements Selector {
     return count;
   }
 
-  private LikePattern patternOf(KernelContext frame, int row) {
-    source.load(frame.argument(1), row);
-    if (frame.argumentCount() > 2) {
-      escape.load(frame.argument(2), row);
+  private LikePattern patternOf(KernelContext context, int row) {
+    source.load(context.argument(1), row);
+    if (context.argumentCount() > 2) {
+      escape.load(context.argument(2), row);
     }
     if (pattern == null || !source.sameAs(parsedSource) || !escape.sameAs(parsedEscape)) {
       heap.addBriefly(

@@ -102,7 +102,7 @@ public final class Strings {
 
   /** How many characters precede the first occurrence of one, or -1. */
   private static int find(Bytes text, int character) {
-    Bytes.beforeSearchOf(text.length());
+    Bytes.checkCancelledIfLong(text.length());
     for (int at = 0, count = 0; at < text.length(); at = text.next(at), count++) {
       if (text.codePointAt(at) == character) {
         return count;
@@ -164,7 +164,10 @@ public final class Strings {
     return result;
   }
 
-  /** Where the field that starts at an index ends. An empty separator parts all characters. */
+  /**
+   * Where the field that starts at an index ends. With an empty separator, each character is a
+   * field.
+   */
   private static int fieldEnd(Bytes text, Bytes separator, int start) {
     int end = separator.length() == 0 ? text.skip(start, 1) : text.indexOf(separator, start);
     return end < 0 ? text.length() : end;

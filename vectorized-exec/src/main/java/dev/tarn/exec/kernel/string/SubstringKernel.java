@@ -22,19 +22,19 @@ public final class SubstringKernel implements Kernel {
   }
 
   @Override
-  public Column apply(KernelContext frame) {
-    Column text = frame.flat(0);
-    Column starts = frame.argument(1);
-    Column counts = frame.argumentCount() > 2 ? frame.argument(2) : null;
-    MemorySegment results = frame.values(Layout.VIEW);
-    for (int row = 0; row < frame.size(); row++) {
+  public Column apply(KernelContext context) {
+    Column text = context.flat(0);
+    Column starts = context.argument(1);
+    Column counts = context.argumentCount() > 2 ? context.argument(2) : null;
+    MemorySegment results = context.values(Layout.VIEW);
+    for (int row = 0; row < context.size(); row++) {
       long skipped = Math.clamp(Slots.getLong(starts.values(), starts.slot(row)), -FAR, FAR) - 1;
       long count =
           counts == null
               ? 2 * FAR
               : Math.min(Slots.getLong(counts.values(), counts.slot(row)), 2 * FAR);
       if (count < 0) {
-        frame.reject(row, () -> Errors.invalid("The length of a substring cannot be negative"));
+        context.reject(row, () -> Errors.invalid("The length of a substring cannot be negative"));
         count = 0;
       }
       MemorySegment data = cursor.moveTo(text.values(), text.buffers(), row);
@@ -42,6 +42,6 @@ public final class SubstringKernel implements Kernel {
       long to = cursor.skip(data, from, count + Math.min(skipped, 0));
       Views.set(results, row, data, (int) Slots.high(text.values(), row), from, (int) (to - from));
     }
-    return frame.result(text.buffers());
+    return context.result(text.buffers());
   }
 }

@@ -24,52 +24,52 @@ public final class DatePartKernel implements Kernel {
   private final Bytes name;
 
   /** A kernel of one argument with a fixed part, or else of the part's name and the value. */
-  public DatePartKernel(@Nullable DatePart fixed, boolean truncates, KernelContext frame) {
+  public DatePartKernel(@Nullable DatePart fixed, boolean truncates, KernelContext context) {
     this.fixed = fixed;
     this.truncates = truncates;
-    name = frame.newText();
-    sessionZone = new SessionZone(frame.settings().zone());
+    name = context.newText();
+    sessionZone = new SessionZone(context.settings().zone());
   }
 
   @Override
-  public Column apply(KernelContext frame) {
-    Column values = frame.flat(frame.argumentCount() - 1);
+  public Column apply(KernelContext context) {
+    Column values = context.flat(context.argumentCount() - 1);
     try {
-      if (fixed != null || frame.argument(0).isConstant()) {
-        compute(frame, partOf(frame, 0), values, 0, frame.size());
+      if (fixed != null || context.argument(0).isConstant()) {
+        compute(context, partOf(context, 0), values, 0, context.size());
       } else {
-        for (int row = 0; row < frame.size(); row++) {
-          if (frame.isValid(row)) {
-            compute(frame, partOf(frame, row), values, row, row + 1);
+        for (int row = 0; row < context.size(); row++) {
+          if (context.isValid(row)) {
+            compute(context, partOf(context, row), values, row, row + 1);
           }
         }
       }
     } catch (ArithmeticException _) {
       throw Errors.outOfRange(values.type());
     }
-    return frame.result(frame.type().layout());
+    return context.result(context.type().layout());
   }
 
-  private DatePart partOf(KernelContext frame, int row) {
+  private DatePart partOf(KernelContext context, int row) {
     if (fixed != null) {
       return fixed;
     }
-    name.load(frame.argument(0), row);
+    name.load(context.argument(0), row);
     return DatePart.named(name.toString(0, name.skip(0, LONGEST_NAME)));
   }
 
-  private void compute(KernelContext frame, DatePart part, Column values, int from, int to) {
+  private void compute(KernelContext context, DatePart part, Column values, int from, int to) {
     if (values.type() == ScalarType.TIME && !part.isBelowDay() && part != DatePart.EPOCH) {
       throw part.missingFrom(ScalarType.TIME);
     }
     SessionZone zone = sessionZone.forType(values.type());
-    MemorySegment results = frame.values(Layout.LONG);
+    MemorySegment results = context.values(Layout.LONG);
     if (truncates) {
-      truncate(frame, part, zone, values.values(), results, from, to);
-    } else if (values.type() == ScalarType.DATE && frame.type() == ScalarType.BIGINT) {
+      truncate(context, part, zone, values.values(), results, from, to);
+    } else if (values.type() == ScalarType.DATE && context.type() == ScalarType.BIGINT) {
       extractFromDates(part, values.values(), results, from, to);
     } else {
-      extract(frame, part, zone, values, results, from, to);
+      extract(context, part, zone, values, results, from, to);
     }
   }
 
@@ -81,7 +81,7 @@ public final class DatePartKernel implements Kernel {
   }
 
   private static void extract(
-      KernelContext frame,
+      KernelContext context,
       DatePart part,
       SessionZone zone,
       Column values,
@@ -89,9 +89,9 @@ public final class DatePartKernel implements Kernel {
       int from,
       int to) {
     boolean isDate = values.type() == ScalarType.DATE;
-    boolean asDouble = frame.type() == ScalarType.DOUBLE;
+    boolean asDouble = context.type() == ScalarType.DOUBLE;
     for (int row = from; row < to; row++) {
-      long value = frame.isValid(row) ? Slots.getLong(values.values(), row) : 0;
+      long value = context.isValid(row) ? Slots.getLong(values.values(), row) : 0;
       int offset = zone.offsetSeconds(value);
       long local = Math.addExact(value, offset * Temporals.MICROS_PER_SECOND);
       long time = isDate ? 0 : Temporals.timeOf(local);
@@ -104,7 +104,7 @@ public final class DatePartKernel implements Kernel {
   }
 
   private static void truncate(
-      KernelContext frame,
+      KernelContext context,
       DatePart part,
       SessionZone zone,
       MemorySegment values,
@@ -112,7 +112,7 @@ public final class DatePartKernel implements Kernel {
       int from,
       int to) {
     for (int row = from; row < to; row++) {
-      long value = frame.isValid(row) ? Slots.getLong(values, row) : 0;
+      long value = context.isValid(row) ? Slots.getLong(values, row) : 0;
       Slots.setLong(results, row, truncate(part, value, zone));
     }
   }

@@ -1,0 +1,107 @@
+package dev.tarn.exec.function;
+
+import dev.tarn.api.type.Type;
+import dev.tarn.exec.kernel.Kernel;
+import dev.tarn.exec.kernel.KernelContext;
+import dev.tarn.exec.kernel.RowKernel;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One overload of a function: its names, signature, kernel, and line in the reference. See {@link
+ * FunctionSection#define} for how one is written.
+ */
+public final class ScalarDefinition {
+  /** Works out the types of a call, where the signature's notation cannot say them. */
+  interface Typing {
+    /** Refines the signature that the notation gave for these arguments. */
+    Signature refine(Signature signature, List<Argument> arguments);
+  }
+
+  private final FunctionDoc doc;
+  private final SignaturePattern pattern;
+  private Typing typing = (signature, _) -> signature;
+  private BiPredicate<List<Argument>, Type> isSafe = (_, _) -> false;
+  private boolean strict = true;
+  private boolean deterministic = true;
+  private @Nullable Function<KernelContext, Kernel> factory;
+
+  ScalarDefinition(FunctionDoc doc, SignaturePattern pattern) {
+    this.doc = doc;
+    this.pattern = pattern;
+  }
+
+  ScalarDefinition typed(Typing refinement) {
+    typing = refinement;
+    return this;
+  }
+
+  /** Sets the result type from the types of the parameters. */
+  ScalarDefinition returning(Function<List<Type>, Type> result) {
+    return typed((signature, _) -> signature.returning(result.apply(signature.parameters())));
+  }
+
+  /** Says that no arguments raise an error, so that the planner may move the call freely. */
+  ScalarDefinition safe() {
+    return safeIf((_, _) -> true);
+  }
+
+  /** Like {@link #safe}, for some arguments and result types. */
+  ScalarDefinition safeIf(BiPredicate<List<Argument>, Type> test) {
+    isSafe = test;
+    return this;
+  }
+
+  /** Says that the kernel also runs for NULL arguments, which otherwise give NULL. */
+  ScalarDefinition seesNulls() {
+    strict = false;
+    return this;
+  }
+
+  /** Says that two calls with the same arguments may differ. */
+  ScalarDefinition random() {
+    deterministic = false;
+    return this;
+  }
+
+  /** Sets how each call site's kernel is made, on each thread. */
+  void kernel(Function<KernelContext, Kernel> kernels) {
+    factory = kernels;
+  }
+
+  /** Sets the kernel to a function of one row. */
+  void rows(RowKernel.Body body) {
+    kernel(_ -> new RowKernel(body));
+  }
+
+  FunctionDoc doc() {
+    return doc;
+  }
+
+  SignaturePattern pattern() {
+    return pattern;
+  }
+
+  Signature refine(Signature signature, List<Argument> arguments) {
+    return typing.refine(signature, arguments);
+  }
+
+  public boolean canFail(List<Argument> arguments, Type result) {
+    return !isSafe.test(arguments, result);
+  }
+
+  public boolean isStrict() {
+    return strict;
+  }
+
+  public boolean isDeterministic() {
+    return deterministic;
+  }
+
+  public Kernel newKernel(KernelContext context) {
+    return Objects.requireNonNull(factory, doc.signature()).apply(context);
+  }
+}

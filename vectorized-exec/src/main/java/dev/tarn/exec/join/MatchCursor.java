@@ -1,0 +1,51 @@
+package dev.tarn.exec.join;
+
+import dev.tarn.api.column.Batch;
+import dev.tarn.exec.runtime.OperatorContext;
+import dev.tarn.runtime.Inlining;
+
+/** One thread's cursor over the pairs whose keys match, for one probe batch at a time. */
+final class MatchCursor {
+  private final JoinIndex.Lookup lookup;
+  private final KeyCheck check;
+  private final RowPairs pending;
+  private Batch keys = Batch.of(0);
+
+  /** Walks an index's candidates, and keeps those that pass the check. */
+  MatchCursor(JoinIndex index, KeyCheck check, OperatorContext context) {
+    this.lookup = index.newLookup(context);
+    this.check = check;
+    pending = new RowPairs(context.batchSize());
+  }
+
+  void start(Batch probeKeys) {
+    keys = probeKeys;
+    Inlining.runApart(() -> lookup.first(keys, pending));
+  }
+
+  /** Fills {@code pairs}, possibly with none, or returns false if all candidates have been seen. */
+  boolean next(RowPairs pairs) {
+    if (pending.count == 0) {
+      return false;
+    }
+    pairs.count = 0;
+    do {
+      pairs.append(pending);
+      lookup.advance(pending);
+    } while (pending.count > 0 && pairs.count + pending.count <= pairs.probe.length);
+    Inlining.runApart(() -> check.apply(keys, pairs));
+    return true;
+  }
+
+  /** Stops the search for each probe row whose state is no longer {@link RowStates#UNMATCHED}. */
+  void dropDecidedRows(byte[] states) {
+    int kept = 0;
+    for (int i = 0; i < pending.count; i++) {
+      int row = pending.probe[i];
+      pending.probe[kept] = row;
+      pending.build[kept] = pending.build[i];
+      kept += (states[row] - 1) >>> 31;
+    }
+    pending.count = kept;
+  }
+}
