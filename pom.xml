@@ -22,6 +22,7 @@
     <module>storage/gcs</module>
     <module>storage/servers</module>
     <module>formats/compression</module>
+    <module>formats/files</module>
     <module>formats/parquet</module>
     <module>formats/lake</module>
     <module>formats/iceberg</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-compression</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -38,6 +38,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tarn</groupId>
+        <artifactId>tarn-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
         <artifactId>tarn-parquet</artifactId>
         <version>${project.version}</version>
       </dependency>

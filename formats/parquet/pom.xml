@@ -12,11 +12,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>
-      <artifactId>tarn-storage</artifactId>
+      <artifactId>tarn-files</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-compression</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

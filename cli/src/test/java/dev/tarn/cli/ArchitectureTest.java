@@ -30,7 +30,7 @@ class ArchitectureTest {
         .layer("storage")
         .definedBy("dev.tarn.storage..")
         .layer("formats")
-        .definedBy("dev.tarn.(compression|parquet|lake|iceberg|delta|paimon)..")
+        .definedBy("dev.tarn.(compression|files|parquet|lake|iceberg|delta|paimon)..")
         .layer("exec")
         .definedBy("dev.tarn.exec..")
         .layer("planner")
@@ -59,6 +59,17 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("api", "runtime", "storage", "exec", "planner")
         .whereLayer("cli")
         .mayOnlyAccessLayers("api", "runtime", "engine")
+        .check(TARN);
+  }
+
+  @Test
+  void whatFileFormatsShareKnowsNoFormat() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.tarn.files..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.tarn.(parquet|lake)..", "org.apache.parquet..")
         .check(TARN);
   }
 

@@ -1,6 +1,5 @@
 package dev.tarn.benchmarks.suite;
 
-import dev.tarn.storage.TableFormat;
 import dev.tarn.testkit.DuckDb;
 import dev.tarn.testkit.Sql;
 import java.nio.file.Path;
@@ -50,10 +49,9 @@ public enum Contender {
       case S3, S3_DELAYED -> Buckets.register(engine, table, parquetFile);
       case TARN, DUCKDB -> Sql.createView(engine, table, parquetFile);
       case ICEBERG, ICEBERG_DELETES ->
-          LakeTables.register(
-              engine, table, parquetFile, TableFormat.ICEBERG, this == ICEBERG_DELETES);
+          LakeTables.register(engine, table, parquetFile, "iceberg", this == ICEBERG_DELETES);
       case DELTA, DELTA_DELETES ->
-          LakeTables.register(engine, table, parquetFile, TableFormat.DELTA, this == DELTA_DELETES);
+          LakeTables.register(engine, table, parquetFile, "delta", this == DELTA_DELETES);
     }
   }
 

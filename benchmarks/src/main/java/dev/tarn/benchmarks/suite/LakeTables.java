@@ -6,7 +6,6 @@ import dev.tarn.api.type.Field;
 import dev.tarn.fixtures.DeltaWriter;
 import dev.tarn.fixtures.IcebergWriter;
 import dev.tarn.fixtures.TableWriter;
-import dev.tarn.storage.TableFormat;
 import dev.tarn.testkit.DuckDb;
 import dev.tarn.testkit.Sql;
 import java.io.IOException;
@@ -36,7 +35,7 @@ final class LakeTables {
    *     update would, which keeps the answers
    */
   static void register(
-      Connection engine, String name, Path file, TableFormat format, boolean withDeletes)
+      Connection engine, String name, Path file, String format, boolean withDeletes)
       throws SQLException {
     try {
       String identity = identity(file);
@@ -86,8 +85,7 @@ final class LakeTables {
     return folder.resolve("table");
   }
 
-  private static TableWriter adopt(TableFormat format, Path table, List<Path> files)
-      throws IOException {
+  private static TableWriter adopt(String format, Path table, List<Path> files) throws IOException {
     List<Field> fields;
     try (Engine engine = Engine.open();
         Result none =
@@ -99,7 +97,7 @@ final class LakeTables {
       fields = none.columns();
     }
     TableWriter writer =
-        format == TableFormat.DELTA
+        format.equals("delta")
             ? new DeltaWriter(table, fields, List.of())
             : new IcebergWriter(table, IcebergWriter.schema(fields), UnaryOperator.identity(), 3);
     writer.adopt(files);

@@ -1,6 +1,6 @@
 package dev.tarn.benchmarks.suite;
 
-import dev.tarn.storage.TableFormat;
+import dev.tarn.storage.Formats;
 import dev.tarn.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public class ManyFilesBenchmark {
   private static final int ROWS_IN_FILE = 100;
 
   @Param({"ICEBERG", "DELTA"})
-  public TableFormat format;
+  public String format;
 
   private String sql;
   private Connection engine;
@@ -61,7 +61,7 @@ public class ManyFilesBenchmark {
                             FILES * ROWS_IN_FILE)));
     sql =
         "SELECT sum(amount) FROM %s(%s) WHERE id = 543210"
-            .formatted(format.function(), Sql.literal(table));
+            .formatted(Formats.named(format).function(), Sql.literal(table));
   }
 
   /** The engine has seen this snapshot before. */

@@ -6,6 +6,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.PrimitiveIterator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,14 @@ public interface TableWrite extends AutoCloseable {
    */
   default UnaryOperator<Batch> newPartitioner(Allocator memory) {
     return rows -> Batch.of(rows.size());
+  }
+
+  /**
+   * How many rows the engine should put in each {@link RowOutput.Part}, such as the size of a row
+   * group. If it is empty, the engine chooses.
+   */
+  default OptionalLong partRows() {
+    return OptionalLong.empty();
   }
 
   /**

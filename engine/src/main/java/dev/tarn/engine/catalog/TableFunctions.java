@@ -4,22 +4,22 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.Catalogs;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.FormatDescriptor;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableFunction;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.planner.binder.scope.NameLookup;
-import dev.tarn.planner.logical.Call;
 import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.storage.FormatHint;
+import dev.tarn.storage.Formats;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
@@ -39,8 +39,10 @@ public final class TableFunctions {
     this.pool = pool;
     timeZone = ZoneOffset.UTC;
     byName = new TreeMap<>();
-    for (TableFormat format : TableFormat.values()) {
-      byName.put(format.function(), new Missing(format));
+    for (FormatDescriptor format : Formats.all()) {
+      if (format instanceof FormatHint hint) {
+        byName.put(hint.function(), new Missing(hint));
+      }
     }
     for (TableFunction function :
         ServiceLoader.load(TableFunction.class, TableFunction.class.getClassLoader())) {
@@ -62,7 +64,7 @@ public final class TableFunctions {
   }
 
   /** Stands in for a format whose module is not on the class path. */
-  private record Missing(TableFormat format) implements TableFunction {
+  private record Missing(FormatHint format) implements TableFunction {
     @Override
     public List<String> names() {
       return List.of(format.function());
@@ -91,30 +93,33 @@ public final class TableFunctions {
   }
 
   Table open(String name, List<Object> arguments, Map<String, Object> options) {
-    return Objects.requireNonNull(byName.get(name), name)
+    return function(name)
         .open(new TableFunction.Call(name, arguments, options, pool, services, timeZone));
   }
 
-  /** The reader that suits what is at a location. */
+  /** The function that reads a location, chosen by the format that is found there. */
   NameLookup.External locate(String location) {
-    return new NameLookup.External(TableFormat.detect(storage, location).function(), location);
+    return new NameLookup.External(Formats.detect(storage, location).function(), location);
   }
 
-  /** The reader of a format, or with none of what is there, once it has opened the location. */
+  /**
+   * Checks that a location can be opened, and returns the function that reads it. A null format
+   * means the one that is found there.
+   */
   public NameLookup.External verify(@Nullable String format, String location) {
     NameLookup.External source =
         format == null
             ? locate(location)
-            : new NameLookup.External(named(format).function(), location);
+            : new NameLookup.External(Formats.named(format).function(), location);
     open(source.function(), List.of(location), Map.of());
     return source;
   }
 
   /** Starts a new table of a format. */
   public TableWrite create(
-      String format, String location, TableDefinition table, Allocator memory) {
-    String name = named(format).function();
-    return Objects.requireNonNull(byName.get(name))
+      FormatDescriptor format, String location, TableDefinition table, Allocator memory) {
+    String name = format.function();
+    return function(name)
         .create(
             new TableFunction.Call(
                 name, List.of(location), Map.of(), pool, services, ZoneOffset.UTC),
@@ -122,16 +127,12 @@ public final class TableFunctions {
             memory);
   }
 
-  /** The format with a name, in any letter case. */
-  public static TableFormat named(String name) {
-    List<TableFormat> formats = List.of(TableFormat.values());
-    return formats.stream()
-        .filter(format -> format.name().equalsIgnoreCase(name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new TarnException(
-                    SqlState.UNDEFINED_OBJECT,
-                    "There is no table format \"%s\", only %s".formatted(name, formats)));
+  private TableFunction function(String name) {
+    TableFunction function = byName.get(name);
+    if (function == null) {
+      throw new TarnException(
+          SqlState.UNDEFINED_FUNCTION, "There is no table function \"" + name + "\"");
+    }
+    return function;
   }
 }

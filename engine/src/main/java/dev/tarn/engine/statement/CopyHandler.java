@@ -2,51 +2,56 @@ package dev.tarn.engine.statement;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.table.FormatDescriptor;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.WriteRequest;
-import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.parser.WriteCommand;
+import dev.tarn.storage.Formats;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** COPY TO. */
+/** COPY TO. All options but FORMAT and PARTITION_BY are passed on to the format. */
 record CopyHandler(StatementContext context, QueryCompiler compiler) {
   StatementResult copy(WriteCommand.Copy copy) {
     String location = copy.location();
     context.storage().checkWritable(location);
     Map<String, String> options = new LinkedHashMap<>(copy.options());
-    String format = options.remove("format");
-    if (format == null
-        ? !location.toLowerCase(Locale.ROOT).endsWith(".parquet")
-        : !format.equalsIgnoreCase("parquet")) {
-      throw new TarnException(
-          SqlState.NOT_SUPPORTED,
-          format == null
-              ? "COPY needs the option (FORMAT parquet), or a name that ends in .parquet"
-              : "COPY to the format " + format + " is not supported: it writes only parquet");
-    }
-    String groupRows =
-        Objects.requireNonNullElse(
-            options.remove("row_group_size"), String.valueOf(WriteOperator.PART_ROWS));
-    if (!groupRows.matches("[1-9][0-9]{0,8}")) {
-      throw new TarnException(
-          SqlState.INVALID_PARAMETER_VALUE,
-          "The option row_group_size must be a whole number from 1 to 999999999");
-    }
+    FormatDescriptor format = chooseFormat(options.remove("format"), location);
     QueryPlan query = compiler.compile(copy.query(), List.of());
     TableDefinition table =
         TableDefinitions.of(query.fields(), Set.of(), copy.partitioning(), location, options);
     return new StatementResult.Count(
         WriteRunner.run(
             context,
-            memory -> context.tableFunctions().create("parquet", location, table, memory),
+            memory -> context.tableFunctions().create(format, location, table, memory),
             query.operator(),
-            WriteRequest.Kind.APPEND,
-            Long.parseLong(groupRows)));
+            WriteRequest.Kind.APPEND));
+  }
+
+  /** The file format that the FORMAT option names, or else the one of the location's extension. */
+  private static FormatDescriptor chooseFormat(@Nullable String name, String location) {
+    List<FormatDescriptor> formats = Formats.fileFormats();
+    Optional<FormatDescriptor> chosen =
+        name == null
+            ? Formats.byExtension(formats, location)
+            : formats.stream().filter(format -> format.name().equalsIgnoreCase(name)).findAny();
+    if (chosen.isPresent()) {
+      return chosen.get();
+    }
+    List<String> names = formats.stream().map(FormatDescriptor::name).toList();
+    List<String> extensions =
+        formats.stream().flatMap(format -> format.extensions().stream()).toList();
+    throw new TarnException(
+        SqlState.NOT_SUPPORTED,
+        name == null
+            ? "COPY needs the option (FORMAT %s), or a name that ends in %s"
+                .formatted(String.join(" or ", names), String.join(" or ", extensions))
+            : "COPY to the format %s is not supported: it writes only %s"
+                .formatted(name, String.join(", ", names)));
   }
 }

@@ -5,21 +5,20 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.catalog.CatalogEntry;
 import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.FormatDescriptor;
 import dev.tarn.api.table.TableDefinition;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
-import dev.tarn.engine.catalog.TableFunctions;
 import dev.tarn.engine.catalog.TableName;
 import dev.tarn.exec.relational.ValuesOperator;
 import dev.tarn.exec.runtime.Operator;
-import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.QueryPlan;
 import dev.tarn.planner.binder.scope.NameLookup;
 import dev.tarn.planner.parser.Statement;
 import dev.tarn.planner.parser.Statement.ColumnDefinition;
 import dev.tarn.planner.parser.Statement.OnConflict;
-import dev.tarn.storage.TableFormat;
+import dev.tarn.storage.Formats;
 import dev.tarn.storage.Urls;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,10 +113,10 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
   private long createAtLocation(Statement.CreateTable create, NewName target) {
     String format = Objects.requireNonNull(create.storage().format());
     String location = Objects.requireNonNull(location(create.storage()));
-    TableFormat known = TableFunctions.named(format);
-    if (known == TableFormat.PARQUET && create.query() == null) {
+    FormatDescriptor known = Formats.named(format);
+    if (known.marker() == null && create.query() == null) {
       throw TarnException.unsupported(
-          "A list of columns with USING parquet, whose files state their own,");
+          "A list of columns with USING %s, whose files state their own,".formatted(known.name()));
     }
     context.storage().checkWritable(location);
     long rows = 0;
@@ -128,11 +127,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
               (table, memory) ->
                   context
                       .tableFunctions()
-                      .create(
-                          format,
-                          location,
-                          known == TableFormat.PARQUET ? withStoredKeys(table) : table,
-                          memory));
+                      .create(known, location, withDefaultProperties(table, known), memory));
     } catch (TarnException failure) {
       if (!mayIgnore(create, failure) || !holdsTable(format, location)) {
         throw failure;
@@ -178,13 +173,10 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
         : context.storage().locations().resolve(named, path);
   }
 
-  /**
-   * Folders' names have no types and no place among the columns, so a table's files hold its keys
-   * too.
-   */
-  private static TableDefinition withStoredKeys(TableDefinition table) {
+  private static TableDefinition withDefaultProperties(
+      TableDefinition table, FormatDescriptor format) {
     Map<String, String> options = new LinkedHashMap<>(table.properties());
-    options.putIfAbsent("write_partition_columns", "true");
+    format.defaultTableProperties().forEach(options::putIfAbsent);
     return new TableDefinition(
         table.columns(), table.required(), table.partitioning(), table.location(), options);
   }
@@ -208,10 +200,6 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
         TableDefinitions.of(
             columns, required, storage.partitioning(), location(storage), storage.properties());
     return WriteRunner.run(
-        context,
-        memory -> begin.apply(table, memory),
-        rows,
-        WriteRequest.Kind.APPEND,
-        WriteOperator.PART_ROWS);
+        context, memory -> begin.apply(table, memory), rows, WriteRequest.Kind.APPEND);
   }
 }

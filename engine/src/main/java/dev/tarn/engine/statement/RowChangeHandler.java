@@ -6,7 +6,6 @@ import dev.tarn.api.table.WritableTable;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.engine.catalog.MemoryRows;
 import dev.tarn.exec.runtime.Operator;
-import dev.tarn.exec.write.WriteOperator;
 import dev.tarn.planner.binder.write.BoundWrite;
 import dev.tarn.planner.parser.WriteCommand;
 import java.util.List;
@@ -37,7 +36,6 @@ record RowChangeHandler(StatementContext context, QueryCompiler compiler) {
             memory ->
                 table.write(new WriteRequest(bound.kind(), bound.givenColumns(), reads, memory)),
             rows,
-            bound.kind(),
-            WriteOperator.PART_ROWS));
+            bound.kind()));
   }
 }

@@ -22,18 +22,17 @@ final class WriteRunner {
    * Begins a write, runs a plan into it, and commits it. Once the commit has begun, only the write
    * decides what a cancel means for the statement, so that cancelling cannot hide a commit.
    *
-   * @param partRows about how many rows one worker encodes together, as in a row group
    * @return the count of the plan's rows
    */
   static long run(
       StatementContext context,
       Function<Allocator, TableWrite> begin,
       Operator rows,
-      WriteRequest.Kind kind,
-      long partRows) {
+      WriteRequest.Kind kind) {
     RequestTracker traffic = new RequestTracker(context::checkCancelled);
     try (Allocator memory = context.pool().newAllocator("The write");
         TableWrite write = beforeCommit(() -> traffic.during(() -> begin.apply(memory)))) {
+      long partRows = write.partRows().orElse(WriteOperator.PART_ROWS);
       long count =
           beforeCommit(() -> fill(context, new WriteOperator(rows, write, kind, partRows)));
       context.checkCancelled();

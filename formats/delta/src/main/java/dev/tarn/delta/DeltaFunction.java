@@ -4,14 +4,13 @@ import dev.tarn.lake.LakeFormat;
 import dev.tarn.lake.LakeFunction;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 
 /** {@code delta_scan} and {@code delta_history}. */
 public final class DeltaFunction extends LakeFunction {
   static final String IGNORE_COLLATIONS = "ignore_collations";
 
   public DeltaFunction() {
-    super(TableFormat.DELTA, IGNORE_COLLATIONS);
+    super(new DeltaDescriptor(), IGNORE_COLLATIONS);
   }
 
   @Override

@@ -23,7 +23,6 @@ import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Origin;
-import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import java.io.ByteArrayInputStream;
@@ -76,7 +75,7 @@ final class DeltaSnapshot implements TableSnapshot {
     // Another engine would compare text by its collation.
     return !schema.collations().isEmpty()
         ? null
-        : new Origin(TableFormat.DELTA, access.folder().location(), Long.toString(version));
+        : new Origin(DeltaDescriptor.NAME, access.folder().location(), Long.toString(version));
   }
 
   @Override

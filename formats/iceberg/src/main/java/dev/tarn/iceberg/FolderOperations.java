@@ -7,9 +7,9 @@ import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.Formats;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
@@ -50,19 +50,19 @@ final class FolderOperations implements TableOwner {
   /** Refuses a table that a commit at this location would fork or miss. */
   static FolderOperations of(Storage storage, String location) {
     storage.checkWritable(location);
-    if (TableFormat.isIcebergMetadata(location)) {
+    if (IcebergDescriptor.isMetadataFile(location)) {
       throw Commits.refusal(
           location,
           "it is one version of a table. Write through the table's folder or its catalog");
     }
-    if (TableFormat.detect(storage, location) != TableFormat.ICEBERG) {
+    if (!Formats.isTableAt(storage, location, IcebergDescriptor.NAME)) {
       throw Commits.refusal(location, "its Iceberg metadata is a copy that another format keeps");
     }
     if (storage.list(Storage.resolve(location, "metadata")).stream()
         .map(Entry::name)
         .anyMatch(
             name ->
-                TableFormat.isIcebergMetadata(name)
+                IcebergDescriptor.isMetadataFile(name)
                     && !name.startsWith(".")
                     && !VERSION.matcher(name).matches())) {
       throw Commits.refusal(
@@ -113,7 +113,7 @@ final class FolderOperations implements TableOwner {
   }
 
   private static boolean isVersionFile(String name) {
-    return TableFormat.isIcebergMetadata(name) && VERSION.matcher(name).matches();
+    return IcebergDescriptor.isMetadataFile(name) && VERSION.matcher(name).matches();
   }
 
   private static long versionOf(String name) {

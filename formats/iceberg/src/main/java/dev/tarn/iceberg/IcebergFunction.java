@@ -4,7 +4,6 @@ import dev.tarn.lake.LakeFormat;
 import dev.tarn.lake.LakeFunction;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 
 /** {@code iceberg_scan} and {@code iceberg_history}. */
 public final class IcebergFunction extends LakeFunction {
@@ -12,7 +11,7 @@ public final class IcebergFunction extends LakeFunction {
   static final String USE_HIGHEST_VERSION = "use_highest_version";
 
   public IcebergFunction() {
-    super(TableFormat.ICEBERG, ALLOW_MOVED_PATHS, USE_HIGHEST_VERSION);
+    super(new IcebergDescriptor(), ALLOW_MOVED_PATHS, USE_HIGHEST_VERSION);
   }
 
   @Override

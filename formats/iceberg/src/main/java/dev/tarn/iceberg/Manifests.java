@@ -10,7 +10,6 @@ import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -117,10 +116,10 @@ final class Manifests {
     if (snapshot == null
         || (snapshot.equals(metadata.currentSnapshot())
             && schemaId == metadata.currentSchemaId())) {
-      return new Origin(TableFormat.ICEBERG, file, null);
+      return new Origin(IcebergDescriptor.NAME, file, null);
     }
     return Objects.equals(snapshot.schemaId(), schemaId)
-        ? new Origin(TableFormat.ICEBERG, file, Long.toString(snapshot.snapshotId()))
+        ? new Origin(IcebergDescriptor.NAME, file, Long.toString(snapshot.snapshotId()))
         : null;
   }
 

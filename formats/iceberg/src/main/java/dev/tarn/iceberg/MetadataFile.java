@@ -8,7 +8,6 @@ import dev.tarn.runtime.memory.HeapCharge;
 import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;
@@ -41,7 +40,8 @@ record MetadataFile(Entry entry, String tableLocation) {
     List<Entry> files =
         listed.stream()
             .filter(
-                file -> TableFormat.isIcebergMetadata(file.name()) && !file.name().startsWith("."))
+                file ->
+                    IcebergDescriptor.isMetadataFile(file.name()) && !file.name().startsWith("."))
             .toList();
     if (files.isEmpty()) {
       throw new TarnException(
@@ -100,7 +100,7 @@ record MetadataFile(Entry entry, String tableLocation) {
 
   TableMetadata read(Storage storage) {
     TableFolder folder = new TableFolder(storage, tableLocation, null, "");
-    if (!TableFormat.isIcebergMetadata(entry.name())) {
+    if (!IcebergDescriptor.isMetadataFile(entry.name())) {
       throw new TarnException(
           SqlState.WRONG_OBJECT_TYPE,
           "'"

@@ -1,6 +1,7 @@
 package dev.tarn.lake;
 
 import dev.tarn.api.memory.Allocator;
+import dev.tarn.api.table.FormatDescriptor;
 import dev.tarn.api.table.Services;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableDefinition;
@@ -8,18 +9,17 @@ import dev.tarn.api.table.TableFunction;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The functions {@code FORMAT_scan} and {@code FORMAT_history} of one table format. */
 public abstract class LakeFunction implements TableFunction {
-  private final TableFormat format;
+  private final FormatDescriptor format;
   private final List<String> flags;
   private @Nullable LakeFormat tables;
 
   /** Takes the names of the format's own options, which are all true or false. */
-  protected LakeFunction(TableFormat format, String... flags) {
+  protected LakeFunction(FormatDescriptor format, String... flags) {
     this.format = format;
     this.flags = List.of(flags);
   }

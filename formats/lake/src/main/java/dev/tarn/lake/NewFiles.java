@@ -5,6 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.RowOutput;
+import dev.tarn.files.ProjectedPart;
 import dev.tarn.parquet.write.ParquetOutput;
 import dev.tarn.parquet.write.StoredField;
 import dev.tarn.parquet.write.WriteOptions;
@@ -13,9 +14,9 @@ import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.CommitOutcome;
 import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.Formats;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Queue;
@@ -89,7 +90,7 @@ public final class NewFiles implements AutoCloseable {
           if (!hidden && !entry.isFolder() && !LEFT_OVER.matcher(entry.name()).matches()) {
             throw occupied(
                 location,
-                TableFormat.detect(storage, location) == TableFormat.PARQUET
+                Formats.tableAt(storage, location).isEmpty()
                     ? "it holds other files, such as '" + entry.location() + "'"
                     : "it holds a table already");
           }
@@ -150,7 +151,7 @@ public final class NewFiles implements AutoCloseable {
     return new RowOutput() {
       @Override
       public Part newPart(Allocator memory) {
-        return new StoredPart(output.newPart(memory), stored);
+        return new ProjectedPart(output.newPart(memory), stored);
       }
 
       @Override
@@ -207,24 +208,6 @@ public final class NewFiles implements AutoCloseable {
     unfinished.forEach(ParquetOutput::close);
     if (tracker.outcome() == CommitOutcome.NOT_APPLIED) {
       folder.storage().discard(locations);
-    }
-  }
-
-  private record StoredPart(RowOutput.Part part, UnaryOperator<Batch> stored)
-      implements RowOutput.Part {
-    @Override
-    public void write(Batch rows) {
-      part.write(stored.apply(rows));
-    }
-
-    @Override
-    public void seal() {
-      part.seal();
-    }
-
-    @Override
-    public void append() {
-      part.append();
     }
   }
 }

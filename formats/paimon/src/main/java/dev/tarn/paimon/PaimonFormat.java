@@ -11,9 +11,9 @@ import dev.tarn.lake.TableFolder;
 import dev.tarn.lake.TableSnapshot;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.runtime.memory.MetadataHeapSize;
+import dev.tarn.storage.Formats;
 import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,7 +87,7 @@ final class PaimonFormat implements LakeFormat {
     if (storage.find(call.location()) == null) {
       throw Storage.notFound(call.location());
     }
-    if (TableFormat.detect(storage, call.location()) != TableFormat.PAIMON) {
+    if (!Formats.isTableAt(storage, call.location(), PaimonDescriptor.NAME)) {
       throw new TarnException(
           SqlState.WRONG_OBJECT_TYPE,
           "'" + call.location() + "' is not a Paimon table: it has no schema/schema-*");

@@ -4,12 +4,11 @@ import dev.tarn.lake.LakeFormat;
 import dev.tarn.lake.LakeFunction;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 
 /** {@code paimon_scan} and {@code paimon_history}. */
 public final class PaimonFunction extends LakeFunction {
   public PaimonFunction() {
-    super(TableFormat.PAIMON);
+    super(new PaimonDescriptor());
   }
 
   @Override

@@ -2,12 +2,12 @@ package dev.tarn.storage;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.table.FormatDescriptor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,34 +16,37 @@ import org.jspecify.annotations.Nullable;
  * A table whose folder is a location or holds it, so that replacing what is there would damage the
  * table.
  */
-public record EnclosingTable(TableFormat format, String folder) {
+public record EnclosingTable(FormatDescriptor format, String folder) {
   /**
-   * The nearest one around a location that exists, or null. Only folders that the engine may read,
-   * with the credentials that it has for the location, are looked at.
+   * The nearest table that contains an existing location, or null if there is none. Only folders
+   * that the engine may read, with the credentials that it has for the location, are looked at.
    */
   public static @Nullable EnclosingTable of(Storage storage, String location) {
     for (String folder :
         Urls.isRemote(location) ? remoteFolders(storage, location) : localFolders(location)) {
-      TableFormat format = formatAt(storage, folder);
-      if (format != TableFormat.PARQUET) {
+      FormatDescriptor format = formatAt(storage, folder);
+      if (format != null) {
         return new EnclosingTable(format, folder);
       }
     }
     return null;
   }
 
-  private static TableFormat formatAt(Storage storage, String folder) {
+  private static @Nullable FormatDescriptor formatAt(Storage storage, String folder) {
     try {
-      return TableFormat.detect(storage, folder);
+      return Formats.tableAt(storage, folder).orElse(null);
     } catch (TarnException e) {
       if (e.state() != SqlState.ACCESS_DENIED) {
         throw e;
       }
-      return TableFormat.PARQUET;
+      return null;
     }
   }
 
-  /** A link may lead into a table, or out of one. */
+  /**
+   * The folders above both the real and the named path, since a link may lead into or out of a
+   * table.
+   */
   private static List<String> localFolders(String location) {
     Path named = LocalStore.path(location).toAbsolutePath();
     try {
@@ -73,8 +76,8 @@ public record EnclosingTable(TableFormat format, String folder) {
   public String toString() {
     return "the %s%s table at '%s'"
         .formatted(
-            format.name().charAt(0),
-            format.name().substring(1).toLowerCase(Locale.ROOT),
+            Character.toUpperCase(format.name().charAt(0)),
+            format.name().substring(1),
             Urls.shown(folder));
   }
 }

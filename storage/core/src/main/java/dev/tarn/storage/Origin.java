@@ -7,10 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where another engine finds exactly the rows of an open table.
  *
- * @param parts the files of a Parquet table, or the one folder or metadata file of any other
+ * @param format the format's name, in lower case
+ * @param parts the files of a file format, or the one folder or metadata file of a table format
  * @param version the snapshot, branch or commit to read, or null for what the location itself gives
  */
-public record Origin(TableFormat format, List<Part> parts, @Nullable String version) {
+public record Origin(String format, List<Part> parts, @Nullable String version) {
   /**
    * One location.
    *
@@ -25,7 +26,7 @@ public record Origin(TableFormat format, List<Part> parts, @Nullable String vers
     @Nullable Origin origin();
   }
 
-  public Origin(TableFormat format, String location, @Nullable String version) {
+  public Origin(String format, String location, @Nullable String version) {
     this(format, List.of(new Part(location, Map.of())), version);
   }
 }

@@ -11,6 +11,7 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.files.Widening;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.encoding.ValueFormat;
 import dev.tarn.parquet.metadata.Node;

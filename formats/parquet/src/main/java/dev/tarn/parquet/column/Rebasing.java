@@ -8,6 +8,7 @@ import dev.tarn.api.type.Interval;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.files.Widening;
 import dev.tarn.parquet.encoding.FormatException;
 import dev.tarn.parquet.metadata.LegacyCalendar;
 import dev.tarn.runtime.column.ColumnBuffer;

@@ -3,17 +3,21 @@ package dev.tarn.parquet.files;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.table.TableFunction;
+import dev.tarn.api.type.DecimalType;
+import dev.tarn.api.type.Field;
+import dev.tarn.api.type.ListType;
+import dev.tarn.api.type.MapType;
+import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.StructType;
+import dev.tarn.api.type.Type;
+import dev.tarn.files.TableLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
 /** The named arguments of {@code read_parquet}. */
 record Options(
-    boolean filename,
-    boolean rowNumber,
-    boolean hivePartitioning,
-    boolean binaryAsString,
-    boolean stringAsBinary) {
+    TableLayout.ExtraColumns extraColumns, boolean binaryAsString, boolean stringAsBinary) {
   /** Columns are always matched by name, so {@code union_by_name} changes nothing. */
   private static final List<String> NAMES =
       List.of(
@@ -42,11 +46,33 @@ record Options(
       throw invalid("The options binary_as_string and string_as_binary exclude each other");
     }
     return new Options(
-        isOn.test("filename"),
-        isOn.test("file_row_number"),
-        (Boolean) given.getOrDefault("hive_partitioning", true),
+        new TableLayout.ExtraColumns(
+            isOn.test("filename"),
+            isOn.test("file_row_number"),
+            (Boolean) given.getOrDefault("hive_partitioning", true)),
         isOn.test("binary_as_string"),
         isOn.test("string_as_binary"));
+  }
+
+  /** The type in which a stored column is read. */
+  Type readAs(Type stored) {
+    if (binaryAsString) {
+      return replace(stored, ScalarType.BINARY, ScalarType.VARCHAR);
+    }
+    return stringAsBinary ? replace(stored, ScalarType.VARCHAR, ScalarType.BINARY) : stored;
+  }
+
+  private static Type replace(Type type, Type from, Type to) {
+    return switch (type) {
+      case ListType list -> new ListType(replace(list.element(), from, to));
+      case MapType map -> new MapType(replace(map.key(), from, to), replace(map.value(), from, to));
+      case StructType struct ->
+          new StructType(
+              struct.fields().stream()
+                  .map(field -> new Field(field.name(), replace(field.type(), from, to)))
+                  .toList());
+      case ScalarType _, DecimalType _ -> type.equals(from) ? to : type;
+    };
   }
 
   static TarnException invalid(String message) {

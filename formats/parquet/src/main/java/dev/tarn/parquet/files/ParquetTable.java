@@ -8,11 +8,13 @@ import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
+import dev.tarn.files.TableLayout;
 import dev.tarn.parquet.DataFile;
 import dev.tarn.parquet.ParquetReader;
 import dev.tarn.parquet.TableColumn;
+import dev.tarn.storage.Entry;
 import dev.tarn.storage.Origin;
-import dev.tarn.storage.TableFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,10 +34,34 @@ final class ParquetTable implements Table, Origin.Provider {
   private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
   private final Map<Integer, Double> magnitudes = new ConcurrentHashMap<>();
 
-  ParquetTable(
+  private record PlainFile(Entry file, Map<Integer, @Nullable Object> constants)
+      implements DataFile {
+    @Override
+    public boolean hasInferredTypes() {
+      return true;
+    }
+  }
+
+  static ParquetTable of(
+      String description, TableLayout layout, long rows, ParquetReader reader, EngineMemory pool) {
+    List<Field> fields = layout.fields();
+    List<TableColumn> columns = new ArrayList<>();
+    for (Field field : fields) {
+      columns.add(
+          columns.size() == layout.rowNumberColumn()
+              ? TableColumn.POSITION
+              : TableColumn.named(field.name(), field.type()));
+    }
+    List<PlainFile> files =
+        layout.files().stream().map(file -> new PlainFile(file.file(), file.constants())).toList();
+    return new ParquetTable(description, fields, columns, files, layout, rows, reader, pool);
+  }
+
+  private ParquetTable(
       String description,
       List<Field> fields,
       List<TableColumn> columns,
+      List<? extends DataFile> files,
       TableLayout layout,
       long rows,
       ParquetReader reader,
@@ -44,7 +70,7 @@ final class ParquetTable implements Table, Origin.Provider {
     this.fields = fields;
     this.columns = columns;
     this.layout = layout;
-    files = layout.files();
+    this.files = files;
     this.rows = rows;
     this.reader = reader;
     this.pool = pool;
@@ -86,7 +112,7 @@ final class ParquetTable implements Table, Origin.Provider {
     return columns.contains(TableColumn.POSITION) || layout.addsZone()
         ? null
         : new Origin(
-            TableFormat.PARQUET,
+            ParquetDescriptor.NAME,
             files.stream()
                 .map(file -> new Origin.Part(file.file().location(), file.constants()))
                 .toList(),
@@ -112,7 +138,7 @@ final class ParquetTable implements Table, Origin.Provider {
         IntStream.range(0, columns.size())
             .mapToObj(i -> columns.get(i).narrow(narrowed.get(i).type()))
             .toList();
-    return new ParquetTable(description, narrowed, kept, layout, rows, reader, pool);
+    return new ParquetTable(description, narrowed, kept, files, layout, rows, reader, pool);
   }
 
   @Override

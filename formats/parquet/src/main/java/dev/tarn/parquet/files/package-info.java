@@ -1,4 +1,4 @@
-/** The function read_parquet, which makes a table of plain files and Hive folders. */
+/** Parquet as a file format: the function read_parquet, and the encoder that COPY uses. */
 @NullMarked
 package dev.tarn.parquet.files;
 

@@ -1,5 +1,15 @@
 package dev.tarn.parquet.variant;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -13,23 +23,55 @@ import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes single values as JSON. Those for which JSON has no type become strings. */
+/** Writes JSON documents, one after another. Values for which JSON has no type become strings. */
 final class JsonText {
-  private JsonText() {}
+  /** The nesting is not limited here, because {@link VariantDecoder} has a limit of its own. */
+  private static final JsonFactory FACTORY =
+      new JsonFactoryBuilder()
+          .characterEscapes(new Escapes())
+          .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+          .rootValueSeparator("")
+          .streamWriteConstraints(
+              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+          .build();
 
-  /** Appends a value that is not nested, as {@link Values} describes it. */
-  static void scalar(StringBuilder json, @Nullable Object value) {
+  private final StringWriter text = new StringWriter();
+  private final JsonGenerator generator;
+
+  JsonText() {
+    try {
+      generator = FACTORY.createGenerator(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the document that has been written, and starts the next one. */
+  String take() {
+    write(generator::flush);
+    String document = text.toString();
+    text.getBuffer().setLength(0);
+    return document;
+  }
+
+  /** The number of characters in the current document so far. */
+  int length() {
+    return text.getBuffer().length() + generator.getOutputBuffered();
+  }
+
+  /** Appends a value that is not nested, as {@link dev.tarn.api.column.Values} describes it. */
+  void scalar(@Nullable Object value) {
     switch (value) {
-      case null -> json.append("null");
-      case Boolean _, Long _, BigInteger _ -> json.append(value);
-      case BigDecimal number -> json.append(number.toPlainString());
-      case Number number when Double.isFinite(number.doubleValue()) -> json.append(number);
-      case byte[] bytes -> string(json, Base64.getEncoder().encodeToString(bytes));
-      case LocalTime time -> string(json, DateTimeFormatter.ISO_LOCAL_TIME.format(time));
-      case LocalDateTime time -> string(json, timestamp(time));
+      case null -> literal("null");
+      case Boolean _, Long _, BigInteger _ -> literal(value.toString());
+      case BigDecimal number -> literal(number.toPlainString());
+      case Number number when Double.isFinite(number.doubleValue()) -> literal(number.toString());
+      case byte[] bytes -> string(Base64.getEncoder().encodeToString(bytes));
+      case LocalTime time -> string(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+      case LocalDateTime time -> string(timestamp(time));
       case Instant time ->
-          string(json, timestamp(LocalDateTime.ofInstant(time, ZoneOffset.UTC)) + "+00:00");
-      default -> string(json, value.toString());
+          string(timestamp(LocalDateTime.ofInstant(time, ZoneOffset.UTC)) + "+00:00");
+      default -> string(value.toString());
     }
   }
 
@@ -38,49 +80,65 @@ final class JsonText {
   }
 
   /**
-   * Appends an object, whose fields {@code source} gives as names and actions that append their
-   * values.
+   * Appends an object. For each field, {@code fields} supplies the name and an action that appends
+   * the value.
    */
-  static void object(StringBuilder json, Consumer<BiConsumer<String, Runnable>> source) {
-    json.append('{');
-    int start = json.length();
-    source.accept(
+  void object(Consumer<BiConsumer<String, Runnable>> fields) {
+    write(generator::writeStartObject);
+    fields.accept(
         (name, value) -> {
-          json.append(json.length() == start ? "" : ",");
-          string(json, name);
-          json.append(':');
+          write(() -> generator.writeFieldName(name));
           value.run();
         });
-    json.append('}');
+    write(generator::writeEndObject);
   }
 
-  static void array(StringBuilder json, int length, IntConsumer appendElement) {
-    json.append('[');
+  void array(int length, IntConsumer appendElement) {
+    write(generator::writeStartArray);
     for (int i = 0; i < length; i++) {
-      json.append(i == 0 ? "" : ",");
       appendElement.accept(i);
     }
-    json.append(']');
+    write(generator::writeEndArray);
   }
 
-  static void string(StringBuilder json, String text) {
-    json.append('"');
-    for (int i = 0; i < text.length(); i++) {
-      char next = text.charAt(i);
-      switch (next) {
-        case '"', '\\' -> json.append('\\').append(next);
-        case '\n' -> json.append("\\n");
-        case '\r' -> json.append("\\r");
-        case '\t' -> json.append("\\t");
-        default -> {
-          if (next < ' ') {
-            json.append("\\u%04x".formatted((int) next));
-          } else {
-            json.append(next);
-          }
-        }
-      }
+  void string(String value) {
+    write(() -> generator.writeString(value));
+  }
+
+  private void literal(String json) {
+    write(() -> generator.writeRawValue(json));
+  }
+
+  private interface GeneratorCall {
+    void run() throws IOException;
+  }
+
+  private static void write(GeneratorCall call) {
+    try {
+      call.run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    json.append('"');
+  }
+
+  /** Jackson's usual escapes, except that backspace and form feed are written as code points. */
+  private static final class Escapes extends CharacterEscapes {
+    private static final long serialVersionUID = 1;
+    private final int[] codes = standardAsciiEscapesForJSON();
+
+    Escapes() {
+      codes['\b'] = ESCAPE_STANDARD;
+      codes['\f'] = ESCAPE_STANDARD;
+    }
+
+    @Override
+    public int[] getEscapeCodesForAscii() {
+      return codes;
+    }
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int character) {
+      return null;
+    }
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class VariantAssembler implements Assembler {
   private final Assembler storage;
   private final ColumnBuilder output;
-  private final StringBuilder json = new StringBuilder();
+  private final JsonText json = new JsonText();
 
   public VariantAssembler(Assembler storage, Type type, Allocator memory) {
     this.storage = storage;
@@ -43,9 +43,8 @@ public final class VariantAssembler implements Assembler {
         if (metadata == null) {
           output.appendNull();
         } else {
-          json.setLength(0);
           write(variants, row, new VariantDecoder(bytes(metadata, row), json));
-          Values.append(output, json.toString());
+          Values.append(output, json.take());
         }
       }
     } catch (IndexOutOfBoundsException _) {
@@ -61,19 +60,17 @@ public final class VariantAssembler implements Assembler {
     if (typed == null && value != null) {
       decoder.write(bytes(value, row));
     } else if (typed == null) {
-      JsonText.scalar(json, null);
+      json.scalar(null);
     } else if (typed.type() instanceof StructType) {
-      JsonText.object(json, fields -> listFields(typed, value, row, decoder, fields));
+      json.object(fields -> listFields(typed, value, row, decoder, fields));
     } else if (typed.layout() == Layout.LIST) {
       long list = Slots.getLong(typed.values(), row);
-      JsonText.array(
-          json,
+      json.array(
           Slots.listLength(list),
           i -> write(typed.children().getFirst(), Slots.listOffset(list) + i, decoder));
     } else {
       Object scalar = Values.get(typed, row);
-      JsonText.scalar(
-          json,
+      json.scalar(
           typed.type() == ScalarType.REAL && scalar instanceof Double real
               ? (Object) real.floatValue()
               : scalar);

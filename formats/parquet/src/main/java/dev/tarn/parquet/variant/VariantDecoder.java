@@ -28,9 +28,9 @@ final class VariantDecoder {
   private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
   private final byte[] metadata;
-  private final StringBuilder json;
+  private final JsonText json;
 
-  VariantDecoder(byte[] metadata, StringBuilder json) {
+  VariantDecoder(byte[] metadata, JsonText json) {
     this.metadata = metadata;
     this.json = json;
     if ((metadata[0] & 0x0F) != 1) {
@@ -102,9 +102,9 @@ final class VariantDecoder {
       }
       int header = (bytes[at] & 0xFF) >>> 2;
       switch (bytes[at] & 3) {
-        case PRIMITIVE -> JsonText.scalar(json, primitive(header, at + 1));
-        case SHORT_STRING -> JsonText.string(json, text(bytes, at + 1, header));
-        case OBJECT -> JsonText.object(json, fields -> forEachField(at, depth, fields));
+        case PRIMITIVE -> json.scalar(primitive(header, at + 1));
+        case SHORT_STRING -> json.string(text(bytes, at + 1, header));
+        case OBJECT -> json.object(fields -> forEachField(at, depth, fields));
         default -> writeArray(header, at + 1, depth);
       }
     }
@@ -131,8 +131,7 @@ final class VariantDecoder {
       int count = Objects.checkIndex(unsigned(bytes, at, countWidth), bytes.length);
       int offsets = at + countWidth;
       int values = offsets + (count + 1) * offsetWidth;
-      JsonText.array(
-          json,
+      json.array(
           count,
           i -> write(values + unsigned(bytes, offsets + i * offsetWidth, offsetWidth), depth + 1));
     }

@@ -2,20 +2,19 @@ package dev.tarn.parquet.write;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.api.table.RowOutput;
+import dev.tarn.files.FileOutput;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes rows to Parquet files, one file after another. Each part is a row group, which its thread
  * encodes and compresses in memory. With no rows there is no file.
  */
-public final class ParquetOutput implements RowOutput, AutoCloseable {
+public final class ParquetOutput implements FileOutput {
   /** When {@link #writeAll} ends a row group. */
   private static final long GROUP_BYTES = 16 << 20;
 
@@ -64,12 +63,7 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
 
   @Override
   public Part newPart(Allocator partMemory) {
-    return newPart(partMemory, UnaryOperator.identity());
-  }
-
-  /** A part for batches from which a function picks the files' columns. */
-  public Part newPart(Allocator partMemory, UnaryOperator<Batch> stored) {
-    return new Group(partMemory, stored);
+    return new Group(partMemory);
   }
 
   /** Writes all batches up to the first null on this thread, and finishes. */
@@ -95,7 +89,7 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
     finish();
   }
 
-  /** Starts a file now, so that there is one even if no rows come. */
+  @Override
   public void start() {
     current();
   }
@@ -127,11 +121,9 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
   private final class Group implements Part {
     private final List<ChunkWriter> columns;
     private final PagePacker packer;
-    private final UnaryOperator<Batch> stored;
     private long rows;
 
-    Group(Allocator memory, UnaryOperator<Batch> stored) {
-      this.stored = stored;
+    Group(Allocator memory) {
       Shredder shredder = new Shredder(memory);
       packer = new PagePacker(options.codec(), memory);
       columns =
@@ -141,8 +133,7 @@ public final class ParquetOutput implements RowOutput, AutoCloseable {
     }
 
     @Override
-    public void write(Batch given) {
-      Batch batch = stored.apply(given);
+    public void write(Batch batch) {
       packer.during(() -> columns.forEach(column -> column.write(batch, 0, batch.size())));
       rows += batch.size();
     }

@@ -8,14 +8,12 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.remote.sql.NotSendableException;
 import dev.tarn.storage.Origin;
-import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -56,7 +54,7 @@ record SparkTable(Relation relation, String description) {
       boolean read = needed.contains(scan.columns().get(i));
       if (read
           ? !dialect.reads(column.type())
-          : origin.format() != TableFormat.PARQUET && UNKNOWN.contains(column.type())) {
+          : !isParquet(origin) && UNKNOWN.contains(column.type())) {
         throw new NotSendableException(
             "the table %s, whose column \"%s\" has the type %s"
                 .formatted(scan.name(), column.name(), column.type()));
@@ -66,7 +64,7 @@ record SparkTable(Relation relation, String description) {
       }
     }
     Relation rows =
-        origin.format() == TableFormat.PARQUET
+        isParquet(origin)
             ? files(scan.name(), origin.parts(), used, dialect)
             : snapshot(origin, use);
     String first = location(origin.parts().getFirst());
@@ -78,25 +76,25 @@ record SparkTable(Relation relation, String description) {
         "%s: %s %s%s%s"
             .formatted(
                 name,
-                format(origin),
+                origin.format(),
                 first,
                 more > 0 ? " and " + more + " more" : "",
                 origin.version() == null ? "" : " at version " + origin.version()));
   }
 
-  private static String format(Origin origin) {
-    return origin.format().name().toLowerCase(Locale.ROOT);
+  private static boolean isParquet(Origin origin) {
+    return origin.format().equals("parquet");
   }
 
   private static Relation snapshot(Origin origin, int use) {
     String location = location(origin.parts().getFirst());
-    if (origin.format() == TableFormat.ICEBERG) {
+    if (origin.format().equals("iceberg")) {
       // Spark 4.1 mixes up the columns of two views of one Iceberg table, unless their paths are
       // spelled differently.
       location = location.replaceFirst("/(?=[^/]*$)", "/" + "./".repeat(use - 1));
     }
     Read.DataSource.Builder source =
-        Read.DataSource.newBuilder().setFormat(format(origin)).addPaths(location);
+        Read.DataSource.newBuilder().setFormat(origin.format()).addPaths(location);
     String version = origin.version();
     return read(version == null ? source : source.putOptions("versionAsOf", version));
   }

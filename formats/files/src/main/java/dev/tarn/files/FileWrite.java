@@ -1,23 +1,23 @@
-package dev.tarn.parquet.files;
+package dev.tarn.files;
 
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.RowOutput;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
-import dev.tarn.parquet.write.ParquetOutput;
-import dev.tarn.parquet.write.StoredField;
 import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.NewFile;
 import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one Parquet file, which appears at the commit. */
+/** Writes one file, which appears at the commit. */
 final class FileWrite implements TableWrite {
   private final List<Field> columns;
-  private final ParquetOutput output;
+  private final FileEncoder encoder;
+  private final FileOutput output;
   private final CommitTracker tracker;
 
   FileWrite(
@@ -25,8 +25,10 @@ final class FileWrite implements TableWrite {
       String location,
       List<Field> columns,
       CopyOptions options,
+      FileEncoder encoder,
       Allocator memory) {
     this.columns = columns;
+    this.encoder = encoder;
     tracker = new CommitTracker(location);
     storage.checkWritable(location);
     StagedFolder.completeAt(storage, location);
@@ -39,17 +41,18 @@ final class FileWrite implements TableWrite {
       options.checkReplaceable(storage, location);
     }
     NewFile.Mode mode = options.overwrite() ? NewFile.Mode.REPLACE : NewFile.Mode.IF_ABSENT;
-    List<StoredField> fields =
-        columns.stream().map(column -> StoredField.of(column.name(), column.type())).toList();
-    output =
-        new ParquetOutput(
-            fields, options.files(), memory, () -> storage.create(location, mode), _ -> {});
+    output = encoder.prepare(columns, List.of()).open(() -> storage.create(location, mode), memory);
     output.start();
   }
 
   @Override
   public List<Field> columns() {
     return columns;
+  }
+
+  @Override
+  public OptionalLong partRows() {
+    return encoder.partRows();
   }
 
   @Override

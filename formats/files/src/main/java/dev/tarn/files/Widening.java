@@ -1,4 +1,4 @@
-package dev.tarn.parquet.column;
+package dev.tarn.files;
 
 import static dev.tarn.api.type.ScalarType.BIGINT;
 import static dev.tarn.api.type.ScalarType.BINARY;
@@ -26,9 +26,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The type in which values of two types that are not nested can be read together. */
+/** Chooses the type of a column that has different scalar types in different files. */
 public final class Widening {
-  /** Two types meet in the later one, in the first list that has both. */
+  /** The first list that contains both types applies, and the type that comes later in it wins. */
   private static final List<List<Type>> CHAINS =
       List.of(
           List.of(TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT),
@@ -38,15 +38,18 @@ public final class Widening {
           List.of(DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ_NS),
           List.of(DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMPTZ_NS));
 
-  /** The only HUGEINT in a file is an unsigned 64-bit integer. */
+  /**
+   * The decimal digits of each integer type. In files, HUGEINT stands for an unsigned 64-bit
+   * integer.
+   */
   private static final Map<Type, Integer> DIGITS =
       Map.of(TINYINT, 3, SMALLINT, 5, INTEGER, 10, BIGINT, 19, HUGEINT, 20);
 
   private Widening() {}
 
   /**
-   * That type, or null if there is none. It may lack some of their values, as DOUBLE lacks some of
-   * BIGINT's, so {@link ExactCast} checks each.
+   * The common type, or null if there is none. It may not hold every value exactly, as DOUBLE does
+   * not hold every BIGINT, so a reader must check each value that it converts.
    */
   public static @Nullable Type commonType(Type left, Type right) {
     if (left.equals(right) || right == NULL) {
@@ -93,7 +96,8 @@ public final class Widening {
     return type == TIMESTAMPTZ || type == TIMESTAMPTZ_NS;
   }
 
-  static boolean isInNanos(Type type) {
+  /** Whether this is a timestamp type with nanoseconds. */
+  public static boolean isInNanos(Type type) {
     return type == TIMESTAMP_NS || type == TIMESTAMPTZ_NS;
   }
 }

@@ -1,9 +1,7 @@
-package dev.tarn.parquet.files;
+package dev.tarn.files;
 
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.parquet.column.Widening;
-import dev.tarn.parquet.write.HivePath;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.tarn.parquet.files;
+package dev.tarn.files;
 
 import dev.tarn.api.column.Values;
 import dev.tarn.api.type.DecimalType;

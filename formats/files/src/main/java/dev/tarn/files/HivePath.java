@@ -1,4 +1,4 @@
-package dev.tarn.parquet.write;
+package dev.tarn.files;
 
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;

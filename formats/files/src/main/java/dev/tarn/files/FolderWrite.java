@@ -1,4 +1,4 @@
-package dev.tarn.parquet.files;
+package dev.tarn.files;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
@@ -11,22 +11,17 @@ import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
-import dev.tarn.parquet.metadata.Footer;
-import dev.tarn.parquet.write.HivePath;
-import dev.tarn.parquet.write.ParquetOutput;
-import dev.tarn.parquet.write.StoredField;
-import dev.tarn.parquet.write.WriteOptions;
 import dev.tarn.storage.Entry;
 import dev.tarn.storage.MarkedFolder;
+import dev.tarn.storage.NewFile;
 import dev.tarn.storage.NewFolder;
 import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
 import java.util.List;
-import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,12 +31,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a Parquet file for each partition, in {@code key=value} folders. They all appear at the
- * commit.
+ * Writes a file for each partition, in {@code key=value} folders. They all appear at the commit.
  */
 final class FolderWrite implements TableWrite {
-  /** The name of each file that is written. Its group is the same for all files of one write. */
-  static final Pattern FILE_NAME = Pattern.compile("data-[0-9]+-([0-9a-f-]{36})\\.parquet");
+  /** Matches the names of the files that are written. The group captures the id of the write. */
+  static final Pattern FILE_NAME = Pattern.compile("data-[0-9]+-([0-9a-f-]{36})\\..+");
 
   private final Storage storage;
   private final List<Field> columns;
@@ -49,10 +43,10 @@ final class FolderWrite implements TableWrite {
   private final Allocator memory;
   private final List<Integer> keys;
   private final List<Integer> stored;
-  private final List<StoredField> fields;
-  private final WriteOptions files;
+  private final FileEncoder encoder;
+  private final FileEncoder.OutputFactory outputFactory;
   private final NewFolder folder;
-  private final Set<ParquetOutput> outputs = ConcurrentHashMap.newKeySet();
+  private final Set<FileOutput> outputs = ConcurrentHashMap.newKeySet();
 
   private final String writeId = UUID.randomUUID().toString();
   private final AtomicInteger fileCount = new AtomicInteger();
@@ -62,30 +56,24 @@ final class FolderWrite implements TableWrite {
       String location,
       TableDefinition table,
       CopyOptions options,
+      FileEncoder encoder,
       Allocator memory) {
     this.memory = memory;
     this.storage = storage;
     this.options = options;
+    this.encoder = encoder;
     columns = table.columns();
     keys = table.partitioning().stream().map(this::keyColumn).toList();
-    boolean keepsKeys = options.keepsKeys() || keys.size() == columns.size();
+    boolean writePartitionColumns =
+        options.writePartitionColumns() || keys.size() == columns.size();
     stored =
         IntStream.range(0, columns.size())
             .boxed()
-            .filter(column -> keepsKeys || !keys.contains(column))
+            .filter(column -> writePartitionColumns || !keys.contains(column))
             .toList();
-    fields =
-        stored.stream()
-            .map(columns::get)
-            .map(column -> StoredField.of(column.name(), column.type()))
-            .toList();
-    // A folder's name does not tell the type of its value.
-    Map<String, String> types = new TreeMap<>();
-    for (int key : keys) {
-      types.put(
-          Footer.PARTITION_TYPE + columns.get(key).name(), columns.get(key).type().toString());
-    }
-    files = options.files().withMarks(types);
+    outputFactory =
+        encoder.prepare(
+            stored.stream().map(columns::get).toList(), keys.stream().map(columns::get).toList());
     storage.checkWritable(location);
     StagedFolder.completeAt(storage, location);
     checkTarget(location);
@@ -94,7 +82,8 @@ final class FolderWrite implements TableWrite {
 
   private int keyColumn(TableDefinition.Partitioning key) {
     if (!key.transform().equals(TableDefinition.Partitioning.IDENTITY)) {
-      throw TarnException.unsupported("Partitioning Parquet files by " + key.transform());
+      throw TarnException.unsupported(
+          "Partitioning %s files by %s".formatted(encoder.displayName(), key.transform()));
     }
     Type type = columns.get(key.column()).type();
     if (type == ScalarType.BINARY || type == ScalarType.INTERVAL) {
@@ -136,12 +125,13 @@ final class FolderWrite implements TableWrite {
           String name = entry.name();
           if (entry.isFolder()) {
             storage.removeLeftovers(entry.location());
-          } else if (!name.endsWith(".parquet")
+          } else if (!name.endsWith(encoder.extension())
               && !name.equals("_SUCCESS")
               && !name.matches("\\..*\\.crc")) {
             throw CopyOptions.refuse(
                 location,
-                "OVERWRITE replaces only Parquet files, and it holds '" + entry.location() + "'");
+                "OVERWRITE replaces only %s files, and it holds '%s'"
+                    .formatted(encoder.displayName(), entry.location()));
           }
           return true;
         });
@@ -167,20 +157,25 @@ final class FolderWrite implements TableWrite {
   }
 
   @Override
+  public OptionalLong partRows() {
+    return encoder.partRows();
+  }
+
+  @Override
   public RowOutput open(List<@Nullable Object> partition) {
     StringJoiner path = new StringJoiner("/");
     for (int i = 0; i < keys.size(); i++) {
       path.add(HivePath.folder(columns.get(keys.get(i)).name(), partition.get(i)));
     }
-    path.add("data-%d-%s.parquet".formatted(fileCount.getAndIncrement(), writeId));
-    ParquetOutput output =
-        new ParquetOutput(
-            storage, fields, files, memory, () -> folder.claim(path.toString()), _ -> {});
+    path.add("data-%d-%s%s".formatted(fileCount.getAndIncrement(), writeId, encoder.extension()));
+    FileOutput output =
+        outputFactory.open(
+            () -> storage.create(folder.claim(path.toString()), NewFile.Mode.REPLACE), memory);
     outputs.add(output);
     return new RowOutput() {
       @Override
       public Part newPart(Allocator memory) {
-        return output.newPart(memory, rows -> select(rows, stored));
+        return new ProjectedPart(output.newPart(memory), rows -> select(rows, stored));
       }
 
       @Override
@@ -198,7 +193,7 @@ final class FolderWrite implements TableWrite {
 
   @Override
   public void close() {
-    outputs.forEach(ParquetOutput::close);
+    outputs.forEach(FileOutput::close);
     folder.close();
   }
 }

@@ -1,11 +1,10 @@
-package dev.tarn.parquet.files;
+package dev.tarn.files;
 
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ListType;
 import dev.tarn.api.type.MapType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
-import dev.tarn.parquet.column.Widening;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,14 +1,16 @@
-package dev.tarn.parquet.files;
+package dev.tarn.files;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.api.table.FormatDescriptor;
+import dev.tarn.api.table.TableFunction;
 import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Entry;
+import dev.tarn.storage.Formats;
 import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.MarkedFolder;
 import dev.tarn.storage.StagedFolder;
 import dev.tarn.storage.Storage;
-import dev.tarn.storage.TableFormat;
 import dev.tarn.storage.Urls;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,32 +25,60 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
 /** Finds the data files that a file's name, a folder or a glob stands for. */
-final class FileFinder {
-  private static final Set<String> METADATA_FOLDERS = Set.of("_delta_log", "metadata", "schema");
-
+public final class FileFinder {
   private static final int ATTEMPTS = 10;
 
   private final Storage storage;
   private final ListCharge charge;
 
-  FileFinder(Storage storage, ListCharge charge) {
+  /** Makes a finder that charges the heap for the entries it lists to {@code charge}. */
+  public FileFinder(Storage storage, ListCharge charge) {
     this.charge = charge;
     this.storage = storage;
   }
 
-  /** At least one file, ordered by location. */
-  List<Entry> find(String location) {
+  /** The argument of a function such as {@code read_parquet}: one location or a list of them. */
+  public static List<String> locations(TableFunction.Call call) {
+    List<Object> arguments = call.arguments();
+    List<?> items =
+        arguments.size() == 1 && arguments.getFirst() instanceof List<?> list ? list : arguments;
+    if (arguments.size() != 1
+        || items.isEmpty()
+        || !items.stream().allMatch(String.class::isInstance)) {
+      throw new TarnException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          call.name()
+              + " takes one argument: the text of a file, a folder or a glob, or a list of those");
+    }
+    return items.stream().map(String.class::cast).toList();
+  }
+
+  /** How plans name a list of locations. */
+  public static String describe(List<String> locations) {
+    return Urls.shown(locations.getFirst())
+        + (locations.size() > 1 ? " and " + (locations.size() - 1) + " more" : "");
+  }
+
+  /** The files of each location in turn. It is an error if a location has none. */
+  public List<Entry> find(List<String> locations) {
+    return Storage.mapNear(locations.getFirst(), locations, this::filesAt).stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The files of one location, ordered by name. */
+  private List<Entry> filesAt(String location) {
     StagedFolder.completeAt(storage, location);
-    Queue<Entry> signs = new ConcurrentLinkedQueue<>();
+    Queue<Entry> unfinishedWrites = new ConcurrentLinkedQueue<>();
     Set<String> listed = ConcurrentHashMap.newKeySet();
-    Set<Entry> files = search(location, signs, listed);
-    List<Entry> displaced = signs.stream().filter(StagedFolder::isDisplaced).toList();
+    Set<Entry> files = search(location, unfinishedWrites, listed);
+    List<Entry> displaced = unfinishedWrites.stream().filter(StagedFolder::isDisplaced).toList();
     if (!displaced.isEmpty()) {
       displaced.forEach(folder -> StagedFolder.complete(storage, folder));
-      files = search(location, signs, listed);
+      files = search(location, unfinishedWrites, listed);
     }
-    signs.addAll(markersAbove(location, files, listed));
-    for (Entry marker : signs) {
+    unfinishedWrites.addAll(markersAbove(location, files, listed));
+    for (Entry marker : unfinishedWrites) {
       if (MarkedFolder.isMarker(marker)
           && files.removeIf(file -> MarkedFolder.hides(marker, file))
           && files.isEmpty()) {
@@ -64,8 +94,8 @@ final class FileFinder {
   }
 
   /**
-   * The markers that the search has passed by, because it started inside a partitioned folder or
-   * named its partitions. A single file that is named is always whole.
+   * Finds the markers of unfinished writes that the search did not see, because it started inside a
+   * partitioned folder or named the partitions. A file that is named directly needs no check.
    */
   private List<Entry> markersAbove(String location, Set<Entry> files, Set<String> listed) {
     Set<String> writes = new HashSet<>();
@@ -93,11 +123,11 @@ final class FileFinder {
   }
 
   /**
-   * Also adds to {@code signs} what it meets of writes that are not complete, and to {@code listed}
-   * the folders all of whose entries it has seen.
+   * Lists the files of a location. It adds the markers and displaced folders that it sees to {@code
+   * unfinishedWrites}, and the folders that it has listed completely to {@code listed}.
    */
-  private Set<Entry> search(String location, Queue<Entry> signs, Set<String> listed) {
-    // A listing during which a folder is replaced has some of each version's files.
+  private Set<Entry> search(String location, Queue<Entry> unfinishedWrites, Set<String> listed) {
+    // If a folder is replaced while it is listed, the result mixes old and new files, so try again.
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Queue<Entry> folders = new ConcurrentLinkedQueue<>();
       Set<Entry> files =
@@ -106,7 +136,7 @@ final class FileFinder {
               listed,
               entry -> {
                 if (MarkedFolder.isMarker(entry) || StagedFolder.isDisplaced(entry)) {
-                  signs.add(entry);
+                  unfinishedWrites.add(entry);
                 } else if (entry.isFolder() && !entry.isRemote() && isVisible(entry)) {
                   folders.add(entry);
                 }
@@ -119,7 +149,10 @@ final class FileFinder {
         SqlState.IO_ERROR, "Cannot read '" + location + "': its folders keep being replaced");
   }
 
-  /** Shows {@code seen} each entry on the way, a folder before what it holds. */
+  /**
+   * Lists the files once, and passes each entry that it visits to {@code seen}, a folder before its
+   * contents.
+   */
   private Set<Entry> list(String location, Set<String> listed, Consumer<Entry> seen) {
     // Asking an object store for a name with a star in it would only cost requests.
     boolean pattern = Urls.isRemote(location) && Storage.isGlob(location) && location.contains("*");
@@ -169,10 +202,10 @@ final class FileFinder {
 
   /** The data files of a table include deleted and replaced rows, so its folder is refused. */
   private boolean isData(Entry entry) {
-    if (entry.isFolder() && METADATA_FOLDERS.contains(entry.name())) {
+    if (entry.isFolder() && Formats.isMarkerFolder(entry.name())) {
       String folder = entry.location().substring(0, entry.location().lastIndexOf('/'));
-      TableFormat format = TableFormat.detect(storage, folder);
-      if (format != TableFormat.PARQUET) {
+      FormatDescriptor format = Formats.tableAt(storage, folder).orElse(null);
+      if (format != null) {
         throw new TarnException(
             SqlState.WRONG_OBJECT_TYPE,
             "'%s' is a table whose files may hold deleted rows: read it with %s"

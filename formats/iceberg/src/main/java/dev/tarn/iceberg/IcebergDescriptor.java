@@ -1,0 +1,35 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.api.table.FormatDescriptor;
+import java.util.List;
+
+/** How the engine recognizes Iceberg tables and their metadata files. */
+public final class IcebergDescriptor implements FormatDescriptor {
+  static final String NAME = "iceberg";
+  private static final List<String> EXTENSIONS = List.of(".metadata.json", ".metadata.json.gz");
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String function() {
+    return "iceberg_scan";
+  }
+
+  @Override
+  public List<String> extensions() {
+    return EXTENSIONS;
+  }
+
+  @Override
+  public Marker marker() {
+    return new Marker("metadata", ".*[.]metadata[.]json([.]gz)?", 0);
+  }
+
+  /** Whether this is the name of a table metadata file. */
+  static boolean isMetadataFile(String name) {
+    return EXTENSIONS.stream().anyMatch(name::endsWith);
+  }
+}
