@@ -3,8 +3,11 @@ package dev.tarn.remote.jdbc;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.remote.split.AbandonableCall;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Objects;
@@ -171,18 +174,34 @@ public final class RemoteConnection implements AutoCloseable {
     return statement;
   }
 
-  /** Commits. If the connection is lost meanwhile, nobody can tell whether that took effect. */
+  /**
+   * Commits. Unless the server itself refuses, nobody can tell whether a failed commit took effect.
+   */
   public void commit() {
     try {
       use(Connection::commit);
     } catch (TarnException e) {
-      throw e.state() != SqlState.CONNECTION_LOST
+      throw isRefusal(e)
           ? e
           : new TarnException(
               SqlState.COMMIT_UNKNOWN,
               "It is unknown whether the change was committed. " + e.getMessage(),
               e);
     }
+  }
+
+  /** Drivers report a timeout or a broken connection with the class 08, HY or S1, or with none. */
+  private static boolean isRefusal(TarnException failure) {
+    if (!(failure.getCause() instanceof SQLException cause)) {
+      return true;
+    }
+    String state = cause.getSQLState();
+    return failure.state() != SqlState.CONNECTION_LOST
+        && state != null
+        && !state.startsWith("HY")
+        && !state.startsWith("S1")
+        && !(cause instanceof SQLTimeoutException || cause instanceof SQLRecoverableException)
+        && !(cause.getCause() instanceof IOException);
   }
 
   public void cancel() {

@@ -150,6 +150,27 @@ class ConcurrentChangesTest extends PostgresFixture {
     assertThat(tarn.rows("FROM pg.computed")).containsExactly("30");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          TRUNCATE t; INSERT INTO t VALUES (30) | true
+          DROP TABLE t CASCADE; CREATE TABLE t AS SELECT 30 AS i | true
+          LOCK TABLE t; TRUNCATE spare | false
+          """)
+  void checksTheTablesOfAFunctionIfTheQueryIsStoppedEarly(String change, boolean conflicts)
+      throws Exception {
+    inPostgres("CREATE VIEW long AS SELECT (SELECT total()) AS i, generate_series(1, 300000) AS n");
+    CompletableFuture<List<String>> rows =
+        during(change, "SET remote_pushdown = off; SELECT i FROM pg.long WHERE n % 2 = 0 LIMIT 1");
+    if (conflicts) {
+      assertConflict(rows);
+    } else {
+      assertThat(rows.join()).containsExactly("1");
+    }
+  }
+
   @Test
   void failsIfATableThatIsNamedAfterAPivotWasTruncatedSinceTheSnapshot() throws Exception {
     String sql = "SELECT count(*) FROM (PIVOT pg.other ON i USING count(*)), pg.t";

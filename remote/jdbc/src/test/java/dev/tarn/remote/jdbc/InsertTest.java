@@ -76,4 +76,21 @@ class InsertTest extends PostgresFixture {
     tarn.rows("INSERT INTO pg.ring SELECT i, (i + 1) % 9000 FROM range(9000) r(i)");
     assertThat(tarn.rows("SELECT count(*) FROM pg.ring")).containsExactly("9000");
   }
+
+  @Test
+  void keepsAllDigitsInAnUnconstrainedNumeric() {
+    inPostgres(
+        """
+        CREATE DOMAIN amount AS numeric; CREATE TABLE exact (n numeric, d amount, a numeric[]);
+        INSERT INTO exact VALUES (1, 1, '{1}')""");
+    tarn.rows(
+        """
+        INSERT INTO pg.exact VALUES (0.1234567890123, 1e-20::double, [0.000000001]);
+        INSERT INTO pg.exact SELECT x, x, [x] FROM (VALUES (2.000000000005)) v(x)""");
+    assertThat(tarn.rows("FROM remote_query('pg', 'SELECT exact::text FROM exact ORDER BY n')"))
+        .containsExactly(
+            "(0.1234567890123,0.00000000000000000001,{0.000000001})",
+            "(1,1,{1})",
+            "(2.000000000005,2.000000000005,{2.000000000005})");
+  }
 }

@@ -53,6 +53,12 @@ public final class RemoteScan implements Scan, Scan.Reader {
      */
     void send(Predicate<Chunk> receiver);
 
+    /**
+     * Throws if the rows that were handed over may be wrong. It is called after {@link #send} has
+     * ended, if the query has used only the first rows and so has not seen how it ended.
+     */
+    default void checkPartialResult(Runnable checkCancelled) {}
+
     /** Asks the server to stop, from another thread. It does not throw. */
     void cancel();
 
@@ -182,6 +188,9 @@ public final class RemoteScan implements Scan, Scan.Reader {
     }
     if (ended.isDone()) {
       threads.join(BETWEEN_CANCELS);
+    }
+    if (current != null && current != END && !isCancelled()) {
+      sender.checkPartialResult(context::checkCancelled);
     }
   }
 

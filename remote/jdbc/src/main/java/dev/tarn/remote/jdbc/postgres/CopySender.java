@@ -5,6 +5,7 @@ import dev.tarn.remote.jdbc.RemoteConnection;
 import dev.tarn.remote.split.RemoteEngine;
 import dev.tarn.remote.split.RemoteScan;
 import java.nio.ByteBuffer;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -15,8 +16,7 @@ import org.postgresql.copy.CopyOut;
 /**
  * Reads a query through binary COPY, in which the server sends each row as a message of its own.
  */
-record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
-    implements RemoteScan.Sender {
+final class CopySender implements RemoteScan.Sender {
   /** The signature, the flags, and the length of an extension that is empty. */
   private static final int HEADER_BYTES = 19;
 
@@ -24,23 +24,40 @@ record CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query)
   private static final int HUGE_BYTES = 4 * RemoteScan.CHUNK_BYTES;
   private static final short TRAILER = -1;
 
+  private final ReadTransaction transaction;
+  private final RemoteEngine.RemoteQuery query;
+  private volatile boolean checked;
+
+  CopySender(ReadTransaction transaction, RemoteEngine.RemoteQuery query) {
+    this.transaction = transaction;
+    this.query = query;
+  }
+
   @Override
   public void send(Predicate<RemoteScan.Chunk> receiver) {
     transaction.beforeQuery(query.sources());
-    RemoteScan.Chunk last =
-        link()
-            .get(
-                connection -> {
-                  PGConnection postgres = connection.unwrap(PGConnection.class);
-                  link().onCancel(postgres::cancelQuery);
-                  return read(
-                      postgres
-                          .getCopyAPI()
-                          .copyOut("COPY (" + query.sql() + ") TO STDOUT (FORMAT binary)"),
-                      receiver);
-                });
+    RemoteScan.Chunk last = link().get(connection -> read(startCopy(connection), receiver));
     transaction.afterQuery(query.sources());
+    checked = true;
     boolean _ = receiver.test(last);
+  }
+
+  /**
+   * A query that is stopped gives up its locks, which were the only record of the tables that its
+   * functions read. So if any table has changed, the query is run again to its end and checked.
+   */
+  @Override
+  public void checkPartialResult(Runnable checkCancelled) {
+    if (!checked && transaction.mayHaveReadChangedTable(query.sources())) {
+      link().useCancellably(connection -> read(startCopy(connection), _ -> false), checkCancelled);
+      transaction.afterQuery(query.sources());
+    }
+  }
+
+  private CopyOut startCopy(Connection connection) throws SQLException {
+    PGConnection postgres = connection.unwrap(PGConnection.class);
+    link().onCancel(postgres::cancelQuery);
+    return postgres.getCopyAPI().copyOut("COPY (" + query.sql() + ") TO STDOUT (FORMAT binary)");
   }
 
   private RemoteConnection link() {

@@ -51,6 +51,12 @@ final class ReadTransaction {
       SELECT relation FROM pg_catalog.pg_locks
       WHERE pid = pg_backend_pid() AND locktype = 'relation' AND relation >= 16384""";
 
+  /** The tables whose row in pg_class another transaction has changed, or has tried to. */
+  private static final String ALTERED =
+      """
+      SELECT oid AS relation FROM pg_catalog.pg_class
+      WHERE oid >= 16384 AND relkind IN ('r', 'p', 'm') AND relpersistence <> 't' AND xmax <> '0'""";
+
   /** A condition on the row c of pg_class: whether this role can name it in LOCK TABLE. */
   static final String IS_LOCKABLE =
       """
@@ -58,8 +64,8 @@ final class ReadTransaction {
       AND has_table_privilege(c.oid, 'SELECT')""";
 
   /**
-   * The locked relations whose file, name or partitions have changed since the snapshot. The
-   * catalog's tables show the snapshot, while its functions show the present.
+   * Those of some relations that were dropped since the snapshot, or whose file, name or partitions
+   * have changed. The catalog's tables show the snapshot, while its functions show the present.
    */
   private static final String CHANGED =
       """
@@ -67,15 +73,14 @@ final class ReadTransaction {
       FROM (%s) l
       CROSS JOIN LATERAL pg_identify_object_as_address('pg_catalog.pg_class'::regclass, l.relation, 0) present
       LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation
-      WHERE present.type IN ('table', 'materialized view') AND (
+      WHERE present.object_names IS NULL OR present.type IN ('table', 'materialized view') AND (
         c.relname::text IS DISTINCT FROM present.object_names[2]
         OR c.relnamespace <> (SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = present.object_names[1])
         OR c.relfilenode <> pg_relation_filenode(c.oid)
         OR c.relispartition <> coalesce(pg_partition_root(c.oid) <> c.oid, false)
         OR c.relkind = 'p' AND EXISTS (
           SELECT FROM pg_catalog.pg_inherits WHERE inhparent = c.oid
-          AND pg_partition_root(inhrelid) IS DISTINCT FROM pg_partition_root(c.oid)))"""
-          .formatted(LOCKED);
+          AND pg_partition_root(inhrelid) IS DISTINCT FROM pg_partition_root(c.oid)))""";
 
   /**
    * A table, view or query that the statement may read.
@@ -188,7 +193,7 @@ final class ReadTransaction {
         lockByReading(relation);
       }
     }
-    return protectedByLock.size() == read.size() ? List.of() : changed();
+    return protectedByLock.size() == read.size() ? List.of() : changed(LOCKED);
   }
 
   /** If this is refused, so is any query that reads the relation. */
@@ -211,21 +216,32 @@ final class ReadTransaction {
 
   /** Fails if a query that has just ended has read a table that its snapshot is too old for. */
   synchronized void afterQuery(Set<String> sources) {
-    if (sources.isEmpty() || !protectedByLock.containsAll(sources)) {
+    if (needsCheck(sources)) {
       checkUnchanged();
     }
   }
 
+  /** Whether a query needs that check, and any table of the database would fail it. */
+  synchronized boolean mayHaveReadChangedTable(Set<String> sources) {
+    // Before version 14, PostgreSQL refuses to identify a table that was dropped.
+    return needsCheck(sources)
+        && PostgresLink.unlessRefused(() -> !changed(ALTERED).isEmpty()).orElse(true);
+  }
+
+  private boolean needsCheck(Set<String> sources) {
+    return sources.isEmpty() || !protectedByLock.containsAll(sources);
+  }
+
   private void checkUnchanged() {
-    List<String> changed = changed();
+    List<String> changed = changed(LOCKED);
     reset();
     if (!changed.isEmpty()) {
       throw conflict(changed.getFirst());
     }
   }
 
-  private List<String> changed() {
-    return server.rows(CHANGED, row -> row.getString(1));
+  private List<String> changed(String candidates) {
+    return server.rows(CHANGED.formatted(candidates), row -> row.getString(1));
   }
 
   static TarnException conflict(String relation) {

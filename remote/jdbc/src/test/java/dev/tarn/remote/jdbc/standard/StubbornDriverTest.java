@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.api.Command;
+import dev.tarn.api.SqlState;
+import dev.tarn.api.TarnException;
 import dev.tarn.engine.TestEngine;
 import dev.tarn.testkit.Sql;
 import java.lang.reflect.InvocationTargetException;
@@ -34,6 +36,7 @@ class StubbornDriverTest {
   private final CompletableFuture<Boolean> released = new CompletableFuture<>();
   private final AtomicInteger batches = new AtomicInteger();
   private volatile Pattern stuck = Pattern.compile("");
+  private volatile SQLException commitFailure;
   private Connection keeper;
 
   @BeforeEach
@@ -64,6 +67,9 @@ class StubbornDriverTest {
           }
           if (method.getName().equals("executeBatch")) {
             batches.incrementAndGet();
+          }
+          if (method.getName().equals("commit") && commitFailure != null) {
+            throw commitFailure;
           }
           try {
             Object result = method.invoke(target, arguments);
@@ -99,5 +105,19 @@ class StubbornDriverTest {
     tarn.rows("INSERT INTO db.t SELECT repeat('x', 100000) FROM range(100)");
     assertThat(batches.get()).isEqualTo(5);
     assertThat(tarn.rows("SELECT count(*) FROM db.t")).containsExactly("100");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "08S01,COMMIT_UNKNOWN",
+    "HYT00,COMMIT_UNKNOWN",
+    ",COMMIT_UNKNOWN",
+    "23505,UNIQUE_VIOLATION"
+  })
+  void onlyTheServersRefusalShowsThatACommitHasFailed(String reported, SqlState expected) {
+    commitFailure = new SQLException("a fault", reported);
+    assertThatThrownBy(() -> tarn.rows("INSERT INTO db.t VALUES ('a')"))
+        .isInstanceOfSatisfying(
+            TarnException.class, error -> assertThat(error.state()).isEqualTo(expected));
   }
 }
