@@ -2,6 +2,8 @@ package dev.tarn.iceberg;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.storage.CommitOutcome;
+import dev.tarn.storage.CommitTracker;
 import dev.tarn.storage.Task;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -55,6 +57,28 @@ final class CatalogCalls {
     } catch (CompletionException failure) {
       throw TarnException.from(Objects.requireNonNullElse(failure.getCause(), failure));
     }
+  }
+
+  /**
+   * Makes a call that changes the catalog, other than a commit to a table. If it fails after a
+   * request that the catalog has not refused, the error says that its outcome is unknown.
+   */
+  void change(String action, Runnable call) {
+    CommitTracker tracker = new CommitTracker(name);
+    ChangeRequests sent = new ChangeRequests();
+    Runnable request =
+        () -> {
+          try {
+            sent.during(call);
+          } catch (RuntimeException failure) {
+            throw failure instanceof TarnException own ? own : translate(action, failure);
+          }
+        };
+    tracker.run(
+        () ->
+            tracker.attempt(
+                request,
+                _ -> sent.mayTakeEffect() ? CommitOutcome.UNKNOWN : CommitOutcome.NOT_APPLIED));
   }
 
   private <T> T translating(String action, Supplier<T> call) {

@@ -25,6 +25,7 @@ import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.http.message.BasicHeader;
 import org.apache.hc.core5.util.Timeout;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.IcebergBuild;
@@ -47,6 +48,8 @@ import org.jspecify.annotations.Nullable;
  * library does not know.
  */
 final class CatalogClient extends BaseHTTPClient {
+  static final String FORM = "application/x-www-form-urlencoded";
+
   private static final int MOST_CONNECTIONS = 100;
   private static final int MOST_ATTEMPTS = 6;
   private static final long FIRST_PAUSE_MILLIS = 250;
@@ -79,6 +82,7 @@ final class CatalogClient extends BaseHTTPClient {
         HttpClients.custom()
             .useSystemProperties()
             .disableAutomaticRetries()
+            .setRedirectStrategy(new CatalogRedirects())
             .setConnectionManager(
                 PoolingHttpClientConnectionManagerBuilder.create()
                     .useSystemProperties()
@@ -119,7 +123,7 @@ final class CatalogClient extends BaseHTTPClient {
             "Accept",
             "application/json",
             "Content-Type",
-            body instanceof Map ? "application/x-www-form-urlencoded" : "application/json",
+            body instanceof Map ? FORM : "application/json",
             "X-Client-Version",
             IcebergBuild.fullVersion());
     return ImmutableHTTPRequest.builder()
@@ -154,12 +158,16 @@ final class CatalogClient extends BaseHTTPClient {
   private CatalogAnswer sendWithRetries(HTTPRequest request) {
     Duration demanded = Duration.ZERO;
     boolean renewed = false;
+    ChangeRequests sent = changesNothing(request) ? new ChangeRequests() : ChangeRequests.current();
+    sent.begin();
     for (int attempt = 1; ; attempt++) {
       // Each attempt is signed anew, since a token or a signature may expire during a pause.
       HTTPRequest signed = session.authenticate(request);
       Duration wait = Duration.ZERO;
       try {
+        sent.sending();
         CatalogAnswer answer = send(signed);
+        sent.answered(answer.status());
         if (STALE_TOKEN_STATUSES.contains(answer.status())
             && !renewed
             && session instanceof TokenRenewal.Renewable renewable) {
@@ -175,13 +183,12 @@ final class CatalogClient extends BaseHTTPClient {
           return answer;
         }
       } catch (IOException failure) {
+        sent.failed(failure);
         if (attempt >= MOST_ATTEMPTS || !changesNothing(request) || isUnreachable(failure)) {
           throw networkFailure(failure);
         }
       }
-      pause(
-          attempt,
-          changesNothing(request) ? wait : longer(wait, CatalogOwner.SHORTEST_WAIT_BEFORE_REPEAT));
+      pause(attempt, wait);
     }
   }
 
@@ -190,7 +197,11 @@ final class CatalogClient extends BaseHTTPClient {
         new BasicClassicHttpRequest(request.method().name(), request.requestUri());
     for (HTTPHeaders.HTTPHeader header : request.headers().entries()) {
       server.secrets().remember(header.name(), header.value());
-      message.addHeader(header.name(), header.value());
+      // Any header that the user has configured may hold a key, which no redirect may pass on.
+      boolean sensitive =
+          server.headers().containsKey(header.name())
+              && !header.name().equals("X-Iceberg-Access-Delegation");
+      message.addHeader(new BasicHeader(header.name(), header.value(), sensitive));
     }
     String body = request.encodedBody();
     if (body != null) {

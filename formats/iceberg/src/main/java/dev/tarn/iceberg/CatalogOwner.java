@@ -36,12 +36,11 @@ record CatalogOwner(
     CatalogCalls calls)
     implements TableOwner {
   /**
-   * After a 503 with Retry-After, a REST client waits at least this long and sends a commit again.
-   * That holds for {@link CatalogClient}, and for the library's client in an application's catalog.
-   * Both report only the last answer. A refusal that took this long may therefore answer a repeat,
-   * while the first request still runs.
+   * After a 503 with Retry-After, the library's REST client, which an application's own catalog
+   * uses, waits at least this long and sends a commit again. It reports only the last answer. A
+   * refusal that took this long may therefore answer a repeat, while the first request still runs.
    */
-  static final Duration SHORTEST_WAIT_BEFORE_REPEAT = Duration.ofSeconds(1);
+  private static final Duration SHORTEST_WAIT_BEFORE_REPEAT = Duration.ofSeconds(1);
 
   @Override
   public @Nullable TableMetadata current() {
@@ -88,15 +87,17 @@ record CatalogOwner(
   @Override
   public void commit(@Nullable TableMetadata base, TableMetadata next) {
     long started = System.nanoTime();
+    ChangeRequests sent = new ChangeRequests();
     try {
-      operations.commit(base, next);
+      sent.during(() -> operations.commit(base, next));
     } catch (RuntimeException failure) {
       boolean mayBeRepeat =
           catalog instanceof RESTCatalog
               && System.nanoTime() - started >= SHORTEST_WAIT_BEFORE_REPEAT.toNanos();
+      boolean ended =
+          sent.isObserved() ? !sent.mayTakeEffect() : isRefusal(failure) && !mayBeRepeat;
       throw new CommitFailure(
-          isRefusal(failure) && !mayBeRepeat ? Request.ENDED : Request.MAY_BE_RUNNING,
-          error(failure, base == null));
+          ended ? Request.ENDED : Request.MAY_BE_RUNNING, error(failure, base == null));
     }
   }
 

@@ -253,23 +253,18 @@ final class IcebergTransaction implements CatalogTransaction {
           "Cannot drop %s and keep its files: a Hadoop catalog deletes a table's folder. Add PURGE to delete it"
               .formatted(owner.name(id)));
     }
-    calls.make("drop " + id, () -> catalog.dropTable(id, purge));
+    calls.change("drop " + id, () -> catalog.dropTable(id, purge));
     loaded.remove(id);
   }
 
   @Override
   public void createSchema(String schema) {
-    calls.make(
-        "create the schema " + schema,
-        () -> {
-          tree().createNamespace(namespace(schema));
-          return schema;
-        });
+    calls.change("create the schema " + schema, () -> tree().createNamespace(namespace(schema)));
   }
 
   @Override
   public void dropSchema(String schema) {
-    calls.make("drop the schema " + schema, () -> tree().dropNamespace(namespace(schema)));
+    calls.change("drop the schema " + schema, () -> tree().dropNamespace(namespace(schema)));
   }
 
   private SupportsNamespaces tree() {
