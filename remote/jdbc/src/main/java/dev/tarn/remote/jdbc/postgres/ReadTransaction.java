@@ -64,25 +64,6 @@ final class ReadTransaction {
       AND has_table_privilege(c.oid, 'SELECT')""";
 
   /**
-   * Those of some relations that were dropped since the snapshot, or whose file, name or partitions
-   * have changed. The catalog's tables show the snapshot, while its functions show the present.
-   */
-  private static final String CHANGED =
-      """
-      SELECT l.relation::regclass::text
-      FROM (%s) l
-      CROSS JOIN LATERAL pg_identify_object_as_address('pg_catalog.pg_class'::regclass, l.relation, 0) present
-      LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation
-      WHERE present.object_names IS NULL OR present.type IN ('table', 'materialized view') AND (
-        c.relname::text IS DISTINCT FROM present.object_names[2]
-        OR c.relnamespace <> (SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = present.object_names[1])
-        OR c.relfilenode <> pg_relation_filenode(c.oid)
-        OR c.relispartition <> coalesce(pg_partition_root(c.oid) <> c.oid, false)
-        OR c.relkind = 'p' AND EXISTS (
-          SELECT FROM pg_catalog.pg_inherits WHERE inhparent = c.oid
-          AND pg_partition_root(inhrelid) IS DISTINCT FROM pg_partition_root(c.oid)))""";
-
-  /**
    * A table, view or query that the statement may read.
    *
    * @param name what stands in FROM
@@ -240,8 +221,27 @@ final class ReadTransaction {
     }
   }
 
+  /**
+   * Those of some relations that were dropped since the snapshot, or whose file, name or partitions
+   * have changed. The catalog's tables show the snapshot, while its functions show the present.
+   */
   private List<String> changed(String candidates) {
-    return server.rows(CHANGED.formatted(candidates), row -> row.getString(1));
+    String sql =
+        """
+      SELECT l.relation::regclass::text
+      FROM (%s) l
+      CROSS JOIN LATERAL pg_identify_object_as_address('pg_catalog.pg_class'::regclass, l.relation, 0) present
+      LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation
+      WHERE present.object_names IS NULL OR present.type IN ('table', 'materialized view') AND (
+        c.relname::text IS DISTINCT FROM present.object_names[2]
+        OR c.relnamespace <> (SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = present.object_names[1])
+        OR c.relfilenode <> pg_relation_filenode(c.oid)
+        OR c.relispartition <> coalesce(pg_partition_root(c.oid) <> c.oid, false)
+        OR c.relkind = 'p' AND EXISTS (
+          SELECT FROM pg_catalog.pg_inherits WHERE inhparent = c.oid
+          AND pg_partition_root(inhrelid) IS DISTINCT FROM pg_partition_root(c.oid)))"""
+            .formatted(candidates);
+    return server.rows(sql, row -> row.getString(1));
   }
 
   static TarnException conflict(String relation) {
