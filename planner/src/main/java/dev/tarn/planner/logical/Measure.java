@@ -1,5 +1,7 @@
 package dev.tarn.planner.logical;
 
+import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.aggregate.AggregateTraits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,17 @@ public record Measure(
     return new Measure(result, function, arguments, distinct, newFilter, order);
   }
 
-  /** All that the call reads. */
+  /** Returns what the function's definition lets the optimizer assume about it. */
+  public AggregateTraits traits() {
+    return AggregateRegistry.traits(function);
+  }
+
+  /** Whether this is GROUPING, whose value comes from the grouping set and not from the rows. */
+  public boolean isGrouping() {
+    return function.equals("grouping");
+  }
+
+  /** Returns all that the call reads: its arguments, its sort keys and its filter. */
   public List<Rex> expressions() {
     return Lists.concat(arguments, Lists.append(OrderKey.variables(order), filter));
   }

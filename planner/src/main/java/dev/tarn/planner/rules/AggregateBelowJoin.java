@@ -70,7 +70,7 @@ public final class AggregateBelowJoin implements Rule {
   private List<JoinCut> cuts(Aggregate aggregate, AggregateInput input, InnerJoins joins) {
     List<Rex> measured = new ArrayList<>();
     for (Measure measure : aggregate.measures()) {
-      if (!measure.function().equals("grouping")) {
+      if (!measure.isGrouping()) {
         input
             .resolve(measure.arguments())
             .forEach(each -> measured.addAll(SplitAggregate.alternatives(each)));

@@ -7,7 +7,6 @@ import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Project;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Sort;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class RemoveUnobservedSort implements Rule {
-  private static final Set<String> ORDER_BLIND = Set.of("count", "sum", "avg", "min", "max");
 
   @Override
   public @Nullable Rel rewrite(Rel node) {
@@ -27,7 +25,7 @@ public final class RemoveUnobservedSort implements Rule {
           case Join join when join.kind().returnsRight() ->
               join.mapInputs(RemoveUnobservedSort::unsorted);
           case Aggregate aggregate
-              when Lists.all(aggregate.measures(), each -> ORDER_BLIND.contains(each.function())) ->
+              when Lists.all(aggregate.measures(), each -> each.traits().ignoresOrder()) ->
               aggregate.mapInputs(RemoveUnobservedSort::unsorted);
           default -> node;
         };

@@ -20,7 +20,6 @@ import dev.tarn.planner.logical.Window;
 import dev.tarn.planner.logical.WindowFrame;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class SelfJoinToWindow implements Rule {
-  private static final Set<String> ORDER_BLIND = Set.of("count", "sum", "avg", "min", "max");
 
   private static final double MAX_PICKED_SHARE = 0.01;
 
@@ -87,10 +85,7 @@ public final class SelfJoinToWindow implements Rule {
         && groups.keys().getFirst().type().layout() == Layout.LONG
         && Lists.all(
             groups.measures(),
-            each ->
-                ORDER_BLIND.contains(each.function())
-                    && !each.distinct()
-                    && each.order().isEmpty());
+            each -> each.traits().ignoresOrder() && !each.distinct() && each.order().isEmpty());
   }
 
   private boolean picksFew(InnerJoins joins, List<Rex> partners, TableScan scan, Variable key) {

@@ -5,6 +5,7 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.AggregateRegistry;
+import dev.tarn.exec.aggregate.AggregateTraits.Split;
 import dev.tarn.exec.function.TypeRules;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.AggregateInput;
@@ -27,8 +28,6 @@ import java.util.Set;
 
 /** An aggregate in two steps: a partial one on the side of a {@link JoinCut}, and a total one. */
 final class SplitAggregate {
-  private static final Set<String> SPLITTABLE =
-      Set.of("count", "sum", "avg", "min", "max", "grouping");
 
   /** A call over expressions of the side, with at most one filter. */
   private record Part(String function, List<Rex> arguments, List<Rex> filter) {}
@@ -64,10 +63,15 @@ final class SplitAggregate {
   }
 
   static boolean isSplittable(Measure measure) {
-    return SPLITTABLE.contains(measure.function())
+    Split split = measure.traits().split();
+    return split != Split.NONE
         && !measure.distinct()
         && measure.order().isEmpty()
-        && (!measure.function().equals("avg") || hasSafeSum(measure.arguments().getFirst().type()));
+        && (split != Split.SUM_OVER_COUNT || hasSafeSum(measure.arguments().getFirst().type()));
+  }
+
+  private static Split splitOf(String function) {
+    return AggregateRegistry.traits(function).split();
   }
 
   private static boolean hasSafeSum(Type type) {
@@ -117,13 +121,14 @@ final class SplitAggregate {
   }
 
   private Rex result(Measure measure) {
-    if (measure.function().equals("grouping")) {
+    Split split = measure.traits().split();
+    if (split == Split.TOTAL_ONLY) {
       totals.add(measure);
       return measure.result();
     }
     List<Rex> arguments = input.resolve(measure.arguments());
     List<Rex> filter = input.filterOf(measure);
-    if (!measure.function().equals("avg")) {
+    if (split != Split.SUM_OVER_COUNT) {
       return Rexes.cast(
           total(new Part(measure.function(), arguments, filter)), measure.result().type());
     }
@@ -149,7 +154,7 @@ final class SplitAggregate {
     Variable argument =
         part instanceof Variable plain ? plain : new Variable(call.function(), part.type());
     joined.put(argument, part);
-    boolean counts = call.function().equals("count");
+    boolean counts = splitOf(call.function()) == Split.ADD_COUNTS;
     Variable total = resultOf(counts ? "sum" : call.function(), List.of(argument));
     totals.add(new Measure(total, total.name(), List.of(argument)));
     Rex value = Rexes.cast(total, part.type());
@@ -168,7 +173,7 @@ final class SplitAggregate {
     possible &=
         isOnSide(read)
             && Lists.all(read, each -> OverflowAnalysis.canCompute(each, cut.side()))
-            && (!call.function().equals("sum")
+            && (splitOf(call.function()) != Split.ADD_SUMS
                 || OverflowAnalysis.canSum(call.arguments().getFirst(), result.type(), cut.side()));
     // A padded row must add nothing, as it does only to a measure of a plain column.
     possible &= !cut.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
@@ -184,7 +189,7 @@ final class SplitAggregate {
 
   /** The sum of INTEGERs is a BIGINT, which billions of dropped rows could overflow. */
   private static List<Rex> widened(String function, List<Rex> arguments) {
-    return function.equals("sum") && arguments.getFirst().type() == ScalarType.INTEGER
+    return splitOf(function) == Split.ADD_SUMS && arguments.getFirst().type() == ScalarType.INTEGER
         ? List.of(Rexes.cast(arguments.getFirst(), ScalarType.BIGINT))
         : arguments;
   }
@@ -226,14 +231,14 @@ final class SplitAggregate {
     }
     possible &=
         Rexes.isHarmless(value)
-            && (!function.equals("sum") || value.type().layout() == Layout.LONG);
+            && (splitOf(function) != Split.ADD_SUMS || value.type().layout() == Layout.LONG);
     return partial(new Part(function, List.of(value), List.of()));
   }
 
   /** A count takes the argument of the sum beside it, so that the two share a state. */
   private List<Rex> arguments(Part call) {
     boolean besideSum =
-        call.function().equals("count")
+        splitOf(call.function()) == Split.ADD_COUNTS
             && partials.containsKey(new Part("sum", call.arguments(), call.filter()));
     return widened(besideSum ? "sum" : call.function(), call.arguments());
   }

@@ -1,6 +1,7 @@
 package dev.tarn.planner.unnest;
 
 import dev.tarn.api.TarnException;
+import dev.tarn.exec.aggregate.AggregateTraits.EmptyResult;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Join;
@@ -19,15 +20,12 @@ import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Turns dependent joins into ordinary ones, innermost first, after Neumann and Kemper, "Unnesting
  * Arbitrary Queries". {@link Lifter} does the general case; two common ones are shorter.
  */
 public final class Decorrelator {
-  /** The aggregates whose value on no rows is known here: 0 for a count, and otherwise NULL. */
-  private static final Set<String> KNOWN_ON_NO_ROWS = Set.of("count", "sum", "avg", "min", "max");
 
   private Decorrelator() {}
 
@@ -80,7 +78,8 @@ public final class Decorrelator {
     return aggregate.isScalar()
         && (join.kind() == Kind.INNER || join.kind() == Kind.LEFT)
         && outer.guard().size() == join.conditions().size()
-        && Lists.all(aggregate.measures(), each -> KNOWN_ON_NO_ROWS.contains(each.function()));
+        && Lists.all(
+            aggregate.measures(), each -> each.traits().emptyResult() != EmptyResult.UNKNOWN);
   }
 
   /** Groups by the correlated values, and gives a left row without a group the value on no rows. */
@@ -92,7 +91,7 @@ public final class Decorrelator {
     List<Measure> measures = new ArrayList<>();
     for (Measure measure : aggregate.measures()) {
       Variable result = measure.result();
-      if (measure.function().equals("count")) {
+      if (measure.traits().emptyResult() == EmptyResult.ZERO) {
         counts.add(result);
         result = result.fresh();
         Rex count = Rexes.coalesce(result, Literal.bigint(0));

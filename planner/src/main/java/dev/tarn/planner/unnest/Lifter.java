@@ -229,9 +229,7 @@ final class Lifter {
 
   /** A measure's own FILTER is NULL in a padded row already. */
   private static Measure onlyOn(Variable real, Measure measure) {
-    return measure.filter() != null || measure.function().equals("grouping")
-        ? measure
-        : measure.withFilter(real);
+    return measure.filter() != null || measure.isGrouping() ? measure : measure.withFilter(real);
   }
 
   private Lifted innerJoin(Join join) {

@@ -44,6 +44,12 @@ public final class AggregateRegistry {
         SqlState.UNDEFINED_FUNCTION, "There is no aggregate " + name + call + hint);
   }
 
+  /** Returns a function's traits, which are unknown unless it is a built-in aggregate. */
+  public static AggregateTraits traits(String name) {
+    Definition definition = BY_NAME.get(name);
+    return definition == null ? AggregateTraits.UNKNOWN : definition.traits();
+  }
+
   /** The lines of the function reference. */
   public static List<FunctionDoc> reference() {
     return DEFINITIONS.stream()

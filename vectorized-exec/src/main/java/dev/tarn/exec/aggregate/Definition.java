@@ -8,12 +8,23 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that there is to say about one aggregate function.
+ * Defines one aggregate function: its names, its documentation, its implementations and its traits.
  *
  * @param names the name, and then its aliases, between spaces
  * @param signature the arguments and the result, as the reference shows them after the name
+ * @param traits what the optimizer may assume about the function
  */
-record Definition(String names, String signature, String description, Overloads overloads) {
+record Definition(
+    String names,
+    String signature,
+    String description,
+    Overloads overloads,
+    AggregateTraits traits) {
+  /** Defines a function about which the optimizer assumes nothing. */
+  Definition(String names, String signature, String description, Overloads overloads) {
+    this(names, signature, description, overloads, AggregateTraits.UNKNOWN);
+  }
+
   /** Chooses the implementation for some argument types. */
   interface Overloads {
     /** Null if the function does not take such arguments. */
@@ -28,6 +39,10 @@ record Definition(String names, String signature, String description, Overloads 
   /** Whether a type converts to DOUBLE without a written cast. */
   static boolean isNumber(Type type) {
     return type == ScalarType.NULL || TypeRules.isNumeric(type);
+  }
+
+  Definition withTraits(AggregateTraits declared) {
+    return new Definition(names, signature, description, overloads, declared);
   }
 
   List<String> allNames() {

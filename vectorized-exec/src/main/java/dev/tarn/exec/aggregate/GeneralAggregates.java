@@ -10,12 +10,15 @@ import static dev.tarn.api.type.ScalarType.NULL;
 import static dev.tarn.api.type.ScalarType.REAL;
 import static dev.tarn.api.type.ScalarType.SMALLINT;
 import static dev.tarn.api.type.ScalarType.TINYINT;
+import static dev.tarn.exec.aggregate.AggregateTraits.unordered;
 import static dev.tarn.exec.aggregate.Definition.unary;
 import static dev.tarn.exec.aggregate.state.StateKind.ALL_ARGUMENTS;
 
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.AggregateTraits.EmptyResult;
+import dev.tarn.exec.aggregate.AggregateTraits.Split;
 import dev.tarn.exec.aggregate.state.CompensatedSum;
 import dev.tarn.exec.aggregate.state.Count;
 import dev.tarn.exec.aggregate.state.DoubleSum;
@@ -38,29 +41,37 @@ final class GeneralAggregates {
   static final List<Definition> DEFINITIONS =
       List.of(
           new Definition(
-              "count",
-              "([ANY x]) -> BIGINT",
-              "The number of rows, or of those where x is not NULL.",
-              arguments -> arguments.size() <= 1 ? count(arguments) : null),
+                  "count",
+                  "([ANY x]) -> BIGINT",
+                  "The number of rows, or of those where x is not NULL.",
+                  arguments -> arguments.size() <= 1 ? count(arguments) : null)
+              .withTraits(unordered(EmptyResult.ZERO, Split.ADD_COUNTS)),
           new Definition(
-              "sum",
-              "(number or INTERVAL x) -> the same kind",
-              "The sum: BIGINT for INTEGER or smaller, HUGEINT for BIGINT, 38 digits for a decimal.",
-              unary(GeneralAggregates::sum)),
+                  "sum",
+                  "(number or INTERVAL x) -> the same kind",
+                  "The sum: BIGINT for INTEGER or smaller, HUGEINT for BIGINT, 38 digits for a decimal.",
+                  unary(GeneralAggregates::sum))
+              .withTraits(unordered(EmptyResult.NULL, Split.ADD_SUMS)),
           new Definition(
               "fsum kahan_sum sumkahan",
               "(DOUBLE x) -> DOUBLE",
               "The sum, corrected for what each addition loses to rounding.",
               unary(type -> Definition.isNumber(type) ? compensatedSum() : null)),
           new Definition(
-              "avg mean",
-              "(number or INTERVAL x) -> DECIMAL, DOUBLE or INTERVAL",
-              "The mean: a rounded decimal for decimals, and a DOUBLE for other numbers.",
-              unary(GeneralAggregates::average)),
+                  "avg mean",
+                  "(number or INTERVAL x) -> DECIMAL, DOUBLE or INTERVAL",
+                  "The mean: a rounded decimal for decimals, and a DOUBLE for other numbers.",
+                  unary(GeneralAggregates::average))
+              .withTraits(unordered(EmptyResult.NULL, Split.SUM_OVER_COUNT)),
           new Definition(
-              "min", "(ANY x) -> ANY", "The least value.", unary(type -> extreme(type, false))),
+                  "min", "(ANY x) -> ANY", "The least value.", unary(type -> extreme(type, false)))
+              .withTraits(unordered(EmptyResult.NULL, Split.SAME_FUNCTION)),
           new Definition(
-              "max", "(ANY x) -> ANY", "The greatest value.", unary(type -> extreme(type, true))),
+                  "max",
+                  "(ANY x) -> ANY",
+                  "The greatest value.",
+                  unary(type -> extreme(type, true)))
+              .withTraits(unordered(EmptyResult.NULL, Split.SAME_FUNCTION)),
           new Definition(
               "bool_and every",
               "(BOOLEAN x) -> BOOLEAN",
@@ -123,10 +134,11 @@ final class GeneralAggregates {
               "The x of the row with the greatest key, even if that x is NULL.",
               pickByKey(Pick.Rule.GREATEST, 0b10)),
           new Definition(
-              GROUPING + " grouping_id",
-              "(ANY key, ...) -> BIGINT",
-              "A bit for each key, the last one lowest, set if the row's grouping set leaves it out.",
-              keys -> !keys.isEmpty() && keys.size() < Long.SIZE ? count(keys) : null));
+                  GROUPING + " grouping_id",
+                  "(ANY key, ...) -> BIGINT",
+                  "A bit for each key, the last one lowest, set if the row's grouping set leaves it out.",
+                  keys -> !keys.isEmpty() && keys.size() < Long.SIZE ? count(keys) : null)
+              .withTraits(new AggregateTraits(false, EmptyResult.UNKNOWN, Split.TOTAL_ONLY)));
 
   private GeneralAggregates() {}
 

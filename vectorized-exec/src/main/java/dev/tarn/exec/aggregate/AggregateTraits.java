@@ -1,0 +1,47 @@
+package dev.tarn.exec.aggregate;
+
+/**
+ * What the optimizer may assume about an aggregate function, for arguments of any type. A function
+ * declares this in its definition. Declaring less is always safe: it only rules out some rewrites.
+ *
+ * @param ignoresOrder whether the optimizer may give the function its rows in another order
+ * @param emptyResult what the function returns when it gets no rows
+ * @param split how to compute the function from partial results
+ */
+public record AggregateTraits(boolean ignoresOrder, EmptyResult emptyResult, Split split) {
+  /** The traits of a function that declares none. The optimizer assumes nothing about it. */
+  public static final AggregateTraits UNKNOWN =
+      new AggregateTraits(false, EmptyResult.UNKNOWN, Split.NONE);
+
+  /** The result of an aggregate over no rows. */
+  public enum EmptyResult {
+    UNKNOWN,
+    NULL,
+    /** The BIGINT 0. */
+    ZERO
+  }
+
+  /**
+   * How to compute a function in two steps. A partial aggregate runs on parts of each group, and a
+   * total aggregate combines the partial results. Both steps must skip NULL arguments.
+   */
+  public enum Split {
+    /** The function cannot be split. */
+    NONE,
+    /** Both steps call the function itself, as for {@code min}. It must not be able to overflow. */
+    SAME_FUNCTION,
+    /** The total adds up partial sums, which can overflow. */
+    ADD_SUMS,
+    /** The total adds up partial counts. */
+    ADD_COUNTS,
+    /** The result is the total sum of the argument, divided by its total count. */
+    SUM_OVER_COUNT,
+    /** The function reads only the group's keys, so the total aggregate computes it alone. */
+    TOTAL_ONLY
+  }
+
+  /** Returns the traits of a function that ignores the order of its rows. */
+  static AggregateTraits unordered(EmptyResult emptyResult, Split split) {
+    return new AggregateTraits(true, emptyResult, split);
+  }
+}
