@@ -45,7 +45,10 @@ public final class QueryPlan {
     return operator;
   }
 
-  /** Whether the plan holds neither its statement's time nor work for another engine. */
+  /**
+   * Whether the plan can run again. It cannot if the current time was folded into it, or if it
+   * involves another engine.
+   */
   public boolean isReusable() {
     return reusable;
   }

@@ -1,4 +1,7 @@
-/** From a bound query to operators. */
+/**
+ * Optimizes a bound query and turns it into operators. {@link dev.tarn.planner.Planner} is the
+ * entry point.
+ */
 @NullMarked
 package dev.tarn.planner;
 

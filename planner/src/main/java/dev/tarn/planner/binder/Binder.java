@@ -27,7 +27,9 @@ import org.apache.calcite.sql.SqlNode;
 public final class Binder {
   private final Scope root;
 
-  /** A binder for one execution: parameters become literals, and each table is opened once. */
+  /**
+   * Creates a binder for one execution. Parameters become literals, and each table is opened once.
+   */
   public Binder(NameLookup catalog, ExecutionSettings settings, List<Parameter> parameters) {
     root = Scope.root(new BindContext(new Dispatcher(), catalog, settings, parameters));
   }
@@ -36,13 +38,16 @@ public final class Binder {
     return bind(query, List.of());
   }
 
-  /** The types that a query converts its parameters to, and otherwise their own. */
+  /**
+   * Returns the type that the query converts each parameter to, or the parameter's own type if it
+   * is not converted.
+   */
   public List<Type> parameterTypes(Statement.Query query) {
     bind(query);
     return root.context().expectedTypes();
   }
 
-  /** The names of the built-in functions and operators, but for those that open a table. */
+  /** Returns the names of the built-in functions and operators, except for table functions. */
   public static Set<String> functionNames() {
     return FunctionBinder.names();
   }
@@ -59,12 +64,15 @@ public final class Binder {
     return relation.renamed(view.columnNames(), query).toQuery().fields();
   }
 
-  /** The rows that an INSERT adds: all of the table's columns, in order and of their types. */
+  /**
+   * Binds the rows that an INSERT adds. They have all the table's columns, in the table's order and
+   * with its types.
+   */
   public BoundWrite bind(WriteCommand.Insert insert) {
     return WriteBinder.insert(insert, root);
   }
 
-  /** The rows that DELETE, UPDATE or MERGE removes and adds. */
+  /** Binds the rows that DELETE, UPDATE or MERGE removes and adds. */
   public BoundWrite bind(WriteCommand.RowChange change) {
     return WriteBinder.change(change, root);
   }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What is expected of a node's rows. A column is worked out when it is first asked for. */
+/**
+ * The estimated row count and column statistics of a node. A column's estimate is computed on first
+ * use.
+ */
 public final class Estimate {
   private static final double MAX_ROWS = 1e100;
 
@@ -36,7 +39,10 @@ public final class Estimate {
     return rows;
   }
 
-  /** A function of columns is taken to have as many values as the richest of them. */
+  /**
+   * Estimates an expression. A function is assumed to have as many distinct values as the column in
+   * it that has the most.
+   */
   public ColumnEstimate column(Rex expression) {
     if (expression instanceof Variable variable) {
       return columns.computeIfAbsent(variable, source);
@@ -44,19 +50,19 @@ public final class Estimate {
     if (expression instanceof Call call && keepsPositions(call)) {
       return column(call.operand(0));
     }
-    ColumnEstimate richest = ColumnEstimate.unknown(node, 1);
+    ColumnEstimate mostDistinct = ColumnEstimate.unknown(node, 1);
     for (Variable variable : expression.variables()) {
       ColumnEstimate column = column(variable);
-      richest = column.distinct() >= richest.distinct() ? column : richest;
+      mostDistinct = column.distinct() >= mostDistinct.distinct() ? column : mostDistinct;
     }
     double most = expression instanceof Call call ? mostValues(call) : 1;
     return new ColumnEstimate(
-        Math.min(most, richest.distinct()),
-        Math.min(most, richest.domain()),
+        Math.min(most, mostDistinct.distinct()),
+        Math.min(most, mostDistinct.domain()),
         false,
-        Span.UNKNOWN,
+        ValueRange.UNKNOWN,
         0,
-        richest.origin());
+        mostDistinct.origin());
   }
 
   private double mostValues(Call call) {
@@ -64,7 +70,7 @@ public final class Estimate {
       return 2;
     }
     if (call.form() != Form.CASE) {
-      return DateBuckets.of(call, this);
+      return DatePartCardinality.of(call, this);
     }
     double values = 0;
     for (Rex result : call.caseResults()) {
@@ -87,7 +93,7 @@ public final class Estimate {
     for (Rex key : keys) {
       ColumnEstimate column = column(key);
       double before = byOrigin.getOrDefault(column.origin().node(), 1.0);
-      double combined = Math.min(column.origin().left(), before * column.distinct());
+      double combined = Math.min(column.origin().remaining(), before * column.distinct());
       byOrigin.put(column.origin().node(), Math.max(before, combined));
     }
     double combinations = 1;
@@ -97,9 +103,9 @@ public final class Estimate {
     return Math.min(rows, combinations);
   }
 
-  /** These rows, reduced at random. */
-  Estimate thinned(double newRows) {
-    return new Estimate(node, newRows, column -> column(column).thinned(rows, bounded(newRows)));
+  /** Returns the estimate for a random sample of these rows. */
+  Estimate sampled(double newRows) {
+    return new Estimate(node, newRows, column -> column(column).sampled(rows, bounded(newRows)));
   }
 
   /** The rows that pass some conditions. */

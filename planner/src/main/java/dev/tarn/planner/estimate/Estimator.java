@@ -23,7 +23,7 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,10 +37,16 @@ public final class Estimator {
   private static final double RECURSION_ROUNDS = 10;
   private static final double WORKING_ROWS = 100;
 
-  /** The least share of rows that an anti join is expected to keep: it would not be asked else. */
+  /**
+   * An anti join is assumed to keep at least this fraction of its rows, since a query would hardly
+   * ask for it otherwise.
+   */
   private static final double LEAST_UNMATCHED = 0.2;
 
-  /** A key that was not counted is taken to repeat: there would be nothing to aggregate else. */
+  /**
+   * A group key without a distinct count is assumed to repeat this often, since there would be
+   * nothing to aggregate otherwise.
+   */
   private static final double LEAST_ROWS_PER_GROUP = 4;
 
   private final Map<Rel, Estimate> estimates = new HashMap<>();
@@ -71,7 +77,7 @@ public final class Estimator {
       case CteScan scan -> reading(scan);
       case Sort _ -> of(node.input());
       case Limit limit ->
-          of(node.input()).thinned(Math.min(rows(node.input()), (double) limit.count()));
+          of(node.input()).sampled(Math.min(rows(node.input()), (double) limit.count()));
       case Window window -> window(window);
       case Unnest _ -> extended(node, ELEMENTS_PER_LIST);
       case Series series -> extended(node, length(series));
@@ -79,7 +85,7 @@ public final class Estimator {
       case Join join -> join(join);
       case SetOperation union -> union(union);
       case RecursiveUnion _ -> opaque(node, RECURSION_ROUNDS * rows(node.input()));
-      case WorkScan _ -> opaque(node, WORKING_ROWS);
+      case WorkingTableScan _ -> opaque(node, WORKING_ROWS);
     };
   }
 
@@ -113,7 +119,10 @@ public final class Estimator {
         column -> (node.input().outputSet().contains(column) ? input : added).column(column));
   }
 
-  /** A window's results belong to the rows that it reads, so with their keys they make one key. */
+  /**
+   * Gives a window's results the origin of its first partition key, so that they are not treated as
+   * independent of that key.
+   */
   private Estimate window(Window window) {
     Estimate all = extended(window, 1);
     return new Estimate(
@@ -165,25 +174,29 @@ public final class Estimator {
     return new Estimate(union, rows, column -> unionColumn(union, branches, rows, column));
   }
 
-  /** Branches are taken to share their values, unless each has a constant of its own. */
+  /**
+   * Estimates a column of a union. The branches are assumed to share their values, but there is at
+   * least one value for each branch.
+   */
   private static ColumnEstimate unionColumn(
       SetOperation union, List<Estimate> branches, double rows, Variable column) {
     int position = union.outputs().indexOf(column);
-    ColumnEstimate richest = branches.getFirst().column(union.columns().getFirst().get(position));
-    Span span = richest.span();
+    ColumnEstimate mostDistinct =
+        branches.getFirst().column(union.columns().getFirst().get(position));
+    ValueRange range = mostDistinct.range();
     for (int i = 1; i < branches.size(); i++) {
       ColumnEstimate other = branches.get(i).column(union.columns().get(i).get(position));
-      span = span.union(other.span());
-      richest = other.distinct() > richest.distinct() ? other : richest;
+      range = range.union(other.range());
+      mostDistinct = other.distinct() > mostDistinct.distinct() ? other : mostDistinct;
     }
-    double distinct = Math.max(richest.distinct(), branches.size());
+    double distinct = Math.max(mostDistinct.distinct(), branches.size());
     return new ColumnEstimate(
             distinct,
-            Math.max(distinct, richest.domain()),
-            richest.measured(),
-            span,
+            Math.max(distinct, mostDistinct.domain()),
+            mostDistinct.measured(),
+            range,
             0,
-            richest.origin())
+            mostDistinct.origin())
         .withOrigin(union, rows);
   }
 
@@ -202,7 +215,7 @@ public final class Estimator {
           boolean onLeft = join.left().outputSet().contains(column);
           Estimate side = onLeft ? left : right;
           ColumnEstimate result =
-              side.column(column).thinned(side.rows(), Math.min(rows, matchedRows(join, onLeft)));
+              side.column(column).sampled(side.rows(), Math.min(rows, matchedRows(join, onLeft)));
           return result.withDistinct(Math.min(result.distinct(), partnerValues(join, column)));
         });
   }

@@ -3,7 +3,7 @@ package dev.tarn.planner.estimate;
 import dev.tarn.planner.logical.Lists;
 import java.util.List;
 
-/** Two columns that a join wants equal. */
+/** The estimates of two columns that a join compares for equality. */
 public record KeyMatch(ColumnEstimate left, ColumnEstimate right) {
   /** The share of all pairs of rows in which all keys match. */
   public static double selectivity(List<KeyMatch> keys) {
@@ -17,7 +17,10 @@ public record KeyMatch(ColumnEstimate left, ColumnEstimate right) {
     return share;
   }
 
-  /** Several keys between the same two tables are taken for one foreign key. */
+  /**
+   * Returns the number of distinct combinations of several keys between the same two tables, which
+   * are assumed to form one foreign key.
+   */
   private static double combinations(List<KeyMatch> composite) {
     double product = 1;
     double largest = 1;
@@ -36,11 +39,11 @@ public record KeyMatch(ColumnEstimate left, ColumnEstimate right) {
   }
 
   private double values() {
-    return Math.max(left.spreadAgainst(right), right.spreadAgainst(left));
+    return Math.max(left.distinctAgainst(right), right.distinctAgainst(left));
   }
 
   /** The share of left rows whose value the right side has. */
   double matchedShare() {
-    return Math.min(1, right.distinct() / left.spreadAgainst(right));
+    return Math.min(1, right.distinct() / left.distinctAgainst(right));
   }
 }

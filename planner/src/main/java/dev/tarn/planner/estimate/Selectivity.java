@@ -11,16 +11,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The share of rows that pass conditions, which are taken to be independent across columns. */
+/**
+ * Estimates the fraction of rows that pass conditions. Conditions on different columns are assumed
+ * to be independent.
+ */
 public final class Selectivity {
   private static final double UNKNOWN = 0.25;
   private static final double PATTERN = 0.08;
   private static final double COLUMN_INEQUALITY = 0.45;
 
-  /** A bound on a computed value, as in HAVING, usually picks out the exceptions. */
+  /**
+   * The selectivity of a range on a value without known bounds. Such a condition, as in HAVING,
+   * usually selects few rows.
+   */
   private static final double UNKNOWN_RANGE = 0.05;
 
-  /** Text that is compared with a constant is taken to have few values, unless it was counted. */
+  /**
+   * The most distinct values to assume for a column without a distinct count, such as text, when it
+   * is compared with a constant.
+   */
   private static final double UNCOUNTED_VALUES = 30;
 
   private final Estimate input;
@@ -44,20 +53,20 @@ public final class Selectivity {
     return share;
   }
 
-  /** A column in the rows that passed. */
+  /** Returns a column's estimate in the rows that passed the conditions. */
   ColumnEstimate after(Variable variable, double passed) {
     ColumnEstimate original = input.column(variable);
-    ColumnEstimate thinned = original.thinned(input.rows(), passed);
+    ColumnEstimate sampled = original.sampled(input.rows(), passed);
     ColumnEstimate narrow = restricted.get(variable);
     return narrow == null
-        ? thinned
+        ? sampled
         : new ColumnEstimate(
-            Math.min(narrow.distinct(), thinned.distinct()),
+            Math.min(narrow.distinct(), sampled.distinct()),
             narrow.domain(),
             narrow.measured(),
-            narrow.span(),
+            narrow.range(),
             0,
-            thinned.origin());
+            sampled.origin());
   }
 
   private ColumnEstimate column(Rex expression) {
@@ -88,7 +97,10 @@ public final class Selectivity {
     };
   }
 
-  /** A column that every alternative restricts keeps the values that any of them leaves. */
+  /**
+   * Estimates an OR. If every alternative restricts a column, the column keeps the values that any
+   * of them allows.
+   */
   private double either(List<Rex> alternatives) {
     double none = 1;
     List<Map<Rex, ColumnEstimate>> branches = new ArrayList<>();
@@ -101,14 +113,14 @@ public final class Selectivity {
       Rex operand = first.getKey();
       ColumnEstimate column = input.column(operand);
       double values = 0;
-      Span span = first.getValue().span();
+      ValueRange range = first.getValue().range();
       for (Map<Rex, ColumnEstimate> branch : branches) {
         ColumnEstimate left = branch.getOrDefault(operand, column);
         values += left.distinct();
-        span = span.union(left.span());
+        range = range.union(left.range());
       }
       restricted.putIfAbsent(
-          operand, column.restricted(Math.min(1, values / column.distinct()), span));
+          operand, column.restricted(Math.min(1, values / column.distinct()), range));
     }
     return 1 - none;
   }
@@ -128,23 +140,23 @@ public final class Selectivity {
 
   private double among(Rex operand, int values) {
     ColumnEstimate column = column(operand);
-    boolean trusted = column.measured() || column.span().isDiscrete();
+    boolean trusted = column.measured() || column.range().isDiscrete();
     double distinct = trusted ? column.distinct() : Math.min(column.distinct(), UNCOUNTED_VALUES);
     double share = Math.min(1, values / distinct);
     restricted.put(
-        operand, column.restricted(Math.min(1, values / column.distinct()), column.span()));
+        operand, column.restricted(Math.min(1, values / column.distinct()), column.range()));
     return share * (1 - column.nulls());
   }
 
   private double range(Comparison comparison, Literal bound) {
     ColumnEstimate column = column(comparison.left());
-    double position = Span.position(bound.type(), bound.value());
-    if (!(column.span().width() > 0) || Double.isNaN(position)) {
+    double position = ValueRange.position(bound.type(), bound.value());
+    if (!(column.range().width() > 0) || Double.isNaN(position)) {
       // Most computed quantities are positive.
       return position == 0 && !comparison.operator().isLess() ? 0.9 : UNKNOWN_RANGE;
     }
-    Span cut = column.span().cut(comparison.operator(), position);
-    double share = Math.max(cut.width() / column.span().width(), 1 / (column.distinct() + 1));
+    ValueRange cut = column.range().cut(comparison.operator(), position);
+    double share = Math.max(cut.width() / column.range().width(), 1 / (column.distinct() + 1));
     restricted.put(comparison.left(), column.restricted(share, cut));
     return share * (1 - column.nulls());
   }

@@ -1,5 +1,6 @@
 /**
- * Guesses at row counts and value distributions, which steer the plan but never change an answer.
+ * Estimates row counts and the distributions of values. Estimates guide the choice of a plan, but
+ * never change a query's result.
  */
 @NullMarked
 package dev.tarn.planner.estimate;

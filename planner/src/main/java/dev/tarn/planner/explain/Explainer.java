@@ -67,9 +67,10 @@ public final class Explainer {
   }
 
   /**
-   * The operators as they ran.
+   * Describes the operators of a finished execution, with their measured rows and times.
    *
-   * @param origins the node that each operator completes; helpers below it have none
+   * @param origins the logical node of each operator. If a node needs several operators, only the
+   *     topmost is in the map.
    */
   public Plan analyze(Operator root, Map<Operator, Rel> origins, Execution execution) {
     Set<Operator> shown = Collections.newSetFromMap(new IdentityHashMap<>());

@@ -22,7 +22,7 @@ import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
 import dev.tarn.planner.logical.WindowFrame;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import dev.tarn.planner.offload.RemotePart;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class NodeText {
       case Rows _ -> "Values";
       case SetOperation _ -> "Union all";
       case RecursiveUnion recursion -> recursion.all() ? "Recursive union all" : "Recursive union";
-      case WorkScan _ -> "Last round";
+      case WorkingTableScan _ -> "Last round";
       case CteScan _ -> "Read CTE";
       case TableScan _ -> "Scan";
       default -> node.getRelTypeName();
@@ -83,7 +83,7 @@ final class NodeText {
               + (limit.offset() == 0 ? "" : " offset " + limit.offset());
       case Unnest unnest -> definitions(unnest.elements(), unnest.expressions());
       case Series series -> sql.of(series.value()) + " over " + sql.list(series.expressions());
-      case Rows _, SetOperation _, RecursiveUnion _, WorkScan _ -> sql.list(node.outputs());
+      case Rows _, SetOperation _, RecursiveUnion _, WorkingTableScan _ -> sql.list(node.outputs());
     };
   }
 

@@ -1,4 +1,4 @@
-/** Plans and profiles as text. */
+/** Describes plans and their execution profiles for EXPLAIN and EXPLAIN ANALYZE. */
 @NullMarked
 package dev.tarn.planner.explain;
 

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param neighbours the relations that some condition links with the set
  * @param width the number of columns
- * @param spared for each relation, the part of the cost that shrinks with its rows, and so is saved
- *     by a run-time filter on it
+ * @param reducibleCost for each relation, the part of the cost that is proportional to its rows,
+ *     which a run-time filter on that relation can save
  * @param step the last join, or null for one relation
  */
 record Candidate(
@@ -17,7 +17,7 @@ record Candidate(
     double rows,
     int width,
     double cost,
-    double[] spared,
+    double[] reducibleCost,
     @Nullable Step step) {
 
   /** A join that holds {@code build} in memory, and streams {@code probe} past it. */
@@ -27,8 +27,8 @@ record Candidate(
     return (neighbours & other.set) != 0;
   }
 
-  double sparedBy(RelationKey key) {
-    return key.sparesWork() ? spared[key.relation()] : 0;
+  double costReducibleBy(RelationKey key) {
+    return key.reducesCost() ? reducibleCost[key.relation()] : 0;
   }
 
   /** The rows of the last join, for each row of its larger input. */

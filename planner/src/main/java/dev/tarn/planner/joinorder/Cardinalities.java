@@ -51,8 +51,9 @@ final class Cardinalities {
   }
 
   /**
-   * Matches each key with one before it: of a relation with which its own shares a composite key,
-   * or else the one that has the fewest values.
+   * Pairs each key with an earlier key of its class. It prefers the relation that shares the most
+   * keys with its own, since those may form a composite key, and then the key with the fewest
+   * distinct values.
    */
   private List<KeyMatch> matches(long set) {
     List<KeyMatch> matches = new ArrayList<>();

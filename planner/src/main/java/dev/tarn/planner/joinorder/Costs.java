@@ -19,7 +19,7 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import java.util.List;
 
 /** What operators cost, in rough nanoseconds. Only the ratios matter. */
@@ -55,7 +55,7 @@ public final class Costs {
     return rows * (3 + 2 * buildWidth);
   }
 
-  /** Adding one row to one of so many groups. */
+  /** Returns the cost of adding one row to a hash aggregate with this number of groups. */
   public static double group(List<? extends Rex> keys, int measures, double groups) {
     double cost = 3 + 3 * measures + Math.min(20, 10 * groups / CACHED_ROWS);
     for (Rex key : keys) {
@@ -64,15 +64,18 @@ public final class Costs {
     return cost;
   }
 
-  /** The work inside a plan that shrinks with a run-time filter on one of its columns. */
-  double sparedBy(Variable column, Rel node) {
+  /**
+   * Returns the cost of the work inside a plan that a run-time filter on one of its columns can
+   * reduce.
+   */
+  double costReducibleBy(Variable column, Rel node) {
     // A mark belongs to its subquery's relation, but is not a column of that plan.
     if (!node.outputSet().contains(column)) {
       return 0;
     }
     return switch (node) {
       case TableScan scan -> estimator.rows(scan) * 2 * scan.outputs().size();
-      case CteScan _, Rows _, WorkScan _ -> estimator.rows(node);
+      case CteScan _, Rows _, WorkingTableScan _ -> estimator.rows(node);
       case Project project ->
           project.expressions().get(project.outputs().indexOf(column)) instanceof Variable source
               ? above(source, node.input(), 1)
@@ -89,7 +92,7 @@ public final class Costs {
   }
 
   private double above(Variable column, Rel input, double costPerRow) {
-    double below = input.outputSet().contains(column) ? sparedBy(column, input) : 0;
+    double below = input.outputSet().contains(column) ? costReducibleBy(column, input) : 0;
     return below == 0 ? 0 : below + costPerRow * estimator.rows(input);
   }
 
@@ -98,7 +101,7 @@ public final class Costs {
     List<Rel> branches = union.inputs();
     double total = 0;
     for (int i = 0; i < branches.size(); i++) {
-      total += sparedBy(union.columns().get(i).get(position), branches.get(i));
+      total += costReducibleBy(union.columns().get(i).get(position), branches.get(i));
     }
     return total;
   }

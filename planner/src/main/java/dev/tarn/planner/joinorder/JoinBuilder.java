@@ -47,7 +47,7 @@ record JoinBuilder(JoinGraph graph) {
         conditions.add(condition.expression());
       }
     }
-    // A prefilter saves nothing beside its own condition.
+    // A prefilter is useless in the same join as the condition that it comes from.
     conditions.removeAll(Lists.map(Lists.filter(conditions, Rexes::canFail), Guards::prefilter));
     conditions.sort(Comparator.comparing(Rexes::canFail));
     return conditions;
@@ -77,7 +77,10 @@ record JoinBuilder(JoinGraph graph) {
     return equalities;
   }
 
-  /** A side's other keys of a class, unless an earlier join on that class has made them equal. */
+  /**
+   * Returns the other keys of a class on one side, unless an earlier join has already made them
+   * equal to the chosen key.
+   */
   private static List<Rex> notYetEqual(KeyClass keyClass, RelationKey chosen, Candidate side) {
     return Long.bitCount(keyClass.relations() & side.set()) > 1
         ? List.of()

@@ -27,13 +27,13 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster of joins, as relations and the conditions between them. A set of relations is a bit
- * mask. The right side of a left, semi, anti, mark or single join is an attached relation: it keeps
- * its join, which may come at any time after the relations that it needs.
+ * A tree of joins, as relations and the conditions between them. A set of relations is a bit mask.
+ * The right side of a left, semi, anti, mark or single join is called an attached relation. It
+ * keeps its own join, which can be placed anywhere after the relations that it needs.
  */
 final class JoinGraph {
   /**
-   * One input of the cluster.
+   * One input of the join tree.
    *
    * @param attachment the join that brings it in, unless that is an inner join
    */
@@ -56,9 +56,12 @@ final class JoinGraph {
   private final Map<Comparison.Operator, EqualityClasses> equalities = new TreeMap<>();
   private final UnaryOperator<Rel> planRelation;
   private final Estimate columns;
-  private int room;
+  private int joinsLeft;
 
-  /** The cluster at {@code top}. What is past {@code maxRelations} stays inside the relations. */
+  /**
+   * Builds the graph of the joins at {@code top}. Once there are {@code maxRelations} relations,
+   * any further joins stay inside them.
+   */
   JoinGraph(
       Rel top,
       int maxRelations,
@@ -68,7 +71,7 @@ final class JoinGraph {
     this.planRelation = planRelation;
     this.estimator = estimator;
     this.costs = costs;
-    room = maxRelations - 1;
+    joinsLeft = maxRelations - 1;
     columns = new Estimate(top, 1, this::column);
     collect(top);
     equalities.forEach(
@@ -91,7 +94,7 @@ final class JoinGraph {
   }
 
   private long collect(Rel node) {
-    if (room == 0 || !canReorder(node)) {
+    if (joinsLeft == 0 || !canReorder(node)) {
       return add(new Relation(planRelation.apply(node), null, 0));
     }
     if (!(node instanceof Join join)) {
@@ -101,7 +104,7 @@ final class JoinGraph {
       }
       return below;
     }
-    room--;
+    joinsLeft--;
     long left = collect(join.left());
     if (join.kind() != Kind.INNER) {
       return left | attach(join, left);
@@ -149,7 +152,8 @@ final class JoinGraph {
         addCondition(Guards.prefilter(condition), node, below);
         prefiltered = true;
       }
-      // It waits for all that is written below it, since any of that may be its guard.
+      // The condition is tested only after all the relations below it are joined, since any of
+      // those joins may be its guard.
       conditions.add(
           new Condition(
               condition, below, prefiltered ? 1 : Selectivity.of(condition, columns), false));
@@ -216,11 +220,12 @@ final class JoinGraph {
     for (Rex member : members) {
       long owner = relationsOf(member);
 
-      boolean sparesWork =
-          member instanceof Variable variable && costs.sparedBy(variable, first(owner).plan()) > 0;
+      boolean reducesCost =
+          member instanceof Variable variable
+              && costs.costReducibleBy(variable, first(owner).plan()) > 0;
       keys.add(
           new RelationKey(
-              member, Long.numberOfTrailingZeros(owner), columns.column(member), sparesWork));
+              member, Long.numberOfTrailingZeros(owner), columns.column(member), reducesCost));
       all |= owner;
     }
     keys.sort(

@@ -8,12 +8,18 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reorders each cluster of joins: exhaustively if it is small, and greedily until it is. */
+/**
+ * Reorders each tree of joins. A small tree is searched exhaustively. In a large one, relations are
+ * first joined greedily until few enough parts remain.
+ */
 public final class JoinOrder {
   private static final int MAX_EXHAUSTIVE = 12;
   private static final int EXHAUSTIVE_AFTER_GREEDY = 8;
 
-  /** The joins of large clusters that one statement may have reordered. Others stay as written. */
+  /**
+   * The most joins in large trees that are reordered for one statement. Any further large trees
+   * keep their written order.
+   */
   private static final int MAX_GREEDY_JOINS = 256;
 
   private int greedyJoins;
@@ -48,7 +54,7 @@ public final class JoinOrder {
   }
 
   private static Rel order(JoinGraph graph) {
-    Candidates candidates = new Candidates(graph);
+    CandidateFactory candidates = new CandidateFactory(graph);
     List<Candidate> parts = candidates.leaves();
     if (parts.size() > MAX_EXHAUSTIVE) {
       while (parts.size() > EXHAUSTIVE_AFTER_GREEDY) {
@@ -66,9 +72,12 @@ public final class JoinOrder {
     return new JoinBuilder(graph).build(best);
   }
 
-  /** Dynamic programming over subsets. Null if it takes a cross product, and those are barred. */
+  /**
+   * Finds the cheapest order by dynamic programming over subsets. Returns null if that needs a
+   * cross product and {@code crossProducts} is false.
+   */
   private static @Nullable Candidate cheapest(
-      List<Candidate> parts, Candidates candidates, boolean crossProducts) {
+      List<Candidate> parts, CandidateFactory candidates, boolean crossProducts) {
     @Nullable Candidate[] best = new Candidate[1 << parts.size()];
     for (int i = 0; i < parts.size(); i++) {
       best[1 << i] = parts.get(i);
@@ -87,9 +96,10 @@ public final class JoinOrder {
   }
 
   /**
-   * Joins the two parts that shrink the larger of them most, by a cross product only if it must.
+   * Joins the two parts whose result is smallest relative to the larger of them. It uses a cross
+   * product only if no connected parts can be joined.
    */
-  private static void joinMostSelective(List<Candidate> parts, Candidates candidates) {
+  private static void joinMostSelective(List<Candidate> parts, CandidateFactory candidates) {
     Candidate best = null;
     for (boolean connected : List.of(true, false)) {
       for (int i = 0; i < parts.size(); i++) {

@@ -6,10 +6,11 @@ import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Values that must all be equal, so that any two of them can be a join's keys.
+ * An equivalence class of join keys. They must all be equal, so a join can compare any two of them.
  *
- * @param keys those of larger tables first
- * @param attached whether they belong to an attachment, which tests and estimates them itself
+ * @param keys the members, with those of larger tables first
+ * @param attached whether the keys belong to the join of an attached relation, which tests and
+ *     estimates them itself
  */
 record KeyClass(
     Comparison.Operator operator, List<RelationKey> keys, long relations, boolean attached) {
@@ -18,7 +19,7 @@ record KeyClass(
   }
 
   /** The key in a set that has the fewest values. */
-  RelationKey scarcest(long set) {
+  RelationKey fewestDistinct(long set) {
     return least(set, key -> key.column().distinct());
   }
 
@@ -28,7 +29,7 @@ record KeyClass(
 
   /** The key in a probe side on which a run-time filter saves most. */
   RelationKey bestTarget(Candidate probe) {
-    return least(probe.set(), key -> -probe.sparedBy(key));
+    return least(probe.set(), key -> -probe.costReducibleBy(key));
   }
 
   private RelationKey least(long set, ToDoubleFunction<RelationKey> measure) {

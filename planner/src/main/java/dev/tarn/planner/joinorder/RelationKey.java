@@ -4,11 +4,11 @@ import dev.tarn.planner.estimate.ColumnEstimate;
 import dev.tarn.planner.logical.Rex;
 
 /**
- * A value of one relation.
+ * A join key that reads only one relation.
  *
- * @param sparesWork whether a run-time filter on it gets far enough into the relation to matter
+ * @param reducesCost whether a run-time filter on it gets far enough into the relation to matter
  */
-record RelationKey(Rex expression, int relation, ColumnEstimate column, boolean sparesWork) {
+record RelationKey(Rex expression, int relation, ColumnEstimate column, boolean reducesCost) {
   boolean isIn(long set) {
     return (set & JoinGraph.bit(relation)) != 0;
   }

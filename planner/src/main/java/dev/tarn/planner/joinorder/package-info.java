@@ -1,4 +1,4 @@
-/** Chooses the order of joins, and the side that each builds on, by cost. */
+/** Chooses the order of joins, and the build side of each join, by estimated cost. */
 @NullMarked
 package dev.tarn.planner.joinorder;
 

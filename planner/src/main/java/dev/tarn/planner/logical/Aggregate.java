@@ -57,7 +57,10 @@ public final class Aggregate extends Rel {
     return keys.isEmpty() && groupingSets.size() <= 1;
   }
 
-  /** The same grouping of another input, apart for each value of some more keys. */
+  /**
+   * Returns an aggregate of another input that has this one's keys and {@code moreKeys}, which are
+   * added to every grouping set.
+   */
   public Aggregate within(List<Variable> moreKeys, Rel newInput, List<Measure> newMeasures) {
     return new Aggregate(
         newInput,

@@ -120,7 +120,7 @@ public final class Call extends Rex {
     return rewritten == null ? this : withOperands(rewritten);
   }
 
-  /** The executable form of this call, over those of its operands. */
+  /** Returns the executable form of this call, given the executable forms of its operands. */
   Expression over(List<Expression> arguments) {
     return switch (form) {
       case FUNCTION ->

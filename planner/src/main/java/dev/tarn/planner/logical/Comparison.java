@@ -41,7 +41,7 @@ public record Comparison(Operator operator, Rex left, Rex right) {
     }
   }
 
-  /** The comparison that an expression is, or null. */
+  /** Returns an expression as a comparison, or null if it is not one. */
   public static @Nullable Comparison of(Rex expression) {
     if (!(expression instanceof Call call)) {
       return null;
@@ -53,8 +53,9 @@ public record Comparison(Operator operator, Rex left, Rex right) {
   }
 
   /**
-   * The comparison that an expression is, turned so that only its right operand reads some
-   * variables, and reads nothing else. Null if there is none such.
+   * Returns an expression as a comparison whose right operand reads only {@code variables}, and
+   * whose left operand reads none of them. The operands are swapped if needed. Returns null if
+   * there is no such comparison.
    */
   public static @Nullable Comparison against(Rex expression, Set<Variable> variables) {
     Comparison comparison = of(expression);
@@ -69,7 +70,10 @@ public record Comparison(Operator operator, Rex left, Rex right) {
         : null;
   }
 
-  /** The comparison of a left with a right value that a condition of a join is, or null. */
+  /**
+   * Returns a join condition as a comparison of a left value with a right value, or null if it is
+   * not one.
+   */
   public static @Nullable Comparison across(Rex condition, Join join) {
     Comparison comparison = against(condition, join.right().outputSet());
     return comparison != null && comparison.left.readsAny(join.left().outputSet())
@@ -102,7 +106,10 @@ public record Comparison(Operator operator, Rex left, Rex right) {
     return new Comparison(mirror, /* left= */ right, /* right= */ left);
   }
 
-  /** NOT of this test. It holds for doubles too, since NaN has its place in their order. */
+  /**
+   * Returns the opposite comparison. This is valid for doubles too, because SQL orders NaN like any
+   * other value.
+   */
   public Comparison negated() {
     Operator opposite =
         switch (operator) {

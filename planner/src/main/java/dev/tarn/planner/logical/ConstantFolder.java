@@ -22,8 +22,9 @@ public final class ConstantFolder {
   }
 
   /**
-   * The expression as a literal. It stays as it is if it reads a column or is not deterministic,
-   * and also if it fails: that error belongs to the first row that reaches it.
+   * Evaluates an expression to a literal. The expression is returned unchanged if it reads a
+   * column, is not deterministic, or fails. An error must be raised only when a row evaluates the
+   * expression.
    */
   public Rex fold(Rex expression) {
     TarnException.throwIfInterrupted();
@@ -36,7 +37,10 @@ public final class ConstantFolder {
         .orElse(expression);
   }
 
-  /** A value that is left out is computed for each batch, outside the heap. */
+  /**
+   * Whether a folded value of this size may be kept on the heap. If not, it is computed for each
+   * batch, off the heap.
+   */
   private boolean admits(long bytes) {
     if (bytes <= HeapCharge.FREE_BYTES) {
       return true;

@@ -16,7 +16,10 @@ public final class Filter extends Rel {
     return conditions.isEmpty() ? input : new Filter(input, conditions);
   }
 
-  /** One that can fail sees only the rows that pass those before it. */
+  /**
+   * Returns the conditions. A condition that can fail is evaluated only on the rows that pass the
+   * conditions before it.
+   */
   public List<Rex> conditions() {
     return conditions;
   }

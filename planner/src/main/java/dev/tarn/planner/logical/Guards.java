@@ -5,9 +5,10 @@ import dev.tarn.planner.logical.Call.Form;
 import java.util.Set;
 
 /**
- * The rules for a condition that can fail, such as {@code text::int > 0}. Its guards are the
- * conditions written before it, and the filters and joins below it. It must not see a row that a
- * guard drops. Its prefilter, which raises no error, may go ahead of them.
+ * The rules for moving a condition that can fail, such as {@code text::int > 0}. Its guards are the
+ * conditions written before it, and the filters and joins below it. It must not be evaluated on a
+ * row that a guard drops. Its prefilter is a version of it that keeps a row instead of raising an
+ * error, and so may run before the guards.
  */
 public final class Guards {
   static final String MAY_HOLD = "$may_hold";
@@ -41,7 +42,7 @@ public final class Guards {
     return (widens || shifts) && Lists.all(call.operands(), Guards::isShifted);
   }
 
-  /** Whether it takes both sides of some join in a tree to have all these columns. */
+  /** Whether these columns come from both sides of some join in a tree. */
   private static boolean readsBothSides(Set<Variable> columns, Rel node) {
     for (Rel input : node.inputs()) {
       if (input.outputSet().containsAll(columns)) {

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A tree of inner joins and filters, taken apart.
+ * A tree of inner joins and filters, flattened into its relations and its conditions.
  *
  * @param conditions deterministic conjuncts, the lower ones first
  */
 public record InnerJoins(List<Rel> relations, List<Rex> conditions) {
-  /** Rewrites that look at all pairs of relations leave a larger cluster alone. */
+  /** Rewrites that look at all pairs of relations skip a tree with more relations than this. */
   public static final int MAX_RELATIONS = 20;
 
-  /** The cluster at a node. Any other kind of node is a cluster of one relation. */
+  /** Flattens the tree at a node. A node of any other kind is a single relation. */
   public static InnerJoins of(Rel top) {
     InnerJoins joins = new InnerJoins(new ArrayList<>(), new ArrayList<>());
     joins.add(top);
     return joins;
   }
 
-  /** Whether a node belongs to the cluster above it, rather than being one of its relations. */
+  /** Whether a node is one of the tree's joins and filters, as opposed to one of its relations. */
   public static boolean continuesAt(Rel node) {
     return (node instanceof Filter || (node instanceof Join join && join.kind() == Join.Kind.INNER))
         && Lists.all(node.expressions(), Rexes::isDeterministic);
@@ -43,7 +43,7 @@ public record InnerJoins(List<Rel> relations, List<Rex> conditions) {
     return Lists.filter(relations, relation -> Lists.any(columns, relation.outputSet()::contains));
   }
 
-  /** The same cluster with another plan for one relation. */
+  /** Returns the same joins with another plan for one relation. */
   public InnerJoins replace(Rel relation, Rel replacement) {
     return new InnerJoins(
         Lists.map(relations, each -> each == relation ? replacement : each), conditions);
@@ -80,8 +80,8 @@ public record InnerJoins(List<Rel> relations, List<Rex> conditions) {
   }
 
   /**
-   * Those of some conditions that can be tested on these columns alone. One that can fail waits if
-   * an earlier one, which needs other columns too, may drop some of its rows.
+   * Returns the conditions that can be tested on these columns alone. A condition that can fail is
+   * left out if an earlier one, which also needs other columns, may drop some of its rows.
    */
   public List<Rex> testable(List<Rex> open, Set<Variable> columns) {
     List<Rex> testable = new ArrayList<>();
@@ -102,7 +102,10 @@ public record InnerJoins(List<Rel> relations, List<Rex> conditions) {
         && !(Guards.comparesShiftedColumns(condition) && owners(condition.variables()).size() > 1);
   }
 
-  /** Some relations, and all that a chain of conditions connects with them. */
+  /**
+   * Returns the {@code start} relations and all that are connected to them by a chain of
+   * conditions.
+   */
   public List<Rel> connectedTo(List<Rel> start, List<Rex> links) {
     List<List<Rel>> linked = Lists.map(links, each -> owners(each.variables()));
     Set<Rel> reached = new HashSet<>(start);

@@ -16,9 +16,15 @@ public final class Join extends Rel {
     FULL,
     /** The left rows that have a partner. */
     SEMI,
-    /** The left rows that have no partner, or none for which a comparison is true or NULL. */
+    /**
+     * The left rows that have no match. In a null-aware join, a comparison that is NULL counts as a
+     * match.
+     */
     ANTI,
-    /** Each left row, with the three-valued OR of the comparison over its partners. */
+    /**
+     * Each left row, with a BOOLEAN mark: the three-valued OR of the comparison over the right rows
+     * that pass the conditions.
+     */
     MARK,
     /** As LEFT, but a second partner is an error. */
     SINGLE,

@@ -3,7 +3,7 @@ package dev.tarn.planner.logical;
 import dev.tarn.runtime.memory.HeapCharge;
 import java.util.concurrent.Callable;
 
-/** Charges for the heap that the statement takes which this thread parses, binds or optimizes. */
+/** Accounts for the heap that the current thread uses to parse, bind and optimize a statement. */
 public final class PlanHeap {
   private static final ScopedValue<HeapCharge> CHARGE = ScopedValue.newInstance();
 
@@ -13,14 +13,14 @@ public final class PlanHeap {
     return ScopedValue.where(CHARGE, charge).call(work::call);
   }
 
-  /** Called before objects are made that last as long as the statement. */
+  /** Call this before creating objects that live as long as the statement. */
   public static void add(long bytes) {
     if (CHARGE.isBound()) {
       CHARGE.get().add(bytes);
     }
   }
 
-  /** Called for a tree, of which later passes keep only the latest copy. */
+  /** Accounts for a plan tree only briefly, because later passes keep just its latest copy. */
   static void addBriefly(long bytes) {
     if (bytes > HeapCharge.FREE_BYTES && CHARGE.isBound()) {
       CHARGE.get().addBriefly(bytes);

@@ -6,7 +6,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Computes one expression for each output. An output is new, or its own expression. */
+/**
+ * Computes one expression for each output. An output is either a new variable, or an input column
+ * that is passed through as its own expression.
+ */
 public final class Project extends Rel {
   private final List<Rex> expressions;
 
@@ -35,7 +38,10 @@ public final class Project extends Rel {
     return extend(input, absent, Lists.map(absent, column -> Literal.nullOf(column.type())));
   }
 
-  /** The same columns and some more, on another input that has them. */
+  /**
+   * Returns this projection on another input, with some more of that input's columns passed
+   * through.
+   */
   public Project alsoKeeping(Rel newInput, Collection<Variable> more) {
     List<Variable> added =
         Lists.filter(new LinkedHashSet<>(more), column -> !outputSet().contains(column));

@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * The body of a recursive CTE: the anchor's rows, and then the step's rows for as long as there are
- * new ones. The step reads the last round's rows with {@link WorkScan}s of the same key.
+ * new ones. The step reads the last round's rows with {@link WorkingTableScan}s of the same key.
  */
 public final class RecursiveUnion extends Rel {
   private final Object key;

@@ -41,7 +41,7 @@ public abstract sealed class Rel extends AbstractRelNode
         TableScan,
         Unnest,
         Window,
-        WorkScan {
+        WorkingTableScan {
   /** Hep writes to the cluster, so threads cannot share one. */
   private static final ThreadLocal<RelOptCluster> CLUSTER =
       ThreadLocal.withInitial(
@@ -102,7 +102,10 @@ public abstract sealed class Rel extends AbstractRelNode
     return (Rel) inputs[index].stripped();
   }
 
-  /** All that this node evaluates, with the variables that it uses as keys. */
+  /**
+   * Returns all the expressions that this node evaluates, including the variables that it uses as
+   * keys.
+   */
   public abstract List<? extends Rex> expressions();
 
   /** A node like this one, on other inputs and with its variables and expressions rewritten. */
@@ -164,7 +167,7 @@ public abstract sealed class Rel extends AbstractRelNode
     for (Rel node : nodes()) {
       if (node instanceof RecursiveUnion recursion) {
         enclosed.add(recursion.key());
-      } else if (node instanceof WorkScan scan && !enclosed.contains(scan.key())) {
+      } else if (node instanceof WorkingTableScan scan && !enclosed.contains(scan.key())) {
         return true;
       }
     }

@@ -39,7 +39,7 @@ public abstract sealed class Rex extends RexNode permits Variable, Literal, Call
     return mapOperands(operand -> operand.substitute(replacement));
   }
 
-  /** This expression with the variables that a map has replaced. */
+  /** Returns this expression with each variable that is a key of the map replaced by its value. */
   public final Rex replace(Map<Variable, ? extends Rex> replacements) {
     return substitute(
         variable -> {

@@ -101,7 +101,7 @@ public final class Rexes {
     return parts(Form.OR, List.of(condition));
   }
 
-  /** Some conditions, with each AND or each OR among them replaced by its parts. */
+  /** Flattens the nested ANDs, or the nested ORs, in a list of conditions. */
   public static List<Rex> parts(Form connective, List<Rex> conditions) {
     List<Rex> parts = new ArrayList<>();
     for (Rex condition : conditions) {
@@ -150,7 +150,10 @@ public final class Rexes {
     };
   }
 
-  /** Whether an expression may be evaluated on more rows, or more often, than the query says. */
+  /**
+   * Whether an expression is deterministic and cannot fail, so that it may be evaluated on more
+   * rows, or more often, than the query says.
+   */
   public static boolean isHarmless(Rex expression) {
     if (!(expression instanceof Call)) {
       return true;

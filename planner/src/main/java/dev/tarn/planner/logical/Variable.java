@@ -8,9 +8,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column, and the expression that reads it. It equals only itself. One node defines it, and the
- * nodes above pass it on, so moving an expression never renumbers it. A variable that no input of
- * the node reading it returns is an outer reference.
+ * A column of a plan, which is also the expression that reads it. Variables are compared by
+ * identity. One node defines a variable and the nodes above pass it on, so an expression can move
+ * without being renumbered. If a node reads a variable that none of its inputs returns, that is an
+ * outer reference.
  */
 public final class Variable extends Rex {
   private final String qualifier;

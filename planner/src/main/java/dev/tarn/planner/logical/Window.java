@@ -46,7 +46,10 @@ public final class Window extends Rel {
     return items;
   }
 
-  /** The rank, by the only item, past which this node is free to drop rows. */
+  /**
+   * This node may drop the rows whose rank is above this limit. The limit is set only if the node
+   * computes a single ranking function.
+   */
   public long rankLimit() {
     return rankLimit;
   }

@@ -21,40 +21,41 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts one join's conditions into keys and a residual, and makes its operator. */
+/** Divides one join's conditions into keys and a residual condition, and creates its operator. */
 final class JoinLowering {
   private static final int MAX_RANGE_KEYS = 2;
 
   private record Key(Rex left, JoinKey.Comparison comparison, Rex right) {}
 
   private final Join join;
-  private final Lowered leftRows;
-  private final Lowered rightRows;
+  private final LoweredPlan leftRows;
+  private final LoweredPlan rightRows;
   private final List<Key> keys = new ArrayList<>();
   private final List<Rex> residual = new ArrayList<>();
 
   /**
-   * The comparisons that cannot be keys, since a key is computed for rows without a partner too.
+   * The comparisons that can fail and must run after an earlier equality. They cannot be keys,
+   * because a key is also computed for rows without a match.
    */
   private final Set<Rex> waiting = new HashSet<>();
 
-  JoinLowering(Join join, Lowered left, Lowered right) {
+  JoinLowering(Join join, LoweredPlan left, LoweredPlan right) {
     this.join = join;
     leftRows = left;
     rightRows = right;
   }
 
-  Lowered lower(Set<Variable> wanted) {
+  LoweredPlan lower(Set<Variable> wanted) {
     chooseKeys();
-    Lowered left = leftRows.including(Lists.map(keys, Key::left));
-    Lowered right = rightRows.including(Lists.map(keys, Key::right));
+    LoweredPlan left = leftRows.including(Lists.map(keys, Key::left));
+    LoweredPlan right = rightRows.including(Lists.map(keys, Key::right));
     Function<Variable, Integer> position =
         column ->
             join.left().outputSet().contains(column)
                 ? left.position(column)
                 : left.width() + (column == join.mark() ? 0 : right.position(column));
     List<Variable> outputs = Lists.filter(join.outputs(), wanted::contains);
-    return Lowered.of(
+    return LoweredPlan.of(
         new JoinOperator(
             JoinKind.valueOf(join.kind().name()),
             left.operator(),
@@ -76,8 +77,8 @@ final class JoinLowering {
     boolean hashed =
         !join.comparison().isEmpty()
             || Lists.any(conditions, condition -> asKey(condition, true) != null);
-    // Beside equalities, a band such as BETWEEN is searched too, since one key can have any number
-    // of rows.
+    // Even a hash join uses a pair of inequalities, such as BETWEEN, as range keys, because any
+    // number of rows can have the same hash key.
     boolean ranged =
         !hashed
             || (join.comparison().isEmpty()
@@ -119,7 +120,8 @@ final class JoinLowering {
       throw TarnException.unsupported(
           "An ASOF join whose inequality does not compare its two sides");
     }
-    // A left row that fails a condition of its own gets a NULL key, and so tries no right row.
+    // A left row that fails a condition on the left side alone gets a NULL key, so no right row is
+    // searched for it.
     List<Rex> onLeft =
         Lists.filter(
             residual, each -> each.readsOnly(join.left().outputSet()) && Rexes.isHarmless(each));
@@ -146,8 +148,8 @@ final class JoinLowering {
   }
 
   /**
-   * A key is computed before the join, so one that can fail waits for the earlier conditions on its
-   * side.
+   * A key is computed before the join. If it can fail, this wraps it in a CASE, so that it is
+   * computed only for rows that pass the earlier conditions on its side.
    */
   private Rex guarded(Rex key, Rel side) {
     if (!Rexes.canFail(key)) {

@@ -37,7 +37,7 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,9 +48,12 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the operators for one plan. Each carries only the columns that are read above it. */
+/**
+ * Creates the operators for one logical plan. Each operator returns only the columns that are read
+ * above it.
+ */
 public final class Lowering {
-  /** For more rows than this, a full sort is faster than keeping the best. */
+  /** Above this number of rows, a full sort is faster than a top-N. */
   private static final long MAX_TOP_ROWS = 100_000;
 
   private final Map<Operator, Rel> origins = new HashMap<>();
@@ -59,7 +62,7 @@ public final class Lowering {
 
   private final MeasureLowering measures;
 
-  private record Shared(SharedPlan plan, Lowered input) {}
+  private record Shared(SharedPlan plan, LoweredPlan input) {}
 
   public Lowering(ExecutionSettings settings) {
     measures = new MeasureLowering(settings.functions());
@@ -69,7 +72,7 @@ public final class Lowering {
     return exactly(plan.root(), plan.columns());
   }
 
-  /** The node that each operator completes. */
+  /** Maps the topmost operator that was created for each logical node to that node. */
   public Map<Operator, Rel> origins() {
     return origins;
   }
@@ -79,9 +82,9 @@ public final class Lowering {
   }
 
   /** Operators that return at least those of a node's outputs that are wanted. */
-  private Lowered lower(Rel node, Set<Variable> wanted) {
+  private LoweredPlan lower(Rel node, Set<Variable> wanted) {
     Set<Variable> needed = node.neededFromInputs(wanted);
-    Lowered result =
+    LoweredPlan result =
         switch (node) {
           case TableScan scan -> scan(scan);
           case Rows rows -> values(rows);
@@ -99,10 +102,11 @@ public final class Lowering {
           case Unnest unnest -> unnest(unnest, lower(node.input(), needed), passedOn(node, wanted));
           case Series series -> series(series, lower(node.input(), needed), passedOn(node, wanted));
           case SetOperation union ->
-              Lowered.of(new UnionAllOperator(branches(union, union.columns())), union.outputs());
+              LoweredPlan.of(
+                  new UnionAllOperator(branches(union, union.columns())), union.outputs());
           case RecursiveUnion recursion -> recursion(recursion);
-          case WorkScan scan ->
-              Lowered.of(
+          case WorkingTableScan scan ->
+              LoweredPlan.of(
                   Objects.requireNonNull(workingTables.get(scan.key())).newReader(),
                   scan.outputs());
         };
@@ -114,11 +118,11 @@ public final class Lowering {
     return Lists.filter(node.input().outputs(), wanted::contains);
   }
 
-  private static Lowered scan(TableScan scan) {
+  private static LoweredPlan scan(TableScan scan) {
     Map<Variable, Integer> positions = new HashMap<>();
     scan.columns().forEach(column -> positions.put(column, positions.size()));
     Function<Variable, Integer> position = column -> Objects.requireNonNull(positions.get(column));
-    return Lowered.of(
+    return LoweredPlan.of(
         new ScanOperator(
             scan.table(),
             Lists.map(scan.outputs(), position),
@@ -127,62 +131,62 @@ public final class Lowering {
         scan.outputs());
   }
 
-  private static Lowered values(Rows rows) {
+  private static LoweredPlan values(Rows rows) {
     List<List<@Nullable Object>> values = new ArrayList<>();
     for (List<Rex> row : rows.rows()) {
       List<@Nullable Object> cells = new ArrayList<>();
       row.forEach(cell -> cells.add(((Literal) cell).value()));
       values.add(cells);
     }
-    return Lowered.of(
+    return LoweredPlan.of(
         new ValuesOperator(Lists.map(rows.outputs(), Rex::type), values), rows.outputs());
   }
 
-  private Lowered reader(CteScan scan) {
+  private LoweredPlan reader(CteScan scan) {
     Cte cte = scan.cte();
     Shared rows = shared.get(cte);
     if (rows == null) {
       List<Variable> columns =
           Lists.filter(Lists.distinct(cte.columns()), cte.plan().outputSet()::contains);
-      Lowered input = Lowered.of(exactly(cte.plan(), columns), columns);
+      LoweredPlan input = LoweredPlan.of(exactly(cte.plan(), columns), columns);
       rows = new Shared(new SharedPlan(input.operator()), input);
       shared.put(cte, rows);
     }
-    return new Lowered(
+    return new LoweredPlan(
         rows.plan.newReader(), Lists.zip(scan.outputs(), rows.input.positionsOf(scan.sources())));
   }
 
-  private static Lowered filter(Filter filter, Lowered input) {
+  private static LoweredPlan filter(Filter filter, LoweredPlan input) {
     Expression condition = input.expression(Rexes.and(filter.conditions()));
     return input.under(new FilterOperator(input.operator(), condition));
   }
 
-  private static Lowered project(Project project, Lowered input) {
-    return Lowered.of(input.exactly(project.expressions()).operator(), project.outputs());
+  private static LoweredPlan project(Project project, LoweredPlan input) {
+    return LoweredPlan.of(input.exactly(project.expressions()).operator(), project.outputs());
   }
 
-  private static Lowered sort(Sort sort, Lowered input, List<Variable> outputs) {
-    return Lowered.of(
+  private static LoweredPlan sort(Sort sort, LoweredPlan input, List<Variable> outputs) {
+    return LoweredPlan.of(
         new SortOperator(input.operator(), input.sortKeys(sort.keys()), input.positionsOf(outputs)),
         outputs);
   }
 
-  private Lowered limit(Limit limit, Set<Variable> wanted) {
+  private LoweredPlan limit(Limit limit, Set<Variable> wanted) {
     if (limit.input() instanceof Sort sort && limit.end() <= MAX_TOP_ROWS) {
       Set<Variable> needed = sort.neededFromInputs(wanted);
-      Lowered input = lower(sort.input(), needed).exactly(passedOn(sort, needed));
+      LoweredPlan input = lower(sort.input(), needed).exactly(passedOn(sort, needed));
       Operator top =
           new TopNOperator(
               input.operator(), input.sortKeys(sort.keys()), limit.count(), limit.offset());
       return input.under(top);
     }
-    Lowered input = lower(limit.input(), wanted);
+    LoweredPlan input = lower(limit.input(), wanted);
     return input.under(new LimitOperator(input.operator(), limit.count(), limit.offset()));
   }
 
-  private static Lowered unnest(Unnest unnest, Lowered rows, List<Variable> kept) {
-    Lowered input = rows.including(unnest.expressions());
-    return Lowered.of(
+  private static LoweredPlan unnest(Unnest unnest, LoweredPlan rows, List<Variable> kept) {
+    LoweredPlan input = rows.including(unnest.expressions());
+    return LoweredPlan.of(
         new UnnestOperator(
             input.operator(),
             input.positionsOf(unnest.expressions()),
@@ -191,10 +195,10 @@ public final class Lowering {
         Lists.concat(kept, Lists.append(unnest.elements(), unnest.ordinal())));
   }
 
-  private static Lowered series(Series series, Lowered rows, List<Variable> kept) {
-    Lowered input = rows.including(series.expressions());
+  private static LoweredPlan series(Series series, LoweredPlan rows, List<Variable> kept) {
+    LoweredPlan input = rows.including(series.expressions());
     List<Integer> bounds = input.positionsOf(series.expressions());
-    return Lowered.of(
+    return LoweredPlan.of(
         new SeriesOperator(
             input.operator(),
             bounds.get(0),
@@ -213,11 +217,11 @@ public final class Lowering {
     return branches;
   }
 
-  private Lowered recursion(RecursiveUnion recursion) {
+  private LoweredPlan recursion(RecursiveUnion recursion) {
     WorkingTable table = new WorkingTable(Lists.map(recursion.outputs(), Rex::type));
     workingTables.put(recursion.key(), table);
     List<Operator> inputs = branches(recursion, recursion.columns());
-    return Lowered.of(
+    return LoweredPlan.of(
         new RecursiveUnionOperator(inputs.get(0), inputs.get(1), table, !recursion.all()),
         recursion.outputs());
   }

@@ -31,11 +31,11 @@ final class MeasureLowering {
     this.functions = functions;
   }
 
-  Lowered aggregate(Aggregate aggregate, Lowered rows) {
-    Lowered input = rows.including(aggregate.expressions());
+  LoweredPlan aggregate(Aggregate aggregate, LoweredPlan rows) {
+    LoweredPlan input = rows.including(aggregate.expressions());
     List<Integer> keys = input.positionsOf(aggregate.keys());
     List<AggregateCall> calls = Lists.map(aggregate.measures(), measure -> call(measure, input));
-    return Lowered.of(
+    return LoweredPlan.of(
         aggregate.groupingSets().isEmpty()
             ? new HashAggregate(input.operator(), keys, calls)
             : new HashAggregate(
@@ -46,7 +46,7 @@ final class MeasureLowering {
         aggregate.outputs());
   }
 
-  private AggregateCall call(Measure measure, Lowered input) {
+  private AggregateCall call(Measure measure, LoweredPlan input) {
     return new AggregateCall(
         UserAggregates.resolve(
             measure.function(), Lists.map(measure.arguments(), Rex::type), functions),
@@ -60,8 +60,8 @@ final class MeasureLowering {
                     input.position(key.variable()), key.descending(), key.nullsFirst())));
   }
 
-  Lowered window(Window window, Lowered rows, List<Variable> kept) {
-    Lowered input = rows.including(window.expressions());
+  LoweredPlan window(Window window, LoweredPlan rows, List<Variable> kept) {
+    LoweredPlan input = rows.including(window.expressions());
     List<Integer> partition = input.positionsOf(window.partition());
     List<SortKey> order = input.sortKeys(window.order());
     List<WindowCall> calls = Lists.map(window.items(), item -> call(item, input));
@@ -71,12 +71,12 @@ final class MeasureLowering {
       RankKind kind = RankKind.valueOf(rank.toUpperCase(Locale.ROOT));
       source = new GroupTopNOperator(source, partition, order, window.rankLimit(), kind);
     }
-    return Lowered.of(
+    return LoweredPlan.of(
         new WindowOperator(source, partition, order, calls, input.positionsOf(kept)),
         Lists.concat(kept, Lists.map(window.items(), item -> item.measure().result())));
   }
 
-  private WindowCall call(Window.Item item, Lowered input) {
+  private WindowCall call(Window.Item item, LoweredPlan input) {
     Measure measure = item.measure();
     String function = measure.function();
     IntUnaryOperator argument =
@@ -107,7 +107,7 @@ final class MeasureLowering {
     };
   }
 
-  private static FrameDefinition frame(Window.Item item, Lowered input) {
+  private static FrameDefinition frame(Window.Item item, LoweredPlan input) {
     var frame = item.frame();
     List<FrameDefinition.Bound> bounds =
         Lists.map(

@@ -1,4 +1,4 @@
-/** From a logical plan to the executor's operators. */
+/** Turns an optimized logical plan into the executor's operators. */
 @NullMarked
 package dev.tarn.planner.lowering;
 

@@ -1,7 +1,13 @@
 package dev.tarn.planner.offload;
 
-/** A value of the setting {@code executor}, which {@link java.util.ServiceLoader} finds. */
+/**
+ * A kind of compute cluster, such as Spark, that the setting {@code executor} can name.
+ * Implementations are found by {@link java.util.ServiceLoader}.
+ */
 public interface Cluster {
-  /** What sends one statement's work to an address. It connects only once it has work. */
+  /**
+   * Returns an offloader that sends one statement's work to the cluster at a URL. It connects only
+   * when it has work to send.
+   */
   Offloader at(String url);
 }

@@ -12,17 +12,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a session lets its queries run.
+ * A session's settings for running parts of its queries in other engines.
  *
- * @param pushdown whether the engines that hold tables also compute on them
- * @param cluster what takes the work on files, if Tarn is not to do it
+ * @param pushdown whether a remote database may also run filters, joins and aggregates on its own
+ *     tables
+ * @param cluster the cluster that runs the work on files, or null if Tarn runs it
  */
 public record Offloading(boolean pushdown, @Nullable Offloader cluster) {
   /** The passes that leave a plan in a shape that another engine's own optimizer does well on. */
   private static final Set<String> PREPARING_PASSES =
       Set.of("simplify", "remove_aliases", "push_filters", "prune_columns", "local_rules");
 
-  /** Hands out the parts of an expanded plan. One that names no other engine is only looked at. */
+  /**
+   * Gives other engines the parts of an expanded plan that they can run. A plan that involves no
+   * other engine is returned unchanged.
+   */
   public LogicalPlan apply(LogicalPlan plan, Optimizer.Options options, Consumer<String> notes) {
     Set<Offloader> engines = new LinkedHashSet<>();
     if (pushdown) {

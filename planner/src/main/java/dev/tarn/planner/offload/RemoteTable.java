@@ -4,6 +4,9 @@ import dev.tarn.api.table.Table;
 
 /** A table that lives in another engine. */
 public interface RemoteTable extends Table {
-  /** The same object for all tables that one query of that engine can read together. */
+  /**
+   * Returns the engine that holds this table. Tables that one remote query can read together return
+   * the same object.
+   */
   Offloader offloader();
 }

@@ -1,4 +1,7 @@
-/** The hook by which the modules under {@code remote/} take parts of a plan to other engines. */
+/**
+ * The interfaces through which the modules under {@code remote/} run parts of a plan in other
+ * engines.
+ */
 @NullMarked
 package dev.tarn.planner.offload;
 

@@ -13,14 +13,17 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * Reads a column itself wherever a projection only gave it a new name, so that subqueries and views
- * in FROM hide no table from the later passes.
+ * Removes the projections that only rename columns, so that later passes can see the tables inside
+ * subqueries and views.
  */
 final class AliasRemover {
   private final Map<Variable, Variable> originals = new HashMap<>();
   private final Set<Variable> scanned = new HashSet<>();
 
-  /** A computed column takes its outermost alias, which says more than the binder's name for it. */
+  /**
+   * The outermost alias of each computed column. It is more informative in EXPLAIN than the name
+   * from the binder.
+   */
   private final Map<Variable, Variable> bestNames = new HashMap<>();
 
   private final Rewriter rewriter = Rewriter.renaming(this::original);
@@ -47,7 +50,8 @@ final class AliasRemover {
     }
     List<Rel> inputs = Lists.map(node.inputs(), this::remove);
     if (node instanceof Project project) {
-      // A second copy of a column stays one: a grouping set may make only one of the two NULL.
+      // If a column is selected twice, the second copy stays a separate variable, because a
+      // grouping set may make only one of the two NULL.
       Set<Variable> taken = new HashSet<>(Lists.map(project.outputs(), this::original));
       for (int i = 0; i < project.outputs().size(); i++) {
         if (project.expressions().get(i) instanceof Variable source

@@ -61,7 +61,10 @@ record CastUnwrapper(ConstantFolder folder) {
     return Call.in(narrow, values);
   }
 
-  /** The operand of a cast that keeps different values different and in order, or null. */
+  /**
+   * Returns the operand of a cast that preserves both distinctness and order, or null for any other
+   * expression.
+   */
   private static @Nullable Rex widened(Rex expression) {
     if (!(expression instanceof Call call) || call.form() != Form.CAST) {
       return null;

@@ -50,7 +50,7 @@ final class ColumnPruner {
     if (trimmed.inputs().isEmpty()) {
       return trimmed;
     }
-    if (isIdle(trimmed, wanted)) {
+    if (isRedundant(trimmed, wanted)) {
       return prune(trimmed.input(), wanted);
     }
     Set<Variable> needed = trimmed.neededFromInputs(wanted);
@@ -61,7 +61,7 @@ final class ColumnPruner {
   /** A node without the definitions that are not wanted. */
   private Rel trim(Rel node, Set<Variable> wanted) {
     List<Variable> kept = Lists.filter(node.outputs(), wanted::contains);
-    UnaryOperator<List<Variable>> keptColumns = columns -> alongside(node, wanted, columns);
+    UnaryOperator<List<Variable>> keptColumns = columns -> atWantedOutputs(node, wanted, columns);
     return switch (node) {
       case TableScan scan -> scan.withOutputs(kept);
       case CteScan scan -> {
@@ -70,9 +70,9 @@ final class ColumnPruner {
         yield new CteScan(scan.cte(), sources, kept);
       }
       case Rows values ->
-          new Rows(kept, Lists.map(values.rows(), row -> alongside(node, wanted, row)));
+          new Rows(kept, Lists.map(values.rows(), row -> atWantedOutputs(node, wanted, row)));
       case Project project ->
-          new Project(project.input(), kept, alongside(node, wanted, project.expressions()));
+          new Project(project.input(), kept, atWantedOutputs(node, wanted, project.expressions()));
       case SetOperation union ->
           SetOperation.unionAll(union.inputs(), Lists.map(union.columns(), keptColumns), kept);
       case Aggregate aggregate -> {
@@ -89,8 +89,8 @@ final class ColumnPruner {
     };
   }
 
-  /** The items that are in the places of a node's wanted outputs. */
-  private static <T> List<T> alongside(Rel node, Set<Variable> wanted, List<T> items) {
+  /** Given one item for each output of a node, returns the items of the wanted outputs. */
+  private static <T> List<T> atWantedOutputs(Rel node, Set<Variable> wanted, List<T> items) {
     List<T> kept = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
       if (wanted.contains(node.outputs().get(i))) {
@@ -100,25 +100,25 @@ final class ColumnPruner {
     return kept;
   }
 
-  /** Whether the first input has the same rows, as far as they are wanted. */
-  private static boolean isIdle(Rel node, Set<Variable> wanted) {
+  /** Whether a node can be replaced by its first input without changing the wanted columns. */
+  private static boolean isRedundant(Rel node, Set<Variable> wanted) {
     return switch (node) {
       case Project project -> project.outputs().equals(project.expressions());
       case Window window -> window.items().isEmpty();
       case Join join when join.kind() == Kind.MARK -> !wanted.contains(join.mark());
       case Join join when join.kind() == Kind.LEFT ->
-          !Lists.any(join.right().outputs(), wanted::contains) && hasAtMostOnePartner(join);
+          !Lists.any(join.right().outputs(), wanted::contains) && hasAtMostOneMatch(join);
       default -> false;
     };
   }
 
-  private static boolean hasAtMostOnePartner(Join join) {
+  private static boolean hasAtMostOneMatch(Join join) {
     return join.right() instanceof Aggregate groups
         && groups.groupingSets().isEmpty()
         && Lists.map(Comparison.keys(join), Comparison::right).containsAll(groups.keys());
   }
 
-  /** A projection that only renames the results of another is one with it. */
+  /** Merges a projection that only renames columns into the projection below it. */
   private static Rel merged(Project project) {
     List<Rex> sources = project.expressions();
     if (project.input() instanceof Project inner

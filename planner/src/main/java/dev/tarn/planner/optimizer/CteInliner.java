@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Gives each reader its own copy of a CTE that is only a join and returns about as many rows as it
- * reads. Keeping those costs as much as making them, and a copy gets its reader's run-time filters.
+ * Inlines a CTE that is only a join and returns about as many rows as it reads. Storing those rows
+ * costs as much as computing them again, and an inlined copy can use its reader's run-time filters.
  */
 final class CteInliner {
 

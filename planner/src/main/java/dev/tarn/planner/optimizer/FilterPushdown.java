@@ -24,7 +24,7 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,17 +34,23 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Moves each condition as far towards the scans as it can go. One that can fail never overtakes its
- * {@link Guards}.
+ * Moves each condition as close to the scans as possible. A condition that can fail is never moved
+ * below its {@link Guards}.
  */
 final class FilterPushdown {
-  /** Putting a column's definition in its place, again and again, could grow without bound. */
+  /**
+   * Limits the size of a condition, which could grow without bound as column definitions are
+   * inlined into it.
+   */
   private static final int MAX_INLINED_SIZE = 200;
 
   private final Simplifier simplifier;
   private final boolean prefilters;
 
-  /** For each CTE, a condition for each reader, which all rows that it wants pass. */
+  /**
+   * For each CTE, one condition for each reader. All the rows that the reader needs pass its
+   * condition.
+   */
   private final Map<Cte, List<Rex>> wantedRows = new HashMap<>();
 
   private FilterPushdown(ConstantFolder folder, boolean prefilters) {
@@ -60,7 +66,7 @@ final class FilterPushdown {
       Rex wanted =
           cte.materialization() == Cte.Materialization.ALWAYS
               ? Literal.TRUE
-              : Connectives.or(pushdown.wantedRows.getOrDefault(cte, List.of()));
+              : BooleanSimplifier.or(pushdown.wantedRows.getOrDefault(cte, List.of()));
       cte.redefine(pushdown.push(cte.plan(), pushdown.simplified(List.of(wanted)), Set.of()));
     }
     return plan.withRoot(root);
@@ -71,9 +77,9 @@ final class FilterPushdown {
   }
 
   /**
-   * A node with some deterministic conditions applied to it.
+   * Applies deterministic conditions to a node, as far down as they can go.
    *
-   * @param notNull outputs whose NULL makes a row fail further up
+   * @param notNull the outputs for which a condition further up drops every row with a NULL
    */
   private Rel push(Rel node, List<Rex> conditions, Set<Variable> notNull) {
     if (conditions.contains(Literal.FALSE)) {
@@ -86,12 +92,12 @@ final class FilterPushdown {
       case TableScan scan ->
           conditions.isEmpty() ? scan : scan.withFilters(Lists.concat(scan.filters(), conditions));
       case Sort sort -> sort.withInput(push(sort.input(), conditions, notNull));
-      case Aggregate aggregate -> through(aggregate, aggregate.commonKeys(), conditions);
-      case Window window -> through(window, window.partition(), conditions);
-      case Unnest _, Series _ -> harmlessThrough(node, conditions);
+      case Aggregate aggregate -> pushThroughKeys(aggregate, aggregate.commonKeys(), conditions);
+      case Window window -> pushThroughKeys(window, window.partition(), conditions);
+      case Unnest _, Series _ -> pushInfallibleThrough(node, conditions);
       case SetOperation union -> union(union, conditions);
       case CteScan scan -> reader(scan, conditions);
-      case Limit _, RecursiveUnion _, Rows _, WorkScan _ ->
+      case Limit _, RecursiveUnion _, Rows _, WorkingTableScan _ ->
           Filter.of(node.mapInputs(input -> push(input, List.of(), Set.of())), conditions);
     };
   }
@@ -115,7 +121,7 @@ final class FilterPushdown {
 
   private Rel filter(Filter filter, List<Rex> conditions, Set<Variable> notNull) {
     List<Rex> all = Lists.concat(Rexes.parts(Form.AND, filter.conditions()), conditions);
-    Split split = Split.of(Connectives.withoutRepeats(all), Rexes::isDeterministic);
+    Split split = Split.of(BooleanSimplifier.withoutRepeats(all), Rexes::isDeterministic);
     return Filter.of(push(filter.input(), split.moved, notNull), split.kept);
   }
 
@@ -147,8 +153,11 @@ final class FilterPushdown {
     return inlined.equals(conditions) ? conditions : simplified(inlined);
   }
 
-  /** A node that works on groups of rows with equal keys, so that whole groups can be left out. */
-  private Rel through(Rel node, List<Variable> keys, List<Rex> conditions) {
+  /**
+   * Pushes conditions through an aggregate or a window. Only conditions on its keys can pass,
+   * because they drop whole groups.
+   */
+  private Rel pushThroughKeys(Rel node, List<Variable> keys, List<Rex> conditions) {
     Set<Variable> columns = new HashSet<>(keys);
     Split split =
         Split.of(
@@ -164,8 +173,11 @@ final class FilterPushdown {
         node.withInput(push(node.input(), Lists.distinct(below), Set.of())), split.kept);
   }
 
-  /** A node that may drop an input row, which a condition above it would then never see. */
-  private Rel harmlessThrough(Rel node, List<Rex> conditions) {
+  /**
+   * Pushes conditions through a node that may drop input rows. A condition that can fail stays
+   * above it, since it would otherwise see those rows.
+   */
+  private Rel pushInfallibleThrough(Rel node, List<Rex> conditions) {
     Set<Variable> columns = node.input().outputSet();
     Split split = Split.of(conditions, each -> each.readsOnly(columns) && !Rexes.canFail(each));
     return Filter.of(node.withInput(push(node.input(), split.moved, Set.of())), split.kept);
@@ -190,11 +202,12 @@ final class FilterPushdown {
   }
 
   private Rel join(Join original, List<Rex> conditions, Set<Variable> notNull) {
-    Rel keyed = GuardedKeys.computeFirst(original, conditions);
+    Rel keyed = FallibleJoinKeys.computeFirst(original, conditions);
     if (keyed != null) {
       return push(keyed, List.of(), notNull);
     }
-    JoinConditions placed = new JoinConditions(original, conditions, notNull, prefilters);
+    JoinConditionPlacement placed =
+        new JoinConditionPlacement(original, conditions, notNull, prefilters);
     Join join = placed.join();
     Rel left = push(join.left(), placed.left(), placed.leftNotNull());
     Rel right = push(join.right(), placed.right(), placed.rightNotNull());

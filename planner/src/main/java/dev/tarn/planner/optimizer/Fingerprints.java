@@ -23,7 +23,7 @@ final class Fingerprints {
   private final Map<Rel, Integer> numbers = new HashMap<>();
   private final Map<Object, Integer> shapes = new HashMap<>();
 
-  /** The variable that stands for any other of one type in one place. */
+  /** The placeholder that replaces any variable with a given position and type. */
   private final Map<List<Object>, Variable> placeholders = new HashMap<>();
 
   int of(Rel node) {
@@ -36,7 +36,10 @@ final class Fingerprints {
     return number;
   }
 
-  /** All that tells a node from another of its kind on the same inputs, but for names. */
+  /**
+   * Returns what distinguishes a node from others of its kind on the same inputs, ignoring the
+   * names of variables.
+   */
   private Object settings(Rel node) {
     if (!Lists.all(node.expressions(), Rexes::isDeterministic)) {
       return node;

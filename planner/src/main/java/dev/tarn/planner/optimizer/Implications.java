@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What follows from a condition being true. */
+/** Derives further conditions from conditions that are known to be true. */
 final class Implications {
   private Implications() {}
 
@@ -30,22 +30,22 @@ final class Implications {
 
   private static Set<Variable> notNull(Rex condition) {
     if (!(condition instanceof Call call)) {
-      return nullMakers(condition);
+      return nullPropagating(condition);
     }
     return switch (call.form()) {
       case AND -> notNull(call.operands());
       case OR -> common(call.operands(), Implications::notNull);
-      default -> nullMakers(call.is("is_not_null") ? call.operand(0) : call);
+      default -> nullPropagating(call.is("is_not_null") ? call.operand(0) : call);
     };
   }
 
-  /** The variables that each make an expression NULL by being NULL. */
-  private static Set<Variable> nullMakers(Rex expression) {
+  /** Returns the variables for which a NULL makes the whole expression NULL. */
+  private static Set<Variable> nullPropagating(Rex expression) {
     Set<Variable> found = new HashSet<>();
     if (expression instanceof Variable variable) {
       found.add(variable);
     } else if (expression instanceof Call call && Rexes.isStrict(call)) {
-      call.operands().forEach(operand -> found.addAll(nullMakers(operand)));
+      call.operands().forEach(operand -> found.addAll(nullPropagating(operand)));
     }
     return found;
   }
@@ -76,12 +76,15 @@ final class Implications {
   private static Rex weakened(Rex condition, Set<Variable> columns) {
     if (condition instanceof Call call && (call.form() == Form.AND || call.form() == Form.OR)) {
       List<Rex> parts = Lists.map(call.operands(), part -> weakened(part, columns));
-      return call.form() == Form.AND ? Connectives.and(parts) : Connectives.or(parts);
+      return call.form() == Form.AND ? BooleanSimplifier.and(parts) : BooleanSimplifier.or(parts);
     }
     return condition.readsOnly(columns) && Rexes.isHarmless(condition) ? condition : Literal.TRUE;
   }
 
-  /** For each comparison of a column with constants, the same on the columns that equal it. */
+  /**
+   * For each comparison of a column with constants, derives the same comparison for the columns
+   * that equal it.
+   */
   static List<Rex> transitive(List<Rex> conditions, List<Rex> equalities) {
     List<Rex> tests = Lists.filter(conditions, Implications::comparesColumnWithConstants);
     if (tests.isEmpty()) {

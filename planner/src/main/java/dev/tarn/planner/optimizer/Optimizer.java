@@ -47,7 +47,7 @@ public final class Optimizer {
           new Pass("unnest", false, (plan, _) -> Decorrelator.run(plan)),
           optional("remove_aliases", plan -> plan.mapTrees(AliasRemover::run)),
           costed("inline_joins", CteInliner::run),
-          costed("fuse_totals", FusedTotals::run),
+          costed("fuse_totals", ScalarAggregateMerger::run),
           new Pass(
               "push_filters",
               true,

@@ -19,8 +19,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * Computes an aggregate or a whole cluster of joins once if the query has it twice, and if it
- * returns far fewer rows than it reads.
+ * Computes an aggregate or a whole tree of joins only once, if it occurs more than once in the
+ * query and returns far fewer rows than it reads.
  */
 final class RepeatedSubplans {
   private static final double LEAST_ROWS_READ_PER_ROW = 10;
@@ -51,27 +51,27 @@ final class RepeatedSubplans {
                 tree.nodes(), node -> node instanceof TableScan scan && !tables.add(scan.table())));
   }
 
-  /** A part of a cluster is left alone, since the join order may not want it. */
+  /** A part of a larger join tree is not shared, because the best join order may not contain it. */
   private static boolean isCandidate(Rel node, boolean belowJoin) {
     return node instanceof Aggregate || (node instanceof Join && !belowJoin);
   }
 
-  private static boolean continuesCluster(Rel node, boolean belowJoin) {
+  private static boolean continuesJoinTree(Rel node, boolean belowJoin) {
     return node instanceof Join || (belowJoin && node instanceof Filter);
   }
 
   private void count(Rel node, boolean belowJoin) {
     if (isCandidate(node, belowJoin)
         && occurrences.merge(fingerprints.of(node), 1, Integer::sum) > 1
-        && pays(node)) {
+        && savesWork(node)) {
       return;
     }
     for (Rel input : node.inputs()) {
-      count(input, continuesCluster(node, belowJoin));
+      count(input, continuesJoinTree(node, belowJoin));
     }
   }
 
-  private boolean pays(Rel node) {
+  private boolean savesWork(Rel node) {
     double read = 0;
     for (Rel below : node.nodes()) {
       read += below instanceof TableScan scan ? scan.table().rowCount() : 0;
@@ -80,10 +80,10 @@ final class RepeatedSubplans {
   }
 
   private Rel share(Rel node, boolean belowJoin) {
-    UnaryOperator<Rel> shareBelow = input -> share(input, continuesCluster(node, belowJoin));
+    UnaryOperator<Rel> shareBelow = input -> share(input, continuesJoinTree(node, belowJoin));
     if (!isCandidate(node, belowJoin)
         || occurrences.getOrDefault(fingerprints.of(node), 0) < 2
-        || !pays(node)) {
+        || !savesWork(node)) {
       return node.mapInputs(shareBelow);
     }
     Cte cte = shared.get(fingerprints.of(node));

@@ -38,14 +38,14 @@ final class Simplifier {
     };
   }
 
-  /** Conjuncts that keep the same rows. If none can pass, that is only FALSE. */
+  /** Simplifies the conditions of a filter. If no row can pass, the result is just FALSE. */
   List<Rex> conditions(List<Rex> conditions) {
     List<Rex> parts = Rexes.parts(Form.AND, Lists.map(conditions, this::expression));
     parts.removeIf(Literal.TRUE::equals);
     parts.replaceAll(this::withoutFailingDefault);
     return Lists.any(parts, Literal.class::isInstance)
         ? List.of(Literal.FALSE)
-        : Connectives.withoutRepeats(parts);
+        : BooleanSimplifier.withoutRepeats(parts);
   }
 
   /** As a filter, {@code coalesce(x, 0) > 0} is {@code x > 0}, which makes an outer join inner. */
@@ -73,8 +73,8 @@ final class Simplifier {
       return Literal.nullOf(call.type());
     }
     return switch (call.form()) {
-      case AND -> Connectives.and(call.operands());
-      case OR -> Connectives.or(call.operands());
+      case AND -> BooleanSimplifier.and(call.operands());
+      case OR -> BooleanSimplifier.or(call.operands());
       case CASE -> choice(call);
       case COALESCE -> coalesce(call);
       case IN -> casts.in(call);
@@ -104,8 +104,8 @@ final class Simplifier {
       return folder.fold(Rexes.not(condition));
     }
     return switch (call.form()) {
-      case AND -> Connectives.or(Lists.map(call.operands(), this::negation));
-      case OR -> Connectives.and(Lists.map(call.operands(), this::negation));
+      case AND -> BooleanSimplifier.or(Lists.map(call.operands(), this::negation));
+      case OR -> BooleanSimplifier.and(Lists.map(call.operands(), this::negation));
       default ->
           switch (call.name()) {
             case "not" -> call.operand(0);

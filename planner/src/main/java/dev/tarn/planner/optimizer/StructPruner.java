@@ -22,11 +22,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Has a table read only those fields of a struct column that the query takes from it. */
+/** Makes a scan read only those fields of a struct column that the query uses. */
 final class StructPruner {
   private static final String EXTRACT = "struct_extract";
 
-  /** The fields of a value that are read, by name, unless all of it is. */
+  /** Records which fields of a value are read, or that the whole value is. */
   private static final class Use {
     final Map<String, Use> fields = new HashMap<>();
     boolean whole;
@@ -86,7 +86,10 @@ final class StructPruner {
     record(expression).whole = true;
   }
 
-  /** The use of the column or nested field that an expression is, after recording what it reads. */
+  /**
+   * Records what an expression reads. If it is a column or a nested field, returns the record for
+   * that.
+   */
   private Use record(Rex expression) {
     if (expression instanceof Variable variable) {
       return uses.computeIfAbsent(variable, _ -> new Use());
@@ -99,7 +102,10 @@ final class StructPruner {
     return new Use();
   }
 
-  /** The name, as its struct spells it, of the field that an expression takes. Otherwise null. */
+  /**
+   * Returns the name of the field that an expression extracts, as the struct spells it, or null for
+   * any other expression.
+   */
   private static @Nullable String extractedField(Rex expression) {
     if (expression instanceof Call call
         && call.is(EXTRACT)

@@ -84,13 +84,16 @@ final class Nodes {
     return of(new Invocation(name, arguments, Clauses.NONE), position);
   }
 
-  /** A minus becomes part of an exact number, so that the lowest integer has its type. */
+  /**
+   * Builds a prefix operator. A minus sign becomes part of an exact number, so that the lowest
+   * value of an integer type still gets that type.
+   */
   static SqlNode prefix(Token operator, SqlNode operand) {
     return operator.kind == Grammar.MINUS
             && operand instanceof SqlNumericLiteral number
             && number.isExact()
         ? SqlLiteral.createNegative(number, position(operator))
-        : operation(Tokens.operator(operator), position(operator), operand);
+        : operation(Lookahead.operator(operator), position(operator), operand);
   }
 
   static SqlNode infix(String name, SqlParserPos position, SqlNode left, SqlNode right) {
@@ -107,7 +110,7 @@ final class Nodes {
         : of(new InList(operand, items), position);
   }
 
-  /** All elements match if none fails to. */
+  /** Builds ANY or ALL. ALL is written as NOT ANY with the test negated. */
   static SqlNode quantified(
       SqlNode operand,
       String operator,
@@ -168,7 +171,10 @@ final class Nodes {
     return new SqlIdentifier(Lists.append(identifier.names, name), operand.getParserPosition());
   }
 
-  /** What stands before the dot of a call is its first argument, unless it names a schema. */
+  /**
+   * Returns the expression before the dot in {@code x.f()} as the first argument, or no argument if
+   * it is the name of a schema.
+   */
   static List<SqlNode> receiver(SqlNode operand) {
     return operand instanceof SqlIdentifier name
             && FUNCTION_SCHEMAS.contains(name.names.getLast().toLowerCase(Locale.ROOT))

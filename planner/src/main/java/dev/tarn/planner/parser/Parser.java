@@ -46,7 +46,10 @@ public final class Parser {
     }
   }
 
-  /** The stream's buffer takes the whole text, because it grows in small steps. */
+  /**
+   * Creates the parser with a buffer for the whole text, because JavaCC's buffer would grow in
+   * small steps.
+   */
   private static Grammar grammarFor(String sql) {
     SimpleCharStream characters =
         new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 2);

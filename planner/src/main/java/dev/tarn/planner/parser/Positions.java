@@ -29,7 +29,10 @@ public final class Positions {
         state, problem + " at " + describe(where) + (advice.isEmpty() ? "" : ". " + advice));
   }
 
-  /** An error from code that knows no positions, with one added to its first sentence. */
+  /**
+   * Adds a position to the first sentence of an error that came from code that does not know the
+   * SQL text.
+   */
   public static TarnException locate(TarnException failure, SqlParserPos where) {
     String message = String.valueOf(failure.getMessage());
     int end = message.split("\n|\\. (?=[A-Z][a-z]+ [^\n]*:\n)", 2)[0].length();

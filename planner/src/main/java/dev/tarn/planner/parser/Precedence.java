@@ -19,7 +19,10 @@ enum Precedence {
     return compareTo(other) > 0;
   }
 
-  /** That of the operator at the parser's next token, or NONE if the expression ends there. */
+  /**
+   * Returns the precedence of the operator at the parser's next token, or NONE if the expression
+   * ends there.
+   */
   static Precedence ofNext(Grammar parser) {
     return switch (parser.getToken(1).kind) {
       case Grammar.OR -> OR;

@@ -7,7 +7,10 @@ import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** Joins queries from left to right. A run of one operator is one node, however long it is. */
+/**
+ * Combines the operands of set operations from left to right. Consecutive uses of the same operator
+ * become one node.
+ */
 final class SetChain {
   private List<SqlNode> operands = new ArrayList<>();
   private @Nullable SetOperator operator;

@@ -44,7 +44,10 @@ public final class Spelling {
     return Optional.ofNullable(best);
   }
 
-  /** Insertions, deletions, replacements and swaps, or more than the limit. */
+  /**
+   * Returns the edit distance, counting insertions, deletions, replacements and swaps. Any result
+   * above the limit means only that the distance is too large.
+   */
   private static int edits(String from, String to, int limit) {
     if (Math.abs(from.length() - to.length()) > limit || from.length() > 200) {
       return limit + 1;

@@ -1,7 +1,7 @@
 package dev.tarn.planner.parser;
 
 /**
- * The parts of a syntax tree that Calcite has no node for. Each travels in a {@link SyntaxNode}.
+ * The parts of a syntax tree that Calcite has no node for. Each is wrapped in a {@link SyntaxNode}.
  */
 public sealed interface Syntax permits ExpressionSyntax, QuerySyntax, TableSyntax, Syntax.Command {
   /** A whole statement. */

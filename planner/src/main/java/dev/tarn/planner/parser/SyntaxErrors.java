@@ -10,7 +10,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Words the parser's errors. */
+/** Builds the parser's error messages. */
 final class SyntaxErrors {
   private static final int MAX_LISTED = 12;
   private static final List<String> STATEMENTS =
@@ -64,7 +64,10 @@ final class SyntaxErrors {
     }
   }
 
-  /** The error for a token that the grammar does not take, with the likeliest cure. */
+  /**
+   * Returns the error for a token that the grammar does not accept, with advice on the most likely
+   * fix.
+   */
   static TarnException of(ParseException failure, Token scriptStart, Grammar parser) {
     Token previous = failure.currentToken;
     Token found = previous.next;
@@ -88,7 +91,7 @@ final class SyntaxErrors {
     for (int[] sequence : failure.expectedTokenSequences) {
       expected.add(sequence[0]);
     }
-    TarnException refusal = WriteRefusals.find(scriptStart, parser, expected);
+    TarnException refusal = UnsupportedWriteClauses.find(scriptStart, parser, expected);
     if (refusal != null) {
       return refusal;
     }
@@ -122,7 +125,7 @@ final class SyntaxErrors {
       return "Write LIMIT " + found.image + " at the end of the query";
     }
     List<String> keywords =
-        expected.stream().filter(Tokens::isKeyword).map(SyntaxErrors::spelling).toList();
+        expected.stream().filter(Lookahead::isKeyword).map(SyntaxErrors::spelling).toList();
     // A misspelled keyword is often taken for an alias, and the error comes one token later.
     for (Token suspect : List.of(found, previous)) {
       Optional<String> meant =
@@ -133,7 +136,7 @@ final class SyntaxErrors {
         return "Did you mean " + meant.get() + " for " + Positions.quote(suspect.image) + "?";
       }
     }
-    boolean isReserved = Tokens.isKeyword(found.kind) && !Tokens.isName(found);
+    boolean isReserved = Lookahead.isKeyword(found.kind) && !Lookahead.isName(found);
     return expectation(expected)
         + (isReserved && expected.contains(Grammar.IDENTIFIER)
             ? ". To use " + upperCase(found) + " as a name, put it in double quotes"
@@ -147,7 +150,7 @@ final class SyntaxErrors {
     boolean takesName = expected.contains(Grammar.IDENTIFIER);
     List<String> choices =
         expected.reversed().stream()
-            .filter(kind -> !(takesName && Tokens.isKeyword(kind)))
+            .filter(kind -> !(takesName && Lookahead.isKeyword(kind)))
             .map(SyntaxErrors::spelling)
             .distinct()
             .toList();
@@ -166,7 +169,7 @@ final class SyntaxErrors {
       case Grammar.QUOTED_STRING, Grammar.ESCAPED_STRING, Grammar.DOLLAR_STRING -> "a string";
       case Grammar.NUMBER -> "a number";
       case Grammar.ASSIGNMENT -> "\"=>\"";
-      default -> Tokens.isKeyword(kind) ? image.substring(1, image.length() - 1) : image;
+      default -> Lookahead.isKeyword(kind) ? image.substring(1, image.length() - 1) : image;
     };
   }
 

@@ -21,12 +21,15 @@ public final class SyntaxNode extends SqlCall {
     this.syntax = syntax;
   }
 
-  /** What to match patterns against: the {@link Syntax} of one of these nodes, or else the node. */
+  /**
+   * Unwraps a node for pattern matching. Returns the {@link Syntax} inside a SyntaxNode, and any
+   * other node as it is.
+   */
   public static Object open(SqlNode node) {
     return node instanceof SyntaxNode own ? own.syntax : node;
   }
 
-  /** The syntax in each node of a list that the grammar fills with one kind. */
+  /** Unwraps each node of a list in which the grammar puts only one kind of syntax. */
   public static <T extends Syntax> List<T> openAll(List<SqlNode> nodes, Class<T> kind) {
     return Lists.map(nodes, node -> kind.cast(open(node)));
   }

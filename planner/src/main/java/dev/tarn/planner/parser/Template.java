@@ -17,7 +17,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Puts the arguments of a call into an expression whose parameters stand for them. */
+/**
+ * Expands a macro: it puts the arguments of a call in place of the parameters of an SQL expression.
+ */
 public final class Template {
   private final Invocation call;
   private final Predicate<String> takesClauses;
@@ -30,7 +32,8 @@ public final class Template {
   }
 
   /**
-   * The filled expression, all of whose own parts are at the call's place in the text.
+   * Returns the expression with the arguments filled in. Its other nodes get the call's position,
+   * so that errors point at the call.
    *
    * @param takesClauses which functions in it get the call's FILTER, OVER and the like
    */

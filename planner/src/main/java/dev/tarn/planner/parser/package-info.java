@@ -1,4 +1,7 @@
-/** SQL text to statements and syntax trees. */
+/**
+ * Parses SQL text into statements and syntax trees. {@link dev.tarn.planner.parser.Parser} is the
+ * entry point.
+ */
 @NullMarked
 package dev.tarn.planner.parser;
 

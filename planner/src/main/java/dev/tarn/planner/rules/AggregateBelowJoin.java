@@ -22,8 +22,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates by join keys first, and joins the tables that only name the groups afterwards, where
- * that leaves far fewer rows to join and to group by wide keys.
+ * Pushes a partial aggregate below a join. Tables that only supply group keys are joined
+ * afterwards. The rule applies where that leaves far fewer rows to join and to group by wide keys.
  *
  * <pre>
  * Aggregate by b.name: sum(a.x) (Join on a.key = b.key)
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AggregateBelowJoin implements Rule {
 
-  /** The share of the present cost that a split must stay under. */
-  private static final double WORTHWHILE = 0.9;
+  /** A split is chosen only if it costs less than this fraction of the current plan. */
+  private static final double MAX_RELATIVE_COST = 0.9;
 
   private final Estimator estimator = new Estimator();
   private final CostThreshold threshold;
@@ -53,21 +53,21 @@ public final class AggregateBelowJoin implements Rule {
     if (input.rows() instanceof Join join
         && join.kind() == Kind.LEFT
         && Lists.all(join.conditions(), Rexes::isDeterministic)) {
-      return cheapest(aggregate, input, join, JoinCut.ofLeftJoin(join));
+      return cheapest(aggregate, input, join, JoinSplit.ofLeftJoin(join));
     }
     int relations = joins.relations().size();
-    List<JoinCut> cuts =
+    List<JoinSplit> joinSplits =
         relations < 2 || relations > InnerJoins.MAX_RELATIONS
             ? List.of()
-            : cuts(aggregate, input, joins);
-    return cuts.isEmpty() ? null : cheapest(aggregate, input, joins.build(), cuts);
+            : joinSplits(aggregate, input, joins);
+    return joinSplits.isEmpty() ? null : cheapest(aggregate, input, joins.build(), joinSplits);
   }
 
   /**
-   * The relations whose values are measured stay together, and any of the others that are read may
-   * wait.
+   * Lists the ways to split the joins. The relations that the measures read stay below the partial
+   * aggregate. Any other relation that the aggregate reads may be joined after it.
    */
-  private List<JoinCut> cuts(Aggregate aggregate, AggregateInput input, InnerJoins joins) {
+  private List<JoinSplit> joinSplits(Aggregate aggregate, AggregateInput input, InnerJoins joins) {
     List<Rex> measured = new ArrayList<>();
     for (Measure measure : aggregate.measures()) {
       if (!measure.isGrouping()) {
@@ -83,11 +83,11 @@ public final class AggregateBelowJoin implements Rule {
                 Collections.max(joins.relations(), Comparator.comparingDouble(estimator::rows)))
             : owners;
     List<Rel> read = joins.owners(Rexes.variables(input.resolve(aggregate.expressions())));
-    return JoinCut.of(joins, core, Lists.filter(read, relation -> !core.contains(relation)));
+    return JoinSplit.of(joins, core, Lists.filter(read, relation -> !core.contains(relation)));
   }
 
   private @Nullable Rel cheapest(
-      Aggregate aggregate, AggregateInput input, Rel joins, List<JoinCut> cuts) {
+      Aggregate aggregate, AggregateInput input, Rel joins, List<JoinSplit> joinSplits) {
     Estimate joined = estimator.of(joins);
     if (!threshold.isReachedBy(joined.rows())) {
       return null;
@@ -95,10 +95,11 @@ public final class AggregateBelowJoin implements Rule {
     List<Rex> keys = input.resolve(aggregate.keys());
     double grouping = Costs.group(keys, aggregate.measures().size(), joined.groups(keys));
     SplitAggregate best = null;
-    double least = threshold.ignoresCost() ? Double.POSITIVE_INFINITY : WORTHWHILE;
-    for (JoinCut cut : cuts) {
-      SplitAggregate split = new SplitAggregate(aggregate, input, cut);
-      double cost = split.isPossible() ? relativeCost(split, cut, joined.rows(), grouping) : least;
+    double least = threshold.ignoresCost() ? Double.POSITIVE_INFINITY : MAX_RELATIVE_COST;
+    for (JoinSplit joinSplit : joinSplits) {
+      SplitAggregate split = new SplitAggregate(aggregate, input, joinSplit);
+      double cost =
+          split.isPossible() ? relativeCost(split, joinSplit, joined.rows(), grouping) : least;
       if (cost < least) {
         least = cost;
         best = split;
@@ -108,19 +109,21 @@ public final class AggregateBelowJoin implements Rule {
   }
 
   /**
-   * The cost of the late joins and both aggregates, over that of the same joins and one aggregate.
+   * Returns the cost of the late joins and both aggregates, divided by the cost of the same joins
+   * and one aggregate.
    */
   private double relativeCost(
-      SplitAggregate split, JoinCut cut, double joinedRows, double grouping) {
-    Estimate side = estimator.of(cut.side());
+      SplitAggregate split, JoinSplit joinSplit, double joinedRows, double grouping) {
+    Estimate side = estimator.of(joinSplit.side());
     double groups = side.groups(split.keys());
     double perRow = grouping + split.choiceCount() * Costs.CONDITION;
-    for (Rel relation : cut.late()) {
+    for (Rel relation : joinSplit.late()) {
       perRow += Costs.probe(1, estimator.rows(relation)) + Costs.output(1, 1);
     }
-    // Run-time filters spare the partial aggregate the groups that an equality will drop.
+    // If the join conditions are equalities, run-time filters remove the rows without a match
+    // before the partial aggregate sees them.
     double reached =
-        Lists.all(cut.conditions(), AggregateBelowJoin::isKeyEquality)
+        Lists.all(joinSplit.conditions(), AggregateBelowJoin::isKeyEquality)
             ? Math.min(1, joinedRows / side.rows())
             : 1;
     double partial =

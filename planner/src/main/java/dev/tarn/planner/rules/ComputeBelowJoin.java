@@ -5,7 +5,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.estimate.Estimator;
 import dev.tarn.planner.logical.Call;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.InnerJoins;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Lists;
@@ -54,7 +54,7 @@ public final class ComputeBelowJoin implements Rule {
     List<Rex> expressions = project.expressions();
     for (Rel relation : joins.relations()) {
       if (threshold.ignoresCost() || estimator.rows(relation) * LEAST_REPEATS <= rows) {
-        Extension early = new Extension(relation);
+        ExtraColumns early = new ExtraColumns(relation);
         expressions = Lists.map(expressions, each -> moved(each, relation, early));
         joins = joins.replace(relation, early.build());
       }
@@ -64,7 +64,7 @@ public final class ComputeBelowJoin implements Rule {
         : new Project(joins.build(), project.outputs(), expressions);
   }
 
-  private static Rex moved(Rex expression, Rel relation, Extension early) {
+  private static Rex moved(Rex expression, Rel relation, ExtraColumns early) {
     return expression instanceof Call call
             && call.readsOnly(relation.outputSet())
             && call.contains(ComputeBelowJoin::isCostlyColumn)

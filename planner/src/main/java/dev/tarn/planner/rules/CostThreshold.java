@@ -1,7 +1,7 @@
 package dev.tarn.planner.rules;
 
 /**
- * When the rules that weigh estimates apply.
+ * Decides when the cost-based rules apply.
  *
  * @param leastRows the fewest rows for which such a rule is worth trying. With 0 it applies
  *     wherever it is valid, whatever it costs, so that tests on small tables reach it.

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FetchWideRowsLate implements Rule {
 
-  /** How many times wider than the columns that are read twice the others must be. */
+  /**
+   * The columns that are fetched late must be at least this many times as wide as those that are
+   * read twice.
+   */
   private static final int LEAST_WIDTH_RATIO = 2;
 
   private static final int VARIABLE_WIDTH = 4;
@@ -50,7 +53,7 @@ public final class FetchWideRowsLate implements Rule {
         || !scan.outputSet().containsAll(keys)
         || !Lists.all(scan.filters(), Rexes::isDeterministic)
         || !Lists.all(keys, key -> key.type().layout() == Layout.LONG)
-        || !(threshold.ignoresCost() || pays(scan, keys, limit.end()))) {
+        || !(threshold.ignoresCost() || savesWork(scan, keys, limit.end()))) {
       return null;
     }
     Rel first = new Limit(sort.withInput(scan.withOutputs(keys)), 0, limit.end()).duplicate();
@@ -61,8 +64,11 @@ public final class FetchWideRowsLate implements Rule {
     return limit.withInput(sort.withInput(rows == scan ? fetched : rows.withInput(fetched)));
   }
 
-  /** With too few rows for each one that is wanted, most pages would be read all the same. */
-  private boolean pays(TableScan scan, List<Variable> keys, long wanted) {
+  /**
+   * Whether the rewrite saves work. If the table has too few rows for each one that is wanted, most
+   * pages would be read anyway.
+   */
+  private boolean savesWork(TableScan scan, List<Variable> keys, long wanted) {
     Set<Variable> readTwice = Rexes.variables(Lists.concat(keys, scan.filters()));
     return scan.table().skipsCheaply()
         && threshold.isReachedBy(scan.table().rowCount() / (double) wanted)

@@ -20,14 +20,16 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether expressions and sums can take in rows that the query would have dropped, and not fail.
- * Types decide that where they can. Arithmetic on doubles and on the widest decimals also passes if
- * the tables' certain bounds keep it in range. Their estimates play no part.
+ * Decides whether an expression or a sum is safe from overflow, even on rows that the query would
+ * have dropped. The types often prove that. Arithmetic on doubles and on the widest decimals is
+ * also safe if the tables' guaranteed bounds keep it in range. Estimates are never used.
  */
 final class OverflowAnalysis {
   private static final double MOST_SUMMED_ROWS = 1e12;
 
-  /** The magnitude of an expression that may fail. It passes no comparison. */
+  /**
+   * The magnitude of an expression that may fail. It is NaN, so every comparison with it is false.
+   */
   private static final double UNSAFE = Double.NaN;
 
   /** Leaves room for the rounding of bounds, and for HUGEINT, which goes beyond 38 digits. */
@@ -40,11 +42,12 @@ final class OverflowAnalysis {
   }
 
   static boolean canCompute(Rex expression, Rel rows) {
-    return holds(room -> room.canCompute(expression), rows);
+    return holds(analysis -> analysis.canCompute(expression), rows);
   }
 
   static boolean canSum(Rex expression, Type sumType, Rel rows) {
-    return holds(room -> fits(room.magnitude(expression) * MOST_SUMMED_ROWS, sumType), rows);
+    return holds(
+        analysis -> fits(analysis.magnitude(expression) * MOST_SUMMED_ROWS, sumType), rows);
   }
 
   /** Tries the types alone first, since a table may have to read metadata for its bounds. */

@@ -8,8 +8,8 @@ import dev.tarn.planner.logical.TableScan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a limit next to its sort, where the two are a top-N, or tells a scan how many rows are
- * enough.
+ * Moves a limit next to its sort, so that the two run as a top-N, or tells a scan how many rows are
+ * needed.
  *
  * <pre>
  * Limit(Project(Sort))  →  Project(Limit(Sort))
@@ -25,15 +25,15 @@ public final class PushLimit implements Rule {
     if (limit.input() instanceof Project project) {
       return project.withInput(limit.withInput(project.input()));
     }
-    Rel result = limit.mapInputs(input -> enough(input, limit.end()));
+    Rel result = limit.mapInputs(input -> limitScans(input, limit.end()));
     return result == limit ? null : result;
   }
 
-  /** A node of which only some first rows are read. */
-  private static Rel enough(Rel node, long rows) {
+  /** Tells the scans below a node that only its first {@code rows} rows are read. */
+  private static Rel limitScans(Rel node, long rows) {
     return switch (node) {
       case TableScan scan -> rows < scan.limit() ? scan.withLimit(rows) : scan;
-      case Project _, SetOperation _ -> node.mapInputs(input -> enough(input, rows));
+      case Project _, SetOperation _ -> node.mapInputs(input -> limitScans(input, rows));
       default -> node;
     };
   }

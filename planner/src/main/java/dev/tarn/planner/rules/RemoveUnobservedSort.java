@@ -10,7 +10,7 @@ import dev.tarn.planner.logical.Sort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drops a subquery's ORDER BY where nothing above can tell the order.
+ * Drops a subquery's ORDER BY if the node that reads it does not depend on the order.
  *
  * <pre>
  * Aggregate count(*) (Sort(a))  →  Aggregate count(*) (a)

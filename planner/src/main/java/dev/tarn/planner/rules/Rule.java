@@ -3,11 +3,11 @@ package dev.tarn.planner.rules;
 import dev.tarn.planner.logical.Rel;
 import org.jspecify.annotations.Nullable;
 
-/** A rewrite of one node and what is near below it. */
+/** A local rewrite, which looks at one node and the nodes just below it. */
 public interface Rule {
   /**
-   * An equivalent node with at least the same outputs, in any order, or null if the rule does not
-   * apply. It must not apply to its own result for ever.
+   * Returns an equivalent node with at least the same outputs, in any order, or null if the rule
+   * does not apply. Applying a rule repeatedly to its own results must come to an end.
    */
   @Nullable Rel rewrite(Rel node);
 }

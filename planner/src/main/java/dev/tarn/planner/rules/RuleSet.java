@@ -20,8 +20,8 @@ public final class RuleSet {
   }
 
   /**
-   * Offers each node to a rule once, from the leaves up. That suits a rule which weighs estimates,
-   * since those need not settle.
+   * Applies a rule once to each node, from the leaves up. Cost-based rules run this way, because
+   * repeating them might never reach a fixed point.
    */
   public static Rel once(Rule rule, Rel tree) {
     Rel node = tree.mapInputs(input -> once(rule, input));

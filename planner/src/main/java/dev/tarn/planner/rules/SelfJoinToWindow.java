@@ -23,8 +23,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table once where its rows are joined with its own groups, if a third table picks so few
- * of those that a window over them costs next to nothing.
+ * Replaces the join of a table with an aggregate of itself by a window, so that the table is read
+ * once. The rule applies if a third table selects so few groups that the window is cheap.
  *
  * <pre>
  * Join on k (few, t, Aggregate by k: avg(x) (t))  →  Join on k (few, Window by k: avg(x) (t))
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SelfJoinToWindow implements Rule {
 
-  private static final double MAX_PICKED_SHARE = 0.01;
+  private static final double MAX_SELECTED_FRACTION = 0.01;
 
   private final Estimator estimator = new Estimator();
   private final CostThreshold threshold;
@@ -69,7 +69,7 @@ public final class SelfJoinToWindow implements Rule {
             if (partners.contains(key)
                 && scan.filters().containsAll(filters)
                 && Lists.all(filters, Rexes::isDeterministic)
-                && (threshold.ignoresCost() || picksFew(joins, partners, scan, key))) {
+                && (threshold.ignoresCost() || selectsFewGroups(joins, partners, scan, key))) {
               return rewrite(joins, groups, scan, window(groups, scan, filters, columns), key);
             }
           }
@@ -88,14 +88,15 @@ public final class SelfJoinToWindow implements Rule {
             each -> each.traits().ignoresOrder() && !each.distinct() && each.order().isEmpty());
   }
 
-  private boolean picksFew(InnerJoins joins, List<Rex> partners, TableScan scan, Variable key) {
-    double few = estimator.of(scan).column(key).distinct() * MAX_PICKED_SHARE;
+  private boolean selectsFewGroups(
+      InnerJoins joins, List<Rex> partners, TableScan scan, Variable key) {
+    double few = estimator.of(scan).column(key).distinct() * MAX_SELECTED_FRACTION;
     return threshold.isReachedBy(scan.table().rowCount())
         && Lists.any(
             joins.owners(Rexes.variables(partners)), relation -> estimator.rows(relation) <= few);
   }
 
-  /** The scan's rows, each with the measures of its group. */
+  /** Returns the scan's rows, each with the aggregate values of its group. */
   private static Rel window(
       Aggregate groups, TableScan scan, List<Rex> groupFilters, Map<Variable, Variable> columns) {
     Rewriter renaming = Rewriter.renaming(column -> columns.getOrDefault(column, column));
@@ -111,7 +112,10 @@ public final class SelfJoinToWindow implements Rule {
         window, Lists.filter(scan.filters(), filter -> !groupFilters.contains(filter)));
   }
 
-  /** The equalities with the key remain, and drop the rows in which it is NULL. */
+  /**
+   * Replaces the scan and the aggregate by the window. The equalities on the key remain, so rows
+   * with a NULL key are still dropped.
+   */
   private static Rel rewrite(
       InnerJoins joins, Aggregate groups, TableScan scan, Rel window, Variable key) {
     Map<Variable, Variable> sameKey = Map.of(groups.keys().getFirst(), key);

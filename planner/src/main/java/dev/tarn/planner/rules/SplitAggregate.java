@@ -11,7 +11,7 @@ import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.AggregateInput;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Call.Form;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
@@ -26,15 +26,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An aggregate in two steps: a partial one on the side of a {@link JoinCut}, and a total one. */
+/**
+ * Splits an aggregate in two: a partial aggregate on the side of a {@link JoinSplit}, and a total
+ * aggregate above the join. Each function's definition says how it splits.
+ */
 final class SplitAggregate {
 
-  /** A call over expressions of the side, with at most one filter. */
+  /** An aggregate call whose arguments are expressions. It has at most one filter. */
   private record Part(String function, List<Rex> arguments, List<Rex> filter) {}
 
   private final Aggregate aggregate;
   private final AggregateInput input;
-  private final JoinCut cut;
+  private final JoinSplit joinSplit;
   private final Set<Variable> side;
 
   private final Map<Part, Variable> partials = new LinkedHashMap<>();
@@ -48,13 +51,13 @@ final class SplitAggregate {
   private int choices;
   private boolean possible = true;
 
-  SplitAggregate(Aggregate aggregate, AggregateInput input, JoinCut cut) {
+  SplitAggregate(Aggregate aggregate, AggregateInput input, JoinSplit joinSplit) {
     this.aggregate = aggregate;
     this.input = input;
-    this.cut = cut;
-    side = cut.side().outputSet();
+    this.joinSplit = joinSplit;
+    side = joinSplit.side().outputSet();
 
-    cut.conditions().forEach(this::keepColumns);
+    joinSplit.conditions().forEach(this::keepColumns);
     for (Variable key : aggregate.keys()) {
       joined.put(key, groupKey(key.replace(input.definitions()), key.name()));
       results.add(key);
@@ -78,7 +81,9 @@ final class SplitAggregate {
     return type.layout() == Layout.LONG && type != ScalarType.NULL;
   }
 
-  /** The values among which an argument chooses: the results of a CASE, or else only itself. */
+  /**
+   * Returns the possible values of an argument: the results of a CASE, or else the argument itself.
+   */
   static List<Rex> alternatives(Rex argument) {
     return argument instanceof Call call && call.form() == Form.CASE
         ? call.caseResults()
@@ -115,7 +120,10 @@ final class SplitAggregate {
   }
 
   private Rex groupKey(Rex key, String name) {
-    return key instanceof Call && !cut.padded() && key.readsOnly(side) && Rexes.isHarmless(key)
+    return key instanceof Call
+            && !joinSplit.padded()
+            && key.readsOnly(side)
+            && Rexes.isHarmless(key)
         ? keys.computeIfAbsent(key, _ -> new Variable(name, key.type()))
         : keepColumns(key);
   }
@@ -145,7 +153,7 @@ final class SplitAggregate {
     return Rexes.choose(some, mean, Literal.nullOf(mean.type()));
   }
 
-  /** Sums the partial counts and sums, and gives the result the type that the call has. */
+  /** Adds the total aggregate for a call, and returns its value with the call's type. */
   private Rex total(Part call) {
     Rex part =
         isOnSide(Lists.concat(call.arguments(), call.filter()))
@@ -172,11 +180,14 @@ final class SplitAggregate {
     // The partial aggregate also sees rows that the join will drop.
     possible &=
         isOnSide(read)
-            && Lists.all(read, each -> OverflowAnalysis.canCompute(each, cut.side()))
+            && Lists.all(read, each -> OverflowAnalysis.canCompute(each, joinSplit.side()))
             && (splitOf(call.function()) != Split.ADD_SUMS
-                || OverflowAnalysis.canSum(call.arguments().getFirst(), result.type(), cut.side()));
-    // A padded row must add nothing, as it does only to a measure of a plain column.
-    possible &= !cut.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
+                || OverflowAnalysis.canSum(
+                    call.arguments().getFirst(), result.type(), joinSplit.side()));
+    // A row that an outer join pads with NULLs must not affect the result. That is certain only if
+    // the call reads plain columns.
+    possible &=
+        !joinSplit.padded() || (!read.isEmpty() && Lists.all(read, Variable.class::isInstance));
     return result;
   }
 
@@ -187,7 +198,10 @@ final class SplitAggregate {
             .resultType());
   }
 
-  /** The sum of INTEGERs is a BIGINT, which billions of dropped rows could overflow. */
+  /**
+   * Casts the INTEGER argument of a sum to BIGINT. Otherwise the sum would be a BIGINT, which
+   * billions of rows that the join drops could overflow.
+   */
   private static List<Rex> widened(String function, List<Rex> arguments) {
     return splitOf(function) == Split.ADD_SUMS && arguments.getFirst().type() == ScalarType.INTEGER
         ? List.of(Rexes.cast(arguments.getFirst(), ScalarType.BIGINT))
@@ -195,11 +209,12 @@ final class SplitAggregate {
   }
 
   /**
-   * A call whose CASE or FILTER reads the other side chooses among partial results. These also
-   * cover rows that the conditions leave out, so nothing in them may fail.
+   * Handles a call whose CASE or FILTER reads the late relations. Each branch gets its own partial
+   * aggregate, and the conditions choose among them after the join. The partial aggregates also see
+   * rows that the conditions exclude, so their arguments must not be able to fail.
    */
   private Rex chosenPartial(Part call) {
-    possible &= !cut.padded();
+    possible &= !joinSplit.padded();
     Rex chosen;
     if (call.arguments().isEmpty()) {
       chosen = partial(new Part(call.function(), List.of(), List.of()));
@@ -235,7 +250,10 @@ final class SplitAggregate {
     return partial(new Part(function, List.of(value), List.of()));
   }
 
-  /** A count takes the argument of the sum beside it, so that the two share a state. */
+  /**
+   * Returns the arguments of a partial call. A count uses the same cast as a sum of the same
+   * argument, so that the two can share a state.
+   */
   private List<Rex> arguments(Part call) {
     boolean besideSum =
         splitOf(call.function()) == Split.ADD_COUNTS
@@ -246,13 +264,15 @@ final class SplitAggregate {
   Rel build() {
     List<Variable> computed = Lists.filter(keys.values(), key -> !side.contains(key));
     List<Rex> definitions = Lists.filter(keys.keySet(), Call.class::isInstance);
-    Extension below = new Extension(Project.extend(cut.side(), computed, definitions));
+    ExtraColumns below = new ExtraColumns(Project.extend(joinSplit.side(), computed, definitions));
     List<Measure> measures = new ArrayList<>();
     partials.forEach(
         (call, result) ->
             measures.add(below.measure(result, call.function(), arguments(call), call.filter())));
     Rel rows =
-        cut.rejoin().apply(new Aggregate(below.build(), List.copyOf(keys.values()), measures));
+        joinSplit
+            .rejoin()
+            .apply(new Aggregate(below.build(), List.copyOf(keys.values()), measures));
     rows = new Project(rows, List.copyOf(joined.keySet()), List.copyOf(joined.values()));
     return new Project(aggregate.within(List.of(), rows, totals), aggregate.outputs(), results);
   }

@@ -1,4 +1,7 @@
-/** Local rewrites, one a class, and the means to run them with Calcite's Hep planner. */
+/**
+ * Local rewrite rules, one in each class. {@link dev.tarn.planner.rules.RuleSet} runs them with
+ * Calcite's Hep planner.
+ */
 @NullMarked
 package dev.tarn.planner.rules;
 

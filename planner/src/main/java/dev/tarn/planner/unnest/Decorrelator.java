@@ -22,15 +22,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Turns dependent joins into ordinary ones, innermost first, after Neumann and Kemper, "Unnesting
- * Arbitrary Queries". {@link Lifter} does the general case; two common ones are shorter.
+ * Turns dependent joins into ordinary ones, innermost first, following Neumann and Kemper,
+ * "Unnesting Arbitrary Queries". {@link CorrelationPullUp} handles the general case. This class has
+ * shorter plans for two common cases: nodes that work row by row, and aggregates without keys.
  */
 public final class Decorrelator {
 
   private Decorrelator() {}
 
   public static LogicalPlan run(LogicalPlan plan) {
-    return plan.mapTrees(Decorrelator::decorrelate).mapTrees(VolatileCalls::unmark);
+    return plan.mapTrees(Decorrelator::decorrelate).mapTrees(CorrelatedVolatileCalls::unmark);
   }
 
   private static Rel decorrelate(Rel tree) {
@@ -58,12 +59,12 @@ public final class Decorrelator {
       return Filter.of(above, join.conditions());
     }
     OuterValues outer = new OuterValues(join);
-    Lifter lifter = new Lifter(outer);
+    CorrelationPullUp pullUp = new CorrelationPullUp(outer);
     if (right instanceof Aggregate aggregate && isSimpleScalar(join, aggregate, outer)) {
-      return scalarAggregate(join, aggregate, outer, lifter);
+      return scalarAggregate(join, aggregate, outer, pullUp);
     }
-    Lifted lifted = lifter.lift(right);
-    return join.with(outer.left(), lifted.plan(), outer.guarded(lifted.conditions()));
+    DecorrelatedPlan pulledUp = pullUp.decorrelate(right);
+    return join.with(outer.left(), pulledUp.plan(), outer.guarded(pulledUp.conditions()));
   }
 
   /** Whether a node works row by row, and is best run on the joined rows. */
@@ -82,10 +83,13 @@ public final class Decorrelator {
             aggregate.measures(), each -> each.traits().emptyResult() != EmptyResult.UNKNOWN);
   }
 
-  /** Groups by the correlated values, and gives a left row without a group the value on no rows. */
+  /**
+   * Groups the subquery's rows by the correlated values, and left-joins the groups. A left row
+   * without a group gets the aggregate's result for no rows.
+   */
   private static Rel scalarAggregate(
-      Join join, Aggregate aggregate, OuterValues outer, Lifter lifter) {
-    Lifted input = lifter.keyed(lifter.lift(aggregate.input()));
+      Join join, Aggregate aggregate, OuterValues outer, CorrelationPullUp pullUp) {
+    DecorrelatedPlan input = pullUp.withEqualityKeys(pullUp.decorrelate(aggregate.input()));
     List<Variable> counts = new ArrayList<>();
     List<Rex> corrected = new ArrayList<>();
     List<Measure> measures = new ArrayList<>();

@@ -28,9 +28,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Reduces a bound plan to fewer kinds of node. Afterwards there is no subquery expression, no set
- * operation but UNION ALL, no RIGHT join, only literals in VALUES, and no CTE but those that are
- * computed once for their readers. Joins may still be dependent.
+ * Rewrites a bound plan to use fewer kinds of node. Afterwards it has no subquery expressions, no
+ * set operations except UNION ALL, no RIGHT joins, and only literals in VALUES. A CTE remains only
+ * if it is computed once for all its readers. Joins may still be dependent.
  */
 public final class Expander {
   /** Copying a larger CTE for each reader could make a plan grow exponentially. */
@@ -83,7 +83,7 @@ public final class Expander {
 
   private Rel expand(Rel original) {
     if (original instanceof SetOperation operation) {
-      return SetOperations.expand(operation, this::expand);
+      return SetOperationExpander.expand(operation, this::expand);
     }
     return switch (original.mapInputs(this::expand)) {
       case CteScan scan -> read(scan);
@@ -95,8 +95,8 @@ public final class Expander {
   }
 
   private static Join lateral(Join join) {
-    VolatileCalls.Sides sides =
-        VolatileCalls.forEachRow(join.left(), join.right(), join.conditions());
+    CorrelatedVolatileCalls.Sides sides =
+        CorrelatedVolatileCalls.forEachRow(join.left(), join.right(), join.conditions());
     return join.with(sides.left(), sides.right(), join.conditions());
   }
 
@@ -128,7 +128,7 @@ public final class Expander {
     if (onlyReader && !readRepeatedly && !materialized) {
       return false;
     }
-    boolean isVolatile = VolatileCalls.occurIn(plan);
+    boolean isVolatile = CorrelatedVolatileCalls.occurIn(plan);
     // A copy would define new variables, which a correlated CTE within it does not read.
     boolean needsOneResult = isVolatile || (!onlyReader && definesValuesForCte(plan));
     if (plan.readsEnclosingRecursion()) {

@@ -4,7 +4,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
@@ -45,22 +45,25 @@ final class OuterValues {
             .toList();
   }
 
-  /** What identifies the values of the left columns that the right side reads. */
+  /**
+   * Returns an expression for each left column that the right side reads, which tells all its
+   * values apart.
+   */
   List<Rex> keys() {
-    return Lists.map(variables, Bits::of);
+    return Lists.map(variables, ValueBits::of);
   }
 
   /** A new variable for each of the {@link #keys()}. */
   List<Variable> newCopies() {
     return Lists.map(
-        variables, each -> new Variable(each.qualifier(), each.name(), Bits.of(each).type()));
+        variables, each -> new Variable(each.qualifier(), each.name(), ValueBits.of(each).type()));
   }
 
   /** Rewrites an expression to take the outer values from copies of the {@link #keys()}. */
   UnaryOperator<Rex> readingCopies(List<Variable> copies) {
     Map<Variable, Rex> values = new HashMap<>();
     for (int i = 0; i < copies.size(); i++) {
-      values.put(variables.get(i), Bits.toValue(copies.get(i), variables.get(i).type()));
+      values.put(variables.get(i), ValueBits.toValue(copies.get(i), variables.get(i).type()));
     }
     return expression -> expression.replace(values);
   }
@@ -73,23 +76,35 @@ final class OuterValues {
     return Lists.any(tree.outerReferences(), variableSet::contains);
   }
 
-  /** The join's first conditions, which read only the left side and so spare the right its work. */
+  /**
+   * Returns the join's leading conditions that read only the left side. The right side need not run
+   * for a row that fails them.
+   */
   List<Rex> guard() {
     return guard;
   }
 
-  /** The conditions of the ordinary join: the guard, then some lifted ones, then the rest. */
-  List<Rex> guarded(List<Rex> lifted) {
+  /**
+   * Returns the conditions of the decorrelated join: the guard, then those pulled up from the right
+   * side, then the rest.
+   */
+  List<Rex> guarded(List<Rex> pulledUp) {
     return Lists.concat(
-        Lists.concat(guard, lifted), conditions.subList(guard.size(), conditions.size()));
+        Lists.concat(guard, pulledUp), conditions.subList(guard.size(), conditions.size()));
   }
 
-  /** The left side for the ordinary join. Ask last: it shares its rows with the domains. */
+  /**
+   * Returns the left side of the decorrelated join. Call this last, because {@link #newDomain()}
+   * can replace the left side with a shared CTE.
+   */
   Rel left() {
     return left;
   }
 
-  /** The distinct values of the {@link #keys()}, as new variables in the same order. */
+  /**
+   * Returns the domain: a plan for the distinct values of the {@link #keys()}, with new variables
+   * in the same order.
+   */
   Rel newDomain() {
     if (source == null) {
       left = shareSource(left);
@@ -97,14 +112,18 @@ final class OuterValues {
     Rel original = Objects.requireNonNull(source);
     Rel copy = original.duplicate();
     Map<Variable, Variable> copies = Lists.zip(original.outputs(), copy.outputs());
-    Extension rows =
-        new Extension(Filter.of(copy, Lists.map(guard, condition -> condition.replace(copies))));
+    ExtraColumns rows =
+        new ExtraColumns(Filter.of(copy, Lists.map(guard, condition -> condition.replace(copies))));
     List<Variable> keys =
-        Lists.map(variables, each -> rows.variable(Bits.of(each).replace(copies), each.name()));
+        Lists.map(
+            variables, each -> rows.variable(ValueBits.of(each).replace(copies), each.name()));
     return new Aggregate(rows.build(), keys, List.of());
   }
 
-  /** Finds the factor of a cross product that has the values, and computes it once if it can. */
+  /**
+   * Finds the input of a cross product that has the outer values. Unless it is to be copied, it
+   * becomes a CTE that the join and the domains share.
+   */
   private Rel shareSource(Rel node) {
     if (node instanceof Join join && join.kind() == Kind.INNER && join.conditions().isEmpty()) {
       if (hasValues(join.left())) {
@@ -116,7 +135,7 @@ final class OuterValues {
     }
     boolean inRecursion = node.readsEnclosingRecursion();
     if (inRecursion
-        && VolatileCalls.decide(node, Rexes.variables(Lists.concat(variables, guard)))) {
+        && CorrelatedVolatileCalls.decide(node, Rexes.variables(Lists.concat(variables, guard)))) {
       throw TarnException.unsupported(
           "In a recursion's step, this kind of subquery on rows that depend on a volatile call");
     }

@@ -4,7 +4,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.CteScan;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
@@ -24,7 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** An input, with a dependent join on top for each subquery that is taken from an expression. */
+/** Takes subqueries out of expressions, and adds a dependent join to a plan for each of them. */
 final class SubqueryJoins {
   private final UnaryOperator<Rel> expandPlan;
   private Rel plan;
@@ -50,14 +50,14 @@ final class SubqueryJoins {
       Rex test = extract(subquery.value());
       Rel rows = expand(subquery, List.of());
       if (subquery.kind() == Subquery.Kind.EXISTS) {
-        plan = new Join(negated ? Kind.ANTI : Kind.SEMI, plan, anyRow(rows), List.of());
+        plan = new Join(negated ? Kind.ANTI : Kind.SEMI, plan, simplifyForExists(rows), List.of());
         return;
       }
       if (!negated) {
         plan = new Join(Kind.SEMI, plan, rows, Rexes.conjuncts(test));
         return;
       }
-      List<Rex> keys = Quantifiers.keys(test, rows);
+      List<Rex> keys = AnyEvaluation.keys(test, rows);
       if (!keys.isEmpty()) {
         plan = new Join(Kind.ANTI, plan, rows, List.of(), keys, null);
         return;
@@ -69,8 +69,8 @@ final class SubqueryJoins {
   }
 
   private Rel expand(Subquery subquery, List<Rex> guard) {
-    VolatileCalls.Sides sides =
-        VolatileCalls.forEachRow(plan, expandPlan.apply(subquery.plan()), guard);
+    CorrelatedVolatileCalls.Sides sides =
+        CorrelatedVolatileCalls.forEachRow(plan, expandPlan.apply(subquery.plan()), guard);
     plan = sides.left();
     return sides.right();
   }
@@ -79,12 +79,15 @@ final class SubqueryJoins {
     plan = new Filter(plan, List.of(condition));
   }
 
-  /** The expression over the outputs of {@link #plan()}, without subqueries. */
+  /** Returns an expression with its subqueries replaced by outputs of {@link #plan()}. */
   Rex extract(Rex expression) {
     return extract(expression, List.of());
   }
 
-  /** Extracts from an expression that only the rows which pass {@code guard} reach. */
+  /**
+   * Replaces the subqueries in an expression that is evaluated only for the rows that pass {@code
+   * guard}.
+   */
   private Rex extract(Rex expression, List<Rex> guard) {
     if (!SubqueryRemover.hasSubquery(expression)) {
       return expression;
@@ -94,7 +97,7 @@ final class SubqueryJoins {
       Rel rows = expand(subquery, guard);
       return switch (subquery.kind()) {
         case SCALAR -> scalar(rows, value, guard);
-        case EXISTS -> mark("exists", anyRow(rows), List.of(), guard);
+        case EXISTS -> mark("exists", simplifyForExists(rows), List.of(), guard);
         case ANY -> any(rows, value, guard);
       };
     }
@@ -109,7 +112,10 @@ final class SubqueryJoins {
     return call.withOperands(operands);
   }
 
-  /** The conditions under which a call evaluates the operand after those that are done. */
+  /**
+   * Returns the conditions under which a call evaluates its next operand, given the operands before
+   * it.
+   */
   private static List<Rex> guardOfNext(Call call, List<Rex> done) {
     List<Rex> guard = new ArrayList<>();
     for (int i = 0; i < done.size() && Rexes.isDeterministic(done.get(i)); i++) {
@@ -134,11 +140,11 @@ final class SubqueryJoins {
   }
 
   private Rex any(Rel rows, Rex test, List<Rex> guard) {
-    List<Rex> keys = Quantifiers.keys(test, rows);
+    List<Rex> keys = AnyEvaluation.keys(test, rows);
     if (!keys.isEmpty()) {
       return mark("found", rows, keys, guard);
     }
-    Rel summary = Quantifiers.summarize(rows, test);
+    Rel summary = AnyEvaluation.summarize(rows, test);
     return scalar(summary, summary.outputs().getFirst(), guard);
   }
 
@@ -150,7 +156,10 @@ final class SubqueryJoins {
     return mark;
   }
 
-  /** The select list stays in the expression, so that only rows that reach it can make it fail. */
+  /**
+   * Joins a scalar subquery. Where possible its select list moves into the outer expression, so
+   * that it can fail only for rows that evaluate that expression.
+   */
   private Rex scalar(Rel rows, Rex value, List<Rex> guard) {
     if (rows instanceof Project project
         && Lists.all(project.expressions(), Rexes::isDeterministic)) {
@@ -176,7 +185,7 @@ final class SubqueryJoins {
               : new Join(Kind.INNER, plan, rows, List.of());
       return value;
     }
-    Extension right = new Extension(rows);
+    ExtraColumns right = new ExtraColumns(rows);
     Rex result =
         value instanceof Variable && rows.outputSet().contains(value)
             ? value
@@ -196,12 +205,14 @@ final class SubqueryJoins {
                     || Lists.any(node.expressions(), Rexes::canFail));
   }
 
-  /** A simpler plan that has a row exactly if this one has. */
-  private static Rel anyRow(Rel rows) {
+  /** Simplifies a plan for EXISTS. The result has a row if and only if the given plan has one. */
+  private static Rel simplifyForExists(Rel rows) {
     return switch (rows) {
-      case Project _, Sort _, Window _ -> anyRow(rows.input());
-      case Limit limit when limit.offset() == 0 && limit.count() > 0 -> anyRow(rows.input());
-      case Aggregate aggregate -> aggregate.hasTotal() ? Rows.single() : anyRow(aggregate.input());
+      case Project _, Sort _, Window _ -> simplifyForExists(rows.input());
+      case Limit limit when limit.offset() == 0 && limit.count() > 0 ->
+          simplifyForExists(rows.input());
+      case Aggregate aggregate ->
+          aggregate.hasTotal() ? Rows.single() : simplifyForExists(aggregate.input());
       default -> rows.outerReferences().isEmpty() ? new Limit(rows, 0, 1) : rows;
     };
   }

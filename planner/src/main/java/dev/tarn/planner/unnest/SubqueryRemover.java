@@ -43,7 +43,10 @@ final class SubqueryRemover {
     return expression.contains(Subquery.class::isInstance);
   }
 
-  /** Plain conditions go first, so that a subquery runs for as few rows as it can. */
+  /**
+   * Tests the conditions without subqueries first, so that each subquery runs for as few rows as
+   * possible.
+   */
   private Rel filter(Rel input, List<Rex> conditions) {
     List<Rex> first = new ArrayList<>();
     List<Rex> later = new ArrayList<>();

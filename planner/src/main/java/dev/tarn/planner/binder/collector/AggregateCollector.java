@@ -2,7 +2,7 @@ package dev.tarn.planner.binder.collector;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.planner.logical.Aggregate;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
@@ -26,7 +26,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** The groups and the aggregates of one SELECT. */
+/** Collects the group keys and the aggregate calls of one SELECT, and builds its Aggregate node. */
 public final class AggregateCollector {
   private final Map<BoundCall, Variable> calls = new LinkedHashMap<>();
   private final Map<Variable, SqlNode> uses = new HashMap<>();
@@ -37,7 +37,7 @@ public final class AggregateCollector {
   private Set<Variable> readByKeys = Set.of();
   private Set<Variable> ungrouped = Set.of();
 
-  /** The variable for a call's value. Equal calls share one. */
+  /** Adds a call, and returns the variable for its value. Equal calls share one variable. */
   public Variable add(BoundCall written, SqlNode node) {
     BoundCall call = written.filteredBy(Lists.map(restrictions, Supplier::get));
     Variable result = calls.computeIfAbsent(call, _ -> new Variable(call.function(), call.type()));
@@ -73,7 +73,7 @@ public final class AggregateCollector {
     return keys.contains(expression);
   }
 
-  /** Whether the groups are settled, and no expression of a column can be one of their keys. */
+  /** Whether GROUP BY has been bound and none of its keys reads this column. */
   public boolean excludes(Variable column) {
     return grouping != null && !readByKeys.contains(column);
   }
@@ -82,7 +82,7 @@ public final class AggregateCollector {
     return calls.values();
   }
 
-  /** All that is evaluated for each input row. */
+  /** Returns the expressions that are evaluated for each input row. */
   public List<Rex> inputs() {
     List<Rex> inputs = new ArrayList<>(keys);
     calls.keySet().forEach(call -> inputs.addAll(call.expressions()));
@@ -94,7 +94,7 @@ public final class AggregateCollector {
       return input;
     }
     Grouping groups = grouping != null ? grouping : Grouping.NONE;
-    Extension extension = new Extension(input);
+    ExtraColumns extension = new ExtraColumns(input);
     Function<Rex, Variable> column = each -> extension.variable(each, ColumnLabels.of(each));
     List<Variable> keyColumns = Lists.map(groups.keys(), column);
     groups.keys().forEach(key -> keyVariables.put(key, column.apply(key)));
@@ -119,7 +119,10 @@ public final class AggregateCollector {
     return new Measure(result, call.function(), Lists.map(call.arguments(), column));
   }
 
-  /** An expression as it is computed from the result of {@link #build}. */
+  /**
+   * Rewrites an expression to read the outputs of {@link #build}. It is an error if the expression
+   * reads a column that is neither grouped nor aggregated.
+   */
   public Rex rewrite(Rex expression, SqlNode query) {
     if (!isPresent()) {
       return expression;
@@ -142,7 +145,10 @@ public final class AggregateCollector {
     return rewritten;
   }
 
-  /** A literal is a key only if it is the very item that GROUP BY refers to. */
+  /**
+   * Replaces each group key in an expression by its column. A literal is replaced only if it is the
+   * same object that GROUP BY refers to, and not merely an equal one.
+   */
   private Rex replaceKeys(Rex expression) {
     Variable key = keyVariables.get(expression);
     boolean isKey =

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A call of an aggregate or window function whose parts are not yet columns. */
+/**
+ * A call of an aggregate or window function. Unlike those of a {@link Measure}, its arguments can
+ * be any expressions.
+ */
 public record BoundCall(
     String function,
     Type type,
@@ -36,7 +39,7 @@ public record BoundCall(
         Lists.append(arguments, filter), Lists.map(order, SortExpression::expression));
   }
 
-  /** The call as a plan holds it. Literal arguments stay as they are. */
+  /** Converts the call to a measure, with a column for each argument that is not a literal. */
   Measure toMeasure(Variable result, Function<Rex, Variable> column) {
     return new Measure(
         result,

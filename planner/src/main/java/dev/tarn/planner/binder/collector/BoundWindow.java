@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A window whose keys and offsets are not yet columns. */
+/**
+ * A bound OVER clause. Its keys and offsets are still expressions, and become columns when the plan
+ * is built.
+ */
 public record BoundWindow(
     Keys keys, WindowFrame.Unit unit, Bound start, Bound end, WindowFrame.Exclusion exclusion) {
   /** What window functions must share to be computed together. */

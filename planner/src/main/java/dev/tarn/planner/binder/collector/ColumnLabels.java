@@ -3,7 +3,7 @@ package dev.tarn.planner.binder.collector;
 import dev.tarn.planner.logical.Rex;
 import dev.tarn.planner.logical.Variable;
 
-/** Names for the columns that a plan computes on the way, which only EXPLAIN shows. */
+/** Names the intermediate columns of a plan. Only EXPLAIN shows these names. */
 public final class ColumnLabels {
   private ColumnLabels() {}
 

@@ -16,14 +16,17 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A call that gives many values for one row. */
+/** A call of a set-returning function, which returns many values for one input row. */
 public sealed interface Generator {
   /** The type of the values. */
   Type type();
 
   List<Rex> arguments();
 
-  /** What the call gives for one of those values. */
+  /**
+   * Returns the expression for the call's result, given the variable that holds one generated
+   * value.
+   */
   default Rex result(Variable value) {
     return value;
   }
@@ -62,7 +65,10 @@ public sealed interface Generator {
     }
   }
 
-  /** Adds the values of generators, which run side by side, and perhaps their ordinal. */
+  /**
+   * Adds a column for each generator to a plan, and one that numbers the rows if {@code ordinal} is
+   * not null. The generators advance together, row by row.
+   */
   static Rel build(
       Rel input,
       List<Generator> generators,

@@ -15,7 +15,10 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** The set-returning calls in one select list. As in PostgreSQL, they run side by side. */
+/**
+ * Collects the set-returning calls of one SELECT. As in PostgreSQL, they advance together, row by
+ * row.
+ */
 public final class GeneratorCollector {
   private final SequencedMap<Generator, Variable> values = new LinkedHashMap<>();
 
@@ -28,7 +31,10 @@ public final class GeneratorCollector {
     return values.keySet().stream().flatMap(each -> each.arguments().stream()).toList();
   }
 
-  /** The variables that some expressions read, themselves or through the calls in them. */
+  /**
+   * Returns the variables that expressions read, either directly or as arguments of the
+   * set-returning calls in them.
+   */
   public Set<Variable> reads(Collection<Rex> expressions) {
     Set<Variable> read = Rexes.variables(expressions);
     values
@@ -42,7 +48,7 @@ public final class GeneratorCollector {
     return read;
   }
 
-  /** Adds only the calls that the keys of groups need, which run before the grouping. */
+  /** Adds only the calls that the group keys need, because those must run before the aggregate. */
   public Rel buildForKeys(Rel input, Collection<Rex> keys) {
     Set<Variable> read = reads(keys);
     Map<Generator, Variable> early = new LinkedHashMap<>(values);

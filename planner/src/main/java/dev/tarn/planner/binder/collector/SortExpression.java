@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** An item of an ORDER BY, bound but not yet a column. */
+/** A bound item of an ORDER BY. Its expression becomes a column when the plan is built. */
 public record SortExpression(Rex expression, boolean descending, boolean nullsFirst) {
   public SortExpression(Rex expression, SortItem item) {
     this(expression, item.descending(), item.nullsFirst());
   }
 
-  /** The keys of a plan node. A repeated one could decide nothing, and is left out. */
+  /**
+   * Converts items to the sort keys of a plan node. A repeated key cannot change the order, so it
+   * is left out.
+   */
   public static List<OrderKey> keys(List<SortExpression> items, Function<Rex, Variable> column) {
     Map<Variable, OrderKey> keys = new LinkedHashMap<>();
     for (SortExpression item : items) {

@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * The calls of functions like {@code random()} in one SELECT. Each is drawn once a row, although
- * BETWEEN, CASE and aliases repeat the expressions around it.
+ * Collects the calls of functions like {@code random()} in one SELECT. Each must be evaluated once
+ * for a row, although BETWEEN, CASE and aliases repeat the expressions that contain it.
  */
 public final class VolatileCallCollector {
   private final IdentityHashMap<SqlNode, Variable> variables = new IdentityHashMap<>();
@@ -33,7 +33,9 @@ public final class VolatileCallCollector {
         });
   }
 
-  /** Adds to a plan the draws that some expressions are the first to read. */
+  /**
+   * Adds a column to a plan for each call that these expressions read and that is not computed yet.
+   */
   public Rel computeFor(Rel plan, Collection<? extends Rex> readers) {
     if (pending.isEmpty()) {
       return plan;
@@ -43,7 +45,7 @@ public final class VolatileCallCollector {
         plan, needed, Lists.map(needed, each -> Objects.requireNonNull(pending.remove(each))));
   }
 
-  /** Adds all the draws that are left. */
+  /** Adds a column for each call that is not computed yet. */
   public Rel computeRemaining(Rel plan) {
     return computeFor(plan, List.copyOf(pending.keySet()));
   }

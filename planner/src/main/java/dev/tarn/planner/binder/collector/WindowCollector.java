@@ -1,6 +1,6 @@
 package dev.tarn.planner.binder.collector;
 
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.OrderKey;
 import dev.tarn.planner.logical.Rel;
@@ -21,7 +21,7 @@ public final class WindowCollector {
   private final Map<BoundWindow.Keys, Map<Use, Variable>> groups = new LinkedHashMap<>();
   private final List<Variable> results = new ArrayList<>();
 
-  /** The variable for a call's value. Equal calls share one. */
+  /** Adds a call, and returns the variable for its value. Equal calls share one variable. */
   public Variable add(BoundCall call, BoundWindow window, boolean ignoreNulls) {
     return groups
         .computeIfAbsent(window.keys(), _ -> new LinkedHashMap<>())
@@ -37,7 +37,7 @@ public final class WindowCollector {
     return results;
   }
 
-  /** All that is evaluated for each input row. */
+  /** Returns the expressions that are evaluated for each input row. */
   public List<Rex> inputs() {
     List<Rex> inputs = new ArrayList<>();
     for (Map<Use, Variable> group : groups.values()) {
@@ -49,11 +49,13 @@ public final class WindowCollector {
     return inputs;
   }
 
-  /** Adds the functions to a plan, over which {@code rewrite} rewrites their expressions. */
+  /**
+   * Adds the Window nodes to a plan. {@code rewrite} makes an expression read that plan's outputs.
+   */
   public Rel build(Rel input, UnaryOperator<Rex> rewrite) {
     Rel plan = input;
     for (Map.Entry<BoundWindow.Keys, Map<Use, Variable>> group : groups.entrySet()) {
-      Extension extension = new Extension(plan);
+      ExtraColumns extension = new ExtraColumns(plan);
       Function<Rex, Variable> column =
           each -> extension.variable(rewrite.apply(each), ColumnLabels.of(each));
       List<Variable> partition = Lists.distinct(Lists.map(group.getKey().partition(), column));

@@ -26,7 +26,9 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Binds calls of aggregate functions. */
 public final class AggregateBinder {
-  /** These take the value of WITHIN GROUP as their first argument. */
+  /**
+   * The ordered-set aggregates, which take the expression in WITHIN GROUP as their first argument.
+   */
   private static final Set<String> ORDERED_SET =
       Set.of("percentile_cont", "percentile_disc", "quantile_cont", "quantile_disc", "mode");
 
@@ -40,7 +42,7 @@ public final class AggregateBinder {
     return name.equals("grouping") || name.equals("grouping_id");
   }
 
-  /** The variable that will hold an aggregate's value. */
+  /** Binds a call, and returns the variable that will hold its value. */
   public static Rex bind(Invocation call, SqlNode node, Scope scope) {
     BoundCall bound = resolve(call, node, scope.in(Clause.AGGREGATE));
     Scope owner = owner(bound, scope);

@@ -19,11 +19,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 
-/** Converts expressions to the types that their places call for. */
+/** Converts expressions to the types that their context requires. */
 public final class Coercions {
   private Coercions() {}
 
-  /** A cast that the type rules allow. A string literal is read at once, and may be refused. */
+  /**
+   * Casts an expression, if the type rules allow it. A string literal is parsed now, so invalid
+   * text is an error at once.
+   */
   public static Rex cast(Rex given, Type type, SqlNode where, Scope scope) {
     Rex operand = scope.context().expect(given, type);
     if (operand.type().equals(type)) {
@@ -50,7 +53,7 @@ public final class Coercions {
         : new Call(Call.Form.TRY_CAST, type, List.of(operand));
   }
 
-  /** A conversion that needs no written cast. */
+  /** Converts an expression, if the type rules allow that without an explicit CAST. */
   public static Rex implicitly(Rex operand, Type type, String what, SqlNode where, Scope scope) {
     if (!Literals.isQuoted(operand) && !TypeRules.isImplicit(operand.type(), type)) {
       throw mismatch(what, type, operand.type(), where);
@@ -65,7 +68,7 @@ public final class Coercions {
         : implicitly(operand, ScalarType.BOOLEAN, "A condition", where, scope);
   }
 
-  /** The type in which the values of a construct such as CASE meet. */
+  /** Returns the type that all the values of a construct such as CASE are converted to. */
   public static Type commonType(List<? extends Rex> values, String construct, SqlNode where) {
     Optional<Type> common = TypeRules.common(Lists.map(values, Rexes::describe));
     if (common.isEmpty()) {

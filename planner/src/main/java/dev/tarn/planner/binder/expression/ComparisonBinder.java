@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * Comparisons, with SQL's rules for rows. An operand that is needed twice is bound twice, because
- * the plan of a subquery in it cannot be shared.
+ * Binds comparisons, including those of rows. An operand that is needed twice is bound twice,
+ * because the plan of a subquery in it cannot be shared.
  */
 public final class ComparisonBinder {
   private ComparisonBinder() {}
@@ -39,7 +39,10 @@ public final class ComparisonBinder {
         : test(operator, scope.bind(left), scope.bind(right), where, scope);
   }
 
-  /** An operator on two values. The grammar lets any operator stand before ANY and ALL. */
+  /**
+   * Applies an operator to two values, and checks that it returns BOOLEAN. The grammar allows any
+   * operator before ANY and ALL.
+   */
   static Rex test(String operator, Rex left, Rex right, SqlNode where, Scope scope) {
     Rex test = FunctionBinder.call(operator, List.of(left, right), where, scope);
     if (test.type() != ScalarType.BOOLEAN) {
@@ -55,8 +58,8 @@ public final class ComparisonBinder {
   }
 
   /**
-   * The operands of a comparison, where no exact number fails to convert. Two of them may together
-   * need more than 38 digits, but that must not keep them from being compared.
+   * Replaces the casts of a comparison's operands that could overflow. The common type of two exact
+   * numbers may need more than 38 digits, but they must still be comparable.
    *
    * @param converted the {@code given} operands, cast to the type in which they are compared
    */
@@ -78,17 +81,23 @@ public final class ComparisonBinder {
     return SyntaxNode.open(node) instanceof Row;
   }
 
-  /** What binds each field of a row, or a single value. */
+  /**
+   * Returns a supplier that binds each field of a row. Any other expression counts as a row of one
+   * field.
+   */
   static List<Supplier<Rex>> fields(SqlNode node, Scope scope) {
     return Lists.map(parts(node), field -> () -> scope.bind(field));
   }
 
-  /** The fields of a row, or a single value. */
+  /** Returns the fields of a row. Any other expression counts as a row of one field. */
   public static List<SqlNode> parts(SqlNode node) {
     return SyntaxNode.open(node) instanceof Row row ? row.fields() : List.of(node);
   }
 
-  /** Compares field by field, so that a NULL counts only where it could decide. */
+  /**
+   * Compares two rows field by field, so that a NULL makes the result NULL only if the other fields
+   * do not decide it.
+   */
   static Rex rows(
       String operator,
       List<Supplier<Rex>> left,

@@ -38,7 +38,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlCase;
 
-/** Binds expressions, by handing each kind to the class that knows it. */
+/** Binds an expression of any kind, by calling the binder for that kind. */
 public final class ExpressionBinder {
   private ExpressionBinder() {}
 
@@ -94,7 +94,8 @@ public final class ExpressionBinder {
     Type type = cast.type();
     if (type.equals(ExactNumbers.UNSIZED_DECIMAL)) {
       if (cast.sized()) {
-        // The size is that of the type that never rounds, but a written size asks for rounding.
+        // The written size happens to equal that of the unsized decimal, whose cast never rounds.
+        // A cast with a written size must round, so the rounding is done first.
         Type rounded = new DecimalType(DecimalType.MAX_PRECISION, ExactNumbers.scale(type));
         operand = convert(operand, rounded, cast.lenient(), node, scope);
       } else {
@@ -132,7 +133,9 @@ public final class ExpressionBinder {
     return choose(conditions, results, node, scope);
   }
 
-  /** CASE, with one more result than conditions. */
+  /**
+   * Builds a CASE. There is one more result than there are conditions, and the last is the ELSE.
+   */
   static Rex choose(List<Rex> conditions, List<Rex> results, SqlNode where, Scope scope) {
     List<Rex> unified = Coercions.unify(results, "CASE", where, scope);
     List<Rex> operands = new ArrayList<>();

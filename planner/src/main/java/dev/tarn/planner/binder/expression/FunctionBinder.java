@@ -35,9 +35,12 @@ import java.util.TreeSet;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
-/** Binds calls of scalar functions, and hands on those of the other kinds. */
+/** Binds calls of scalar functions, and passes other kinds of call to their own binders. */
 public final class FunctionBinder {
-  /** These evaluate only some of their arguments, or take their names. */
+  /**
+   * The functions that need special binding, because they evaluate only some arguments or use the
+   * arguments' names.
+   */
   private static final Set<String> SPECIAL_FORMS =
       Set.of(
           "coalesce",
@@ -94,7 +97,10 @@ public final class FunctionBinder {
         : bound;
   }
 
-  /** A call of the overload that fits. Literals among the arguments are converted at once. */
+  /**
+   * Calls the overload that matches the arguments. Literal arguments are converted to the parameter
+   * types now.
+   */
   public static Call call(String name, List<Rex> written, SqlNode where, Scope scope) {
     List<Rex> arguments =
         scope
@@ -124,7 +130,7 @@ public final class FunctionBinder {
     return converted;
   }
 
-  /** The arguments of a call of the application's function, converted to its parameters. */
+  /** Converts the arguments of a user-defined function to its parameter types. */
   static List<Rex> fit(UserFunction function, List<Rex> arguments, SqlNode where, Scope scope) {
     try {
       UserCalls.checkArguments(function, Lists.map(arguments, Rexes::describe));

@@ -65,7 +65,7 @@ public final class GeneratorBinder {
     return name.equals("generate_series") || name.equals("range");
   }
 
-  /** One generator, or for {@code unnest}, one for each argument. */
+  /** Returns the generator for a call. {@code unnest} has one for each argument. */
   public static List<Generator> bind(
       String name, List<SqlNode> arguments, SqlNode where, Scope scope) {
     if (name.equals("unnest")) {
@@ -86,7 +86,10 @@ public final class GeneratorBinder {
     return List.of(new Generator.Elements(Coercions.cast(json, list, where, scope)));
   }
 
-  /** In DuckDB a series in an expression is a list, which {@code unnest} need not build. */
+  /**
+   * Binds an argument of {@code unnest}. A series would be a list here, as in DuckDB, but its
+   * values are generated without building that list.
+   */
   private static Generator unnest(SqlNode argument, Scope scope) {
     if (SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())) {
       return series(call.name(), scope.bind(call.arguments()), argument, scope);
@@ -94,7 +97,7 @@ public final class GeneratorBinder {
     return new Generator.Elements(list("unnest", argument, scope));
   }
 
-  /** A function's argument that must be a list. A series there is one, as in DuckDB. */
+  /** Binds an argument that must be a list. As in DuckDB, a series is a list here. */
   static Rex list(String function, SqlNode argument, Scope scope) {
     Rex list =
         SyntaxNode.open(argument) instanceof Invocation call && isSeries(call.name())
@@ -153,8 +156,8 @@ public final class GeneratorBinder {
   }
 
   /**
-   * Whether a call returns rows. A series gives DuckDB's list instead if it is a {@code range}, or
-   * stands where rows cannot be returned.
+   * Whether a call in an expression returns rows. As in DuckDB, {@code range} returns a list
+   * instead. So does {@code generate_series} in a clause that cannot return rows.
    */
   static boolean returnsRows(Invocation call, Scope scope) {
     return switch (call.name()) {

@@ -31,13 +31,16 @@ import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** IN, ANY and ALL. */
+/** Binds IN, ANY and ALL. */
 final class InPredicateBinder {
   private static final int MAX_COMPARED_ROWS = 16;
 
   private InPredicateBinder() {}
 
-  /** The literals of a list are one test, however many they are. */
+  /**
+   * Binds IN with a list. All its literals go into one IN test, and each other item gets an
+   * equality.
+   */
   static Rex in(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
     if (ComparisonBinder.isRow(operand)) {
       return rowIn(operand, items, where, scope);
@@ -70,8 +73,9 @@ final class InPredicateBinder {
   }
 
   /**
-   * The operand keeps its type if that holds all the literals, so that a scan can prune by them. It
-   * also does if the common type would round it or overflow.
+   * Chooses the type in which IN compares. It is the operand's own type if that can hold all the
+   * literals, so that a scan can skip data by them, or if the common type would round the operand
+   * or overflow.
    */
   private static Type comparedType(Rex operand, List<Rex> items, SqlNode where) {
     Type own = operand.type();
@@ -91,7 +95,10 @@ final class InPredicateBinder {
         : common;
   }
 
-  /** A long list of constant rows becomes a query, so that it is joined and not searched. */
+  /**
+   * Binds IN for a row. A long list of constant rows becomes a subquery, so that a join replaces
+   * the many comparisons.
+   */
   private static Rex rowIn(SqlNode operand, List<SqlNode> items, SqlNode where, Scope scope) {
     List<SqlNode> fields = ComparisonBinder.parts(operand);
     if (items.size() > MAX_COMPARED_ROWS
@@ -155,7 +162,7 @@ final class InPredicateBinder {
     return Rexes.or(any.negated() ? Lists.map(tests, Rexes::not) : tests);
   }
 
-  /** The list is unnested, and the answer is NULL if the list is. */
+  /** Binds ANY over a list value by unnesting the list. The result is NULL if the list is NULL. */
   private static Rex anyElement(Any any, SqlNode where, Scope scope) {
     Rex list = scope.bind(any.source());
     if (Literals.isQuoted(list) || list.type() == ScalarType.NULL) {

@@ -11,7 +11,7 @@ import dev.tarn.planner.binder.scope.Namespace;
 import dev.tarn.planner.binder.scope.Scope;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Call;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
@@ -81,7 +81,10 @@ public final class LambdaBinder {
     return apply(list, lambda, FILTER.names().contains(name), scope);
   }
 
-  /** The body reads a batch of its own: the element, its position, and the columns that it uses. */
+  /**
+   * Binds a lambda. Its body is evaluated on a separate batch, which holds the element, its
+   * position, and the outer columns that the body uses.
+   */
   private static Rex apply(Rex list, Lambda lambda, boolean filters, Scope outer) {
     List<Variable> parameters = List.of(element(list), new Variable("position", ScalarType.BIGINT));
     List<NamedColumn> names = new ArrayList<>();
@@ -117,8 +120,8 @@ public final class LambdaBinder {
     List<Rex> arguments = new ArrayList<>(rest);
     arguments.set(0, element);
     AggregateFunction function = AggregateBinder.function(Namespace.key(name), arguments, where);
-    Extension rows =
-        new Extension(new Unnest(Rows.single(), List.of(list), List.of(element), position));
+    ExtraColumns rows =
+        new ExtraColumns(new Unnest(Rows.single(), List.of(list), List.of(element), position));
     Variable result = new Variable(name, function.resultType());
     List<Rex> inputs =
         Lists.map(

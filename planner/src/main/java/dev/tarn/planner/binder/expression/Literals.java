@@ -19,7 +19,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.util.BitString;
 import org.jspecify.annotations.Nullable;
 
-/** The types of literals, and their conversions where no kernel is needed. */
+/** Gives literals their types, and does the conversions that need no kernel. */
 public final class Literals {
   private Literals() {}
 
@@ -40,7 +40,7 @@ public final class Literals {
     return new Literal(ScalarType.VARCHAR, value);
   }
 
-  /** Whether this is a string, which takes whatever type its place calls for. */
+  /** Whether this is a string literal, which converts to whatever type its context requires. */
   public static boolean isQuoted(Rex expression) {
     return expression instanceof Literal literal
         && literal.type() == ScalarType.VARCHAR
@@ -67,7 +67,9 @@ public final class Literals {
     return new Literal(ScalarType.DOUBLE, value.doubleValue());
   }
 
-  /** The same value in another type, if it is NULL or an exact number that the type holds. */
+  /**
+   * Converts a NULL, or an exact number that the type can hold. Returns null for any other literal.
+   */
   static @Nullable Literal convert(Literal literal, Type type) {
     if (literal.value() == null || literal.type().equals(type)) {
       return new Literal(type, literal.value());
@@ -82,7 +84,10 @@ public final class Literals {
     return value == null ? null : new Literal(type, value);
   }
 
-  /** DOUBLE is the exception: it takes the nearest value, as a cast does. */
+  /**
+   * Converts a number without loss, or returns null. As an exception, a conversion to DOUBLE rounds
+   * as a cast does.
+   */
   private static @Nullable Object exactly(BigDecimal value, Type type) {
     if (type == ScalarType.DOUBLE) {
       return value.doubleValue();

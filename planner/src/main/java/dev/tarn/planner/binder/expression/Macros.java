@@ -12,8 +12,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that are defined in SQL, in terms of others. In one that uses aggregates, each of
- * those takes the call's DISTINCT, ORDER BY, FILTER and OVER.
+ * The functions that are defined by an SQL expression over other functions. Each aggregate in that
+ * expression gets the DISTINCT, ORDER BY, FILTER and OVER of the call.
  */
 public final class Macros {
   private static final String AGGREGATES = "Aggregates";
@@ -164,7 +164,7 @@ public final class Macros {
         body);
   }
 
-  /** What a call stands for, or null if it is that of another kind of function. */
+  /** Returns the expression that a call expands to, or null if it does not call a macro. */
   static @Nullable SqlNode expand(Invocation call, SqlNode node) {
     if (!NAMES.contains(call.name())) {
       return null;

@@ -35,7 +35,10 @@ public final class NameResolver {
 
   private NameResolver() {}
 
-  /** A column, and how many parts of a dotted name led to it. The rest name fields. */
+  /**
+   * A column, with the number of parts of a dotted name that identify it. Any further parts name
+   * fields of the column.
+   */
   public record Match(NamedColumn column, int length, Scope scope) {}
 
   static Rex bind(SqlIdentifier identifier, Scope scope) {
@@ -66,7 +69,10 @@ public final class NameResolver {
     return null;
   }
 
-  /** After grouping, an alias wins over a column that could only be an error. */
+  /**
+   * Returns a column's variable. If reading the column here would be an error because it is not
+   * grouped, an alias of the same name is used instead.
+   */
   private static Rex read(Match match, SqlIdentifier identifier) {
     Variable variable = match.column().variable();
     Scope scope = match.scope();
@@ -155,7 +161,9 @@ public final class NameResolver {
     return names;
   }
 
-  /** What an alias stands for in a scope of its own SELECT, or null if it is not visible there. */
+  /**
+   * Binds an alias of the scope's own SELECT, or returns null if it is not visible in this scope.
+   */
   private static @Nullable Rex resolveAlias(String name, Scope scope) {
     Aliases.Alias alias = scope.requireBlock().aliases.find(name, scope.aliasLimit());
     if (alias == null) {
@@ -165,7 +173,8 @@ public final class NameResolver {
         && scope.requireBlock().aggregation.isKey(alias.bound())) {
       return alias.bound();
     }
-    // Bound anew, since a subquery's plan cannot be shared and the clause has its own rules.
+    // The expression is bound again, because the plan of a subquery cannot be shared, and because
+    // this clause may not allow all that the select list does.
     SubqueryBinder.checkRepeatable(alias.bound(), "Reading an alias", alias.expression());
     return scope.withAliasLimit(alias.position()).bind(alias.expression());
   }

@@ -84,7 +84,10 @@ public final class StarExpander {
                 FunctionBinder.member(scope.bind(operand), field.name(), node, scope)));
   }
 
-  /** The test for the entries that a name in EXCLUDE, REPLACE or RENAME means. There is one. */
+  /**
+   * Returns a test for the items that a name in EXCLUDE, REPLACE or RENAME refers to. It is an
+   * error if none matches.
+   */
   private static Predicate<SelectItem> matching(
       SqlNode node, List<SelectItem> entries, Scope scope) {
     if (!(node instanceof SqlIdentifier name)) {

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 
-/** Queries that are used as values. They stay expressions, which the optimizer unnests. */
+/**
+ * Binds queries that are used as values. They remain expressions until the optimizer turns them
+ * into joins.
+ */
 final class SubqueryBinder {
   private SubqueryBinder() {}
 
@@ -81,7 +84,8 @@ final class SubqueryBinder {
   }
 
   /**
-   * A subquery is bound anew for each use, so one with a volatile call would give several values.
+   * Refuses to repeat an expression that has a subquery with a volatile call. The subquery is bound
+   * again for each use, so the uses would get different values.
    */
   static void checkRepeatable(Rex expression, String use, SqlNode where) {
     if (hasVolatileSubquery(expression)) {

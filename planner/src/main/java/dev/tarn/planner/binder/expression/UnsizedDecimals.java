@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class UnsizedDecimals {
   private UnsizedDecimals() {}
 
-  /** The operand's own digits where those are known, and otherwise the type that never rounds. */
+  /**
+   * Returns a decimal type with just the operand's digits, if those are known. Otherwise returns
+   * the unsized decimal, whose cast never rounds.
+   */
   static DecimalType typeFor(Rex operand) {
     if (TypeRules.isExact(operand.type()) || operand.type() == ScalarType.BOOLEAN) {
       return TypeRules.asDecimal(operand.type());
@@ -56,7 +59,10 @@ final class UnsizedDecimals {
     };
   }
 
-  /** Null leaves the text to the cast, which reads it or gives the error. */
+  /**
+   * Parses a number, or returns null. In that case the cast itself reads the text or reports the
+   * error.
+   */
   private static @Nullable BigDecimal parse(String text) {
     String numeral = text.strip();
     try {

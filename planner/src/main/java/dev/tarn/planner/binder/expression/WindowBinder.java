@@ -39,7 +39,7 @@ final class WindowBinder {
 
   private WindowBinder() {}
 
-  /** The variable that will hold a window function's value. */
+  /** Binds a call, and returns the variable that will hold its value. */
   static Rex bind(Invocation call, WindowSpec over, SqlNode node, Scope outer) {
     if (!outer.clause().allowsWindows()) {
       throw outer.clause().refuse(SqlState.WINDOWING_ERROR, "A window function", node);

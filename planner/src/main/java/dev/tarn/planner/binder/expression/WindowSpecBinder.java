@@ -61,7 +61,10 @@ final class WindowSpecBinder {
     return Lists.append(Lists.append(List.of(), frame.start().offset()), frame.end().offset());
   }
 
-  /** The type of the offsets of RANGE, which a numeric key is converted to as well. */
+  /**
+   * Returns the type for the offsets of a RANGE frame. A numeric sort key is converted to that type
+   * too.
+   */
   private static Type distanceType(Rex key, List<Rex> offsets, SqlNode where) {
     if (TypeRules.isNumeric(key.type())) {
       Type common = Coercions.commonType(Lists.append(offsets, key), "RANGE", where);

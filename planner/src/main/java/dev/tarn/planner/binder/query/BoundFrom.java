@@ -9,7 +9,7 @@ import dev.tarn.planner.binder.scope.Clause;
 import dev.tarn.planner.binder.scope.NamedColumn;
 import dev.tarn.planner.binder.scope.Namespace;
 import dev.tarn.planner.binder.scope.Scope;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -77,7 +77,10 @@ public record BoundFrom(Rel plan, Namespace names) {
     };
   }
 
-  /** PostgreSQL calls a lone column by the table's alias, and DuckDB by the function. */
+  /**
+   * Binds a set-returning function in FROM. PostgreSQL names its only column after the table's
+   * alias, and DuckDB after the function, so both names work.
+   */
   private static BoundRelation generate(
       TableCall call, @Nullable String alias, SqlNode node, Scope outer) {
     Scope scope = outer.nested(Namespace.EMPTY, Clause.FROM);
@@ -86,8 +89,8 @@ public record BoundFrom(Rel plan, Namespace names) {
     String name = alias != null && generators.size() == 1 ? alias : usual;
     List<Variable> values = Lists.map(generators, each -> new Variable(name, each.type()));
     Variable ordinal = call.ordinality() ? new Variable("ordinality", ScalarType.BIGINT) : null;
-    Extension results =
-        new Extension(
+    ExtraColumns results =
+        new ExtraColumns(
             Generator.build(Rows.single(), generators, values, ordinal, UnaryOperator.identity()));
     List<NamedColumn> columns = new ArrayList<>();
     for (Generator generator : generators) {
@@ -110,14 +113,14 @@ public record BoundFrom(Rel plan, Namespace names) {
   private static BoundFrom sample(Sample sample, Scope scope) {
     BoundFrom from = bind(sample.table(), scope);
     Rex size = scope.bind(sample.size());
-    Variable draw = new Variable("random", ScalarType.DOUBLE);
-    Rel drawn = Project.extend(from.plan(), List.of(draw), List.of(Rexes.call("random")));
+    Variable random = new Variable("random", ScalarType.DOUBLE);
+    Rel withRandom = Project.extend(from.plan(), List.of(random), List.of(Rexes.call("random")));
     if (sample.percent()) {
-      Rex chosen = Rexes.call("<", Rexes.call("*", draw, Literal.bigint(100)), size);
-      return new BoundFrom(new Filter(drawn, List.of(chosen)), from.names());
+      Rex chosen = Rexes.call("<", Rexes.call("*", random, Literal.bigint(100)), size);
+      return new BoundFrom(new Filter(withRandom, List.of(chosen)), from.names());
     }
     LimitClause rows = new LimitClause(0, LimitClause.rows(sample.size(), 0, scope), false);
     return new BoundFrom(
-        rows.build(drawn, List.of(new OrderKey(draw, false, false))), from.names());
+        rows.build(withRandom, List.of(new OrderKey(random, false, false))), from.names());
   }
 }

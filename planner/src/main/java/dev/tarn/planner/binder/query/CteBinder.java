@@ -32,7 +32,11 @@ final class CteBinder {
     for (SqlNode node : items) {
       WithItem item = (WithItem) SyntaxNode.open(node);
       BoundRelation body =
-          body(item, item.query(), node, item.recursive() ? guard(item, node, scope) : scope);
+          body(
+              item,
+              item.query(),
+              node,
+              item.recursive() ? forbidSelfReference(item, node, scope) : scope);
       Cte cte = new Cte(item.name(), body.plan(), body.variables(), item.materialization());
       if (ctes.put(Namespace.key(item.name()), () -> read(cte, body, outer.context())) != null) {
         throw Positions.error(
@@ -44,8 +48,11 @@ final class CteBinder {
     return scope;
   }
 
-  /** Under RECURSIVE a query's own name hides any table's, but only a step may read it. */
-  private static Scope guard(WithItem item, SqlNode node, Scope scope) {
+  /**
+   * Returns a scope in which reading the CTE's own name is an error. Under RECURSIVE that name
+   * hides any table of the same name, but only the recursive term may read it.
+   */
+  private static Scope forbidSelfReference(WithItem item, SqlNode node, Scope scope) {
     Supplier<BoundRelation> refusal =
         () -> {
           throw Positions.error(

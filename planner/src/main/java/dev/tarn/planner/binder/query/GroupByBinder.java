@@ -47,7 +47,10 @@ final class GroupByBinder {
         List.copyOf(keys), sets.size() == 1 ? List.of() : Lists.map(sets, List::copyOf));
   }
 
-  /** Each set joined with each choice. With one choice, the sets are extended in place. */
+  /**
+   * Returns each combination of a set and a choice. If there is only one choice, the sets are
+   * extended in place.
+   */
   private static List<Set<Rex>> product(
       List<Set<Rex>> sets, List<List<Rex>> choices, SqlNode where) {
     checkCount((long) sets.size() * choices.size(), where);
@@ -89,7 +92,10 @@ final class GroupByBinder {
     return Lists.map(ComparisonBinder.parts(unit), part -> key(part, select, scope));
   }
 
-  /** Unlike in ORDER BY, a name is an input column if it can be. */
+  /**
+   * Binds a key. Unlike in ORDER BY, an input column takes precedence over an alias of the same
+   * name.
+   */
   private static Rex key(SqlNode node, SelectList select, Scope scope) {
     boolean isColumn =
         node instanceof SqlIdentifier name && NameResolver.findColumn(name, scope) != null;

@@ -10,7 +10,7 @@ import dev.tarn.planner.binder.scope.Namespace;
 import dev.tarn.planner.binder.scope.Scope;
 import dev.tarn.planner.binder.scope.SelectItem;
 import dev.tarn.planner.logical.Call;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rel;
@@ -96,7 +96,10 @@ final class JoinBinder {
         .toList();
   }
 
-  /** Each pair of columns becomes one, and those come first. In ASOF, the last pair is ordered. */
+  /**
+   * Binds USING. Each pair of columns is merged into one, and the merged columns come first. An
+   * ASOF join compares the last pair with {@code >=}.
+   */
   private BoundFrom using(List<SqlIdentifier> names, Namespace both, Scope scope) {
     List<Rex> conditions = new ArrayList<>();
     List<SelectItem> merged = new ArrayList<>();
@@ -111,7 +114,7 @@ final class JoinBinder {
         merged.add(new SelectItem(onLeft.name(), null, merge(pair, name, scope)));
       }
     }
-    Extension extension = new Extension(join(conditions));
+    ExtraColumns extension = new ExtraColumns(join(conditions));
     if (!kind.returnsRight()) {
       return new BoundFrom(extension.build(), left.names());
     }

@@ -43,7 +43,7 @@ record LimitClause(long offset, long count, boolean withTies) {
     return new LimitClause(offset, rows(orderBy.fetch, Limit.NONE, scope), false);
   }
 
-  /** The number of rows that an expression gives. */
+  /** Evaluates a row count, and returns {@code ifNull} if it is missing or NULL. */
   static long rows(@Nullable SqlNode node, long ifNull, Scope outer) {
     if (node == null) {
       return ifNull;

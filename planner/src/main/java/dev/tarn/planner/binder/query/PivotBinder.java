@@ -16,7 +16,7 @@ import dev.tarn.planner.binder.scope.QueryBlock;
 import dev.tarn.planner.binder.scope.Scope;
 import dev.tarn.planner.binder.scope.SelectItem;
 import dev.tarn.planner.logical.Aggregate;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
@@ -41,7 +41,10 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Binds PIVOT as a grouping in which each measure is computed under a filter for each value. */
 final class PivotBinder {
-  /** One value of each key: what its column is called, and how to bind the test for its rows. */
+  /**
+   * One combination of key values, with the name of its column and the conditions that select its
+   * rows.
+   */
   private record Cell(String name, List<Supplier<Rex>> tests) {}
 
   private PivotBinder() {}
@@ -108,10 +111,10 @@ final class PivotBinder {
     return new Cell(item.alias() != null ? item.alias() : String.join("_", names), tests);
   }
 
-  /** Runs a query for the values of a key, other than NULL, in the order of their text. */
+  /** Runs a query to find the values of a key other than NULL, and sorts them by their text. */
   private static List<Cell> discover(SqlNode table, SqlNode key, Scope scope, Scope outer) {
     BoundFrom from = BoundFrom.bind(table, outer);
-    Extension extension = new Extension(from.plan());
+    ExtraColumns extension = new ExtraColumns(from.plan());
     Variable value = extension.variable(outer.nested(from.names(), Clause.FROM).bind(key), "value");
     Rel present = new Filter(extension.build(), List.of(Rexes.isNotNull(value)));
     Rel plan =
@@ -159,8 +162,8 @@ final class PivotBinder {
   }
 
   /**
-   * Without GROUP BY, the groups are the columns that the keys and the measures leave alone. With
-   * no keys either, there is only the total.
+   * Returns the group keys. Without GROUP BY, they are the columns that no pivot key or measure
+   * reads. If there are no pivot keys either, the result is a single row.
    */
   private static List<SelectItem> groups(Pivot pivot, Scope scope) {
     if (pivot.groups() != null) {

@@ -16,20 +16,25 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Collects the outputs of a select list, and the keys that are needed beside them. */
+/**
+ * Builds the projection for a select list, with any extra columns that ORDER BY and DISTINCT ON
+ * need.
+ */
 final class ProjectionBuilder {
   private final Rel input;
   private final UnaryOperator<Rex> rewrite;
   private final Map<Variable, Rex> definitions = new LinkedHashMap<>();
   private final Map<Rex, Variable> variables = new HashMap<>();
 
-  /** A projection of a plan, over which {@code rewrite} rewrites expressions. */
+  /**
+   * Starts a projection of a plan. {@code rewrite} makes an expression read that plan's outputs.
+   */
   ProjectionBuilder(Rel input, UnaryOperator<Rex> rewrite) {
     this.input = input;
     this.rewrite = rewrite;
   }
 
-  /** Adds an output. Each is a variable of its own, even if its expression is a repeat. */
+  /** Adds an output. Each output gets its own variable, even if its expression occurs twice. */
   NamedColumn add(SelectItem entry) {
     Variable variable = define(rewrite.apply(entry.expression()), entry.name());
     return new NamedColumn(entry.name(), entry.otherName(), variable);
@@ -61,7 +66,8 @@ final class ProjectionBuilder {
   }
 
   /**
-   * A projection of a plan that has only this one's outputs, and keeps them.
+   * Starts a second projection, above a plan that returns only this projection's outputs. It keeps
+   * all of them.
    *
    * @param unavailable the error for an expression that cannot be computed from them
    */

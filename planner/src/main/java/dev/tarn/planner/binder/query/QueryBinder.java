@@ -16,7 +16,7 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 
-/** Binds queries, by handing each kind to the class that knows it. */
+/** Binds a query of any kind, by calling the binder for that kind. */
 public final class QueryBinder {
   private QueryBinder() {}
 
@@ -37,7 +37,7 @@ public final class QueryBinder {
     return relation;
   }
 
-  /** An ORDER BY that sees only the columns of the query before it. */
+  /** Binds an ORDER BY that can refer only to the output columns of its query, as after UNION. */
   private static BoundRelation sort(SqlOrderBy ordered, Scope outer) {
     BoundRelation input = bind(ordered.query, outer);
     Scope scope = outer.nested(Namespace.of(input.columns(), null), Clause.ORDER_OF_RESULT);

@@ -12,7 +12,7 @@ import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.RecursiveUnion;
 import dev.tarn.planner.logical.Rel;
 import dev.tarn.planner.logical.Variable;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import dev.tarn.planner.parser.Positions;
 import dev.tarn.planner.parser.QuerySyntax.SetQuery;
 import dev.tarn.planner.parser.QuerySyntax.WithItem;
@@ -91,7 +91,7 @@ final class RecursiveCteBinder {
         () -> {
           isRecursive = true;
           List<Variable> outputs = CteBinder.newVariables(item.name(), anchor);
-          return anchor.over(new WorkScan(key, outputs), outputs);
+          return anchor.over(new WorkingTableScan(key, outputs), outputs);
         };
     Scope inner = scope.withCtes(Map.of(Namespace.key(item.name()), lastRound));
     return QueryBinder.bind(union.operands().getLast(), inner);

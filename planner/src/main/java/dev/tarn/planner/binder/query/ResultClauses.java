@@ -71,7 +71,10 @@ record ResultClauses(
         orderBy);
   }
 
-  /** A bare name is an output column if it can be. */
+  /**
+   * Binds a key of ORDER BY or DISTINCT ON. An output column takes precedence over an input column
+   * of the same name.
+   */
   private static Rex key(SqlNode node, SelectList list, Scope scope) {
     Rex item = list.referredToBy(node);
     if (item == null
@@ -83,7 +86,7 @@ record ResultClauses(
     return item != null ? item : scope.bind(node);
   }
 
-  /** Puts these steps on a plan, over which {@code rewrite} rewrites their expressions. */
+  /** Adds these clauses to a plan. {@code rewrite} makes an expression read that plan's outputs. */
   BoundRelation build(Rel input, UnaryOperator<Rex> rewrite) {
     ProjectionBuilder projection = new ProjectionBuilder(input, rewrite);
     List<NamedColumn> columns = Lists.map(list.entries(), projection::add);

@@ -69,7 +69,10 @@ final class SelectBinder {
     return keywords.isEmpty() ? null : keywords.getFirst();
   }
 
-  /** With COLUMNS in it, a condition must hold for each column. */
+  /**
+   * Binds a condition as a list of conjuncts. If it contains COLUMNS, it must hold for each chosen
+   * column.
+   */
   private static List<Rex> conditions(@Nullable SqlNode condition, Scope scope) {
     if (condition == null) {
       return List.of();

@@ -86,7 +86,7 @@ final class SelectList {
         && Objects.equals(flag.getValue(), true);
   }
 
-  /** A value, or if it is a struct, the fields at any depth that are not. */
+  /** Flattens a struct into an item for each field, at any depth. Any other value is one item. */
   private static List<SelectItem> leaves(String name, Rex value, SqlNode where, Scope scope) {
     if (!(value.type() instanceof StructType struct)) {
       return List.of(new SelectItem(name, null, value));
@@ -111,7 +111,10 @@ final class SelectList {
         && scope.bind(call.arguments().getFirst()).type() instanceof StructType;
   }
 
-  /** A column keeps its spelling, and any other expression is called by its text. */
+  /**
+   * Names an item. A column keeps the name that its table gives it, and any other expression is
+   * named by its SQL text.
+   */
   private static SelectItem entry(Item item, Rex value, Scope scope) {
     return switch (SyntaxNode.open(item.expression())) {
       case SqlIdentifier name -> {
@@ -158,7 +161,10 @@ final class SelectList {
     return node instanceof SqlIdentifier name && name.isSimple() ? named(name) : null;
   }
 
-  /** The item that PostgreSQL would call by a name that means nothing else. */
+  /**
+   * Finds an item by the name that PostgreSQL would give it. This is tried last, for a name that
+   * matches nothing else.
+   */
   @Nullable Rex otherwiseNamed(String name) {
     return entries.stream()
         .filter(entry -> name.equalsIgnoreCase(entry.otherName()))

@@ -9,7 +9,7 @@ import dev.tarn.planner.binder.scope.BoundRelation;
 import dev.tarn.planner.binder.scope.NamedColumn;
 import dev.tarn.planner.binder.scope.Namespace;
 import dev.tarn.planner.binder.scope.Scope;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Project;
@@ -80,7 +80,7 @@ final class SetOperationBinder {
   /** Casts an input's columns to the types of the outputs. */
   static BoundRelation convert(
       BoundRelation input, List<Variable> outputs, SqlNode node, Scope scope) {
-    Extension extension = new Extension(input.plan());
+    ExtraColumns extension = new ExtraColumns(input.plan());
     List<Variable> columns = new ArrayList<>();
     for (Variable output : outputs) {
       Variable column = input.columns().get(columns.size()).variable();

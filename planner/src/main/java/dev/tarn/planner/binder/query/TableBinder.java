@@ -49,9 +49,9 @@ public final class TableBinder {
    *
    * @param name what EXPLAIN calls it
    * @param qualifier what EXPLAIN puts before its columns
-   * @param travel the option that a time-travel clause adds, if there is one
+   * @param timeTravel the option that a time-travel clause adds, if there is one
    */
-  private record Use(String name, String qualifier, Map<String, Object> travel) {}
+  private record Use(String name, String qualifier, Map<String, Object> timeTravel) {}
 
   private TableBinder() {}
 
@@ -61,13 +61,13 @@ public final class TableBinder {
       case SqlIdentifier name -> name.names.getLast();
       case Location(var path) -> fileStem(path);
       case TableCall call when GeneratorBinder.NAMES.contains(call.name()) -> call.name();
-      case AsOf travel -> defaultAlias(travel.table());
+      case AsOf timeTravel -> defaultAlias(timeTravel.table());
       default -> null;
     };
   }
 
   private static String fileStem(String path) {
-    // The query of a web address may be its signature.
+    // The query string of a URL may hold a signature, which must not become part of a name.
     String bare = path.replaceFirst("(?is)^(https?://[^?#]*).*", "$1");
     String file = bare.substring(bare.lastIndexOf('/') + 1);
     return file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
@@ -86,7 +86,8 @@ public final class TableBinder {
           case Location(var path) ->
               external(scope.context().catalog().locate(path), use, node, scope);
           case TableCall call -> call(call, use, node, scope);
-          case AsOf travel -> bind(travel.table(), travel(travel, use, scope), scope);
+          case AsOf timeTravel ->
+              bind(timeTravel.table(), timeTravel(timeTravel, use, scope), scope);
           default -> throw new IllegalArgumentException("Not a table: " + node.getKind());
         };
     scope.context().leave();
@@ -97,7 +98,7 @@ public final class TableBinder {
     for (Scope level = scope; level != null && name.isSimple(); level = level.parent()) {
       Supplier<BoundRelation> cte = level.ctes().get(Namespace.key(name.getSimple()));
       if (cte != null) {
-        refuseTravel(use, name);
+        refuseTimeTravel(use, name);
         BoundRelation relation = cte.get();
         scope.context().count(relation.columns().size(), name);
         return relation;
@@ -105,18 +106,21 @@ public final class TableBinder {
     }
     return switch (scope.context().find(name.names).orElseThrow(() -> unknown(name, scope))) {
       case NameLookup.External external -> external(external, use, name, scope);
-      case NameLookup.Stored(var opener) -> scan(opener.apply(use.travel()), use, name, scope);
+      case NameLookup.Stored(var opener) -> scan(opener.apply(use.timeTravel()), use, name, scope);
       case NameLookup.View view -> view(view, use, name, scope);
     };
   }
 
-  /** A view of all of one table is that table, under the view's name. */
+  /**
+   * Binds a view. One that is just {@code SELECT * FROM table} is bound as that table under the
+   * view's name, so that time travel works on it.
+   */
   private static BoundRelation view(
       NameLookup.View view, Use use, SqlIdentifier name, Scope scope) {
     SqlNode query = view.query().tree();
     SqlNode table = wholeTable(query);
     if (table == null) {
-      refuseTravel(use, name);
+      refuseTimeTravel(use, name);
     }
     Scope root = Scope.root(scope.context());
     try {
@@ -165,7 +169,8 @@ public final class TableBinder {
   private static BoundRelation external(
       NameLookup.External table, Use use, SqlNode node, Scope scope) {
     List<Object> arguments = List.of(table.location());
-    return scan(scope.context().open(table.function(), arguments, use.travel()), use, node, scope);
+    return scan(
+        scope.context().open(table.function(), arguments, use.timeTravel()), use, node, scope);
   }
 
   private static BoundRelation call(TableCall call, Use use, SqlNode node, Scope scope) {
@@ -184,7 +189,7 @@ public final class TableBinder {
           node.getParserPosition());
     }
     List<Object> arguments = new ArrayList<>();
-    Map<String, Object> options = new LinkedHashMap<>(use.travel());
+    Map<String, Object> options = new LinkedHashMap<>(use.timeTravel());
     for (SqlNode argument : call.arguments()) {
       NamedArgument option = asOption(argument);
       if (option == null) {
@@ -195,7 +200,7 @@ public final class TableBinder {
             SqlState.SYNTAX_ERROR, Positions.quote(option.name()) + " is given twice", argument);
       }
     }
-    Use named = use.name().isEmpty() ? new Use(call.name(), call.name(), use.travel()) : use;
+    Use named = use.name().isEmpty() ? new Use(call.name(), call.name(), use.timeTravel()) : use;
     return scan(scope.context().open(call.name(), arguments, options), named, node, scope);
   }
 
@@ -212,11 +217,11 @@ public final class TableBinder {
     };
   }
 
-  private static Use travel(AsOf travel, Use use, Scope scope) {
+  private static Use timeTravel(AsOf timeTravel, Use use, Scope scope) {
     Map<String, Object> option =
-        travel.version()
-            ? Map.of("version", constant(travel.point(), null, scope))
-            : Map.of("timestamp", constant(travel.point(), ScalarType.TIMESTAMPTZ, scope));
+        timeTravel.version()
+            ? Map.of("version", constant(timeTravel.point(), null, scope))
+            : Map.of("timestamp", constant(timeTravel.point(), ScalarType.TIMESTAMPTZ, scope));
     return new Use(use.name(), use.qualifier(), option);
   }
 
@@ -239,8 +244,8 @@ public final class TableBinder {
     return new BoundRelation(new TableScan(use.name(), table, columns), NamedColumn.of(columns));
   }
 
-  private static void refuseTravel(Use use, SqlIdentifier name) {
-    if (!use.travel().isEmpty()) {
+  private static void refuseTimeTravel(Use use, SqlIdentifier name) {
+    if (!use.timeTravel().isEmpty()) {
       throw Positions.error(
           SqlState.WRONG_OBJECT_TYPE,
           Positions.quote(name.names.getLast()) + " has no history to travel in",

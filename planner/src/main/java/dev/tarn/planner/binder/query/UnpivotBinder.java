@@ -29,7 +29,10 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 
-/** Binds UNPIVOT as an unnest of a list of the columns' names, beside lists of their values. */
+/**
+ * Binds UNPIVOT. It builds a list of the columns' names and lists of their values, and unnests
+ * those lists together.
+ */
 final class UnpivotBinder {
   /** What one output row takes from an input row. */
   private record Slice(String name, List<Rex> values) {}
@@ -98,7 +101,7 @@ final class UnpivotBinder {
     return new SqlIdentifier(name, item.getParserPosition());
   }
 
-  /** An expression is called by its column. */
+  /** Names an item. An expression that reads just one column takes that column's name. */
   private static String name(SelectItem entry) {
     Set<Variable> read = entry.expression().variables();
     return entry.expression() instanceof Variable || read.size() != 1

@@ -24,17 +24,23 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** What all parts of one statement share while it is bound. */
+/**
+ * The state that all scopes of one statement share: the catalog, the parameters, the open tables,
+ * and the counters that limit the statement's size.
+ */
 public final class BindContext {
-  /** The longest chain of operators, joins, queries and views within each other. */
+  /** The limit on how deeply operators, joins, queries and views may be nested in each other. */
   static final int MAX_DEPTH = 2500;
 
-  /** The most expressions and tables, counting those of a view or an alias at each use. */
+  /**
+   * The limit on the number of expressions and tables. Those in a view or an alias count at each
+   * use.
+   */
   static final int MAX_SIZE = 2_000_000;
 
   public static final int MAX_COLUMNS = 50_000;
 
-  /** The most fields and element types in one type, at all its levels together. */
+  /** The limit on the number of fields and element types in one type, over all its levels. */
   private static final int MAX_TYPE_SIZE = 100_000;
 
   private static final int MAX_TYPE_DEPTH = 250;
@@ -46,7 +52,7 @@ public final class BindContext {
   private final NodeBinder nodeBinder;
   private final NameLookup catalog;
   private final ExecutionSettings settings;
-  private final IdentityHashMap<Rex, Integer> marks = new IdentityHashMap<>();
+  private final IdentityHashMap<Rex, Integer> parameterIndexes = new IdentityHashMap<>();
   private final Type[] expectedTypes;
   private final List<Parameter> parameters;
   private final Map<Lookup, Optional<NameLookup.Entry>> entries = new HashMap<>();
@@ -90,15 +96,17 @@ public final class BindContext {
   }
 
   /**
-   * Notes that an expression, which may be a parameter, is to get a type, and gives its best form.
+   * Records that an expression is about to be converted to a type. If it is a parameter that also
+   * has a value with a time zone, and the type has one too, returns that value. Otherwise returns
+   * the expression.
    */
   public Rex expect(Rex expression, Type type) {
-    Integer mark = marks.get(expression);
-    if (mark == null) {
+    Integer index = parameterIndexes.get(expression);
+    if (index == null) {
       return expression;
     }
-    expectedTypes[mark] = type;
-    Parameter zoned = parameters.get(mark).withZone();
+    expectedTypes[index] = type;
+    Parameter zoned = parameters.get(index).withZone();
     return zoned != null && (type == ScalarType.TIMESTAMPTZ || type == ScalarType.TIMESTAMPTZ_NS)
         ? new Literal(zoned.type(), zoned.value())
         : expression;
@@ -126,7 +134,10 @@ public final class BindContext {
     }
   }
 
-  /** Equal calls give the same table, so that a statement sees one snapshot of it. */
+  /**
+   * Calls a table function. Equal calls return the same table, so that a statement sees one
+   * snapshot of it.
+   */
   public Table open(String function, List<Object> arguments, Map<String, Object> options) {
     return tables.computeIfAbsent(
         new OpenCall(function, arguments, options),
@@ -140,11 +151,14 @@ public final class BindContext {
     }
     Parameter parameter = parameters.get(node.getIndex());
     Literal literal = new Literal(parameter.type(), parameter.value());
-    marks.put(literal, node.getIndex());
+    parameterIndexes.put(literal, node.getIndex());
     return literal;
   }
 
-  /** Counts a node, and the level that it adds until {@link #leave()}. */
+  /**
+   * Counts a node towards the size limit, and towards the depth limit until {@link #leave()} is
+   * called.
+   */
   public void enter(SqlNode node) {
     checkChain(++depth, node);
     count(1, node);
@@ -182,7 +196,10 @@ public final class BindContext {
     }
   }
 
-  /** A type can double with each query that wraps it, and all work on its values with it. */
+  /**
+   * Refuses a type that is too large. Each enclosing query can double the size of a type, and with
+   * it the work on its values.
+   */
   public static void checkType(Type type, SqlNode node) {
     int size = 0;
     List<Type> level = type.children();

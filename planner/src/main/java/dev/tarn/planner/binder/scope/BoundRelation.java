@@ -15,8 +15,8 @@ import org.apache.calcite.sql.SqlNode;
 /**
  * A bound query or table. Each column is a different output of the plan.
  *
- * @param quoted the columns that are just a string literal, which a set operation may take for any
- *     type
+ * @param quoted the columns that are just a string literal, which a set operation may convert to
+ *     any type
  */
 public record BoundRelation(Rel plan, List<NamedColumn> columns, Map<Variable, Literal> quoted) {
   public BoundRelation(Rel plan, List<NamedColumn> columns) {
@@ -42,7 +42,7 @@ public record BoundRelation(Rel plan, List<NamedColumn> columns, Map<Variable, L
     return new BoundRelation(other, columns);
   }
 
-  /** The same names for the columns of another plan. */
+  /** Returns a relation with the same column names, over the given columns of another plan. */
   public BoundRelation over(Rel other, List<Variable> variables) {
     List<NamedColumn> moved = new ArrayList<>();
     for (NamedColumn column : columns) {
@@ -51,7 +51,7 @@ public record BoundRelation(Rel plan, List<NamedColumn> columns, Map<Variable, L
     return new BoundRelation(other, moved);
   }
 
-  /** The first column's variable, and so on. */
+  /** Returns the variable of each column, in order. */
   public List<Variable> variables() {
     return NamedColumn.variables(columns);
   }

@@ -5,7 +5,7 @@ import dev.tarn.api.TarnException;
 import dev.tarn.planner.parser.Positions;
 import org.apache.calcite.sql.SqlNode;
 
-/** The places where an expression can stand, and the calls that each allows. */
+/** The clauses in which an expression can appear, and the kinds of call that each allows. */
 public enum Clause {
   SELECT("the select list"),
   ORDER_BY("ORDER BY"),

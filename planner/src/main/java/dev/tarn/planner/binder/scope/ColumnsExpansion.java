@@ -18,7 +18,9 @@ public final class ColumnsExpansion {
   private @Nullable List<SelectItem> columns;
   private int current;
 
-  /** An expression's entry, or one for each column that a COLUMNS in it chooses. */
+  /**
+   * Binds an expression as one item. If it contains COLUMNS, binds it once for each chosen column.
+   */
   public List<SelectItem> expand(SqlNode expression, Scope scope, Function<Rex, SelectItem> plain) {
     isOpen = true;
     current = 0;

@@ -37,7 +37,10 @@ public final class DigitColumns {
     }
   }
 
-  /** The operands, with such columns as numbers if only then they pass a check of their types. */
+  /**
+   * Returns the operands with these columns cast to numbers, if the type check fails for text and
+   * passes for numbers. Otherwise returns them unchanged.
+   */
   public List<Rex> fit(List<Rex> operands, Consumer<List<Rex>> check) {
     if (operands.stream().noneMatch(operand -> numberType(operand) != null)
         || passes(operands, check)) {
@@ -60,7 +63,10 @@ public final class DigitColumns {
     return expression instanceof Variable column ? numberTypes.get(column) : null;
   }
 
-  /** Every value converts, and a cast that cannot fail lets a scan skip files by it. */
+  /**
+   * Uses TRY_CAST although every value converts, because a scan can skip files only by a condition
+   * that cannot fail.
+   */
   private Rex asNumber(Rex operand) {
     Type type = numberType(operand);
     return type == null ? operand : new Call(Call.Form.TRY_CAST, type, List.of(operand));

@@ -10,7 +10,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the names in FROM can refer to. Names match in any letter case. */
+/**
+ * The binder's view of the catalog: it finds the tables, views and table functions that FROM names.
+ * Names match in any letter case.
+ */
 public interface NameLookup {
   /** What a name stands for. */
   sealed interface Entry {}

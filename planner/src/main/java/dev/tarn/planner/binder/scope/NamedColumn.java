@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column as queries refer to it.
  *
- * @param otherName what PostgreSQL or DuckDB calls a column that has no alias, where that is not
- *     {@code name}; it counts only if no column has it as its name
+ * @param otherName a second name that PostgreSQL or DuckDB gives to a column without an alias. It
+ *     is used only if no column has it as its {@code name}.
  */
 public record NamedColumn(String name, @Nullable String otherName, Variable variable) {
   public NamedColumn(String name, Variable variable) {

@@ -17,7 +17,7 @@ import org.apache.calcite.sql.SqlNode;
 public final class NamedWindows {
   private final Map<String, WindowSpec> named = new LinkedHashMap<>();
 
-  /** Takes the WINDOW clause. */
+  /** Records the definitions of a WINDOW clause. */
   public void define(List<SqlNode> definitions) {
     for (SqlNode node : definitions) {
       NamedWindow definition = (NamedWindow) SyntaxNode.open(node);
@@ -30,7 +30,7 @@ public final class NamedWindows {
     }
   }
 
-  /** A window together with what it takes from the one that it names. */
+  /** Returns a window with the clauses that it inherits from the named window it refers to. */
   public WindowSpec complete(WindowSpec window) {
     SqlIdentifier name = window.base();
     if (name == null) {

@@ -25,7 +25,7 @@ public final class Namespace {
   private final List<Range> ranges;
   private volatile @Nullable Map<String, List<NamedColumn>> index;
 
-  /** The columns are those that a star expands to. */
+  /** Creates a namespace. {@code columns} are those that {@code *} expands to. */
   public Namespace(List<NamedColumn> columns, List<Range> ranges) {
     this.columns = columns;
     this.ranges = ranges;
@@ -36,7 +36,7 @@ public final class Namespace {
     return alias == null ? plain : new Namespace(columns, List.of(new Range(alias, plain)));
   }
 
-  /** What is equal for names that match. */
+  /** Returns the form of a name that is used to look it up, which ignores letter case. */
   public static String key(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
@@ -58,7 +58,10 @@ public final class Namespace {
     return null;
   }
 
-  /** The column with a name, if there is one. The exact spelling decides between several. */
+  /**
+   * Finds a column by name, or returns null. If several match, the one in the same letter case is
+   * chosen.
+   */
   public @Nullable NamedColumn find(String name, SqlNode where) {
     List<NamedColumn> found = index().getOrDefault(key(name), List.of());
     if (found.isEmpty()) {

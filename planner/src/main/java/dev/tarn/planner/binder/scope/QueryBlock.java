@@ -6,8 +6,9 @@ import dev.tarn.planner.binder.collector.VolatileCallCollector;
 import dev.tarn.planner.binder.collector.WindowCollector;
 
 /**
- * What the expressions of one SELECT leave to be computed beneath them. Each aggregate, window
- * function, set-returning call and random value is bound as a variable, and defined here.
+ * The state of one SELECT while it is bound. Each call of an aggregate, window, set-returning or
+ * volatile function is bound as a variable. The collectors here remember the calls, and later add
+ * the plan nodes that compute them.
  */
 public final class QueryBlock {
   public final AggregateCollector aggregation = new AggregateCollector();

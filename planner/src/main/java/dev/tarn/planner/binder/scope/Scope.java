@@ -10,12 +10,12 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an expression or a query can see.
+ * The names that are visible at one place in a statement.
  *
- * @param parent the scope of the enclosing query, or of what stands to the left in FROM
- * @param block the SELECT whose clause this is, if any
+ * @param parent the scope of the enclosing query, or of the tables to the left in FROM
+ * @param block the SELECT that this clause belongs to, if any
  * @param aliasLimit how many of the select list's items are visible by their aliases
- * @param ctes the common table expressions that this scope adds, by key
+ * @param ctes the common table expressions that this scope adds, by {@link Namespace#key}
  */
 public record Scope(
     BindContext context,
@@ -30,7 +30,10 @@ public record Scope(
     return new Scope(context, null, Namespace.EMPTY, Clause.FROM, null, 0, Map.of());
   }
 
-  /** A scope within this one, for a clause that is not part of a select list's evaluation. */
+  /**
+   * Returns a child scope that belongs to no SELECT of its own, such as that of a join condition or
+   * of LIMIT.
+   */
   public Scope nested(Namespace inner, Clause innerClause) {
     return new Scope(context, this, inner, innerClause, null, 0, Map.of());
   }
@@ -52,7 +55,7 @@ public record Scope(
     return new Scope(context, parent, names, clause, block, limit, ctes);
   }
 
-  /** The block, in a clause that is known to have one. */
+  /** Returns the query block. Call it only for a clause that is part of a SELECT. */
   public QueryBlock requireBlock() {
     return Objects.requireNonNull(block);
   }

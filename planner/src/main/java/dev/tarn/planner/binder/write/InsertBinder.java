@@ -34,7 +34,7 @@ import org.apache.calcite.sql.SqlNode;
 final class InsertBinder {
   private InsertBinder() {}
 
-  /** The columns that the statement leaves out have their defaults. */
+  /** Binds an INSERT. The columns that it leaves out get their default values. */
   static BoundWrite bind(WriteCommand.Insert insert, Table table, Scope scope) {
     SqlNode query = insert.query().tree();
     List<Variable> outputs =
@@ -55,7 +55,10 @@ final class InsertBinder {
         Lists.map(targets, outputs::indexOf));
   }
 
-  /** A value for each of a table's columns, from those that are given for some of them. */
+  /**
+   * Returns a value for each of the table's columns: the given value for a target column, and the
+   * default for any other.
+   */
   static List<Rex> row(
       Table table,
       List<Variable> columns,
@@ -88,7 +91,7 @@ final class InsertBinder {
     return row;
   }
 
-  /** The columns with some names, or with no names all. */
+  /** Returns the columns with these names, or all columns if there are no names. */
   static List<Variable> targets(List<String> names, List<Variable> all, SqlNode where) {
     Namespace table = Namespace.of(NamedColumn.of(all), null);
     Set<Variable> targets = new LinkedHashSet<>();

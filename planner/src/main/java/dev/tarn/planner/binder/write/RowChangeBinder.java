@@ -117,7 +117,10 @@ final class RowChangeBinder {
     return result(WriteRequest.Kind.UPDATE, plan, Lists.concat(values, List.of(file, position)));
   }
 
-  /** Joins the two sides, numbers each row by the first branch that takes it, and picks by that. */
+  /**
+   * Joins the target and the source, finds the first WHEN branch that applies to each row, and
+   * computes that branch's values.
+   */
   private BoundWrite merge(WriteCommand.Merge merge) {
     List<Branch> branches = merge.branches();
     List<Rex> conditions = conditions(merge.condition(), both);

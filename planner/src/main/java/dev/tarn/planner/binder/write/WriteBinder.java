@@ -30,7 +30,7 @@ public final class WriteBinder {
     return RowChangeBinder.bind(change, writable, root);
   }
 
-  /** The same snapshot as the statement's queries get for this name. */
+  /** Opens the target table, at the same snapshot that the statement's queries read. */
   private static Table open(SqlNode name, Scope root) {
     if (name instanceof SqlIdentifier dotted
         && root.context().find(dotted.names).orElse(null) instanceof NameLookup.View) {

@@ -3,12 +3,15 @@ package dev.tarn.planner.parser;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** What the grammar asks about the next few tokens, so that few words need to be reserved. */
-final class Tokens {
+/**
+ * The lookahead tests of the grammar. They examine the next few tokens, so that few words need to
+ * be reserved.
+ */
+final class Lookahead {
   private static final Pattern TAKES_LAMBDA =
       Pattern.compile("(?i)(list|array)_(transform|apply|filter)");
 
-  private Tokens() {}
+  private Lookahead() {}
 
   /** The name that a word or a quoted identifier spells. */
   static String name(Token token) {
@@ -44,7 +47,10 @@ final class Tokens {
     };
   }
 
-  /** Whether an alias follows. Without AS, a word that can go on with the clause is none. */
+  /**
+   * Whether an alias follows. Without AS, a word that could continue the clause is not taken for an
+   * alias.
+   */
   static boolean startsAlias(Grammar parser) {
     return switch (kind(parser, 1)) {
       case Grammar.AS -> true;

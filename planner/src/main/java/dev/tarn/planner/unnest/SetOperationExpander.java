@@ -20,8 +20,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Expresses every set operation with UNION ALL, aggregates and joins. */
-final class SetOperations {
-  private SetOperations() {}
+final class SetOperationExpander {
+  private SetOperationExpander() {}
 
   static Rel expand(SetOperation operation, UnaryOperator<Rel> expandInput) {
     if (operation.kind() == SetOperation.Kind.UNION) {

@@ -6,7 +6,7 @@ import dev.tarn.planner.logical.Call.Form;
 import dev.tarn.planner.logical.Comparison;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
@@ -28,7 +28,7 @@ import dev.tarn.planner.logical.TableScan;
 import dev.tarn.planner.logical.Unnest;
 import dev.tarn.planner.logical.Variable;
 import dev.tarn.planner.logical.Window;
-import dev.tarn.planner.logical.WorkScan;
+import dev.tarn.planner.logical.WorkingTableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,12 +37,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Removes the outer references from the right side of one dependent join. Correlated conditions
- * rise towards the join for as long as they can, and equalities also pass aggregates, windows and
- * limits, as extra keys. Where that is not enough, the plan is closed: joined with the distinct
- * outer values, which then are ordinary columns.
+ * Removes the outer references from the right side of one dependent join. Correlated conditions are
+ * pulled up towards the join as far as possible. Equalities can also pass aggregates, windows and
+ * limits, where they become extra keys. Where that is not enough, the plan is joined with the
+ * domain, which is the set of distinct outer values. From there on, the outer values are ordinary
+ * columns.
  */
-final class Lifter {
+final class CorrelationPullUp {
   private final OuterValues outer;
 
   /** The recursions whose rows carry the outer values. */
@@ -51,18 +52,18 @@ final class Lifter {
   /** For each correlated CTE, the one whose rows carry the outer values. */
   private final Map<Cte, Cte> ctes = new HashMap<>();
 
-  Lifter(OuterValues outer) {
+  CorrelationPullUp(OuterValues outer) {
     this.outer = outer;
   }
 
-  Lifted lift(Rel node) {
-    if (!outer.areReadBy(node) && !readsClosedRecursion(node)) {
-      return Lifted.open(node, List.of());
+  DecorrelatedPlan decorrelate(Rel node) {
+    if (!outer.areReadBy(node) && !readsRecursionWithDomain(node)) {
+      return DecorrelatedPlan.withoutDomain(node, List.of());
     }
     return switch (node) {
-      case Filter filter -> filter(lift(filter.input()), filter.conditions());
+      case Filter filter -> filter(decorrelate(filter.input()), filter.conditions());
       case Project _, Unnest _, Series _ -> rowByRow(node);
-      case Sort sort -> lift(sort.input()).ordered(sort.keys());
+      case Sort sort -> decorrelate(sort.input()).ordered(sort.keys());
       case Limit limit -> limit(limit);
       case Window window -> window(window);
       case Aggregate aggregate -> aggregate.hasTotal() ? total(aggregate) : aggregate(aggregate);
@@ -73,33 +74,35 @@ final class Lifter {
         recursions.add(recursion.key());
         yield union(recursion, recursion.columns());
       }
-      case WorkScan scan -> {
+      case WorkingTableScan scan -> {
         List<Variable> copies = outer.newCopies();
-        yield closed(new WorkScan(scan.key(), Lists.concat(scan.outputs(), copies)), copies);
+        yield withDomain(
+            new WorkingTableScan(scan.key(), Lists.concat(scan.outputs(), copies)), copies);
       }
       case CteScan scan -> reader(scan);
       case TableScan _, Rows _ -> throw new IllegalStateException("A correlated leaf");
     };
   }
 
-  private boolean readsClosedRecursion(Rel tree) {
+  private boolean readsRecursionWithDomain(Rel tree) {
     return !recursions.isEmpty()
         && Lists.any(
-            tree.nodes(), node -> node instanceof WorkScan scan && recursions.contains(scan.key()));
+            tree.nodes(),
+            node -> node instanceof WorkingTableScan scan && recursions.contains(scan.key()));
   }
 
-  private Lifted closed(Rel plan, List<Variable> copies) {
-    return Lifted.closed(plan, outer.keys(), copies);
+  private DecorrelatedPlan withDomain(Rel plan, List<Variable> copies) {
+    return DecorrelatedPlan.withDomain(plan, outer.keys(), copies);
   }
 
-  private Lifted close(Lifted input) {
-    return input.isClosed() ? input : joinDomain(Kind.INNER, input);
+  private DecorrelatedPlan ensureDomain(DecorrelatedPlan input) {
+    return input.hasDomain() ? input : joinDomain(Kind.INNER, input);
   }
 
-  private Lifted joinDomain(Kind kind, Lifted input) {
+  private DecorrelatedPlan joinDomain(Kind kind, DecorrelatedPlan input) {
     Rel domain = outer.newDomain();
     List<Rex> conditions = onCopies(input.conditions(), domain.outputs());
-    return closed(new Join(kind, domain, input.plan(), conditions), domain.outputs())
+    return withDomain(new Join(kind, domain, input.plan(), conditions), domain.outputs())
         .ordered(input.order());
   }
 
@@ -108,25 +111,28 @@ final class Lifter {
   }
 
   /** A correlated CTE is computed once for each outer value, for all its readers together. */
-  private Lifted reader(CteScan scan) {
+  private DecorrelatedPlan reader(CteScan scan) {
     Cte original = scan.cte();
     Cte cte = ctes.get(original);
     if (cte == null) {
-      Lifted rows = close(lift(original.plan()));
+      DecorrelatedPlan rows = ensureDomain(decorrelate(original.plan()));
       List<Variable> columns = Lists.concat(original.columns(), rows.copies());
       cte = new Cte(original.name(), rows.plan(), columns, original.materialization());
       ctes.put(original, cte);
     }
     List<Variable> added = cte.columns().subList(original.columns().size(), cte.columns().size());
     List<Variable> copies = outer.newCopies();
-    return closed(
+    return withDomain(
         new CteScan(cte, Lists.concat(scan.sources(), added), Lists.concat(scan.outputs(), copies)),
         copies);
   }
 
-  /** An equivalent in which each outer row selects one whole group of rows with equal keys. */
-  Lifted keyed(Lifted input) {
-    Extension keys = new Extension(input.plan());
+  /**
+   * Rewrites a plan so that its correlated conditions are all equalities with key columns. Each
+   * outer row then selects one whole group of rows with equal keys.
+   */
+  DecorrelatedPlan withEqualityKeys(DecorrelatedPlan input) {
+    ExtraColumns keys = new ExtraColumns(input.plan());
     Set<Variable> inner = input.plan().outputSet();
     List<Rex> conditions = new ArrayList<>();
     for (Rex condition : input.conditions()) {
@@ -136,35 +142,39 @@ final class Lifter {
       } else if (key != null && key.operator().isEquality() && Rexes.isHarmless(key.right())) {
         conditions.add(key.call(key.left(), keys.variable(key.right(), "key")));
       } else {
-        return close(input);
+        return ensureDomain(input);
       }
     }
-    return new Lifted(keys.build(), conditions, input.copies(), input.order());
+    return new DecorrelatedPlan(keys.build(), conditions, input.copies(), input.order());
   }
 
-  private Lifted filter(Lifted rows, List<Rex> conditions) {
+  private DecorrelatedPlan filter(DecorrelatedPlan rows, List<Rex> conditions) {
     // A volatile condition is tested once for each row and outer row, and so cannot move.
     boolean stays =
         Lists.any(conditions, each -> outer.areReadBy(each) && !Rexes.isDeterministic(each));
-    Lifted input = stays ? close(rows) : rows;
-    if (input.isClosed()) {
+    DecorrelatedPlan input = stays ? ensureDomain(rows) : rows;
+    if (input.hasDomain()) {
       return input.with(Filter.of(input.plan(), onCopies(conditions, input.copies())));
     }
-    List<Rex> lifted = new ArrayList<>(input.conditions());
+    List<Rex> pulledUp = new ArrayList<>(input.conditions());
     List<Rex> kept = new ArrayList<>();
     for (Rex condition : Rexes.parts(Form.AND, conditions)) {
-      boolean waits = !lifted.isEmpty() && Rexes.canFail(condition);
-      (waits || outer.areReadBy(condition) ? lifted : kept).add(condition);
+      boolean waits = !pulledUp.isEmpty() && Rexes.canFail(condition);
+      (waits || outer.areReadBy(condition) ? pulledUp : kept).add(condition);
     }
-    return Lifted.open(Filter.of(input.plan(), kept), lifted).ordered(input.order());
+    return DecorrelatedPlan.withoutDomain(Filter.of(input.plan(), kept), pulledUp)
+        .ordered(input.order());
   }
 
-  /** An expression that can fail must not see rows that no outer row selects. */
-  private Lifted rowByRow(Rel node) {
-    Lifted input = lift(node.input());
+  /**
+   * Rewrites a node that works row by row. If an expression can fail, the domain is joined first,
+   * so that it sees only rows that some outer row selects.
+   */
+  private DecorrelatedPlan rowByRow(Rel node) {
+    DecorrelatedPlan input = decorrelate(node.input());
     Rel rewritten = node;
     if (Lists.any(node.expressions(), each -> outer.areReadBy(each) || Rexes.canFail(each))) {
-      input = close(input);
+      input = ensureDomain(input);
       rewritten = node.mapExpressions(outer.readingCopies(input.copies()));
     }
     return input.with(
@@ -174,8 +184,8 @@ final class Lifter {
             : rewritten.withInput(input.plan()));
   }
 
-  private Lifted limit(Limit limit) {
-    Lifted input = keyed(lift(limit.input()));
+  private DecorrelatedPlan limit(Limit limit) {
+    DecorrelatedPlan input = withEqualityKeys(decorrelate(limit.input()));
     Variable number = new Variable("row_number", ScalarType.BIGINT);
     List<Rex> bounds = new ArrayList<>();
     bounds.add(Rexes.predicate("<=", number, Literal.bigint(limit.end())));
@@ -186,30 +196,33 @@ final class Lifter {
         new Filter(Window.rowNumber(input.plan(), input.keys(), input.order(), number), bounds));
   }
 
-  private Lifted window(Window window) {
-    Lifted input = keyed(lift(window.input()));
+  private DecorrelatedPlan window(Window window) {
+    DecorrelatedPlan input = withEqualityKeys(decorrelate(window.input()));
     List<Variable> partition = Lists.concat(input.keys(), window.partition());
     return input.with(new Window(input.plan(), partition, window.order(), window.items()));
   }
 
-  private Lifted aggregate(Aggregate aggregate) {
-    Lifted input = lift(aggregate.input());
-    // A key of some grouping sets only cannot also be a key of all.
-    input = aggregate.groupingSets().isEmpty() ? keyed(input) : close(input);
+  private DecorrelatedPlan aggregate(Aggregate aggregate) {
+    DecorrelatedPlan input = decorrelate(aggregate.input());
+    // A column that is missing from some grouping sets cannot also be a correlation key, which
+    // must be in all of them.
+    input = aggregate.groupingSets().isEmpty() ? withEqualityKeys(input) : ensureDomain(input);
     return input
         .with(aggregate.within(input.keys(), input.plan(), aggregate.measures()))
         .ordered(List.of());
   }
 
   /**
-   * A total has a row even for outer values without input, so each gets a row that no measure sees.
+   * Rewrites an aggregate that returns a row even for no input. The domain is left-joined with the
+   * input, so that each outer value has a row, and the measures filter out the padded rows.
    */
-  private Lifted total(Aggregate aggregate) {
-    Lifted rows = lift(aggregate.input());
-    Extension marked = new Extension(rows.plan());
+  private DecorrelatedPlan total(Aggregate aggregate) {
+    DecorrelatedPlan rows = decorrelate(aggregate.input());
+    ExtraColumns marked = new ExtraColumns(rows.plan());
     Variable real = marked.variable(Literal.TRUE, "found");
-    Lifted input = joinDomain(Kind.LEFT, rows.with(marked.build()));
-    List<Measure> measures = Lists.map(aggregate.measures(), measure -> onlyOn(real, measure));
+    DecorrelatedPlan input = joinDomain(Kind.LEFT, rows.with(marked.build()));
+    List<Measure> measures =
+        Lists.map(aggregate.measures(), measure -> skippingPaddedRows(real, measure));
     List<Rex> exists = new ArrayList<>();
     if (!aggregate.keys().isEmpty()) {
       Measure count = new Measure(new Variable("rows", ScalarType.BIGINT), "count", List.of(real));
@@ -224,52 +237,59 @@ final class Lifter {
       exists.add(Rexes.or(List.of(hasRows, Rexes.and(isTotal))));
     }
     Rel groups = aggregate.within(input.copies(), input.plan(), measures);
-    return closed(Filter.of(groups, exists), input.copies());
+    return withDomain(Filter.of(groups, exists), input.copies());
   }
 
-  /** A measure's own FILTER is NULL in a padded row already. */
-  private static Measure onlyOn(Variable real, Measure measure) {
+  /**
+   * Makes a measure skip the padded rows. One with its own FILTER does so already, because that is
+   * NULL in a padded row.
+   */
+  private static Measure skippingPaddedRows(Variable real, Measure measure) {
     return measure.filter() != null || measure.isGrouping() ? measure : measure.withFilter(real);
   }
 
-  private Lifted innerJoin(Join join) {
-    Lifted left = lift(join.left());
-    Lifted right = lift(join.right());
+  private DecorrelatedPlan innerJoin(Join join) {
+    DecorrelatedPlan left = decorrelate(join.left());
+    DecorrelatedPlan right = decorrelate(join.right());
     Rel product = new Join(Kind.INNER, left.plan(), right.plan(), List.of());
-    Lifted result =
-        left.isClosed() || right.isClosed()
+    DecorrelatedPlan result =
+        left.hasDomain() || right.hasDomain()
             ? filter(
-                closed(product, (left.isClosed() ? left : right).copies()),
-                (left.isClosed() ? right : left).conditions())
-            : Lifted.open(product, Lists.concat(left.conditions(), right.conditions()));
+                withDomain(product, (left.hasDomain() ? left : right).copies()),
+                (left.hasDomain() ? right : left).conditions())
+            : DecorrelatedPlan.withoutDomain(
+                product, Lists.concat(left.conditions(), right.conditions()));
     return filter(result, join.conditions());
   }
 
-  /** A join that treats each left row by itself. */
-  private Lifted leftJoin(Join join) {
-    Lifted left = lift(join.left());
-    Lifted right = lift(join.right());
+  /**
+   * Rewrites a left, semi, anti, mark, single or ASOF join, which all handle each left row
+   * independently.
+   */
+  private DecorrelatedPlan leftJoin(Join join) {
+    DecorrelatedPlan left = decorrelate(join.left());
+    DecorrelatedPlan right = decorrelate(join.right());
     if (join.kind().isAsof()) {
-      right = keyed(right);
+      right = withEqualityKeys(right);
     }
     Rel joined =
         join.with(left.plan(), right.plan(), Lists.concat(right.conditions(), join.conditions()));
     if (join.kind() != Kind.SINGLE && !Lists.any(joined.expressions(), outer::areReadBy)) {
       return left.with(joined);
     }
-    left = close(left);
+    left = ensureDomain(left);
     return left.with(
         joined
             .mapExpressions(outer.readingCopies(left.copies()))
             .withInputs(List.of(left.plan(), right.plan())));
   }
 
-  private Lifted fullJoin(Join join) {
-    Lifted left = close(lift(join.left()));
-    Lifted right = close(lift(join.right()));
+  private DecorrelatedPlan fullJoin(Join join) {
+    DecorrelatedPlan left = ensureDomain(decorrelate(join.left()));
+    DecorrelatedPlan right = ensureDomain(decorrelate(join.right()));
     List<Rex> conditions =
         Lists.concat(
-            SetOperations.same(left.copies(), right.copies()),
+            SetOperationExpander.same(left.copies(), right.copies()),
             onCopies(join.conditions(), left.copies()));
     List<Variable> copies = outer.newCopies();
     List<Rex> either = new ArrayList<>();
@@ -277,20 +297,20 @@ final class Lifter {
       either.add(Rexes.coalesce(left.copies().get(i), right.copies().get(i)));
     }
     Rel joined = join.with(left.plan(), right.plan(), conditions);
-    return closed(Project.extend(joined, copies, either), copies);
+    return withDomain(Project.extend(joined, copies, either), copies);
   }
 
-  private Lifted union(Rel union, List<List<Variable>> columns) {
+  private DecorrelatedPlan union(Rel union, List<List<Variable>> columns) {
     List<Rel> branches = new ArrayList<>();
     List<List<Variable>> widened = new ArrayList<>();
     for (Rel input : union.inputs()) {
-      Lifted branch = close(lift(input));
+      DecorrelatedPlan branch = ensureDomain(decorrelate(input));
       widened.add(Lists.concat(columns.get(branches.size()), branch.copies()));
       branches.add(branch.plan());
     }
     List<Variable> copies = outer.newCopies();
     List<Variable> outputs = Lists.concat(union.outputs(), copies);
-    return closed(
+    return withDomain(
         union instanceof RecursiveUnion recursion
             ? new RecursiveUnion(recursion.key(), recursion.all(), branches, widened, outputs)
             : SetOperation.unionAll(branches, widened, outputs),

@@ -13,28 +13,31 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * A join in two parts: a side that an aggregate could shrink first, and what is joined after that.
+ * A tree of joins, split into a side that can be aggregated first and the relations that are joined
+ * after that.
  *
  * @param late the relations outside the side
- * @param conditions those that link the side with the others
- * @param padded whether the join makes up rows in which the side's columns are NULL
+ * @param conditions the conditions between the side and the late relations
+ * @param padded whether an outer join adds rows in which the side's columns are NULL
  * @param rejoin makes the whole join from a replacement for the side
  */
-record JoinCut(
+record JoinSplit(
     Rel side, List<Rel> late, List<Rex> conditions, boolean padded, UnaryOperator<Rel> rejoin) {
-  /** With more relations that give group keys, all of them are joined late, or none. */
+  /**
+   * With more candidate relations than this, the only split that is tried joins all of them late.
+   */
   private static final int MAX_CHOICES = 4;
 
-  static List<JoinCut> ofLeftJoin(Join join) {
+  static List<JoinSplit> ofLeftJoin(Join join) {
     List<Rex> on = join.conditions();
     return List.of(
-        new JoinCut(
+        new JoinSplit(
             join.left(),
             List.of(join.right()),
             on,
             false,
             side -> join.with(side, join.right(), on)),
-        new JoinCut(
+        new JoinSplit(
             join.right(),
             List.of(join.left()),
             on,
@@ -43,10 +46,10 @@ record JoinCut(
   }
 
   /**
-   * For each choice among some relations, the cut whose side is all that stays connected to the
-   * {@code core} without them.
+   * Returns a split for each subset of {@code choices} that can be joined late. Its side is every
+   * relation that stays connected to {@code core} without that subset.
    */
-  static List<JoinCut> of(InnerJoins joins, List<Rel> core, List<Rel> choices) {
+  static List<JoinSplit> of(InnerJoins joins, List<Rel> core, List<Rel> choices) {
     Set<List<Rel>> sides = new LinkedHashSet<>();
     for (List<Rel> late : subsets(choices)) {
       Set<Variable> lateColumns = InnerJoins.columns(late);
@@ -71,12 +74,12 @@ record JoinCut(
     return subsets;
   }
 
-  private static JoinCut around(List<Rel> side, InnerJoins joins) {
+  private static JoinSplit around(List<Rel> side, InnerJoins joins) {
     Set<Variable> columns = InnerJoins.columns(side);
     List<Rel> late = Lists.filter(joins.relations(), relation -> !side.contains(relation));
     List<Rex> inside = joins.testable(joins.conditions(), columns);
     List<Rex> outside = Lists.filter(joins.conditions(), each -> !inside.contains(each));
-    return new JoinCut(
+    return new JoinSplit(
         new InnerJoins(side, inside).build(),
         late,
         Lists.filter(outside, each -> each.readsAny(columns)),

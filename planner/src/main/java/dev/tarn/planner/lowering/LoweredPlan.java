@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /** An operator, and where its batches hold each variable or computed expression. */
-record Lowered(Operator operator, Map<Rex, Integer> positions) {
-  static Lowered of(Operator operator, List<? extends Rex> columns) {
+record LoweredPlan(Operator operator, Map<Rex, Integer> positions) {
+  static LoweredPlan of(Operator operator, List<? extends Rex> columns) {
     Map<Rex, Integer> positions = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       positions.put(columns.get(i), i);
     }
-    return new Lowered(operator, positions);
+    return new LoweredPlan(operator, positions);
   }
 
   int width() {
@@ -44,20 +44,20 @@ record Lowered(Operator operator, Map<Rex, Integer> positions) {
         keys, key -> new SortKey(position(key.variable()), key.descending(), key.nullsFirst()));
   }
 
-  /** An operator above this one that has the same columns. */
-  Lowered under(Operator parent) {
-    return new Lowered(parent, positions);
+  /** Returns the same column positions for a parent operator that passes all columns through. */
+  LoweredPlan under(Operator parent) {
+    return new LoweredPlan(parent, positions);
   }
 
-  /** The same rows with a column for each of some expressions, beside those that it has. */
-  Lowered including(List<? extends Rex> expressions) {
+  /** Adds a column for each of these expressions that does not have one yet. */
+  LoweredPlan including(List<? extends Rex> expressions) {
     return Lists.all(expressions, positions::containsKey)
         ? this
         : exactly(Lists.distinct(Lists.concat(positions.keySet(), expressions)));
   }
 
   /** The same rows with just these columns, in this order. */
-  Lowered exactly(List<? extends Rex> expressions) {
+  LoweredPlan exactly(List<? extends Rex> expressions) {
     boolean same = expressions.size() == width();
     for (int i = 0; same && i < expressions.size(); i++) {
       same = positions.getOrDefault(expressions.get(i), -1) == i;

@@ -4,7 +4,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.Comparison;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.Measure;
 import dev.tarn.planner.logical.Project;
@@ -15,13 +15,19 @@ import dev.tarn.planner.logical.Variable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The two ways to evaluate ANY with NULL's logic: by hashing, or from an aggregate of the rows. */
-final class Quantifiers {
+/**
+ * Evaluates ANY in three-valued logic, either with a null-aware hash join or from an aggregate of
+ * the subquery's rows.
+ */
+final class AnyEvaluation {
   private static final Literal UNKNOWN = Literal.nullOf(ScalarType.BOOLEAN);
 
-  private Quantifiers() {}
+  private AnyEvaluation() {}
 
-  /** A test as the comparison of a null-aware join, or nothing unless it is all equalities. */
+  /**
+   * Returns the equalities of a test, as keys for a null-aware join. The list is empty if the test
+   * has any other part.
+   */
   static List<Rex> keys(Rex test, Rel rows) {
     List<Rex> keys = new ArrayList<>();
     for (Rex conjunct : Rexes.conjuncts(test)) {
@@ -46,7 +52,7 @@ final class Quantifiers {
 
   /** An inequality holds for some value exactly if it holds for the least or the greatest. */
   private static Rel fromExtremes(Rel rows, Comparison comparison) {
-    Extension input = new Extension(rows);
+    ExtraColumns input = new ExtraColumns(rows);
     Variable value = input.variable(comparison.right(), "value");
     Measure least = measure("min", value.type(), value);
     Measure greatest = measure("max", value.type(), value);
@@ -66,7 +72,7 @@ final class Quantifiers {
 
   /** Takes the greatest of 0 for false, 1 for NULL and 2 for true. */
   private static Rel fromEachTest(Rel rows, Rex test) {
-    Extension input = new Extension(rows);
+    ExtraColumns input = new ExtraColumns(rows);
     Literal zero = Literal.bigint(0);
     Literal one = Literal.bigint(1);
     Rex grade = Rexes.choose(test, Literal.bigint(2), Rexes.choose(Rexes.isNull(test), one, zero));

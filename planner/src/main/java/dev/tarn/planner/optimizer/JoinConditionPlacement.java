@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Decides where a join's own conditions, and those from above it, are tested. */
-final class JoinConditions {
+final class JoinConditionPlacement {
   private final Join join;
   private final List<Rex> left = new ArrayList<>();
   private final List<Rex> right = new ArrayList<>();
@@ -25,7 +25,8 @@ final class JoinConditions {
   private final Set<Variable> notNullAbove;
   private final boolean prefilters;
 
-  JoinConditions(Join original, List<Rex> incoming, Set<Variable> notNull, boolean prefilters) {
+  JoinConditionPlacement(
+      Join original, List<Rex> incoming, Set<Variable> notNull, boolean prefilters) {
     this.prefilters = prefilters;
     notNullAbove = Implications.notNull(incoming);
     notNullAbove.addAll(notNull);
@@ -41,7 +42,10 @@ final class JoinConditions {
     }
   }
 
-  /** An outer join need not make the padded rows that a condition above it rejects. */
+  /**
+   * Turns an outer join into a stricter kind if a condition above it rejects the rows that it pads
+   * with NULLs.
+   */
   private Join withoutRejectedPadding(Join outer) {
     Kind kind =
         outer.kind() == Kind.SINGLE
@@ -96,8 +100,8 @@ final class JoinConditions {
   }
 
   /**
-   * Moves a condition to the side whose columns it reads. If it can fail and would overtake a
-   * guard, it joins those that are {@code waiting}, and only its prefilter moves.
+   * Moves a condition to the side whose columns it reads. If it can fail and would get ahead of a
+   * guard, it is added to {@code waiting} instead, and only its prefilter moves.
    */
   private void place(Rex condition, List<Rex> side, boolean guarded, List<Rex> waiting) {
     if (!guarded || !Guards.mustWait(condition, join)) {
@@ -110,7 +114,10 @@ final class JoinConditions {
     }
   }
 
-  /** For a join whose own conditions only choose partners, and drop no left row by themselves. */
+  /**
+   * Places the conditions for a join whose own conditions cannot be pushed to the left side,
+   * because they only decide which right rows match.
+   */
   private void placeAroundLeftRows(List<Rex> conditions, List<Rex> incoming) {
     Set<Variable> leftColumns = join.left().outputSet();
     Set<Variable> rightColumns = join.right().outputSet();
@@ -123,7 +130,8 @@ final class JoinConditions {
       }
     }
     left.addAll(Implications.onlyOn(leftColumns, above));
-    // These joins stand for subqueries, whose conditions see only the rows that an outer row picks.
+    // These joins come from subqueries, whose conditions must see only the rows that some outer
+    // row selects.
     boolean isSubquery = join.kind() == Kind.MARK || join.kind() == Kind.SINGLE;
     for (Rex condition : conditions) {
       if (Rexes.isDeterministic(condition) && condition.readsOnly(rightColumns)) {
@@ -150,7 +158,7 @@ final class JoinConditions {
   }
 
   List<Rex> own() {
-    return Connectives.withoutRepeats(own);
+    return BooleanSimplifier.withoutRepeats(own);
   }
 
   List<Rex> above() {

@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds simplified ANDs and ORs. The results are the same in three-valued logic. */
-final class Connectives {
-  private Connectives() {}
+final class BooleanSimplifier {
+  private BooleanSimplifier() {}
 
   static Rex and(List<Rex> operands) {
     List<Rex> parts = Rexes.parts(Form.AND, operands);
@@ -24,8 +24,8 @@ final class Connectives {
   }
 
   /**
-   * Also takes out what all alternatives share: {@code (a AND b) OR (a AND c)} is {@code a AND (b
-   * OR c)}.
+   * Builds an OR, and factors out what all alternatives share: {@code (a AND b) OR (a AND c)}
+   * becomes {@code a AND (b OR c)}.
    */
   static Rex or(List<Rex> operands) {
     List<Rex> parts = Rexes.parts(Form.OR, operands);

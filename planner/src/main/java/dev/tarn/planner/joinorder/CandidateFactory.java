@@ -13,11 +13,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes and prices the candidates of one graph. The price counts on run-time filters: a hash join
- * sends its build keys down its probe side, which then does its work for fewer rows.
+ * Creates the candidate plans for one join graph, and computes their costs. The cost includes the
+ * effect of run-time filters: a hash join sends its build keys to its probe side, which then
+ * handles fewer rows.
  */
-final class Candidates {
-  /** The share of a filter's promised saving that false positives and the test itself eat up. */
+final class CandidateFactory {
+  /**
+   * The fraction of a run-time filter's saving that is lost to false positives and to the cost of
+   * testing it.
+   */
   private static final double FILTER_LOSS = 0.05;
 
   /** A filter that passes more than this is dropped by the scan. */
@@ -26,7 +30,7 @@ final class Candidates {
   private final JoinGraph graph;
   private final Cardinalities cardinalities;
 
-  Candidates(JoinGraph graph) {
+  CandidateFactory(JoinGraph graph) {
     this.graph = graph;
     cardinalities = new Cardinalities(graph);
   }
@@ -36,11 +40,12 @@ final class Candidates {
     for (Relation relation : graph.relations) {
       int index = leaves.size();
       Rel plan = relation.plan();
-      double[] spared = new double[graph.relations.size()];
+      double[] reducibleCost = new double[graph.relations.size()];
       for (KeyClass keyClass : graph.classes) {
         for (RelationKey key : keyClass.keys()) {
           if (key.relation() == index && key.expression() instanceof Variable variable) {
-            spared[index] = Math.max(spared[index], graph.costs.sparedBy(variable, plan));
+            reducibleCost[index] =
+                Math.max(reducibleCost[index], graph.costs.costReducibleBy(variable, plan));
           }
         }
       }
@@ -48,7 +53,13 @@ final class Candidates {
       double rows = graph.estimator.rows(plan);
       leaves.add(
           new Candidate(
-              set, neighbours(set), rows, plan.outputs().size(), spared[index], spared, null));
+              set,
+              neighbours(set),
+              rows,
+              plan.outputs().size(),
+              reducibleCost[index],
+              reducibleCost,
+              null));
     }
     return leaves;
   }
@@ -112,14 +123,15 @@ final class Candidates {
     if (best != null && best.cost() <= cost) {
       return best;
     }
-    double[] spared = new double[probe.spared().length];
-    for (int i = 0; i < spared.length; i++) {
-      double before = probe.spared()[i];
+    double[] reducibleCost = new double[probe.reducibleCost().length];
+    for (int i = 0; i < reducibleCost.length; i++) {
+      double before = probe.reducibleCost()[i];
       if ((probe.set() & JoinGraph.bit(i)) != 0) {
-        spared[i] = before - (1 - reduction.share()) * Math.min(before, reduction.work()) + own;
+        reducibleCost[i] =
+            before - (1 - reduction.share()) * Math.min(before, reduction.work()) + own;
       } else if ((build.set() & JoinGraph.bit(i)) != 0) {
-        spared[i] =
-            build.spared()[i]
+        reducibleCost[i] =
+            build.reducibleCost()[i]
                 + building
                 + (filters ? reduction.share() * reduction.work() + own : 0);
       }
@@ -130,11 +142,14 @@ final class Candidates {
         rows,
         returnedWidth(probe) + buildWidth,
         cost,
-        spared,
+        reducibleCost,
         new Candidate.Step(probe, build));
   }
 
-  /** A side's columns without the one that is most likely only a key. */
+  /**
+   * Returns the number of columns that a side adds to the join's result. One column is assumed to
+   * be only a join key.
+   */
   private int returnedWidth(Candidate side) {
     Join attachment = graph.attachment(side.set());
     return attachment != null && !attachment.kind().returnsRight()
@@ -142,7 +157,10 @@ final class Candidates {
         : Math.max(0, side.width() - 1);
   }
 
-  /** A run-time filter that passes a share of the rows on which some work is done. */
+  /**
+   * The effect of a run-time filter: the fraction of rows that pass it, and the cost of the work
+   * that it reduces.
+   */
   private record Reduction(double share, double work) {
     static final Reduction NONE = new Reduction(1, 0);
 
@@ -160,7 +178,7 @@ final class Candidates {
         Reduction reduction =
             new Reduction(
                 share > MAX_USEFUL_SHARE ? 1 : share + FILTER_LOSS * (1 - share),
-                probe.sparedBy(target));
+                probe.costReducibleBy(target));
         strongest = reduction.saving() >= strongest.saving() ? reduction : strongest;
       }
     }
@@ -168,8 +186,9 @@ final class Candidates {
   }
 
   private static double passingShare(KeyClass keyClass, Candidate probe, Candidate build) {
-    RelationKey scarcest = keyClass.scarcest(build.set());
-    double values = Math.min(build.rows(), scarcest.column().distinct());
-    return values / keyClass.scarcest(probe.set()).column().spreadAgainst(scarcest.column());
+    RelationKey fewestDistinct = keyClass.fewestDistinct(build.set());
+    double values = Math.min(build.rows(), fewestDistinct.column().distinct());
+    return values
+        / keyClass.fewestDistinct(probe.set()).column().distinctAgainst(fewestDistinct.column());
   }
 }

@@ -11,10 +11,10 @@ import java.util.List;
  * Grouping and joining merge values that are equal but not the same, such as 0.0 and -0.0. Where a
  * subquery must tell those apart, the plan groups and joins their bits instead.
  */
-final class Bits {
-  private Bits() {}
+final class ValueBits {
+  private ValueBits() {}
 
-  /** An expression whose values are equal only where the column's values are the same. */
+  /** Returns an expression that is equal for two rows only if the column's values are identical. */
   static Rex of(Variable column) {
     Type type = column.type();
     return type.equalMeansSame()
@@ -22,7 +22,7 @@ final class Bits {
         : new Call(InternalFunctions.TO_BITS, InternalFunctions.bitsType(type), List.of(column));
   }
 
-  /** The value of a type for which {@link #of} gave these bits. */
+  /** Converts the result of {@link #of} back to the original value. */
   static Rex toValue(Variable bits, Type type) {
     return type.equalMeansSame()
         ? bits

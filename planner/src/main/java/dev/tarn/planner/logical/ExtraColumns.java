@@ -4,12 +4,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Computes expressions beside an input's columns, for the nodes that take only variables. */
-public final class Extension {
+/**
+ * Builds a projection that adds computed columns to an input, for the nodes that take only
+ * variables as keys or arguments.
+ */
+public final class ExtraColumns {
   private final Rel input;
   private final Map<Rex, Variable> added = new LinkedHashMap<>();
 
-  public Extension(Rel input) {
+  public ExtraColumns(Rel input) {
     this.input = input;
   }
 
@@ -26,7 +29,7 @@ public final class Extension {
     return expression instanceof Literal ? expression : variable(expression, name);
   }
 
-  /** A call over expressions, for the rows that pass all of some conditions. */
+  /** Builds an aggregate call over expressions, with a FILTER for the given conditions. */
   public Measure measure(
       Variable result, String function, List<Rex> arguments, List<Rex> conditions) {
     Variable filter = conditions.isEmpty() ? null : variable(Rexes.and(conditions), "condition");

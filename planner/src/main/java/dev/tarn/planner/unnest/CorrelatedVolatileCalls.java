@@ -5,7 +5,7 @@ import dev.tarn.exec.function.InternalFunctions;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Join;
 import dev.tarn.planner.logical.Join.Kind;
 import dev.tarn.planner.logical.Lists;
@@ -27,8 +27,8 @@ import java.util.Set;
  * that read no outer value only once in all. So the outer rows with the same values are numbered,
  * and each volatile call is made to read those values and that number.
  */
-final class VolatileCalls {
-  /** The outer columns that tell each outer row from all others. */
+final class CorrelatedVolatileCalls {
+  /** The outer columns that together identify one outer row. */
   private final List<Variable> row;
 
   private final Set<Cte> visited = new HashSet<>();
@@ -36,7 +36,7 @@ final class VolatileCalls {
   /** The two sides of a dependent join. */
   record Sides(Rel left, Rel right) {}
 
-  private VolatileCalls(List<Variable> row) {
+  private CorrelatedVolatileCalls(List<Variable> row) {
     this.row = row;
   }
 
@@ -53,12 +53,13 @@ final class VolatileCalls {
     }
     read.addAll(Lists.filter(Rexes.variables(conditions), left.outputSet()::contains));
     // Numbering within equal values gives every copy of the left side the same set of rows.
-    Extension keys = new Extension(left);
-    List<Variable> partition = Lists.map(read, each -> keys.variable(Bits.of(each), each.name()));
+    ExtraColumns keys = new ExtraColumns(left);
+    List<Variable> partition =
+        Lists.map(read, each -> keys.variable(ValueBits.of(each), each.name()));
     Variable number = new Variable("outer_row", ScalarType.BIGINT);
     return new Sides(
         Window.rowNumber(keys.build(), partition, List.of(), number),
-        new VolatileCalls(Lists.append(read, number)).mark(right));
+        new CorrelatedVolatileCalls(Lists.append(read, number)).mark(right));
   }
 
   /** Whether a tree without subqueries makes a volatile call, itself or in a correlated CTE. */
@@ -116,18 +117,21 @@ final class VolatileCalls {
         : expression.mapOperands(this::mark);
   }
 
-  /** Takes the marks out of a decorrelated tree, so that a number that no join needs is pruned. */
+  /**
+   * Removes the FOR_EACH_ROW wrappers from a decorrelated tree, so that a row number that no join
+   * needs can be pruned.
+   */
   static Rel unmark(Rel tree) {
-    Rel node = tree.mapInputs(VolatileCalls::unmark);
-    return Lists.any(node.expressions(), each -> each.contains(VolatileCalls::isMark))
-        ? node.mapExpressions(VolatileCalls::unmark)
+    Rel node = tree.mapInputs(CorrelatedVolatileCalls::unmark);
+    return Lists.any(node.expressions(), each -> each.contains(CorrelatedVolatileCalls::isMark))
+        ? node.mapExpressions(CorrelatedVolatileCalls::unmark)
         : node;
   }
 
   private static Rex unmark(Rex expression) {
     return isMark(expression)
         ? unmark(expression.operands().getFirst())
-        : expression.mapOperands(VolatileCalls::unmark);
+        : expression.mapOperands(CorrelatedVolatileCalls::unmark);
   }
 
   private static boolean isMark(Rex expression) {

@@ -7,19 +7,22 @@ import dev.tarn.planner.logical.Comparison;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** The least and greatest position of a column's values, or NaN where they are unknown. */
-public record Span(double low, double high, boolean isDiscrete) {
-  static final Span UNKNOWN = new Span(Double.NaN, Double.NaN, false);
+/** The least and greatest value of a column, as numbers. They are NaN if they are unknown. */
+public record ValueRange(double low, double high, boolean isDiscrete) {
+  static final ValueRange UNKNOWN = new ValueRange(Double.NaN, Double.NaN, false);
 
-  static Span of(Type type, @Nullable Object min, @Nullable Object max) {
+  static ValueRange of(Type type, @Nullable Object min, @Nullable Object max) {
     double low = position(type, min);
     double high = position(type, max);
     return Double.isFinite(high - low) && low <= high
-        ? new Span(low, high, type.layout() != Layout.DOUBLE)
+        ? new ValueRange(low, high, type.layout() != Layout.DOUBLE)
         : UNKNOWN;
   }
 
-  /** A value's place on a line on which neighbouring discrete values are 1 apart, or NaN. */
+  /**
+   * Maps a value to a number, so that consecutive discrete values are 1 apart. Returns NaN if the
+   * value has no such number.
+   */
   static double position(Type type, @Nullable Object value) {
     try {
       return switch (value) {
@@ -38,17 +41,17 @@ public record Span(double low, double high, boolean isDiscrete) {
   }
 
   /** The part in which a value passes a comparison with a bound. */
-  Span cut(Comparison.Operator operator, double bound) {
+  ValueRange cut(Comparison.Operator operator, double bound) {
     double step = isDiscrete ? 1 : 0;
     return switch (operator) {
-      case LESS -> new Span(low, Math.min(high, bound - step), isDiscrete);
-      case LESS_OR_EQUAL -> new Span(low, Math.min(high, bound), isDiscrete);
-      case GREATER -> new Span(Math.max(low, bound + step), high, isDiscrete);
-      default -> new Span(Math.max(low, bound), high, isDiscrete);
+      case LESS -> new ValueRange(low, Math.min(high, bound - step), isDiscrete);
+      case LESS_OR_EQUAL -> new ValueRange(low, Math.min(high, bound), isDiscrete);
+      case GREATER -> new ValueRange(Math.max(low, bound + step), high, isDiscrete);
+      default -> new ValueRange(Math.max(low, bound), high, isDiscrete);
     };
   }
 
-  Span union(Span other) {
-    return new Span(Math.min(low, other.low), Math.max(high, other.high), isDiscrete);
+  ValueRange union(ValueRange other) {
+    return new ValueRange(Math.min(low, other.low), Math.max(high, other.high), isDiscrete);
   }
 }

@@ -2,7 +2,7 @@ package dev.tarn.planner.optimizer;
 
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Comparison;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.Filter;
 import dev.tarn.planner.logical.InnerJoins;
 import dev.tarn.planner.logical.Join;
@@ -26,13 +26,17 @@ import org.jspecify.annotations.Nullable;
  *   →  Join on key = b.x (Project key := a.s::int (Join on a.k = g.k (a, g)), b)
  * </pre>
  */
-final class GuardedKeys {
-  private GuardedKeys() {}
+final class FallibleJoinKeys {
+  private FallibleJoinKeys() {}
 
-  /** An inner join and the conditions above it, with one such key computed. Null if it has none. */
+  /**
+   * Rewrites an inner join and the conditions above it so that the first such key is computed in a
+   * projection. Returns null if there is no such key.
+   */
   static @Nullable Rel computeFirst(Join join, List<Rex> above) {
     if (!InnerJoins.continuesAt(join)
-        || !Lists.any(Lists.concat(join.conditions(), above), GuardedKeys::comparesFailingValue)) {
+        || !Lists.any(
+            Lists.concat(join.conditions(), above), FallibleJoinKeys::comparesFailingValue)) {
       return null;
     }
     InnerJoins joins = InnerJoins.of(Filter.of(join, above));
@@ -59,7 +63,7 @@ final class GuardedKeys {
 
   /** Whether a comparison is between relations that no earlier equalities have joined. */
   private static boolean isFirstKey(InnerJoins joins, Rex condition) {
-    List<Rex> equalities = Lists.filter(before(joins, condition), GuardedKeys::isEquality);
+    List<Rex> equalities = Lists.filter(before(joins, condition), FallibleJoinKeys::isEquality);
     List<List<Rel>> sides = Lists.map(condition.operands(), each -> joins.owners(each.variables()));
     return Collections.disjoint(joins.connectedTo(sides.getFirst(), equalities), sides.getLast());
   }
@@ -82,7 +86,7 @@ final class GuardedKeys {
     List<Rel> guarding = joins.connectedTo(joins.owners(value.variables()), earlier);
     List<Rex> guards = joins.testable(before(joins, condition), InnerJoins.columns(guarding));
 
-    Extension keyed = new Extension(new InnerJoins(guarding, guards).build());
+    ExtraColumns keyed = new ExtraColumns(new InnerJoins(guarding, guards).build());
     List<Rex> operands = new ArrayList<>(condition.operands());
     operands.set(failing, keyed.variable(value, "key"));
 

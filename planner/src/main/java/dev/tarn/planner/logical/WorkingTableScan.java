@@ -3,11 +3,11 @@ package dev.tarn.planner.logical;
 import java.util.List;
 
 /** Reads the rows of the last round of the enclosing {@link RecursiveUnion} with the same key. */
-public final class WorkScan extends Rel {
+public final class WorkingTableScan extends Rel {
   private final Object key;
 
   /** A scan whose outputs are a new variable for each of the recursion's columns. */
-  public WorkScan(Object key, List<Variable> outputs) {
+  public WorkingTableScan(Object key, List<Variable> outputs) {
     super(List.of(), outputs);
     this.key = key;
   }
@@ -23,6 +23,6 @@ public final class WorkScan extends Rel {
 
   @Override
   public Rel rebuild(List<Rel> inputs, Rewriter rewriter) {
-    return new WorkScan(key, rewriter.variables(outputs()));
+    return new WorkingTableScan(key, rewriter.variables(outputs()));
   }
 }

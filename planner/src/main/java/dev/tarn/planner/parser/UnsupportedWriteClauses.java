@@ -6,8 +6,11 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Names the parts of other dialects' write statements that the grammar lacks. */
-final class WriteRefusals {
+/**
+ * Recognizes clauses of other dialects' write statements that Tarn does not support, so that the
+ * error can name them.
+ */
+final class UnsupportedWriteClauses {
   private static final Set<Integer> VERBS =
       Set.of(
           Grammar.INSERT,
@@ -17,9 +20,12 @@ final class WriteRefusals {
           Grammar.COPY,
           Grammar.CREATE);
 
-  private WriteRefusals() {}
+  private UnsupportedWriteClauses() {}
 
-  /** The error for the next token of a parser that has failed, or null if it is no such part. */
+  /**
+   * Returns the error for the token at which the parser failed, or null if that token does not
+   * start such a clause.
+   */
   static @Nullable TarnException find(Token scriptStart, Grammar parser, Set<Integer> expected) {
     Token previous = parser.token;
     Token found = previous.next;

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** How many values a part of a date, or a truncated date, can have. */
-final class DateBuckets {
+final class DatePartCardinality {
   private static final Map<String, Double> DAYS =
       Map.of(
           "year",
@@ -32,7 +32,7 @@ final class DateBuckets {
           "hour", 24.0, "minute", 60.0);
   private static final double MICROS_PER_DAY = 86_400e6;
 
-  private DateBuckets() {}
+  private DatePartCardinality() {}
 
   /** An upper bound for a call's distinct values, which is infinite for any other function. */
   static double of(Call call, Estimate input) {
@@ -65,7 +65,7 @@ final class DateBuckets {
             : source.type() == ScalarType.TIMESTAMP || source.type() == ScalarType.TIMESTAMPTZ
                 ? MICROS_PER_DAY
                 : Double.NaN;
-    double periods = input.column(source).span().width() / stepsPerDay / length;
+    double periods = input.column(source).range().width() / stepsPerDay / length;
     return Double.isNaN(periods) ? Double.POSITIVE_INFINITY : Math.max(1, Math.ceil(periods));
   }
 }

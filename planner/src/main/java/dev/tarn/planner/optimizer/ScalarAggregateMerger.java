@@ -6,7 +6,7 @@ import dev.tarn.planner.logical.Aggregate;
 import dev.tarn.planner.logical.AggregateInput;
 import dev.tarn.planner.logical.Cte;
 import dev.tarn.planner.logical.CteScan;
-import dev.tarn.planner.logical.Extension;
+import dev.tarn.planner.logical.ExtraColumns;
 import dev.tarn.planner.logical.InnerJoins;
 import dev.tarn.planner.logical.Limit;
 import dev.tarn.planner.logical.Lists;
@@ -28,14 +28,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the aggregates without keys that read the same tables in one pass. Where their
- * conditions differ, the pass reads the rows that any of them wants, and each measure gets a
- * FILTER.
+ * Merges aggregates without group keys that read the same tables, so that the tables are read once.
+ * If their conditions differ, the merged aggregate reads the rows that any of them needs, and each
+ * measure gets a FILTER.
  */
-final class FusedTotals {
+final class ScalarAggregateMerger {
 
-  /** Each fused row is tested against the conditions of every total. */
-  private static final int MAX_TOTALS = 32;
+  /**
+   * Limits how many aggregates are merged, because each row is tested against the conditions of all
+   * of them.
+   */
+  private static final int MAX_MERGED = 32;
 
   /** How many rows a join may return for each that it reads. */
   private static final double MAX_GROWTH = 2;
@@ -44,31 +47,34 @@ final class FusedTotals {
   private final Map<List<Table>, List<Variable>> sharedColumns = new HashMap<>();
   private final Map<Rel, Rel> replacements = new HashMap<>();
 
-  /** An aggregate over tables whose columns have been renamed to those of the first one like it. */
-  private record Total(
+  /**
+   * An aggregate that may be merged. Its columns are renamed to those of the first aggregate over
+   * the same tables.
+   */
+  private record Candidate(
       Aggregate original, AggregateInput input, InnerJoins joins, List<Measure> measures) {}
 
-  private FusedTotals(CostThreshold threshold) {
+  private ScalarAggregateMerger(CostThreshold threshold) {
     this.threshold = threshold;
   }
 
   static LogicalPlan run(LogicalPlan plan, CostThreshold threshold) {
-    FusedTotals pass = new FusedTotals(threshold);
-    Map<Object, List<Total>> alike = new LinkedHashMap<>();
+    ScalarAggregateMerger pass = new ScalarAggregateMerger(threshold);
+    Map<Object, List<Candidate>> alike = new LinkedHashMap<>();
     for (Rel tree : plan.trees()) {
       for (Rel node : tree.nodes()) {
-        Total total =
+        Candidate candidate =
             node instanceof Aggregate aggregate && aggregate.isScalar()
-                ? pass.total(aggregate)
+                ? pass.candidate(aggregate)
                 : null;
-        if (total != null) {
-          alike.computeIfAbsent(shape(total), _ -> new ArrayList<>()).add(total);
+        if (candidate != null) {
+          alike.computeIfAbsent(mergeKey(candidate), _ -> new ArrayList<>()).add(candidate);
         }
       }
     }
-    for (List<Total> totals : alike.values()) {
-      for (int first = 0; first + 1 < totals.size(); first += MAX_TOTALS) {
-        pass.fuse(totals.subList(first, Math.min(first + MAX_TOTALS, totals.size())));
+    for (List<Candidate> candidates : alike.values()) {
+      for (int first = 0; first + 1 < candidates.size(); first += MAX_MERGED) {
+        pass.merge(candidates.subList(first, Math.min(first + MAX_MERGED, candidates.size())));
       }
     }
     return pass.replacements.isEmpty() ? plan : plan.mapTrees(pass::replace);
@@ -79,7 +85,7 @@ final class FusedTotals {
     return replacement != null ? replacement : node.mapInputs(this::replace);
   }
 
-  private @Nullable Total total(Aggregate aggregate) {
+  private @Nullable Candidate candidate(Aggregate aggregate) {
     List<Table> tables = new ArrayList<>();
     List<Variable> columns = new ArrayList<>();
     for (Rel relation : InnerJoins.of(AggregateInput.of(aggregate).rows()).relations()) {
@@ -108,56 +114,61 @@ final class FusedTotals {
             Lists.concat(joins.conditions(), input.resolve(renamed.expressions())),
             Rexes::isHarmless);
     return harmless && (threshold.ignoresCost() || !multipliesRows(joins))
-        ? new Total(aggregate, input, joins, renamed.measures())
+        ? new Candidate(aggregate, input, joins, renamed.measures())
         : null;
   }
 
   /**
-   * The fused pass may lose the filters of each table, if every total narrows another one. So the
-   * join must be small without them.
+   * Whether the joins return too many rows without the filters on single tables. The merged plan
+   * can lose those filters, if each aggregate filters a different table.
    */
   private static boolean multipliesRows(InnerJoins joins) {
     Estimator estimator = new Estimator();
     double read = joins.relations().stream().mapToDouble(estimator::rows).sum();
-    return estimator.rows(new InnerJoins(joins.relations(), links(joins)).build())
+    return estimator.rows(new InnerJoins(joins.relations(), joinConditions(joins)).build())
         > MAX_GROWTH * read;
   }
 
-  private static List<Rex> links(InnerJoins joins) {
+  private static List<Rex> joinConditions(InnerJoins joins) {
     return Lists.filter(joins.conditions(), each -> joins.owners(each.variables()).size() > 1);
   }
 
-  /** Totals are fused if they join the same tables in the same way, and test the same columns. */
-  private static Object shape(Total total) {
-    InnerJoins joins = total.joins();
+  /**
+   * Returns a key that is equal for aggregates that can be merged: they join the same tables in the
+   * same way, and filter on the same columns.
+   */
+  private static Object mergeKey(Candidate candidate) {
+    InnerJoins joins = candidate.joins();
     return List.of(
         Lists.map(joins.relations(), Rel::outputs),
-        Set.copyOf(links(joins)),
+        Set.copyOf(joinConditions(joins)),
         Rexes.variables(joins.conditions()));
   }
 
-  private void fuse(List<Total> totals) {
-    InnerJoins first = totals.getFirst().joins();
+  private void merge(List<Candidate> candidates) {
+    InnerJoins first = candidates.getFirst().joins();
     List<Rex> common =
         Lists.filter(
             first.conditions(),
-            condition -> Lists.all(totals, each -> each.joins().conditions().contains(condition)));
+            condition ->
+                Lists.all(candidates, each -> each.joins().conditions().contains(condition)));
     List<List<Rex>> own =
         Lists.map(
-            totals,
-            total -> Lists.filter(total.joins().conditions(), each -> !common.contains(each)));
+            candidates,
+            candidate ->
+                Lists.filter(candidate.joins().conditions(), each -> !common.contains(each)));
     List<Rex> wanted =
-        Lists.concat(common, Rexes.conjuncts(Connectives.or(Lists.map(own, Rexes::and))));
+        Lists.concat(common, Rexes.conjuncts(BooleanSimplifier.or(Lists.map(own, Rexes::and))));
     wanted.removeIf(Literal.TRUE::equals);
     Rel rows = new InnerJoins(first.relations(), wanted).build();
-    Extension extension = new Extension(rows);
+    ExtraColumns extension = new ExtraColumns(rows);
     List<List<Measure>> measures = new ArrayList<>();
-    for (Total total : totals) {
+    for (Candidate candidate : candidates) {
       List<Rex> conditions = own.get(measures.size());
       measures.add(
           Lists.map(
-              total.measures(),
-              measure -> filtered(measure, total.input(), conditions, extension)));
+              candidate.measures(),
+              measure -> filtered(measure, candidate.input(), conditions, extension)));
     }
     Rel plan =
         new Aggregate(
@@ -170,29 +181,29 @@ final class FusedTotals {
             plan.outputs(),
             Cte.Materialization.DEFAULT);
     int next = 0;
-    for (Total total : totals) {
-      List<Variable> outputs = total.original().outputs();
+    for (Candidate candidate : candidates) {
+      List<Variable> outputs = candidate.original().outputs();
       replacements.put(
-          total.original(),
+          candidate.original(),
           new CteScan(cte, plan.outputs().subList(next, next + outputs.size()), outputs));
       next += outputs.size();
     }
   }
 
   private static Measure filtered(
-      Measure measure, AggregateInput input, List<Rex> conditions, Extension extension) {
-    Measure fused =
+      Measure measure, AggregateInput input, List<Rex> conditions, ExtraColumns extension) {
+    Measure merged =
         extension.measure(
             measure.result().fresh(),
             measure.function(),
             input.resolve(measure.arguments()),
             Lists.concat(conditions, input.filterOf(measure)));
     return new Measure(
-        fused.result(),
-        fused.function(),
-        fused.arguments(),
+        merged.result(),
+        merged.function(),
+        merged.arguments(),
         measure.distinct(),
-        fused.filter(),
+        merged.filter(),
         List.of());
   }
 }
