@@ -21,7 +21,10 @@ public enum Codec {
     this.maxRatio = maxRatio;
   }
 
-  /** The most that so many bytes can expand to, to check a claimed size before allocating it. */
+  /**
+   * The largest possible output for an input of this length. Use it to check a claimed size before
+   * allocating it.
+   */
   public long maxOutputLength(int inputLength) {
     return inputLength * maxRatio;
   }

@@ -1,18 +1,24 @@
 package dev.tarn.compression;
 
-/** What a decoder throws, for {@link Decompressor} to report with the codec's name. */
+/**
+ * Thrown by a decoder for corrupt input. {@link Decompressor} turns it into an error that names the
+ * codec.
+ */
 final class DamagedInput extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** The problem of an output that is too small, which need not be the input's fault. */
+  /**
+   * The message for an output buffer that is too small, which does not always mean that the input
+   * is corrupt.
+   */
   static final String TOO_LONG = "it holds more bytes than are declared";
 
   DamagedInput(String problem) {
     super(problem, null, false, false);
   }
 
-  static void unless(boolean sound, String problem) {
-    if (!sound) {
+  static void check(boolean valid, String problem) {
+    if (!valid) {
       throw new DamagedInput(problem);
     }
   }

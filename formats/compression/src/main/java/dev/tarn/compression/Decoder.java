@@ -9,7 +9,7 @@ interface Decoder {
    */
   void decode(InputWindow input, OutputWindow output);
 
-  /** How many of the latest output bytes are worth keeping at hand for matches. */
+  /** How many of the latest output bytes the output window should keep for back-references. */
   default int history() {
     return 1 << 16;
   }

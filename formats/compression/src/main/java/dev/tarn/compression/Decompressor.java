@@ -7,8 +7,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Decompresses whole blocks for one thread. Decoders work in small heap windows, which are filled
- * and drained by bulk copies: that measures 1.3 to 3 times as fast as the same loops on segments.
+ * Decompresses whole blocks, on one thread. Decoders work on small heap arrays, which are filled
+ * and emptied by bulk copies. That is 1.3 to 3 times as fast as running the same loops on memory
+ * segments.
  */
 public final class Decompressor {
   private static final int DOES_NOT_FIT = -1;

@@ -12,10 +12,16 @@ final class FseEncoder {
   private final int accuracy;
   private final int[] counts;
 
-  /** Added to a state, it leaves the number of bits that the symbol takes in the high half. */
+  /**
+   * For each symbol, a number to add to a state. The upper 16 bits of the sum are the number of
+   * bits to write.
+   */
   private final int[] widths;
 
-  /** Added to what remains of a state, it gives the index of the next one. */
+  /**
+   * For each symbol, a number to add to the state's remaining bits to get the index of the next
+   * state.
+   */
   private final int[] firstRanks;
 
   private final char[] states;

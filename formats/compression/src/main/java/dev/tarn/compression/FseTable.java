@@ -45,7 +45,7 @@ final class FseTable {
     return ((int) entry >>> 16) + ZstdSection.top(bits, (int) entry >> 8);
   }
 
-  /** The bits of a first state. */
+  /** The number of bits in an initial state. */
   int accuracy() {
     return accuracy;
   }
@@ -59,7 +59,7 @@ final class FseTable {
   void read(ZstdSection section) {
     int bit = 8 * section.position();
     int newAccuracy = MIN_ACCURACY + (forward(section, bit) & 0xf);
-    DamagedInput.unless(newAccuracy <= maxAccuracy, "an entropy table is too large");
+    DamagedInput.check(newAccuracy <= maxAccuracy, "an entropy table is too large");
     bit += 4;
     int[] counts = new int[codes.length];
     for (int left = 1 << newAccuracy, symbol = 0; left > 0; ) {

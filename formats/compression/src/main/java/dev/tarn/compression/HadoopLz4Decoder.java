@@ -30,7 +30,7 @@ final class HadoopLz4Decoder implements Decoder {
         blocks.decode(new InputWindow(block), output);
         position += Integer.BYTES + block.byteSize();
       }
-      DamagedInput.unless(output.length() == end, "a frame has the wrong length");
+      DamagedInput.check(output.length() == end, "a frame has the wrong length");
     }
   }
 

@@ -23,7 +23,7 @@ final class HuffmanEncoder {
   /** A code for a histogram of at least two symbols. */
   HuffmanEncoder(int[] histogram) {
     int longest = setLengths(histogram, 1);
-    // Rare symbols count as ever more frequent, until no code is too long.
+    // Raise the counts of rare symbols until no code is too long.
     for (int floor = Arrays.stream(histogram).sum() >> MAX_BITS; longest > MAX_BITS; ) {
       longest = setLengths(histogram, floor + 1);
       floor = 2 * floor + 1;
@@ -44,7 +44,10 @@ final class HuffmanEncoder {
     bits = total;
   }
 
-  /** Huffman's method, with a queue of leaves and a queue of joined nodes. Gives the longest. */
+  /**
+   * Computes the code lengths by Huffman's algorithm, with one queue of leaves and one of inner
+   * nodes. Returns the longest length.
+   */
   private int setLengths(int[] histogram, int floor) {
     int[] leaves =
         IntStream.range(0, histogram.length)
@@ -99,7 +102,8 @@ final class HuffmanEncoder {
     for (int symbol = 0; symbol < lastSymbol; symbol++) {
       histogram[weights[symbol]]++;
     }
-    // A lone weight would take no bits, and the decoder finds the end by running out of them.
+    // A single distinct weight would take no bits, and the decoder finds the end only by
+    // running out of bits.
     if (histogram[weights[0]] == lastSymbol) {
       return DOES_NOT_FIT;
     }

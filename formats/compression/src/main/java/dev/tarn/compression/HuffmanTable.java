@@ -10,7 +10,10 @@ final class HuffmanTable {
   /** How many codes fit the 56 bits of one read. */
   private static final int GROUP = 5;
 
-  /** For each run of {@link #MAX_BITS} bits: its first symbol, above the length of that code. */
+  /**
+   * Indexed by the next {@link #MAX_BITS} bits. An entry has the symbol in its upper byte and the
+   * length of its code in the lower byte.
+   */
   private final char[] entries = new char[1 << MAX_BITS];
 
   private final byte[] weights = new byte[MAX_WEIGHTS + 1];
@@ -31,7 +34,7 @@ final class HuffmanTable {
     return count;
   }
 
-  /** Two states take turns, until the stream has too few bits to move one on. */
+  /** Decodes the weights with two alternating FSE states, until the stream runs out of bits. */
   private int readCodedWeights(ZstdSection section) {
     weightTable.read(section);
     int bit = section.firstBit();
@@ -40,7 +43,7 @@ final class HuffmanTable {
       states[i] = ZstdSection.top(ZstdSection.bitsAt(section.bytes, bit), weightTable.accuracy());
       bit -= weightTable.accuracy();
     }
-    DamagedInput.unless(bit >= section.lastBit(), "a Huffman tree ends too early");
+    DamagedInput.check(bit >= section.lastBit(), "a Huffman tree ends too early");
     for (int count = 0; count < MAX_WEIGHTS; count++) {
       long entry = weightTable.entries[states[count & 1]];
       weights[count] = (byte) FseTable.value(entry, 0);
@@ -61,7 +64,7 @@ final class HuffmanTable {
     }
     int longest = ZstdSection.log2(total) + 1;
     int missing = (1 << longest) - total;
-    DamagedInput.unless(
+    DamagedInput.check(
         total > 0 && longest <= MAX_BITS && Integer.bitCount(missing) == 1,
         "a Huffman tree is incomplete");
     weights[count] = (byte) (ZstdSection.log2(missing) + 1);
@@ -92,7 +95,7 @@ final class HuffmanTable {
     }
     int share = (count + 3) / 4;
     int lastShare = count - 3 * share;
-    DamagedInput.unless(lastShare >= 0, "four streams hold too few literals");
+    DamagedInput.check(lastShare >= 0, "four streams hold too few literals");
     int done = 0;
     while (done + Long.BYTES <= lastShare) {
       int groups = Math.min(64, (lastShare - Long.BYTES - done) / GROUP + 1);
@@ -104,7 +107,10 @@ final class HuffmanTable {
     }
   }
 
-  /** Each code waits for the one before it, so four streams in turn keep the processor busy. */
+  /**
+   * Decodes the four streams in turn. Within a stream each code depends on the previous one, so
+   * interleaving lets the CPU overlap the work.
+   */
   private void decodeInterleaved(
       byte[] source, int[] bits, byte[] target, int to, int share, int groups) {
     for (int group = 0; group < groups; group++, to += GROUP) {

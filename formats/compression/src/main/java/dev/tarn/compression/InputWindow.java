@@ -4,8 +4,9 @@ import dev.tarn.api.column.Slots;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The compressed bytes, a few thousand at a time. A fast loop reads {@link #bytes} itself, and
- * returns after each windowful: such short calls get it compiled early, and whole.
+ * A window of a few thousand bytes over the compressed input. A fast loop reads {@link #bytes}
+ * directly and returns at the end of each window. Such short calls make the JIT compile the whole
+ * method early.
  */
 final class InputWindow {
   /** How many bytes of input are in the window after any position below {@link #limit}. */
@@ -29,7 +30,7 @@ final class InputWindow {
     return input.byteSize() - start - position;
   }
 
-  /** Moves the window on if it is used up, and says whether a fast loop has anything to read. */
+  /** Refills the window if it is used up, and returns whether a fast loop has anything to read. */
   boolean advance() {
     if (position >= limit && start + filled < input.byteSize()) {
       fill();
@@ -81,6 +82,6 @@ final class InputWindow {
   }
 
   private void require(long length) {
-    DamagedInput.unless(length <= remaining(), "it ends too early");
+    DamagedInput.check(length <= remaining(), "it ends too early");
   }
 }

@@ -13,8 +13,8 @@ final class Lz4Decoder implements Decoder {
   @Override
   public void decode(InputWindow input, OutputWindow output) {
     while (input.remaining() > 0) {
-      boolean atHand = input.advance() && output.advance();
-      if (!atHand || !decodeShortSequences(input, output)) {
+      boolean windowsReady = input.advance() && output.advance();
+      if (!windowsReady || !decodeShortSequences(input, output)) {
         decodeSequence(input, output);
       }
     }

@@ -6,8 +6,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * The latest decompressed bytes. A fast loop appends to {@link #bytes} itself, and leaves what is
- * long, far back or doubtful to the methods here, which check everything.
+ * A window over the most recently decompressed bytes. A fast loop appends to {@link #bytes}
+ * directly. For long, distant or possibly invalid copies it calls the methods here, which check all
+ * bounds.
  */
 final class OutputWindow {
   /** How far a fast loop may write past {@link #limit}. */
@@ -69,7 +70,10 @@ final class OutputWindow {
     return output.asSlice(0, length());
   }
 
-  /** Goes on after the first {@code written} bytes of the output, with the last of them at hand. */
+  /**
+   * Continues after the first {@code written} bytes of the output, and loads the last {@code keep}
+   * of them into the window.
+   */
   void resume(long written, int keep) {
     MemorySegment.copy(output, Slots.BYTE, written - keep, bytes, 0, keep);
     start = written - keep;
@@ -122,7 +126,7 @@ final class OutputWindow {
 
   /** Appends a copy of what starts {@code offset} bytes back. */
   void match(long offset, long length) {
-    DamagedInput.unless(offset > 0 && offset <= length(), "a match starts outside the data");
+    DamagedInput.check(offset > 0 && offset <= length(), "a match starts outside the data");
     while (length > 0) {
       int piece = room(length);
       if (offset <= position) {
@@ -136,7 +140,10 @@ final class OutputWindow {
     }
   }
 
-  /** Makes room for at least one of so many bytes, and says for how many. */
+  /**
+   * Makes room in the window, and returns how many of {@code length} bytes fit, which is at least
+   * one.
+   */
   private int room(long length) {
     require(length);
     advance();
@@ -144,6 +151,6 @@ final class OutputWindow {
   }
 
   private void require(long length) {
-    DamagedInput.unless(length <= output.byteSize() - length(), DamagedInput.TOO_LONG);
+    DamagedInput.check(length <= output.byteSize() - length(), DamagedInput.TOO_LONG);
   }
 }

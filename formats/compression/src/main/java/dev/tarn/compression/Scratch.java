@@ -3,9 +3,9 @@ package dev.tarn.compression;
 import java.lang.ref.SoftReference;
 
 /**
- * The heap arrays that all decoders on a thread share, so that they stay in its cache. They are in
- * use only during one call, and come to 1.5 MB at most. They are held softly, since each query that
- * waits has threads.
+ * The heap arrays that all decoders on a thread share, so that they stay in the CPU cache. They are
+ * used only during one call, and total at most 1.5 MB. They are softly referenced, because waiting
+ * queries keep their threads.
  */
 enum Scratch {
   INPUT,
@@ -17,7 +17,7 @@ enum Scratch {
   private final ThreadLocal<SoftReference<byte[]>> arrays =
       ThreadLocal.withInitial(() -> new SoftReference<>(new byte[0]));
 
-  /** At least so many bytes, with arbitrary contents. */
+  /** Returns an array of at least this length, with arbitrary contents. */
   byte[] take(int length) {
     byte[] array = arrays.get().get();
     if (array == null || array.length < length) {

@@ -9,8 +9,9 @@ final class SnappyCompressor implements Compressor {
   private static final int MIN_MATCH = 4;
 
   /**
-   * For each hash, where in the fragment it was last seen. An entry that is left from an earlier
-   * fragment is merely a bad guess, so the table is never cleared.
+   * For each hash, the position in the fragment where it was last seen. A stale entry from an
+   * earlier fragment only causes a failed comparison, so the table is not cleared between
+   * fragments.
    */
   private final char[] lastSeen = new char[1 << HASH_BITS];
 
@@ -40,7 +41,8 @@ final class SnappyCompressor implements Compressor {
       int candidate = start + table[slot];
       table[slot] = (char) (at - start);
       if (candidate >= at || (int) Words.get(input, candidate) != (int) word) {
-        // The steps grow while nothing matches, so that noise costs little.
+        // The step grows while nothing matches, so that incompressible data is skipped
+        // quickly.
         at += 1 + ((at - anchor) >>> 5);
         continue;
       }

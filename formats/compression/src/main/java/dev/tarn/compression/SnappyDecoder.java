@@ -35,17 +35,18 @@ final class SnappyDecoder implements Decoder {
   public void decode(InputWindow input, OutputWindow output) {
     long length = readLength(input);
     while (input.remaining() > 0) {
-      DamagedInput.unless(decodeSome(input, output) == 0, "it ends too early");
+      DamagedInput.check(decodeSome(input, output) == 0, "it ends too early");
     }
-    DamagedInput.unless(output.length() == length, WRONG_LENGTH);
+    DamagedInput.check(output.length() == length, WRONG_LENGTH);
   }
 
   /**
    * Decodes at least one element. If the input ends within a literal, returns how much is missing.
    */
   static long decodeSome(InputWindow input, OutputWindow output) {
-    boolean atHand = input.advance() && output.advance();
-    return atHand && (decodeShortElements(input, output) || decodeRepeatedNumbers(input, output))
+    boolean windowsReady = input.advance() && output.advance();
+    return windowsReady
+            && (decodeShortElements(input, output) || decodeRepeatedNumbers(input, output))
         ? 0
         : decodeElement(input, output);
   }
@@ -92,7 +93,8 @@ final class SnappyDecoder implements Decoder {
         int length = copy & 0xff;
         int offset = offset(next, copy);
         if (extra + length < 8 && offset >= 8 && offset <= out) {
-          // How 64-bit numbers compress: new low bytes under the high bytes of an earlier number.
+          // The usual pattern for 64-bit numbers: new low bytes, followed by the high bytes of
+          // an earlier number.
           long earlier = Words.get(target, out - offset);
           Words.set(target, out, ((earlier ^ literal) & (-256L << extraBits)) ^ literal);
           out += extra + length + 1;

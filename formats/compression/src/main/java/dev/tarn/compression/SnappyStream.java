@@ -6,7 +6,10 @@ import java.lang.foreign.MemorySegment;
  * Decompresses one Snappy block a piece of its input at a time, so that a reader can stop early.
  */
 public final class SnappyStream {
-  /** Compressors take so many bytes at a time, and refer to none before those. */
+  /**
+   * Snappy compressors work on fragments of this size, and do not refer back to an earlier
+   * fragment.
+   */
   private static final int FRAGMENT = 1 << 16;
 
   /** A tag, and a length or an offset. */
@@ -17,7 +20,7 @@ public final class SnappyStream {
   private long produced;
   private long literalLeft;
 
-  /** The block must fill the output exactly. */
+  /** Starts a block whose decompressed size must equal the size of {@code output}. */
   public SnappyStream(MemorySegment output) {
     this.output = output;
   }
@@ -45,7 +48,7 @@ public final class SnappyStream {
 
   private void decode(InputWindow input, boolean last) {
     if (!started) {
-      DamagedInput.unless(
+      DamagedInput.check(
           SnappyDecoder.readLength(input) == output.byteSize(), SnappyDecoder.WRONG_LENGTH);
       started = true;
     }
@@ -56,7 +59,7 @@ public final class SnappyStream {
       literalLeft = SnappyDecoder.decodeSome(input, window);
     }
     produced = window.flush().byteSize();
-    DamagedInput.unless(
+    DamagedInput.check(
         !last || (literalLeft == 0 && produced == output.byteSize()), SnappyDecoder.WRONG_LENGTH);
   }
 }

@@ -30,7 +30,7 @@ record StreamDecoder(Library library) implements Decoder {
         output.position += read;
       }
       // Reading on to the end also makes the library verify its checksum.
-      DamagedInput.unless(stream.read() < 0, DamagedInput.TOO_LONG);
+      DamagedInput.check(stream.read() < 0, DamagedInput.TOO_LONG);
     } catch (TarnException stopped) {
       throw stopped;
     } catch (IOException | RuntimeException e) {

@@ -36,7 +36,8 @@ final class ZstdBlockWriter {
         histogram[symbol]++;
         values[i] = (values[i] - code.baseline(symbol)) << 8 | code.extraBits(symbol);
       }
-      // A table of one symbol has a form of its own, which a rare second symbol spares us.
+      // A table with a single symbol needs a special encoding. Adding a rare second symbol
+      // avoids that.
       if (histogram[symbols[0]] == count) {
         histogram[symbols[0] == 0 ? 1 : 0] = 1;
       }

@@ -18,10 +18,13 @@ final class ZstdCompressor implements Compressor {
   private static final int COMPRESSED_BLOCK = 2;
   private static final int RECENT_OFFSET = 1;
 
-  /** They are cleared for each call, so that its output does not depend on earlier ones. */
-  private final int[] longPlaces = new int[1 << HASH_BITS];
+  /**
+   * Hash tables of positions. They are cleared for each call, so that the output does not depend on
+   * earlier calls.
+   */
+  private final int[] longHashTable = new int[1 << HASH_BITS];
 
-  private final int[] shortPlaces = new int[1 << HASH_BITS];
+  private final int[] shortHashTable = new int[1 << HASH_BITS];
   private ZstdBlockWriter block = new ZstdBlockWriter(0);
   private byte[] coded = new byte[block.maxBytes()];
   private int lastOffset;
@@ -32,8 +35,8 @@ final class ZstdCompressor implements Compressor {
       block = new ZstdBlockWriter((int) Math.min(2L * length, ZstdDecoder.MAX_BLOCK));
       coded = new byte[block.maxBytes()];
     }
-    Arrays.fill(longPlaces, 0);
-    Arrays.fill(shortPlaces, 0);
+    Arrays.fill(longHashTable, 0);
+    Arrays.fill(shortHashTable, 0);
     Words.set(output, 0, MAGIC | (long) DESCRIPTOR << 32 | (long) (WINDOW_BITS - 10) << 43);
     Words.set(output, 6, length);
     int out = 10;
@@ -62,8 +65,8 @@ final class ZstdCompressor implements Compressor {
     int recent = lastOffset;
     for (int at = start; at + Long.BYTES < end; ) {
       long word = Words.get(input, at);
-      int longCandidate = longPlaces[longHash(word)];
-      int shortCandidate = shortPlaces[shortHash(word)];
+      int longCandidate = longHashTable[longHash(word)];
+      int shortCandidate = shortHashTable[shortHash(word)];
       remember(word, at);
       int candidate;
       if ((int) Words.get(input, at + 1 - recent) == (int) (word >>> 8)) {
@@ -73,7 +76,7 @@ final class ZstdCompressor implements Compressor {
       } else if (isNear(shortCandidate, at)
           && (Words.get(input, shortCandidate) ^ word) << 24 == 0) {
         long nextWord = Words.get(input, at + 1);
-        int later = longPlaces[longHash(nextWord)];
+        int later = longHashTable[longHash(nextWord)];
         if (isNear(later, at + 1) && Words.get(input, later) == nextWord) {
           candidate = later;
           at++;
@@ -106,8 +109,8 @@ final class ZstdCompressor implements Compressor {
   }
 
   private void remember(long word, int at) {
-    longPlaces[longHash(word)] = at;
-    shortPlaces[shortHash(word)] = at;
+    longHashTable[longHash(word)] = at;
+    shortHashTable[shortHash(word)] = at;
   }
 
   private static boolean isNear(int candidate, int at) {

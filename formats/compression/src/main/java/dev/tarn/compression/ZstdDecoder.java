@@ -34,7 +34,7 @@ final class ZstdDecoder implements Decoder {
       if ((magic & ~0xfL) == SKIPPABLE_MAGIC) {
         input.take(input.readLittleEndian(4));
       } else {
-        DamagedInput.unless(magic == MAGIC, "a frame does not start with the magic number");
+        DamagedInput.check(magic == MAGIC, "a frame does not start with the magic number");
         decodeFrame(input, output);
       }
     }
@@ -52,16 +52,19 @@ final class ZstdDecoder implements Decoder {
       decodeBlock((header >> 1) & 3, header >> 3, input, output);
     }
     long length = output.length() - start;
-    DamagedInput.unless(contentSize.orElse(length) == length, "a frame has the wrong length");
+    DamagedInput.check(contentSize.orElse(length) == length, "a frame has the wrong length");
     if ((descriptor & CHECKSUM) != 0) {
       long hash = XxHash64.hash(output.flush(), start, length);
-      DamagedInput.unless((int) hash == (int) input.readLittleEndian(4), "its checksum is wrong");
+      DamagedInput.check((int) hash == (int) input.readLittleEndian(4), "its checksum is wrong");
     }
   }
 
-  /** Returns the content's size. The window's size is ignored, since all output stays in reach. */
+  /**
+   * Returns the content size. The window size is ignored, because matches can reach all of the
+   * output.
+   */
   private static OptionalLong readHeader(InputWindow input, int descriptor) {
-    DamagedInput.unless((descriptor & RESERVED) == 0, "a reserved bit is set");
+    DamagedInput.check((descriptor & RESERVED) == 0, "a reserved bit is set");
     boolean singleSegment = (descriptor & SINGLE_SEGMENT) != 0;
     if (!singleSegment) {
       input.readByte();
@@ -76,7 +79,7 @@ final class ZstdDecoder implements Decoder {
   }
 
   private void decodeBlock(int type, int size, InputWindow input, OutputWindow output) {
-    DamagedInput.unless(size <= MAX_BLOCK, "a block is too large");
+    DamagedInput.check(size <= MAX_BLOCK, "a block is too large");
     switch (type) {
       case 0 -> input.copyTo(output, size);
       case 1 -> output.fill((byte) input.readByte(), size);

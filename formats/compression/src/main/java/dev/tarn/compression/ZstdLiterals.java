@@ -44,7 +44,7 @@ final class ZstdLiterals {
       tree.read(section);
       hasTree = true;
     }
-    DamagedInput.unless(hasTree, "literals reuse a Huffman tree before there is one");
+    DamagedInput.check(hasTree, "literals reuse a Huffman tree before there is one");
     if (format == 0) {
       tree.decodeOneStream(section, target, count);
     } else {
@@ -54,7 +54,7 @@ final class ZstdLiterals {
   }
 
   private static int checked(int count) {
-    DamagedInput.unless(count <= ZstdDecoder.MAX_BLOCK, "a block has too many literals");
+    DamagedInput.check(count <= ZstdDecoder.MAX_BLOCK, "a block has too many literals");
     return count;
   }
 }

@@ -1,8 +1,9 @@
 package dev.tarn.compression;
 
 /**
- * A part of a compressed block, read from the front. What is left of it can be read as a bit
- * stream, which runs backwards: a position in it is the index of the bit after the next to read.
+ * A part of a compressed block, which is read from the front. The remaining bytes can also be read
+ * as a bit stream, which runs backwards from the end. A position in that stream is one more than
+ * the index of the next bit to read.
  */
 final class ZstdSection {
   final byte[] bytes;
@@ -29,7 +30,7 @@ final class ZstdSection {
   }
 
   void skip(int length) {
-    DamagedInput.unless(length <= remaining(), "a block ends too early");
+    DamagedInput.check(length <= remaining(), "a block ends too early");
     position += length;
   }
 
@@ -47,7 +48,7 @@ final class ZstdSection {
 
   /** Where the bit stream starts: below the highest set bit of the last byte. */
   int firstBit() {
-    DamagedInput.unless(remaining() > 0 && bytes[end - 1] != 0, "a bit stream has no end mark");
+    DamagedInput.check(remaining() > 0 && bytes[end - 1] != 0, "a bit stream has no end mark");
     return 8 * (end - 1) + log2(bytes[end - 1] & 0xff);
   }
 
@@ -57,7 +58,7 @@ final class ZstdSection {
   }
 
   void checkUsedUp(int bit) {
-    DamagedInput.unless(bit == lastBit(), "a bit stream has the wrong length");
+    DamagedInput.check(bit == lastBit(), "a bit stream has the wrong length");
   }
 
   /** At least the next 56 bits of a stream, with the first as the highest. */

@@ -47,7 +47,8 @@ final class ZstdSequences {
       literalLengthState = firstState(section, literalLengths);
       offsetState = firstState(section, offsets);
       matchLengthState = firstState(section, matchLengths);
-      // The last sequence moves no state on, so it is decoded alone and those bits are given back.
+      // The last sequence does not update the states, so it is decoded separately and its
+      // state bits are not counted as read.
       for (int left = count - 1; left > 0; left -= BATCH) {
         executeBatch(section, Math.min(left, BATCH), literals, output);
       }
@@ -58,9 +59,9 @@ final class ZstdSequences {
       executeBatch(section, 1, literals, output);
       section.checkUsedUp(bit + unread);
     } else {
-      DamagedInput.unless(section.remaining() == 0, "a block has bytes left over");
+      DamagedInput.check(section.remaining() == 0, "a block has bytes left over");
     }
-    DamagedInput.unless(literalsUsed <= literalCount, "sequences take too many literals");
+    DamagedInput.check(literalsUsed <= literalCount, "sequences take too many literals");
     output.append(literals, literalsUsed, literalCount - literalsUsed);
   }
 
@@ -74,7 +75,7 @@ final class ZstdSequences {
 
   private void readTables(ZstdSection section) {
     int modes = section.read(1);
-    DamagedInput.unless((modes & 3) == 0, "a reserved bit is set");
+    DamagedInput.check((modes & 3) == 0, "a reserved bit is set");
     readTable(section, modes >> 6, SequenceCode.LITERAL_LENGTH, literalLengths);
     readTable(section, modes >> 4, SequenceCode.OFFSET, offsets);
     readTable(section, modes >> 2, SequenceCode.MATCH_LENGTH, matchLengths);
@@ -86,7 +87,7 @@ final class ZstdSequences {
       case 0 -> code.setPredefined(table);
       case 1 -> table.setSingle(section.read(1));
       case 2 -> table.read(section);
-      default -> DamagedInput.unless(hasTables, "sequences reuse a table before there is one");
+      default -> DamagedInput.check(hasTables, "sequences reuse a table before there is one");
     }
   }
 
@@ -147,7 +148,10 @@ final class ZstdSequences {
     matchLengthState = matchNext;
   }
 
-  /** The values 1 to 3 stand for recent offsets. One of 2 GB or more comes out negative. */
+  /**
+   * Returns the offset for an offset value, of which 1 to 3 stand for recent offsets. An offset of
+   * 2 GB or more becomes negative.
+   */
   private int resolve(int offsetValue, int literalLength) {
     int offset;
     if (offsetValue > 3 || offsetValue < 0) {

@@ -1,4 +1,4 @@
-/** Decompressors for the codecs of Parquet and Avro, in plain Java. */
+/** Compressors and decompressors for the codecs of Parquet and Avro, in plain Java. */
 @NullMarked
 package dev.tarn.compression;
 

@@ -17,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** The {@code key=value} folders in the locations of a table's files. */
 final class HivePartitions {
 
-  /** How some writers name the folder of NULL. Among text, or with an escape, it is text. */
+  /**
+   * Some writers name the folder for NULL this way. In a text column, or if escaped, it is ordinary
+   * text.
+   */
   private static final String BARE_NULL = "NULL";
 
-  /** For each key, in any letter case, its text in each file, with its escapes. */
+  /** The value of each key in each file, still escaped. Keys match in any letter case. */
   private final Map<String, @Nullable String[]> texts =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -47,8 +50,8 @@ final class HivePartitions {
   }
 
   /**
-   * The type that a key's writers have declared, if it holds all of the key's values, and otherwise
-   * the one that the values suggest.
+   * Chooses a key's type. The type that the writers declared is used if it holds all of the key's
+   * values. Otherwise the type is inferred from the values.
    */
   Type type(String key, Set<Type> declared) {
     Set<String> values = distinctValues(key);
@@ -86,8 +89,8 @@ final class HivePartitions {
   }
 
   /**
-   * Decodes each %XX. Unlike in a URL's query, a plus sign and a stray percent sign stand for
-   * themselves, and so do all escapes of a name if they do not give UTF-8.
+   * Decodes each %XX. Unlike in a URL's query, a plus sign and a stray percent sign are left as
+   * they are. If the decoded bytes are not valid UTF-8, the whole name is left as it is.
    */
   private static String unescape(String name) {
     if (name.indexOf('%') < 0) {

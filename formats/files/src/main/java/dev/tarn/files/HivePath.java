@@ -16,8 +16,9 @@ public final class HivePath {
   private HivePath() {}
 
   /**
-   * The folder for a value, as {@link dev.tarn.api.column.Values} describes it. Text that readers
-   * would take for NULL, and a key that would hide the folder, start with an escape.
+   * The folder name for a value, as {@link dev.tarn.api.column.Values} describes it. The first
+   * character is escaped in text that readers would mistake for NULL, and in a key that starts with
+   * a dot, which would hide the folder.
    */
   public static String folder(String key, @Nullable Object value) {
     String text =
@@ -39,8 +40,8 @@ public final class HivePath {
   }
 
   /**
-   * Text as part of one folder's name. All but ASCII letters, digits, dots, dashes and underscores
-   * become %XX, so no text can name another folder.
+   * Escapes text for use in a folder's name. Everything but ASCII letters, digits, dots, dashes and
+   * underscores becomes %XX, so the text cannot contain a path separator.
    */
   public static String escape(String text) {
     StringBuilder name = new StringBuilder();

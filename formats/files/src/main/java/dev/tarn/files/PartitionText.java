@@ -20,11 +20,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The values and the types that the texts in the names of partition folders stand for. */
+/** Parses the values in the names of partition folders, and infers their types. */
 final class PartitionText {
   private static final Pattern DIGITS = Pattern.compile("-?[0-9]{1,76}(\\.[0-9]{1,76})?");
 
-  /** A number with a leading zero may be a code, and is not among these. */
+  /** A number with no leading zero. Text such as 007 may be a code, so it does not match. */
   private static final Pattern NUMBER =
       Pattern.compile("(?!-0(\\.0+)?$)-?(0|[1-9][0-9]{0,38})(\\.[0-9]{1,38})?");
 
@@ -41,7 +41,7 @@ final class PartitionText {
 
   private PartitionText() {}
 
-  /** The type that all of some texts have, where their writer has not said. */
+  /** Infers one type for all values of a key whose writer declared none. */
   static Type inferType(Set<String> texts) {
     if (texts.isEmpty()) {
       return ScalarType.VARCHAR;
@@ -69,8 +69,9 @@ final class PartitionText {
   }
 
   /**
-   * Whether the texts say more than their numbers do, as 1 and 1.0 do, or the versions 1.9 and
-   * 1.10. A writer of numbers either gives all of them one scale or leaves trailing zeros out.
+   * Whether reading the texts as numbers would lose information, as with 1 and 1.0, or the versions
+   * 1.9 and 1.10. A writer of real numbers either gives them all the same scale or omits trailing
+   * zeros.
    */
   private static boolean areCodes(Set<String> texts, Type number) {
     if (texts.stream().map(text -> parse(text, number)).distinct().count() < texts.size()) {
@@ -114,7 +115,7 @@ final class PartitionText {
     return texts.stream().allMatch(text -> parse(text, type) != null);
   }
 
-  /** The type with a name that its {@code toString} has given, or null. */
+  /** The type whose {@code toString} is this name, or null. */
   static @Nullable Type typeNamed(String name) {
     Matcher decimal = DECIMAL_TYPE.matcher(name);
     if (decimal.matches()) {

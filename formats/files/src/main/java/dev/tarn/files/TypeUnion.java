@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The columns of several files together, matched by name in any letter case, as are the fields of
- * structs. Where no type holds two files' values, the type that came first stays, and only reading
- * a value of the other fails.
+ * Merges the columns of several files. Columns and struct fields are matched by name, in any letter
+ * case. If two files have types with no common type, the first type is kept, and an error occurs
+ * only when a value of the other type is read.
  */
 final class TypeUnion {
   private final Map<String, Field> columns = new LinkedHashMap<>();

@@ -5,7 +5,7 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Scan;
 import org.jspecify.annotations.Nullable;
 
-/** All rows of one file, for one thread and outside any query. Closing it frees its memory. */
+/** Reads all rows of one file, on one thread and outside any query. Closing it frees its memory. */
 public final class BatchStream implements AutoCloseable {
   private final Allocator memory;
   private final Scan scan;

@@ -148,8 +148,8 @@ final class ColumnBinder {
       fields.add(
           node == null ? constant(field.type(), field.defaultValue()) : assembler(field, node));
     }
-    LevelReader witness = readers.size() > first ? readers.get(first) : add(struct.firstLeaf());
-    return Assembler.struct(column.type(), struct.place(), witness, fields, memory);
+    LevelReader levelSource = readers.size() > first ? readers.get(first) : add(struct.firstLeaf());
+    return Assembler.struct(column.type(), struct.place(), levelSource, fields, memory);
   }
 
   private Assembler list(Type type, Node.Sequence list, Supplier<Assembler> bindElement) {
@@ -201,9 +201,9 @@ final class ColumnBinder {
   }
 
   /**
-   * The leaf with the wanted type if its slots can stand for that, and otherwise with the type to
-   * cast from. Under a table's schema, a timestamp keeps its reading in UTC, whatever the session's
-   * zone.
+   * Returns the leaf with the wanted type if its values need no conversion, and otherwise with the
+   * type to cast from. When a table's schema gives the type, timestamps with and without a zone are
+   * converted in UTC, whatever the session's zone.
    */
   private Node.Leaf relabel(Node.Leaf leaf, Type type) {
     Type own = leaf.type();

@@ -15,8 +15,9 @@ public interface DataFile {
   Entry file();
 
   /**
-   * The columns that have one value in this file, such as partition values, by their index. They
-   * are not read from the file, and a filter that they fail skips it unopened.
+   * The columns that have a single value in this file, such as partition values, by column index.
+   * They are not read from the file. If they fail a filter, the file is skipped without being
+   * opened.
    */
   default Map<Integer, @Nullable Object> constants() {
     return Map.of();
@@ -31,8 +32,9 @@ public interface DataFile {
   }
 
   /**
-   * Whether the columns' types are only what this file has in common with others. A value that its
-   * conversion would change is then an error. Otherwise a table's schema says what the values mean.
+   * Whether the column types were inferred by merging the schemas of several files. If so, it is an
+   * error when a conversion would change a value. Otherwise a table's schema defines what the
+   * values mean.
    */
   default boolean hasInferredTypes() {
     return false;
@@ -44,8 +46,8 @@ public interface DataFile {
   }
 
   /**
-   * Conditions that rows which are not deleted pass. They run before any of the query's that can
-   * fail.
+   * Filters that remove deleted rows, such as equality deletes. They run before any filter of the
+   * query that can raise an error.
    */
   default List<ScanFilter> rowFilters() {
     return List.of();

@@ -7,7 +7,7 @@ import dev.tarn.runtime.scan.Selection;
 import java.util.Arrays;
 import java.util.PrimitiveIterator;
 
-/** Removes a file's deleted positions from windows that move forward through it. */
+/** Removes deleted rows from each window of a file. The windows must come in file order. */
 final class DeletedRows {
   private final PrimitiveIterator.OfLong positions;
   private final long[] deleted = new long[Bitmaps.words(Batch.MAX_ROWS)];

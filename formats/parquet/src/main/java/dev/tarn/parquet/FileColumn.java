@@ -115,7 +115,10 @@ final class FileColumn {
     reader.open(group);
   }
 
-  /** The page of the window's first remaining row, if it is dictionary-encoded and not yet read. */
+  /**
+   * The page that holds the window's first selected row, if the page is dictionary-encoded and the
+   * column has not been read for this window. Otherwise null.
+   */
   ColumnReader.@Nullable EncodedPage encodedPage(RowWindow rows) {
     try {
       return isRead(rows) ? null : reader.encodedPage(rows.firstRow() + rows.selection().rows()[0]);

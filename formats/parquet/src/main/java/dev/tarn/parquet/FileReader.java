@@ -20,7 +20,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's hold on one file: its columns, its deletes, and the row group that is being read.
+ * The state of one thread that reads one file: the column readers, the deletes, and the current row
+ * group.
  */
 final class FileReader implements WindowReader, AutoCloseable {
   /** A batch of long values has fewer rows, so that it needs about this much memory. */

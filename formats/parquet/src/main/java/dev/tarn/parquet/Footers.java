@@ -9,18 +9,21 @@ import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Goes through the footers of many files, and holds only a few at a time. */
+/** Iterates over the footers of many files, and keeps only a few in memory at a time. */
 final class Footers {
-  private static final int MOST_AT_ONCE = 1024;
+  private static final int MAX_BATCH_FILES = 1024;
 
-  /** What is assumed until a footer is known: that a file is nearly all footer. */
+  /**
+   * The heap assumed for each byte of a file until a footer has been read. It allows for a file
+   * that is nearly all footer.
+   */
   private static final long HEAP_PER_FILE_BYTE = 4;
 
   private Footers() {}
 
   /**
-   * Gives the footers in the order of their files. Each round of reads tells how large the next may
-   * be.
+   * Passes the footers to an action, in the order of their files. They are read in batches, and the
+   * largest footer of one batch determines the size of the next.
    */
   static void forEach(
       FooterCache cache, List<Entry> files, EngineMemory pool, Consumer<Footer> action) {
@@ -30,7 +33,7 @@ final class Footers {
     for (int start = 0, end; start < files.size(); start = end) {
       TarnException.throwIfInterrupted();
       double expected = 0;
-      for (end = start; end < files.size() && end - start < MOST_AT_ONCE; end++) {
+      for (end = start; end < files.size() && end - start < MAX_BATCH_FILES; end++) {
         expected += heapBytes * Math.max(1, (double) files.get(end).size() / fileBytes);
         if (end > start && expected > allowance) {
           break;

@@ -18,13 +18,12 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Finds the rows of a row group that its statistics, Bloom filters and page indexes leave to be
- * read.
+ * Uses statistics, Bloom filters and page indexes to find which rows of a row group must be read.
  */
 final class GroupPruner {
   private GroupPruner() {}
 
-  /** The parts of {@code wanted} in which a row may have a value of every domain, in order. */
+  /** The ranges within {@code wanted} whose rows may match all domains, in order. */
   static List<RowRange> rowsToRead(
       FileReader file, RowGroup group, RowRange wanted, Map<Integer, Domain> domains) {
     for (Map.Entry<Integer, Domain> entry : domains.entrySet()) {
@@ -57,7 +56,10 @@ final class GroupPruner {
     return wanted.without(excluded);
   }
 
-  /** The Bloom filter has the stored values. A chunk with early ones is given no lower bound. */
+  /**
+   * Whether the chunk may hold values that are converted from the legacy calendar. Its Bloom filter
+   * is then useless, because it holds the unconverted values. Such a chunk has no lower bound.
+   */
   private static boolean mayBeRebased(FileReader file, RowGroup group, Node.Leaf leaf) {
     return file.footer().calendar().appliesTo(leaf) && group.chunk(leaf).bounds().min() == null;
   }

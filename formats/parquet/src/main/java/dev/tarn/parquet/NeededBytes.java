@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 /** Works out which bytes a split will read, by pruning its row groups as its reader will. */
 final class NeededBytes {
   /**
-   * A reader looks this far past the start of a page's header, which may lie at a chunk's very end.
+   * How far a reader may read past the start of a page header. This can go beyond the end of the
+   * chunk.
    */
   private static final int LOOK_AHEAD = 512;
 
-  /** A smaller chunk takes less time to fetch whole than its index does. */
-  private static final long WORTH_AN_INDEX = 1 << 20;
+  /**
+   * For a chunk below this size, fetching all of it is faster than fetching its page index first.
+   */
+  private static final long MIN_BYTES_FOR_INDEX = 1 << 20;
 
   private NeededBytes() {}
 
@@ -43,7 +46,7 @@ final class NeededBytes {
                   < group.rowCount() / 2;
           for (Chunk chunk : file.chunks(group)) {
             PageIndex pages =
-                few && chunk.pages().length() > WORTH_AN_INDEX
+                few && chunk.pages().length() > MIN_BYTES_FOR_INDEX
                     ? PageIndex.read(chunk, group.rowCount(), buffer)
                     : null;
             add(chunk, pages, rows, index, ranges);
@@ -57,8 +60,8 @@ final class NeededBytes {
   }
 
   /**
-   * With an index, a reader needs the dictionary, the first page's header, and the pages of its
-   * rows.
+   * Adds the byte ranges of a chunk. With a page index, those are only the dictionary, the first
+   * page's header, and the pages that hold the wanted rows.
    */
   private static void add(
       Chunk chunk,

@@ -25,7 +25,7 @@ import java.util.stream.LongStream;
 
 /** Reads Parquet files for any table format. Any thread may call it. */
 public final class ParquetReader {
-  /** How many footers estimates are taken from. */
+  /** The number of files whose footers are sampled for estimates. */
   public static final int FILES_SAMPLED = 16;
 
   private final Storage storage;
@@ -76,7 +76,9 @@ public final class ParquetReader {
     return footers.get(file, pool);
   }
 
-  /** Gives the footers of some files, in their order. Only a few are on the heap at a time. */
+  /**
+   * Passes the footers of some files to an action, in order. Only a few are on the heap at a time.
+   */
   public void forEachFooter(List<Entry> files, EngineMemory pool, Consumer<Footer> action) {
     Footers.forEach(footers, files, pool, action);
   }

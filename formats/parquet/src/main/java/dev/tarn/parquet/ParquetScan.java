@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
 final class ParquetScan implements Scan {
   private final ScanPlan plan;
   private final List<Split> splits;
-  private final ScanFigures figures = new ScanFigures();
+  private final ScanMetrics metrics = new ScanMetrics();
   private final List<SplitReader> readers = new ArrayList<>();
 
   ParquetScan(ScanPlan plan) {
@@ -34,9 +34,9 @@ final class ParquetScan implements Scan {
     return newReader(plan, splits::get);
   }
 
-  /** A reader with its own way to the files and their footers. */
+  /** Makes a reader that gets its files and footers from the given plan and splits. */
   synchronized Reader newReader(ScanPlan own, IntFunction<Split> splitAt) {
-    readers.add(new SplitReader(own, splitAt, figures));
+    readers.add(new SplitReader(own, splitAt, metrics));
     List<Type> types =
         own.request().columns().stream().map(column -> own.columns().get(column).type()).toList();
     return new CoalescingReader(readers.getLast(), own.request(), types);
@@ -46,6 +46,6 @@ final class ParquetScan implements Scan {
   public synchronized void close() {
     readers.forEach(SplitReader::close);
     readers.clear();
-    figures.report(plan.context(), plan.files().size());
+    metrics.report(plan.context(), plan.files().size());
   }
 }

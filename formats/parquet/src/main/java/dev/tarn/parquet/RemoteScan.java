@@ -27,17 +27,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteScan implements Scan {
   private static final int SHARE_OF_MEMORY = 8;
-  private static final long LARGEST_BUDGET = 256 << 20;
-  private static final int MOST_PARTS_AHEAD = 64;
+  private static final long MAX_BUDGET = 256 << 20;
+  private static final int MAX_PARTS_AHEAD = 64;
 
-  /** A scan with a limit may end at any moment, so it starts with little and doubles that. */
+  /**
+   * The prefetch budget of a scan with a LIMIT. It is small because such a scan may end at any
+   * moment.
+   */
   private static final long BUDGET_UNDER_LIMIT = 16 << 20;
 
-  /** What the splits with the same row groups share. */
+  /** The footer and the prefetched bytes, which all splits of the same row groups share. */
   private record Fetched(Footer footer, Prefetcher.Share bytes) {}
 
   private final ScanPlan plan;
-  private final RequestTracker traffic;
+  private final RequestTracker requestTracker;
   private final ParquetScan scan;
   private final List<Split> splits;
   private final Prefetcher prefetcher;
@@ -66,18 +69,17 @@ final class RemoteScan implements Scan {
   RemoteScan(ScanPlan plan) {
     this.plan = plan;
     ScanContext context = plan.context();
-    traffic = new RequestTracker(context::checkCancelled);
-    scan = traffic.during(() -> new ParquetScan(plan));
+    requestTracker = new RequestTracker(context::checkCancelled);
+    scan = requestTracker.during(() -> new ParquetScan(plan));
     splits = scan.splits();
     footersAhead =
         splits.stream().allMatch(split -> split.footer() != null)
             ? Long.MAX_VALUE
             : context.threads();
     boolean limited = plan.request().limit() != Long.MAX_VALUE;
-    partsAhead = limited ? context.threads() : MOST_PARTS_AHEAD + context.threads();
+    partsAhead = limited ? context.threads() : MAX_PARTS_AHEAD + context.threads();
     long budget =
-        Math.min(
-            plan.pool().limit() / SHARE_OF_MEMORY, limited ? BUDGET_UNDER_LIMIT : LARGEST_BUDGET);
+        Math.min(plan.pool().limit() / SHARE_OF_MEMORY, limited ? BUDGET_UNDER_LIMIT : MAX_BUDGET);
     int columns = plan.request().columns().size() + plan.request().filters().size();
     Allocator memory = context.memory().child("Reading ahead");
     prefetcher = new Prefetcher(memory, budget, context.threads() * columns);
@@ -88,7 +90,10 @@ final class RemoteScan implements Scan {
     return splits.size();
   }
 
-  /** The part of a split. Later ones are started too, as far as the scan looks ahead. */
+  /**
+   * Returns the part that a split belongs to, and starts fetching the later parts within the
+   * look-ahead.
+   */
   private synchronized Part enter(int split) {
     int first = split - splits.get(split).piece();
     readersInSplits++;
@@ -105,7 +110,10 @@ final class RemoteScan implements Scan {
     }
   }
 
-  /** A part holds its file's footer, so the largest of those decides how many fit the heap. */
+  /**
+   * Limits the look-ahead by the largest footer so far, because each part keeps its file's footer
+   * on the heap.
+   */
   private synchronized void noteFooter(Footer footer) {
     largestFooter = Math.max(largestFooter, footer.heapBytes());
     footersAhead = Math.max(1, Storage.metadataAllowance(plan.pool()) / largestFooter);
@@ -122,7 +130,7 @@ final class RemoteScan implements Scan {
     readersInSplits--;
     if (--part.splitsLeft == 0) {
       parts.remove(split - splits.get(split).piece());
-      partsAhead = Math.min(partsAhead + 1, MOST_PARTS_AHEAD + plan.context().threads());
+      partsAhead = Math.min(partsAhead + 1, MAX_PARTS_AHEAD + plan.context().threads());
       fetched.bytes().release();
     }
   }
@@ -134,7 +142,10 @@ final class RemoteScan implements Scan {
     }
   }
 
-  /** It uses the scan's memory, so {@link #close} waits for it. */
+  /**
+   * Reads a part's footer and requests its bytes. It uses the scan's memory, so {@link #close}
+   * waits for it.
+   */
   private Fetched fetch(int first) throws InterruptedException {
     planning.readLock().lockInterruptibly();
     try {
@@ -175,11 +186,13 @@ final class RemoteScan implements Scan {
       planning.writeLock().unlock();
     }
     scan.close();
-    plan.context().count("requests", traffic.requests());
-    plan.context().count("bytes fetched", traffic.bytes());
+    plan.context().count("requests", requestTracker.requests());
+    plan.context().count("bytes fetched", requestTracker.bytes());
   }
 
-  /** An ordinary reader, whose file and footer are those of the part that it is in. */
+  /**
+   * Wraps an ordinary reader, and gives it the footer and the prefetched bytes of the current part.
+   */
   private final class PartReader implements Reader, OpenFile {
     private final Reader reader =
         scan.newReader(
@@ -194,7 +207,7 @@ final class RemoteScan implements Scan {
 
     @Override
     public void open(int number) {
-      traffic.during(
+      requestTracker.during(
           () -> {
             finish();
             Part entered = enter(number);
@@ -208,7 +221,7 @@ final class RemoteScan implements Scan {
 
     @Override
     public @Nullable Batch next() {
-      return traffic.<@Nullable Batch>during(
+      return requestTracker.<@Nullable Batch>during(
           () -> {
             Batch batch = reader.next();
             if (batch == null) {

@@ -6,7 +6,10 @@ import java.util.List;
 
 /** The rows of a row group from {@code start} until {@code end}. */
 record RowRange(long start, long end) {
-  /** What is left, in order, when ranges that may overlap and come in any order are taken out. */
+  /**
+   * Subtracts ranges from this one, and returns the rest in order. They may overlap and come in any
+   * order.
+   */
   List<RowRange> without(List<RowRange> excluded) {
     List<RowRange> left = new ArrayList<>();
     long from = start;

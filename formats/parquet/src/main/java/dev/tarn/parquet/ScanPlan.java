@@ -27,7 +27,7 @@ record ScanPlan(
     return request.context();
   }
 
-  /** The values that passing rows can have now, for each column in which that excludes any. */
+  /** The values that the filters currently allow, for each column that they restrict. */
   Map<Integer, Domain> domains() {
     Map<Integer, Domain> domains = new HashMap<>();
     for (ScanFilter filter : request.filters()) {

@@ -5,8 +5,9 @@ import dev.tarn.parquet.metadata.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A share of one file. Of {@code parts} equal shares of its row groups it takes the one numbered
- * {@code part}, and of each of those groups one of {@code pieces} equal shares of the rows.
+ * The unit of work of a scan. A file's row groups are divided into {@code parts} equal ranges, of
+ * which the split takes number {@code part}. The rows of each of those groups are divided into
+ * {@code pieces} equal ranges, of which it takes number {@code piece}.
  *
  * @param footer null if it has not been read yet
  */

@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  * front.
  */
 final class SplitPlanner {
-  /** With more files than so many for each thread, the workers open them. */
+  /**
+   * With more files for each thread than this, the footers are read by the workers and not during
+   * planning.
+   */
   private static final int FILES_PER_THREAD = 8;
 
   private static final long SPLIT_BYTES = 32 << 20;
   private static final int SPLITS_PER_THREAD = 4;
-  private static final int LEAST_PIECE_ROWS = 32 << 10;
+  private static final int MIN_PIECE_ROWS = 32 << 10;
 
   private final ScanPlan plan;
   private final int threads;
@@ -92,18 +95,21 @@ final class SplitPlanner {
   }
 
   /**
-   * Threads that share a row group each decompress the pages that they share. So one of few pages
-   * is cut only for threads that would otherwise have nothing to do.
+   * How many splits a row group is cut into. A page that two splits share is decompressed twice, so
+   * a group with few pages is cut only as far as is needed to keep all threads busy.
    */
   private int pieces(RowGroup group, long allRows) {
     int pages = group.chunks().stream().mapToInt(Chunk::pageCount).min().orElse(0);
     int wanted =
         threads > 1 && pages >= threads * SPLITS_PER_THREAD ? threads * SPLITS_PER_THREAD : threads;
     long share = (long) ((double) group.rowCount() / allRows * wanted);
-    return Math.clamp(Math.min(share, group.rowCount() / LEAST_PIECE_ROWS), 1, wanted);
+    return Math.clamp(Math.min(share, group.rowCount() / MIN_PIECE_ROWS), 1, wanted);
   }
 
-  /** Only as many row groups as have enough rows, unless deletes make their number unknown. */
+  /**
+   * Plans only enough row groups to reach the limit. From the first file with deletes on, the row
+   * counts are unknown, so all files are included.
+   */
   private List<Split> upToLimit(List<Integer> files) {
     List<Split> splits = new ArrayList<>();
     long missing = plan.request().limit();
@@ -127,7 +133,8 @@ final class SplitPlanner {
   }
 
   /**
-   * Whether splits may hold a footer until the scan ends. If not, its file's readers get it anew.
+   * Whether there is room to keep a footer in the splits until the scan ends. If not, the file's
+   * readers load it again.
    */
   private boolean keep(Footer footer) {
     if (charge.total() > 0

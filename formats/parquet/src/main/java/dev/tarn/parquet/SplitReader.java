@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SplitReader implements Scan.Reader {
   private final ScanPlan plan;
   private final IntFunction<Split> splits;
-  private final ScanFigures figures;
+  private final ScanMetrics metrics;
   private final int[] outputs;
   private final Workspace workspace;
   private final FilePruner pruner;
@@ -39,10 +39,10 @@ final class SplitReader implements Scan.Reader {
   private long rowsMissing;
   private long bytesRead;
 
-  SplitReader(ScanPlan plan, IntFunction<Split> splits, ScanFigures figures) {
+  SplitReader(ScanPlan plan, IntFunction<Split> splits, ScanMetrics metrics) {
     this.plan = plan;
     this.splits = splits;
-    this.figures = figures;
+    this.metrics = metrics;
     Allocator memory = plan.context().memory();
     int batchSize = plan.context().batchSize();
     outputs = plan.request().columns().stream().mapToInt(Integer::intValue).toArray();
@@ -56,7 +56,7 @@ final class SplitReader implements Scan.Reader {
   @Override
   public void open(int number) {
     Split next = splits.apply(number);
-    // Readers only move forward, so going back starts the file anew.
+    // Readers only move forward, so the file is reopened for an earlier split.
     if (split != null && (split.file() != next.file() || number <= splitNumber)) {
       leaveFile();
     }
@@ -73,7 +73,7 @@ final class SplitReader implements Scan.Reader {
       if (next.footer() == null) {
         new HeapCharge(file.context().memory()).cover(footer.heapBytes());
       }
-      figures.addFile(next.file(), file);
+      metrics.addFile(next.file(), file);
     }
     if (file != null) {
       nextGroup = next.firstGroup(file.footer().rowGroups().size());
@@ -138,7 +138,7 @@ final class SplitReader implements Scan.Reader {
     if (!ranges.isEmpty()) {
       source.open(group);
       windowRows = Math.min(plan.context().batchSize(), source.windowRows(group));
-      figures.addGroupRead(current.file(), index);
+      metrics.addGroupRead(current.file(), index);
     }
   }
 
@@ -158,6 +158,6 @@ final class SplitReader implements Scan.Reader {
 
   void close() {
     leaveFile();
-    figures.addReader(workspace, bytesRead);
+    metrics.addReader(workspace, bytesRead);
   }
 }

@@ -32,7 +32,7 @@ public record TableColumn(
     List<TableColumn> children) {
   public static final int NO_ID = Node.NO_ID;
 
-  /** Each row's position in its file, from 0. It is told apart by identity. */
+  /** The pseudo-column of each row's position in its file, from 0. Compare it with {@code ==}. */
   public static final TableColumn POSITION = named("position", ScalarType.BIGINT);
 
   /** A column that is matched by name, as are the fields inside it. */
@@ -42,7 +42,7 @@ public record TableColumn(
     return new TableColumn(name, NO_ID, List.of(), type, null, children);
   }
 
-  /** A field of a file, as the file has it. */
+  /** Describes a field with the name, id and type that it has in the file. */
   static TableColumn of(Node node) {
     List<Node> children =
         switch (node) {

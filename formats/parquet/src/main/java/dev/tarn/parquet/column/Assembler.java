@@ -22,7 +22,7 @@ public interface Assembler {
    */
   Column assemble(int slots);
 
-  /** A struct, whose NULLs are told by the levels of any leaf below it. */
+  /** Assembles a struct. The levels of any leaf below it show which rows are NULL. */
   static Assembler struct(
       Type type, Node.Place place, LevelReader leaf, List<Assembler> fields, Allocator memory) {
     ColumnBuffer output = new ColumnBuffer(memory);
@@ -33,7 +33,7 @@ public interface Assembler {
     };
   }
 
-  /** A list or a map, whose lengths and NULLs are told by the levels of any leaf below it. */
+  /** Assembles a list or a map. The levels of any leaf below it give the lengths and the NULLs. */
   static Assembler list(
       Type type, Node.Sequence node, LevelReader leaf, Assembler element, Allocator memory) {
     ColumnBuffer output = new ColumnBuffer(memory);

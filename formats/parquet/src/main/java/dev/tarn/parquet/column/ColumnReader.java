@@ -6,7 +6,8 @@ import dev.tarn.runtime.scan.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one column of a file forward, for one thread. It reads no page that no selected row is in.
+ * Reads one column of a file from front to back, on one thread. It skips the pages that have no
+ * selected row.
  */
 public interface ColumnReader {
   /** Moves to the start of a row group. */
@@ -28,6 +29,6 @@ public interface ColumnReader {
     return null;
   }
 
-  /** A page of indexes, whose rows end before the row {@code end} of the group. */
+  /** A dictionary-encoded page. {@code end} is the row of the group that follows its last row. */
   record EncodedPage(Dictionary dictionary, long end) {}
 }

@@ -24,7 +24,7 @@ record DataPage(
     }
   }
 
-  /** Values that lie in the current page of {@code buffer}. */
+  /** PLAIN values, which are stored in the current page of {@code buffer}. */
   record Plain(PlainDecoder decoder, PageBuffer buffer) implements Contents {
     @Override
     public void skip(int count) {

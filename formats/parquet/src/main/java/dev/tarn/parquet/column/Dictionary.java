@@ -17,7 +17,7 @@ import dev.tarn.runtime.scan.Selection;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of a chunk's dictionary, and after them one for NULL. */
+/** The entries of a column chunk's dictionary, followed by one extra entry for NULL. */
 public final class Dictionary {
   private final Column entries;
   private final MemorySegment exactSlots;
@@ -76,8 +76,8 @@ public final class Dictionary {
   }
 
   /**
-   * The entries for a batch. They include NULL once any batch had one, and then stay the same
-   * object.
+   * The dictionary to attach to a batch. Once any batch has had a NULL, the entry for NULL is
+   * always included, so that later batches get the same object.
    */
   Column entries(boolean hasNulls) {
     nullSeen |= hasNulls;

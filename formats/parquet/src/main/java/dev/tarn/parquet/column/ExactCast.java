@@ -22,9 +22,8 @@ import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 
 /**
- * Converts one file's values to the type that they share with other files, and fails on a value
- * that would change. Each conversion is for one thread, and its result is valid until the next
- * call.
+ * Converts one file's values to the common type of all files, and fails if a value would change.
+ * Each conversion is for one thread, and its result is valid until the next call.
  */
 public final class ExactCast {
   /** A double keeps every number of up to 15 digits. */
@@ -69,7 +68,7 @@ public final class ExactCast {
     };
   }
 
-  /** SQL's cast fails on a value that is out of range, but does not name the file. */
+  /** Adds the file's name to the error that SQL's cast raises for a value that is out of range. */
   private static UnaryOperator<Column> inRange(Type from, Type to, UnaryOperator<Column> cast) {
     return column -> {
       try {
@@ -103,7 +102,10 @@ public final class ExactCast {
     };
   }
 
-  /** A fraction such as 0.1 is kept if the double is printed with the same digits. */
+  /**
+   * Whether the conversion kept the value. A fraction such as 0.1 counts as kept if the double
+   * prints with the same digits.
+   */
   private static boolean isSameNumber(Column exact, Column doubles, int row) {
     BigDecimal number = new BigDecimal(String.valueOf(Values.get(exact, row)));
     double rounded = (Double) Objects.requireNonNull(Values.get(doubles, row));
@@ -127,8 +129,9 @@ public final class ExactCast {
   }
 
   /**
-   * An INT96 is an instant, which is read alone as the time in UTC. In any other zone, either the
-   * instant or that time of day would have to change.
+   * Converts INT96 values to TIMESTAMPTZ. An INT96 is an instant, but by itself it is read as a
+   * TIMESTAMP in UTC. The conversion fails in other session zones, because it would change either
+   * the instant or the time of day.
    */
   private static UnaryOperator<Column> fromInt96(UnaryOperator<Column> cast, long unitsPerMicro) {
     return column -> {

@@ -26,7 +26,7 @@ public final class FlatReader implements ColumnReader {
   private long pageStart;
   private long pageEnd;
 
-  /** The row at which the decoders of {@link #page} stand. */
+  /** The row that the decoders of {@link #page} will read next. */
   private long position;
 
   private boolean hasNulls;

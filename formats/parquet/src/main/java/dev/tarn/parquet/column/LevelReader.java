@@ -73,7 +73,9 @@ public final class LevelReader implements Assembler {
     return values.finish(slots, levels.validity(leaf.place(), slots, output));
   }
 
-  /** Moves to the page that has a row, without loading those before it, where that can be known. */
+  /**
+   * Moves to the page that holds a row. Earlier pages are not loaded if their row counts are known.
+   */
   private void skipPages(long row) {
     if (position == 0 && entriesLeft == 0) {
       leavePage(pages.next());

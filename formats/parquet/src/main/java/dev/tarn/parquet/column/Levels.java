@@ -11,11 +11,11 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The repetition and definition levels of a leaf's entries in one batch, and the shapes that they
- * describe.
+ * The repetition and definition levels of one leaf in one batch, from which the NULLs and list
+ * lengths of the enclosing fields are computed.
  */
 final class Levels {
-  private static final int MOST_ENTRIES = 1 << 30;
+  private static final int MAX_ENTRIES = 1 << 30;
   private static final ValueLayout.OfShort ENTRY = ValueLayout.JAVA_SHORT_UNALIGNED;
 
   private final Allocator memory;
@@ -31,7 +31,7 @@ final class Levels {
   }
 
   void append(int[] repetitions, int from, int[] definitions, int count) {
-    if (count > MOST_ENTRIES - size) {
+    if (count > MAX_ENTRIES - size) {
       throw new FormatException(
           SqlState.LIMIT_EXCEEDED, "one batch of rows has more than 2^30 elements");
     }
@@ -45,7 +45,8 @@ final class Levels {
   }
 
   /**
-   * The validity of a field's slots, or null if none is NULL. Checks that there are so many slots.
+   * The validity bitmap of a field, or null if no value is NULL. It fails unless the levels
+   * describe exactly {@code slots} values.
    */
   @Nullable MemorySegment validity(Node.Place place, int slots, ColumnBuffer output) {
     MemorySegment validity = output.validity(size);
@@ -91,8 +92,8 @@ final class Levels {
   }
 
   /**
-   * 1 if an entry repeats no deeper than {@code repetition} and is defined down to {@code
-   * definition}.
+   * Returns 1 if an entry's repetition level is at most {@code repetition} and its definition level
+   * is at least {@code definition}, and otherwise 0.
    */
   private static int startsSlot(int entry, int repetition, int definition) {
     return ~((repetition - (entry >>> 8)) | ((entry & 0xFF) - definition)) >>> 31;

@@ -6,7 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The memory of a column's current page, and of earlier pages that the batch's strings point into.
+ * Holds a column's current page, and the earlier pages that strings in the current batch still
+ * point into.
  */
 final class PageBuffer {
   private final Allocator memory;

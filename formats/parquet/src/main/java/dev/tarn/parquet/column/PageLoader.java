@@ -27,7 +27,7 @@ final class PageLoader {
     this.buffer = buffer;
   }
 
-  /** A page's body, with its levels and values end to end. */
+  /** Loads a page's body, which is its levels followed by its values. */
   ByteCursor load(Chunk chunk, Page source, PageBuffer target) {
     PageHeader header = source.header();
     int stored = header.getCompressed_page_size();
@@ -49,9 +49,11 @@ final class PageLoader {
             : size - levels <= codec.maxOutputLength(stored - (int) levels),
         "a page claims a size that its bytes cannot have");
     MemorySegment page = target.next((long) size + ByteCursor.SLACK);
-    if (codec == Codec.SNAPPY && stored >= 2 * GradualPage.PIECE && isPlainWithNoChecksum(header)) {
+    if (codec == Codec.SNAPPY
+        && stored >= 2 * LazySnappyPage.PIECE
+        && isPlainWithNoChecksum(header)) {
       return new ByteCursor(
-          page, 0, size, new GradualPage(context, source.body(), stored, page.asSlice(0, size)));
+          page, 0, size, new LazySnappyPage(context, source.body(), stored, page.asSlice(0, size)));
     }
     MemorySegment body = read(chunk, source.body(), stored, codec == null ? page : null);
     verify(header, body);

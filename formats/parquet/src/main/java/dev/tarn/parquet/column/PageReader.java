@@ -26,10 +26,10 @@ final class PageReader {
   private final PageOpener opener;
   private final PageBuffer dictionaryPage;
   private final ColumnBuffer dictionarySlots;
-  private @Nullable Walk walk;
+  private @Nullable ChunkCursor cursor;
 
   /** The progress through one chunk. */
-  private static final class Walk {
+  private static final class ChunkCursor {
     final Chunk chunk;
     final long rows;
     long nextHeader;
@@ -38,10 +38,13 @@ final class PageReader {
     @Nullable Page dictionaryPage;
     @Nullable Dictionary dictionary;
 
-    /** Set once a jump has used it. From then on it, and not the count of values, tells the end. */
+    /**
+     * The offset index, once {@link #jumpTo} has read it. After a jump the count of values is no
+     * longer exact, so the index determines where the chunk ends.
+     */
     @Nullable PageIndex index;
 
-    Walk(Chunk chunk, long rows) {
+    ChunkCursor(Chunk chunk, long rows) {
       this.chunk = chunk;
       this.rows = rows;
       nextHeader = chunk.pages().start();
@@ -60,49 +63,52 @@ final class PageReader {
   }
 
   void open(RowGroup group) {
-    walk = new Walk(group.chunk(leaf), group.rowCount());
+    cursor = new ChunkCursor(group.chunk(leaf), group.rowCount());
   }
 
   boolean hasNext() {
-    Walk walk = walk();
-    PageIndex index = walk.index;
+    ChunkCursor cursor = cursor();
+    PageIndex index = cursor.index;
     return index == null
-        ? walk.valuesLeft > 0
-        : walk.nextHeader <= index.offset(index.pageCount() - 1);
+        ? cursor.valuesLeft > 0
+        : cursor.nextHeader <= index.offset(index.pageCount() - 1);
   }
 
   /** Moves to the next data page, and returns the number of entries in its levels. */
   int next() {
     FormatException.check(hasNext(), "the pages have fewer rows than the row group");
-    Walk walk = walk();
-    Page page = nextPage(walk);
+    ChunkCursor cursor = cursor();
+    Page page = nextPage(cursor);
     while (page.valueCount() == 0) {
       if (page.header().isSetDictionary_page_header()) {
-        FormatException.check(walk.dictionaryPage == null, "there are two dictionaries");
-        walk.dictionaryPage = page;
+        FormatException.check(cursor.dictionaryPage == null, "there are two dictionaries");
+        cursor.dictionaryPage = page;
       }
-      page = nextPage(walk);
+      page = nextPage(cursor);
     }
     int count = page.valueCount();
     FormatException.check(
-        count > 0 && count <= walk.valuesLeft, "the pages have more values than the footer says");
-    walk.valuesLeft -= count;
-    walk.page = page;
-    context.workspace().pagesFound += walk.chunk.pageCount() == 0 ? 1 : 0;
+        count > 0 && count <= cursor.valuesLeft, "the pages have more values than the footer says");
+    cursor.valuesLeft -= count;
+    cursor.page = page;
+    context.workspace().pagesFound += cursor.chunk.pageCount() == 0 ? 1 : 0;
     return count;
   }
 
-  private Page nextPage(Walk walk) {
-    // Old writers left the dictionary's header out of the chunk's length, so it bounds only the
-    // starts.
+  private Page nextPage(ChunkCursor cursor) {
+    // Old writers left the dictionary's header out of the chunk's length, so only the
+    // start of each page is checked against it.
     FormatException.check(
-        walk.nextHeader < walk.chunk.pages().end(), "the pages end before their values do");
+        cursor.nextHeader < cursor.chunk.pages().end(), "the pages end before their values do");
     PageHeader header = new PageHeader();
     long body =
         buffer.parse(
-            header, walk.nextHeader, context.file().size() - walk.nextHeader, "a page's header");
+            header,
+            cursor.nextHeader,
+            context.file().size() - cursor.nextHeader,
+            "a page's header");
     context.file().checkRange(body, header.getCompressed_page_size());
-    walk.nextHeader = body + header.getCompressed_page_size();
+    cursor.nextHeader = body + header.getCompressed_page_size();
     return new Page(header, body);
   }
 
@@ -113,24 +119,23 @@ final class PageReader {
    * @return that page's first row, or -1 if nothing changed
    */
   long jumpTo(long row) {
-    Walk walk = walk();
-    if (walk.index == null) {
-      walk.index = PageIndex.read(walk.chunk, walk.rows, buffer);
+    ChunkCursor cursor = cursor();
+    if (cursor.index == null) {
+      cursor.index = PageIndex.read(cursor.chunk, cursor.rows, buffer);
     }
-    PageIndex index = walk.index;
-    if (index == null || index.offset(index.pageOf(row)) < walk.nextHeader) {
+    PageIndex index = cursor.index;
+    if (index == null || index.offset(index.pageOf(row)) < cursor.nextHeader) {
       return -1;
     }
-    walk.nextHeader = index.offset(index.pageOf(row));
+    cursor.nextHeader = index.offset(index.pageOf(row));
     return index.firstRow(index.pageOf(row));
   }
 
   /**
-   * Checks the offset index, once it is in use, against the rows that the current page turned out
-   * to have.
+   * Checks that the current page has the rows that the offset index claims, if the index is in use.
    */
   void checkRows(long first, long end) {
-    PageIndex index = walk().index;
+    PageIndex index = cursor().index;
     FormatException.check(
         index == null || index.firstRow(index.pageOf(first) + 1) == end,
         "the offset index does not agree with the pages");
@@ -138,7 +143,7 @@ final class PageReader {
 
   /** The dictionary that the current page refers to, or null if it holds its own values. */
   @Nullable Dictionary dictionary() {
-    Walk walk = walk();
+    ChunkCursor cursor = cursor();
     boolean isBoolean = leaf.format().kind() == ValueFormat.Kind.BOOLEAN;
     Encoding encoding = page().encoding();
     if (!isBoolean
@@ -146,21 +151,22 @@ final class PageReader {
         && encoding != Encoding.RLE_DICTIONARY) {
       return null;
     }
-    if (walk.dictionary == null) {
+    if (cursor.dictionary == null) {
       long start = System.nanoTime();
-      walk.dictionary = isBoolean ? Dictionary.ofBooleans(dictionarySlots) : readDictionary(walk);
+      cursor.dictionary =
+          isBoolean ? Dictionary.ofBooleans(dictionarySlots) : readDictionary(cursor);
       context.workspace().loadNanos += System.nanoTime() - start;
     }
-    return walk.dictionary;
+    return cursor.dictionary;
   }
 
   /** A chunk of only NULLs may have no dictionary page, which counts as an empty one. */
-  private Dictionary readDictionary(Walk walk) {
-    Page page = walk.dictionaryPage;
+  private Dictionary readDictionary(ChunkCursor cursor) {
+    Page page = cursor.dictionaryPage;
     ByteCursor body =
         page == null
             ? new ByteCursor(dictionaryPage.next(ByteCursor.SLACK), 0, 0)
-            : loader.load(walk.chunk, page, dictionaryPage);
+            : loader.load(cursor.chunk, page, dictionaryPage);
     int size = page == null ? 0 : page.dictionarySize();
     return Dictionary.decode(leaf, body, size, dictionarySlots, context.workspace().extents);
   }
@@ -171,7 +177,7 @@ final class PageReader {
     long start = System.nanoTime();
     Page page = page();
     DataPage loaded =
-        opener.open(page, loader.load(walk().chunk, page, opener.bodies()), dictionary);
+        opener.open(page, loader.load(cursor().chunk, page, opener.bodies()), dictionary);
     context.workspace().pagesRead++;
     context.workspace().loadNanos += System.nanoTime() - start;
     return loaded;
@@ -182,11 +188,11 @@ final class PageReader {
     opener.releaseEarlierPages();
   }
 
-  private Walk walk() {
-    return Objects.requireNonNull(walk);
+  private ChunkCursor cursor() {
+    return Objects.requireNonNull(cursor);
   }
 
   private Page page() {
-    return Objects.requireNonNull(walk().page);
+    return Objects.requireNonNull(cursor().page);
   }
 }

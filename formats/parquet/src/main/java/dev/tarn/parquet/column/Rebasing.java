@@ -23,9 +23,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts a flat column of dates or timestamps from the {@link LegacyCalendar}. Each value keeps
- * the year, month, day and time of day that its writer saw, and gets another number. It is for one
- * thread, and a result is valid until the next call.
+ * Converts a flat column of dates or timestamps from the {@link LegacyCalendar} to the Gregorian
+ * one. Each value keeps the year, month, day and time of day that its writer saw, so its stored
+ * number changes. It is for one thread, and a result is valid until the next call.
  */
 public final class Rebasing implements UnaryOperator<Column> {
   private static final long FIRST_GREGORIAN_DAY = LegacyCalendar.FIRST_GREGORIAN_DAY.toEpochDay();
@@ -41,7 +41,7 @@ public final class Rebasing implements UnaryOperator<Column> {
   private final ColumnBuffer output;
   private @Nullable TimeZone zone;
 
-  /** Where the file names no zone, the session's stands in, as it does in Spark. */
+  /** If the file names no time zone, the session's zone is used, as in Spark. */
   public Rebasing(Type type, LegacyCalendar calendar, ZoneId sessionZone, Allocator memory) {
     ofDates = type == ScalarType.DATE;
     unitsPerSecond = Widening.isInNanos(type) ? 1_000_000_000 : 1_000_000;

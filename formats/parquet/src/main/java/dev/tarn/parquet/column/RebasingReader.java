@@ -7,8 +7,8 @@ import dev.tarn.runtime.scan.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column in the legacy calendar. A row group whose statistics rule out early values is read as
- * any other is.
+ * Reads a column that was written in the legacy calendar. It skips the conversion for a row group
+ * whose statistics show no value early enough to need it.
  */
 public final class RebasingReader implements ColumnReader {
   private final ColumnReader source;
@@ -25,7 +25,7 @@ public final class RebasingReader implements ColumnReader {
   @Override
   public void open(RowGroup group) {
     source.open(group);
-    // A chunk with early values is given no lower bound.
+    // A chunk has no lower bound if it may hold values that need the conversion.
     mayBeEarly = group.chunk(leaf).bounds().min() == null;
   }
 

@@ -15,8 +15,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the values of one batch of a leaf, which may come from several pages. They lie end to
- * end until {@link #finish} moves them apart for the NULLs.
+ * Collects the values of one leaf for one batch, which may span several pages. They are packed
+ * densely until {@link #finish} makes gaps for the NULLs.
  */
 final class ValueCollector {
   private final Node.Leaf leaf;
@@ -27,7 +27,7 @@ final class ValueCollector {
   private MemorySegment slots = MemorySegment.NULL;
   private MemorySegment indexes = MemorySegment.NULL;
 
-  /** Set while the values are held as indexes into it. */
+  /** The dictionary that the collected indexes refer to, or null if plain values are collected. */
   private @Nullable Dictionary dictionary;
 
   private boolean keepEncoded;
@@ -78,7 +78,7 @@ final class ValueCollector {
     decodeIndexes();
     if (layout == Layout.VIEW) {
       page.buffer().pin();
-      // The views of a dictionary refer to buffer 0, so that place stays free for it.
+      // Strings from a dictionary refer to buffer 0, so that index is reserved for it.
       while (buffers.size() < 2 || !buffers.getLast().equals(page.decoder().data())) {
         buffers.add(page.decoder().data());
       }
@@ -87,7 +87,10 @@ final class ValueCollector {
         .read(selection, slots((long) size + selection.count()), size, buffers.size() - 1);
   }
 
-  /** Gives up the encoded form, since the writer's dictionary became full within this batch. */
+  /**
+   * Replaces the indexes collected so far with their values. This is needed when a PLAIN page
+   * follows dictionary-encoded ones in the same batch.
+   */
   private void decodeIndexes() {
     Dictionary source = dictionary;
     keepEncoded = false;
@@ -110,14 +113,14 @@ final class ValueCollector {
   }
 
   /**
-   * The column of {@code rows} rows, in which those with a set bit of {@code validity} take the
-   * values.
+   * Builds a column of {@code rows} rows. The collected values go to the rows whose bit in {@code
+   * validity} is set.
    */
   Column finish(int rows, @Nullable MemorySegment validity) {
     boolean hasNulls = validity != null && size < rows;
     if (dictionary != null) {
       if (hasNulls) {
-        Spreading.indexes(
+        NullExpansion.indexes(
             indexes(rows), size, Objects.requireNonNull(validity), rows, dictionary.size());
       }
       return Column.encoded(dictionary.entries(hasNulls), rows, indexes);
@@ -128,7 +131,7 @@ final class ValueCollector {
             ? Layout.LONG
             : layout;
     if (hasNulls) {
-      Spreading.slots(values, actual, size, Objects.requireNonNull(validity), rows);
+      NullExpansion.slots(values, actual, size, Objects.requireNonNull(validity), rows);
     }
     return Column.flat(
         leaf.type(),

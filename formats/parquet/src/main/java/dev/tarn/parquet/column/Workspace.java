@@ -27,7 +27,7 @@ public final class Workspace {
   /** The selected rows that lie in one page. */
   final int[] pageRows = new int[CAPACITY];
 
-  /** The selected rows that are not NULL, counted among the values. */
+  /** The positions, among a page's non-NULL values, of the selected rows. */
   final int[] valueRows = new int[CAPACITY];
 
   /** Which rows of a page's part are not NULL. */
@@ -71,7 +71,10 @@ public final class Workspace {
     compressed = MemorySegment.NULL;
   }
 
-  /** Room for one large page on its way to the decompressor. Sharing it keeps it in the cache. */
+  /**
+   * A buffer for one large compressed page. All columns share it, so that it stays in the CPU
+   * cache.
+   */
   MemorySegment compressed(long bytes) {
     compressed = memory.ensure(compressed, bytes, 0);
     return compressed;

@@ -4,11 +4,11 @@ import dev.tarn.api.column.Slots;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Unpacks integers that lie end to end, lowest bit first. It reads whole words, and so past the
- * last value.
+ * Unpacks bit-packed integers, lowest bit first. It reads whole words, so it may read past the last
+ * value.
  */
 final class BitPacking {
-  /** So many values always fill whole bytes. */
+  /** This many values fill a whole number of bytes at any bit width. */
   static final int GROUP = 8;
 
   private BitPacking() {}

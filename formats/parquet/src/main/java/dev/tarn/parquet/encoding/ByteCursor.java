@@ -26,8 +26,8 @@ public final class ByteCursor {
   }
 
   /**
-   * A cursor over bytes that are not there yet. Only those that it has passed or ensured may be
-   * read.
+   * A cursor over bytes that {@code source} produces on demand. Only bytes that the cursor has
+   * moved past, or that {@link #ensure} has covered, may be read.
    */
   public ByteCursor(MemorySegment data, int position, int end, Source source) {
     this.data = data;
@@ -48,7 +48,10 @@ public final class ByteCursor {
     return end - position;
   }
 
-  /** Makes sure that the next bytes are there, and returns where those that are there end. */
+  /**
+   * Makes the next {@code bytes} bytes available, and returns the position at which the available
+   * bytes end.
+   */
   int ensure(long bytes) {
     if (bytes < 0 || bytes > filled - position) {
       FormatException.check(

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.UUID;
 
-/** The loops that turn PLAIN values, once found in their page, into slots. */
+/** The loops that convert PLAIN values to column slots, given their positions in the page. */
 final class Conversions {
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
   private static final int LONGEST_DECIMAL = 256;
@@ -48,7 +48,10 @@ final class Conversions {
     }
   }
 
-  /** Has no branch on the length, which text of mixed lengths would mispredict. */
+  /**
+   * Builds string views without branching on the length, which would be mispredicted for text of
+   * mixed lengths.
+   */
   private static void views(
       MemorySegment data,
       int[] starts,
@@ -139,7 +142,8 @@ final class Conversions {
       case UINT32 -> Integer.toUnsignedLong((int) first);
       case FLOAT16 -> Double.doubleToRawLongBits(Float.float16ToFloat((short) first));
       case MILLIS -> Math.multiplyExact(length == Integer.BYTES ? (int) first : first, 1000L);
-      // Spark's conversion wraps for the latest years, and wrapping back restores them.
+      // Spark's conversion overflows for the latest years. Overflowing again here restores
+      // the value.
       case INT96_AS_MICROS ->
           epochDay(data, start) * Interval.MICROS_PER_DAY + Math.floorDiv(first, 1000);
       case INT96_AS_NANOS ->
@@ -153,7 +157,10 @@ final class Conversions {
     return data.get(Slots.INT, start + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
   }
 
-  /** The digits of a decimal without its last ones, which must be zeros. */
+  /**
+   * Divides a decimal's unscaled value by {@code dropped}, a power of ten. It fails unless the
+   * dropped digits are zeros.
+   */
   private static BigInteger shortened(
       MemorySegment data, long start, int length, BigInteger dropped) {
     FormatException.check(length <= LONGEST_DECIMAL, "a decimal is longer than 256 bytes");

@@ -3,7 +3,10 @@ package dev.tarn.parquet.encoding;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 
-/** A fault in a file's bytes, found by code that does not know which file it reads. */
+/**
+ * An error in a file's contents, raised by code that does not know the file's name. A caller adds
+ * the name with {@link #inFile} or {@link #inColumn}.
+ */
 public final class FormatException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

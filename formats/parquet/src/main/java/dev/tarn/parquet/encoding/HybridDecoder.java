@@ -8,13 +8,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * Reads the mix of repeated and bit-packed runs that holds levels, dictionary indexes and booleans.
- * An array that it fills needs room for {@link #OVERRUN} more values than are asked for.
+ * Decodes Parquet's RLE/bit-packing hybrid encoding, which is used for levels, dictionary indexes
+ * and booleans. An array that it fills needs room for {@link #OVERRUN} more values than are asked
+ * for.
  */
 public final class HybridDecoder {
   public static final int OVERRUN = 16;
 
-  /** Picking one value out of a packed run costs about as much as unpacking so many. */
+  /** Extracting one value from a packed run costs about as much as unpacking this many in bulk. */
   private static final int PICK_COST = 3;
 
   private static final int BITS_PER_STEP = 56;

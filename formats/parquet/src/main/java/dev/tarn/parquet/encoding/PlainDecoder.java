@@ -34,7 +34,7 @@ public final class PlainDecoder {
     }
   }
 
-  /** The next values where they lie, if the format {@linkplain ValueFormat#isSlots allows} it. */
+  /** Returns the next values without copying them. {@link ValueFormat#isSlots} must be true. */
   public MemorySegment borrow(int count) {
     return data.asSlice(input.take((long) count * Long.BYTES));
   }

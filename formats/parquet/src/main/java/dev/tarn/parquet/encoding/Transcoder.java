@@ -8,7 +8,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.LongFunction;
 
 /**
- * Rewrites a page of a rarer encoding as PLAIN, so that one decoder selects and converts for all.
+ * Rewrites a page with a less common encoding as PLAIN, so that {@link PlainDecoder} can select and
+ * convert the values of all encodings.
  */
 public final class Transcoder {
   private static final int LARGEST_PAGE = Integer.MAX_VALUE - ByteCursor.SLACK;

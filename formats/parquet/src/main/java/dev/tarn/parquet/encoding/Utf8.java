@@ -18,10 +18,10 @@ public final class Utf8 {
   }
 
   /**
-   * Checks strings that lie in ascending order.
+   * Checks strings whose positions are in ascending order.
    *
-   * @param close whether few other bytes lie between them. One pass over all then settles the usual
-   *     case, in which they are ASCII.
+   * @param close whether there are few other bytes between the strings. If so, a single pass over
+   *     the whole range handles the usual case, in which all of it is ASCII.
    */
   static void check(MemorySegment data, int[] starts, int[] lengths, int count, boolean close) {
     if (count == 0
@@ -49,30 +49,31 @@ public final class Utf8 {
   }
 
   /**
-   * Each mask has the highest bit of the bytes that it describes. The continuation bytes must be
-   * exactly those that the lead bytes before them call for.
+   * Validates one string. Each mask marks a kind of byte by setting that byte's highest bit. The
+   * continuation bytes must be exactly those that the preceding lead bytes require.
    */
   static boolean isValid(MemorySegment data, long start, int length) {
     long errors = 0;
-    long owed = 0;
+    long expected = 0;
     for (int at = 0; at < length; at += Long.BYTES) {
       long word =
           data.get(Slots.LONG, start + at) & Views.lowBytes(Math.min(length - at, Long.BYTES));
       long high = word & HIGH_BITS;
-      if ((high | owed) != 0) {
+      if ((high | expected) != 0) {
         long leads = high & (word << 1);
         long longLeads = leads & (word << 2);
         long fourLeads = longLeads & (word << 3);
-        errors |= (high ^ leads) ^ (owed | (leads << 8) | (longLeads << 16) | (fourLeads << 24));
-        owed = (leads >>> 56) | (longLeads >>> 48) | (fourLeads >>> 40);
-        // C0 and C1 start longer forms of ASCII characters.
+        errors |=
+            (high ^ leads) ^ (expected | (leads << 8) | (longLeads << 16) | (fourLeads << 24));
+        expected = (leads >>> 56) | (longLeads >>> 48) | (fourLeads >>> 40);
+        // The lead bytes C0 and C1 start overlong encodings of ASCII characters.
         errors |= (leads ^ longLeads) & ~atLeast(word & (0x1F * EACH_BYTE), 2);
         if (longLeads != 0) {
           errors |= outOfRange(word, data.get(Slots.LONG, start + at + 1), longLeads, fourLeads);
         }
       }
     }
-    return (errors | owed) == 0;
+    return (errors | expected) == 0;
   }
 
   /**

@@ -3,7 +3,7 @@ package dev.tarn.parquet.encoding;
 import dev.tarn.api.type.Layout;
 
 /**
- * How PLAIN values become slots.
+ * Describes how PLAIN values are converted to column slots.
  *
  * @param width the bytes of a value, or {@link #VARIABLE} if each has its length before it
  * @param scale how many of the last digits to drop, for {@link Kind#LONG_DECIMAL}
@@ -51,7 +51,9 @@ public record ValueFormat(Kind kind, int width, int scale) {
     return kind.layout;
   }
 
-  /** Whether a page's values already are slots. */
+  /**
+   * Whether the values in a page already have the layout of column slots, and need no conversion.
+   */
   public boolean isSlots() {
     return kind == Kind.INT64 || kind == Kind.DOUBLE;
   }

@@ -19,7 +19,10 @@ final class VectorBitPacking {
   private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_128;
   private static final int LANES = 4;
 
-  /** For each width and each value of a group: the four bytes from its first, and its first bit. */
+  /**
+   * For each bit width and each value of a group, SOURCES has the indexes of the four bytes that
+   * contain the value, and SHIFTS has the position of its first bit.
+   */
   private static final byte[] SOURCES =
       new byte[(MAX_WIDTH + 1) * BitPacking.GROUP * Integer.BYTES];
 

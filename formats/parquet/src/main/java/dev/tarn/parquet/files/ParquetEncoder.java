@@ -19,7 +19,8 @@ record ParquetEncoder(WriteOptions options, OptionalLong partRows) implements Fi
   static ParquetEncoder of(Map<String, String> given) {
     String groupRows = given.get("row_group_size");
     if (groupRows != null && !groupRows.matches("[1-9][0-9]{0,8}")) {
-      throw Options.invalid("The option row_group_size must be a whole number from 1 to 999999999");
+      throw ReadOptions.invalid(
+          "The option row_group_size must be a whole number from 1 to 999999999");
     }
     return new ParquetEncoder(
         new WriteOptions(
@@ -46,7 +47,7 @@ record ParquetEncoder(WriteOptions options, OptionalLong partRows) implements Fi
     for (Field key : partitionKeys) {
       keyTypes.put(Footer.PARTITION_TYPE + key.name(), key.type().toString());
     }
-    WriteOptions withKeyTypes = options.withMarks(keyTypes);
+    WriteOptions withKeyTypes = options.withKeyValues(keyTypes);
     return (file, memory) -> new ParquetOutput(fields, withKeyTypes, memory, file, _ -> {});
   }
 }

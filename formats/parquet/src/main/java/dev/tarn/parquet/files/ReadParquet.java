@@ -31,7 +31,7 @@ public final class ReadParquet implements TableFunction {
 
   @Override
   public Table open(Call call) {
-    Options options = Options.of(call);
+    ReadOptions options = ReadOptions.of(call);
     ParquetReader reader = new ParquetReader(call.services().get(Storage.class));
     List<String> locations = FileFinder.locations(call);
     List<TableLayout.FileInfo> infos = new ArrayList<>();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A chunk's split-block Bloom filter, of which only the blocks that are asked about are read. */
 public final class BloomFilter {
-  private static final int MOST_PROBES = 64;
+  private static final int MAX_PROBES = 64;
   private static final int BLOCK_BYTES = 32;
   private static final int[] SALTS = {
     0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
@@ -33,7 +33,7 @@ public final class BloomFilter {
     Chunk.Range place = chunk.bloomFilter();
     if (place == null
         || (domain.containsNull() && chunk.bounds().nullCount() != 0)
-        || domain.ranges().size() > MOST_PROBES
+        || domain.ranges().size() > MAX_PROBES
         || !domain.ranges().stream().allMatch(Domain.Range::isSingleValue)) {
       return true;
     }
@@ -80,7 +80,8 @@ public final class BloomFilter {
   }
 
   /**
-   * The bytes that a writer hashed for a value, or null if equal values can have different ones.
+   * The bytes that a writer hashed for a value, or null if equal values can have different bytes,
+   * as 0.0 and -0.0 do.
    */
   private static byte @Nullable [] plain(Node.Leaf leaf, Object value) {
     int width = leaf.format().width();

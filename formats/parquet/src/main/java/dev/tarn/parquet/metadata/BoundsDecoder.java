@@ -22,7 +22,8 @@ import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads statistics with the decoder of the values themselves, and drops whatever cannot be trusted.
+ * Decodes the minimums and maximums in statistics with the same decoder as the values, and drops
+ * those that cannot be trusted.
  */
 final class BoundsDecoder {
   private static final int LONGEST_NUMBER = 64;
@@ -65,9 +66,9 @@ final class BoundsDecoder {
     Object max = value(leaf, greatest);
     boolean floating = leaf.type().layout() == Layout.DOUBLE;
     // A NaN among the bounds may have stopped the writer's comparisons.
-    boolean poisoned =
+    boolean hasNanBound =
         (min instanceof Double low && low.isNaN()) || (max instanceof Double high && high.isNaN());
-    if (poisoned || (min != null && max != null && Values.compare(min, max) > 0)) {
+    if (hasNanBound || (min != null && max != null && Values.compare(min, max) > 0)) {
       min = null;
       max = null;
     }
@@ -94,7 +95,7 @@ final class BoundsDecoder {
     return fits ? number(leaf.type(), new ValueFormat(format.kind(), bytes.length), bytes) : null;
   }
 
-  /** A bound that was cut inside a character has no text. */
+  /** Decodes a string bound, or returns null if the writer truncated it inside a character. */
   private static @Nullable String text(byte[] bytes) {
     try {
       return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();

@@ -33,7 +33,10 @@ public record ColumnSummary(
 
   private static final int DICTIONARIES_SAMPLED = 4;
 
-  /** With fewer distinct values than this, one group is taken to have them all. */
+  /**
+   * If a row group has fewer distinct values than this, it is assumed to contain all of the
+   * column's values.
+   */
   private static final int FEW_VALUES = 256;
 
   /**
@@ -53,8 +56,8 @@ public record ColumnSummary(
   }
 
   /**
-   * The summary of a leaf in one file. The first call may read the headers of a few dictionaries,
-   * unless each would take a request.
+   * The summary of a leaf in one file. For a local file, the first call may read the headers of a
+   * few dictionary pages. For a remote file that would cost too many requests.
    */
   public static ColumnSummary of(
       Footer footer, Node.Leaf leaf, Storage storage, EngineMemory pool) {
@@ -103,7 +106,7 @@ public record ColumnSummary(
     try {
       buffer.parse(header, chunk.pages().start(), chunk.pages().length(), "a page's header");
     } catch (FormatException _) {
-      // A scan that needs the page reports it.
+      // The error is left to a scan that needs this page.
       return ValueStatistics.UNKNOWN;
     }
     DictionaryPageHeader dictionary = header.getDictionary_page_header();
@@ -138,7 +141,8 @@ public record ColumnSummary(
   }
 
   private double distinctValues(double tableRows) {
-    // Writers count only what fits a dictionary, so a short last group says nothing of the others.
+    // Writers count distinct values only while they fit a dictionary, so a count for a
+    // short last group says nothing about the other groups.
     if (distinct.groups == 0 || (distinct.groups == 1 && distinct.rows * 2 < rows)) {
       return Double.NaN;
     }
@@ -153,7 +157,9 @@ public record ColumnSummary(
     return Double.isFinite(span()) ? ifDisjoint : Math.sqrt(distinct.largest * ifDisjoint);
   }
 
-  /** How many values lie between the bounds, if the type has whole steps. */
+  /**
+   * How many values are possible between the bounds, for integers and dates. Otherwise infinity.
+   */
   private double span() {
     if (min instanceof Long low && max instanceof Long high) {
       return (double) high - low + 1;

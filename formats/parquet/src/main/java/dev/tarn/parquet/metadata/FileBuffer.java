@@ -17,7 +17,8 @@ import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 import shaded.parquet.org.apache.thrift.transport.TTransport;
 
 /**
- * The range of a file that was read last, from which small pages and Thrift structures are taken.
+ * Buffers the most recently read range of a file. Small pages and Thrift structures are read from
+ * it.
  */
 public final class FileBuffer {
   /** Enough for a page's header, unless it holds long statistics. */
@@ -36,7 +37,10 @@ public final class FileBuffer {
     this.memory = memory;
   }
 
-  /** The buffer, with a decoder's slack after its range. A fetch may replace it. */
+  /**
+   * The buffer, which has {@link ByteCursor#SLACK} spare bytes after its contents. A fetch may
+   * replace it.
+   */
   public MemorySegment bytes() {
     return bytes;
   }
@@ -79,7 +83,7 @@ public final class FileBuffer {
         });
   }
 
-  /** Parses a footer but for its row groups, and returns where those are. */
+  /** Parses a footer without its row groups, and returns where those are. */
   GroupSkipper.Groups parseWithoutGroups(FileMetaData footer, long position, long length) {
     return read(
         position,

@@ -14,10 +14,13 @@ import java.util.function.Supplier;
 
 /** A file's metadata, checked and decoded once. Any thread may use it. */
 public final class Footer {
-  /** The most that a footer may take in its file. */
+  /** The largest supported size of a serialized footer. */
   public static final int LARGEST_BYTES = 256 << 20;
 
-  /** With the name of a partition key, the key under which a footer has the name of its type. */
+  /**
+   * The prefix of the footer keys that record partition types. The partition key's name follows it,
+   * and the value is the name of the type.
+   */
   public static final String PARTITION_TYPE = "tarn.partition.type.";
 
   private final Entry file;

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 public final class FooterCache {
   private static final int CONCURRENT_READS = 32;
 
-  /** A file this new could be rewritten with no change to its time, so its footer is not kept. */
+  /**
+   * The footer of a file newer than this is not cached, because the file could be rewritten without
+   * a change to its modification time.
+   */
   private static final Duration CLOCK_STEP = Duration.ofSeconds(2);
 
   private record Key(String location) {}
@@ -51,7 +54,8 @@ public final class FooterCache {
   }
 
   /**
-   * A table's metadata gives no version, and cannot promise that nobody overwrites a local file.
+   * Looks up the current version of a local file whose entry has none. Entries from a table's
+   * metadata have no version, and a local file may have been overwritten since.
    */
   private Entry withVersion(Entry file) {
     return file.version().isEmpty() && !file.isRemote() ? storage.file(file.location()) : file;

@@ -35,7 +35,7 @@ final class FooterParser {
   private static final int TRAILER_BYTES = 8;
   private static final int USUAL_FOOTER_BYTES = 32 << 10;
 
-  private static final long MOST_ROWS = 1L << 48;
+  private static final long MAX_ROWS = 1L << 48;
 
   /** A larger footer is parsed one row group at a time, which takes two passes. */
   private static final int SMALL_FOOTER = 256 << 10;
@@ -52,17 +52,17 @@ final class FooterParser {
     schema = new Schema(requireNonNull(metadata.getSchema()));
     bounds = new BoundsDecoder(memory);
     String writer = Objects.requireNonNullElse(metadata.getCreated_by(), "");
-    Map<String, String> marks = new HashMap<>();
-    for (KeyValue mark :
+    Map<String, String> keyValues = new HashMap<>();
+    for (KeyValue keyValue :
         Objects.requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of())) {
-      String key = requireNonNull(mark.getKey());
-      String value = Objects.requireNonNullElse(mark.getValue(), "");
-      marks.put(key, value);
+      String key = requireNonNull(keyValue.getKey());
+      String value = Objects.requireNonNullElse(keyValue.getValue(), "");
+      keyValues.put(key, value);
       if (key.startsWith(Footer.PARTITION_TYPE)) {
         partitionTypes.put(key.substring(Footer.PARTITION_TYPE.length()), value);
       }
     }
-    calendar = LegacyCalendar.of(marks, writer);
+    calendar = LegacyCalendar.of(keyValues, writer);
     boolean declared = metadata.getColumn_ordersSize() == schema.leaves().size();
     for (Node.Leaf leaf : schema.leaves()) {
       ColumnOrder order =
@@ -144,7 +144,7 @@ final class FooterParser {
   private void add(org.apache.parquet.format.RowGroup group) {
     long count = group.getNum_rows();
     FormatException.check(
-        count >= 0 && count < MOST_ROWS - rows, "its footer has an impossible number of rows");
+        count >= 0 && count < MAX_ROWS - rows, "its footer has an impossible number of rows");
     FormatException.check(
         group.getColumnsSize() == schema.leaves().size() || count == 0,
         "a row group's columns differ from its schema");
@@ -214,7 +214,10 @@ final class FooterParser {
             : null);
   }
 
-  /** Writers say "no dictionary" by leaving its offset out, at 0, or past the data. */
+  /**
+   * The position of a chunk's first page. Writers indicate that there is no dictionary by omitting
+   * its offset, setting it to 0, or setting it past the data.
+   */
   private static long firstPage(ColumnMetaData chunk) {
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();

@@ -12,11 +12,15 @@ import shaded.parquet.org.apache.thrift.protocol.TStruct;
 import shaded.parquet.org.apache.thrift.transport.TTransport;
 
 /**
- * Reads a footer as if it had no row groups, and notes where they are. As Thrift's objects they
- * take ten times their bytes, and what is needed to decode them comes after them.
+ * Reads a footer without its row groups, and records where they are, so that they can be parsed one
+ * at a time. As Thrift objects they take ten times their serialized size, and the fields needed to
+ * decode them come later in the footer.
  */
 final class GroupSkipper extends TCompactProtocol {
-  /** Where the first of so many row groups starts. Each follows the one before. */
+  /**
+   * The position of the first row group, and the number of row groups. They are stored
+   * consecutively.
+   */
   record Groups(long start, int count) {}
 
   private final LongSupplier position;

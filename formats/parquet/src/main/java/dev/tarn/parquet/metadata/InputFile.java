@@ -49,7 +49,8 @@ public final class InputFile implements AutoCloseable {
   }
 
   /**
-   * Fails if the file has been overwritten. It costs nothing unless there has been a read since.
+   * Fails if the file has been overwritten. It does nothing if there has been no read since the
+   * last check.
    */
   public void checkUnchanged() {
     if (open != null && bytesChecked < bytesRead) {

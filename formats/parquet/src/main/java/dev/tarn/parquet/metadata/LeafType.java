@@ -120,7 +120,10 @@ record LeafType(Type type, ValueFormat format) {
     };
   }
 
-  /** Gives up digits after the point to make room for those before it. */
+  /**
+   * Fits a decimal of more than 38 digits into 38, by dropping digits after the point to make room
+   * for those before it.
+   */
   private static LeafType longDecimal(int precision, int scale, int width) {
     FormatException.check(
         scale >= 0 && scale <= LARGEST_SCALE, "its schema has a decimal of an impossible scale");
@@ -131,7 +134,10 @@ record LeafType(Type type, ValueFormat format) {
         new ValueFormat(Kind.LONG_DECIMAL, width, scale - kept));
   }
 
-  /** The old annotation that says what the new one does, or else the one in the file. */
+  /**
+   * The legacy converted type that is equivalent to the logical type, or else the converted type in
+   * the file.
+   */
   private static @Nullable ConvertedType annotation(SchemaElement element, LogicalType logical) {
     return switch (logical.getSetField()) {
       case STRING, ENUM -> ConvertedType.UTF8;

@@ -11,12 +11,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a file's dates and timestamps were counted in the calendar of {@code java.util.Date}, as
- * the marks of Spark and Hive in its footer say. That calendar is Julian before 15 October 1582,
- * and gives each zone its standard offset before 1900. Parquet's and SQL's is always Gregorian.
+ * Says which of a file's dates and timestamps were written in the calendar of {@code
+ * java.util.Date}, according to the metadata that Spark and Hive put in the footer. That calendar
+ * is Julian before 15 October 1582, and uses each zone's standard offset before 1900. Parquet and
+ * SQL always use the Gregorian calendar.
  *
- * @param instants whether the INT64 timestamps that are adjusted to UTC were. Those with no zone
- *     came later, and never are.
+ * @param instants whether it applies to INT64 timestamps that are adjusted to UTC. Timestamps with
+ *     no zone were introduced later, and never use it.
  * @param zone the name of the writer's zone, or null if the file does not give it
  */
 public record LegacyCalendar(
@@ -27,7 +28,7 @@ public record LegacyCalendar(
   /** From this instant on, the calendars agree on timestamps in every zone. */
   public static final Instant FIRST_AGREED_INSTANT = Instant.parse("1900-01-01T00:00:00Z");
 
-  /** No earlier timestamp is moved past this one by the difference between two offsets. */
+  /** The conversion never moves an earlier timestamp past this instant. */
   private static final Instant LATEST_MOVED = Instant.parse("1900-01-03T00:00:00Z");
 
   private static final LegacyCalendar NONE = new LegacyCalendar(false, false, false, null);
@@ -40,39 +41,39 @@ public record LegacyCalendar(
       Pattern.compile("parquet-mr( \\(.*| version 1\\.([0-9]|10)\\..*)?");
 
   /**
-   * Reads the marks.
+   * Determines the calendar from a footer's key-value metadata.
    *
    * @param writer the footer's {@code created_by}
    */
-  static LegacyCalendar of(Map<String, String> marks, String writer) {
-    String version = marks.get("org.apache.spark.version");
+  static LegacyCalendar of(Map<String, String> keyValues, String writer) {
+    String version = keyValues.get("org.apache.spark.version");
     if (version == null
-        && marks.containsKey("org.apache.spark.sql.parquet.row.metadata")
+        && keyValues.containsKey("org.apache.spark.sql.parquet.row.metadata")
         && WRITER_OF_EARLY_SPARK.matcher(writer).matches()) {
       return new LegacyCalendar(true, true, true, null);
     }
     boolean dates =
-        marks.containsKey("org.apache.spark.legacyDateTime")
+        keyValues.containsKey("org.apache.spark.legacyDateTime")
             || (version != null && BEFORE_SPARK_3.matcher(version).matches());
     boolean int96 =
-        marks.containsKey("org.apache.spark.legacyINT96")
+        keyValues.containsKey("org.apache.spark.legacyINT96")
             || (version != null && BEFORE_SPARK_3_1.matcher(version).matches());
     return dates || int96
-        ? new LegacyCalendar(dates, dates, int96, marks.get("org.apache.spark.timeZone"))
-        : ofHive(marks, writer);
+        ? new LegacyCalendar(dates, dates, int96, keyValues.get("org.apache.spark.timeZone"))
+        : ofHive(keyValues, writer);
   }
 
   /**
    * Hive turns a timestamp into UTC, and then counts the days of an INT96 in the legacy calendar,
    * whatever it does with dates. Trino also names its zone, but counts in the Gregorian calendar.
    */
-  private static LegacyCalendar ofHive(Map<String, String> marks, String writer) {
-    String proleptic = marks.get("writer.date.proleptic");
-    String zone = marks.get("writer.time.zone");
+  private static LegacyCalendar ofHive(Map<String, String> keyValues, String writer) {
+    String proleptic = keyValues.get("writer.date.proleptic");
+    String zone = keyValues.get("writer.time.zone");
     if (proleptic == null && (zone == null || !writer.startsWith("parquet-mr version"))) {
       return NONE;
     }
-    boolean legacyOffsets = Boolean.parseBoolean(marks.get("writer.zone.conversion.legacy"));
+    boolean legacyOffsets = Boolean.parseBoolean(keyValues.get("writer.zone.conversion.legacy"));
     return new LegacyCalendar(
         "false".equalsIgnoreCase(proleptic), false, true, legacyOffsets ? zone : "UTC");
   }

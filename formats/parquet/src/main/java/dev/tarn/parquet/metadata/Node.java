@@ -17,11 +17,11 @@ public sealed interface Node {
   Type type();
 
   /**
-   * Where a field stands in the schema. It has a slot for each entry of a leaf below it whose
-   * repetition level is at most {@code repetition} and whose definition level is at least {@code
-   * present}. The slot is NULL unless the definition level reaches {@code defined}.
+   * A field's name, id and levels in the schema. The field has a value for each entry of a leaf
+   * below it whose repetition level is at most {@code repetition} and whose definition level is at
+   * least {@code present}. That value is NULL unless the definition level reaches {@code defined}.
    *
-   * @param name differs from the names of the fields beside it in more than letter case
+   * @param name the name, made unique among its siblings without regard to letter case
    * @param storedName the name as the file has it
    */
   record Place(String name, String storedName, int id, int repetition, int present, int defined) {}

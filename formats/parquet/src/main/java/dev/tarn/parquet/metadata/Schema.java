@@ -17,11 +17,11 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
 /**
- * Resolves a footer's flat list of schema elements into fields, by the format's rules for old
- * layouts too.
+ * Builds the tree of fields from a footer's flat list of schema elements. It follows Parquet's
+ * backward-compatibility rules for old layouts of lists and maps.
  */
 final class Schema {
-  /** Levels then fit a byte. */
+  /** With this limit, repetition and definition levels fit in a byte. */
   private static final int MAX_DEPTH = 120;
 
   /** An element and those below it. Groups with no leaf hold no data, and are left out. */

@@ -7,11 +7,16 @@ import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a column's minimums and maximums were found in the order that SQL gives its type. */
+/**
+ * Says which of a column's minimum and maximum statistics can be trusted, because the writer
+ * compared values in the same order as SQL does.
+ */
 enum SortOrder {
-  /** All of them, since the deprecated fields have the signed order too. */
+  /**
+   * All of them, including the deprecated {@code min} and {@code max}, which use signed comparison.
+   */
   SIGNED,
-  /** All but the deprecated fields. */
+  /** Only {@code min_value} and {@code max_value}. */
   DECLARED,
   NONE;
 

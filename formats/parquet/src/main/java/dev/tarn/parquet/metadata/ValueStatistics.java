@@ -70,7 +70,7 @@ public record ValueStatistics(
             mayHaveNaN && to.layout() == Layout.DOUBLE);
   }
 
-  /** Bounds that hold in every zone, for instants that these bounds take to be in UTC. */
+  /** Widens bounds that were computed in UTC, so that they hold in every time zone. */
   public ValueStatistics inAnyZone() {
     return new ValueStatistics(
         min instanceof Instant low ? low.minus(LARGEST_OFFSET) : null,
@@ -84,7 +84,10 @@ public record ValueStatistics(
     return time.truncatedTo(ChronoUnit.MICROS).equals(time);
   }
 
-  /** Gives null, and so no bound, unless the conversion is exact. */
+  /**
+   * Converts a bound to another type. It returns null, meaning no bound, unless the conversion is
+   * exact.
+   */
   private @Nullable Object widen(@Nullable Object bound, Type to) {
     return switch (bound) {
       case Long number when to instanceof ScalarType type && type.isInteger() ->

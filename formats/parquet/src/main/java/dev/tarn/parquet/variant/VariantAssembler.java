@@ -78,7 +78,8 @@ public final class VariantAssembler implements Assembler {
   }
 
   /**
-   * Gives the shredded and the other fields of an object, ordered by name as unshredded ones are.
+   * Passes an object's shredded and unshredded fields to an action, ordered by name as in an
+   * unshredded object.
    */
   private void listFields(
       Column shredded,

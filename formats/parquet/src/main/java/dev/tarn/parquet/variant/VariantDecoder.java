@@ -92,8 +92,8 @@ final class VariantDecoder {
     }
 
     void write(int at, int depth) {
-      // Each value has a byte of its own, so offsets that point at one another cannot multiply the
-      // work.
+      // Each value takes at least one byte, so more visits than bytes mean that offsets
+      // share values, which could multiply the work.
       FormatException.check(++visited <= bytes.length, "the parts of a VARIANT overlap");
       if (depth > MAX_DEPTH || json.length() > MAX_JSON_LENGTH) {
         throw new FormatException(

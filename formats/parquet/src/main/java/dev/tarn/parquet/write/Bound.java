@@ -12,18 +12,21 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least or the greatest of some values.
+ * The minimum or the maximum of some values.
  *
- * @param key what orders it among others, by {@link Values#compare} except that -0.0 is below 0.0
- * @param plain as statistics hold it
- * @param value as {@link Values} describes it
- * @param exact false if it was shortened, and is not one of the values
+ * @param key the sort key, which is ordered by {@link Values#compare} except that -0.0 is below 0.0
+ * @param plain the PLAIN encoding, as statistics store it
+ * @param value the value, as {@link Values} describes it
+ * @param exact false if it was truncated, and so is not one of the values
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the array.
 record Bound(Object key, byte[] plain, Object value, boolean exact) {
   private static final int LONGEST = 256;
 
-  /** The bound for one slot, or null if no short enough string lies above it. */
+  /**
+   * The bound for one value. It is null if the value is a long string that has no short upper
+   * bound.
+   */
   static @Nullable Bound of(
       Column column, int slot, boolean upper, PlainFormat format, MemorySegment scratch) {
     MemorySegment slots = column.values();
@@ -35,7 +38,7 @@ record Bound(Object key, byte[] plain, Object value, boolean exact) {
           column.type() != ScalarType.BINARY,
           upper);
     }
-    format.encode(new Picked(column, new int[] {slot}, 1, false), scratch, 0);
+    format.encode(new ValueSelection(column, new int[] {slot}, 1, false), scratch, 0);
     byte[] plain = scratch.asSlice(0, format.width()).toArray(Slots.BYTE);
     if (column.layout() == Layout.DOUBLE) {
       double number = Slots.getDouble(slots, slot);

@@ -17,15 +17,19 @@ import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes one leaf of one row group. A chunk has a dictionary for all its pages or for none, since
- * readers filter such chunks best. So its pages wait, as indexes, until that is decided.
+ * Encodes one column chunk. Either all of its pages use the dictionary or none does, because
+ * readers filter such chunks fastest. So the pages are buffered as dictionary indexes until that is
+ * decided.
  */
 final class ChunkWriter {
   private static final int PAGE_ENTRIES = 20_000;
   private static final int PAGE_BYTES = 1 << 20;
   private static final int MAX_ROW_BYTES = 1 << 29;
 
-  /** So many values show whether nearly all are different. */
+  /**
+   * The number of values after which the writer judges whether there are too few repeats for a
+   * dictionary.
+   */
   private static final int SAMPLE = 2048;
 
   /** A data page, which starts with a row. */
@@ -44,15 +48,15 @@ final class ChunkWriter {
   final Leaf leaf;
   final List<Page> pages = new ArrayList<>();
 
-  /** The finished pages: the dictionary's, if there is one, and then one for each of the others. */
+  /** The finished pages: the dictionary page if there is one, and then the data pages. */
   final List<PagePacker.Packed> packed = new ArrayList<>();
 
   private final Allocator memory;
   private final Shredder shredder;
   private final PagePacker packer;
-  private final Codes definitions;
-  private final Codes repetitions;
-  private final Codes indexes;
+  private final CodeBuffer definitions;
+  private final CodeBuffer repetitions;
+  private final CodeBuffer indexes;
   private final Allocator dictionaryMemory;
   private @Nullable DictionaryBuilder dictionary;
   private MemorySegment plain = MemorySegment.NULL;
@@ -64,10 +68,10 @@ final class ChunkWriter {
     this.shredder = shredder;
     this.packer = packer;
     this.memory = memory;
-    definitions = new Codes(memory);
-    repetitions = new Codes(memory);
+    definitions = new CodeBuffer(memory);
+    repetitions = new CodeBuffer(memory);
     dictionaryMemory = memory.child();
-    indexes = new Codes(dictionaryMemory);
+    indexes = new CodeBuffer(dictionaryMemory);
     scratch = memory.allocate(2 * PlainFormat.SLACK);
     Type type = leaf.field().type();
     dictionary = type == ScalarType.BOOLEAN ? null : new DictionaryBuilder(type, dictionaryMemory);
@@ -86,7 +90,7 @@ final class ChunkWriter {
 
   /** Writes rows from the start of a range, and returns where it stopped. */
   private int writeSome(Batch batch, int from, int limit) {
-    Picked values = shredder.shred(leaf, batch, from, limit);
+    ValueSelection values = shredder.shred(leaf, batch, from, limit);
     int to = shredder.end;
     long bytes = leaf.format().size(values);
     long weight = bytes + shredder.entryCount;
@@ -111,14 +115,14 @@ final class ChunkWriter {
     return to;
   }
 
-  private void addValues(Picked values, long bytes) {
+  private void addValues(ValueSelection values, long bytes) {
     if (values.base().layout() == Layout.DOUBLE) {
       page.summary.countNans(values);
     }
     if (dictionary != null) {
       char[] codes = packer.codes(values.count());
       if (dictionary.indexAll(values, codes)
-          && mayPay(dictionary, indexes.count() + values.count())) {
+          && isDictionaryWorthwhile(dictionary, indexes.count() + values.count())) {
         indexes.add(codes, values.count());
         page.plainBytes += bytes;
         return;
@@ -130,8 +134,11 @@ final class ChunkWriter {
     page.plainBytes += bytes;
   }
 
-  /** Draws from the largest dictionary would repeat at least twice as often as this demands. */
-  private static boolean mayPay(DictionaryBuilder dictionary, int values) {
+  /**
+   * Whether a dictionary may still be worthwhile. The required number of repeats is at most half of
+   * what random values from a dictionary of the largest allowed size would show.
+   */
+  private static boolean isDictionaryWorthwhile(DictionaryBuilder dictionary, int values) {
     long fewestRepeats =
         Math.min(values / 10, (long) values * values / (4 * DictionaryBuilder.MAX_ENTRIES));
     return dictionary.size() <= DictionaryBuilder.MAX_ENTRIES
@@ -139,7 +146,7 @@ final class ChunkWriter {
         && (values < SAMPLE || values - dictionary.size() >= fewestRepeats);
   }
 
-  private void addPlain(Picked values, long at, long bytes) {
+  private void addPlain(ValueSelection values, long at, long bytes) {
     plain = memory.ensure(plain, at + bytes + PlainFormat.SLACK, at);
     leaf.format().encode(values, plain, at);
   }
@@ -177,7 +184,7 @@ final class ChunkWriter {
     page = new Page();
   }
 
-  /** The packer has the levels already. */
+  /** Finishes a PLAIN page whose levels have already been added to the packer. */
   private void packPlain(Page full) {
     if (leaf.field().type() == ScalarType.BOOLEAN) {
       packer.addBits(plain, full.values());
@@ -187,7 +194,9 @@ final class ChunkWriter {
     packed.add(packer.packData((int) full.summary.entries, Encoding.PLAIN));
   }
 
-  /** Turns the pages that waited, and the open one, into plain values. */
+  /**
+   * Abandons the dictionary, and rewrites the buffered pages and the current page as PLAIN values.
+   */
   private void dropDictionary(DictionaryBuilder dropped) {
     int first = 0;
     for (Page waiting : pages) {
@@ -208,7 +217,7 @@ final class ChunkWriter {
     for (int i = 0; i < slots.length; i++) {
       slots[i] = codes[i];
     }
-    Picked values = new Picked(entries, slots, slots.length, false);
+    ValueSelection values = new ValueSelection(entries, slots, slots.length, false);
     addPlain(values, 0, waiting.plainBytes);
     waiting.summary.include(values, leaf.format(), scratch);
   }
@@ -234,7 +243,7 @@ final class ChunkWriter {
 
   private void packIndexed(Column entries) {
     int[] slots = IntStream.range(0, entries.size()).toArray();
-    Picked all = new Picked(entries, slots, slots.length, false);
+    ValueSelection all = new ValueSelection(entries, slots, slots.length, false);
     long bytes = leaf.format().size(all);
     addPlain(all, 0, bytes);
     packer.add(plain, (int) bytes);
@@ -245,7 +254,8 @@ final class ChunkWriter {
       char[] codes = packer.codes(waiting.values());
       indexes.copyTo(codes, first, waiting.values());
       int used = findUsed(codes, waiting.values(), seen, slots);
-      waiting.summary.include(new Picked(entries, slots, used, false), leaf.format(), scratch);
+      waiting.summary.include(
+          new ValueSelection(entries, slots, used, false), leaf.format(), scratch);
       packer.add(waiting.levels, waiting.levelBytes);
       packer.addIndexes(waiting.values(), seen.length - 1);
       packed.add(packer.packData((int) waiting.summary.entries, Encoding.RLE_DICTIONARY));

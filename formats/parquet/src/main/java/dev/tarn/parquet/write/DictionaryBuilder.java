@@ -13,9 +13,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The different values of a column chunk, numbered as they come. Equal means equal bits. */
+/**
+ * The distinct values of a column chunk, numbered in order of appearance. Values are compared by
+ * their bits.
+ */
 final class DictionaryBuilder {
-  /** Indexes stay below 2^16, with one more slice of a batch. */
+  /** With this limit, indexes still fit 16 bits after one more batch has been added. */
   static final int MAX_ENTRIES = 1 << 15;
 
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
@@ -27,7 +30,10 @@ final class DictionaryBuilder {
   private final HeapCharge charge;
   private MemorySegment entries = MemorySegment.NULL;
 
-  /** For each place, the upper half of a hash above the entry's index plus one, or zero. */
+  /**
+   * The hash table. A cell has the hash in its upper half and the entry's index plus one in its
+   * lower half. Zero means empty.
+   */
   private MemorySegment table = MemorySegment.NULL;
 
   private int mask;
@@ -58,7 +64,7 @@ final class DictionaryBuilder {
   }
 
   /** Finds or adds each value, and says whether the indexes fit their 16 bits. */
-  boolean indexAll(Picked values, char[] indexes) {
+  boolean indexAll(ValueSelection values, char[] indexes) {
     Column base = values.base();
     int[] slots = values.slots();
     if (values.repeats() && base.size() <= MAX_ENTRIES) {
@@ -152,7 +158,10 @@ final class DictionaryBuilder {
     return hash;
   }
 
-  /** Every bit of the word reaches the low bits of the upper half, which choose the place. */
+  /**
+   * Mixes all bits of the word into the low bits of the upper half, which select the cell of the
+   * hash table.
+   */
   private static long mix(long word) {
     return (word * MULTIPLIER) ^ Math.multiplyHigh(word, MULTIPLIER) << 32;
   }

@@ -43,18 +43,23 @@ import org.jspecify.annotations.Nullable;
 final class FileWriter implements AutoCloseable {
   private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
-  /** The writer's revision, in the form without which parquet-java distrusts bounds of strings. */
+  /**
+   * The writer's name and version. parquet-java ignores string statistics unless it has this form.
+   */
   private static final String CREATED_BY = "tarn version 1";
 
   private final NewFile file;
   private final FileSchema schema;
   private final CompressionCodec codec;
-  private final Map<String, String> marks;
+  private final Map<String, String> keyValues;
   private final Allocator memory;
   private final MetadataBuffer columnIndexes;
   private final MetadataBuffer offsetIndexes;
 
-  /** Each row group's metadata, whose indexes are placed from the starts of their shelves. */
+  /**
+   * The serialized metadata of each row group. Its index offsets are still relative to the starts
+   * of {@link #columnIndexes} and {@link #offsetIndexes}.
+   */
   private final MetadataBuffer groups;
 
   private final List<Long> groupPlaces = new ArrayList<>();
@@ -71,7 +76,7 @@ final class FileWriter implements AutoCloseable {
     groups = new MetadataBuffer(memory);
     leafBytes = new long[schema.leaves().size()];
     this.schema = schema;
-    marks = options.marks();
+    keyValues = options.keyValues();
     Codec compression = options.codec();
     codec =
         compression == null
@@ -159,7 +164,9 @@ final class FileWriter implements AutoCloseable {
         .setOffset_index_length(offsets.length);
   }
 
-  /** Many readers take bounds to cover NaN, so values with a NaN among them get none. */
+  /**
+   * Many readers assume that the bounds cover NaN, so no bounds are written if any value is NaN.
+   */
   private static Statistics statistics(Summary summary) {
     Statistics statistics = new Statistics().setNull_count(summary.nulls);
     Bound min = summary.min();
@@ -171,7 +178,7 @@ final class FileWriter implements AutoCloseable {
     return statistics;
   }
 
-  /** Null if some page has values and no bounds. */
+  /** The serialized column index, or null if some page has values but no bounds. */
   private static byte @Nullable [] columnIndex(List<ChunkWriter.Page> pages) {
     ColumnIndex index = new ColumnIndex().setBoundary_order(BoundaryOrder.UNORDERED);
     for (ChunkWriter.Page page : pages) {
@@ -215,7 +222,7 @@ final class FileWriter implements AutoCloseable {
             .setCreated_by(CREATED_BY)
             .setColumn_orders(
                 Collections.nCopies(totals.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-    marks.forEach(
+    keyValues.forEach(
         (key, value) -> footer.addToKey_value_metadata(new KeyValue(key).setValue(value)));
     Thrift.write(footer, file);
     long length = file.position() - footerStart;

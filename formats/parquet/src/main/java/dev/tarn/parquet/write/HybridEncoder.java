@@ -5,19 +5,22 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Parquet's mix of runs and bit-packing, for levels and dictionary indexes of up to 16 bits. */
+/**
+ * Writes Parquet's RLE/bit-packing hybrid encoding, for levels and dictionary indexes of up to 16
+ * bits.
+ */
 final class HybridEncoder {
   static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final int GROUP = 8;
 
-  /** A shorter run saves little, and costs readers a change of loop. */
+  /** A shorter run saves little space, and makes readers switch between loops. */
   private static final int SHORTEST_RUN_BITS = 96;
 
   private HybridEncoder() {}
 
-  /** The room that so many values need. */
+  /** The most bytes that {@code count} values can take. */
   static int maxBytes(int count) {
     return 2 * count + count / 2 + 64;
   }
@@ -26,7 +29,10 @@ final class HybridEncoder {
     return Integer.SIZE - Integer.numberOfLeadingZeros(largest);
   }
 
-  /** Writes values, after which the array has room for 8 more, and returns the new position. */
+  /**
+   * Encodes values, and returns the new position. The array of values needs room for 8 more after
+   * them.
+   */
   static int encode(char[] values, int count, int width, byte[] output, int position) {
     Arrays.fill(values, count, count + GROUP, (char) 0);
     int shortest = Math.max(GROUP, SHORTEST_RUN_BITS / width);

@@ -3,9 +3,9 @@ package dev.tarn.parquet.write;
 import java.util.List;
 
 /**
- * A leaf of a file's schema, and the way to it from a batch.
+ * A leaf of a file's schema, and the path to its values in a batch.
  *
- * @param steps one for each column on the way: the batch's, and then a child of the one before
+ * @param steps the path, which starts at a column of the batch and goes down one child at a time
  */
 record Leaf(List<String> path, StoredField field, PlainFormat format, List<Step> steps) {
   /**

@@ -4,7 +4,7 @@ import dev.tarn.api.column.Slots;
 import dev.tarn.api.memory.Allocator;
 import java.lang.foreign.MemorySegment;
 
-/** Metadata that waits, end to end and off the heap, for the end of its file. */
+/** An off-heap buffer for serialized metadata that is written at the end of the file. */
 final class MetadataBuffer {
   private final Allocator memory;
   private MemorySegment bytes = MemorySegment.NULL;

@@ -20,20 +20,24 @@ import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts pages together and compresses them, for all columns of one row group. Its arrays hold one
- * page at a time. It has them only while it works, since a thread may have many row groups open.
+ * Builds and compresses the pages of all columns of one row group, one page at a time. It borrows
+ * its arrays from the current thread only while it works, because a thread may have many row groups
+ * open.
  */
 final class PagePacker {
-  /** Arrays for a page above this size, which one huge value makes, are not kept. */
+  /** Arrays that have grown beyond this size, for one huge value, are not kept for reuse. */
   private static final int LARGEST_KEPT = 4 << 20;
 
-  /** The page and its compressed form, each with room to spare. */
+  /**
+   * The heap for each byte of a page. It covers the page and its compressed form, each with spare
+   * room.
+   */
   private static final long HEAP_PER_BYTE = 3;
 
-  private static final ThreadLocal<Tools> TOOLS = ThreadLocal.withInitial(Tools::new);
+  private static final ThreadLocal<Buffers> BUFFERS = ThreadLocal.withInitial(Buffers::new);
 
-  /** What a thread lends to one packer after another. */
-  private static final class Tools {
+  /** The arrays and compressors that all packers on one thread reuse. */
+  private static final class Buffers {
     final Map<Codec, Compressor> compressors = new EnumMap<>(Codec.class);
     byte[] page = {};
     byte[] compressed = {};
@@ -51,7 +55,7 @@ final class PagePacker {
   private final Allocator memory;
   private final HeapCharge hugePage;
   private final CRC32 checksum = new CRC32();
-  private Tools tools = new Tools();
+  private Buffers buffers = new Buffers();
   private int length;
 
   PagePacker(@Nullable Codec codec, Allocator memory) {
@@ -60,55 +64,61 @@ final class PagePacker {
     this.memory = memory;
   }
 
-  /** Frees this thread's arrays, for a thread that may be the application's and live on. */
-  static void dropTools() {
-    TOOLS.remove();
+  /**
+   * Frees this thread's arrays. Call it on an application's thread, which may live long after the
+   * write.
+   */
+  static void releaseThreadBuffers() {
+    BUFFERS.remove();
   }
 
-  /** Runs steps that leave no page begun, with this thread's arrays. */
-  void during(Runnable steps) {
-    Tools own = tools;
-    tools = TOOLS.get();
+  /** Runs an action with this thread's arrays. The action must finish every page that it begins. */
+  void withThreadBuffers(Runnable steps) {
+    Buffers own = buffers;
+    buffers = BUFFERS.get();
     try {
       steps.run();
     } finally {
-      if (tools.page.length > LARGEST_KEPT) {
-        dropTools();
+      if (buffers.page.length > LARGEST_KEPT) {
+        releaseThreadBuffers();
       }
       hugePage.shrinkTo(0);
-      tools = own;
+      buffers = own;
     }
   }
 
-  /** An array for so many codes, as {@link HybridEncoder} wants it. */
+  /** An array for {@code count} codes, with the spare room that {@link HybridEncoder} needs. */
   char[] codes(int count) {
-    if (tools.codes.length < count + 8) {
-      tools.codes = new char[count + count / 2 + 8];
+    if (buffers.codes.length < count + 8) {
+      buffers.codes = new char[count + count / 2 + 8];
     }
-    return tools.codes;
+    return buffers.codes;
   }
 
-  /** Adds levels after their length. If there are none, all {@code count} have the highest. */
-  void addLevels(Codes levels, int count, int highest) {
+  /**
+   * Adds levels, preceded by their length. An empty {@code levels} means that all {@code count}
+   * entries have the highest level.
+   */
+  void addLevels(CodeBuffer levels, int count, int highest) {
     reserve(HybridEncoder.maxBytes(count));
     int width = HybridEncoder.width(highest);
     int start = length + Integer.BYTES;
     if (levels.count() == 0) {
-      length = HybridEncoder.putRun(highest, count, width, tools.page, start);
+      length = HybridEncoder.putRun(highest, count, width, buffers.page, start);
     } else {
       levels.fillTo(count, highest);
       levels.copyTo(codes(count), 0, count);
-      length = HybridEncoder.encode(tools.codes, count, width, tools.page, start);
+      length = HybridEncoder.encode(buffers.codes, count, width, buffers.page, start);
     }
-    ByteBuffer.wrap(tools.page)
+    ByteBuffer.wrap(buffers.page)
         .order(ByteOrder.LITTLE_ENDIAN)
         .putInt(start - Integer.BYTES, length - start);
   }
 
   /** Removes what was added, and returns it. */
-  MemorySegment take(Allocator keeper) {
-    MemorySegment taken = keeper.allocate(length);
-    MemorySegment.copy(tools.page, 0, taken, Slots.BYTE, 0, length);
+  MemorySegment take(Allocator owner) {
+    MemorySegment taken = owner.allocate(length);
+    MemorySegment.copy(buffers.page, 0, taken, Slots.BYTE, 0, length);
     length = 0;
     return taken;
   }
@@ -120,7 +130,7 @@ final class PagePacker {
 
   void add(MemorySegment bytes, int count) {
     reserve(count);
-    MemorySegment.copy(bytes, Slots.BYTE, 0, tools.page, length, count);
+    MemorySegment.copy(bytes, Slots.BYTE, 0, buffers.page, length, count);
     length += count;
   }
 
@@ -128,29 +138,29 @@ final class PagePacker {
   void addBits(MemorySegment flags, int count) {
     int start = length;
     add(flags, count);
-    Arrays.fill(tools.page, length, length + Long.BYTES, (byte) 0);
+    Arrays.fill(buffers.page, length, length + Long.BYTES, (byte) 0);
     length = start;
     for (int at = start; at < start + count; at += Long.BYTES) {
-      tools.page[length++] =
-          (byte) (((long) HybridEncoder.WORDS.get(tools.page, at) * 0x0102040810204080L) >>> 56);
+      buffers.page[length++] =
+          (byte) (((long) HybridEncoder.WORDS.get(buffers.page, at) * 0x0102040810204080L) >>> 56);
     }
   }
 
-  /** Adds the first of {@link #codes} as dictionary indexes. */
+  /** Adds the first {@code count} values of {@link #codes} as dictionary indexes. */
   void addIndexes(int count, int largest) {
     reserve(HybridEncoder.maxBytes(count));
     int width = HybridEncoder.width(Math.max(1, largest));
-    tools.page[length] = (byte) width;
-    length = HybridEncoder.encode(tools.codes, count, width, tools.page, length + 1);
+    buffers.page[length] = (byte) width;
+    length = HybridEncoder.encode(buffers.codes, count, width, buffers.page, length + 1);
   }
 
   private void reserve(int bytes) {
     int needed = length + bytes + Compressor.SLACK;
-    if (tools.page.length < needed) {
+    if (buffers.page.length < needed) {
       if (needed > LARGEST_KEPT) {
         hugePage.cover(HEAP_PER_BYTE * needed);
       }
-      tools.page = Arrays.copyOf(tools.page, needed + needed / 4);
+      buffers.page = Arrays.copyOf(buffers.page, needed + needed / 4);
     }
   }
 
@@ -171,18 +181,18 @@ final class PagePacker {
   }
 
   private Packed pack(PageHeader header) {
-    byte[] body = tools.page;
+    byte[] body = buffers.page;
     int size = length;
     if (codec != null) {
-      if (tools.compressed.length < Compressor.maxOutputLength(length)) {
-        tools.compressed = new byte[Compressor.maxOutputLength(tools.page.length)];
+      if (buffers.compressed.length < Compressor.maxOutputLength(length)) {
+        buffers.compressed = new byte[Compressor.maxOutputLength(buffers.page.length)];
       }
-      body = tools.compressed;
+      body = buffers.compressed;
       size =
-          tools
+          buffers
               .compressors
               .computeIfAbsent(codec, Codec::newCompressor)
-              .compress(tools.page, length, body);
+              .compress(buffers.page, length, body);
     }
     checksum.reset();
     checksum.update(body, 0, size);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * encodes and compresses in memory. With no rows there is no file.
  */
 public final class ParquetOutput implements FileOutput {
-  /** When {@link #writeAll} ends a row group. */
+  /** {@link #writeAll} ends a row group when it uses this much memory. */
   private static final long GROUP_BYTES = 16 << 20;
 
   private final FileSchema schema;
@@ -71,7 +71,7 @@ public final class ParquetOutput implements FileOutput {
     try {
       writeGroups(batches);
     } finally {
-      PagePacker.dropTools();
+      PagePacker.releaseThreadBuffers();
     }
   }
 
@@ -134,13 +134,14 @@ public final class ParquetOutput implements FileOutput {
 
     @Override
     public void write(Batch batch) {
-      packer.during(() -> columns.forEach(column -> column.write(batch, 0, batch.size())));
+      packer.withThreadBuffers(
+          () -> columns.forEach(column -> column.write(batch, 0, batch.size())));
       rows += batch.size();
     }
 
     @Override
     public void seal() {
-      packer.during(() -> columns.forEach(ChunkWriter::seal));
+      packer.withThreadBuffers(() -> columns.forEach(ChunkWriter::seal));
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.apache.parquet.format.Type;
  * @param width the bytes of a value, or of the length before a string
  */
 record PlainFormat(Type physical, int width) {
-  /** The bytes past the values that {@link #encode} may write. */
+  /** How many bytes {@link #encode} may write past the end of the values. */
   static final int SLACK = 16;
 
   private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(DecimalType.MAX_PRECISION);
@@ -47,7 +47,7 @@ record PlainFormat(Type physical, int width) {
   }
 
   /** The bytes that {@link #encode} gives. */
-  long size(Picked values) {
+  long size(ValueSelection values) {
     long bytes = (long) width * values.count();
     if (physical == Type.BYTE_ARRAY) {
       MemorySegment views = values.base().values();
@@ -60,7 +60,7 @@ record PlainFormat(Type physical, int width) {
   }
 
   /** Writes values at a position, and fails if one has no exact form in Parquet. */
-  void encode(Picked values, MemorySegment target, long at) {
+  void encode(ValueSelection values, MemorySegment target, long at) {
     MemorySegment source = values.base().values();
     int[] slots = values.slots();
     int count = values.count();

@@ -16,9 +16,9 @@ import java.util.List;
 
 /** Splits rows into the levels and the values of one leaf at a time, for one thread. */
 final class Shredder {
-  private static final int ENOUGH_ENTRIES = 1 << 15;
+  private static final int TARGET_ENTRIES = 1 << 15;
 
-  /** In the arrays here, and in those that the encoders make for as many. */
+  /** The heap for each entry, in this class's arrays and in those of the encoders. */
   private static final long BYTES_PER_ENTRY = 16;
 
   private final ColumnBuffer gathered;
@@ -48,7 +48,7 @@ final class Shredder {
    * The leaf's values in a range of rows. They are valid until the next call. Long lists may end
    * the range early, so that the levels stay about as large as a page: {@link #end} tells where.
    */
-  Picked shred(Leaf leaf, Batch batch, int from, int to) {
+  ValueSelection shred(Leaf leaf, Batch batch, int from, int to) {
     end = to;
     steps = leaf.steps();
     columns = new Column[steps.size()];
@@ -61,18 +61,18 @@ final class Shredder {
     } else {
       entryCount = 0;
       valueCount = 0;
-      for (end = from; end < to && entryCount < ENOUGH_ENTRIES; end++) {
+      for (end = from; end < to && entryCount < TARGET_ENTRIES; end++) {
         walk(0, end, 0);
       }
     }
     Column column = columns[columns.length - 1];
     Column base = column.base();
     if (base.layout() == leaf.field().type().layout() || valueCount == 0) {
-      return new Picked(base, slots, valueCount, column.dictionary() != null);
+      return new ValueSelection(base, slots, valueCount, column.dictionary() != null);
     }
     Column wide = widened.widen(gathered.gather(base, slots, valueCount));
     number(slots, 0, valueCount);
-    return new Picked(wide, slots, valueCount, false);
+    return new ValueSelection(wide, slots, valueCount, false);
   }
 
   private void shredFlat(Column column, int from, int count) {

@@ -5,7 +5,7 @@ import dev.tarn.parquet.TableColumn;
 import java.util.List;
 
 /**
- * A column, or a field inside one, as a file is to hold it.
+ * Describes a column to be written, or a field inside one.
  *
  * @param id its field id, or {@link TableColumn#NO_ID}
  * @param required whether NULL is an error. A map's key is always required.

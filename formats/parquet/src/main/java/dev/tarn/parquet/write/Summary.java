@@ -19,7 +19,7 @@ final class Summary {
   private @Nullable Bound max;
   private boolean unbounded;
 
-  /** The lower bound of all values but NaN, if there is one, and an upper one too. */
+  /** The lower bound of all values but NaN. It is null unless both bounds are known. */
   @Nullable Bound min() {
     return unbounded ? null : min;
   }
@@ -38,14 +38,14 @@ final class Summary {
     }
   }
 
-  void countNans(Picked values) {
+  void countNans(ValueSelection values) {
     for (int i = 0; i < values.count(); i++) {
       nans += Double.isNaN(Slots.getDouble(values.base().values(), values.slots()[i])) ? 1 : 0;
     }
   }
 
-  /** Widens the bounds to some values. */
-  void include(Picked values, PlainFormat format, MemorySegment scratch) {
+  /** Extends the bounds to cover more values. */
+  void include(ValueSelection values, PlainFormat format, MemorySegment scratch) {
     Column base = values.base();
     if (values.count() == 0 || base.type() == ScalarType.INTERVAL) {
       return;

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param codec null for no compression
  * @param fileBytes a file ends with the row group that brings it to this size
- * @param marks the keys and values in each file's footer
+ * @param keyValues the keys and values in each file's footer
  */
-public record WriteOptions(@Nullable Codec codec, long fileBytes, Map<String, String> marks) {
+public record WriteOptions(@Nullable Codec codec, long fileBytes, Map<String, String> keyValues) {
   public WriteOptions(@Nullable Codec codec, long fileBytes) {
     this(codec, fileBytes, Map.of());
   }
 
-  public WriteOptions withMarks(Map<String, String> others) {
+  public WriteOptions withKeyValues(Map<String, String> others) {
     return new WriteOptions(codec, fileBytes, others);
   }
 

@@ -7,10 +7,10 @@ import dev.tarn.runtime.Inlining;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A large Snappy page that is read and decompressed only as far as its values are wanted. A look-up
- * skips the rest, and a scan decodes each piece while it is still in the processor's cache.
+ * A large Snappy page that is read and decompressed step by step, as its values are needed. A point
+ * look-up can then skip the rest, and a scan decodes each piece while it is still in the CPU cache.
  */
-final class GradualPage implements ByteCursor.Source {
+final class LazySnappyPage implements ByteCursor.Source {
   /** The compressed bytes of one step. */
   static final int PIECE = 128 << 10;
 
@@ -20,7 +20,7 @@ final class GradualPage implements ByteCursor.Source {
   private final long end;
   private long position;
 
-  GradualPage(ReadContext context, long position, int stored, MemorySegment target) {
+  LazySnappyPage(ReadContext context, long position, int stored, MemorySegment target) {
     this.context = context;
     this.position = position;
     end = position + stored;

@@ -9,9 +9,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Counts what a scan read. What it skipped is the rest of what it would have read with no pruning.
+ * Counts the files, row groups, pages and bytes that a scan read, and those that pruning let it
+ * skip.
  */
-final class ScanFigures {
+final class ScanMetrics {
   private final Set<Integer> filesSeen = new HashSet<>();
   private final Set<Integer> filesRead = new HashSet<>();
   private final Set<Long> groupsRead = new HashSet<>();

@@ -5,11 +5,12 @@ import dev.tarn.api.type.Layout;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Moves values that lie end to end to the rows that are not NULL. It works in place and so from the
- * end, with no branch on a row's validity, and stops where the values already stand right.
+ * Moves densely packed values to the positions of their rows, and leaves gaps for the NULLs. It
+ * works in place from the last row backwards, without branching on validity, and stops once the
+ * remaining values are already in position.
  */
-final class Spreading {
-  private Spreading() {}
+final class NullExpansion {
+  private NullExpansion() {}
 
   static void indexes(
       MemorySegment indexes, int count, MemorySegment validity, int rows, int nullIndex) {

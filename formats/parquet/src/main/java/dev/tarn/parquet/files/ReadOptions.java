@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** The named arguments of {@code read_parquet}. */
-record Options(
+record ReadOptions(
     TableLayout.ExtraColumns extraColumns, boolean binaryAsString, boolean stringAsBinary) {
   /** Columns are always matched by name, so {@code union_by_name} changes nothing. */
   private static final List<String> NAMES =
@@ -28,7 +28,7 @@ record Options(
           "string_as_binary",
           "union_by_name");
 
-  static Options of(TableFunction.Call call) {
+  static ReadOptions of(TableFunction.Call call) {
     Map<String, Object> given = call.options();
     given.forEach(
         (name, value) -> {
@@ -45,7 +45,7 @@ record Options(
     if (isOn.test("binary_as_string") && isOn.test("string_as_binary")) {
       throw invalid("The options binary_as_string and string_as_binary exclude each other");
     }
-    return new Options(
+    return new ReadOptions(
         new TableLayout.ExtraColumns(
             isOn.test("filename"),
             isOn.test("file_row_number"),

@@ -4,15 +4,15 @@ import dev.tarn.api.memory.Allocator;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** A growing run of 16-bit levels or dictionary indexes, within the memory budget. */
-final class Codes {
+/** A growable array of 16-bit levels or dictionary indexes, within the memory budget. */
+final class CodeBuffer {
   private static final ValueLayout.OfChar CHAR = ValueLayout.JAVA_CHAR_UNALIGNED;
 
   private final Allocator memory;
   private MemorySegment codes = MemorySegment.NULL;
   private int count;
 
-  Codes(Allocator memory) {
+  CodeBuffer(Allocator memory) {
     this.memory = memory;
   }
 
