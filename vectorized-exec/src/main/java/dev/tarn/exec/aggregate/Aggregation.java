@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Aggregation implements AutoCloseable {
   private static final int[] FIRST_GROUP = new int[Batch.MAX_ROWS];
 
-  private static final long MOST_BYTES_BETWEEN_SPILLS = 32 << 20;
+  private static final long MAX_BYTES_BETWEEN_SPILLS = 32 << 20;
 
   private final List<Type> keyTypes;
   private final RowLayout keys;
@@ -163,7 +163,7 @@ final class Aggregation implements AutoCloseable {
       overflowed = true;
       memory.settle();
       long share =
-          Math.min(MOST_BYTES_BETWEEN_SPILLS, memory.allowance() / (2L * context.threads()));
+          Math.min(MAX_BYTES_BETWEEN_SPILLS, memory.allowance() / (2L * context.threads()));
       return sorted != null || own.used() + hashed.tableBytes() > share;
     }
 

@@ -25,7 +25,7 @@ record GroupsOnDisk(
   /** A table takes this many times the size of its rows, while it grows. */
   private static final int TABLE_FACTOR = 4;
 
-  private static final long LEAST_TABLE_BYTES = 256 << 10;
+  private static final long MIN_TABLE_BYTES = 256 << 10;
 
   @Override
   public int partCount() {
@@ -35,7 +35,7 @@ record GroupsOnDisk(
   @Override
   public boolean read(Worker worker, int part, Predicate<GroupBatch> consumer) {
     long bytes = files.stream().mapToLong(file -> file.bytes(part)).sum();
-    long room = Math.max(LEAST_TABLE_BYTES, memory.allowance() / threads);
+    long room = Math.max(MIN_TABLE_BYTES, memory.allowance() / threads);
     int shares = Math.toIntExact(Math.ceilDiv(TABLE_FACTOR * bytes, room));
     for (int share = 0; share < shares; share++) {
       try (MemoryAccount own = memory.child()) {

@@ -21,7 +21,7 @@ public final class DecimalRules {
   /** The digits after the point that results keep as a rule. It leaves 18 before the point. */
   private static final int USUAL_SCALE = 20;
 
-  private static final int LEAST_PRODUCT_SCALE = 12;
+  private static final int MIN_PRODUCT_SCALE = 12;
 
   /** The significant digits that PostgreSQL gives a quotient. */
   private static final int QUOTIENT_DIGITS = 16;
@@ -104,7 +104,7 @@ public final class DecimalRules {
     int least =
         first.isLiteral() && second.isLiteral()
             ? 0
-            : Math.clamp(Math.max(first.scale(), second.scale()), LEAST_PRODUCT_SCALE, USUAL_SCALE);
+            : Math.clamp(Math.max(first.scale(), second.scale()), MIN_PRODUCT_SCALE, USUAL_SCALE);
     int scale =
         reduced(first.scale() + second.scale(), first.wholeDigits() + second.wholeDigits(), least);
     int precision =

@@ -14,7 +14,7 @@ import java.util.function.ObjIntConsumer;
  * partition as they are in memory, and then the long strings of their keys.
  */
 public final class SpilledGroups {
-  private static final int MOST_BLOCK_BYTES = 64 << 10;
+  private static final int MAX_BLOCK_BYTES = 64 << 10;
 
   private final RowLayout layout;
   private final int stride;
@@ -26,7 +26,7 @@ public final class SpilledGroups {
   public SpilledGroups(RowLayout layout, int stateWords, int batchSize, MemoryAccount memory) {
     this.layout = layout;
     stride = layout.words() + stateWords;
-    blockRows = Math.clamp(MOST_BLOCK_BYTES / (stride * Long.BYTES), 1, batchSize);
+    blockRows = Math.clamp(MAX_BLOCK_BYTES / (stride * Long.BYTES), 1, batchSize);
     file = new BlockFile(memory);
     Arrays.setAll(partitions, _ -> new BlockList(file));
   }

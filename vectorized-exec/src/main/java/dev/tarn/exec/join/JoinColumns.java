@@ -21,7 +21,7 @@ final class JoinColumns {
    * If the build side has at most this many rows, its strings are output as a dictionary, which
    * speeds up later operators.
    */
-  private static final int MOST_DICTIONARY_ROWS = Batch.MAX_ROWS;
+  private static final int MAX_DICTIONARY_ROWS = Batch.MAX_ROWS;
 
   private final List<Origin> origins;
   private final JoinTable table;
@@ -81,7 +81,7 @@ final class JoinColumns {
 
   private Column read(int column, int[] positions, int count) {
     Origin origin = origins.get(column);
-    if (origin.type().layout() != Layout.VIEW || table.rowCount() > MOST_DICTIONARY_ROWS) {
+    if (origin.type().layout() != Layout.VIEW || table.rowCount() > MAX_DICTIONARY_ROWS) {
       return forms[column].unpack(
           table.rows().read(origin.index(), positions, count, buffers[column]));
     }

@@ -18,7 +18,7 @@ final class KeyBitmap {
   /** A bitmap this small is worth having for any number of keys. */
   private static final long CHEAP_BITS = 1 << 22;
 
-  private static final long MOST_BITS_PER_KEY = 512;
+  private static final long MAX_BITS_PER_KEY = 512;
 
   final long min;
   final long span;
@@ -34,7 +34,7 @@ final class KeyBitmap {
 
   /** Whether this many keys between {@code min} and {@code max} are dense enough for a bitmap. */
   static boolean isDenseEnough(long min, long max, int keys) {
-    long most = Math.clamp(keys * MOST_BITS_PER_KEY, CHEAP_BITS, Integer.MAX_VALUE);
+    long most = Math.clamp(keys * MAX_BITS_PER_KEY, CHEAP_BITS, Integer.MAX_VALUE);
     return min <= max && Long.compareUnsigned(max - min, most) < 0;
   }
 

@@ -12,16 +12,16 @@ import java.lang.invoke.VarHandle;
  */
 final class KeyBloom {
   private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
-  private static final int MOST_KEYS_PER_WORD = 5;
+  private static final int MAX_KEYS_PER_WORD = 5;
 
   /** Above this, the filter outgrows the caches and costs as much as the join's own table. */
-  static final int MOST_KEYS = 1 << 22;
+  static final int MAX_KEYS = 1 << 22;
 
   private final MemorySegment words;
   private final int shift;
 
   KeyBloom(int keys, Allocator memory) {
-    shift = Long.numberOfLeadingZeros(Math.max(512, keys / MOST_KEYS_PER_WORD));
+    shift = Long.numberOfLeadingZeros(Math.max(512, keys / MAX_KEYS_PER_WORD));
     words = memory.allocateZeroed(Long.BYTES * ((-1L >>> shift) + 1));
   }
 

@@ -36,7 +36,7 @@ final class KeySummary {
    * Up to this many keys are listed individually in the filter's domain, which scans use to skip
    * data.
    */
-  private static final int MOST_LISTED = 512;
+  private static final int MAX_LISTED = 512;
 
   private final JoinShape.Key key;
   private final BuildInput input;
@@ -77,7 +77,7 @@ final class KeySummary {
     if (bitmap != null) {
       return Optional.of(new RuntimeFilter(key.probe(), new ExactTest(bitmap, domain())));
     }
-    if (input.rowCount() > KeyBloom.MOST_KEYS || key.type().isNested()) {
+    if (input.rowCount() > KeyBloom.MAX_KEYS || key.type().isNested()) {
       return Optional.empty();
     }
     KeyBloom bloom = new KeyBloom(input.rowCount(), context.memory());
@@ -118,7 +118,7 @@ final class KeySummary {
 
   private Domain domain() {
     Type type = key.type();
-    if (input.rowCount() <= MOST_LISTED && type != ScalarType.INTERVAL) {
+    if (input.rowCount() <= MAX_LISTED && type != ScalarType.INTERVAL) {
       List<Domain.Range> points = Collections.synchronizedList(new ArrayList<>());
       AtomicBoolean tooLong = new AtomicBoolean();
       input.visit(

@@ -20,7 +20,7 @@ final class SpillingBuildSink implements Sink<SpillingBuildSink.State> {
   /** A table copies the collected rows, and adds about this much to each for its index. */
   private static final int INDEX_BYTES = 32;
 
-  private static final int MOST_ROWS = 1 << 30;
+  private static final int MAX_ROWS = 1 << 30;
 
   private final BuildInput input;
   private final boolean encoded;
@@ -85,7 +85,7 @@ final class SpillingBuildSink implements Sink<SpillingBuildSink.State> {
 
     private boolean fits(long rowCount) {
       MemoryAccount all = context.memory();
-      return rowCount <= MOST_ROWS && all.claim((2 * all.used()) + (rowCount * INDEX_BYTES));
+      return rowCount <= MAX_ROWS && all.claim((2 * all.used()) + (rowCount * INDEX_BYTES));
     }
 
     /**

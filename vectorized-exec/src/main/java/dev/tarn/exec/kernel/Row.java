@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row {
   /** Strings up to this size in all are kept for the next batch. */
-  private static final long MOST_KEPT_BYTES = 1 << 20;
+  private static final long MAX_KEPT_BYTES = 1 << 20;
 
   private final KernelContext context;
   private final Bytes[] texts;
@@ -69,7 +69,7 @@ public final class Row {
    */
   void finish() {
     heap().release();
-    if (textHeap.total() > MOST_KEPT_BYTES) {
+    if (textHeap.total() > MAX_KEPT_BYTES) {
       buffer = new Bytes(textHeap);
       Arrays.setAll(texts, _ -> new Bytes(textHeap));
       textHeap.release();

@@ -34,9 +34,9 @@ final class ExternalSort {
    */
   private static final int BLOCKS_PER_RUN = 512;
 
-  private static final int LEAST_BLOCK_ROWS = 128;
-  private static final int LEAST_BLOCKS_IN_MEMORY = 12;
-  private static final long MOST_ROWS = 1 << 29;
+  private static final int MIN_BLOCK_ROWS = 128;
+  private static final int MIN_BLOCKS_IN_MEMORY = 12;
+  private static final long MAX_ROWS = 1 << 29;
 
   private final SortLayout layout;
   private final SortLayout spilled;
@@ -58,7 +58,7 @@ final class ExternalSort {
 
   /** The most memory that sorting stored rows takes, with the rows themselves. */
   long bytesToSort(long storedBytes, long rows) {
-    return rows > MOST_ROWS
+    return rows > MAX_ROWS
         ? Long.MAX_VALUE / 4
         : storedBytes + Math.max(storedBytes, rows * Math.max(SORT_BYTES, extraBytes));
   }
@@ -79,8 +79,7 @@ final class ExternalSort {
         RowTable table =
             RowTable.concatenate(layout.types(), List.copyOf(morsels.values()), self, storeMemory);
         int blockRows =
-            Math.min(
-                context.batchSize(), Math.max(LEAST_BLOCK_ROWS, table.size() / BLOCKS_PER_RUN));
+            Math.min(context.batchSize(), Math.max(MIN_BLOCK_ROWS, table.size() / BLOCKS_PER_RUN));
         SortedRun.Writer writer =
             new SortedRun.Writer(spilled, files.get(worker.index()), blockRows, memory);
         RowOrder order = RowOrder.of(table, layout.keys(), 0, self, storeMemory);
@@ -153,7 +152,7 @@ final class ExternalSort {
     long blockBytes = bytesToSort((long) (bytes / rows * blockRows), blockRows);
     return Math.clamp(
         context.memory().allowance() / blockBytes,
-        LEAST_BLOCKS_IN_MEMORY,
-        (int) Math.min(1 << 20, MOST_ROWS / blockRows));
+        MIN_BLOCKS_IN_MEMORY,
+        (int) Math.min(1 << 20, MAX_ROWS / blockRows));
   }
 }

@@ -19,8 +19,8 @@ public final class RowSpiller {
   /** The most parts that there can be. */
   public static final int MAX_PARTS = Byte.MAX_VALUE;
 
-  private static final int MOST_ROWS = 1 << 16;
-  private static final long MOST_BYTES = 4 << 20;
+  private static final int MAX_ROWS = 1 << 16;
+  private static final long MAX_BYTES = 4 << 20;
   private static final int SHARE_OF_LIMIT = 64;
 
   private final int batchSize;
@@ -48,9 +48,9 @@ public final class RowSpiller {
     writer = new BlockWriter(memory);
     parts = new BlockList[partCount];
     Arrays.setAll(parts, _ -> writer.newList());
-    mostBytes = Math.min(MOST_BYTES, memory.limit() / SHARE_OF_LIMIT / context.threads());
+    mostBytes = Math.min(MAX_BYTES, memory.limit() / SHARE_OF_LIMIT / context.threads());
     long rowBytes = 1 + pending.stream().mapToLong(column -> column.type().layout().bytes()).sum();
-    mostRows = Integer.highestOneBit(Math.clamp(mostBytes / rowBytes, Batch.MAX_ROWS, MOST_ROWS));
+    mostRows = Integer.highestOneBit(Math.clamp(mostBytes / rowBytes, Batch.MAX_ROWS, MAX_ROWS));
     block = new int[batchSize];
   }
 

@@ -18,13 +18,13 @@ record WriteBudget(long bytesPerWorker, long partRows, int openOutputs) {
    */
   private static final long LIMIT_PER_OUTPUT = 64 << 20;
 
-  private static final int MOST_OUTPUTS = 32;
+  private static final int MAX_OUTPUTS = 32;
 
   static WriteBudget of(OperatorContext context, long partRows) {
     long limit = context.memory().limit();
     return new WriteBudget(
         Math.min(MAX_BYTES_PER_WORKER, limit / 8 / context.threads()),
         partRows,
-        Math.clamp(limit / LIMIT_PER_OUTPUT, 1, MOST_OUTPUTS));
+        Math.clamp(limit / LIMIT_PER_OUTPUT, 1, MAX_OUTPUTS));
   }
 }

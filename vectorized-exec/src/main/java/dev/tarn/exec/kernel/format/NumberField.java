@@ -15,7 +15,7 @@ import java.util.Locale;
  */
 record NumberField(String flags, int precision, char conversion) {
   private static final int DEFAULT_PRECISION = 6;
-  private static final int LEAST_PLAIN_EXPONENT = -4;
+  private static final int MIN_PLAIN_EXPONENT = -4;
 
   /** A number's text, between whose two parts zeros may be filled in. */
   record Text(String signAndBase, String digits) {}
@@ -82,7 +82,7 @@ record NumberField(String flags, int precision, char conversion) {
     BigDecimal rounded = size.round(new MathContext(significant, rounding)).stripTrailingZeros();
     int exponent = exponent(rounded);
     int shown = flags.contains("#") ? significant : rounded.precision();
-    return exponent < LEAST_PLAIN_EXPONENT || exponent >= significant
+    return exponent < MIN_PLAIN_EXPONENT || exponent >= significant
         ? scientific(rounded, shown - 1)
         : fixed(rounded, Math.max(0, shown - 1 - exponent), rounding);
   }
