@@ -4,11 +4,11 @@ import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.state.AggregateWorkspace;
 import dev.tarn.exec.aggregate.state.Finisher;
 import dev.tarn.exec.aggregate.state.FoldApplier;
 import dev.tarn.exec.aggregate.state.Quantile;
 import dev.tarn.exec.aggregate.state.StateKind;
-import dev.tarn.exec.aggregate.state.Workspace;
 import dev.tarn.exec.hash.StateHeap;
 import java.util.List;
 import java.util.Objects;
@@ -75,7 +75,7 @@ public final class AggregateFunction {
 
   /** An accumulator for one thread. Those that share a heap can combine each other's states. */
   public Accumulator newAccumulator(StateHeap heap, Allocator memory, Runnable checkCancelled) {
-    Workspace workspace = new Workspace(heap.newWriter(), memory, checkCancelled);
+    AggregateWorkspace workspace = new AggregateWorkspace(heap.newWriter(), memory, checkCancelled);
     return new Accumulator(new FoldApplier(state(), workspace), newFinisher(workspace));
   }
 
@@ -87,7 +87,7 @@ public final class AggregateFunction {
     return implementation.state();
   }
 
-  Finisher newFinisher(Workspace workspace) {
+  Finisher newFinisher(AggregateWorkspace workspace) {
     return implementation.finishers().apply(workspace);
   }
 

@@ -3,7 +3,7 @@ package dev.tarn.exec.aggregate;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Type;
-import dev.tarn.exec.aggregate.state.Workspace;
+import dev.tarn.exec.aggregate.state.AggregateWorkspace;
 import dev.tarn.exec.hash.StateHeap;
 import dev.tarn.exec.runtime.BatchConsumer;
 import dev.tarn.exec.runtime.OperatorContext;
@@ -41,8 +41,8 @@ final class AggregateRun {
     // pageable memory instead.
     Allocator pageable = context.memory().pageable();
     StateHeap heap = new StateHeap(pageable);
-    Supplier<Workspace> workspaces =
-        () -> new Workspace(heap.newWriter(), pageable, context::checkCancelled);
+    Supplier<AggregateWorkspace> workspaces =
+        () -> new AggregateWorkspace(heap.newWriter(), pageable, context::checkCancelled);
 
     PerWorker<AggregationScratch> scratches =
         new PerWorker<>(

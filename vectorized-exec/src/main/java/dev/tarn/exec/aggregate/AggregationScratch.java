@@ -1,7 +1,7 @@
 package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.memory.Allocator;
-import dev.tarn.exec.aggregate.state.Workspace;
+import dev.tarn.exec.aggregate.state.AggregateWorkspace;
 import dev.tarn.exec.hash.LookupArrays;
 import java.util.IdentityHashMap;
 
@@ -11,10 +11,10 @@ import java.util.IdentityHashMap;
  */
 final class AggregationScratch {
   private final LookupArrays scratch;
-  private final Workspace workspace;
+  private final AggregateWorkspace workspace;
   private final IdentityHashMap<StateLayout, StateUpdater> updaters = new IdentityHashMap<>();
 
-  AggregationScratch(Workspace workspace, int batchSize) {
+  AggregationScratch(AggregateWorkspace workspace, int batchSize) {
     this.workspace = workspace;
     Allocator memory = workspace.memory();
     memory.chargePlan(LookupArrays.BYTES_PER_ROW * batchSize);

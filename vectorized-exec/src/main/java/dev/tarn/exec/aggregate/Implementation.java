@@ -1,10 +1,10 @@
 package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.aggregate.state.AggregateWorkspace;
 import dev.tarn.exec.aggregate.state.Finisher;
 import dev.tarn.exec.aggregate.state.Holistic;
 import dev.tarn.exec.aggregate.state.StateKind;
-import dev.tarn.exec.aggregate.state.Workspace;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ record Implementation(
     List<Type> argumentTypes,
     Type resultType,
     StateKind state,
-    Function<Workspace, Finisher> finishers,
+    Function<AggregateWorkspace, Finisher> finishers,
     @Nullable Holistic holistic,
     @Nullable Implementation descending) {
 
@@ -28,7 +28,7 @@ record Implementation(
       List<Type> argumentTypes,
       Type resultType,
       StateKind state,
-      Function<Workspace, Finisher> finishers) {
+      Function<AggregateWorkspace, Finisher> finishers) {
     this(argumentTypes, resultType, state, finishers, null, null);
   }
 

@@ -4,8 +4,8 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
 import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
+import dev.tarn.exec.aggregate.state.AggregateWorkspace;
 import dev.tarn.exec.aggregate.state.Finisher;
-import dev.tarn.exec.aggregate.state.Workspace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ final class ResultWriter {
   private final Finisher[] finishers;
   private final ColumnBuilder[] constants;
 
-  ResultWriter(HashAggregate operator, StateLayout states, Workspace workspace) {
+  ResultWriter(HashAggregate operator, StateLayout states, AggregateWorkspace workspace) {
     keys = operator.keys();
     results = states.results();
     finishers =

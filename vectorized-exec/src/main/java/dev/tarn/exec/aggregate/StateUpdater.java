@@ -2,11 +2,11 @@ package dev.tarn.exec.aggregate;
 
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
+import dev.tarn.exec.aggregate.state.AggregateWorkspace;
 import dev.tarn.exec.aggregate.state.Fold;
 import dev.tarn.exec.aggregate.state.FoldApplier;
 import dev.tarn.exec.aggregate.state.RowsByGroup;
 import dev.tarn.exec.aggregate.state.States;
-import dev.tarn.exec.aggregate.state.Workspace;
 import dev.tarn.runtime.Inlining;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +25,7 @@ final class StateUpdater {
   private final RowsByGroup rowsByGroup;
   private final int maxListedGroups;
 
-  StateUpdater(StateLayout layout, Workspace workspace, int batchSize) {
+  StateUpdater(StateLayout layout, AggregateWorkspace workspace, int batchSize) {
     parts = layout.parts();
     appliers =
         parts.stream()

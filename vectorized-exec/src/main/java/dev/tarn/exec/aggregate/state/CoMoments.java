@@ -32,7 +32,7 @@ public final class CoMoments implements Fold {
     }
   }
 
-  private CoMoments(Workspace workspace) {
+  private CoMoments(AggregateWorkspace workspace) {
     flat = ColumnBuffer.array(workspace.memory(), 2);
   }
 
@@ -40,7 +40,8 @@ public final class CoMoments implements Fold {
    * Applies a formula to each state that has rows. The result is NULL where the formula returns
    * null.
    */
-  public static Finisher finisher(Function<Sums, @Nullable Double> formula, Workspace workspace) {
+  public static Finisher finisher(
+      Function<Sums, @Nullable Double> formula, AggregateWorkspace workspace) {
     return Results.each(
         ScalarType.DOUBLE,
         workspace,

@@ -40,7 +40,7 @@ final class Collect implements Fold {
   private final RowEncoder encoder;
   private final int rowBytes;
 
-  Collect(RowLayout layout, Workspace workspace) {
+  Collect(RowLayout layout, AggregateWorkspace workspace) {
     heap = workspace.heap();
     encoder = new RowEncoder(layout, workspace.memory());
     rowBytes = layout.words() * Long.BYTES;

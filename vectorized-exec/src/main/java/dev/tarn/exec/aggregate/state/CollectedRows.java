@@ -30,14 +30,14 @@ final class CollectedRows {
   private static final int MAX_ROWS = 1 << 30;
 
   private final RowDecoder decoder;
-  private final Workspace workspace;
+  private final AggregateWorkspace workspace;
   private final int[] starts = new int[Batch.MAX_ROWS + 1];
   private Rows rows;
   private Column[] columns = {};
   private int firstState;
   private int groups;
 
-  CollectedRows(RowLayout layout, Workspace workspace) {
+  CollectedRows(RowLayout layout, AggregateWorkspace workspace) {
     workspace.memory().chargePlan(HeapSize.intArray(starts.length));
     this.workspace = workspace;
     decoder = new RowDecoder(layout, workspace.memory());

@@ -19,11 +19,11 @@ public final class CompensatedSum implements Fold {
 
   private final ColumnBuffer flat;
 
-  private CompensatedSum(Workspace workspace) {
+  private CompensatedSum(AggregateWorkspace workspace) {
     flat = new ColumnBuffer(workspace.memory());
   }
 
-  public static Finisher sums(Workspace workspace) {
+  public static Finisher sums(AggregateWorkspace workspace) {
     return Results.each(
         ScalarType.DOUBLE,
         workspace,

@@ -13,7 +13,7 @@ public final class Count implements Fold.Reduction {
   private Count() {}
 
   /** Reads any state that {@linkplain StateKind.Trait#COUNTS counts}. */
-  public static Finisher finisher(Workspace workspace) {
+  public static Finisher finisher(AggregateWorkspace workspace) {
     ColumnBuffer buffer = new ColumnBuffer(workspace.memory());
     return (states, first, count) ->
         Column.flat(

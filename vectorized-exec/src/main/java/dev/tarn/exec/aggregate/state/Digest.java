@@ -27,7 +27,7 @@ public final class Digest implements Fold {
   private final ColumnBuffer flat;
   private final Centroids centroids = new Centroids(MAX_CAPACITY);
 
-  private Digest(Workspace workspace) {
+  private Digest(AggregateWorkspace workspace) {
     workspace.memory().chargePlan(2L * ENTRY_BYTES * MAX_CAPACITY);
     heap = workspace.heap();
     flat = new ColumnBuffer(workspace.memory());
@@ -42,7 +42,7 @@ public final class Digest implements Fold {
     return Fractions.resultType(fractions, ScalarType.DOUBLE);
   }
 
-  public static Finisher finisher(Type fractions, Workspace workspace) {
+  public static Finisher finisher(Type fractions, AggregateWorkspace workspace) {
     Digest digest = new Digest(workspace);
     Finisher wanted = new Fractions(fractions, WORDS).finisher(workspace);
     return Results.each(

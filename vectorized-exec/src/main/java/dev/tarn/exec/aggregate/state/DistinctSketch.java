@@ -33,7 +33,7 @@ public final class DistinctSketch implements Fold {
   private final SlotForm form;
   private final long[] hashes = new long[Batch.MAX_ROWS];
 
-  private DistinctSketch(Type type, Workspace workspace) {
+  private DistinctSketch(Type type, AggregateWorkspace workspace) {
     workspace.memory().chargePlan(HeapSize.longArray(hashes.length));
     heap = workspace.heap();
     form = new SlotForm(type, workspace.memory());
@@ -47,7 +47,7 @@ public final class DistinctSketch implements Fold {
         StateKind.Trait.IGNORES_REPEATS);
   }
 
-  public static Finisher finisher(Workspace workspace) {
+  public static Finisher finisher(AggregateWorkspace workspace) {
     ColumnBuilder results = new ColumnBuilder(ScalarType.BIGINT, workspace.memory());
     return (states, first, count) -> {
       results.clear();

@@ -15,15 +15,15 @@ public final class DoubleSum implements Fold.Reduction {
 
   private final ColumnBuffer flat;
 
-  private DoubleSum(Workspace workspace) {
+  private DoubleSum(AggregateWorkspace workspace) {
     flat = new ColumnBuffer(workspace.memory());
   }
 
-  public static Finisher sums(Workspace workspace) {
+  public static Finisher sums(AggregateWorkspace workspace) {
     return Results.word(ScalarType.DOUBLE, SUM, workspace);
   }
 
-  public static Finisher averages(Workspace workspace) {
+  public static Finisher averages(AggregateWorkspace workspace) {
     return Results.each(
         ScalarType.DOUBLE,
         workspace,

@@ -20,7 +20,7 @@ public final class ExactSum implements Fold.Reduction {
   private final int words;
   private final ColumnBuffer flat;
 
-  private ExactSum(int words, Workspace workspace) {
+  private ExactSum(int words, AggregateWorkspace workspace) {
     this.words = words;
     flat = new ColumnBuffer(workspace.memory());
   }

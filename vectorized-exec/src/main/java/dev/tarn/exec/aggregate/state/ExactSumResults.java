@@ -28,7 +28,7 @@ public final class ExactSumResults {
   private final Type argument;
   private final ColumnBuffer buffer;
 
-  public ExactSumResults(Type argument, Workspace workspace) {
+  public ExactSumResults(Type argument, AggregateWorkspace workspace) {
     this.argument = argument;
     buffer = new ColumnBuffer(workspace.memory());
   }

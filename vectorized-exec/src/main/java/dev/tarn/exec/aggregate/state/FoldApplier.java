@@ -14,7 +14,7 @@ public final class FoldApplier {
   private final AggregateRowFilter selector;
   private final RowsByGroup whole = new RowsByGroup(0);
 
-  public FoldApplier(StateKind kind, Workspace workspace) {
+  public FoldApplier(StateKind kind, AggregateWorkspace workspace) {
     skippedNulls = kind.skippedNulls();
     fold = kind.folds().apply(workspace);
     selector = new AggregateRowFilter(workspace.memory());

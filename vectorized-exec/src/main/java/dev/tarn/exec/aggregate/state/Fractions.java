@@ -44,7 +44,7 @@ final class Fractions {
   }
 
   /** Reads the fractions of states, as a column. */
-  Finisher finisher(Workspace workspace) {
+  Finisher finisher(AggregateWorkspace workspace) {
     return field.finisher(type, 0, workspace);
   }
 
@@ -90,7 +90,7 @@ final class Fractions {
     private final StateHeap.Writer heap;
     private final SlotForm form;
 
-    FoldWithFractions(Fold values, Workspace workspace) {
+    FoldWithFractions(Fold values, AggregateWorkspace workspace) {
       this.values = values;
       heap = workspace.heap();
       form = new SlotForm(type, workspace.memory());

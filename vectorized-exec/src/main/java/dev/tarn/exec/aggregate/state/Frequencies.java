@@ -58,7 +58,8 @@ public abstract class Frequencies extends Holistic {
   abstract void read(Runs runs, ColumnBuilder results);
 
   @Override
-  final GroupReader open(CollectedRows rows, States states, Workspace workspace, Allocator memory) {
+  final GroupReader open(
+      CollectedRows rows, States states, AggregateWorkspace workspace, Allocator memory) {
     RowOrder order = rows.sort(List.of(new SortKey(0, descending, false)), memory);
     return (group, results) ->
         read(new Runs(rows.column(0), order, rows.start(group), rows.end(group)), results);

@@ -37,7 +37,7 @@ public abstract class Holistic {
         workspace -> new Collect(layout, workspace));
   }
 
-  public final Finisher finisher(Workspace workspace) {
+  public final Finisher finisher(AggregateWorkspace workspace) {
     CollectedRows rows = new CollectedRows(layout, workspace);
     ColumnBuilder results = new ColumnBuilder(resultType, workspace.memory());
     return (states, first, count) -> {
@@ -57,7 +57,7 @@ public abstract class Holistic {
 
   /** Prepares to read the loaded groups, with memory that lasts until they are read. */
   abstract GroupReader open(
-      CollectedRows rows, States states, Workspace workspace, Allocator memory);
+      CollectedRows rows, States states, AggregateWorkspace workspace, Allocator memory);
 
   /** Whether the reader also takes a group with no rows, which otherwise gives NULL. */
   boolean readsEmptyGroups() {

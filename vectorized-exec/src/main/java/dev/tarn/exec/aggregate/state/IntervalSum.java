@@ -21,18 +21,18 @@ public final class IntervalSum implements Fold {
 
   private final ColumnBuffer flat;
 
-  private IntervalSum(Workspace workspace) {
+  private IntervalSum(AggregateWorkspace workspace) {
     flat = new ColumnBuffer(workspace.memory());
   }
 
-  public static Finisher sums(Workspace workspace) {
+  public static Finisher sums(AggregateWorkspace workspace) {
     return Results.each(
         ScalarType.INTERVAL,
         workspace,
         (states, state, results) -> appendShare(states, state, 1, results));
   }
 
-  public static Finisher averages(Workspace workspace) {
+  public static Finisher averages(AggregateWorkspace workspace) {
     return Results.each(
         ScalarType.INTERVAL,
         workspace,

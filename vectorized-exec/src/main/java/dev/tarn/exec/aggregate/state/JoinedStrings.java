@@ -26,7 +26,8 @@ public final class JoinedStrings extends Holistic {
   }
 
   @Override
-  GroupReader open(CollectedRows rows, States states, Workspace workspace, Allocator memory) {
+  GroupReader open(
+      CollectedRows rows, States states, AggregateWorkspace workspace, Allocator memory) {
     Column separators =
         hasSeparators
             ? rows.column(1)

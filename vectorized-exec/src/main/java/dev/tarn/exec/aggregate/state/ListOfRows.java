@@ -12,7 +12,8 @@ public final class ListOfRows extends Holistic {
   }
 
   @Override
-  GroupReader open(CollectedRows rows, States states, Workspace workspace, Allocator memory) {
+  GroupReader open(
+      CollectedRows rows, States states, AggregateWorkspace workspace, Allocator memory) {
     return (group, results) -> {
       for (int row = rows.start(group); row < rows.end(group); row++) {
         results.child(0).append(rows.column(0), row);

@@ -28,7 +28,7 @@ public final class Moments implements Fold {
   /** The contents of a state. The higher sums are zero if it does not have them. */
   public record Sums(double count, double squares, double cubes, double fourths) {}
 
-  private Moments(int power, Workspace workspace) {
+  private Moments(int power, AggregateWorkspace workspace) {
     higher = power > 2;
     flat = new ColumnBuffer(workspace.memory());
   }
@@ -38,7 +38,7 @@ public final class Moments implements Fold {
    * null.
    */
   public static Finisher finisher(
-      StateKind kind, Function<Sums, @Nullable Double> formula, Workspace workspace) {
+      StateKind kind, Function<Sums, @Nullable Double> formula, AggregateWorkspace workspace) {
     boolean higher = kind.words() == FOURTH.words();
     return Results.each(
         ScalarType.DOUBLE,

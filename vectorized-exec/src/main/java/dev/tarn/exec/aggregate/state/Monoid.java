@@ -33,7 +33,7 @@ public final class Monoid implements Fold {
   private final int words;
   private final ColumnBuffer flat;
 
-  private Monoid(Operation operation, Type type, Workspace workspace) {
+  private Monoid(Operation operation, Type type, AggregateWorkspace workspace) {
     this.operation = operation;
     words = type.layout().words();
     flat = new ColumnBuffer(workspace.memory());
@@ -47,7 +47,7 @@ public final class Monoid implements Fold {
         StateKind.Trait.COUNTS);
   }
 
-  public static Finisher finisher(Type type, Workspace workspace) {
+  public static Finisher finisher(Type type, AggregateWorkspace workspace) {
     return ValueField.of(type, 1).finisher(type, 0, workspace);
   }
 

@@ -26,14 +26,14 @@ public final class OrderedInput extends Holistic {
   private final List<SortKey> keys;
   private final boolean distinct;
   private final StateKind inner;
-  private final Function<Workspace, Finisher> finishers;
+  private final Function<AggregateWorkspace, Finisher> finishers;
 
   public OrderedInput(
       List<Type> types,
       List<SortKey> keys,
       boolean distinct,
       StateKind inner,
-      Function<Workspace, Finisher> finishers,
+      Function<AggregateWorkspace, Finisher> finishers,
       Type resultType) {
     super(types, 0, resultType);
     arguments = types.size() - keys.size();
@@ -44,9 +44,9 @@ public final class OrderedInput extends Holistic {
   }
 
   @Override
-  GroupReader open(CollectedRows rows, States states, Workspace outer, Allocator memory) {
-    Workspace workspace =
-        new Workspace(new StateHeap(memory).newWriter(), memory, outer.checkCancelled());
+  GroupReader open(CollectedRows rows, States states, AggregateWorkspace outer, Allocator memory) {
+    AggregateWorkspace workspace =
+        new AggregateWorkspace(new StateHeap(memory).newWriter(), memory, outer.checkCancelled());
     long bytes = (long) rows.groups() * inner.words() * Long.BYTES;
     States sorted = new States(memory.allocateZeroed(bytes), inner.words(), 0);
     RowOrder order = rows.sort(distinct ? withArguments(keys) : keys, memory);
@@ -92,7 +92,7 @@ public final class OrderedInput extends Holistic {
       RowOrder order,
       @Nullable MemorySegment repeats,
       States states,
-      Workspace workspace) {
+      AggregateWorkspace workspace) {
     FoldApplier applier = new FoldApplier(inner, workspace);
     ColumnBuffer[] buffers = ColumnBuffer.array(workspace.memory(), arguments);
     int[] chosen = new int[Math.min(rows.size(), Batch.MAX_ROWS)];

@@ -52,7 +52,7 @@ public final class Pick {
         ChoosingFold::new);
   }
 
-  public Finisher finisher(Workspace workspace) {
+  public Finisher finisher(AggregateWorkspace workspace) {
     return value.finisher(arguments.getFirst(), HAS_VALUE, workspace);
   }
 
@@ -75,7 +75,7 @@ public final class Pick {
     private final boolean noSeparateKey = needsNoSeparateKey();
     private final int sign = rule == Rule.LEAST ? -1 : 1;
 
-    ChoosingFold(Workspace workspace) {
+    ChoosingFold(AggregateWorkspace workspace) {
       heap = workspace.heap();
       values = new SlotForm(arguments.getFirst(), workspace.memory());
       keys = new OrderKeys(arguments.getLast(), workspace.memory());

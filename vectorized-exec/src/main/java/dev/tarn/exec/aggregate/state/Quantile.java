@@ -53,9 +53,11 @@ public final class Quantile extends Holistic {
   }
 
   @Override
-  GroupReader open(CollectedRows rows, States states, Workspace workspace, Allocator memory) {
+  GroupReader open(
+      CollectedRows rows, States states, AggregateWorkspace workspace, Allocator memory) {
     Ranks ranks = ranks(rows, memory);
-    Workspace scratch = new Workspace(workspace.heap(), memory, workspace.checkCancelled());
+    AggregateWorkspace scratch =
+        new AggregateWorkspace(workspace.heap(), memory, workspace.checkCancelled());
     Column wanted =
         fractions == null
             ? null

@@ -23,7 +23,7 @@ final class Results {
   private Results() {}
 
   /** A finisher that gives NULL where the first word is zero, and otherwise asks {@code reader}. */
-  static Finisher each(Type type, Workspace workspace, Reader reader) {
+  static Finisher each(Type type, AggregateWorkspace workspace, Reader reader) {
     ColumnBuilder results = new ColumnBuilder(type, workspace.memory());
     return (states, first, count) -> {
       results.clear();
@@ -68,7 +68,7 @@ final class Results {
   }
 
   /** A column of one word of each state, which is NULL where the first word is zero. */
-  static Finisher word(Type type, int word, Workspace workspace) {
+  static Finisher word(Type type, int word, AggregateWorkspace workspace) {
     ColumnBuffer buffer = new ColumnBuffer(workspace.memory());
     return (states, first, count) ->
         Column.flat(

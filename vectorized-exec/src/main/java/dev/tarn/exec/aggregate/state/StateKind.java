@@ -11,7 +11,11 @@ import java.util.function.Function;
  *     are skipped
  */
 public record StateKind(
-    String name, int words, int skippedNulls, Set<Trait> traits, Function<Workspace, Fold> folds) {
+    String name,
+    int words,
+    int skippedNulls,
+    Set<Trait> traits,
+    Function<AggregateWorkspace, Fold> folds) {
   /** The {@code skippedNulls} of a kind that sees no NULL. */
   public static final int ALL_ARGUMENTS = -1;
 
@@ -29,7 +33,7 @@ public record StateKind(
 
   /** A kind that skips every row with a NULL. */
   static StateKind strict(
-      String name, int words, Function<Workspace, Fold> folds, Trait... traits) {
+      String name, int words, Function<AggregateWorkspace, Fold> folds, Trait... traits) {
     return new StateKind(name, words, ALL_ARGUMENTS, Set.of(traits), folds);
   }
 

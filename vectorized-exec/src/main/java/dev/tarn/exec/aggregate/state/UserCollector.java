@@ -20,7 +20,8 @@ public final class UserCollector<A> extends Holistic {
 
   @Override
   @SuppressWarnings("unchecked") // The argument was converted to that class.
-  GroupReader open(CollectedRows rows, States states, Workspace workspace, Allocator memory) {
+  GroupReader open(
+      CollectedRows rows, States states, AggregateWorkspace workspace, Allocator memory) {
     JavaTypes.Converter read =
         JavaTypes.fromSql(function.parameters().getFirst(), function.parameterClass());
     JavaTypes.Converter write = JavaTypes.toSql(function.resultClass(), function.result());

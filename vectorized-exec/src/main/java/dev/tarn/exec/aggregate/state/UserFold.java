@@ -40,7 +40,7 @@ public final class UserFold<A, S> implements Fold {
         "user " + function.name(), 1 + parts.size(), _ -> this, StateKind.Trait.ORDERED);
   }
 
-  public Finisher finisher(Workspace workspace) {
+  public Finisher finisher(AggregateWorkspace workspace) {
     JavaTypes.Converter writeResult = JavaTypes.toSql(function.resultClass(), function.result());
     return Results.each(
         function.result(),

@@ -76,7 +76,7 @@ record ValueField(Layout layout, int word) {
   }
 
   /** Reads the values of a type, which are NULL where the word {@code flag} is zero. */
-  Finisher finisher(Type type, int flag, Workspace workspace) {
+  Finisher finisher(Type type, int flag, AggregateWorkspace workspace) {
     ColumnBuffer buffer = new ColumnBuffer(workspace.memory());
     SlotForm form = new SlotForm(type, workspace.memory());
     int words = layout.words();

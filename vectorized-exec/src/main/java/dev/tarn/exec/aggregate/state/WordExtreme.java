@@ -18,7 +18,7 @@ public final class WordExtreme implements Fold.Reduction {
   private final long flip;
   private final OrderKeys keys;
 
-  private WordExtreme(Type type, boolean greatest, Workspace workspace) {
+  private WordExtreme(Type type, boolean greatest, AggregateWorkspace workspace) {
     flip = flip(greatest);
     keys = new OrderKeys(type, workspace.memory());
   }
@@ -32,7 +32,7 @@ public final class WordExtreme implements Fold.Reduction {
         StateKind.Trait.IGNORES_REPEATS);
   }
 
-  public static Finisher finisher(Type type, boolean greatest, Workspace workspace) {
+  public static Finisher finisher(Type type, boolean greatest, AggregateWorkspace workspace) {
     Finisher stored = Results.word(type, VALUE, workspace);
     long mask = flip(greatest) ^ Long.MIN_VALUE;
     boolean doubles = type.layout() == Layout.DOUBLE;

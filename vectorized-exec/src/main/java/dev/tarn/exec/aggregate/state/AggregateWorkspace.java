@@ -10,4 +10,5 @@ import dev.tarn.exec.hash.StateHeap;
  * @param memory for what is needed only during a call, and for results
  * @param checkCancelled throws if the query was cancelled
  */
-public record Workspace(StateHeap.Writer heap, Allocator memory, Runnable checkCancelled) {}
+public record AggregateWorkspace(
+    StateHeap.Writer heap, Allocator memory, Runnable checkCancelled) {}
