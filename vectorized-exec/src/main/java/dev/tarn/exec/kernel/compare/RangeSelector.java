@@ -7,7 +7,7 @@ import dev.tarn.exec.kernel.Selector;
 
 /**
  * Tests a number against both ends of a range with one comparison. The ends are included, and are
- * {@linkplain #key keys} for doubles.
+ * {@linkplain dev.tarn.exec.kernel.Selections#orderKey order keys} for doubles.
  */
 public record RangeSelector(long low, long high) implements Selector {
   public static final RangeSelector ALL = new RangeSelector(Long.MIN_VALUE, Long.MAX_VALUE);
