@@ -19,6 +19,7 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.aggregate.AggregateTraits.EmptyResult;
 import dev.tarn.exec.aggregate.AggregateTraits.Split;
+import dev.tarn.exec.aggregate.state.ChosenRow;
 import dev.tarn.exec.aggregate.state.CompensatedSum;
 import dev.tarn.exec.aggregate.state.Count;
 import dev.tarn.exec.aggregate.state.DoubleSum;
@@ -26,7 +27,6 @@ import dev.tarn.exec.aggregate.state.ExactSum;
 import dev.tarn.exec.aggregate.state.ExactSumResults;
 import dev.tarn.exec.aggregate.state.IntervalSum;
 import dev.tarn.exec.aggregate.state.Monoid;
-import dev.tarn.exec.aggregate.state.Pick;
 import dev.tarn.exec.aggregate.state.WordExtreme;
 import dev.tarn.exec.function.DecimalRules;
 import dev.tarn.exec.function.TypeRules;
@@ -102,37 +102,37 @@ final class GeneralAggregates {
               "any_value",
               "(ANY x) -> ANY",
               "The first value that is not NULL.",
-              unary(type -> pick(Pick.Rule.FIRST, List.of(type), ALL_ARGUMENTS))),
+              unary(type -> pick(ChosenRow.Rule.FIRST, List.of(type), ALL_ARGUMENTS))),
           new Definition(
               "first arbitrary",
               "(ANY x) -> ANY",
               "The first value, even if it is NULL.",
-              unary(type -> pick(Pick.Rule.FIRST, List.of(type), 0))),
+              unary(type -> pick(ChosenRow.Rule.FIRST, List.of(type), 0))),
           new Definition(
               "last",
               "(ANY x) -> ANY",
               "The last value, even if it is NULL.",
-              unary(type -> pick(Pick.Rule.LAST, List.of(type), 0))),
+              unary(type -> pick(ChosenRow.Rule.LAST, List.of(type), 0))),
           new Definition(
               "arg_min argmin min_by",
               "(ANY x, ANY key) -> ANY",
               "The x of the row with the least key, among rows where neither is NULL.",
-              pickByKey(Pick.Rule.LEAST, ALL_ARGUMENTS)),
+              pickByKey(ChosenRow.Rule.LEAST, ALL_ARGUMENTS)),
           new Definition(
               "arg_max argmax max_by",
               "(ANY x, ANY key) -> ANY",
               "The x of the row with the greatest key, among rows where neither is NULL.",
-              pickByKey(Pick.Rule.GREATEST, ALL_ARGUMENTS)),
+              pickByKey(ChosenRow.Rule.GREATEST, ALL_ARGUMENTS)),
           new Definition(
               "arg_min_null",
               "(ANY x, ANY key) -> ANY",
               "The x of the row with the least key, even if that x is NULL.",
-              pickByKey(Pick.Rule.LEAST, 0b10)),
+              pickByKey(ChosenRow.Rule.LEAST, 0b10)),
           new Definition(
               "arg_max_null",
               "(ANY x, ANY key) -> ANY",
               "The x of the row with the greatest key, even if that x is NULL.",
-              pickByKey(Pick.Rule.GREATEST, 0b10)),
+              pickByKey(ChosenRow.Rule.GREATEST, 0b10)),
           new Definition(
                   GROUPING + " grouping_id",
                   "(ANY key, ...) -> BIGINT",
@@ -202,7 +202,8 @@ final class GeneralAggregates {
 
   private static Implementation extreme(Type type, boolean greatest) {
     if (type.layout() != Layout.LONG && type.layout() != Layout.DOUBLE) {
-      return pick(greatest ? Pick.Rule.GREATEST : Pick.Rule.LEAST, List.of(type), ALL_ARGUMENTS);
+      return pick(
+          greatest ? ChosenRow.Rule.GREATEST : ChosenRow.Rule.LEAST, List.of(type), ALL_ARGUMENTS);
     }
     return new Implementation(
         List.of(type),
@@ -227,12 +228,12 @@ final class GeneralAggregates {
         workspace -> Monoid.finisher(type, workspace));
   }
 
-  private static Definition.Overloads pickByKey(Pick.Rule rule, int skippedNulls) {
+  private static Definition.Overloads pickByKey(ChosenRow.Rule rule, int skippedNulls) {
     return arguments -> arguments.size() == 2 ? pick(rule, arguments, skippedNulls) : null;
   }
 
-  private static Implementation pick(Pick.Rule rule, List<Type> arguments, int skippedNulls) {
-    Pick pick = new Pick(rule, arguments);
+  private static Implementation pick(ChosenRow.Rule rule, List<Type> arguments, int skippedNulls) {
+    ChosenRow pick = new ChosenRow(rule, arguments);
     return new Implementation(
         arguments, arguments.getFirst(), pick.kind(skippedNulls), pick::finisher);
   }

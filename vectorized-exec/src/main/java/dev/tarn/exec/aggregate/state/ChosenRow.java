@@ -13,7 +13,7 @@ import java.util.Set;
  * and min and max of types that do not fit one word. The state has a flag for whether a row was
  * chosen, a flag for whether its value is not NULL, the value, and the key that it was chosen by.
  */
-public final class Pick {
+public final class ChosenRow {
   private static final int HAS_VALUE = 1;
 
   /** Which row is chosen. Among equal keys it is the first. */
@@ -31,7 +31,7 @@ public final class Pick {
   private final ValueField value;
   private final ValueField key;
 
-  public Pick(Rule rule, List<Type> arguments) {
+  public ChosenRow(Rule rule, List<Type> arguments) {
     this.rule = rule;
     this.arguments = arguments;
     value = ValueField.of(arguments.getFirst(), HAS_VALUE + 1);
