@@ -85,6 +85,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void twoClassesUseDeltaKernelsInternals() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tarn.fixtures..")
+        .and()
+        .haveNameNotMatching("dev\\.tarn\\.delta\\.Kernel(Actions|Internals)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.delta.kernel..internal..")
+        .check(TARN);
+  }
+
+  @Test
   void nothingCanCrashTheJvm() {
     noClasses()
         .should()

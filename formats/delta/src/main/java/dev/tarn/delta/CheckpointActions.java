@@ -1,20 +1,11 @@
 package dev.tarn.delta;
 
+import dev.tarn.delta.KernelActions.DeletionVector;
 import dev.tarn.runtime.memory.HeapSize;
 import dev.tarn.storage.ListCharge;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.internal.TableConfig;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.actions.DomainMetadata;
-import io.delta.kernel.internal.actions.Metadata;
-import io.delta.kernel.internal.actions.Protocol;
-import io.delta.kernel.internal.actions.RemoveFile;
-import io.delta.kernel.internal.actions.SetTransaction;
-import io.delta.kernel.internal.replay.ActionWrapper;
-import io.delta.kernel.internal.replay.ActionsIterator;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
@@ -23,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -38,17 +28,17 @@ final class CheckpointActions {
   /** The kinds of actions with their fields. A tombstone keeps neither statistics nor tags. */
   static final StructType SCHEMA =
       new StructType()
-          .add("txn", SetTransaction.FULL_SCHEMA)
-          .add(ADD, AddFile.FULL_SCHEMA.add("clusteringProvider", StringType.STRING))
+          .add("txn", KernelActions.TRANSACTION_SCHEMA)
+          .add(ADD, KernelActions.ADD_SCHEMA.add("clusteringProvider", StringType.STRING))
           .add(
               REMOVE,
               new StructType(
-                  RemoveFile.FULL_SCHEMA.fields().stream()
+                  KernelActions.REMOVE_SCHEMA.fields().stream()
                       .filter(field -> !Set.of("stats", "tags").contains(field.getName()))
                       .toList()))
-          .add("metaData", Metadata.FULL_SCHEMA)
-          .add("protocol", Protocol.FULL_SCHEMA)
-          .add("domainMetadata", DomainMetadata.FULL_SCHEMA);
+          .add("metaData", KernelActions.METADATA_SCHEMA)
+          .add("protocol", KernelActions.PROTOCOL_SCHEMA)
+          .add("domainMetadata", KernelActions.DOMAIN_METADATA_SCHEMA);
 
   /** One action, whose kind is the name of a field of the {@link #SCHEMA}. */
   record Action(String kind, Row fields) {}
@@ -63,9 +53,7 @@ final class CheckpointActions {
     this.engine = engine;
     this.snapshot = snapshot;
     this.charge = charge;
-    expiredUpTo =
-        System.currentTimeMillis()
-            - TableConfig.TOMBSTONE_RETENTION.fromMetadata(snapshot.getMetadata());
+    expiredUpTo = System.currentTimeMillis() - KernelInternals.tombstoneRetentionMillis(snapshot);
   }
 
   /**
@@ -75,25 +63,25 @@ final class CheckpointActions {
   CloseableIterator<Action> read() {
     List<String> allButTombstones =
         SCHEMA.fieldNames().stream().filter(kind -> !kind.equals(REMOVE)).toList();
-    List<FileStatus> checkpoint = snapshot.getLogSegment().getCheckpoints();
-    return read(snapshot.getLogSegment().getDeltas().reversed(), SCHEMA.fieldNames())
+    List<FileStatus> checkpoint = KernelInternals.checkpointFiles(snapshot);
+    return read(KernelInternals.commitFiles(snapshot).reversed(), SCHEMA.fieldNames())
         .combine(read(checkpoint, allButTombstones))
         .combine(read(checkpoint, List.of(REMOVE)));
   }
 
   private CloseableIterator<Action> read(List<FileStatus> files, List<String> kinds) {
     StructType schema = new StructType(kinds.stream().map(SCHEMA::get).toList());
-    return new ActionsIterator(engine, files, schema, Optional.empty())
-        .flatMap(batch -> Utils.toCloseableIterator(actions(batch).iterator()))
+    return KernelInternals.readActions(engine, files, schema)
+        .flatMap(batch -> KernelInternals.closeable(actions(batch).iterator()))
         .filter(action -> isNewest(action) && isCurrent(action));
   }
 
   /**
    * Tombstones come first, so that a file that one commit adds and removes is gone, as in a scan.
    */
-  private static List<Action> actions(ActionWrapper batch) {
+  private static List<Action> actions(ColumnarBatch batch) {
     List<Action> actions = new ArrayList<>();
-    for (Row row : batch.getColumnarBatch().getRows().toInMemoryList()) {
+    for (Row row : batch.getRows().toInMemoryList()) {
       for (int kind = 0; kind < row.getSchema().length(); kind++) {
         if (!row.isNullAt(kind)) {
           actions.add(new Action(row.getSchema().at(kind).getName(), row.getStruct(kind)));
@@ -126,9 +114,7 @@ final class CheckpointActions {
     return List.of(
         "file",
         text(file, "path"),
-        file.isNullAt(vector)
-            ? ""
-            : DeletionVectorDescriptor.fromRow(file.getStruct(vector)).getUniqueId());
+        file.isNullAt(vector) ? "" : DeletionVector.of(file.getStruct(vector)).uniqueId());
   }
 
   private static String text(Row fields, String name) {
@@ -139,7 +125,7 @@ final class CheckpointActions {
   private boolean isCurrent(Action action) {
     Row fields = action.fields();
     return switch (action.kind()) {
-      case REMOVE -> new RemoveFile(fields).getDeletionTimestamp().orElse(0L) > expiredUpTo;
+      case REMOVE -> KernelActions.deletionTime(fields) > expiredUpTo;
       case "domainMetadata" -> !fields.getBoolean(fields.getSchema().indexOf("removed"));
       default -> true;
     };

@@ -5,7 +5,6 @@ import dev.tarn.lake.TableFiles;
 import dev.tarn.parquet.BatchStream;
 import dev.tarn.parquet.TableColumn;
 import io.delta.kernel.data.FilteredColumnarBatch;
-import io.delta.kernel.defaults.internal.data.DefaultColumnarBatch;
 import io.delta.kernel.engine.FileReadResult;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.expressions.Predicate;
@@ -89,7 +88,7 @@ record CheckpointReader(StorageFileIo files, TableFiles access, @Nullable DeltaS
       rowsRead += batch.size();
       pending = null;
       return new FileReadResult(
-          VoidColumns.hide(new DefaultColumnarBatch(batch.size(), schema, vectors)), path);
+          VoidColumns.hide(KernelInternals.batch(batch.size(), schema, vectors)), path);
     }
 
     /** Most checkpoints have the JSON too, so the struct is read only once an action lacks that. */

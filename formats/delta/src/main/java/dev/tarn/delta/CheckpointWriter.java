@@ -11,6 +11,7 @@ import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.compression.Codec;
 import dev.tarn.delta.CheckpointActions.Action;
+import dev.tarn.delta.KernelActions.AddAction;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.parquet.write.ParquetOutput;
@@ -20,10 +21,6 @@ import dev.tarn.storage.ListCharge;
 import dev.tarn.storage.NewFile;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.fs.Path;
-import io.delta.kernel.internal.util.FileNames;
-import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
@@ -43,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a table's checkpoint as one Parquet file, which appears whole or not at all. */
 final class CheckpointWriter {
-  private static final int JSON_STATISTICS = AddFile.FULL_SCHEMA.indexOf("stats");
+  private static final int JSON_STATISTICS = KernelActions.ADD_SCHEMA.indexOf("stats");
 
   /** The one action by which a checkpoint follows the second version of the specification. */
   private static final Field CHECKPOINT_METADATA =
@@ -84,7 +81,7 @@ final class CheckpointWriter {
       }
       columns.add(new Field(kind.getName(), new StructType(fields)));
     }
-    if (metadata.protocol().getWriterFeatures().contains("v2Checkpoint")) {
+    if (metadata.protocol().writerFeatures().contains("v2Checkpoint")) {
       columns.add(CHECKPOINT_METADATA);
     }
   }
@@ -93,7 +90,7 @@ final class CheckpointWriter {
   static void write(TableFiles access, long version, ZoneId zone) {
     KernelEngine engine = new KernelEngine(access);
     Snapshot snapshot = engine.load(version);
-    DeltaMetadata metadata = DeltaMetadata.of(snapshot);
+    DeltaMetadata metadata = KernelInternals.metadata(snapshot);
     DeltaSchema schema = new DeltaSchema(metadata, zone);
     CheckpointWriter writer = new CheckpointWriter(access, version, metadata, schema);
     engine.replay(
@@ -116,9 +113,7 @@ final class CheckpointWriter {
 
   private void writeFile(TableFiles access, Iterator<Action> actions) {
     TableFolder folder = access.folder();
-    String path =
-        folder.resolve(
-            FileNames.checkpointFileSingular(new Path(DeltaLog.FOLDER), version).toString());
+    String path = folder.resolve(KernelInternals.checkpointPath(version));
     try (Allocator memory = access.pool().newAllocator("Writing a checkpoint");
         ParquetOutput output =
             new ParquetOutput(
@@ -164,7 +159,7 @@ final class CheckpointWriter {
         values.remove(JSON_STATISTICS);
       }
       if (parsed != null) {
-        values.addAll(parsed.values(new AddFile(action.fields())));
+        values.addAll(parsed.values(new AddAction(action.fields())));
       }
     }
     return values;
@@ -186,9 +181,9 @@ final class CheckpointWriter {
       case LongType _ -> row.getLong(index);
       case StringType _ -> row.getString(index);
       case io.delta.kernel.types.StructType _ -> fields(row.getStruct(index));
-      case ArrayType _ -> VectorUtils.toJavaList(row.getArray(index));
+      case ArrayType _ -> KernelInternals.toList(row.getArray(index));
       case MapType _ ->
-          VectorUtils.toJavaMap(row.getMap(index)).entrySet().stream()
+          KernelInternals.toMap(row.getMap(index)).entrySet().stream()
               .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
               .toList();
       case DataType other ->

@@ -10,7 +10,6 @@ import dev.tarn.storage.NewFile;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.defaults.internal.json.JsonUtils;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.engine.ExpressionHandler;
 import io.delta.kernel.engine.FileSystemClient;
@@ -60,7 +59,7 @@ final class CommitEngine implements Engine, JsonHandler {
   }
 
   private static byte[] line(Row action) {
-    return (JsonUtils.rowToJson(action) + "\n").getBytes(StandardCharsets.UTF_8);
+    return (KernelActions.toJson(action) + "\n").getBytes(StandardCharsets.UTF_8);
   }
 
   /** A file that exists already may be this writer's own, if its request was sent twice. */

@@ -11,7 +11,6 @@ import dev.tarn.lake.Commits;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.exceptions.KernelException;
-import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.transaction.DataLayoutSpec;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
@@ -93,7 +92,7 @@ final class DeltaDefinition {
 
   private StructField field(Field field, boolean nullable, String column) {
     if (SPECIAL.matcher(field.name()).find()) {
-      properties.putIfAbsent(ColumnMapping.COLUMN_MAPPING_MODE_KEY, "name");
+      properties.putIfAbsent(KernelInternals.COLUMN_MAPPING_MODE_KEY, "name");
     }
     return new StructField(field.name(), type(field.type(), column), nullable);
   }

@@ -2,13 +2,12 @@ package dev.tarn.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tarn.delta.KernelActions.AddAction;
+import dev.tarn.delta.KernelActions.DeletionVector;
 import dev.tarn.lake.ColumnBounds;
 import dev.tarn.lake.DataFileMetadata;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.runtime.memory.MetadataHeapSize;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.util.VectorUtils;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +30,7 @@ record DeltaFile(
     long rowCount,
     Map<Integer, @Nullable Object> constants,
     @Nullable String statistics,
-    @Nullable DeletionVectorDescriptor deletionVector,
+    @Nullable DeletionVector deletionVector,
     DeltaSchema schema)
     implements DataFileMetadata {
   private static final Pattern ABSOLUTE = Pattern.compile("/|[a-zA-Z][a-zA-Z0-9+.-]*:/");
@@ -39,17 +38,17 @@ record DeltaFile(
   /** For a file without statistics. */
   private static final double GUESSED_BYTES_PER_VALUE = 4;
 
-  static DeltaFile of(AddFile add, DeltaSchema schema) {
-    String statistics = add.getStatsJson().orElse(null);
+  static DeltaFile of(AddAction add, DeltaSchema schema) {
+    String statistics = add.statisticsJson().orElse(null);
     long rowCount = parse(statistics).path("numRecords").asLong(-1);
     return new DeltaFile(
-        path(add.getPath()),
-        add.getSize(),
-        add.getModificationTime(),
+        path(add.uri()),
+        add.size(),
+        add.modificationTime(),
         rowCount,
         partitionValues(add, schema),
         statistics,
-        add.getDeletionVector().orElse(null),
+        add.deletionVector(),
         schema);
   }
 
@@ -60,12 +59,12 @@ record DeltaFile(
   }
 
   /** The values by the table's columns. */
-  static Map<Integer, @Nullable Object> partitionValues(AddFile add, DeltaSchema schema) {
+  static Map<Integer, @Nullable Object> partitionValues(AddAction add, DeltaSchema schema) {
     if (schema.partitionColumns().isEmpty()) {
       return Map.of();
     }
     Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    texts.putAll(VectorUtils.toJavaMap(add.getPartitionValues()));
+    texts.putAll(add.partitionValues());
     Map<Integer, @Nullable Object> values = new HashMap<>();
     for (int index : schema.partitionColumns()) {
       TableColumn column = schema.columns().get(index);
@@ -78,8 +77,7 @@ record DeltaFile(
                 : DeltaValues.parse(column.type(), text, schema.zone()));
       } catch (IllegalArgumentException | ArithmeticException | DateTimeException _) {
         throw new IllegalArgumentException(
-            "the partition value '%s' of %s is not a %s"
-                .formatted(text, add.getPath(), column.type()));
+            "the partition value '%s' of %s is not a %s".formatted(text, add.uri(), column.type()));
       }
     }
     return values;
@@ -105,8 +103,7 @@ record DeltaFile(
         rowCount >= 0
             ? (double) rowCount
             : (double) size / GUESSED_BYTES_PER_VALUE / schema.columns().size();
-    return Math.max(
-        0, rows - (deletionVector == null ? 0 : (double) deletionVector.getCardinality()));
+    return Math.max(0, rows - (deletionVector == null ? 0 : (double) deletionVector.cardinality()));
   }
 
   @Override

@@ -41,7 +41,7 @@ final class DeltaFormat implements LakeFormat {
     TableFiles access = new TableFiles(log.folder(), reader, call.memory());
     KernelEngine engine = new KernelEngine(access);
     Snapshot snapshot = engine.load(version);
-    DeltaMetadata metadata = engine.run(() -> DeltaMetadata.of(snapshot));
+    DeltaMetadata metadata = engine.run(() -> KernelInternals.metadata(snapshot));
     DeltaSchema schema = engine.run(() -> new DeltaSchema(metadata, call.timeZone()));
     List<DeltaFile> files = new ArrayList<>();
     try (ListCharge charge = new ListCharge(call.memory(), call.location())) {

@@ -9,7 +9,6 @@ import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
 import dev.tarn.parquet.TableColumn;
 import dev.tarn.runtime.DeclaredTypes;
-import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.BooleanType;
@@ -37,7 +36,8 @@ import java.util.stream.IntStream;
 
 /** A Delta schema as Tarn's columns, which files hold as the table's column mapping says. */
 final class DeltaSchema {
-  private final ColumnMapping.ColumnMappingMode mode;
+  private final boolean usesColumnMapping;
+  private final boolean mapsById;
   private final ZoneId zone;
   private final List<TableColumn> columns;
   private final List<Field> fields = new ArrayList<>();
@@ -46,7 +46,8 @@ final class DeltaSchema {
 
   DeltaSchema(DeltaMetadata metadata, ZoneId zone) {
     this.zone = zone;
-    mode = ColumnMapping.getColumnMappingMode(metadata.properties());
+    usesColumnMapping = KernelInternals.usesColumnMapping(metadata);
+    mapsById = KernelInternals.mapsColumnsById(metadata);
     List<StructField> declared = metadata.schema().fields();
     columns = declared.stream().map(this::column).toList();
     for (int i = 0; i < declared.size(); i++) {
@@ -102,12 +103,8 @@ final class DeltaSchema {
 
   private TableColumn column(StructField field) {
     return column(
-        mode == ColumnMapping.ColumnMappingMode.NONE
-            ? field.getName()
-            : ColumnMapping.getPhysicalName(field),
-        mode == ColumnMapping.ColumnMappingMode.ID
-            ? ColumnMapping.getColumnId(field)
-            : TableColumn.NO_ID,
+        usesColumnMapping ? KernelInternals.physicalName(field) : field.getName(),
+        mapsById ? KernelInternals.columnId(field) : TableColumn.NO_ID,
         field.getDataType());
   }
 

@@ -9,6 +9,7 @@ import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
+import dev.tarn.delta.KernelActions.DeletionVector;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.DeletedPositions;
 import dev.tarn.lake.DeletionVectors;
@@ -24,9 +25,7 @@ import dev.tarn.parquet.TableColumn;
 import dev.tarn.runtime.memory.MetadataHeapSize;
 import dev.tarn.storage.Origin;
 import dev.tarn.storage.Urls;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -168,7 +167,7 @@ final class DeltaSnapshot implements TableSnapshot {
   }
 
   private DeletedPositions deleted(DeltaFile file, ScanContext context) {
-    DeletionVectorDescriptor vector = file.deletionVector();
+    DeletionVector vector = file.deletionVector();
     if (vector == null) {
       return DeletedPositions.NONE;
     }
@@ -178,39 +177,24 @@ final class DeltaSnapshot implements TableSnapshot {
     };
   }
 
-  private void read(DeletionVectorDescriptor vector, LongConsumer positions) {
+  private void read(DeletionVector vector, LongConsumer positions) {
     TableFolder folder = access.folder();
-    String path = folder.reading(DeltaLog.FOLDER, () -> path(vector));
+    String path = folder.reading(DeltaLog.FOLDER, vector::path);
     folder.reading(
         path,
         () -> {
           if (vector.isInline()) {
             DeletionVectors.read(
-                new ByteArrayInputStream(inlineBytes(vector)), vector.getCardinality(), positions);
+                new ByteArrayInputStream(vector.inlineBytes()), vector.cardinality(), positions);
           } else {
             byte[] frame =
                 folder.read(
                     folder.file(path),
-                    vector.getOffset().orElse(0),
-                    (long) vector.getSizeInBytes() + DeletionVectors.FRAME_BYTES);
-            DeletionVectors.readFramed(frame, vector.getCardinality(), positions);
+                    vector.offset(),
+                    (long) vector.sizeInBytes() + DeletionVectors.FRAME_BYTES);
+            DeletionVectors.readFramed(frame, vector.cardinality(), positions);
           }
           return vector;
         });
-  }
-
-  private static String path(DeletionVectorDescriptor vector) {
-    return vector.isInline()
-        ? DeltaLog.FOLDER
-        : vector.getStorageType().equals(DeletionVectorDescriptor.PATH_DV_MARKER)
-            ? DeltaFile.path(vector.getPathOrInlineDv())
-            : vector.getAbsolutePath(DeltaLog.ROOT);
-  }
-
-  private static byte[] inlineBytes(DeletionVectorDescriptor vector) throws IOException {
-    if (vector.getSizeInBytes() > vector.getPathOrInlineDv().length()) {
-      throw new IOException("a deletion vector does not have its recorded length");
-    }
-    return vector.inlineData();
   }
 }

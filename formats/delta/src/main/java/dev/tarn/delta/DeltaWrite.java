@@ -11,6 +11,7 @@ import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
 import dev.tarn.api.type.Type;
+import dev.tarn.delta.KernelActions.DeletionVector;
 import dev.tarn.lake.Commits;
 import dev.tarn.lake.NewFiles;
 import dev.tarn.lake.TableFiles;
@@ -23,9 +24,6 @@ import io.delta.kernel.TransactionCommitResult;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.hook.PostCommitHook;
-import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -33,7 +31,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -93,7 +90,7 @@ final class DeltaWrite implements TableWrite {
     Transaction creation = DeltaDefinition.begin(table, engine);
     return new DeltaWrite(
         access,
-        DeltaMetadata.of(creation, engine),
+        KernelInternals.metadata(creation, engine),
         -1,
         new WriteRequest(WriteRequest.Kind.APPEND, List.of(), List.of(), memory),
         creation,
@@ -163,7 +160,7 @@ final class DeltaWrite implements TableWrite {
   private boolean attempt() {
     KernelEngine engine = new KernelEngine(access);
     Snapshot newest = engine.load(DeltaLog.list(access.folder().storage(), name).newestVersion());
-    if (!DeltaMetadata.of(newest).equals(metadata)) {
+    if (!KernelInternals.metadata(newest).equals(metadata)) {
       throw Commits.conflict(name, "the table's schema, properties or protocol changed");
     }
     if (!overwrites && newest.getVersion() != version) {
@@ -178,10 +175,8 @@ final class DeltaWrite implements TableWrite {
           newest,
           schema,
           file -> {
-            files.charge(MetadataHeapSize.logAction(file.getStatsJson().orElse("").length()));
-            actions.add(
-                SingleAction.createRemoveFileSingleAction(
-                    file.toRemoveFileRow(true, Optional.empty())));
+            files.charge(MetadataHeapSize.logAction(file.statisticsJson().orElse("").length()));
+            actions.add(file.toRemoveAction());
           });
     }
     return commit(
@@ -227,7 +222,7 @@ final class DeltaWrite implements TableWrite {
         });
   }
 
-  private record FileVersion(String path, @Nullable DeletionVectorDescriptor deletedRows) {
+  private record FileVersion(String path, @Nullable DeletionVector deletedRows) {
     FileVersion(DeltaFile file) {
       this(file.path(), file.deletionVector());
     }
@@ -241,7 +236,7 @@ final class DeltaWrite implements TableWrite {
       checkpointIfDue(
           transaction.commit(
               engine,
-              CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator()))));
+              CloseableIterable.inMemoryIterable(KernelInternals.closeable(actions.iterator()))));
       return true;
     } catch (RuntimeException e) {
       if (engine.isVersionTaken()) {

@@ -2,6 +2,7 @@ package dev.tarn.delta;
 
 import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
+import dev.tarn.delta.KernelActions.AddAction;
 import dev.tarn.lake.TableFiles;
 import dev.tarn.lake.TableFolder;
 import dev.tarn.runtime.memory.HeapSize;
@@ -10,7 +11,6 @@ import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
-import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultExpressionHandler;
 import io.delta.kernel.defaults.engine.DefaultFileSystemClient;
 import io.delta.kernel.defaults.engine.DefaultJsonHandler;
@@ -21,9 +21,6 @@ import io.delta.kernel.engine.JsonHandler;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
-import io.delta.kernel.internal.InternalScanFileUtils;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
@@ -83,16 +80,12 @@ final class KernelEngine implements Engine {
   }
 
   /** Replays the log. */
-  void forEachFile(Snapshot snapshot, DeltaSchema table, Consumer<AddFile> action) {
+  void forEachFile(Snapshot snapshot, DeltaSchema table, Consumer<AddAction> action) {
     replay(
         table,
         () -> {
-          try (CloseableIterator<Row> rows =
-              Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(this, true))) {
-            rows.forEachRemaining(
-                row ->
-                    action.accept(
-                        new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))));
+          try (CloseableIterator<AddAction> added = KernelActions.liveFiles(snapshot, this)) {
+            added.forEachRemaining(action);
           }
           return snapshot;
         });

@@ -16,11 +16,6 @@ import dev.tarn.parquet.write.WriteOptions;
 import dev.tarn.parquet.write.WrittenFile;
 import dev.tarn.runtime.memory.MetadataHeapSize;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.data.GenericRow;
-import io.delta.kernel.internal.util.ColumnMapping;
-import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.GeographyType;
@@ -83,9 +78,7 @@ final class NewDataFiles {
     this.statistics = statistics;
     options = properties.dataFiles();
     randomPrefixLength = Math.min(properties.randomPrefixLength(), LONGEST_RANDOM_PREFIX);
-    mapped =
-        ColumnMapping.isColumnMappingModeEnabled(
-            ColumnMapping.getColumnMappingMode(metadata.properties()));
+    mapped = KernelInternals.usesColumnMapping(metadata);
     for (StructField field : metadata.schema().fields()) {
       Matcher varchar = VARCHAR.matcher(String.valueOf(field.getMetadata().get(DECLARED_TYPE)));
       if (varchar.matches()) {
@@ -109,8 +102,8 @@ final class NewDataFiles {
       throw onlyRead(field.getName(), field.getMetadata().get(DECLARED_TYPE));
     }
     return stored(
-        mapped ? ColumnMapping.getPhysicalName(field) : field.getName(),
-        mapped ? ColumnMapping.getColumnId(field) : TableColumn.NO_ID,
+        mapped ? KernelInternals.physicalName(field) : field.getName(),
+        mapped ? KernelInternals.columnId(field) : TableColumn.NO_ID,
         field.getDataType(),
         field.isNullable(),
         field.getName());
@@ -221,7 +214,7 @@ final class NewDataFiles {
   }
 
   private Row add(String path, Map<String, @Nullable String> partition, WrittenFile file) {
-    StructType type = AddFile.FULL_SCHEMA;
+
     // The log has a URI, in which a colon before any slash would end a scheme.
     String uri =
         URLEncoder.encode(path.substring(DeltaLog.ROOT.length() + 1), StandardCharsets.UTF_8)
@@ -230,22 +223,7 @@ final class NewDataFiles {
             .replace("%3D", "=");
     String json = statistics.of(file);
     files.charge(MetadataHeapSize.logAction((long) uri.length() + json.length()));
-    return SingleAction.createAddFileSingleAction(
-        new GenericRow(
-            type,
-            Map.of(
-                type.indexOf("path"),
-                uri,
-                type.indexOf("partitionValues"),
-                VectorUtils.stringStringMapValue(partition),
-                type.indexOf("size"),
-                file.file().size(),
-                type.indexOf("modificationTime"),
-                System.currentTimeMillis(),
-                type.indexOf("dataChange"),
-                true,
-                type.indexOf("stats"),
-                json)));
+    return KernelActions.newAddAction(uri, partition, file.file().size(), json);
   }
 
   List<Row> actions() {

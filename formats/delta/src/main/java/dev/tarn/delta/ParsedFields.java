@@ -7,8 +7,8 @@ import dev.tarn.api.type.Field;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.StructType;
 import dev.tarn.api.type.Type;
+import dev.tarn.delta.KernelActions.AddAction;
 import dev.tarn.parquet.TableColumn;
-import io.delta.kernel.internal.actions.AddFile;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -93,9 +93,9 @@ final class ParsedFields {
   }
 
   /** A value for each of the {@link #fields}. */
-  List<@Nullable Object> values(AddFile add) {
+  List<@Nullable Object> values(AddAction add) {
     List<@Nullable Object> values = new ArrayList<>();
-    values.add(add.getStatsJson().map(json -> typed(statistics, texts(json))).orElse(null));
+    values.add(add.statisticsJson().map(json -> typed(statistics, texts(json))).orElse(null));
     if (!partitions.isEmpty()) {
       Map<Integer, @Nullable Object> byColumn = DeltaFile.partitionValues(add, schema);
       values.add(schema.partitionColumns().stream().map(byColumn::get).toList());

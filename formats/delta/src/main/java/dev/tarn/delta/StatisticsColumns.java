@@ -1,8 +1,6 @@
 package dev.tarn.delta;
 
 import dev.tarn.lake.TableFiles;
-import io.delta.kernel.internal.tablefeatures.TableFeatures;
-import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -30,9 +28,7 @@ final class StatisticsColumns {
   /** The columns' paths in data files. The version is -1 for a table that is being created. */
   static Set<List<String>> of(
       TableFiles access, long version, DeltaMetadata metadata, WriteProperties properties) {
-    boolean mapped =
-        ColumnMapping.isColumnMappingModeEnabled(
-            ColumnMapping.getColumnMappingMode(metadata.properties()));
+    boolean mapped = KernelInternals.usesColumnMapping(metadata);
     Stream<Leaf> leaves =
         metadata.schema().fields().stream()
             .filter(
@@ -48,7 +44,7 @@ final class StatisticsColumns {
         .orElseGet(() -> leaves.limit(properties.leadingStatisticsColumns()))
         .forEach(leaf -> paths.add(leaf.physical()));
     // The protocol requires statistics for the columns that a table is clustered by.
-    if (version >= 0 && TableFeatures.isClusteringTableFeatureSupported(metadata.protocol())) {
+    if (version >= 0 && metadata.protocol().supportsClustering()) {
       KernelEngine engine = new KernelEngine(access);
       engine
           .run(engine.load(version)::getClusteringColumnInfos)
@@ -64,8 +60,7 @@ final class StatisticsColumns {
         new Leaf(
             append(parent.logical(), field.getName().toLowerCase(Locale.ROOT)),
             append(
-                parent.physical(),
-                mapped ? ColumnMapping.getPhysicalName(field) : field.getName()));
+                parent.physical(), mapped ? KernelInternals.physicalName(field) : field.getName()));
     return field.getDataType() instanceof StructType struct && !struct.fields().isEmpty()
         ? struct.fields().stream().flatMap(child -> leaves(own, child, mapped))
         : Stream.of(own);

@@ -10,7 +10,6 @@ import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
-import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.FileNotFoundException;
@@ -50,7 +49,7 @@ final class StorageFileIo implements FileIO {
                             Instant.ofEpochMilli(commit.getModificationTime()),
                             ""))
                 .toList());
-    return Utils.toCloseableIterator(all.iterator());
+    return KernelInternals.closeable(all.iterator());
   }
 
   void stopReadingAhead() {
@@ -70,7 +69,7 @@ final class StorageFileIo implements FileIO {
     String parent = path.substring(0, path.lastIndexOf('/') + 1);
     String first = path.substring(parent.length());
     lastOpened = parent;
-    return Utils.toCloseableIterator(
+    return KernelInternals.closeable(
         folder.list(parent).stream()
             .filter(file -> !file.isFolder() && file.name().compareTo(first) >= 0)
             .map(file -> status(parent + file.name(), file))

@@ -2,7 +2,6 @@ package dev.tarn.delta;
 
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
-import io.delta.kernel.defaults.internal.data.DefaultColumnarBatch;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
 import java.util.Arrays;
@@ -32,7 +31,7 @@ final class VoidColumns {
         ColumnVector[] vectors = new ColumnVector[schema.length()];
         Arrays.setAll(vectors, actions::getColumnVector);
         vectors[i] = new Metadata(vectors[i], action.indexOf(SCHEMA));
-        return new DefaultColumnarBatch(actions.getSize(), schema, vectors);
+        return KernelInternals.batch(actions.getSize(), schema, vectors);
       }
     }
     return actions;

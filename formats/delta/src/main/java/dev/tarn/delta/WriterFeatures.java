@@ -52,12 +52,12 @@ final class WriterFeatures {
   private WriterFeatures() {}
 
   static void check(String table, DeltaMetadata metadata) {
-    io.delta.kernel.internal.actions.Protocol protocol = metadata.protocol();
-    if (protocol.getMinWriterVersion() > NEWEST_VERSION) {
+    DeltaMetadata.Protocol protocol = metadata.protocol();
+    if (protocol.minWriterVersion() > NEWEST_VERSION) {
       throw Commits.refusal(
-          table, "Delta's writer version " + protocol.getMinWriterVersion() + " is not supported");
+          table, "Delta's writer version " + protocol.minWriterVersion() + " is not supported");
     }
-    Set<String> unmet = new TreeSet<>(protocol.getWriterFeatures());
+    Set<String> unmet = new TreeSet<>(protocol.writerFeatures());
     unmet.removeIf(
         feature ->
             HONOURED.contains(feature)

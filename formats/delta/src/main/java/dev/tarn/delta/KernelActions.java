@@ -1,0 +1,165 @@
+package dev.tarn.delta;
+
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.internal.json.JsonUtils;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.actions.DomainMetadata;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.actions.Protocol;
+import io.delta.kernel.internal.actions.RemoveFile;
+import io.delta.kernel.internal.actions.SetTransaction;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.data.GenericRow;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and builds the actions of a Delta log. Delta Kernel has classes for them only in its {@code
+ * internal} packages, which may change in any release. Only this class and {@link KernelInternals}
+ * use those packages.
+ */
+final class KernelActions {
+  static final StructType ADD_SCHEMA = AddFile.FULL_SCHEMA;
+  static final StructType REMOVE_SCHEMA = RemoveFile.FULL_SCHEMA;
+  static final StructType TRANSACTION_SCHEMA = SetTransaction.FULL_SCHEMA;
+  static final StructType METADATA_SCHEMA = Metadata.FULL_SCHEMA;
+  static final StructType PROTOCOL_SCHEMA = Protocol.FULL_SCHEMA;
+  static final StructType DOMAIN_METADATA_SCHEMA = DomainMetadata.FULL_SCHEMA;
+
+  private KernelActions() {}
+
+  /** An {@code add} action, which puts a data file into the table. */
+  static final class AddAction {
+    private final AddFile add;
+
+    AddAction(Row fields) {
+      add = new AddFile(fields);
+    }
+
+    /** The file's path as the log has it, with URI escapes. */
+    String uri() {
+      return add.getPath();
+    }
+
+    long size() {
+      return add.getSize();
+    }
+
+    long modificationTime() {
+      return add.getModificationTime();
+    }
+
+    /** The partition values as text, by the physical names of their columns. */
+    Map<String, String> partitionValues() {
+      return VectorUtils.toJavaMap(add.getPartitionValues());
+    }
+
+    Optional<String> statisticsJson() {
+      return add.getStatsJson();
+    }
+
+    @Nullable DeletionVector deletionVector() {
+      return add.getDeletionVector().map(DeletionVector::new).orElse(null);
+    }
+
+    /** The action that removes this file from the table. */
+    Row toRemoveAction() {
+      return SingleAction.createRemoveFileSingleAction(add.toRemoveFileRow(true, Optional.empty()));
+    }
+  }
+
+  /** Says where to find the positions of a data file's deleted rows. */
+  record DeletionVector(DeletionVectorDescriptor descriptor) {
+    static DeletionVector of(Row fields) {
+      return new DeletionVector(DeletionVectorDescriptor.fromRow(fields));
+    }
+
+    String uniqueId() {
+      return descriptor.getUniqueId();
+    }
+
+    /** The number of deleted rows. */
+    long cardinality() {
+      return descriptor.getCardinality();
+    }
+
+    int sizeInBytes() {
+      return descriptor.getSizeInBytes();
+    }
+
+    /** Where the vector starts in its file. */
+    int offset() {
+      return descriptor.getOffset().orElse(0);
+    }
+
+    /** Whether the log itself holds the vector. */
+    boolean isInline() {
+      return descriptor.isInline();
+    }
+
+    /** The path of the vector's file, or of the log's folder if the vector is inline. */
+    String path() {
+      if (isInline()) {
+        return DeltaLog.FOLDER;
+      }
+      return descriptor.getStorageType().equals(DeletionVectorDescriptor.PATH_DV_MARKER)
+          ? DeltaFile.path(descriptor.getPathOrInlineDv())
+          : descriptor.getAbsolutePath(DeltaLog.ROOT);
+    }
+
+    byte[] inlineBytes() throws IOException {
+      if (sizeInBytes() > descriptor.getPathOrInlineDv().length()) {
+        throw new IOException("a deletion vector does not have its recorded length");
+      }
+      return descriptor.inlineData();
+    }
+  }
+
+  /** Replays the log, and returns the actions that added the files of a snapshot. */
+  static CloseableIterator<AddAction> liveFiles(Snapshot snapshot, Engine engine) {
+    return Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(engine, true))
+        .map(row -> new AddAction(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
+  }
+
+  /** The action that adds a data file which has just been written. */
+  static Row newAddAction(
+      String uri, Map<String, @Nullable String> partitionValues, long size, String statisticsJson) {
+    return SingleAction.createAddFileSingleAction(
+        new GenericRow(
+            ADD_SCHEMA,
+            Map.of(
+                ADD_SCHEMA.indexOf("path"),
+                uri,
+                ADD_SCHEMA.indexOf("partitionValues"),
+                VectorUtils.stringStringMapValue(partitionValues),
+                ADD_SCHEMA.indexOf("size"),
+                size,
+                ADD_SCHEMA.indexOf("modificationTime"),
+                System.currentTimeMillis(),
+                ADD_SCHEMA.indexOf("dataChange"),
+                true,
+                ADD_SCHEMA.indexOf("stats"),
+                statisticsJson)));
+  }
+
+  /**
+   * When a {@code remove} action removed its file, in epoch milliseconds, or 0 if it does not say.
+   */
+  static long deletionTime(Row removeFields) {
+    return new RemoveFile(removeFields).getDeletionTimestamp().orElse(0L);
+  }
+
+  static String toJson(Row action) {
+    return JsonUtils.rowToJson(action);
+  }
+}
