@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** A first look at Tarn. */
+/** The {@code demo} command, which generates small TPC-H files to try Tarn on. */
 @CommandLine.Command(
     name = "demo",
     description = "Generate small TPC-H files, and run a query on them.")
@@ -22,7 +22,7 @@ final class Demo {
   private static final double SCALE = 0.01;
   private static final int QUERY = 3;
 
-  /** The launcher names a folder among the build's output. */
+  /** The launcher script passes a folder inside the build's output. */
   @Option(names = "--folder", description = "Where the files go.")
   private Path folder = Path.of(System.getProperty("tarn.demo", "tarn-demo"));
 

@@ -29,7 +29,7 @@ final class LocationViews {
     return names;
   }
 
-  /** The last part of the path that is no pattern, up to its first dot, as one word. */
+  /** Derives a view's name from the last path segment that has no wildcard, up to its first dot. */
   static String name(String location) {
     String path = location.contains("://") ? location.replaceFirst("(?s)\\?.*", "") : location;
     String last =

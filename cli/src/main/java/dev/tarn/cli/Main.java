@@ -5,7 +5,7 @@ import dev.tarn.api.EngineBuilder;
 import dev.tarn.api.Session;
 import dev.tarn.cli.print.Display;
 import dev.tarn.cli.print.Format;
-import dev.tarn.cli.print.ScreenGuard;
+import dev.tarn.cli.print.TerminalEscapingWriter;
 import dev.tarn.cli.print.TerminalText;
 import dev.tarn.cli.shell.ScriptRunner;
 import dev.tarn.cli.shell.Shell;
@@ -125,7 +125,7 @@ public final class Main {
         run(
             arguments,
             System.in,
-            new ScreenGuard(
+            new TerminalEscapingWriter(
                 new OutputStreamWriter(
                     new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8),
                 () -> TerminalDisplay.isStandardOutput()),
@@ -143,7 +143,7 @@ public final class Main {
     } catch (CommandLine.ParameterException e) {
       return main.fail(TerminalText.escapeLines(e.getMessage() + "\nTry 'tarn --help'."));
     } catch (IOException e) {
-      // A reader such as head that has seen enough is no failure.
+      // A broken pipe is not a failure: a program such as head has just stopped reading.
       return "Broken pipe".equals(e.getMessage())
           ? 0
           : main.fail("Cannot write the output: " + e.getMessage());

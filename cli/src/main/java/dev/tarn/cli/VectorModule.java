@@ -4,12 +4,14 @@ import dev.tarn.runtime.VectorApi;
 import java.time.Duration;
 
 /**
- * Switches the Vector API variants on. The JVM's own option for the module prints a warning and
- * rules out the ahead-of-time cache, so the module is added later, through a package that the jar's
- * manifest exports.
+ * Enables the loops that use the Vector API. The JVM's {@code --add-modules} option would print a
+ * warning and disable the ahead-of-time cache. So the module is added at run time, through a
+ * package that the jar's manifest exports.
  */
 final class VectorModule {
-  /** The variants take about a second to compile, which a shorter run would not win back. */
+  /**
+   * The Vector API loops take about a second to compile, which does not pay off in a shorter run.
+   */
   private static final Duration DELAY = Duration.ofMinutes(1);
 
   private VectorModule() {}

@@ -28,6 +28,8 @@ public interface Display extends AutoCloseable {
   @Override
   default void close() throws IOException {}
 
-  /** A file or another program, which gets results whole and nothing else. */
+  /**
+   * Output to a file or another program. It gets complete results, and no progress or status text.
+   */
   record Pipe(Writer out) implements Display {}
 }

@@ -49,7 +49,7 @@ final class JsonPrinter {
     }
   }
 
-  /** Most readers of JSON would drop all but one member of a name. */
+  /** Renames duplicate columns, because most JSON readers keep only one member of each name. */
   private static List<Field> withDistinctNames(List<Field> columns) {
     Set<String> all = columns.stream().map(Field::name).collect(Collectors.toSet());
     Set<String> used = new HashSet<>();

@@ -31,7 +31,7 @@ public final class TablePrinter {
 
   private static final String SEPARATOR = " │ ";
 
-  /** One huge value does not pad all the other rows to its width. */
+  /** Padding stops at this width, so that one huge value does not widen all other rows. */
   private static final int WIDEST_PADDING = 120;
 
   /** Rather than cut text shorter than this, the last columns are left out. */
@@ -146,7 +146,10 @@ public final class TablePrinter {
     widths = cutTo(cut, count);
   }
 
-  /** The widths of the first columns. A number is never cut, since it would read as another. */
+  /**
+   * Fits the widths of the first columns. Numbers are never truncated, since that would show a
+   * wrong value.
+   */
   private int[] cutTo(int most, int count) {
     return IntStream.range(0, count)
         .map(

@@ -9,7 +9,9 @@ import org.jline.utils.WCWidth;
 public final class TerminalText {
   private TerminalText() {}
 
-  /** Spells out every character that could move the cursor, or restyle or reorder the screen. */
+  /**
+   * Escapes every character that could move the cursor, or change the style or order of the text.
+   */
   public static String escape(String text) {
     if (text.chars().noneMatch(TerminalText::isControl)) {
       return text;
@@ -42,7 +44,7 @@ public final class TerminalText {
     return escapeLines("Error " + error.state().code() + ": " + error.getMessage());
   }
 
-  /** Escaped text in at most so many cells, with an ellipsis if it was cut. */
+  /** Truncates escaped text to a number of terminal cells, with an ellipsis if it was too long. */
   public static String shorten(String text, int cells) {
     if (width(text) <= cells) {
       return text;

@@ -29,8 +29,8 @@ final class SecretFreeHistory extends DefaultHistory {
   }
 
   /**
-   * The file, made so that only its owner can read it, or none if it is unnamed or cannot be
-   * written.
+   * Creates the history file so that only its owner can read it. Returns empty if there is no name
+   * or the file cannot be written.
    */
   static Optional<Path> privateFile(String name) {
     Path file = Path.of(name);

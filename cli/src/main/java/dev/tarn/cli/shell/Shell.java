@@ -58,9 +58,9 @@ public final class Shell {
 
   /** Prompts until the user leaves. */
   public void run(List<String> views) throws IOException {
-    say("Tarn " + Version.text() + ". End a statement with ; and type .help for more.");
+    printLine("Tarn " + Version.text() + ". End a statement with ; and type .help for more.");
     if (!views.isEmpty()) {
-      say(
+      printLine(
           "Views: "
               + views.stream()
                   .map(name -> SqlCompleter.identifier(name, runner.session()))
@@ -72,7 +72,7 @@ public final class Shell {
         String text = reader.readLine("tarn> ");
         if (!StatementParser.isShellCommand(text)) {
           runner.run(text);
-        } else if (!obey(
+        } else if (!runShellCommand(
             text.strip().replaceFirst("^\\.", "").replaceFirst("\\s*;$", "").split("\\s+", 2))) {
           return;
         }
@@ -82,32 +82,32 @@ public final class Shell {
         return;
       } catch (TarnException | StackOverflowError | OutOfMemoryError failure) {
         runner.flush();
-        say(TerminalText.error(failure));
+        printLine(TerminalText.error(failure));
       }
     }
   }
 
-  /** Returns whether the shell goes on. */
-  private boolean obey(String[] words) throws IOException {
+  /** Runs one of the shell's own commands, and returns whether the shell should keep running. */
+  private boolean runShellCommand(String[] words) throws IOException {
     String argument = words.length > 1 ? words[1] : "";
     try {
       switch (words[0].toLowerCase(Locale.ROOT)) {
         case "quit", "exit" -> {
           return false;
         }
-        case "help" -> say(HELP);
+        case "help" -> printLine(HELP);
         case "format" -> runner.setFormat(Format.valueOf(argument.toUpperCase(Locale.ROOT)));
         case "rows" -> runner.setRows(Integer.parseUnsignedInt(argument));
         case "read" -> runner.run(ScriptFiles.read(Path.of(argument)));
-        default -> say("There is no such command. Type .help for the list.");
+        default -> printLine("There is no such command. Type .help for the list.");
       }
     } catch (IllegalArgumentException _) {
-      say("." + words[0] + " does not take '" + argument + "'. Type .help for more.");
+      printLine("." + words[0] + " does not take '" + argument + "'. Type .help for more.");
     }
     return true;
   }
 
-  private void say(String text) {
+  private void printLine(String text) {
     terminal.writer().println(TerminalText.escapeLines(text));
     terminal.flush();
   }

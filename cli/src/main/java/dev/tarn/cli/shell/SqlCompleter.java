@@ -27,7 +27,7 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
   /**
    * Before FROM is typed, the columns of at most this many tables are offered. Each must be opened.
    */
-  private static final int MOST_GUESSED_TABLES = 20;
+  private static final int MAX_GUESSED_TABLES = 20;
 
   @Override
   public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
@@ -39,7 +39,8 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
             .reduce((_, later) -> later)
             .map(SqlCompleter::upper)
             .orElse("");
-    List<String> tables = ask(() -> session.execute("SHOW TABLES").stream(String.class).toList());
+    List<String> tables =
+        orEmpty(() -> session.execute("SHOW TABLES").stream(String.class).toList());
     if (!before.equals(".")) {
       addNames(tables, "Tables", line, candidates);
     }
@@ -48,12 +49,12 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
       return;
     }
     Set<String> sources = sources(tokens, tables);
-    if (sources.isEmpty() && tables.size() <= MOST_GUESSED_TABLES) {
+    if (sources.isEmpty() && tables.size() <= MAX_GUESSED_TABLES) {
       tables.forEach(table -> sources.add(quoted(table)));
     }
     for (String source : sources) {
       addNames(
-          ask(
+          orEmpty(
               () ->
                   session.prepare("FROM " + source).columns(List.of()).stream()
                       .map(Field::name)
@@ -112,18 +113,18 @@ record SqlCompleter(Engine engine, Session session) implements Completer {
     return new Candidate(text, text, group, null, null, null, spaceAfter);
   }
 
-  /** A name as SQL needs it written. The parser knows which words are reserved. */
+  /** Quotes a name if SQL requires it. The parser is asked whether it is a reserved word. */
   static String identifier(String name, Session session) {
     boolean plain =
         name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")
-            && !ask(() -> session.parse("SELECT " + name + " FROM " + name)).isEmpty();
+            && !orEmpty(() -> session.parse("SELECT " + name + " FROM " + name)).isEmpty();
     return plain ? name : quoted(name);
   }
 
-  /** What is being typed is often wrong, and then there is just nothing to offer. */
-  private static <T> List<T> ask(Supplier<List<T>> question) {
+  /** Runs a look-up, and returns no suggestions if it fails. Half-typed SQL is often invalid. */
+  private static <T> List<T> orEmpty(Supplier<List<T>> lookUp) {
     try {
-      return question.get();
+      return lookUp.get();
     } catch (TarnException _) {
       return List.of();
     }

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A piece of SQL that may still be unfinished, as far as a prompt must understand it. */
+/** A token of SQL that may still be unfinished. It has only the detail that the prompt needs. */
 record SqlToken(Kind kind, int start, String text, boolean unclosed) {
   enum Kind {
     COMMENT,

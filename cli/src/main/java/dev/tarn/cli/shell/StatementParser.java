@@ -39,7 +39,7 @@ final class StatementParser implements Parser {
         .orElse(true);
   }
 
-  /** A backslash in SQL is no escape of the editor's. */
+  /** The line editor must not treat a backslash in SQL as an escape character. */
   @Override
   public boolean isEscapeChar(char character) {
     return false;

@@ -91,7 +91,10 @@ record CheckpointReader(StorageFileIo files, TableFiles access, @Nullable DeltaS
           VoidColumns.hide(KernelInternals.batch(batch.size(), schema, vectors)), path);
     }
 
-    /** Most checkpoints have the JSON too, so the struct is read only once an action lacks that. */
+    /**
+     * Fills in missing JSON statistics from the checkpoint's struct. Most checkpoints have the
+     * JSON, so the struct is read only when needed.
+     */
     private ObjectVector withStatistics(ObjectVector adds, DeltaSchema columns) {
       int json = ((StructType) adds.type()).indexOf("stats");
       @Nullable Object[] filled = new Object[adds.size()];

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckpointWriter {
   private static final int JSON_STATISTICS = KernelActions.ADD_SCHEMA.indexOf("stats");
 
-  /** The one action by which a checkpoint follows the second version of the specification. */
+  /** The action that marks a checkpoint as a V2 checkpoint. */
   private static final Field CHECKPOINT_METADATA =
       new Field(
           "checkpointMetadata",
@@ -86,7 +86,10 @@ final class CheckpointWriter {
     }
   }
 
-  /** Writes the checkpoint of a version. The zone is that of partition values that have none. */
+  /**
+   * Writes the checkpoint of a version. The zone applies to partition timestamps that have no
+   * offset.
+   */
   static void write(TableFiles access, long version, ZoneId zone) {
     KernelEngine engine = new KernelEngine(access);
     Snapshot snapshot = engine.load(version);

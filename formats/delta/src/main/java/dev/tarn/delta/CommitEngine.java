@@ -54,7 +54,7 @@ final class CommitEngine implements Engine, JsonHandler {
       byte[] firstLine = line(actions.next());
       file.write(firstLine);
       actions.forEachRemaining(action -> file.write(line(action)));
-      tracker.attempt(file::commit, failure -> look(path, firstLine, failure));
+      tracker.attempt(file::commit, failure -> findOutcome(path, firstLine, failure));
     }
   }
 
@@ -63,7 +63,7 @@ final class CommitEngine implements Engine, JsonHandler {
   }
 
   /** A file that exists already may be this writer's own, if its request was sent twice. */
-  private CommitOutcome look(String path, byte[] firstLine, RuntimeException failure) {
+  private CommitOutcome findOutcome(String path, byte[] firstLine, RuntimeException failure) {
     boolean exists = failure instanceof TarnException own && own.state() == SqlState.DUPLICATE_FILE;
     if (!exists && CommitTracker.outcomeOfFile(failure) == CommitOutcome.NOT_APPLIED) {
       return CommitOutcome.NOT_APPLIED;

@@ -37,7 +37,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A new table as Delta Kernel's transaction that creates it. */
+/** Turns a table definition into the Delta Kernel transaction that creates the table. */
 final class DeltaDefinition {
   /** Characters that a column's name may have only under column mapping. */
   private static final Pattern SPECIAL = Pattern.compile("[ ,;{}()\\n\\t=]");

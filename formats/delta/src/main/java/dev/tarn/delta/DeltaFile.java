@@ -52,13 +52,13 @@ record DeltaFile(
         schema);
   }
 
-  /** The log has a URI, in which a plus sign is itself. */
+  /** Decodes a URI from the log. A plus sign in it is literal, and does not stand for a space. */
   static String path(String uri) {
     String decoded = URLDecoder.decode(uri.replace("+", "%2B"), StandardCharsets.UTF_8);
     return ABSOLUTE.matcher(uri).lookingAt() ? decoded : DeltaLog.ROOT + "/" + decoded;
   }
 
-  /** The values by the table's columns. */
+  /** The file's partition values, by the index of their column in the table. */
   static Map<Integer, @Nullable Object> partitionValues(AddAction add, DeltaSchema schema) {
     if (schema.partitionColumns().isEmpty()) {
       return Map.of();

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One listing of a table's {@code _delta_log} folder. */
 record DeltaLog(TableFolder folder, List<Entry> files) {
-  /** What Delta Kernel calls every table. It would read a real location as a URI with escapes. */
+  /**
+   * The placeholder path that Delta Kernel is given for every table, because it would parse a real
+   * location as a URI with escapes.
+   */
   static final String ROOT = "tarn:/delta-table";
 
   static final String FOLDER = ROOT + "/_delta_log";
@@ -87,8 +90,8 @@ record DeltaLog(TableFolder folder, List<Entry> files) {
   }
 
   /**
-   * A commit's time is the one in it if the table has in-commit timestamps. Otherwise it is its
-   * file's, moved up where needed so that times rise.
+   * Lists the commits. A commit's time is its in-commit timestamp, if the table has those.
+   * Otherwise it is the file's modification time, raised where needed so that times increase.
    */
   List<Commit> history() {
     List<Commit> commits = new ArrayList<>();

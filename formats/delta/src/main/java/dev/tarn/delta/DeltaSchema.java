@@ -34,7 +34,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A Delta schema as Tarn's columns, which files hold as the table's column mapping says. */
+/**
+ * Converts a Delta schema to Tarn's columns, with the names and ids that the table's column mapping
+ * gives them in data files.
+ */
 final class DeltaSchema {
   private final boolean usesColumnMapping;
   private final boolean mapsById;

@@ -51,7 +51,10 @@ final class DeltaValues {
 
   private DeltaValues() {}
 
-  /** Takes the zone of a TIMESTAMPTZ that has no offset, or null to refuse such a value. */
+  /**
+   * Parses a value. The zone applies to a TIMESTAMPTZ without an offset. If the zone is null, such
+   * a value is rejected.
+   */
   static Object parse(Type type, String text, @Nullable ZoneId zone) {
     if (type instanceof DecimalType decimal) {
       return number(text).setScale(decimal.scale(), RoundingMode.HALF_UP);
@@ -71,7 +74,8 @@ final class DeltaValues {
   }
 
   /**
-   * The text that {@link #parse} takes, or null if other readers would not get the value from any.
+   * Formats a value for {@link #parse}. Returns null if there is no text from which other readers
+   * would get the same value.
    */
   static @Nullable String text(Type type, Object value) {
     return switch (value) {

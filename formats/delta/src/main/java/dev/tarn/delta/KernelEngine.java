@@ -46,7 +46,7 @@ final class KernelEngine implements Engine {
     this.access = access;
   }
 
-  /** Makes the call, and blames its failure on the file that it was reading. */
+  /** Calls Kernel, and reports a failure as an error in the file that Kernel was reading. */
   <T> T run(Callable<T> kernel) {
     return folder.reading(
         files::lastOpened,

@@ -14,7 +14,10 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Kernel's view of values as {@link Values} describes them, in the types that actions have. */
+/**
+ * A Kernel column vector over Java objects in the form that {@link Values} describes. It supports
+ * only the types that actions use.
+ */
 record ObjectVector(DataType type, int size, IntFunction<@Nullable Object> values)
     implements ColumnVector {
   static ObjectVector copyOf(DataType type, Column column) {

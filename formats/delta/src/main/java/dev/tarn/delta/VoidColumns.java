@@ -8,8 +8,9 @@ import java.util.Arrays;
 import java.util.regex.Pattern;
 
 /**
- * Spark writes a column of bare NULLs with the type {@code void}, which Delta Kernel refuses. It is
- * shown a struct with no fields instead, which like {@code void} is in no data file.
+ * Hides the type {@code void} from Delta Kernel, which rejects it. Spark uses that type for a
+ * column of bare NULLs. Kernel is given a struct with no fields instead, which like {@code void} is
+ * not stored in data files.
  */
 final class VoidColumns {
   private static final String SCHEMA = "schemaString";

@@ -69,7 +69,10 @@ final class WriteProperties {
     }
   }
 
-  /** Every Parquet file names its own codec, so one that Tarn only reads gives way to zstd. */
+  /**
+   * How to write data files. If the table asks for a codec that Tarn can only read, zstd is used.
+   * That is safe because each Parquet file names its codec.
+   */
   WriteOptions dataFiles() {
     return new WriteOptions(
         switch (properties

@@ -35,8 +35,11 @@ final class WriterFeatures {
           "variantType",
           "variantType-preview");
 
-  /** Features that a protocol often lists though no column uses them, and how a use is marked. */
-  private static final Map<String, String> MARKS =
+  /**
+   * Features that a protocol often lists although no column uses them, each with the key in a
+   * column's metadata that shows it is used.
+   */
+  private static final Map<String, String> COLUMN_METADATA_KEYS =
       Map.of(
           "invariants",
           "delta.invariants",
@@ -61,7 +64,7 @@ final class WriterFeatures {
     unmet.removeIf(
         feature ->
             HONOURED.contains(feature)
-                || MARKS.containsKey(feature)
+                || COLUMN_METADATA_KEYS.containsKey(feature)
                 || feature.equals(CHECK_CONSTRAINTS));
     if (metadata.properties().keySet().stream()
         .anyMatch(key -> key.toLowerCase(Locale.ROOT).startsWith("delta.constraints."))) {
@@ -83,9 +86,9 @@ final class WriterFeatures {
       }
       case StructType struct -> {
         for (StructField field : struct.fields()) {
-          MARKS.forEach(
-              (feature, mark) -> {
-                if (field.getMetadata().contains(mark)) {
+          COLUMN_METADATA_KEYS.forEach(
+              (feature, key) -> {
+                if (field.getMetadata().contains(key)) {
                   features.add(feature);
                 }
               });

@@ -55,7 +55,10 @@ final class AvroContainer {
     return Arrays.equals(MAGIC, Arrays.copyOf(file, MAGIC.length));
   }
 
-  /** The header, then each block, checked and not compressed, and then no bytes. */
+  /**
+   * Returns the header first, then each block after checking and decompressing it, and an empty
+   * array at the end.
+   */
   byte[] next(String location) throws IOException {
     target.reset();
     try {
@@ -127,7 +130,7 @@ final class AvroContainer {
     return switch (codec) {
       case "null" -> block;
       case "deflate" -> inflate(block);
-      case "snappy" -> unsnap(block);
+      case "snappy" -> decompressSnappy(block);
       case "zstandard" -> Codec.ZSTD.newDecompressor().decompress(block, LARGEST_BLOCK);
       default -> throw TarnException.unsupported("The Avro codec " + codec);
     };
@@ -146,7 +149,7 @@ final class AvroContainer {
     }
   }
 
-  private static byte[] unsnap(byte[] block) throws IOException {
+  private static byte[] decompressSnappy(byte[] block) throws IOException {
     int end = block.length - Integer.BYTES;
     byte[] content =
         Codec.SNAPPY.newDecompressor().decompress(Arrays.copyOf(block, end), LARGEST_BLOCK);

@@ -5,7 +5,8 @@ import java.nio.ByteBuffer;
 import org.apache.avro.Schema;
 
 /**
- * Walks a block of Avro records, so that no length or count that a reader allocates for is false.
+ * Validates the lengths and counts in a block of Avro records, before Avro's reader allocates
+ * memory for them.
  */
 final class AvroRecords {
   private static final int DEEPEST = 32;
@@ -19,7 +20,7 @@ final class AvroRecords {
   /** Fails unless the block consists of exactly {@code count} records. */
   static void check(Schema schema, long count, byte[] block) throws IOException {
     AvroRecords records = new AvroRecords(block);
-    for (long i = records.fitting(count); i > 0; i--) {
+    for (long i = records.checkedCount(count); i > 0; i--) {
       records.skip(schema, 0);
     }
     if (records.block.hasRemaining()) {
@@ -61,9 +62,9 @@ final class AvroRecords {
   private void skipItems(Schema item, boolean keyed, int depth) throws IOException {
     for (long count = number(); count != 0; count = number()) {
       if (count < 0) {
-        fitting(number());
+        checkedCount(number());
       }
-      for (long i = fitting(Math.abs(count)); i > 0; i--) {
+      for (long i = checkedCount(Math.abs(count)); i > 0; i--) {
         int start = block.position();
         skipBytes(keyed ? number() : 0);
         skip(item, depth);
@@ -75,10 +76,10 @@ final class AvroRecords {
   }
 
   private void skipBytes(long count) throws IOException {
-    block.position(block.position() + (int) fitting(count));
+    block.position(block.position() + (int) checkedCount(count));
   }
 
-  private long fitting(long count) throws IOException {
+  private long checkedCount(long count) throws IOException {
     if (count < 0 || count > block.remaining()) {
       throw new IOException("a length in it is more than its block holds");
     }

@@ -23,8 +23,8 @@ import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
- * Calls a catalog so that a cancelled query does not wait for it, and words its failures without
- * secrets.
+ * Calls a catalog in such a way that a cancelled query does not wait for it, and removes secrets
+ * from its errors.
  */
 final class CatalogCalls {
   private static final Pattern REFUSED_SIGN_IN =

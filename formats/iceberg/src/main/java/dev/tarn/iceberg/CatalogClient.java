@@ -145,7 +145,7 @@ final class CatalogClient extends BaseHTTPClient {
       @Nullable Class<T> type,
       Consumer<ErrorResponse> errors,
       Consumer<Map<String, String>> headers) {
-    CatalogAnswer answer = sendWithRetries(request);
+    CatalogResponse answer = sendWithRetries(request);
     headers.accept(answer.headers());
     if (!answer.isSuccess()) {
       ErrorResponse error = answer.error(server.secrets());
@@ -155,7 +155,7 @@ final class CatalogClient extends BaseHTTPClient {
     return type == null ? null : answer.read(type, server.secrets());
   }
 
-  private CatalogAnswer sendWithRetries(HTTPRequest request) {
+  private CatalogResponse sendWithRetries(HTTPRequest request) {
     Duration demanded = Duration.ZERO;
     boolean renewed = false;
     ChangeRequests sent = changesNothing(request) ? new ChangeRequests() : ChangeRequests.current();
@@ -166,7 +166,7 @@ final class CatalogClient extends BaseHTTPClient {
       Duration wait = Duration.ZERO;
       try {
         sent.sending();
-        CatalogAnswer answer = send(signed);
+        CatalogResponse answer = send(signed);
         sent.answered(answer.status());
         if (STALE_TOKEN_STATUSES.contains(answer.status())
             && !renewed
@@ -192,7 +192,7 @@ final class CatalogClient extends BaseHTTPClient {
     }
   }
 
-  private CatalogAnswer send(HTTPRequest request) throws IOException {
+  private CatalogResponse send(HTTPRequest request) throws IOException {
     ClassicHttpRequest message =
         new BasicClassicHttpRequest(request.method().name(), request.requestUri());
     for (HTTPHeaders.HTTPHeader header : request.headers().entries()) {
@@ -207,7 +207,7 @@ final class CatalogClient extends BaseHTTPClient {
     if (body != null) {
       message.setEntity(new ByteArrayEntity(body.getBytes(StandardCharsets.UTF_8), null));
     }
-    return server.http().execute(message, answer -> CatalogAnswer.of(answer, request.mapper()));
+    return server.http().execute(message, answer -> CatalogResponse.of(answer, request.mapper()));
   }
 
   /** The only form that is posted asks for a token. */
@@ -218,7 +218,7 @@ final class CatalogClient extends BaseHTTPClient {
   }
 
   /** The protocol lets a change be repeated only after 429, and after 503 with Retry-After. */
-  private static boolean mayRepeat(HTTPRequest request, CatalogAnswer answer) {
+  private static boolean mayRepeat(HTTPRequest request, CatalogResponse answer) {
     if (changesNothing(request)) {
       return PASSING_STATUSES.contains(answer.status());
     }

@@ -80,7 +80,10 @@ final class CatalogSecrets {
     return AUTHORIZATION.matcher(shown).replaceAll("$1 " + MASK);
   }
 
-  /** Marks where a text has a secret or a piece of it, given where it has each of its pieces. */
+  /**
+   * Marks in {@code found} where a text contains a secret or a piece of it. {@code pieces} maps
+   * each piece of the text to its positions.
+   */
   private static void find(String secret, String text, Map<String, BitSet> pieces, BitSet found) {
     for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
       found.set(at, at + secret.length());

@@ -129,8 +129,8 @@ final class CatalogTableCreation {
 
   private TableWrite beginUnstaged(@Nullable String location) {
     if (location != null) {
-      // The catalog will write a metadata file there at once, so look before it does. The
-      // engine may be unable to, if only the credentials that come with the table reach the place.
+      // The catalog will write a metadata file there at once, so check first that the location is
+      // empty. The check may fail if only the table's vended credentials give access to it.
       requireVacant(
           owner.storage(), location, Set.of(), state -> state != SqlState.QUERY_CANCELLED);
     }
@@ -188,7 +188,7 @@ final class CatalogTableCreation {
     return folder == null ? null : Storage.resolve(folder, id.name().replaceAll("[^\\w-]", "_"));
   }
 
-  /** The way to the new table's files, if Tarn may write them there. */
+  /** Returns access to the new table's files, after checking that Tarn may write there. */
   private TableFiles checkedAccess(TableMetadata start, TableOperations operations) {
     // The catalog writes the metadata file itself. SQL must not choose a forbidden place for it.
     owner.storage().checkWritable(metadataFolder(start));

@@ -6,7 +6,7 @@ import dev.tarn.api.TarnException;
 /** A request to commit that a table's owner did not confirm. It may have been applied anyway. */
 @SuppressWarnings("serial") // It never leaves this JVM.
 final class CommitFailure extends RuntimeException {
-  /** What is known about the request, before any look at the table. */
+  /** What is known about the request before the table is read again. */
   enum Request {
     /** It certainly had no effect. */
     WITHOUT_EFFECT,
@@ -34,7 +34,7 @@ final class CommitFailure extends RuntimeException {
     return error;
   }
 
-  /** Whether the owner says that another writer was first. */
+  /** Whether the owner reported that another writer committed first. */
   boolean isLostRace() {
     return error.state() == SqlState.WRITE_CONFLICT;
   }

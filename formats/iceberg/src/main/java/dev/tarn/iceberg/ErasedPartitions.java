@@ -54,7 +54,10 @@ record ErasedPartitions(TableFolder folder, TableMetadata restored, Schema schem
         .anyMatch(i -> manifest.partitions() == null || mayHaveNull(manifest.partitions().get(i)));
   }
 
-  /** The library's summary of erased values has no bounds, and does not admit to a NULL. */
+  /**
+   * For erased values, the library's partition summary has no bounds, yet does not report that it
+   * contains NULL.
+   */
   private static boolean mayHaveNull(ManifestFile.PartitionFieldSummary values) {
     return values.containsNull() || values.lowerBound() == null;
   }

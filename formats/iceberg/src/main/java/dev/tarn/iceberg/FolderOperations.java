@@ -139,8 +139,8 @@ final class FolderOperations implements TableOwner {
   }
 
   private String createVersionFile(@Nullable TableMetadata base, TableMetadata next) {
-    // Old versions may be deleted, so that a free name alone does not show that the base is the
-    // newest.
+    // Old versions may have been deleted, so an unused file name does not prove that the base is
+    // the newest version.
     if (base != refresh()) {
       throw lostRace(base);
     }
@@ -206,7 +206,10 @@ final class FolderOperations implements TableOwner {
     }
   }
 
-  /** Only names are taken from the metadata log, so that it cannot have other files deleted. */
+  /**
+   * Takes only file names from the metadata log, so that a crafted log cannot cause files elsewhere
+   * to be deleted.
+   */
   private Set<String> previousVersions(TableMetadata table) {
     return table.previousFiles().stream()
         .map(entry -> entry.file().substring(entry.file().lastIndexOf('/') + 1))

@@ -50,7 +50,7 @@ final class GuardedWrite implements TableWrite {
     committed = true;
   }
 
-  /** The files go first, while the catalog still grants access to them. */
+  /** Deletes the files before undoing the table, while the catalog still grants access to them. */
   @Override
   public void close() {
     try {

@@ -29,7 +29,8 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 
 /**
- * An attached Iceberg catalog. Every statement asks it anew, so only what cannot change is kept.
+ * An attached Iceberg catalog. Every statement loads its tables again, and only immutable data is
+ * cached.
  */
 final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
   private static final int MOST_TABLES_KEPT = 256;
@@ -98,7 +99,7 @@ final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
                     Objects.requireNonNullElse(
                         metadata.metadataFileLocation(), metadata.location())));
     return LakeTable.of(
-        name + call.travel(),
+        name + call.timeTravelSuffix(),
         snapshot,
         call.memory(),
         request -> {
@@ -120,7 +121,8 @@ final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
   }
 
   /**
-   * The way to a table's files: with the credentials that came with it, or else with the engine's.
+   * Returns access to a table's files, with its vended credentials if it has any, and otherwise
+   * with the engine's.
    */
   TableFiles files(TableIdentifier id, FileIO granted, TableMetadata metadata) {
     storage().restrictions().checkRead(metadata.location());
@@ -183,7 +185,7 @@ final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
     try {
       client.close();
     } catch (Exception _) {
-      // Its connections are given up either way, and nothing depends on them.
+      // Its connections are released either way, and nothing depends on them.
     }
   }
 }

@@ -42,7 +42,7 @@ final class IcebergDefinition {
     spec = checked(() -> spec(table));
   }
 
-  /** Makes the library's objection to a definition the statement's error. */
+  /** Calls the library, and reports its rejection of the definition as the statement's error. */
   static <T> T checked(Supplier<T> library) {
     try {
       return library.get();

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 record IcebergFile(
     FileScanTask task, IcebergSchema schema, Map<Integer, @Nullable Object> constants)
     implements DataFileMetadata {
-  /** The order in which rows were added, whichever order the library's threads give. */
+  /**
+   * Sorts files in the order in which they were added, since the library's threads return them in
+   * any order.
+   */
   static final Comparator<IcebergFile> OLDEST_FIRST =
       Comparator.<IcebergFile>comparingLong(file -> sequenceNumber(file.task.file()))
           .thenComparing(

@@ -51,7 +51,10 @@ final class IcebergFormat implements LakeFormat {
         () -> find(call), file -> snapshots.get(call, file, () -> load(call, file)));
   }
 
-  /** A table that was moved or copied has left its catalog behind, so only its folder can tell. */
+  /**
+   * Finds the current metadata file. A table that was moved or copied no longer has a catalog, so
+   * {@code allow_moved_paths} also accepts the highest-numbered file.
+   */
   private MetadataFile find(LakeCall call) {
     return MetadataFile.find(
         storage,
@@ -108,7 +111,10 @@ final class IcebergFormat implements LakeFormat {
     return snapshot;
   }
 
-  /** The present and a branch have the table's schema, and the past has the schema of its time. */
+  /**
+   * The current snapshot and a branch use the table's current schema. Time travel uses the schema
+   * of its snapshot.
+   */
   private static Schema schema(BaseTable table, @Nullable Snapshot snapshot, LakeCall call) {
     SnapshotRef named = named(table, call);
     boolean past =

@@ -38,8 +38,9 @@ import org.jspecify.annotations.Nullable;
 /** An Iceberg table at one snapshot, seen through one schema. */
 final class IcebergSnapshot implements TableSnapshot {
   /**
-   * A table with no more files times columns than this keeps its list of files, if the heap has
-   * room. A larger one reads, for each scan, the manifests that its filters leave.
+   * The list of files is cached if the number of files times the number of columns is at most this,
+   * and the heap has room. For a larger table, each scan reads the manifests that match its
+   * filters.
    */
   private static final long LARGEST_KEPT = 100_000;
 

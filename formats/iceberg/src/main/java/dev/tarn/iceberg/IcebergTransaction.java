@@ -106,7 +106,10 @@ final class IcebergTransaction implements CatalogTransaction {
     return roots;
   }
 
-  /** A catalog with only one level refuses the question, or answers it with that level again. */
+  /**
+   * Lists the child namespaces. A catalog without nested namespaces either rejects the request or
+   * returns the top level again.
+   */
   private static List<Namespace> children(SupportsNamespaces tree, Namespace parent) {
     try {
       return tree.listNamespaces(parent).stream()
@@ -142,7 +145,10 @@ final class IcebergTransaction implements CatalogTransaction {
         : schemas().stream().filter(name::equalsIgnoreCase).toList();
   }
 
-  /** Each of three privileges can show whether a namespace exists, and a user may have only one. */
+  /**
+   * Whether a namespace exists. Three different privileges can reveal that, and a user may have
+   * only one of them.
+   */
   private boolean exists(SupportsNamespaces tree, Namespace namespace) {
     try {
       try {
@@ -189,8 +195,8 @@ final class IcebergTransaction implements CatalogTransaction {
   }
 
   /**
-   * The library also answers to the names of metadata tables, such as {@code orders.history}, which
-   * are none here.
+   * Loads a table. The library also resolves metadata tables, such as {@code orders.history}, but
+   * here those count as not found.
    */
   private Optional<TableOperations> load(TableIdentifier id) {
     return loaded.computeIfAbsent(

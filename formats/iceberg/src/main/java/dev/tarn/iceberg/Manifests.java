@@ -74,7 +74,8 @@ final class Manifests {
     this.snapshot = snapshot;
     restored = DroppedPartitionColumns.restore(table.operations().current());
     all = snapshot == null ? List.of() : list(snapshot);
-    // A file that is cut between two blocks looks whole. Some tools also record wrong lengths.
+    // A file that is truncated between two blocks looks complete. Some tools also record wrong
+    // lengths.
     List<Entry> found =
         Storage.mapNear(folder.location(), all, manifest -> folder.file(manifest.path()));
     IntStream.range(0, all.size()).forEach(i -> entries.put(all.get(i).path(), found.get(i)));
@@ -219,7 +220,7 @@ final class Manifests {
     return sample;
   }
 
-  /** A few of so many places at even distances, with the first and the last. */
+  /** Picks a few evenly spaced indexes below {@code total}, including the first and the last. */
   private static IntStream spread(int total) {
     int count = Math.min(total, SAMPLED);
     return IntStream.range(0, count)
@@ -243,7 +244,8 @@ final class Manifests {
     long id = snapshot.snapshotId();
     new HeapCharge(memory).cover(MetadataHeapSize.manifestEntry(1) * deleteFileCount(filter));
     try (FileQueue ahead =
-        new FileQueue(folder, folder.reading(this::culprit, () -> remoteManifests(filter)))) {
+        new FileQueue(
+            folder, folder.reading(this::findUnreadableManifest, () -> remoteManifests(filter)))) {
       return plan(
           new BaseTable(
               new StaticTableOperations(restored, new StorageFileIo(folder, ahead)), table.name()),
@@ -258,7 +260,10 @@ final class Manifests {
     return Objects.requireNonNull(entries.get(manifest.path()));
   }
 
-  /** Those that the library will read from an object store, in its order: deletes first. */
+  /**
+   * The manifests that the library will read from an object store, in the order in which it reads
+   * them: delete manifests first.
+   */
   private List<Entry> remoteManifests(Expression filter) {
     return all.stream()
         .filter(manifest -> entry(manifest).isRemote() && mayMatch(manifest, filter))
@@ -295,7 +300,7 @@ final class Manifests {
             .ignoreResiduals()
             .metricsReporter(report -> skipped.set(skippedManifests((ScanReport) report)));
     return folder.reading(
-        this::culprit,
+        this::findUnreadableManifest,
         () -> {
           try (ManifestThreads threads = new ManifestThreads();
               CloseableIterable<FileScanTask> tasks =
@@ -314,8 +319,11 @@ final class Manifests {
     return skipped == null ? 0 : skipped.value();
   }
 
-  /** The library reads manifests in parallel and does not say which one failed. */
-  private String culprit() {
+  /**
+   * Finds the manifest that cannot be read. The library reads manifests in parallel, and does not
+   * report which one failed.
+   */
+  private String findUnreadableManifest() {
     all.forEach(this::verify);
     return table.operations().current().metadataFileLocation();
   }

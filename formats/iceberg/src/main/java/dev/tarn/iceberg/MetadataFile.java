@@ -25,7 +25,10 @@ record MetadataFile(Entry entry, String tableLocation) {
     return find(storage, location, false);
   }
 
-  /** The same, where the user may vouch for the highest number among the files of a catalog. */
+  /**
+   * Finds the metadata file. With {@code trustsNumbers}, the user allows taking the
+   * highest-numbered of a catalog's files as current.
+   */
   static MetadataFile find(Storage storage, String location, boolean trustsNumbers) {
     Entry entry = storage.find(location);
     if (entry == null) {

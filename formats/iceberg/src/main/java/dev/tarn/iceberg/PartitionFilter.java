@@ -22,8 +22,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scan's domains as an Iceberg expression, which the library carries through partition
- * transforms.
+ * Converts a scan's domains to an Iceberg expression, which the library projects through the
+ * partition transforms.
  */
 final class PartitionFilter {
   private static final String TRUNCATE = "truncate[";
@@ -113,8 +113,9 @@ final class PartitionFilter {
   }
 
   /**
-   * Truncating one of the lowest integers wraps around to one of the highest. A domain that reaches
-   * down there gets both ends whole, for 32 bits too, since the column may have been widened.
+   * Iceberg's truncate transform wraps the lowest integers around to the highest. A domain that
+   * includes such low values is therefore widened to cover both extremes. The same is done for 32
+   * bits, since the column may once have been an int.
    */
   private static Domain withWrappedValues(
       Domain domain, NestedField field, List<PartitionField> transforms) {

@@ -53,10 +53,10 @@ final class PositionDeletes {
         data.task().deletes().stream()
             .filter(file -> file.content() == FileContent.POSITION_DELETES)
             .toList();
-    return positions -> deletes.forEach(file -> give(file, data.path(), positions));
+    return positions -> deletes.forEach(file -> forEachPosition(file, data.path(), positions));
   }
 
-  private void give(DeleteFile file, String dataPath, LongConsumer positions) {
+  private void forEachPosition(DeleteFile file, String dataPath, LongConsumer positions) {
     if (file.format() == FileFormat.PUFFIN) {
       files.readVector(file, positions);
       return;

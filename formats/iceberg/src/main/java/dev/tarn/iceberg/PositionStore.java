@@ -24,8 +24,8 @@ final class PositionStore {
   }
 
   /**
-   * Copies a range of a batch's positions to the end of a list of runs. Returns whether that has
-   * one more.
+   * Appends a range of a batch's positions to a list of runs. Returns whether that started a new
+   * run.
    */
   synchronized boolean append(Column positions, int from, int to, List<MemorySegment> runs) {
     long bytes = (long) (to - from) * Long.BYTES;

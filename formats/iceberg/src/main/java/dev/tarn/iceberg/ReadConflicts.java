@@ -16,9 +16,9 @@ import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks that the commits since a statement's start have left alone the rows that it read of its
- * target. The library offers these checks only to subclasses of its operations, so this is one. It
- * is never committed.
+ * Checks that no commit since a statement started has changed the rows that it read from its target
+ * table. The library offers these checks only to subclasses of its operations, so this class
+ * extends one. It is never committed.
  */
 final class ReadConflicts extends BaseOverwriteFiles {
   private ReadConflicts(TableMetadata newest, FileIO io) {

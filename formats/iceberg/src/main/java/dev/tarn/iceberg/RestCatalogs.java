@@ -162,7 +162,7 @@ final class RestCatalogs {
     return type;
   }
 
-  /** One of some words, of which the first is the default. */
+  /** Checks that an option is one of the allowed words. The first word is the default. */
   private static String choice(String option, @Nullable String given, String... words) {
     return Stream.of(words)
         .filter(word -> given == null || word.equalsIgnoreCase(given))

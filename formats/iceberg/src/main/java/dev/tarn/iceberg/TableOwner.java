@@ -4,8 +4,8 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What decides which metadata is a table's current one: a catalog, or the table's own folder. One
- * write uses it.
+ * Decides which metadata is a table's current one. It is either a catalog or the table's own
+ * folder. Each instance serves one write.
  */
 interface TableOwner {
   /** The metadata that was last loaded, or null for a table that is being created. */

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * shutdown hook behind for each catalog.
  */
 public final class TokenRenewal implements AuthManager {
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(1);
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(5);
 
   /** A session that can get another token after the catalog has refused one. */
@@ -52,7 +52,10 @@ public final class TokenRenewal implements AuthManager {
 
   private final JoinableThreadFactory threads = new JoinableThreadFactory("tarn-tokens", 0);
 
-  /** A renewal that ends during the close would otherwise fail to schedule the next. */
+  /**
+   * Discards tasks after shutdown, so that a renewal which ends during close does not fail when it
+   * schedules the next one.
+   */
   private final ScheduledExecutorService executor =
       new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
 
@@ -112,7 +115,7 @@ public final class TokenRenewal implements AuthManager {
   @Override
   public void close() {
     executor.shutdownNow();
-    threads.join(PATIENCE);
+    threads.join(SHUTDOWN_TIMEOUT);
   }
 
   /** Signs in with the client's id and secret whenever a token is needed. */

@@ -69,8 +69,8 @@ record VendedCredentials(
   private static final Map<String, Names> BY_SCHEME = Map.of("s3", S3, "gs", GCS, "abfss", AZURE);
 
   /**
-   * The grants that came with a table. Without credentials there is none: a catalog cannot send the
-   * engine's elsewhere.
+   * The credentials that came with a table. Settings without credentials are ignored, so that a
+   * catalog cannot redirect the engine's own credentials to another endpoint.
    */
   static List<VendedCredentials> of(FileIO io, String table, Locations configured) {
     List<VendedCredentials> grants = new ArrayList<>();
@@ -81,7 +81,8 @@ record VendedCredentials(
               String url = Urls.contains(prefix, table) ? table : prefix;
               if (names != null && !pick(names.credentials(), config, url).isEmpty()) {
                 Map<String, String> options = pick(names.options(), config, url);
-                // The application knows better how this machine reaches the store.
+                // The application's own options take precedence, since it knows how this machine
+                // reaches the store.
                 options.putAll(configured.plainOptions(url));
                 Map<String, String> encryption = encryption(config, url);
                 if (!encryption.isEmpty()) {

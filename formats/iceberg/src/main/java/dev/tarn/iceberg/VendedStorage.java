@@ -36,7 +36,7 @@ final class VendedStorage {
     this.source = source;
     this.grants = grants;
     first = grants;
-    // What comes with the table is used at once, but not if it has expired on its way.
+    // The credentials that come with the table are used at once, unless they have already expired.
     due = due(grants, Duration.ZERO);
     storage = engine.overlay();
     for (int i = 0; i < grants.size(); i++) {
@@ -58,7 +58,7 @@ final class VendedStorage {
     return storage;
   }
 
-  /** Takes newer credentials, unless they are for other places. */
+  /** Switches to newer credentials, unless they cover different URL prefixes. */
   boolean renew(List<VendedCredentials> newer) {
     boolean same =
         newer.size() == first.size()

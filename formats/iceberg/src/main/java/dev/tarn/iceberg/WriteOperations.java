@@ -68,7 +68,10 @@ final class WriteOperations implements TableOperations {
     tracker = files.tracker();
   }
 
-  /** The folder that a property names, or else the one of a name in the table's. */
+  /**
+   * The folder that a table property sets, or by default the subfolder {@code name} of the table's
+   * location.
+   */
   static String folder(TableMetadata table, String property, String name) {
     return LocationUtil.stripTrailingSlash(
         table.property(property, Storage.resolve(table.location(), name)));
@@ -115,7 +118,7 @@ final class WriteOperations implements TableOperations {
             unsettled.add(sent);
             owner.commit(base, next);
           },
-          failure -> look(sent, (CommitFailure) failure));
+          failure -> findOutcome(sent, (CommitFailure) failure));
     } catch (CommitFailure failure) {
       boolean superseded = failure.request() == Request.MAY_BE_RUNNING && unsettled.isEmpty();
       if (base != null && (failure.isLostRace() || superseded)) {
@@ -126,7 +129,7 @@ final class WriteOperations implements TableOperations {
   }
 
   /** Finds out what became of a request that failed, and of those before it. */
-  private CommitOutcome look(SentCommit sent, CommitFailure failure) {
+  private CommitOutcome findOutcome(SentCommit sent, CommitFailure failure) {
     if (failure.request() == Request.WITHOUT_EFFECT) {
       unsettled.remove(sent);
       return outcomeIfNoneApplied();
@@ -176,7 +179,8 @@ final class WriteOperations implements TableOperations {
 
   private void deleteUnusedManifests(SentCommit sent) {
     Snapshot wanted = sent.next().currentSnapshot();
-    // After several requests, only the table can tell whose manifests it has taken.
+    // After several requests, only the table's current metadata shows which attempt's manifests are
+    // in use.
     TableMetadata table = requests == 1 ? sent.next() : owner.lookUp();
     Snapshot applied = wanted == null || table == null ? null : table.snapshot(wanted.snapshotId());
     if (applied != null) {

@@ -68,10 +68,11 @@ record WriteProperties(String name, TableMetadata table, WriteRequest.Kind kind)
   /** How to write a position delete file, which holds all the deletes of one data file. */
   WriteOptions deleteFiles() {
     requireParquet(
-        either(TableProperties.DELETE_DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT));
+        firstSetProperty(
+            TableProperties.DELETE_DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT));
     return new WriteOptions(
         codec(
-            either(
+            firstSetProperty(
                 TableProperties.DELETE_PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION)),
         Long.MAX_VALUE);
   }
@@ -88,7 +89,8 @@ record WriteProperties(String name, TableMetadata table, WriteRequest.Kind kind)
   }
 
   /**
-   * Whether rows that others add or remove meanwhile conflict, if the statement looked for them.
+   * Whether the isolation level is serializable, so that concurrent changes to rows that match the
+   * statement's filters are conflicts.
    */
   boolean isSerializable() {
     return kind == WriteRequest.Kind.APPEND
@@ -107,7 +109,10 @@ record WriteProperties(String name, TableMetadata table, WriteRequest.Kind kind)
     }
   }
 
-  /** Every Parquet file names its own codec, so one that Tarn only reads gives way to zstd. */
+  /**
+   * The codec that a property names. If Tarn can only read that codec, zstd is used. That is safe
+   * because each Parquet file names its codec.
+   */
   private @Nullable Codec codec(String property) {
     return switch (word(property, "zstd")) {
       case "uncompressed" -> null;
@@ -117,7 +122,7 @@ record WriteProperties(String name, TableMetadata table, WriteRequest.Kind kind)
     };
   }
 
-  private String either(String property, String fallback) {
+  private String firstSetProperty(String property, String fallback) {
     return table.properties().containsKey(property) ? property : fallback;
   }
 

@@ -2,7 +2,10 @@ package dev.tarn.lake;
 
 import java.util.function.LongConsumer;
 
-/** The deleted rows of one data file, which are read only once the file is. Any thread may ask. */
+/**
+ * The deleted rows of one data file. They are loaded only when that file is read. Any thread may
+ * call it.
+ */
 public interface DeletedPositions {
   DeletedPositions NONE = _ -> {};
 

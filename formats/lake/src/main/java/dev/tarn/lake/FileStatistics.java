@@ -48,9 +48,9 @@ public final class FileStatistics {
   }
 
   /**
-   * Null if a footer cannot be read: the query may not need that file, and if it does, its scan
-   * says what is wrong. No failure is remembered, since later statements share this object, and the
-   * cause may be a cancel or a lack of memory.
+   * Computes and caches an estimate, or returns null if a footer cannot be read. The query may not
+   * need that file, and if it does, its scan reports the error. Failures are not cached, because
+   * later statements share this object and the cause may be a cancel or a lack of memory.
    */
   private static <T> @Nullable T remember(
       Map<Integer, T> known, int column, Function<Integer, T> maker) {

@@ -106,11 +106,11 @@ public record LakeCall(
   }
 
   String description() {
-    return function + "('" + Urls.shown(location).replace("'", "''") + "')" + travel();
+    return function + "('" + Urls.shown(location).replace("'", "''") + "')" + timeTravelSuffix();
   }
 
-  /** What a table's description ends with, if it is read as it once was. */
-  public String travel() {
+  /** The suffix of a table's description that names the version or time of a time-travel read. */
+  public String timeTravelSuffix() {
     return version != null ? " version " + version : timestamp != null ? " as of " + timestamp : "";
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** One table format, for one engine. Any thread may call it. */
 public interface LakeFormat {
-  /** The newest snapshot, or the one that the call travels to. */
+  /** Opens the newest snapshot, or the one at the version or time that the call gives. */
   TableSnapshot open(LakeCall call);
 
   /** The commits that the table still records, oldest first. */

@@ -3,7 +3,7 @@ package dev.tarn.lake;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A value that the first thread to need it makes, while the others wait. */
+/** A value that is computed on first use. Other threads that need it meanwhile wait. */
 public final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> maker;
   private volatile @Nullable T value;

@@ -33,13 +33,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one write, which closing removes if its commit is certain not to be applied. Paths
- * are as the table's metadata has them. Any thread may call it.
+ * The files of one write. Closing it deletes them if the commit certainly did not happen. Paths are
+ * in the form that the table's metadata uses. Any thread may call it.
  */
 public final class NewFiles implements AutoCloseable {
   private static final String PREFIX = "tarn-";
 
-  /** What a process leaves that dies before a table's first commit: data files and manifests. */
+  /**
+   * Matches the data files and manifests that a process leaves behind if it dies before a table's
+   * first commit.
+   */
   private static final Pattern LEFT_OVER =
       Pattern.compile(
           PREFIX + "[0-9a-f-]{36}\\.parquet|(snap-[0-9a-f-]{40,}|[0-9a-f-]{36}-m\\d+)\\.avro");
@@ -105,8 +108,8 @@ public final class NewFiles implements AutoCloseable {
   }
 
   /**
-   * The folder of a partition's files. Nothing reads its name, so one that a store may find too
-   * long is done without.
+   * The folder for a partition's files. If the partition's path may be too long for a store, it is
+   * left out, since no reader depends on it.
    */
   public static String partitionFolder(String data, String escapedPath) {
     boolean fits =

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The values that a scan's filters allow as it starts, those from joins included. */
+/**
+ * Skips files by the values that a scan's filters allow when it starts, including the filters from
+ * joins.
+ */
 public final class Pruning {
   private final Map<Integer, Domain> domains = new TreeMap<>();
   private final ScanContext context;

@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The scans of one table by one statement, which decide whose new rows conflict with its write. */
+/**
+ * Records one statement's scans of a table. Their filters decide which concurrent changes conflict
+ * with the statement's write.
+ */
 final class Scans {
   private final Queue<Map<Integer, Domain>> domains = new ConcurrentLinkedQueue<>();
 

@@ -48,7 +48,7 @@ public final class TableFolder {
     return location;
   }
 
-  /** Whether the paths in the metadata lead elsewhere than they say. */
+  /** Whether the table has been moved, so that the paths in its metadata must be translated. */
   public boolean isMoved() {
     return alias != null && !isAt(alias);
   }
@@ -81,7 +81,10 @@ public final class TableFolder {
         : absolute(location).equals(absolute(other));
   }
 
-  /** Replaces a file that only spares readers a search, so that its failure fails no commit. */
+  /**
+   * Replaces a hint file, which only saves readers a search. A failure is ignored, so it cannot
+   * fail a commit.
+   */
   public void writeHint(String path, byte[] bytes) {
     String hint = resolve(path);
     int name = hint.lastIndexOf('/') + 1;
@@ -96,7 +99,7 @@ public final class TableFolder {
     }
   }
 
-  /** Where the file is that metadata calls {@code path}. */
+  /** Translates a path in the table's metadata to the file's real location. */
   public String resolve(String path) {
     if (alias != null) {
       String prefix = Storage.resolve(withoutOrigin(alias), "");
@@ -154,7 +157,10 @@ public final class TableFolder {
     return storage.stream(file);
   }
 
-  /** A part of a file, whose claimed place is checked before anything is allocated. */
+  /**
+   * Reads a range of a file. The range comes from metadata, so it is checked before any memory is
+   * allocated.
+   */
   public byte[] read(Entry file, long offset, long length) {
     checkRange(file, offset, length);
     try (Allocator memory = storage.pool().newAllocator("Reading '" + file.location() + "'")) {
@@ -177,7 +183,7 @@ public final class TableFolder {
     return reading(() -> path, library);
   }
 
-  /** The same, where the file is known only once the library has failed. */
+  /** Like the other overload, for when the file is known only after the library has failed. */
   public <T> T reading(Supplier<String> path, Callable<T> library) {
     try {
       return library.call();

@@ -19,8 +19,8 @@ import org.apache.paimon.table.source.Split;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The splits of one scan that Paimon's reader takes, of which no more are open at once than fit the
- * heap.
+ * The splits of one scan that Paimon's own reader must read. Only as many are open at once as fit
+ * in the heap.
  */
 final class MergedSplits implements RowScan.Splits {
   private static final int SHARE_OF_MEMORY = 4;
@@ -44,7 +44,7 @@ final class MergedSplits implements RowScan.Splits {
   private final List<Split> splits;
   private final List<Type> types;
   private final Allocator memory;
-  private final ReaderHeap heap;
+  private final ReaderHeapEstimator heap;
   private final int laneCount;
 
   MergedSplits(
@@ -61,7 +61,7 @@ final class MergedSplits implements RowScan.Splits {
     this.splits = splits;
     this.types = types;
     memory = context.memory();
-    heap = new ReaderHeap(files, access, table);
+    heap = new ReaderHeapEstimator(files, access, table);
     long largest = files.run(() -> splits.stream().mapToLong(heap::atMost).max().orElse(0));
     long fitting = HeapSize.available(memory.limit()) / SHARE_OF_MEMORY / Math.max(1, largest);
     laneCount =

@@ -50,7 +50,10 @@ final class PaimonFilters {
     return predicates;
   }
 
-  /** Left out are floats, whose bounds lack NaN, and CHAR, which ORC pads. */
+  /**
+   * Whether Paimon orders a type as SQL does. It does not for floats, whose bounds omit NaN, or for
+   * CHAR, which ORC pads.
+   */
   private static boolean isOrderedAsInSql(DataType type) {
     return switch (type.getTypeRoot()) {
       case BOOLEAN,

@@ -46,14 +46,15 @@ final class PaimonFormat implements LakeFormat {
     return files.run(
         () -> {
           FileStoreTable table =
-              travel(FileStoreTableFactory.create(files, new Path(StorageFileIo.ROOT)), call);
+              atRequestedSnapshot(
+                  FileStoreTableFactory.create(files, new Path(StorageFileIo.ROOT)), call);
           Snapshot snapshot =
               table instanceof FallbackReadFileStoreTable || !ScanOptions.readWholeSnapshot(table)
                   ? null
                   : TimeTravelUtil.tryTravelOrLatest(table);
           if (snapshot == null) {
             return new PaimonSnapshot(
-                files, access, table, new Planning(files, table, false, access.pool()));
+                files, access, table, new SplitPlanner(files, table, false, access.pool()));
           }
           FileStoreTable pinned =
               ScanOptions.nameSnapshot(table)
@@ -79,7 +80,7 @@ final class PaimonFormat implements LakeFormat {
     try (ListCharge charge = new ListCharge(access.pool(), files.folder().location())) {
       charge.add(MetadataHeapSize.tableItems(Math.max(0, count)));
       return new PaimonSnapshot(
-          files, access, pinned, new Planning(files, pinned, true, access.pool()));
+          files, access, pinned, new SplitPlanner(files, pinned, true, access.pool()));
     }
   }
 
@@ -95,7 +96,7 @@ final class PaimonFormat implements LakeFormat {
     return new StorageFileIo(new TableFolder(storage, call.location(), StorageFileIo.ROOT, ""));
   }
 
-  private static FileStoreTable travel(FileStoreTable table, LakeCall call) {
+  private static FileStoreTable atRequestedSnapshot(FileStoreTable table, LakeCall call) {
     if (call.timestamp() != null) {
       Snapshot snapshot = table.snapshotManager().earlierOrEqualTimeMills(call.timestampMillis());
       return at(table, snapshot == null ? null : snapshot.id(), call);

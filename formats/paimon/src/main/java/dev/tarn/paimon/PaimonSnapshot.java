@@ -24,12 +24,13 @@ final class PaimonSnapshot implements TableSnapshot {
   private final StorageFileIo files;
   private final TableFiles access;
   private final FileStoreTable table;
-  private final Planning planning;
+  private final SplitPlanner planning;
   private final List<Field> fields;
   private final List<TableColumn> stored;
   private final FileStatistics statistics;
 
-  PaimonSnapshot(StorageFileIo files, TableFiles access, FileStoreTable table, Planning planning) {
+  PaimonSnapshot(
+      StorageFileIo files, TableFiles access, FileStoreTable table, SplitPlanner planning) {
     this.files = files;
     this.access = access;
     this.table = table;
@@ -80,7 +81,7 @@ final class PaimonSnapshot implements TableSnapshot {
         merged.add(split);
       }
     }
-    request.context().count("files read by Paimon", Planning.fileCount(merged));
+    request.context().count("files read by Paimon", SplitPlanner.fileCount(merged));
     List<Type> types = columns.stream().map(TableColumn::type).toList();
     List<Scan> scans = new ArrayList<>(raw.scans(access));
     if (!merged.isEmpty()) {

@@ -58,7 +58,7 @@ final class RawSplits {
     request.filters().forEach(filter -> used.addAll(filter.columns()));
   }
 
-  /** Takes a split unless it needs Paimon's reader. */
+  /** Adds a split and returns true, unless the split needs Paimon's own reader. */
   boolean take(Split split) {
     // Another branch has other schemas, and with data evolution a row is spread over files.
     if (table instanceof FallbackReadFileStoreTable || table.coreOptions().dataEvolutionEnabled()) {
@@ -122,7 +122,10 @@ final class RawSplits {
                     : files.run(() -> table.schemaManager().schema(id))));
   }
 
-  /** Empty if a column has changed its type, since Paimon has its own casts, or is stored oddly. */
+  /**
+   * Maps an older schema to the table's columns. Returns empty if a column has changed its type,
+   * since Paimon has its own casts, or if it is stored in a way that only Paimon reads.
+   */
   private Optional<Written> map(TableSchema old) {
     Map<Integer, DataField> oldFields = old.idToFieldMap();
     Written written = new Written(new ArrayList<>(columns), new HashMap<>(), new ArrayList<>());

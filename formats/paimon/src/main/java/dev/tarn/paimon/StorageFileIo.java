@@ -18,7 +18,10 @@ import org.apache.paimon.fs.SeekableInputStream;
 /** Lets Paimon's library read a table's files, from any thread. */
 @SuppressWarnings("serial") // It never leaves this JVM.
 final class StorageFileIo implements FileIO {
-  /** What Paimon calls every table. It would read a real location as a URI. */
+  /**
+   * The placeholder path that Paimon is given for every table, because it would parse a real
+   * location as a URI.
+   */
   static final String ROOT = "tarn:/paimon.db/table";
 
   private final TableFolder folder;
@@ -39,7 +42,7 @@ final class StorageFileIo implements FileIO {
     return lastRead;
   }
 
-  /** Makes a call into Paimon, and blames its failure on the file that it was reading. */
+  /** Calls Paimon, and reports a failure as an error in the file that Paimon was reading. */
   <T> T run(Callable<T> paimon) {
     // Paimon finds its plug-ins through the thread's class loader, which may not see its jar.
     Thread thread = Thread.currentThread();
@@ -64,7 +67,7 @@ final class StorageFileIo implements FileIO {
   public SeekableInputStream newInputStream(Path path) throws FileNotFoundException {
     Entry file = existing(path);
     if (file.name().endsWith(".avro") || file.name().contains("manifest-")) {
-      AvroEnding.check(folder, file);
+      AvroTruncationCheck.check(folder, file);
     }
     return new Seekable(path.toString(), folder.stream(file));
   }

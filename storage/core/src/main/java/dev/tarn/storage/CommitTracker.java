@@ -53,11 +53,11 @@ public final class CommitTracker {
    * cancel or an interrupt that comes later leaves the request a moment to finish, so that its
    * outcome is known whenever the server responds.
    *
-   * @param look finds out the outcome after the request has failed. If it throws, the outcome is
-   *     unknown.
+   * @param findOutcome finds out the outcome after the request has failed. If it throws, the
+   *     outcome is unknown.
    * @throws RuntimeException the request's own failure, unless the commit was applied
    */
-  public void attempt(Runnable request, Function<RuntimeException, CommitOutcome> look) {
+  public void attempt(Runnable request, Function<RuntimeException, CommitOutcome> findOutcome) {
     Task.checkCancelled();
     AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
     outcome = CommitOutcome.UNKNOWN;
@@ -69,7 +69,7 @@ public final class CommitTracker {
               outcome = CommitOutcome.APPLIED;
             } catch (RuntimeException e) {
               failure.set(e);
-              outcome = look.apply(e);
+              outcome = findOutcome.apply(e);
             }
           });
     } catch (TarnException e) {
@@ -80,7 +80,7 @@ public final class CommitTracker {
     }
   }
 
-  /** Records the outcome of earlier attempts, which a later look at the table has shown. */
+  /** Records the outcome of earlier attempts, once reading the table again has revealed it. */
   public void settle(CommitOutcome found) {
     outcome = found;
   }
@@ -102,8 +102,8 @@ public final class CommitTracker {
 
   /**
    * The error to report for a write that failed without changing anything. An interrupt makes I/O
-   * fail in many ways, which all mean that the statement was cancelled. Doubt about a single file
-   * does not matter, since no commit names that file.
+   * fail in many ways, and all are reported as a cancelled statement. An unknown outcome for a
+   * single file does not matter, since no commit refers to that file.
    */
   public static TarnException notApplied(TarnException failure) {
     if (failure.state() == SqlState.QUERY_CANCELLED) {

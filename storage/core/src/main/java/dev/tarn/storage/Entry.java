@@ -26,7 +26,7 @@ public record Entry(
     return Urls.isRemote(location);
   }
 
-  /** The version may hold a URL's signature. */
+  /** Leaves out the version, which may contain the signature of a signed URL. */
   @Override
   public String toString() {
     return location;

@@ -1,6 +1,6 @@
 package dev.tarn.storage;
 
-/** Opens files: the storage itself, or something that has read ahead in it. */
+/** Opens files. It is either the storage itself or a reader that has prefetched from it. */
 public interface FileSource {
   /** Opens a file. Reading fails if it is missing or no longer has the entry's version. */
   OpenFile open(Entry file);

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What the file system says of a local file, as far as it tells whether the contents have changed.
+ * The attributes of a local file that show whether its contents have changed.
  *
  * @param identity the device and the inode, which a change of the contents leaves as they are
  * @param written the size and the time of the last write
@@ -21,10 +21,10 @@ record FileState(String identity, String written, String changed, String status)
   private static final String UNIX_ATTRIBUTES =
       "unix:fileKey,isDirectory,size,lastModifiedTime,ctime,nlink,mode,uid,gid";
 
-  /** The entry of a path, whose version is the text of its state. */
+  /** Describes a path as an entry. The entry's version is this state, encoded as text. */
   static Entry entry(String location, Path path) throws IOException {
     Map<String, Object> file =
-        Files.readAttributes(path, Access.isSupported(path) ? UNIX_ATTRIBUTES : "basic:*");
+        Files.readAttributes(path, FilePermissions.isSupported(path) ? UNIX_ATTRIBUTES : "basic:*");
     long size = (Long) Objects.requireNonNull(file.get("size"));
     FileTime modified = (FileTime) Objects.requireNonNull(file.get("lastModifiedTime"));
     FileTime changed = (FileTime) file.getOrDefault("ctime", modified);
@@ -56,8 +56,8 @@ record FileState(String identity, String written, String changed, String status)
   }
 
   /**
-   * Whether the same file has been written since. A copy that keeps the size and restores the time
-   * of the last write shows in the inode's time alone.
+   * Whether the file has been written between this state and a later one. A copy that keeps the
+   * size and restores the modification time can be detected only by the inode's change time.
    */
   boolean isRewrittenIn(FileState later) {
     return !written.equals(later.written)

@@ -65,8 +65,9 @@ public final class FileStream extends InputStream {
     if (position < bufferStart || position >= bufferStart + buffer.limit()) {
       int count = (int) Math.min(buffer.capacity(), size - position);
       buffer.limit(0);
-      // A heap segment would make the JDK's segment accessors polymorphic. The block is held only
-      // here, since a library may never close the stream.
+      // Reading into a heap segment would make the JDK's segment accessors polymorphic, and so
+      // slower. The off-heap block is freed right here, because a library may never close the
+      // stream.
       try (Allocator memory = pool.newAllocator("Reading a table's metadata")) {
         MemorySegment block = memory.allocate(count).asSlice(0, count);
         file.read(position, block);

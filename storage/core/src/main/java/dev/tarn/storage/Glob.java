@@ -62,7 +62,10 @@ final class Glob {
     return List.copyOf(found.values());
   }
 
-  /** Takes what is known of the folder, once a {@code **} has had all of it listed. */
+  /**
+   * Matches the rest of the pattern below a folder. {@code listed} is the recursive listing, if a
+   * {@code **} has already required one.
+   */
   private void search(@Nullable Folders listed, String folder, int index, int depth) {
     Storage.checkDepth(folder, depth);
     if (!visited.add(new Visit(folder, index))) {

@@ -27,7 +27,7 @@ final class LocalStore implements Store {
   private static final Pattern URL_PREFIX =
       Pattern.compile("^file:(//(localhost)?(?=/))?", Pattern.CASE_INSENSITIVE);
 
-  /** An interrupt takes effect between two reads. */
+  /** Reads are split at this size, because an interrupt takes effect only between two reads. */
   private static final int LARGEST_READ = 8 << 20;
 
   private final EngineMemory pool;
@@ -171,7 +171,10 @@ final class LocalStore implements Store {
       }
     }
 
-    /** A file that has been deleted, or replaced by a rename, stays whole for who has it open. */
+    /**
+     * Deleting a file, or replacing it by a rename, is not a change: an open file keeps its old
+     * contents.
+     */
     @Override
     public void checkUnchanged() {
       try {

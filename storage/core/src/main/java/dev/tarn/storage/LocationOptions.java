@@ -14,11 +14,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The options of a storage location. No error repeats a value. */
+/**
+ * The options of a storage location. Errors never include an option's value, which may be a secret.
+ */
 public final class LocationOptions {
   private static final List<String> COMMON = List.of("anonymous", "timeout", "max_attempts");
-  private static final int USUAL_TIMEOUT_SECONDS = 30;
-  private static final int USUAL_ATTEMPTS = 8;
+  private static final int DEFAULT_TIMEOUT_SECONDS = 30;
+  private static final int DEFAULT_ATTEMPTS = 8;
 
   private final StorageLocation location;
   private final Map<String, String> values = new HashMap<>();
@@ -29,7 +31,9 @@ public final class LocationOptions {
     location.options().forEach((name, value) -> values.put(name.toLowerCase(Locale.ROOT), value));
   }
 
-  /** Names a store's own options, and refuses all others. A provider calls it first. */
+  /**
+   * Declares the options that a store accepts, and rejects all others. A provider calls this first.
+   */
   public void declare(List<String> plain, List<String> credentials) {
     secrets = credentials;
     List<String> known = Stream.of(plain, credentials, COMMON).flatMap(List::stream).toList();
@@ -63,19 +67,21 @@ public final class LocationOptions {
     return values.get(name);
   }
 
-  public boolean flag(String name, boolean usual) {
-    return switch (values.getOrDefault(name, String.valueOf(usual)).toLowerCase(Locale.ROOT)) {
+  public boolean flag(String name, boolean defaultValue) {
+    return switch (values
+        .getOrDefault(name, String.valueOf(defaultValue))
+        .toLowerCase(Locale.ROOT)) {
       case "true", "on", "1" -> true;
       case "false", "off", "0" -> false;
       default -> throw invalid("needs true or false for " + name);
     };
   }
 
-  private int count(String name, int usual, int most) {
-    String text = values.getOrDefault(name, String.valueOf(usual));
+  private int count(String name, int defaultValue, int max) {
+    String text = values.getOrDefault(name, String.valueOf(defaultValue));
     int count = text.matches("\\d{1,6}") ? Integer.parseInt(text) : 0;
-    if (count < 1 || count > most) {
-      throw invalid("needs a whole number from 1 to %d for %s".formatted(most, name));
+    if (count < 1 || count > max) {
+      throw invalid("needs a whole number from 1 to %d for %s".formatted(max, name));
     }
     return count;
   }
@@ -95,18 +101,18 @@ public final class LocationOptions {
         return uri;
       }
     } catch (URISyntaxException _) {
-      // Its message repeats the text.
+      // The exception is dropped, because its message contains the option's value.
     }
     throw invalid("needs an endpoint such as 'https://host:9000'");
   }
 
   /** How long a connection or an answer may stall. */
   public Duration timeout() {
-    return Duration.ofSeconds(count("timeout", USUAL_TIMEOUT_SECONDS, 3600));
+    return Duration.ofSeconds(count("timeout", DEFAULT_TIMEOUT_SECONDS, 3600));
   }
 
   public int attempts() {
-    return count("max_attempts", USUAL_ATTEMPTS, 100);
+    return count("max_attempts", DEFAULT_ATTEMPTS, 100);
   }
 
   public boolean isAnonymous() {
@@ -118,7 +124,10 @@ public final class LocationOptions {
     return location.credentials() != null;
   }
 
-  /** If not, and the location is not anonymous, the SDK's usual sources apply. */
+  /**
+   * Whether credentials were given. If not, and the location is not anonymous, the SDK's default
+   * credentials are used.
+   */
   public boolean hasCredentials() {
     return refreshes() || secrets.stream().anyMatch(values::containsKey);
   }
@@ -143,7 +152,10 @@ public final class LocationOptions {
     return credentials;
   }
 
-  /** A secret that goes into a header, where the HTTP client's own check would print it. */
+  /**
+   * Validates a secret for use in an HTTP header. The HTTP client's own check would print the
+   * secret in its error.
+   */
   public String forHeader(String name, String value) {
     if (!value.strip().matches("[ -~]+")) {
       throw invalid("has an empty " + name + ", or a character in it that HTTP does not allow");

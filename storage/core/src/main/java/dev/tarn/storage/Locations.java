@@ -24,25 +24,26 @@ public final class Locations {
   private static final Pattern BUCKET = Pattern.compile("[\\w$.-]+(@[\\w.-]+)?");
   private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[\\w:.]+])(:\\d{1,5})?");
 
-  /** A location and its store. One on the local disk only names a folder, and has none. */
-  private record Served(StorageLocation location, @Nullable RemoteStore store) {}
+  /** A location and its store. A location on the local disk has no store. */
+  private record Registered(StorageLocation location, @Nullable RemoteStore store) {}
 
   private final Restrictions restrictions;
   private final EngineMemory pool;
   private final @Nullable Locations parent;
-  private final Map<String, Served> byName =
+  private final Map<String, Registered> byName =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, RemoteStore> usualByScheme = new ConcurrentHashMap<>();
+  private final Map<String, RemoteStore> defaultByScheme = new ConcurrentHashMap<>();
 
   /**
-   * A query may still use a location that was dropped. The threads of one that is garbage end by
+   * The stores to close with the engine, including those of dropped locations, which a query may
+   * still use. The references are weak, because the threads of an unreachable store end by
    * themselves.
    */
   private final Set<RemoteStore> opened = Collections.newSetFromMap(new WeakHashMap<>());
 
   private boolean closed;
 
-  /** With a parent, that serves the URLs that these locations do not. */
+  /** The parent, if there is one, serves the URLs that none of these locations matches. */
   Locations(Restrictions restrictions, EngineMemory pool, @Nullable Locations parent) {
     this.restrictions = restrictions;
     this.pool = pool;
@@ -78,7 +79,7 @@ public final class Locations {
       throw options.invalid("needs a URL with no query. Give credentials as options");
     }
     byName.put(
-        location.name(), new Served(location, Urls.isRemote(url) ? open(url, options) : null));
+        location.name(), new Registered(location, Urls.isRemote(url) ? open(url, options) : null));
   }
 
   public synchronized void remove(String name) {
@@ -86,23 +87,23 @@ public final class Locations {
     byName.remove(name);
   }
 
-  private Served get(String name) {
-    Served served = byName.get(name);
-    if (served == null) {
+  private Registered get(String name) {
+    Registered registered = byName.get(name);
+    if (registered == null) {
       throw new TarnException(
           SqlState.UNDEFINED_OBJECT, "There is no storage location \"" + name + "\"");
     }
-    return served;
+    return registered;
   }
 
   /** All locations, ordered by name. */
   public List<StorageLocation> list() {
-    return byName.values().stream().map(Served::location).toList();
+    return byName.values().stream().map(Registered::location).toList();
   }
 
   /** The location of a path within a storage location. */
   public String resolve(String name, String path) {
-    if (path.contains("://") || Urls.climbs("in://location/" + path)) {
+    if (path.contains("://") || Urls.hasDotSegments("in://location/" + path)) {
       throw new TarnException(
           SqlState.INVALID_PARAMETER_VALUE,
           "The PATH '%s' leads out of the storage location \"%s\""
@@ -124,7 +125,10 @@ public final class Locations {
         && (store != null || parent == null || parent.servesAlike(url, other));
   }
 
-  /** The store of the longest matching location, or else one with the SDK's usual credentials. */
+  /**
+   * The store of the location with the longest matching URL, or else a store with the SDK's default
+   * credentials.
+   */
   RemoteStore store(String url) {
     checkForm(url);
     RemoteStore store = longestMatch(url);
@@ -133,7 +137,7 @@ public final class Locations {
     }
     return parent != null
         ? parent.store(url)
-        : usualByScheme.computeIfAbsent(
+        : defaultByScheme.computeIfAbsent(
             Urls.scheme(url),
             scheme ->
                 open(
@@ -144,23 +148,25 @@ public final class Locations {
 
   private @Nullable RemoteStore longestMatch(String url) {
     return byName.values().stream()
-        .filter(served -> served.store() != null && Urls.startsWith(url, served.location().url()))
+        .filter(
+            registered ->
+                registered.store() != null && Urls.startsWith(url, registered.location().url()))
         .max(
             Comparator.comparingInt(
-                served ->
-                    Urls.authority(served.location().url()).length()
-                        + Urls.key(served.location().url()).length()))
-        .map(Served::store)
+                registered ->
+                    Urls.authority(registered.location().url()).length()
+                        + Urls.key(registered.location().url()).length()))
+        .map(Registered::store)
         .orElse(null);
   }
 
-  /** A URL that a client or a server could take for another one is never sent. */
+  /** Rejects a URL that a client or a server could interpret as a different one. */
   private static void checkForm(String url) {
     String problem = null;
     if (!(Urls.isWeb(url) ? HOST : BUCKET).matcher(Urls.authority(url)).matches()) {
       problem =
           "it needs a plain bucket or host after ://. Give credentials with CREATE STORAGE LOCATION";
-    } else if (Urls.climbs(url)) {
+    } else if (Urls.hasDotSegments(url)) {
       problem = "a URL cannot have . or .. in its path";
     }
     if (problem != null) {

@@ -27,10 +27,10 @@ public final class MarkedFolder implements NewFolder {
     this.location = location;
     marker = Storage.resolve(location, MARKER);
     tracker = new CommitTracker(location);
-    // A request that a cancel gave up might leave a marker that nobody owns.
+    // If a cancel abandoned this request, it might still create a marker that nobody would remove.
     Task.runToEnd(() -> storage.write(marker, new byte[0], NewFile.Mode.IF_ABSENT));
     try {
-      // Another writer may have come and gone since the caller looked.
+      // Another writer may have filled the folder since the caller checked that it was empty.
       if (files(storage, location).size() > 1) {
         throw NewFile.exists(Urls.shown(location));
       }
@@ -41,8 +41,8 @@ public final class MarkedFolder implements NewFolder {
   }
 
   /**
-   * The files that make a location taken. Empty folders and hidden files, which a write that has
-   * failed may leave, do not.
+   * The files that make a location count as occupied. Empty folders and hidden files are ignored,
+   * since a failed write may leave them.
    */
   public static List<Entry> files(Storage storage, String location) {
     return storage.walk(location, entry -> !entry.name().startsWith("."));
@@ -96,7 +96,10 @@ public final class MarkedFolder implements NewFolder {
     }
   }
 
-  /** A marker that is still there proves nothing, since the delete may yet arrive. */
+  /**
+   * If the delete fails and the marker is still there, the outcome is unknown: the request may
+   * arrive later.
+   */
   @Override
   public void commit(boolean replace) {
     tracker.run(
@@ -106,7 +109,10 @@ public final class MarkedFolder implements NewFolder {
                 _ -> storage.find(marker) == null ? CommitOutcome.APPLIED : CommitOutcome.UNKNOWN));
   }
 
-  /** The marker stays if a file may still arrive, which readers would take for the whole folder. */
+  /**
+   * Keeps the marker if an upload may still complete. Without it, readers would take that file for
+   * the whole folder.
+   */
   @Override
   public void close() {
     if (tracker.outcome() == CommitOutcome.NOT_APPLIED) {

@@ -31,7 +31,7 @@ public abstract class NewFile extends OutputStream {
     this.location = location;
   }
 
-  /** The error for a file that was to be new. */
+  /** The error for a file that must not exist yet, but does. */
   public static TarnException exists(String location) {
     return new TarnException(
         SqlState.DUPLICATE_FILE, "Cannot write '" + location + "': it exists already");
@@ -61,7 +61,7 @@ public abstract class NewFile extends OutputStream {
     write(ByteBuffer.wrap(bytes, offset, length));
   }
 
-  /** Appends bytes, which are the caller's again when this returns. */
+  /** Appends bytes. The caller may reuse their memory when this returns. */
   public final void write(MemorySegment bytes) {
     for (long done = 0; done < bytes.byteSize(); done += 1 << 30) {
       write(bytes.asSlice(done, Math.min(bytes.byteSize() - done, 1 << 30)).asByteBuffer());
@@ -71,7 +71,7 @@ public abstract class NewFile extends OutputStream {
   private void write(ByteBuffer bytes) {
     checkOpen();
     position += bytes.remaining();
-    // A file that has lost a write must never be committed.
+    // If append throws, the file stays ended, so that it cannot be committed with bytes missing.
     ended = true;
     append(bytes);
     ended = false;

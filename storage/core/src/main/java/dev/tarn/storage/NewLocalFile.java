@@ -44,12 +44,14 @@ final class NewLocalFile extends NewFile {
           SqlState.WRONG_OBJECT_TYPE, "Cannot write '" + location + "': it is not a regular file");
     }
     folder = Objects.requireNonNull(target.getParent());
-    Access old;
+    FilePermissions old;
     try {
       Files.createDirectories(folder);
-      old = mode == Mode.REPLACE ? Access.of(target) : null;
+      old = mode == Mode.REPLACE ? FilePermissions.of(target) : null;
       lock =
-          old == null ? WriteLock.acquire(folder) : WriteLock.acquire(folder, Access.PRIVATE_FILE);
+          old == null
+              ? WriteLock.acquire(folder)
+              : WriteLock.acquire(folder, FilePermissions.PRIVATE_FILE);
     } catch (FileAlreadyExistsException e) {
       throw new TarnException(
           SqlState.WRONG_OBJECT_TYPE,
@@ -66,17 +68,19 @@ final class NewLocalFile extends NewFile {
   }
 
   /** Gives the empty temporary file the target's access, so a refusal comes before any work. */
-  private void keepAccess(Access old) {
+  private void keepAccess(FilePermissions old) {
     try {
       if (old.isForGroupOnly() && Files.isReadable(target) && Files.isWritable(target)) {
-        // Only a copy carries an access control list over. Nobody else may see it while it is made.
-        temporary = Files.createDirectory(privateFolder(), Access.PRIVATE_FOLDER).resolve("data");
+        // Only copying a file preserves its access control list. The copy is made in a private
+        // folder, so that nobody else can open it meanwhile.
+        temporary =
+            Files.createDirectory(privateFolder(), FilePermissions.PRIVATE_FOLDER).resolve("data");
         Files.copy(target, temporary, StandardCopyOption.COPY_ATTRIBUTES);
         channel =
             FileChannel.open(
                 temporary, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
       }
-      old.giveTo(temporary, location());
+      old.applyTo(temporary, location());
     } catch (IOException e) {
       release();
       throw failure(e);
@@ -126,13 +130,14 @@ final class NewLocalFile extends NewFile {
       channel.force(false);
       Entry written = FileState.entry(location(), temporary);
       if (mode == Mode.REPLACE) {
-        Access old = Access.of(target);
+        FilePermissions old = FilePermissions.of(target);
         if (old != null) {
-          old.giveTo(temporary, location());
+          old.applyTo(temporary, location());
         }
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
       } else {
-        // A rename replaces what is there. Only a link fails, and so settles a race.
+        // A rename would replace an existing file. Creating a link fails instead, so only one of
+        // several writers succeeds.
         Files.createLink(target, temporary);
       }
       syncFolder(folder);
@@ -147,7 +152,9 @@ final class NewLocalFile extends NewFile {
     }
   }
 
-  /** The entry of the file under its one, final name. Renaming and linking change its version. */
+  /**
+   * Describes the file again under its final name, because renaming and linking change its version.
+   */
   private Entry published(Entry written) {
     try {
       Files.deleteIfExists(temporary);
@@ -171,7 +178,7 @@ final class NewLocalFile extends NewFile {
   protected void release() {
     try (lock) {
       if (!temporary.equals(lock.file())) {
-        Leftovers.deleteTree(privateFolder());
+        AbandonedWriteCleaner.deleteTree(privateFolder());
         channel.close();
       }
     } catch (IOException _) {

@@ -5,12 +5,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the requests that some work causes, and tells their waiters when it is cancelled. It goes
- * with the thread, and with the virtual threads that this starts, because requests are made deep
- * inside the table formats' libraries.
+ * Counts the requests that some work sends, and lets the threads that wait for them notice a
+ * cancel. It is kept in a thread-local, which virtual threads inherit, because requests are sent
+ * from deep inside the table formats' libraries.
  */
 public final class RequestTracker {
-  private record Use(RequestTracker traffic, Thread thread) {}
+  private record Use(RequestTracker tracker, Thread thread) {}
 
   private static final ThreadLocal<@Nullable Use> CURRENT = new InheritableThreadLocal<>();
 
@@ -23,7 +23,7 @@ public final class RequestTracker {
     this.cancellation = cancellation;
   }
 
-  /** Does work on this account. */
+  /** Runs work, and attributes its requests to this tracker. */
   public <T extends @Nullable Object> T during(Supplier<T> work) {
     Use outer = CURRENT.get();
     CURRENT.set(new Use(this, Thread.currentThread()));
@@ -44,12 +44,15 @@ public final class RequestTracker {
     return bytes.sum();
   }
 
-  /** A platform thread that the work has started may be a library's, and serve other work later. */
+  /**
+   * The current thread's tracker. One that a platform thread has inherited is ignored, because that
+   * thread may belong to a library's pool and do other work later.
+   */
   private static @Nullable RequestTracker current() {
     Use use = CURRENT.get();
     return use != null
             && (Thread.currentThread().isVirtual() || use.thread() == Thread.currentThread())
-        ? use.traffic()
+        ? use.tracker()
         : null;
   }
 

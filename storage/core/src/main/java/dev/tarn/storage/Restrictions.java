@@ -33,7 +33,7 @@ public final class Restrictions {
           Urls.isRemote(location) ? null : real(LocalStore.path(location).toAbsolutePath());
       if (folder != null) {
         folders.add(folder);
-      } else if (Urls.isRemote(location) && !Urls.climbs(location)) {
+      } else if (Urls.isRemote(location) && !Urls.hasDotSegments(location)) {
         urls.add(location);
       } else {
         throw new TarnException(
@@ -99,7 +99,10 @@ public final class Restrictions {
     return path != null && allowed.folders().stream().anyMatch(path::startsWith);
   }
 
-  /** Where a path leads, also if its end does not exist yet, or null if that cannot be known. */
+  /**
+   * Resolves the links in a path, whose last names need not exist yet. Returns null if the result
+   * cannot be known.
+   */
   private static @Nullable Path real(Path path) {
     Deque<Path> missing = new ArrayDeque<>();
     for (Path known = path; known != null; known = known.getParent()) {

@@ -65,15 +65,15 @@ public final class StagedFolder implements NewFolder {
 
   /** A folder that is to replace another stays closed to all but its owner until the commit. */
   private void createStaged() throws IOException {
-    Access old = Access.of(target);
+    FilePermissions old = FilePermissions.of(target);
     if (old == null) {
       Files.createDirectory(staged);
       return;
     }
     // This copies no files. It carries over the folder's access control lists.
     Files.copy(target, staged, StandardCopyOption.COPY_ATTRIBUTES);
-    old.giveTo(staged, location);
-    Objects.requireNonNull(Access.of(staged)).whileFilled().giveTo(staged, location);
+    old.applyTo(staged, location);
+    Objects.requireNonNull(FilePermissions.of(staged)).whileWriting().applyTo(staged, location);
   }
 
   private void checkWritable(Storage storage, Path beside) {
@@ -162,7 +162,7 @@ public final class StagedFolder implements NewFolder {
     } catch (IOException e) {
       throw LocalStore.failure("finish the interrupted replacement of", target.toString(), e);
     }
-    Leftovers.deleteTree(displaced);
+    AbandonedWriteCleaner.deleteTree(displaced);
   }
 
   private static void moveIn(Path staged, Path target) throws IOException {
@@ -190,7 +190,7 @@ public final class StagedFolder implements NewFolder {
         throw new NoSuchFileException(staged.toString());
       }
       if (Files.isDirectory(target)) {
-        FolderAccess.carryOver(target, staged, location);
+        FolderPermissions.carryOver(target, staged, location);
       }
       boolean displaces = replace && Files.isDirectory(target);
       if (displaces) {
@@ -226,8 +226,8 @@ public final class StagedFolder implements NewFolder {
   @Override
   public void close() {
     if (!isBetweenMoves()) {
-      Leftovers.deleteTree(displaced);
-      Leftovers.deleteTree(staged);
+      AbandonedWriteCleaner.deleteTree(displaced);
+      AbandonedWriteCleaner.deleteTree(staged);
     }
     lock.close();
   }

@@ -35,7 +35,7 @@ public final class Storage implements FileSource {
   private final EngineMemory pool;
   private final Restrictions restrictions;
   private final Locations locations;
-  private final Leftovers leftovers = new Leftovers();
+  private final AbandonedWriteCleaner leftovers = new AbandonedWriteCleaner();
 
   /** A storage outside any engine, with a memory budget of its own. */
   public Storage() {
@@ -55,8 +55,8 @@ public final class Storage implements FileSource {
   }
 
   /**
-   * A storage with the same restrictions, whose own locations come before these and serve nobody
-   * else.
+   * Creates a storage with the same restrictions and with private locations of its own, which take
+   * precedence over these.
    */
   public Storage overlay() {
     return new Storage(pool, restrictions, locations);
@@ -75,7 +75,7 @@ public final class Storage implements FileSource {
     return restrictions;
   }
 
-  /** How much of the heap one statement may fill with metadata that it reads ahead of need. */
+  /** How many bytes of heap one statement may use for prefetched metadata. */
   public static long metadataAllowance(EngineMemory pool) {
     return HeapSize.available(pool.limit()) / SHARE_FOR_METADATA;
   }
@@ -134,8 +134,8 @@ public final class Storage implements FileSource {
   }
 
   /**
-   * Applies a function to each item, in order. For a remote location the calls overlap, so that
-   * their waits do.
+   * Applies a function to each item, and returns the results in order. For a remote location the
+   * calls run concurrently, to hide the latency of requests.
    */
   public static <T, R> List<R> mapNear(String location, List<T> items, Function<T, R> function) {
     Stream<T> all = items.stream();
@@ -218,7 +218,7 @@ public final class Storage implements FileSource {
         : LOCAL_BUFFER_BYTES;
   }
 
-  /** Some bytes of a file. No others are read. */
+  /** Reads exactly one range of a file, with no read-ahead. */
   public byte[] read(Entry file, long offset, int length) {
     byte[] bytes = new byte[length];
     try (FileStream stream =
@@ -266,11 +266,11 @@ public final class Storage implements FileSource {
   }
 
   /**
-   * Deletes the files of a write that has failed or was cancelled, in order, up to the first that
-   * it cannot.
+   * Deletes the files of a failed or cancelled write, in order. It stops at the first file that it
+   * cannot delete.
    */
   public void discard(Collection<String> files) {
-    // A cancelled statement's thread is interrupted, and a store would then do nothing for it.
+    // Clear the interrupt of a cancelled statement for now, or the store would refuse to delete.
     boolean interrupted = Thread.interrupted();
     try {
       files.forEach(this::delete);

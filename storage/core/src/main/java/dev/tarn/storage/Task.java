@@ -15,8 +15,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work on a virtual thread of its own. An interrupt gets such a thread out of a socket, and gets
- * any thread out of waiting for it, so a cancelled query never waits for a server.
+ * Runs work on a virtual thread of its own. An interrupt ends both that thread's socket I/O and
+ * another thread's wait for the result, so a cancelled query never waits for a server.
  */
 public final class Task<T extends @Nullable Object> {
   private static final long POLL_MILLIS = 20;
@@ -54,7 +54,7 @@ public final class Task<T extends @Nullable Object> {
     return task;
   }
 
-  /** Does work and waits for it. If the wait is given up, so is the work. */
+  /** Runs work and waits for its result. If the wait ends early, the work is cancelled. */
   public static <T extends @Nullable Object> T run(Callable<T> work) {
     Task<T> task = start(work);
     try {
@@ -138,7 +138,8 @@ public final class Task<T extends @Nullable Object> {
   }
 
   /**
-   * Like {@link #cancel}, but waits, for work that holds memory and that an interrupt ends at once.
+   * Like {@link #cancel}, but waits for the thread to end. Use it for work that holds memory and
+   * reacts to an interrupt at once.
    */
   public void stop() {
     cancel();

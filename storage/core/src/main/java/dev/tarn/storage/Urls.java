@@ -13,7 +13,10 @@ public final class Urls {
       Map.of("s3a", "s3", "s3n", "s3", "gcs", "gs", "abfs", "abfss", "azure", "az");
   private static final Pattern DOTS = Pattern.compile("(^|/)\\.\\.?(/|$)");
 
-  /** Servers differ in what they decode and in what separates names, so every reading counts. */
+  /**
+   * Matches {@code .} and {@code ..} in every spelling, because servers differ in which escapes
+   * they decode and which separators they accept.
+   */
   private static final Pattern WEB_DOTS =
       Pattern.compile(
           "(^|/|\\\\|%(25)*(2f|5c))(\\.|%(25)*2e){1,2}($|/|\\\\|;|%(25)*(2f|5c|3b|00))",
@@ -54,8 +57,11 @@ public final class Urls {
     return isWeb(url) ? rest.split("[?#]", 2)[0] : rest;
   }
 
-  /** Whether a URL has the name {@code .} or {@code ..}, which a client or a server may resolve. */
-  public static boolean climbs(String url) {
+  /**
+   * Whether a URL's path has a segment {@code .} or {@code ..}, which a client or a server may
+   * resolve.
+   */
+  public static boolean hasDotSegments(String url) {
     return (isWeb(url) ? WEB_DOTS : DOTS).matcher(key(url).replace('\\', '/')).find();
   }
 
@@ -63,7 +69,7 @@ public final class Urls {
    * Whether a URL is at or below a prefix. A prefix that is only a scheme holds all of its URLs.
    */
   public static boolean contains(String prefix, String url) {
-    return startsWith(url, prefix) && !climbs(url);
+    return startsWith(url, prefix) && !hasDotSegments(url);
   }
 
   static boolean startsWith(String url, String prefix) {
@@ -71,7 +77,7 @@ public final class Urls {
         && (afterScheme(url) + "/").startsWith(Storage.resolve(afterScheme(prefix), ""));
   }
 
-  /** SQL text without the queries of the web addresses in its strings. */
+  /** Removes the query strings, which may hold signatures, from the web addresses in SQL text. */
   public static String hideQueries(String sql) {
     return sql.replaceAll("(?i)(https?://[^'?]*+)(\\?[^']*+)?", "$1");
   }

@@ -27,7 +27,9 @@ final class WriteLock implements AutoCloseable {
   static final String PREFIX = ".tarn-";
   static final String SUFFIX = ".tmp";
 
-  /** The lock lies past any contents, since Windows keeps readers out of a locked range. */
+  /**
+   * The locked byte lies past the end of any file, because Windows blocks reads of a locked range.
+   */
   private static final long POSITION = Long.MAX_VALUE - 1;
 
   private static final long VERSION_BITS = 0xF000;

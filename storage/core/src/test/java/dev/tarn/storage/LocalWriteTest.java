@@ -25,13 +25,13 @@ class LocalWriteTest {
   @TempDir Path folder;
 
   /** Root gives the path to another user. Anybody else keeps it. */
-  private Access restrict(Path path, int mode) throws IOException {
-    Access own = Access.of(folder);
-    Access access =
+  private FilePermissions restrict(Path path, int mode) throws IOException {
+    FilePermissions own = FilePermissions.of(folder);
+    FilePermissions access =
         own.owner() == 0
-            ? new Access(1234, 5678, mode)
-            : new Access(own.owner(), own.group(), mode);
-    access.giveTo(path, "test");
+            ? new FilePermissions(1234, 5678, mode)
+            : new FilePermissions(own.owner(), own.group(), mode);
+    access.applyTo(path, "test");
     return access;
   }
 
@@ -54,16 +54,16 @@ class LocalWriteTest {
   @ValueSource(ints = {0600, 0640, 0400, 0664})
   void aFileKeepsItsAccess(int mode) throws IOException {
     Path target = create("private");
-    Access before = restrict(target, mode);
+    FilePermissions before = restrict(target, mode);
     try (NewFile file = storage.create(target.toString(), NewFile.Mode.REPLACE)) {
       file.write(BYTES);
       assertThat(hidden()).isNotEmpty();
       for (Path temporary : hidden()) {
-        assertThat(Access.of(temporary).mode() & 077 & ~mode).isZero();
+        assertThat(FilePermissions.of(temporary).mode() & 077 & ~mode).isZero();
       }
       assertThat(file.commit()).isEqualTo(storage.find(target.toString()));
     }
-    assertThat(Access.of(target)).isEqualTo(before);
+    assertThat(FilePermissions.of(target)).isEqualTo(before);
     assertThat(target).hasBinaryContent(BYTES);
     assertThat(hidden()).isEmpty();
   }
@@ -71,22 +71,22 @@ class LocalWriteTest {
   @Test
   void aFolderKeepsTheAccessOfAllItsParts() throws IOException {
     Path target = folder.resolve("t");
-    Access shared = restrict(create("t/k=1/a.parquet"), 0640);
-    Access secret = restrict(create("t/k=2/a.parquet"), 0600);
-    Access open = restrict(target.resolve("k=1"), 0755);
-    Access closed = restrict(target.resolve("k=2"), 0700);
-    Access top = restrict(target, 02755);
+    FilePermissions shared = restrict(create("t/k=1/a.parquet"), 0640);
+    FilePermissions secret = restrict(create("t/k=2/a.parquet"), 0600);
+    FilePermissions open = restrict(target.resolve("k=1"), 0755);
+    FilePermissions closed = restrict(target.resolve("k=2"), 0700);
+    FilePermissions top = restrict(target, 02755);
     try (NewFolder staged = NewFolder.start(storage, target.toString())) {
       for (int k = 1; k <= 3; k++) {
         storage.write(staged.claim("k=" + k + "/b.parquet"), BYTES, NewFile.Mode.REPLACE);
       }
-      assertThat(Access.of(Path.of(staged.claim(""))).mode() & 077).isZero();
+      assertThat(FilePermissions.of(Path.of(staged.claim(""))).mode() & 077).isZero();
       staged.commit(true);
     }
-    assertThat(Access.of(target)).isEqualTo(top);
+    assertThat(FilePermissions.of(target)).isEqualTo(top);
     for (int k = 1; k <= 3; k++) {
-      assertThat(Access.of(target.resolve("k=" + k))).isEqualTo(k == 1 ? open : closed);
-      assertThat(Access.of(target.resolve("k=" + k + "/b.parquet")))
+      assertThat(FilePermissions.of(target.resolve("k=" + k))).isEqualTo(k == 1 ? open : closed);
+      assertThat(FilePermissions.of(target.resolve("k=" + k + "/b.parquet")))
           .isEqualTo(k == 1 ? shared : secret);
     }
     assertThat(hidden()).isEmpty();
@@ -106,7 +106,7 @@ class LocalWriteTest {
   }
 
   private void ageAll() throws IOException {
-    for (Path path : FolderAccess.deepestFirst(folder)) {
+    for (Path path : FolderPermissions.deepestFirst(folder)) {
       Files.setLastModifiedTime(path, FileTime.fromMillis(0));
     }
   }

@@ -16,7 +16,7 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 
-/** Opens connections to one database, and words its errors without its secrets. */
+/** Opens connections to one database, and removes its secrets from error messages. */
 public final class Connector {
   /** Changes a driver's settings for as long as Tarn uses a connection. */
   public interface DriverSetup {
@@ -48,7 +48,10 @@ public final class Connector {
     secrets.removeIf(String::isEmpty);
   }
 
-  /** PostgreSQL's driver logs a URL that it cannot read, so that one's secrets go beside it. */
+  /**
+   * Moves the parameters of a PostgreSQL URL into the connection properties, because the driver
+   * logs a URL that it cannot parse, secrets included.
+   */
   private String withoutParameters(String url) {
     if (!url.startsWith("jdbc:")) {
       throw invalid("must be a JDBC URL, such as jdbc:postgresql://host/database");
@@ -84,7 +87,7 @@ public final class Connector {
         SqlState.INVALID_PARAMETER_VALUE, "The address of \"%s\" %s".formatted(name, problem));
   }
 
-  /** What queries call the database. */
+  /** The name under which the database is attached. */
   public String name() {
     return name;
   }

@@ -31,7 +31,7 @@ public abstract class Database implements CatalogTransaction, RemoteEngine {
     return connector;
   }
 
-  protected abstract RemoteConnection link();
+  protected abstract RemoteConnection remote();
 
   /** Opens a table by its name in the database's SQL. */
   protected abstract Table open(String description, String schema, String table);
@@ -70,7 +70,7 @@ public abstract class Database implements CatalogTransaction, RemoteEngine {
     throw new NotSendableException("the table " + scan.name());
   }
 
-  /** Runs statements in the database's own SQL, in a transaction apart. */
+  /** Runs statements in the database's own SQL, on a separate connection. */
   final void execute(String sql, Runnable checkCancelled) {
     try (RemoteConnection own = new RemoteConnection(connector)) {
       own.useCancellably(
@@ -91,7 +91,7 @@ public abstract class Database implements CatalogTransaction, RemoteEngine {
 
   @Override
   public final void close() {
-    link().close();
+    remote().close();
   }
 
   /** The database that a call of {@code function('name', 'SQL')} names. */

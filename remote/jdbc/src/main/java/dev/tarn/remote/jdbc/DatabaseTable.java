@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A table, view or query of a database. Its own scan reads all rows: what the database computes is
- * decided over the whole plan.
+ * A table, view or query of a database. Its own scan reads all rows, because pushdown is decided
+ * later, for the whole plan.
  *
  * @param statistics of each column, or empty
  * @param loader starts a write that adds rows

@@ -26,21 +26,21 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteConnection implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
 
-  /** How long a server has to take a cancel or a rollback, before its connection is dropped. */
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  /** How long to wait for a cancel or a rollback before dropping the connection. */
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
-  /** What is done with the connection. */
+  /** Work on the connection that returns a result. */
   public interface Work<T> {
     T run(Connection connection) throws SQLException;
   }
 
-  /** What is done with the connection for its effect. */
+  /** Work on the connection that returns no result. */
   public interface Step {
     void run(Connection connection) throws SQLException;
   }
 
-  /** What stops the work that is under way. */
-  public interface Stopper {
+  /** Cancels the work that is running. */
+  public interface CancelAction {
     void stop() throws SQLException;
   }
 
@@ -49,7 +49,7 @@ public final class RemoteConnection implements AutoCloseable {
   private final Step recover;
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable Connection connection;
-  private volatile @Nullable Stopper stopper;
+  private volatile @Nullable CancelAction cancelAction;
   private volatile boolean closed;
   private boolean autoCommit;
   private int isolation = Connection.TRANSACTION_NONE;
@@ -57,7 +57,7 @@ public final class RemoteConnection implements AutoCloseable {
   private boolean failed;
 
   /**
-   * A link.
+   * Creates the object without connecting yet.
    *
    * @param begin starts the transaction
    * @param recover makes it usable again after an error, with the same snapshot
@@ -86,7 +86,7 @@ public final class RemoteConnection implements AutoCloseable {
     } catch (SQLException e) {
       throw connector.error(e);
     } finally {
-      stopper = null;
+      cancelAction = null;
       lock.unlock();
       if (closed) {
         release();
@@ -161,13 +161,13 @@ public final class RemoteConnection implements AutoCloseable {
     open.setTransactionIsolation(level);
   }
 
-  /** Says how to stop the current work, which calls it before it blocks. */
-  public void onCancel(Stopper how) {
-    stopper = how;
+  /** Registers how to cancel the current work. The work calls this before it blocks. */
+  public void onCancel(CancelAction action) {
+    cancelAction = action;
     checkOpen();
   }
 
-  /** A statement that takes its text as it is, and that {@link #cancel} reaches. */
+  /** Creates a plain statement that {@link #cancel} can cancel. */
   public Statement statement(Connection open) throws SQLException {
     Statement statement = open.createStatement();
     onCancel(statement::cancel);
@@ -205,9 +205,9 @@ public final class RemoteConnection implements AutoCloseable {
   }
 
   public void cancel() {
-    Stopper how = stopper;
-    if (how != null) {
-      quietly(how);
+    CancelAction action = cancelAction;
+    if (action != null) {
+      quietly(action);
     }
   }
 
@@ -230,13 +230,13 @@ public final class RemoteConnection implements AutoCloseable {
     Connection open = connection;
     if (lock.isLocked()) {
       AbandonableCall.run(AbandonableCall.AFTER_CANCEL, this::stopWork);
-    } else if (open != null && !AbandonableCall.run(PATIENCE, this::release)) {
+    } else if (open != null && !AbandonableCall.run(CLOSE_TIMEOUT, this::release)) {
       quietly(() -> open.abort(Runnable::run));
     }
   }
 
   private void stopWork() {
-    AbandonableCall.run(PATIENCE, this::cancel);
+    AbandonableCall.run(CLOSE_TIMEOUT, this::cancel);
     abort();
     release();
   }
@@ -265,11 +265,12 @@ public final class RemoteConnection implements AutoCloseable {
     }
   }
 
-  private static void quietly(Stopper step) {
+  private static void quietly(CancelAction step) {
     try {
       step.stop();
     } catch (SQLException | UnsupportedOperationException _) {
-      // The statement's outcome is settled, and a server rolls back for a client that has gone.
+      // The statement's outcome is already decided, and the server rolls back when a client
+      // disconnects.
     }
   }
 }

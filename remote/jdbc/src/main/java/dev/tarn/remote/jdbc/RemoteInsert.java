@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Adds rows to a table in one transaction, apart from the one in which the statement reads. */
+/**
+ * Inserts rows into a table in one transaction, which is separate from the one in which the
+ * statement reads.
+ */
 public abstract class RemoteInsert implements TableWrite, RowOutput {
 
   private static final long SLICE_BYTES = 6 << 20;
@@ -23,14 +26,14 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
   /** The text that is sent and the driver's buffer together take as much as the objects do. */
   private static final long COPIES = 2;
 
-  private final RemoteConnection link;
+  private final RemoteConnection remote;
   private final List<Field> columns;
   private final List<Integer> given;
   private volatile Runnable checkCancelled = () -> {};
   private volatile boolean finished;
 
   protected RemoteInsert(Connector connector, List<Field> columns, List<Integer> given) {
-    link = new RemoteConnection(connector);
+    remote = new RemoteConnection(connector);
     this.columns = columns;
     this.given = given;
   }
@@ -42,11 +45,11 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
 
   /** Sends rows that have a value for each of {@link #givenColumns}. */
   protected abstract void send(
-      RemoteConnection link, Connection connection, List<List<@Nullable Object>> rows)
+      RemoteConnection remote, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException;
 
   /** Ends the load after its last rows, or after none, and before the commit. */
-  protected void end(RemoteConnection link, Connection connection) throws SQLException {}
+  protected void end(RemoteConnection remote, Connection connection) throws SQLException {}
 
   /** Whether the connection is in the middle of a statement, and so cannot roll back. */
   protected boolean isInStatement() {
@@ -86,7 +89,7 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
           }
           rows.add(values);
         }
-        link.useCancellably(connection -> send(link, connection, rows), memory::checkCancelled);
+        remote.useCancellably(connection -> send(remote, connection, rows), memory::checkCancelled);
       }
     }
   }
@@ -94,7 +97,7 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
   @Override
   public final void finish() {
     finished = true;
-    link.useCancellably(connection -> end(link, connection), checkCancelled);
+    remote.useCancellably(connection -> end(remote, connection), checkCancelled);
   }
 
   @Override
@@ -102,14 +105,14 @@ public abstract class RemoteInsert implements TableWrite, RowOutput {
     if (!finished) {
       finish();
     }
-    link.commit();
+    remote.commit();
   }
 
   @Override
   public final void close() {
     if (isInStatement()) {
-      link.abort();
+      remote.abort();
     }
-    link.close();
+    remote.close();
   }
 }

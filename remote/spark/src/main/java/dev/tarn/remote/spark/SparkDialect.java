@@ -12,7 +12,7 @@ import dev.tarn.exec.kernel.time.DatePart;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
-import dev.tarn.remote.sql.RichDialect;
+import dev.tarn.remote.sql.CommonFunctionsDialect;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HexFormat;
@@ -22,12 +22,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's SQL, under the settings that {@link #SETTINGS} makes sure of. */
-final class SparkDialect extends RichDialect {
+final class SparkDialect extends CommonFunctionsDialect {
   /** What the message of the one error that Tarn has Spark raise looks like. */
   static final Pattern OUT_OF_RANGE =
       Pattern.compile("\\[USER_RAISED_EXCEPTION] (The result is out of range for \\w+)");
 
-  /** All that a cluster's own configuration could otherwise change about an answer. */
+  /** Fixes every Spark setting through which a cluster's configuration could change a result. */
   static final Map<String, String> SETTINGS =
       Map.ofEntries(
           Map.entry("spark.sql.ansi.enabled", "true"),
@@ -142,7 +142,7 @@ final class SparkDialect extends RichDialect {
   @Override
   protected @Nullable String decimalQuotient(
       DecimalType result, DecimalOperand dividend, DecimalOperand divisor) {
-    SparkDivision types = SparkDivision.giving(result, dividend.type(), divisor.type());
+    SparkDivision types = SparkDivision.withResultScale(result, dividend.type(), divisor.type());
     return types == null
         ? null
         : infix(

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 record SparkDivision(DecimalType dividend, DecimalType divisor) {
   private static final int LEAST_SCALE = 6;
 
-  /** The whole digits that a dividend keeps at least, if its type declares as many. */
+  /** The minimum number of integer digits that a dividend keeps, if its type has that many. */
   private static final int LEAST_WHOLE_DIGITS = 28;
 
   /** Types that hold the operands and give the scale of the result, or null if there are none. */
-  static @Nullable SparkDivision giving(
+  static @Nullable SparkDivision withResultScale(
       DecimalType result, DecimalType dividend, DecimalType divisor) {
     for (int added = 0; divisor.precision() + added <= MAX_PRECISION; added++) {
       DecimalType finer = new DecimalType(divisor.precision() + added, divisor.scale() + added);
@@ -29,7 +29,9 @@ record SparkDivision(DecimalType dividend, DecimalType divisor) {
     return null;
   }
 
-  /** Like {@link #giving}, among the types that leave the scale of the divisor as it is. */
+  /**
+   * Like {@link #withResultScale}, among the types that leave the scale of the divisor as it is.
+   */
   private static @Nullable SparkDivision withDivisorScale(
       DecimalType result, DecimalType dividend, DecimalType divisor) {
     int leastWhole = Math.clamp(wholeDigits(dividend), 1, LEAST_WHOLE_DIGITS);

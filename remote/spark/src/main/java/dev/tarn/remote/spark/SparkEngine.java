@@ -47,7 +47,7 @@ final class SparkEngine implements RemoteEngine {
   }
 
   @Override
-  public boolean takesAllTables() {
+  public boolean expectsAllTables() {
     return true;
   }
 
@@ -70,8 +70,8 @@ final class SparkEngine implements RemoteEngine {
   }
 
   /**
-   * Spark skips row groups by their bounds, which many writers leave NaN out of. A product hides a
-   * float from that.
+   * Spark skips row groups by their bounds, from which many writers omit NaN. Wrapping a
+   * floating-point column in a multiplication prevents that skipping.
    */
   private static Source.SourceColumn column(Field field) {
     return field.type().layout() == Layout.DOUBLE

@@ -119,7 +119,8 @@ final class SparkSession implements AutoCloseable {
   }
 
   /**
-   * Runs a plan, and hands over its rows as streams of Arrow's IPC format until those are refused.
+   * Runs a plan, and passes its rows to the receiver as Arrow IPC streams, until the receiver
+   * returns false.
    */
   void execute(Plan plan, Predicate<byte[]> receiver) {
     try {
@@ -222,7 +223,7 @@ final class SparkSession implements AutoCloseable {
                         .build());
       }
     } catch (StatusRuntimeException _) {
-      // The server ends a session that it hears no more of.
+      // The server expires an idle session by itself.
     } finally {
       channel.shutdownNow();
       if (interrupted) {

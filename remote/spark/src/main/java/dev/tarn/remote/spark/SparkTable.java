@@ -33,7 +33,7 @@ record SparkTable(Relation relation, String description) {
   /** Each partition of plain files is a read of its own in Spark's plan. */
   private static final int MAX_PARTITIONS = 2000;
 
-  /** Spark skips such files without a word, even if they are named. */
+  /** Spark silently skips files with these names, even if they are listed explicitly. */
   private static final Pattern HIDDEN = Pattern.compile(".*/[_.][^/]*|.*\\._COPYING_");
 
   /** Spark refuses a whole table that has one of these. */

@@ -13,11 +13,11 @@ public final class AbandonableCall {
   /**
    * Does work on a thread of its own, and says whether it ended in time. An interrupt stays set.
    */
-  public static boolean run(Duration patience, Runnable work) {
+  public static boolean run(Duration timeout, Runnable work) {
     JoinableThreadFactory threads = new JoinableThreadFactory("tarn-remote", 0);
     Thread thread = threads.newThread(work);
     thread.start();
-    threads.join(patience);
+    threads.join(timeout);
     return !thread.isAlive();
   }
 }

@@ -28,7 +28,7 @@ final class JoinGroups {
   private final List<Rex> conditions = new ArrayList<>();
   private final List<SplitSubtree> pieces = new ArrayList<>();
 
-  /** Two pieces as one query, which applies some of the conditions. */
+  /** Two subtrees and their join as one remote query, which applies some of the conditions. */
   private record Pair(
       SplitSubtree left, SplitSubtree right, SplitSubtree joined, List<Rex> applied) {}
 
@@ -102,7 +102,10 @@ final class JoinGroups {
         .orElse(0);
   }
 
-  /** Joins by the conditions that read nothing else, and takes those from the list. */
+  /**
+   * Joins two inputs on the conditions that use only their columns, and removes those conditions
+   * from the list.
+   */
   private static Join join(Rel left, Rel right, List<Rex> open) {
     List<Rex> applied = applicable(left, right, open);
     applied.forEach(open::remove);

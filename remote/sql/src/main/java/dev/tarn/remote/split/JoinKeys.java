@@ -9,7 +9,7 @@ import dev.tarn.api.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The keys that a join asks of a scan. */
+/** Works out the key values that a join's filter allows in a scan. */
 final class JoinKeys {
   private static final int MAX_LISTED = 10_000;
   private static final long MAX_SPAN = 1 << 24;

@@ -27,7 +27,10 @@ public interface RemoteEngine extends Offloader {
 
   Dialect dialect();
 
-  /** How its SQL reads the table of a scan. Throws a {@link Refusal} if it cannot. */
+  /**
+   * Describes the table of a scan in the engine's SQL. Throws a {@link
+   * dev.tarn.remote.sql.NotSendableException} if the engine cannot read it.
+   */
   Source source(TableScan scan);
 
   Scan scan(RemoteQuery query, ScanRequest request);
@@ -37,8 +40,11 @@ public interface RemoteEngine extends Offloader {
     return List.of();
   }
 
-  /** Whether it is meant to run all tables, so that EXPLAIN also says why it does not read one. */
-  default boolean takesAllTables() {
+  /**
+   * Whether the engine is expected to read every table. If so, EXPLAIN gives the reason for each
+   * table that it does not read.
+   */
+  default boolean expectsAllTables() {
     return false;
   }
 

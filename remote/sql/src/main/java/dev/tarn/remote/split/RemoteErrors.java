@@ -6,7 +6,7 @@ import dev.tarn.api.type.Field;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Other engines' failures as Tarn's. */
+/** Translates the errors of other engines into Tarn's. */
 public final class RemoteErrors {
   private RemoteErrors() {}
 
@@ -34,7 +34,7 @@ public final class RemoteErrors {
   /**
    * The error for a value that a column's type in Tarn cannot hold, with advice or an empty text.
    */
-  public static TarnException misfit(Field column, String value, String advice) {
+  public static TarnException valueDoesNotFit(Field column, String value, String advice) {
     return new TarnException(
         SqlState.NUMERIC_OUT_OF_RANGE,
         "The column \"%s\" is read as %s, but has %s, which that type cannot hold%s"

@@ -21,8 +21,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scan of rows that arrive from another machine. A thread of its own receives them, a little
- * ahead of the query's worker, which therefore never blocks where a cancel cannot reach it.
+ * Scans rows that arrive from another machine. A separate thread receives them into a short queue,
+ * so the query's worker never blocks in I/O that a cancel cannot interrupt.
  */
 public final class RemoteScan implements Scan, Scan.Reader {
   /** About how many bytes of rows a chunk should hold. */
@@ -46,10 +46,11 @@ public final class RemoteScan implements Scan, Scan.Reader {
     }
   }
 
-  /** The other side of one query. */
+  /** Runs one query on the remote engine. */
   public interface Sender {
     /**
-     * Runs the query and hands over all of its rows, or throws. It may stop once they are refused.
+     * Runs the query and passes all of its rows to the receiver, or throws. It may stop once the
+     * receiver returns false.
      */
     void send(Predicate<Chunk> receiver);
 
@@ -111,7 +112,8 @@ public final class RemoteScan implements Scan, Scan.Reader {
   }
 
   /**
-   * Empty chunks fill the queue behind a huge one, and the last gets in once that has been read.
+   * Queues a chunk. After a huge chunk it queues empty ones, which blocks the sender until the huge
+   * one has been read.
    */
   private boolean accept(Chunk chunk) {
     int fillers = chunk.isHuge() ? CHUNKS_AHEAD + 1 : 0;
@@ -174,7 +176,10 @@ public final class RemoteScan implements Scan, Scan.Reader {
     }
   }
 
-  /** A query that goes on may need the connection again, so only a cancelled one does not wait. */
+  /**
+   * Waits for the sender to stop, because the query may need the connection again. A cancelled
+   * query does not wait.
+   */
   @Override
   public void close() {
     closed = true;

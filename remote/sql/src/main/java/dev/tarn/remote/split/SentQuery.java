@@ -15,7 +15,7 @@ import dev.tarn.remote.sql.SelectWriter;
 import java.util.List;
 import java.util.Set;
 
-/** A part of the plan as a table, whose scan sends the query. */
+/** Presents a pushed-down part of the plan as a table. Scanning it sends the query. */
 record SentQuery(
     RemoteEngine engine,
     SelectWriter writer,

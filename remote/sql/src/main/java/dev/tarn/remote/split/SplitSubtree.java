@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subtree on its way through the {@link Splitter}.
+ * A subtree of the plan, as the {@link Splitter} has processed it so far.
  *
  * @param select all of the subtree as SQL, which its parent may yet extend; or null if its root
  *     stays in Tarn
@@ -20,7 +20,7 @@ record SplitSubtree(Rel plan, @Nullable Select select) {
     return select != null;
   }
 
-  /** VALUES can go along with a table, but are not sent by themselves. */
+  /** Whether it reads a table. A subtree of only VALUES is not worth sending. */
   boolean readsTables() {
     return select != null && !select.sources().isEmpty();
   }

@@ -34,7 +34,10 @@ final class Splitter {
   private final Estimator estimator = new Estimator();
   private final Set<String> notes = new LinkedHashSet<>();
 
-  /** The CTEs that Tarn must hold, because several queries would each compute them. */
+  /**
+   * The CTEs that Tarn must materialize, because otherwise several remote queries would each
+   * compute them.
+   */
   private final Set<Cte> held;
 
   private final Set<Cte> sent = new HashSet<>();
@@ -108,7 +111,7 @@ final class Splitter {
     try {
       source = engine.source(scan);
     } catch (NotSendableException refusal) {
-      if (engine.takesAllTables()) {
+      if (engine.expectsAllTables()) {
         note(refusal);
       }
       return SplitSubtree.local(scan);
@@ -120,7 +123,10 @@ final class Splitter {
         new SplitSubtree(rows, writer.table(source, scan.columns())), scan.filters(), wanted);
   }
 
-  /** Sends what it can of some conditions. One that can fail never overtakes one that stays. */
+  /**
+   * Pushes down the conditions that the engine can run. A condition that can raise an error is
+   * never moved ahead of one that stays in Tarn.
+   */
   SplitSubtree filter(SplitSubtree input, List<Rex> conditions, Set<Variable> wanted) {
     Set<Variable> needed = Rexes.variables(conditions);
     needed.addAll(wanted);
@@ -145,7 +151,9 @@ final class Splitter {
     return SplitSubtree.local(new Filter(close(rows, read), staying));
   }
 
-  /** Leaves out at the source some of the rows that fail a condition which Tarn tests. */
+  /**
+   * Pushes down a weaker form of a condition that Tarn still tests, so that fewer rows are fetched.
+   */
   private SplitSubtree narrowed(SplitSubtree rows, Rex condition, Set<Variable> needed) {
     Set<Variable> read = condition.variables();
     if (!rows.isRemote()
@@ -180,7 +188,7 @@ final class Splitter {
     return SplitSubtree.local(scan);
   }
 
-  /** The plan of a piece whose parent stays in Tarn. */
+  /** Finishes a subtree whose parent stays in Tarn, and returns its plan. */
   Rel close(SplitSubtree piece, Set<Variable> wanted) {
     if (!piece.readsTables()) {
       return piece.plan();

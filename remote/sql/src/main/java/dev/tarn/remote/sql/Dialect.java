@@ -15,8 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one engine computes exactly as Tarn does, and how that is written. Whatever a dialect does
- * not name stays in Tarn. Every piece of SQL, given or returned, can be an operand as it stands.
+ * Defines which operations another engine computes exactly as Tarn does, and how to write them in
+ * its SQL. Everything else is computed in Tarn. Every SQL fragment that is passed or returned can
+ * be used as an operand without further parentheses.
  */
 public abstract class Dialect {
   /** The parts of SQL beyond conditions, inner and left joins, EXISTS, grouping and UNION ALL. */
@@ -42,7 +43,10 @@ public abstract class Dialect {
 
   public abstract boolean has(Feature feature);
 
-  /** Whether values of a type compare and group as in Tarn. Others are only passed along. */
+  /**
+   * Whether the engine compares and groups values of a type as Tarn does. Values of other types are
+   * only passed through.
+   */
   public abstract boolean computes(Type type);
 
   public abstract String quote(String name);
@@ -69,7 +73,7 @@ public abstract class Dialect {
     return null;
   }
 
-  /** A value for sorting, ranges and extremes. */
+  /** Wraps a value so that sorting, range conditions, min and max use Tarn's order. */
   protected String ordered(String value, Type type) {
     return value;
   }
@@ -84,7 +88,10 @@ public abstract class Dialect {
     return true;
   }
 
-  /** A value of a type for {@code sum}, which must not overflow before the result's type does. */
+  /**
+   * Wraps the argument of {@code sum}, so that the sum does not overflow before Tarn's result type
+   * would.
+   */
   protected String summand(String value, Type type) {
     return type.layout() == Layout.DOUBLE
         ? as(ScalarType.DOUBLE, value)

@@ -42,7 +42,7 @@ record DomainWriter(Dialect dialect, Type type, String column) {
     List<String> bounds = new ArrayList<>();
     addBound(" >= ", ranges.getFirst().low(), bounds);
     addBound(" <= ", ranges.getLast().high(), bounds);
-    return bounds.isEmpty() ? null : RichDialect.infix("AND", bounds);
+    return bounds.isEmpty() ? null : CommonFunctionsDialect.infix("AND", bounds);
   }
 
   private void addBound(String operator, @Nullable Object value, List<String> bounds) {

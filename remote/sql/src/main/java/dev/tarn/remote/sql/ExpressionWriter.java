@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes expressions over the columns of one SELECT. */
 record ExpressionWriter(Dialect dialect, Select select) {
-  /** Guards repeat their operands, which nested ones could do without bound. */
+  /**
+   * Limits the SQL's length. Guards repeat their operands, so nested guards could otherwise grow
+   * without bound.
+   */
   static final int MAX_LENGTH = 1 << 20;
 
   /** Servers limit the depth of expressions, and the length of lists. */
@@ -58,7 +61,10 @@ record ExpressionWriter(Dialect dialect, Select select) {
                     + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")));
   }
 
-  /** A condition that, if it can fail, sees only the rows that pass some others. */
+  /**
+   * Writes a condition. If it can raise an error, it is evaluated only for rows that pass the
+   * earlier conditions.
+   */
   String guarded(Rex condition, List<String> earlier) {
     String sql = condition(condition);
     return earlier.isEmpty() || !Rexes.canFail(condition)
@@ -83,7 +89,8 @@ record ExpressionWriter(Dialect dialect, Select select) {
       throw new NotSendableException("more than " + MAX_OPERANDS + " operands");
     }
     if (!call.contains(Variable.class::isInstance) && Rexes.canFail(call)) {
-      // The other planner would raise the error at once, and Tarn only for a row that reaches it.
+      // The remote planner would raise the error while planning, but Tarn raises it only if a row
+      // reaches the expression.
       throw new NotSendableException("a constant expression that can fail");
     }
     return switch (call.form()) {
@@ -98,10 +105,13 @@ record ExpressionWriter(Dialect dialect, Select select) {
     };
   }
 
-  /** Only CASE makes an engine keep the order that protects an operand which can fail. */
+  /**
+   * Writes AND or OR. If an operand can raise an error, it uses CASE, the only construct whose
+   * order of evaluation engines keep.
+   */
   private String connective(Call call, String word) {
     List<String> operands = Lists.map(call.operands(), this::condition);
-    String sql = RichDialect.infix(word, operands);
+    String sql = CommonFunctionsDialect.infix(word, operands);
     int last = operands.size() - 1;
     while (last > 0 && !Rexes.canFail(call.operand(last))) {
       last--;
@@ -152,7 +162,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
 
   private String coalesce(Call call) {
     dialect.require(Dialect.Feature.EXPRESSIONS, "COALESCE");
-    return RichDialect.call("coalesce", Lists.map(call.operands(), this::value));
+    return CommonFunctionsDialect.call("coalesce", Lists.map(call.operands(), this::value));
   }
 
   private String cast(Call call) {
@@ -169,7 +179,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
     return guard.covers(call) ? guard.around(watched(call, guard)) : function(call);
   }
 
-  /** Writes arithmetic as it is, and has the guard watch each of its steps. */
+  /** Writes arithmetic unguarded, and registers each intermediate result with the guard. */
   private String watched(Rex expression, OverflowGuard guard) {
     if (!(expression instanceof Call call) || !guard.covers(call)) {
       return value(expression);
@@ -213,7 +223,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
 
   private @Nullable String comparison(String symbol, Comparison comparison) {
     if (comparison.operator().isRange()) {
-      return RichDialect.infix(
+      return CommonFunctionsDialect.infix(
           symbol, List.of(ordered(comparison.left()), ordered(comparison.right())));
     }
     String left = value(comparison.left());
@@ -224,7 +234,7 @@ record ExpressionWriter(Dialect dialect, Select select) {
         String same = dialect.notDistinct(left, right, comparison.left().type());
         yield same == null ? null : "(NOT " + same + ")";
       }
-      default -> RichDialect.infix(symbol, List.of(left, right));
+      default -> CommonFunctionsDialect.infix(symbol, List.of(left, right));
     };
   }
 }

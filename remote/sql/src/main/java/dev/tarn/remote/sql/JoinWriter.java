@@ -12,8 +12,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 
-/** Writes joins: as JOIN where they pair rows, and as subqueries where they test or look up. */
-record JoinWriter(Dialect dialect, Nesting nesting) {
+/**
+ * Writes joins. One that pairs rows becomes a JOIN, and one that tests for a match or looks up a
+ * value becomes a subquery.
+ */
+record JoinWriter(Dialect dialect, SelectNester nesting) {
   Select write(Join join, Select leftInput, Select rightInput, Set<Variable> needed) {
     Set<Variable> read = Rexes.variables(join.expressions());
     Select left = nesting.unordered(leftInput, needed, join.kind().padsLeft() ? needed : read);
@@ -59,7 +62,8 @@ record JoinWriter(Dialect dialect, Nesting nesting) {
   }
 
   /**
-   * A key is left unguarded where Tarn computes it before the join too, so that it can be hashed.
+   * Writes a join's conditions. A key that Tarn also computes before the join is not guarded, so
+   * that the engine can hash it.
    */
   private static List<String> conditions(Join join, ExpressionWriter writer) {
     List<String> written = new ArrayList<>();

@@ -28,7 +28,8 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
             : "PARTITION BY "
                 + String.join(", ", Lists.map(window.partition(), expressions::value))
                 + " ";
-    // Without an order all rows are peers, which a constant key says to engines that want one.
+    // Without ORDER BY all rows are peers. Ordering by a constant means the same to engines that
+    // require the clause.
     String clauses =
         partition
             + "ORDER BY "
@@ -64,7 +65,10 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
     };
   }
 
-  /** A function that takes any type cannot tell that of a bare string. */
+  /**
+   * Writes an argument with an explicit type, because a polymorphic function cannot infer the type
+   * of a bare string literal.
+   */
   private String typed(Rex argument) {
     String sql = expressions.value(argument);
     return argument instanceof Literal && argument.type() == ScalarType.VARCHAR
@@ -105,7 +109,10 @@ record MeasureWriter(Dialect dialect, ExpressionWriter expressions) {
     throw new NotSendableException("a window offset that is not a small constant");
   }
 
-  /** Writes an aggregate, with what follows each of its calls in a window. */
+  /**
+   * Writes an aggregate. {@code over} is appended to each aggregate call, for use as a window
+   * function.
+   */
   String aggregate(Measure measure, String over) {
     if (!measure.order().isEmpty()
         || (measure.arguments().size() > 1 && !measure.function().equals("grouping"))) {

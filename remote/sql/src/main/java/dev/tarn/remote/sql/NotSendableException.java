@@ -1,6 +1,6 @@
 package dev.tarn.remote.sql;
 
-/** Says that something stays in Tarn. Its message names that thing, for EXPLAIN. */
+/** Thrown when a part of a plan cannot be pushed down. The message names that part, for EXPLAIN. */
 public final class NotSendableException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

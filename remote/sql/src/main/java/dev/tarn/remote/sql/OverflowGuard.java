@@ -46,7 +46,10 @@ final class OverflowGuard {
     return type.layout() == Layout.DOUBLE && dialect.outOfRange(type) != null;
   }
 
-  /** No one operation on two numbers of 38 digits overflows a DOUBLE. */
+  /**
+   * Whether an operand was converted from an exact number. One operation on two numbers of 38
+   * digits cannot overflow a DOUBLE.
+   */
   private static boolean wasExact(Rex operand) {
     return operand instanceof Call call
         && call.form() == Form.CAST
@@ -54,11 +57,13 @@ final class OverflowGuard {
         && Dialect.isExact(call.operand(0).type());
   }
 
-  /** Notes a result that must be finite if these numbers, which it was made from, are. */
+  /**
+   * Registers a result that must be finite whenever the numbers it was computed from are finite.
+   */
   void watch(String result, List<String> sources) {
     overflows.add(
         ExpressionWriter.bounded(
-            RichDialect.infix(
+            CommonFunctionsDialect.infix(
                 "AND",
                 Lists.append(
                     Lists.map(sources, this::isFinite), "(NOT " + isFinite(result) + ")"))));
@@ -69,7 +74,7 @@ final class OverflowGuard {
     return "(abs(" + number + ") < " + dialect.literal(type, Double.POSITIVE_INFINITY) + ")";
   }
 
-  /** A value, or an error if a result that is watched has overflowed. */
+  /** Wraps a value in SQL that raises an error if any watched result has overflowed. */
   String around(String value) {
     return "CASE WHEN "
         + String.join(" OR ", overflows)

@@ -15,22 +15,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One SELECT while it is put together. A step works on a copy, since it may yet be refused. */
+/**
+ * A SELECT under construction. Each step changes a copy, because the step may turn out not to be
+ * sendable.
+ */
 public final class Select {
   String from;
 
   /** Whether {@link #from} is a join. */
   boolean joined;
 
-  /** The SQL of each variable that is in reach. */
+  /** The SQL of each variable that is in scope. */
   final Map<Variable, String> columns = new LinkedHashMap<>();
 
-  /** The variables that are more than a column of {@link #from}. */
+  /** The variables that are expressions, and not plain columns of {@link #from}. */
   final Set<Variable> computed = new HashSet<>();
 
   final List<String> where = new ArrayList<>();
 
-  /** The conditions that a later one must wait for, if it can fail. */
+  /** The conditions that must be evaluated before any later condition that can raise an error. */
   final List<String> guards = new ArrayList<>();
 
   /** Whether a further condition or join would apply too early, and needs a SELECT around this. */

@@ -38,16 +38,19 @@ public final class SelectWriter {
   private static final int MAX_COLUMNS = 1600;
 
   private final Dialect dialect;
-  private final Nesting nesting;
+  private final SelectNester nesting;
   private final Set<Variable> plainText = new HashSet<>();
   private final Map<Cte, String> cteNames = new HashMap<>();
 
-  /** The variables whose computation can fail, on which no hint may run ahead of a condition. */
+  /**
+   * The variables whose computation can raise an error. A join's filter on them must not be
+   * evaluated before the query's own conditions.
+   */
   private final Set<Variable> fallible = new HashSet<>();
 
   public SelectWriter(Dialect dialect) {
     this.dialect = dialect;
-    nesting = new Nesting(dialect);
+    nesting = new SelectNester(dialect);
   }
 
   /** All rows of a table, with a variable for each of its columns. */
@@ -312,7 +315,8 @@ public final class SelectWriter {
   }
 
   /**
-   * At least the rows whose value of a variable is in a domain, or all if that cannot be written.
+   * Adds a condition that keeps at least the rows whose variable is in a domain. If that cannot be
+   * written, all rows are kept.
    */
   public Select narrowed(Select input, Variable variable, Domain domain, Set<Variable> needed) {
     Select select = nesting.open(input, needed, Set.of(variable));
@@ -327,7 +331,7 @@ public final class SelectWriter {
     return select;
   }
 
-  /** The whole query. Without columns, it returns one that means nothing. */
+  /** The text of the whole query. If no columns are needed, it selects one dummy column. */
   public String query(Select select, List<Variable> columns) {
     String with =
         select.ctes.isEmpty() ? "" : "WITH " + String.join(", ", select.ctes.values()) + " ";

@@ -23,7 +23,10 @@ record Account(String name, String blobHost) {
           "(?:(?:(?:[a-z0-9-]+-)?onelake|[0-9a-f]{32}\\.z[0-9a-f]{2})\\.(?:dfs|blob)"
               + "|(?:[a-z0-9-]+-)?api\\.onelake)\\.fabric\\.microsoft\\.com");
 
-  /** Credentials go to the host that a URL names, so a host that is not Azure's has no account. */
+  /**
+   * The account at a host, or empty if the host is not Azure's, so that credentials are never sent
+   * there.
+   */
   static Optional<Account> at(String host) {
     String blobHost = host.replace(".dfs.", ".blob.");
     Matcher storage = STORAGE.matcher(host);

@@ -45,7 +45,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The Blob API's requests, which also reach an account with a hierarchical namespace. */
+/** Sends requests to Azure's Blob API, which also serves accounts with a hierarchical namespace. */
 record AzureObjects(Containers containers) implements ObjectClient {
   private static final HttpHeaderName VERSION = HttpHeaderName.fromString("x-ms-version");
   private static final HttpHeaderName RANGE = HttpHeaderName.fromString("x-ms-range");
@@ -182,7 +182,7 @@ record AzureObjects(Containers containers) implements ObjectClient {
     return ObjectClient.unquoted(written.getValue().getETag());
   }
 
-  /** Blocks carry their writer's mark, so that two writers of one name cannot mix theirs. */
+  /** Block ids include the writer's id, so that two writers of one name cannot mix their blocks. */
   @Override
   public Upload begin(ObjectName key, boolean ifAbsent, String writer) {
     return new Upload() {

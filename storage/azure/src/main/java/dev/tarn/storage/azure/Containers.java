@@ -26,7 +26,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** The client for a URL's container, with the location's credentials as they are now. */
+/** Provides the client for a URL's container, with the storage location's current credentials. */
 final class Containers {
   private static final String ACCOUNT = "account_name";
   private static final String KEY = "account_key";
@@ -35,7 +35,7 @@ final class Containers {
 
   private final LocationOptions options;
   private final @Nullable URI endpoint;
-  private final Transport transport = new Transport();
+  private final HttpClientHandle transport = new HttpClientHandle();
   private final HttpClient http;
   private final Map<String, BlobContainerClient> byAuthority = new HashMap<>();
   private Map<String, String> credentials = Map.of();
@@ -53,7 +53,8 @@ final class Containers {
             .connectionTimeout(timeout)
             .responseTimeout(timeout)
             .readTimeout(timeout)
-            // The response's time-out covers the upload. This one would start Reactor's threads.
+            // The response timeout already covers uploads. A write timeout would start Reactor's
+            // threads.
             .writeTimeout(Duration.ZERO)
             .build();
   }
@@ -86,7 +87,10 @@ final class Containers {
     }
   }
 
-  /** The account at a URL's host. A URL without a host leaves it to the location to name one. */
+  /**
+   * The account at a URL's host. If the URL has no host, the storage location must name the
+   * account.
+   */
   private Account account(@Nullable String host) {
     String named =
         options.text(ACCOUNT) != null

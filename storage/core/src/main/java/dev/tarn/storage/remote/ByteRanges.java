@@ -5,7 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Turns the ranges that a reader needs into requests: near ones are merged, and long ones are cut.
+ * Turns the byte ranges that a reader needs into requests, by merging nearby ranges and splitting
+ * long ones.
  */
 public final class ByteRanges {
   /** A gap this small costs less than a request's headers and set-up. */
@@ -37,8 +38,8 @@ public final class ByteRanges {
   private ByteRanges() {}
 
   /**
-   * Disjoint requests of at most {@code longest} bytes within a file, in the order in which they
-   * are needed.
+   * Plans non-overlapping requests of at most {@code longest} bytes, in the order in which they are
+   * needed.
    */
   static List<Piece> plan(List<Range> ranges, long fileSize, long longest) {
     List<Timed> pieces = new ArrayList<>();
@@ -53,7 +54,7 @@ public final class ByteRanges {
       }
       long gap = start - covered;
       long merged = mergeable ? end - pieces.getLast().piece().start() : Long.MAX_VALUE;
-      // At most a quarter of a request is bytes that nobody wants.
+      // At most a quarter of a request may be bytes that no range needs.
       if (merged <= longest
           && (gap <= FREE_GAP || (gap <= WIDEST_GAP && wasted + gap <= merged / 4))) {
         Timed last = pieces.removeLast();

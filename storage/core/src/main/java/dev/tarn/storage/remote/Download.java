@@ -9,8 +9,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pooled memory that requests fill. Once it is withdrawn, a request that still runs cannot reach
- * it.
+ * A pooled buffer that requests write into. After it is withdrawn, a request that is still running
+ * can no longer write to it.
  */
 final class Download {
   private final MemorySegment target;
@@ -25,7 +25,7 @@ final class Download {
     return target.byteSize();
   }
 
-  /** A stream into the memory's start. Earlier ones stop working. */
+  /** Returns a stream that writes from the start of the buffer. Earlier streams stop working. */
   synchronized Attempt restart() {
     current = new Attempt();
     return current;

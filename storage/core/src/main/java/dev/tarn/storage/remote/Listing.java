@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The folders that the names of a listing imply. */
+/** Builds a tree of folders from the flat object names of a listing. */
 final class Listing implements Folders {
   private final String root;
   private final String prefix;
@@ -41,7 +41,7 @@ final class Listing implements Folders {
         slash = location.indexOf('/', start)) {
       String folder = location.substring(0, slash);
       Map<String, Entry> siblings = children(location.substring(0, start));
-      // A folder with an empty name keeps its slash, or it would pass for its parent.
+      // A folder with an empty name keeps its slash, so that it differs from its parent.
       Entry implied = ObjectStore.folder(slash == start ? folder + "/" : folder);
       if (siblings.putIfAbsent(folder + "/", implied) == null) {
         heapBytes += 2 * implied.heapBytes();

@@ -34,7 +34,8 @@ final class NewObject extends NewFile {
   private final Allocator memory;
 
   /**
-   * Marks the object, so that after a lost answer this writer can tell its own work from a rival's.
+   * An id that is stored with the object. If a response is lost, it shows whether this writer or
+   * another created the object.
    */
   private final String writer = UUID.randomUUID().toString();
 
@@ -124,7 +125,7 @@ final class NewObject extends NewFile {
     }
     Payload payload = new Payload(buffer.asSlice(0, filled));
     try {
-      String version = store.perform("write", location(), () -> settle(payload));
+      String version = store.perform("write", location(), () -> uploadAndVerify(payload));
       published = true;
       return new Entry(location(), false, position(), Instant.EPOCH, version);
     } catch (TarnException failure) {
@@ -144,8 +145,11 @@ final class NewObject extends NewFile {
     }
   }
 
-  /** An attempt whose answer was lost may have succeeded, and then its repetition is refused. */
-  private String settle(Payload payload) throws IOException {
+  /**
+   * Uploads the object. If a retry is rejected, this checks whether an earlier attempt succeeded
+   * and only its response was lost.
+   */
+  private String uploadAndVerify(Payload payload) throws IOException {
     try {
       return store.retries.send(() -> sendLast(payload));
     } catch (IOException failure) {
@@ -174,7 +178,7 @@ final class NewObject extends NewFile {
           : upload.finish(parts + 1, (long) parts * PART_BYTES, payload);
     } catch (IOException failure) {
       if (failure instanceof RejectedRequestException refusal
-          ? refusal.isPassing() || refusal.status() > HTTP_NOT_IMPLEMENTED
+          ? refusal.isTransient() || refusal.status() > HTTP_NOT_IMPLEMENTED
           : !(failure instanceof ConnectException || failure instanceof UnknownHostException)) {
         inDoubt = true;
       }
@@ -195,7 +199,8 @@ final class NewObject extends NewFile {
   }
 
   /**
-   * Parts that are left behind cost money, but a cancelled statement does not wait long for this.
+   * Aborts a multipart upload, since abandoned parts are billed. A cancelled statement waits only
+   * briefly for this.
    */
   private void abort(ObjectClient.Upload unfinished) {
     Thread aborting =

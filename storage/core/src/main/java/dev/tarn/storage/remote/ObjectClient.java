@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One vendor's requests, each tried once, on a virtual thread. A refusal by the server is a {@link
- * RejectedRequestException}, and any other {@link IOException} counts as a failure of the network.
+ * Sends the requests of one kind of object store. Each method is called on a virtual thread, and
+ * makes one attempt. It throws {@link RejectedRequestException} if the server rejects the request.
+ * Any other {@link IOException} counts as a network failure.
  */
 public interface ObjectClient {
   /**
@@ -34,7 +35,7 @@ public interface ObjectClient {
   }
 
   /**
-   * An object's name.
+   * The name of an object: its URL, and the bucket and key in that URL.
    *
    * @param url the text that the other two are taken from
    */
@@ -132,7 +133,8 @@ public interface ObjectClient {
   void delete(ObjectName key) throws IOException;
 
   /**
-   * Whether the server may be an imitation that ignores {@code ifAbsent}, and so must be tested.
+   * Whether the server may be a third-party implementation that ignores {@code ifAbsent}, and so
+   * must be tested first.
    */
   default boolean mayIgnoreConditions() {
     return false;

@@ -31,12 +31,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects that one client reaches, as files. A folder exists as long as an object's name starts
+ * Presents the objects of one client as files. A folder exists as long as some object's name starts
  * with it.
  */
 public class ObjectStore implements RemoteStore {
   private static final int PAGE_SIZE = 1000;
-  private static final int MOST_PINS = 20_000;
+  private static final int MAX_PINS = 20_000;
 
   final ObjectClient client;
   final Retries retries;
@@ -62,7 +62,9 @@ public class ObjectStore implements RemoteStore {
     return options.plain();
   }
 
-  /** Runs requests as a task, and words their failure. */
+  /**
+   * Runs requests as a {@link Task}, and turns their failure into an error that names the location.
+   */
   <T extends @Nullable Object> T perform(String verb, String location, Callable<T> requests) {
     return Task.run(
         () -> {
@@ -75,8 +77,8 @@ public class ObjectStore implements RemoteStore {
   }
 
   /**
-   * A name with a dot is likely a file, which one request settles. Of any other, both questions are
-   * asked at once.
+   * A name with a dot is probably a file, so that is checked first. For any other name, the checks
+   * for a folder and for a file run concurrently.
    */
   @Override
   public @Nullable Entry find(String location) {
@@ -96,12 +98,15 @@ public class ObjectStore implements RemoteStore {
     return this.<@Nullable Entry>perform(
         "read",
         location,
-        () -> dotted ? either(asFile, asFolder) : either(asFolder, early(asFile)));
+        () ->
+            dotted
+                ? firstFound(asFile, asFolder)
+                : firstFound(asFolder, startInBackground(asFile)));
   }
 
-  /** Starts a question now, whose answer may be wanted later. */
-  private static Callable<@Nullable Entry> early(Callable<@Nullable Entry> question) {
-    FutureTask<@Nullable Entry> answer = new FutureTask<>(question);
+  /** Starts a look-up in the background, and returns a way to wait for its result. */
+  private static Callable<@Nullable Entry> startInBackground(Callable<@Nullable Entry> lookUp) {
+    FutureTask<@Nullable Entry> answer = new FutureTask<>(lookUp);
     Thread.startVirtualThread(answer);
     return () -> {
       try {
@@ -113,16 +118,16 @@ public class ObjectStore implements RemoteStore {
   }
 
   /**
-   * Credentials may allow only one of the two questions. Some stores mark a folder with an empty
-   * object.
+   * Tries two look-ups in turn, since credentials may allow only one of them. Some stores mark a
+   * folder with an empty object.
    */
-  private static @Nullable Entry either(
+  private static @Nullable Entry firstFound(
       Callable<@Nullable Entry> first, Callable<@Nullable Entry> second) throws Exception {
     RejectedRequestException denial = null;
     Entry empty = null;
-    for (Callable<@Nullable Entry> question : List.of(first, second)) {
+    for (Callable<@Nullable Entry> lookUp : List.of(first, second)) {
       try {
-        Entry entry = question.call();
+        Entry entry = lookUp.call();
         if (entry != null && (entry.isFolder() || entry.size() > 0)) {
           return entry;
         }
@@ -157,7 +162,8 @@ public class ObjectStore implements RemoteStore {
   }
 
   /**
-   * Lists until a page is enough, and tells whether one was. A page may be empty and not the last.
+   * Lists pages until one satisfies {@code enough}, and returns whether one did. An empty page need
+   * not be the last.
    */
   private boolean pages(String folder, boolean deep, int limit, Predicate<Page> enough)
       throws IOException {
@@ -211,7 +217,7 @@ public class ObjectStore implements RemoteStore {
     return new Entry(location, true, 0, Instant.EPOCH, "");
   }
 
-  /** Headers tell the time in seconds, and listings more exactly. */
+  /** HTTP headers give the modification time in whole seconds, while listings are more precise. */
   static Entry file(String location, ObjectInfo info) {
     return new Entry(
         location,
@@ -227,12 +233,13 @@ public class ObjectStore implements RemoteStore {
   }
 
   /**
-   * Whether a file whose version its table does not record still has the one that was first read.
-   * That spans queries, because footers are kept between them, so a replaced file stays refused.
+   * Remembers the first version seen of a file whose table records no version, and returns whether
+   * this is still that version. It is remembered across queries, as cached footers are, so a
+   * replaced file keeps being refused.
    */
   synchronized boolean pin(Entry file, String version) {
     String first = pins.putIfAbsent(file, version);
-    if (pins.size() > MOST_PINS) {
+    if (pins.size() > MAX_PINS) {
       pins.pollFirstEntry();
     }
     return first == null || first.equals(version);
@@ -255,7 +262,10 @@ public class ObjectStore implements RemoteStore {
     return new NewObject(this, key, ifAbsent, pool.newAllocator("Writing '" + location + "'"));
   }
 
-  /** Writes a hidden object beside a location twice: the second time must fail. */
+  /**
+   * Tests whether the store supports conditional writes, by creating a hidden object twice. The
+   * second write must fail.
+   */
   private boolean testConditions(String location) throws IOException {
     ObjectName probe =
         ObjectName.of(

@@ -7,8 +7,8 @@ import java.io.InterruptedIOException;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Pooled memory that requests send. Once it is withdrawn, a request that still runs cannot reach
- * it.
+ * A pooled buffer that requests upload. After it is withdrawn, a request that is still running can
+ * no longer read it.
  */
 public final class Payload {
   private final MemorySegment bytes;

@@ -19,22 +19,26 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches, for one scan, the ranges that its readers will want, in the order in which they will
- * want them. It holds no more than its budget, and only memory that the pool can spare: a read that
- * finds no room goes straight to the store. Any thread may call it.
+ * Prefetches the byte ranges that one scan will read, in the order in which it will read them. It
+ * stays within its budget, and uses only memory that the pool can spare. If there is no room, a
+ * read goes directly to the store. Any thread may call it.
  */
 public final class Prefetcher implements AutoCloseable {
   private static final int CONCURRENT_REQUESTS = 48;
   private static final long SMALLEST_BLOCK = 64 << 10;
   private static final long LARGEST_BLOCK = 4 << 20;
 
-  /** So many blocks of each stream fit the budget. */
+  /** Blocks are sized so that this many for each stream fit in the budget. */
   private static final int BLOCKS_PER_STREAM = 4;
 
-  /** The least that an unforeseen read fetches. It doubles while such reads go on. */
-  private static final long FIRST_UNFORESEEN = 16 << 10;
+  /**
+   * The initial fetch size for a read that was not announced. It doubles while such reads continue.
+   */
+  private static final long INITIAL_UNANNOUNCED_BYTES = 16 << 10;
 
-  /** A request's worth of a file. Its fields are guarded by the prefetcher. */
+  /**
+   * The part of a file that one request fetches. Its fields are guarded by the prefetcher's lock.
+   */
   private static final class Block {
     final Share share;
     final ByteRanges.Piece piece;
@@ -44,7 +48,7 @@ public final class Prefetcher implements AutoCloseable {
     @Nullable Task<?> task;
     int readers;
 
-    /** Whether its readers have moved on, so that it may make room for others. */
+    /** Whether its readers have moved past it, so that it can be evicted. */
     boolean passed;
 
     Block(Share share, ByteRanges.Piece piece, long turn) {
@@ -68,7 +72,8 @@ public final class Prefetcher implements AutoCloseable {
   private boolean closed;
 
   /**
-   * Takes an allocator to own, and the number of places that are read at once, over all threads.
+   * Takes ownership of the allocator. {@code streams} is the number of file positions that all
+   * threads together read at once.
    */
   public Prefetcher(Allocator memory, long budget, int streams) {
     this.memory = MemoryAccount.of(memory);
@@ -79,12 +84,15 @@ public final class Prefetcher implements AutoCloseable {
                 budget / BLOCKS_PER_STREAM / Math.max(streams, 1), SMALLEST_BLOCK, LARGEST_BLOCK));
   }
 
-  /** A part of the scan's work in one file. Shares are fetched in ascending order. */
+  /**
+   * Registers a part of the scan that reads one file. Parts with a lower {@code order} are fetched
+   * first.
+   */
   public Share share(RemoteFile file, int order) {
     return new Share(file, order);
   }
 
-  /** Starts the blocks whose turn it is, as far as there is room. */
+  /** Starts fetching the next queued blocks, as many as there is room for. */
   private synchronized void fill() {
     while (!suspended
         && !waiting.isEmpty()
@@ -177,7 +185,7 @@ public final class Prefetcher implements AutoCloseable {
     private final RemoteFile file;
     private final int order;
     private final NavigableMap<Long, Block> blocks = new TreeMap<>();
-    private long unforeseen = FIRST_UNFORESEEN;
+    private long unforeseen = INITIAL_UNANNOUNCED_BYTES;
     private long unforeseenEnd = -1;
 
     private Share(RemoteFile file, int order) {
@@ -194,7 +202,8 @@ public final class Prefetcher implements AutoCloseable {
       synchronized (Prefetcher.this) {
         for (ByteRanges.Piece piece : pieces) {
           Block block = new Block(this, piece, turns++);
-          // What was read while the ranges were worked out stays, but must not hide this block.
+          // Blocks that were read before the ranges were known are kept, but must not shadow this
+          // block.
           List<Block> hiding = List.copyOf(blocks.subMap(piece.start(), piece.end()).values());
           hiding.forEach(this::forget);
           blocks.put(piece.start(), block);
@@ -221,8 +230,8 @@ public final class Prefetcher implements AutoCloseable {
       Task<?> task;
       synchronized (Prefetcher.this) {
         block = blockAt(position, target.byteSize());
-        // A reader waits for this block, so it may pass the budget, which blocks ahead of it may
-        // have filled.
+        // A reader is waiting for this block, so it may exceed the budget, which prefetched blocks
+        // may have used up.
         task = block.task != null || start(block, 2 * budget) ? block.task : null;
         block.readers++;
       }
@@ -252,7 +261,9 @@ public final class Prefetcher implements AutoCloseable {
         return block;
       }
       unforeseen =
-          position == unforeseenEnd ? Math.min(2 * unforeseen, blockBytes) : FIRST_UNFORESEEN;
+          position == unforeseenEnd
+              ? Math.min(2 * unforeseen, blockBytes)
+              : INITIAL_UNANNOUNCED_BYTES;
       long limit =
           Objects.requireNonNullElse(
               blocks.higherKey(position), Math.max(file.size(), position + length));

@@ -47,7 +47,10 @@ public final class RejectedRequestException extends IOException {
         RetryAfter.of(headers));
   }
 
-  /** A refusal that trying again cannot mend. Its reason completes "Cannot read 'url': ". */
+  /**
+   * A permanent failure, which is not retried. The reason completes the message "Cannot read 'url':
+   * ".
+   */
   public RejectedRequestException(SqlState state, String reason) {
     this(0, "", state, reason, Duration.ZERO);
   }
@@ -129,7 +132,7 @@ public final class RejectedRequestException extends IOException {
   }
 
   /** Whether the same request may succeed a little later. */
-  boolean isPassing() {
+  boolean isTransient() {
     return PASSING_STATUSES.contains(status) || PASSING_CODES.contains(code);
   }
 }

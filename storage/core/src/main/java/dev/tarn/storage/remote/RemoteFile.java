@@ -19,7 +19,10 @@ public final class RemoteFile implements OpenFile {
   private final Entry entry;
   private final String version;
 
-  /** Takes the version that every answer must have, or none if the first answer is to decide. */
+  /**
+   * Takes the version that every response must have. If it is empty, the first response decides the
+   * version.
+   */
   RemoteFile(ObjectStore store, ObjectClient.ObjectName key, Entry entry, String version) {
     this.store = store;
     this.key = key;

@@ -21,7 +21,10 @@ import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a store's requests, a bounded number at once, and repeats those that may yet succeed. */
+/**
+ * Sends a store's requests with limited concurrency, and retries those that failed for a transient
+ * reason.
+ */
 final class Retries {
   private static final int CONCURRENT_REQUESTS = 96;
   private static final long FIRST_PAUSE_MILLIS = 25;
@@ -30,7 +33,7 @@ final class Retries {
   /**
    * A server that is down or silent seldom recovers within a query, and each attempt can be slow.
    */
-  private static final int ATTEMPTS_UNANSWERED = 3;
+  private static final int MAX_ATTEMPTS_WITHOUT_RESPONSE = 3;
 
   /** One attempt. */
   interface Request<T> {
@@ -59,25 +62,26 @@ final class Retries {
           RequestTracker.count(1, 0);
           return request.send();
         } catch (RejectedRequestException refusal) {
-          // Credentials may have expired on their way.
+          // The credentials may have expired while the request was in flight.
           boolean stale = refreshes && refusal.state() == SqlState.ACCESS_DENIED && ++denials == 1;
           retryAfter = refusal.retryAfter();
           demanded = demanded.plus(retryAfter);
           if (attempt == attempts
-              || !(stale || refusal.isPassing())
+              || !(stale || refusal.isTransient())
               || demanded.compareTo(RetryAfter.LIMIT) > 0) {
             throw refusal;
           }
         } catch (IOException failure) {
           if (attempt == attempts
-              || (unanswered(failure) != null && ++unanswered == ATTEMPTS_UNANSWERED)) {
+              || (noResponseReason(failure) != null
+                  && ++unanswered == MAX_ATTEMPTS_WITHOUT_RESPONSE)) {
             throw failure;
           }
         } finally {
           slots.release();
         }
         long pause = Math.min(FIRST_PAUSE_MILLIS << Math.min(attempt, 20), LONGEST_PAUSE_MILLIS);
-        // The random part keeps requests that were refused together from returning together.
+        // The jitter keeps requests that were rejected together from being retried together.
         Thread.sleep(retryAfter.plusMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
       }
     } catch (InterruptedException _) {
@@ -86,7 +90,7 @@ final class Retries {
   }
 
   /** Why no answer came, or null if the failure is of another kind. */
-  private static @Nullable String unanswered(IOException failure) {
+  private static @Nullable String noResponseReason(IOException failure) {
     String reason = null;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       reason =
@@ -113,9 +117,9 @@ final class Retries {
               ? ", and went on doing so"
               : ", and asks for a pause of " + refusal.retryAfter().toSeconds() + " seconds";
       return new TarnException(
-          refusal.state(), prefix + refusal.getMessage() + (refusal.isPassing() ? suffix : ""));
+          refusal.state(), prefix + refusal.getMessage() + (refusal.isTransient() ? suffix : ""));
     }
-    String reason = unanswered(failure);
+    String reason = noResponseReason(failure);
     return reason != null
         ? new TarnException(SqlState.UNREACHABLE, prefix + "the server is unreachable: " + reason)
         : new TarnException(

@@ -16,14 +16,20 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Ranged GET requests with the JDK's client, the one of its two that can time out in a body. */
+/**
+ * Sends ranged GET requests with {@link HttpURLConnection}. Unlike the JDK's HttpClient, it can
+ * time out while reading a body.
+ */
 final class WebClient implements ObjectClient {
   private static final String TOKEN = "bearer_token";
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final int MOST_REDIRECTS = 5;
   private static final int BUFFER_BYTES = 16 << 10;
 
-  /** Without ranges every read starts at the first byte, which only a small file can afford. */
+  /**
+   * If a server does not support ranges, every read starts at the first byte. That is allowed only
+   * up to this file size.
+   */
   private static final long LARGEST_WITHOUT_RANGES = 16 << 20;
 
   private final LocationOptions options;
@@ -50,7 +56,8 @@ final class WebClient implements ObjectClient {
       throw refusal;
     }
     Source source = read(answer, 0, 1, OutputStream.nullOutputStream());
-    // With no sign of change, a file counts as new, so that nothing of it is cached.
+    // If the server reports no version, the file counts as just modified, so that nothing of it is
+    // cached.
     Instant modified =
         source.version().isEmpty() ? Instant.now() : Instant.ofEpochMilli(answer.getLastModified());
     return new ObjectInfo(key.name(), source.size(), modified, source.version(), "");

@@ -25,7 +25,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON API's requests. An object's version is its generation. */
+/**
+ * Sends requests to the JSON API of Google Cloud Storage. An object's version is its generation.
+ */
 record GcsObjects(Storage client) implements ObjectClient {
   private static final String BYTES = "application/octet-stream";
   private static final int RESUME_INCOMPLETE = 308;

@@ -89,7 +89,10 @@ public final class GcsProvider implements ObjectClient.Provider {
       }
     }
 
-    /** The account of a key, or with none the application's default. */
+    /**
+     * The credentials of a service account key, or the application default credentials if the key
+     * is null.
+     */
     private synchronized GoogleCredentials account(@Nullable String wanted)
         throws RejectedRequestException {
       if (account == null || !Objects.equals(key, wanted)) {

@@ -31,7 +31,7 @@ import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.utils.Md5Utils;
 
-/** S3's requests. */
+/** Sends requests to S3 and to S3-compatible stores. */
 record S3Objects(S3Client client, Encryption encryption, boolean mayIgnoreConditions)
     implements ObjectClient {
   private static <T> T call(Supplier<T> request) throws IOException {
@@ -134,8 +134,8 @@ record S3Objects(S3Client client, Encryption encryption, boolean mayIgnoreCondit
   }
 
   /**
-   * A bucket with Object Lock takes no upload without a checksum. Of the kinds that S3 accepts,
-   * Content-MD5 is the one that its imitations know too.
+   * A bucket with Object Lock requires a checksum for each upload. Content-MD5 is used because
+   * S3-compatible stores support it too.
    */
   private static String checksum(Payload bytes) throws IOException {
     return Md5Utils.md5AsBase64(bytes.open());

@@ -58,7 +58,7 @@ public final class S3Provider implements ObjectClient.Provider {
             .region(region(options))
             .crossRegionAccessEnabled(endpoint == null)
             .forcePathStyle(options.flag("path_style", endpoint != null))
-            // Many imitations of S3 know neither checksums in trailers nor bodies in signed chunks.
+            // Many S3-compatible stores support neither trailing checksums nor chunked signing.
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
             .serviceConfiguration(

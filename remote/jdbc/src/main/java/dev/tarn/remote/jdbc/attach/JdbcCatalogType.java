@@ -72,12 +72,12 @@ public final class JdbcCatalogType implements CatalogType {
       if (postgres) {
         connector.setDriverSetup(open -> DriverSettings.REQUIRED.set(open)::set);
       }
-      Function<ZoneId, CatalogTransaction> views =
+      Function<ZoneId, CatalogTransaction> transactions =
           postgres
-              ? PostgresDatabase.views(connector, connection, numeric)
-              : StandardDatabase.views(connector, connection);
+              ? PostgresDatabase.transactionFactory(connector, connection, numeric)
+              : StandardDatabase.transactionFactory(connector, connection);
       return new Attached(
-          options.getOrDefault("schema", StandardDatabase.currentSchema(connection)), views);
+          options.getOrDefault("schema", StandardDatabase.currentSchema(connection)), transactions);
     } catch (SQLException e) {
       throw connector.error(e);
     }
@@ -104,13 +104,13 @@ public final class JdbcCatalogType implements CatalogType {
     return new TarnException(SqlState.INVALID_PARAMETER_VALUE, message);
   }
 
-  /** It holds no connection between statements. */
-  private record Attached(String defaultSchema, Function<ZoneId, CatalogTransaction> views)
+  /** An attached database. It holds no connection between statements. */
+  private record Attached(String defaultSchema, Function<ZoneId, CatalogTransaction> transactions)
       implements Catalog {
 
     @Override
     public CatalogTransaction begin(ZoneId zone) {
-      return views.apply(zone);
+      return transactions.apply(zone);
     }
 
     @Override

@@ -34,7 +34,7 @@ final class BinaryNumerics {
     int sign = row.getShort();
     row.getShort(); // How many decimals the server would print.
     if (sign != 0 && sign != NEGATIVE) {
-      throw RemoteErrors.misfit(field, "NaN or an infinite value", ADVICE);
+      throw RemoteErrors.valueDoesNotFit(field, "NaN or an infinite value", ADVICE);
     }
     int precision =
         column.type() instanceof DecimalType decimal ? decimal.precision() : HUGEINT_DIGITS;
@@ -79,6 +79,6 @@ final class BinaryNumerics {
   }
 
   private static TarnException tooManyDigits(Field field) {
-    return RemoteErrors.misfit(field, "a number with more digits", ADVICE);
+    return RemoteErrors.valueDoesNotFit(field, "a number with more digits", ADVICE);
   }
 }

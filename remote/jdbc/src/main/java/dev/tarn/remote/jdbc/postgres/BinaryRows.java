@@ -78,7 +78,7 @@ record BinaryRows(List<Field> fields, Queue<ByteBuffer> rows, boolean isHuge)
       case TIME -> {
         long micros = row.getLong();
         if (micros >= Interval.MICROS_PER_DAY) {
-          throw RemoteErrors.misfit(field, "24:00:00", AS_TEXT);
+          throw RemoteErrors.valueDoesNotFit(field, "24:00:00", AS_TEXT);
         }
         column.appendLong(micros);
       }
@@ -100,7 +100,7 @@ record BinaryRows(List<Field> fields, Queue<ByteBuffer> rows, boolean isHuge)
 
   private static long finite(long value, long largest, Field field) {
     if (value > largest || value < -largest) {
-      throw RemoteErrors.misfit(field, "an infinite value", AS_TEXT);
+      throw RemoteErrors.valueDoesNotFit(field, "an infinite value", AS_TEXT);
     }
     return value;
   }
@@ -121,7 +121,8 @@ record BinaryRows(List<Field> fields, Queue<ByteBuffer> rows, boolean isHuge)
     } else if (lengths.length == depth) {
       appendLevel(row, lengths, 0, column, field);
     } else {
-      throw RemoteErrors.misfit(field, "an array of " + lengths.length + " dimensions", AS_TEXT);
+      throw RemoteErrors.valueDoesNotFit(
+          field, "an array of " + lengths.length + " dimensions", AS_TEXT);
     }
   }
 

@@ -53,21 +53,20 @@ final class CopyLoad extends RemoteInsert {
   }
 
   /** Looks at the table, and makes the temporary one if that is needed. */
-  private LoadTarget begin(RemoteConnection link, Connection connection) throws SQLException {
-    // Defaults and triggers may depend on the zone. Nothing reads a trigger's notices during a
-    // COPY,
-    // so the server would stop once they had filled the connection.
-    PostgresLink.execute(
-        link,
+  private LoadTarget begin(RemoteConnection remote, Connection connection) throws SQLException {
+    // Defaults and triggers may depend on the time zone. Notices are turned off because nothing
+    // reads them during a COPY, so the server would block once they had filled the socket.
+    PostgresSqlRunner.execute(
+        remote,
         connection,
         "SET LOCAL client_min_messages = error; SET LOCAL TimeZone = "
-            + PostgresLink.zoneSetting(zone));
+            + PostgresSqlRunner.zoneSetting(zone));
     // Describing the INSERT locks the table, so that its definition cannot change. Unlike LOCK
     // TABLE,
     // that needs no right to all columns.
     String nulls = String.join(", ", Collections.nCopies(names.size(), "NULL"));
-    try (Statement statement = link.statement(connection)) {
-      Describer.describeOnly(statement, "INSERT INTO " + destination() + " SELECT " + nulls);
+    try (Statement statement = remote.statement(connection)) {
+      ColumnDescriber.describeOnly(statement, "INSERT INTO " + destination() + " SELECT " + nulls);
     }
     LoadTarget found = LoadTarget.of(connection, table, Lists.map(givenColumns(), Field::name));
     if (found.needsInsert()) {
@@ -75,8 +74,8 @@ final class CopyLoad extends RemoteInsert {
           IntStream.range(0, names.size())
               .mapToObj(i -> "c" + i + " " + found.types().get(i))
               .collect(Collectors.joining(", "));
-      PostgresLink.execute(
-          link,
+      PostgresSqlRunner.execute(
+          remote,
           connection,
           "CREATE TEMPORARY TABLE %s (%s) ON COMMIT DROP".formatted(STAGING_TABLE, definitions));
     }
@@ -89,13 +88,13 @@ final class CopyLoad extends RemoteInsert {
 
   @Override
   protected void send(
-      RemoteConnection link, Connection connection, List<List<@Nullable Object>> rows)
+      RemoteConnection remote, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException {
     if (target == null) {
-      target = begin(link, connection);
+      target = begin(remote, connection);
     }
     PGConnection postgres = connection.unwrap(PGConnection.class);
-    link.onCancel(postgres::cancelQuery);
+    remote.onCancel(postgres::cancelQuery);
     CopyIn copy = openCopy;
     if (copy == null) {
       String into = target.needsInsert() ? STAGING_TABLE : destination();
@@ -103,23 +102,23 @@ final class CopyLoad extends RemoteInsert {
       openCopy = copy;
     }
     write(rows, copy);
-    // An error shows only at the end of a COPY, so each ends as early as it may.
+    // Errors are reported only at the end of a COPY, so each COPY is ended as early as possible.
     if (target.needsInsert() || !target.needsOneStatement()) {
       endCopy();
     }
   }
 
   @Override
-  protected void end(RemoteConnection link, Connection connection) throws SQLException {
+  protected void end(RemoteConnection remote, Connection connection) throws SQLException {
     if (target == null) {
       // An INSERT of no rows still fires the triggers that are for each statement.
-      send(link, connection, List.of());
+      send(remote, connection, List.of());
     }
-    link.onCancel(connection.unwrap(PGConnection.class)::cancelQuery);
+    remote.onCancel(connection.unwrap(PGConnection.class)::cancelQuery);
     endCopy();
     if (Objects.requireNonNull(target).needsInsert()) {
-      PostgresLink.execute(
-          link, connection, "INSERT INTO " + destination() + " SELECT * FROM " + STAGING_TABLE);
+      PostgresSqlRunner.execute(
+          remote, connection, "INSERT INTO " + destination() + " SELECT * FROM " + STAGING_TABLE);
     }
   }
 

@@ -36,7 +36,7 @@ final class CopySender implements RemoteScan.Sender {
   @Override
   public void send(Predicate<RemoteScan.Chunk> receiver) {
     transaction.beforeQuery(query.sources());
-    RemoteScan.Chunk last = link().get(connection -> read(startCopy(connection), receiver));
+    RemoteScan.Chunk last = remote().get(connection -> read(startCopy(connection), receiver));
     transaction.afterQuery(query.sources());
     checked = true;
     boolean _ = receiver.test(last);
@@ -49,24 +49,25 @@ final class CopySender implements RemoteScan.Sender {
   @Override
   public void checkPartialResult(Runnable checkCancelled) {
     if (!checked && transaction.mayHaveReadChangedTable(query.sources())) {
-      link().useCancellably(connection -> read(startCopy(connection), _ -> false), checkCancelled);
+      remote()
+          .useCancellably(connection -> read(startCopy(connection), _ -> false), checkCancelled);
       transaction.afterQuery(query.sources());
     }
   }
 
   private CopyOut startCopy(Connection connection) throws SQLException {
     PGConnection postgres = connection.unwrap(PGConnection.class);
-    link().onCancel(postgres::cancelQuery);
+    remote().onCancel(postgres::cancelQuery);
     return postgres.getCopyAPI().copyOut("COPY (" + query.sql() + ") TO STDOUT (FORMAT binary)");
   }
 
-  private RemoteConnection link() {
-    return transaction.server().link();
+  private RemoteConnection remote() {
+    return transaction.server().remote();
   }
 
   /**
-   * Hands over all chunks but the last, which it returns. Rows that are no longer wanted are read
-   * too, until the cancel ends them, so that the connection stays usable.
+   * Passes all chunks but the last to the receiver, and returns the last. Rows that are no longer
+   * wanted are still read until the cancel takes effect, so that the connection stays usable.
    */
   private RemoteScan.Chunk read(CopyOut copy, Predicate<RemoteScan.Chunk> receiver)
       throws SQLException {
@@ -98,11 +99,11 @@ final class CopySender implements RemoteScan.Sender {
 
   @Override
   public void cancel() {
-    link().cancel();
+    remote().cancel();
   }
 
   @Override
   public void abort() {
-    link().abort();
+    remote().abort();
   }
 }

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
-/** Values as the text that PostgreSQL's types read, whatever the session's styles and zone. */
+/**
+ * Formats values as PostgreSQL input text that does not depend on the session's date style,
+ * interval style or time zone.
+ */
 final class InputText {
   private InputText() {}
 

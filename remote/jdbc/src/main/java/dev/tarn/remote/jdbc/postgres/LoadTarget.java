@@ -8,7 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What decides how rows must get into a table for the load to mean the same as one INSERT.
+ * The facts about a table that decide how to load it, so that the load behaves like a single
+ * INSERT.
  *
  * @param needsInsert whether COPY would act otherwise or fail. It skips rules, overrides GENERATED
  *     ALWAYS, and refuses most views and row security.

@@ -11,7 +11,9 @@ import java.util.List;
 
 /** Chooses a decimal for each unconstrained numeric, from the digits that the first rows have. */
 record NumericSampler(ReadTransaction transaction) {
-  /** So many rows decide the scale. A later value that it cannot hold is an error. */
+  /**
+   * The number of rows from which the scale is chosen. A later value that does not fit is an error.
+   */
   private static final int SAMPLED_ROWS = 10_000;
 
   private static final int LEAST_SCALE = 6;
@@ -32,7 +34,7 @@ record NumericSampler(ReadTransaction transaction) {
     if (columns.isEmpty()) {
       return List.of();
     }
-    return PostgresLink.unlessRefused(() -> sample(relation, columns))
+    return PostgresSqlRunner.unlessRefused(() -> sample(relation, columns))
         .orElseGet(
             () ->
                 columns.size() == 1
@@ -58,11 +60,11 @@ record NumericSampler(ReadTransaction transaction) {
                 String.join(", ", Lists.map(columns, Column::name)),
                 relation,
                 SAMPLED_ROWS);
-    RemoteConnection link = transaction.server().link();
+    RemoteConnection remote = transaction.server().remote();
     List<Type> sampled =
-        link.get(
+        remote.get(
             connection -> {
-              try (Statement statement = link.statement(connection)) {
+              try (Statement statement = remote.statement(connection)) {
                 statement.setEscapeProcessing(false);
                 ResultSet row = statement.executeQuery(sql);
                 row.next();

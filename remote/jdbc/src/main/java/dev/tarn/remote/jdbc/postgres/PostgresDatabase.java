@@ -36,13 +36,13 @@ public final class PostgresDatabase extends Database {
       FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
       WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname = ?""";
 
-  /** What returns rows but cannot be a subquery. */
+  /** Matches the statements that return rows but cannot be used as a subquery. */
   private static final Pattern UTILITY = Pattern.compile("(?is)\\s*(SHOW|EXPLAIN)\\s[^;]*");
 
   private final PostgresDialect dialect;
   private final ZoneId zone;
   private final ReadTransaction transaction;
-  private final Describer describer;
+  private final ColumnDescriber describer;
 
   private PostgresDatabase(
       Connector connector, PostgresDialect dialect, @Nullable Type numeric, ZoneId zone) {
@@ -50,16 +50,17 @@ public final class PostgresDatabase extends Database {
     this.dialect = dialect;
     this.zone = zone;
     transaction = new ReadTransaction(connector, zone);
-    describer = new Describer(transaction, dialect, numeric);
+    describer = new ColumnDescriber(transaction, dialect, numeric);
   }
 
   /**
-   * Makes a view for each statement, of the database behind a connection.
+   * Inspects the database behind a connection, and returns a factory for the transaction of each
+   * statement.
    *
    * @param numeric the type for a numeric that no decimal fits by its declaration, or null to go by
    *     its values
    */
-  public static Function<ZoneId, CatalogTransaction> views(
+  public static Function<ZoneId, CatalogTransaction> transactionFactory(
       Connector connector, Connection connection, @Nullable Type numeric) throws SQLException {
     PostgresDialect dialect =
         new PostgresDialect(
@@ -70,8 +71,8 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  protected RemoteConnection link() {
-    return transaction.server().link();
+  protected RemoteConnection remote() {
+    return transaction.server().remote();
   }
 
   @Override
@@ -118,11 +119,12 @@ public final class PostgresDatabase extends Database {
     String name = quote(schema, table);
     // This comes first, because it waits for an ALTER that is under way.
     String all = "SELECT * FROM " + name;
-    List<Describer.Attribute> described = describer.attributes(all);
-    Describer.Summary summary = describer.summary(name);
-    List<Describer.Attribute> attributes = describer.attributes(schema, table, summary.rows());
-    if (!Lists.map(attributes, Describer.Attribute::name)
-        .equals(Lists.map(described, Describer.Attribute::name))) {
+    List<ColumnDescriber.Attribute> described = describer.attributes(all);
+    ColumnDescriber.Summary summary = describer.summary(name);
+    List<ColumnDescriber.Attribute> attributes =
+        describer.attributes(schema, table, summary.rows());
+    if (!Lists.map(attributes, ColumnDescriber.Attribute::name)
+        .equals(Lists.map(described, ColumnDescriber.Attribute::name))) {
       throw ReadTransaction.conflict(description);
     }
     List<PostgresColumn> columns = describer.resolve(name, attributes);
@@ -141,7 +143,7 @@ public final class PostgresDatabase extends Database {
         loaded,
         new Source(name, Lists.map(columns, PostgresColumn::source)),
         summary.rows(),
-        Lists.map(attributes, Describer.Attribute::statistics),
+        Lists.map(attributes, ColumnDescriber.Attribute::statistics),
         request -> {
           transaction.addWritten(name);
           return new CopyLoad(connector(), dialect, zone, name, loaded, request.givenColumns());
@@ -163,17 +165,19 @@ public final class PostgresDatabase extends Database {
     if (UTILITY.matcher(sql).matches()) {
       return new VerbatimQuery(
           name(),
-          link(),
+          remote(),
           sql,
           describer.utilityColumns(sql),
           sender -> new UtilitySender(transaction, sender));
     }
-    List<Describer.Attribute> attributes = describer.attributes(sql);
-    // The line break ends a comment, and the list gives columns that share a name one each.
+    List<ColumnDescriber.Attribute> attributes = describer.attributes(sql);
+    // The line break ends a trailing comment. The column list gives distinct names to columns that
+    // share one.
     String name =
         "(SELECT * FROM (%s\n) q(%s))"
             .formatted(
-                sql, String.join(", ", Lists.map(attributes, Describer.Attribute::reference)));
+                sql,
+                String.join(", ", Lists.map(attributes, ColumnDescriber.Attribute::reference)));
     List<PostgresColumn> columns = describer.resolve(name, attributes);
     transaction.add(
         new ReadTransaction.Relation(
@@ -195,20 +199,24 @@ public final class PostgresDatabase extends Database {
         });
   }
 
-  /** The zone is set for the whole connection, which gets its own back before a pool lends it. */
+  /**
+   * Sets the time zone for the whole connection, and restores it before the connection returns to
+   * its pool.
+   */
   @Override
   protected void execute(RemoteConnection own, Connection connection, String sql)
       throws SQLException {
     String before = connection.unwrap(PGConnection.class).getParameterStatus("TimeZone");
-    PostgresLink.execute(own, connection, "SET TimeZone = " + PostgresLink.zoneSetting(zone));
+    PostgresSqlRunner.execute(
+        own, connection, "SET TimeZone = " + PostgresSqlRunner.zoneSetting(zone));
     try {
-      PostgresLink.execute(own, connection, sql);
+      PostgresSqlRunner.execute(own, connection, sql);
     } finally {
       if (before != null && !connection.isClosed()) {
         // A transaction that the text has left open is not committed.
         boolean isIdle =
             connection.unwrap(BaseConnection.class).getTransactionState() == TransactionState.IDLE;
-        PostgresLink.execute(
+        PostgresSqlRunner.execute(
             own,
             connection,
             (isIdle ? "" : "ROLLBACK; ") + "SET TimeZone = " + PostgresDialect.string(before));

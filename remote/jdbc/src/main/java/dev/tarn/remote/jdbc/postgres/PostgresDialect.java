@@ -8,7 +8,7 @@ import dev.tarn.exec.kernel.time.DatePart;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
 import dev.tarn.planner.logical.Rex;
-import dev.tarn.remote.sql.RichDialect;
+import dev.tarn.remote.sql.CommonFunctionsDialect;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL. None of it depends on the database's collation or the session's settings. */
-public final class PostgresDialect extends RichDialect {
+public final class PostgresDialect extends CommonFunctionsDialect {
   private final boolean unicode;
 
   /** In a database that is not in UTF-8, text has another order and cannot hold every constant. */
@@ -94,7 +94,10 @@ public final class PostgresDialect extends RichDialect {
     return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
-  /** Equality needs no collation, since all that a column can have by then compare bytes for it. */
+  /**
+   * Only ordering needs an explicit collation. Every collation that a column can still have here
+   * compares bytes for equality.
+   */
   @Override
   protected String ordered(String value, Type type) {
     return type == ScalarType.VARCHAR ? "(" + value + " COLLATE \"C\")" : value;
@@ -177,7 +180,7 @@ public final class PostgresDialect extends RichDialect {
     };
   }
 
-  /** The two differ on when a pattern that ends in its escape is an error. */
+  /** Tarn and PostgreSQL differ on when a pattern that ends in its escape character is an error. */
   @Override
   protected boolean readsPattern(String pattern) {
     return !pattern.endsWith("\\");

@@ -16,7 +16,7 @@ record PostgresType(@Nullable Type type, String cast) {
   static final int INET = 869;
   static final PostgresType TEXT = new PostgresType(ScalarType.VARCHAR, "text");
 
-  /** What a type modifier has added to its value. */
+  /** The offset that PostgreSQL adds to a type modifier. */
   private static final int HEADER = 4;
 
   /** The built-in type with an object identifier, or null if Tarn has nothing like it. */

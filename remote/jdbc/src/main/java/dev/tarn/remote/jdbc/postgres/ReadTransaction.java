@@ -78,7 +78,7 @@ final class ReadTransaction {
       boolean selfContained,
       BooleanSupplier hasSameColumns) {}
 
-  private final PostgresLink server;
+  private final PostgresSqlRunner server;
   private final String zone;
   private final Map<String, Relation> relations = new LinkedHashMap<>();
   private final Set<String> written = new HashSet<>();
@@ -89,9 +89,9 @@ final class ReadTransaction {
   private boolean hasSnapshot;
 
   ReadTransaction(Connector connector, ZoneId zone) {
-    this.zone = PostgresLink.zoneSetting(zone);
+    this.zone = PostgresSqlRunner.zoneSetting(zone);
     server =
-        new PostgresLink(
+        new PostgresSqlRunner(
             new RemoteConnection(
                 connector,
                 connection -> execute(connection, BEGIN.formatted("READ COMMITTED", this.zone)),
@@ -99,10 +99,10 @@ final class ReadTransaction {
   }
 
   private void execute(Connection connection, String sql) throws SQLException {
-    PostgresLink.execute(server.link(), connection, sql);
+    PostgresSqlRunner.execute(server.remote(), connection, sql);
   }
 
-  PostgresLink server() {
+  PostgresSqlRunner server() {
     return server;
   }
 
@@ -111,7 +111,10 @@ final class ReadTransaction {
     server.execute(RESET);
   }
 
-  /** A relation comes after the snapshot if planning has had to run a query, as PIVOT does. */
+  /**
+   * Registers a relation. This can happen after the snapshot is taken, if planning has run a query,
+   * as PIVOT does.
+   */
   synchronized void add(Relation relation) {
     if (relations.putIfAbsent(relation.name(), relation) == null && hasSnapshot) {
       lockByReading(relation);
@@ -177,7 +180,10 @@ final class ReadTransaction {
     return protectedByLock.size() == read.size() ? List.of() : changed(LOCKED);
   }
 
-  /** If this is refused, so is any query that reads the relation. */
+  /**
+   * Locks a relation by reading it. A refusal is ignored, since any query that reads the relation
+   * is refused too.
+   */
   private void lockByReading(Relation relation) {
     boolean _ =
         server.attempt("SELECT FROM %s r LIMIT 0; %s".formatted(relation.name(), KEEP_LOCKS));
@@ -206,7 +212,7 @@ final class ReadTransaction {
   synchronized boolean mayHaveReadChangedTable(Set<String> sources) {
     // Before version 14, PostgreSQL refuses to identify a table that was dropped.
     return needsCheck(sources)
-        && PostgresLink.unlessRefused(() -> !changed(ALTERED).isEmpty()).orElse(true);
+        && PostgresSqlRunner.unlessRefused(() -> !changed(ALTERED).isEmpty()).orElse(true);
   }
 
   private boolean needsCheck(Set<String> sources) {

@@ -44,7 +44,7 @@ final class VolatileCalls {
    * Describes such a function if a query may call one. Every word of the text counts, wherever it
    * stands, so that nothing depends on reading quotes and comments as the server does.
    */
-  static Optional<String> find(PostgresLink server, String query) {
+  static Optional<String> find(PostgresSqlRunner server, String query) {
     // PostgreSQL folds only the letters of ASCII in a name.
     String text =
         CAPITALS.matcher(query).replaceAll(match -> match.group().toLowerCase(Locale.ROOT));

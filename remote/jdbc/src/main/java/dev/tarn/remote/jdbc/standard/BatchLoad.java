@@ -46,10 +46,10 @@ final class BatchLoad extends RemoteInsert {
 
   @Override
   protected void send(
-      RemoteConnection link, Connection connection, List<List<@Nullable Object>> rows)
+      RemoteConnection remote, Connection connection, List<List<@Nullable Object>> rows)
       throws SQLException {
     try (PreparedStatement insert = connection.prepareStatement(sql)) {
-      link.onCancel(insert::cancel);
+      remote.onCancel(insert::cancel);
       for (List<@Nullable Object> row : rows) {
         for (int i = 0; i < row.size(); i++) {
           insert.setObject(i + 1, parameter(row.get(i)));

@@ -25,15 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param limit how many rows are enough
  */
 record ResultSetSender(
-    RemoteConnection link, String sql, List<Field> fields, List<Integer> positions, long limit)
+    RemoteConnection remote, String sql, List<Field> fields, List<Integer> positions, long limit)
     implements RemoteScan.Sender {
   private static final int BYTES_PER_VALUE = 32;
 
   @Override
   public void send(Predicate<RemoteScan.Chunk> receiver) {
-    link.use(
+    remote.use(
         connection -> {
-          try (Statement statement = link.statement(connection)) {
+          try (Statement statement = remote.statement(connection)) {
             int enough = limit > 0 && limit < Integer.MAX_VALUE ? (int) limit : 0;
             statement.setMaxRows(enough);
             statement.setFetchSize(enough == 0 ? Batch.MAX_ROWS : Math.min(enough, Batch.MAX_ROWS));
@@ -86,7 +86,7 @@ record ResultSetSender(
     try {
       return reader.read(row, positions.get(index) + 1);
     } catch (ArithmeticException | IllegalArgumentException e) {
-      throw RemoteErrors.misfit(fields.get(index), "a value", "");
+      throw RemoteErrors.valueDoesNotFit(fields.get(index), "a value", "");
     }
   }
 
@@ -99,7 +99,7 @@ record ResultSetSender(
           try {
             Values.append(columns.get(column), row.get(column));
           } catch (ArithmeticException e) {
-            throw RemoteErrors.misfit(fields.get(column), "a value", "");
+            throw RemoteErrors.valueDoesNotFit(fields.get(column), "a value", "");
           }
         }
       }
@@ -109,11 +109,11 @@ record ResultSetSender(
 
   @Override
   public void cancel() {
-    link.cancel();
+    remote.cancel();
   }
 
   @Override
   public void abort() {
-    link.abort();
+    remote.abort();
   }
 }

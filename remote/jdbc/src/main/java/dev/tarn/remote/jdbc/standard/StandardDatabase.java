@@ -33,7 +33,7 @@ public final class StandardDatabase extends Database {
   private static final String ONLY_SCHEMA = "main";
 
   private final Traits traits;
-  private final RemoteConnection link;
+  private final RemoteConnection remote;
 
   /**
    * What the driver says of the database.
@@ -46,17 +46,20 @@ public final class StandardDatabase extends Database {
   private StandardDatabase(Connector connector, Traits traits) {
     super(connector);
     this.traits = traits;
-    link = new RemoteConnection(connector, this::begin, _ -> {});
+    remote = new RemoteConnection(connector, this::begin, _ -> {});
   }
 
   private void begin(Connection connection) throws SQLException {
     if (traits.isolation != Connection.TRANSACTION_NONE) {
-      link.isolate(connection, traits.isolation);
+      remote.isolate(connection, traits.isolation);
     }
   }
 
-  /** Makes a view for each statement, of the database behind a connection. */
-  public static Function<ZoneId, CatalogTransaction> views(
+  /**
+   * Inspects the database behind a connection, and returns a factory for the transaction of each
+   * statement.
+   */
+  public static Function<ZoneId, CatalogTransaction> transactionFactory(
       Connector connector, Connection connection) throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
     int isolation = Connection.TRANSACTION_NONE;
@@ -80,8 +83,8 @@ public final class StandardDatabase extends Database {
   }
 
   @Override
-  protected RemoteConnection link() {
-    return link;
+  protected RemoteConnection remote() {
+    return remote;
   }
 
   @Override
@@ -93,7 +96,7 @@ public final class StandardDatabase extends Database {
   public List<String> schemas() {
     return !traits.hasSchemas
         ? List.of(ONLY_SCHEMA)
-        : link.get(
+        : remote.get(
             connection -> {
               List<String> schemas = new ArrayList<>();
               String current = connection.getCatalog();
@@ -114,7 +117,7 @@ public final class StandardDatabase extends Database {
   public List<String> tables(String schema) {
     return !traits.hasSchemas && !schema.equals(ONLY_SCHEMA)
         ? List.of()
-        : link.get(
+        : remote.get(
             connection -> {
               List<String> tables = new ArrayList<>();
               // The schema is taken as a pattern, which may match others too.
@@ -144,9 +147,9 @@ public final class StandardDatabase extends Database {
   protected Table open(String description, String schema, String table) {
     String name = (traits.hasSchemas ? dialect().quote(schema) + "." : "") + dialect().quote(table);
     List<StandardColumn> columns =
-        link.get(
+        remote.get(
             connection -> {
-              try (Statement statement = link.statement(connection);
+              try (Statement statement = remote.statement(connection);
                   ResultSet none =
                       statement.executeQuery("SELECT * FROM " + name + " WHERE 1 = 0")) {
                 return traits.types.columns(none.getMetaData());
@@ -174,16 +177,17 @@ public final class StandardDatabase extends Database {
 
   @Override
   protected Table query(String sql, Restrictions restrictions) {
-    // Only PostgreSQL can be held to reading. Elsewhere the text may write, and commit that.
+    // Only on PostgreSQL can a query be forced to be read-only. Elsewhere the text may write and
+    // commit.
     restrictions.checkChange("run remote_query on a database other than PostgreSQL");
-    return VerbatimQuery.open(name(), link, traits.types, sql);
+    return VerbatimQuery.open(name(), remote, traits.types, sql);
   }
 
   @Override
   public Scan scan(RemoteQuery query, ScanRequest request) {
     List<Integer> positions = IntStream.range(0, query.columns().size()).boxed().toList();
     return new RemoteScan(
-        new ResultSetSender(link, query.sql(), query.columns(), positions, request.limit()),
+        new ResultSetSender(remote, query.sql(), query.columns(), positions, request.limit()),
         query.columns(),
         request.context());
   }

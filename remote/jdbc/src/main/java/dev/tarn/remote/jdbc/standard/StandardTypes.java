@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * Tarn's type for each of a driver's.
+ * Maps a driver's JDBC types to Tarn's types.
  *
  * @param declared the JDBC types that the database says it has. One with few of them, such as
  *     SQLite, accepts other names for columns but does not hold the values to them.

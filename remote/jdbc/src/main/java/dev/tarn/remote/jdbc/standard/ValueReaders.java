@@ -81,7 +81,9 @@ final class ValueReaders {
       case TINYINT, SMALLINT, INTEGER, BIGINT ->
           present(ResultSet::getObject, number -> whole(number, type));
       case HUGEINT ->
-          present(ResultSet::getString, text -> huge(new BigDecimal(text).toBigIntegerExact()));
+          present(
+              ResultSet::getString,
+              text -> checkedHugeint(new BigDecimal(text).toBigIntegerExact()));
       case REAL -> present(ResultSet::getFloat, Float::doubleValue);
       case DOUBLE ->
           present(
@@ -133,22 +135,22 @@ final class ValueReaders {
         number instanceof Long || number instanceof Integer || number instanceof Short
             ? ((Number) number).longValue()
             : new BigDecimal(number.toString()).longValueExact();
-    return fitting(
+    return requireFit(
         value,
         type == ScalarType.BIGINT
             || value == (type == ScalarType.INTEGER ? (int) value : (short) value));
   }
 
-  private static BigInteger huge(BigInteger number) {
-    return fitting(number, number.bitLength() < 128);
+  private static BigInteger checkedHugeint(BigInteger number) {
+    return requireFit(number, number.bitLength() < 128);
   }
 
   private static BigDecimal exact(BigDecimal number, DecimalType type) {
     BigDecimal scaled = number.setScale(type.scale(), RoundingMode.UNNECESSARY);
-    return fitting(scaled, scaled.precision() <= type.precision());
+    return requireFit(scaled, scaled.precision() <= type.precision());
   }
 
-  private static <T> T fitting(T value, boolean fits) {
+  private static <T> T requireFit(T value, boolean fits) {
     if (!fits) {
       throw new ArithmeticException();
     }

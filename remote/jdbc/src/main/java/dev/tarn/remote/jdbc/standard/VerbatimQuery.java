@@ -22,20 +22,20 @@ import java.util.function.UnaryOperator;
  */
 public record VerbatimQuery(
     String description,
-    RemoteConnection link,
+    RemoteConnection remote,
     String sql,
     List<Field> columns,
     UnaryOperator<RemoteScan.Sender> wrapper)
     implements RemotePart {
-  static Table open(String database, RemoteConnection link, StandardTypes types, String sql) {
+  static Table open(String database, RemoteConnection remote, StandardTypes types, String sql) {
     return new VerbatimQuery(
         database,
-        link,
+        remote,
         sql,
-        link.get(
+        remote.get(
             connection -> {
               try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                link.onCancel(statement::cancel);
+                remote.onCancel(statement::cancel);
                 ResultSetMetaData metadata = statement.getMetaData();
                 if (metadata == null || metadata.getColumnCount() == 0) {
                   throw withoutRows();
@@ -66,7 +66,7 @@ public record VerbatimQuery(
   public Scan scan(ScanRequest request) {
     List<Field> fields = Lists.map(request.columns(), columns::get);
     return new RemoteScan(
-        wrapper.apply(new ResultSetSender(link, sql, fields, request.columns(), request.limit())),
+        wrapper.apply(new ResultSetSender(remote, sql, fields, request.columns(), request.limit())),
         fields,
         request.context());
   }

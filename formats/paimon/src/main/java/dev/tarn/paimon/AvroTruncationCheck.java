@@ -7,15 +7,16 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * Paimon's reader takes a truncated Avro file for a shorter one. A whole one ends with its marker.
+ * Detects truncated Avro files, which Paimon's reader would read without an error. A complete file
+ * ends with its sync marker.
  */
-final class AvroEnding {
+final class AvroTruncationCheck {
   private static final byte[] MAGIC = {'O', 'b', 'j', 1};
   private static final int MARKER_BYTES = 16;
 
-  private AvroEnding() {}
+  private AvroTruncationCheck() {}
 
-  /** Fails if the file is, or may be, the mere start of an Avro file. */
+  /** Fails if the file is, or may be, a truncated Avro file. */
   static void check(TableFolder folder, Entry file) {
     try (FileStream stream = folder.stream(file)) {
       if (!folder.reading(file.location(), () -> isWhole(stream, file.size()))) {

@@ -27,7 +27,7 @@ import org.apache.paimon.table.source.Split;
  * Estimates the heap that Paimon's reader takes for a split. It holds one row group or stripe of
  * each file that it has open, and a merge opens a file of each sorted run.
  */
-record ReaderHeap(StorageFileIo files, TableFiles access, FileStoreTable table) {
+record ReaderHeapEstimator(StorageFileIo files, TableFiles access, FileStoreTable table) {
   private static final long PER_FILE = 256 << 10;
   private static final long USUAL_BLOCK = 128 << 20;
 
@@ -37,12 +37,12 @@ record ReaderHeap(StorageFileIo files, TableFiles access, FileStoreTable table) 
   /** For a smaller file, the footer is not worth reading. */
   private static final long SMALL_FILE = 2 << 20;
 
-  /** Going by the sizes of the files, as if all columns were read. */
+  /** An upper estimate from the sizes of the files, as if all columns were read. */
   long atMost(Split split) {
     return split instanceof DataSplit data ? of(data, this::block) : PER_FILE;
   }
 
-  /** Going by the footers of large files. */
+  /** An estimate for some columns, from the footers of the large files. */
   long forColumns(Split split, Set<String> columns) {
     // Keys and sequence numbers are in columns of Paimon's own.
     Predicate<String> wanted = name -> name.startsWith("_") || columns.contains(name);

@@ -30,7 +30,7 @@ import org.postgresql.core.QueryExecutor;
 import org.postgresql.jdbc.PgResultSet;
 
 /** Finds the columns of tables and queries, and Tarn's types for them. */
-final class Describer {
+final class ColumnDescriber {
   /** A table that was never analyzed is taken to have rows of 100 bytes. */
   private static final String SUMMARY =
       """
@@ -53,7 +53,7 @@ final class Describer {
       SELECT typbasetype, typtypmod, CASE WHEN typcategory = 'A' AND starts_with(typname::text, '_') THEN typelem ELSE 0 END, typndims
       FROM pg_catalog.pg_type WHERE oid = ?::oid""";
 
-  private final PostgresLink server;
+  private final PostgresSqlRunner server;
   private final NumericSampler sampler;
   private final PostgresDialect dialect;
   private final @Nullable Type numeric;
@@ -74,16 +74,19 @@ final class Describer {
       boolean collated,
       ColumnStatistics statistics) {}
 
-  /** A type that is a domain over a base, an array of an element, or with both 0 neither. */
+  /**
+   * A type's definition. A domain has a {@code base}, an array has an {@code element}, and for any
+   * other type both are 0.
+   */
   private record Definition(long base, int modifier, long element, int dimensions) {}
 
-  /** An element's type inside some levels of lists. */
+  /** An element type, and the number of list levels around it. */
   private record Shape(PostgresType element, int depth, boolean inet) {}
 
   /** A table's estimated rows, and what {@link ReadTransaction.Relation} says of it. */
   record Summary(double rows, boolean lockable, boolean selfContained) {}
 
-  Describer(ReadTransaction transaction, PostgresDialect dialect, @Nullable Type numeric) {
+  ColumnDescriber(ReadTransaction transaction, PostgresDialect dialect, @Nullable Type numeric) {
     server = transaction.server();
     sampler = new NumericSampler(transaction);
     this.dialect = dialect;
@@ -144,14 +147,15 @@ final class Describer {
   }
 
   /**
-   * The columns that a query has now, whatever the snapshot. The server parses the query by itself,
-   * so its text cannot reach out of the parentheses that it is put in later.
+   * The columns that a query has now, regardless of the snapshot. The server parses the query on
+   * its own here, which proves that its text cannot escape the parentheses that are later put
+   * around it.
    */
   List<Attribute> attributes(String query) {
-    RemoteConnection link = server.link();
-    return link.get(
+    RemoteConnection remote = server.remote();
+    return remote.get(
         connection -> {
-          try (Statement statement = link.statement(connection)) {
+          try (Statement statement = remote.statement(connection)) {
             if (!describeOnly(statement, query)) {
               throw VerbatimQuery.withoutRows();
             }
@@ -178,10 +182,10 @@ final class Describer {
 
   /** The columns of SHOW or EXPLAIN. The driver's getMetaData would leave a named statement. */
   List<Field> utilityColumns(String sql) {
-    RemoteConnection link = server.link();
-    return link.get(
+    RemoteConnection remote = server.remote();
+    return remote.get(
         connection -> {
-          try (Statement statement = link.statement(connection)) {
+          try (Statement statement = remote.statement(connection)) {
             if (!describeOnly(statement, sql)) {
               throw VerbatimQuery.withoutRows();
             }

@@ -6,15 +6,16 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells out control characters if the output is a terminal although the input is not, as in {@code
- * tarn < script.sql}. Finding that out loads JLine, so it waits for the first such character.
+ * Escapes control characters when the output is a terminal but the input is not, as in {@code tarn
+ * < script.sql}. Detecting a terminal loads JLine, so that is put off until the first control
+ * character.
  */
-public final class ScreenGuard extends Writer {
+public final class TerminalEscapingWriter extends Writer {
   private final Writer out;
   private final BooleanSupplier isTerminal;
   private @Nullable Boolean escapes;
 
-  public ScreenGuard(Writer out, BooleanSupplier isTerminal) {
+  public TerminalEscapingWriter(Writer out, BooleanSupplier isTerminal) {
     this.out = out;
     this.isTerminal = isTerminal;
   }

@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The owner, group and permissions of a local file or folder, which its replacement must keep. */
-record Access(int owner, int group, int mode) {
+record FilePermissions(int owner, int group, int mode) {
   static final FileAttribute<?> PRIVATE_FILE =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
   static final FileAttribute<?> PRIVATE_FOLDER =
@@ -34,7 +34,7 @@ record Access(int owner, int group, int mode) {
   }
 
   /** Null if nothing is at the path, or if its file system has no such permissions. */
-  static @Nullable Access of(Path path) throws IOException {
+  static @Nullable FilePermissions of(Path path) throws IOException {
     try {
       return isSupported(path) ? read(path) : null;
     } catch (NoSuchFileException _) {
@@ -42,9 +42,9 @@ record Access(int owner, int group, int mode) {
     }
   }
 
-  private static Access read(Path path) throws IOException {
+  private static FilePermissions read(Path path) throws IOException {
     Map<String, Object> found = Files.readAttributes(path, "unix:uid,gid,mode");
-    return new Access(
+    return new FilePermissions(
         (Integer) Objects.requireNonNull(found.get("uid")),
         (Integer) Objects.requireNonNull(found.get("gid")),
         (Integer) Objects.requireNonNull(found.get("mode")) & MODE_BITS);
@@ -58,29 +58,30 @@ record Access(int owner, int group, int mode) {
     return (mode & (GROUP_READS | OTHERS_READ)) == GROUP_READS;
   }
 
-  /** The access that gives nobody more than this one or the other does. */
-  Access intersect(Access other) {
-    Access both = new Access(owner, group, mode & (other.mode | OWNER_BITS));
+  /** The permissions that both this access and the other one grant. */
+  FilePermissions intersect(FilePermissions other) {
+    FilePermissions both = new FilePermissions(owner, group, mode & (other.mode | OWNER_BITS));
     return group == other.group ? both : both.withoutGroupRights();
   }
 
-  private Access withoutGroupRights() {
-    return new Access(owner, group, mode & (~GROUP_BITS | ((mode & OTHER_BITS) << 3)));
+  private FilePermissions withoutGroupRights() {
+    return new FilePermissions(owner, group, mode & (~GROUP_BITS | ((mode & OTHER_BITS) << 3)));
   }
 
-  /** The access of a folder that only its owner can enter while it is filled. */
-  Access whileFilled() {
-    return new Access(owner, group, (mode & SET_GROUP) | OWNER_BITS);
+  /** The access for a folder while it is being written, when only its owner may enter it. */
+  FilePermissions whileWriting() {
+    return new FilePermissions(owner, group, (mode & SET_GROUP) | OWNER_BITS);
   }
 
   /**
-   * Gives this access to a new file or folder. Only root may give a file away, and a user may give
-   * it only to their own groups. Where that would change who can read it, the write is refused.
+   * Applies this access to a new file or folder. Only root may change a file's owner, and a user
+   * may change its group only to one of their own. If that would change who can read the file, the
+   * write is refused.
    *
    * @param location names the target in an error
    */
-  void giveTo(Path path, String location) throws IOException {
-    Access now = read(path);
+  void applyTo(Path path, String location) throws IOException {
+    FilePermissions now = read(path);
     boolean keepsGroup = now.group == group || trySet(path, "unix:gid", group);
     if (!keepsGroup && ((mode & GROUP_READS) == 0) != ((mode & OTHERS_READ) == 0)) {
       throw cannotKeep("group", location);
@@ -89,7 +90,7 @@ record Access(int owner, int group, int mode) {
     if (!keepsOwner && (mode & (GROUP_READS | OTHERS_READ)) == 0) {
       throw cannotKeep("owner", location);
     }
-    Access kept = keepsGroup ? this : withoutGroupRights();
+    FilePermissions kept = keepsGroup ? this : withoutGroupRights();
     if (kept.mode != now.mode) {
       Files.setAttribute(path, "unix:mode", kept.mode);
     }

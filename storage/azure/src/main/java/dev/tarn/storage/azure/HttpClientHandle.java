@@ -6,10 +6,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets hold of the JDK's client that the SDK builds, since the SDK has no way to end its thread.
+ * Captures the JDK HTTP client that the SDK builds, because the SDK has no way to stop its thread.
  */
-final class Transport {
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+final class HttpClientHandle {
+  private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(1);
 
   private volatile @Nullable HttpClient client;
 
@@ -17,7 +17,7 @@ final class Transport {
     HttpClient.Builder real = HttpClient.newBuilder();
     return (HttpClient.Builder)
         Proxy.newProxyInstance(
-            Transport.class.getClassLoader(),
+            HttpClientHandle.class.getClassLoader(),
             new Class<?>[] {HttpClient.Builder.class},
             (proxy, method, arguments) -> {
               Object result = method.invoke(real, arguments);
@@ -33,7 +33,7 @@ final class Transport {
     if (built != null) {
       built.shutdownNow();
       try {
-        built.awaitTermination(PATIENCE);
+        built.awaitTermination(SHUTDOWN_TIMEOUT);
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
       }

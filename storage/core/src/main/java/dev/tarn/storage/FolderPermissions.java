@@ -18,21 +18,23 @@ import org.jspecify.annotations.Nullable;
  * subfolder. A subfolder or file with no such predecessor gets only the permissions that all the
  * old ones have.
  */
-final class FolderAccess {
-  /** The place of a subfolder, or of the files in one, from the top of the tree. */
+final class FolderPermissions {
+  /** Identifies a subfolder, or the files in it, by its path relative to the top folder. */
   private record Place(Path folder, boolean ofFiles) {}
 
-  private final Map<Place, Access> places = new HashMap<>();
-  private @Nullable Access anyFolder;
-  private @Nullable Access anyFile;
+  private final Map<Place, FilePermissions> places = new HashMap<>();
+  private @Nullable FilePermissions anyFolder;
+  private @Nullable FilePermissions anyFile;
 
-  private FolderAccess() {}
+  private FolderPermissions() {}
 
-  /** The top of the new folder gets its access last, so nobody enters it before all is set. */
+  /**
+   * Sets the top folder's permissions last, so that nobody can enter it before the rest are set.
+   */
   static void carryOver(Path old, Path replacement, String location) throws IOException {
-    FolderAccess known = new FolderAccess();
+    FolderPermissions known = new FolderPermissions();
     for (Path path : deepestFirst(old)) {
-      Access access = Access.of(path);
+      FilePermissions access = FilePermissions.of(path);
       // Markers and checksums hold no rows.
       boolean isData = Files.isDirectory(path) || path.toString().endsWith(".parquet");
       if (access != null && isData) {
@@ -40,15 +42,15 @@ final class FolderAccess {
       }
     }
     for (Path path : deepestFirst(replacement)) {
-      Access access = known.find(place(replacement, path));
+      FilePermissions access = known.find(place(replacement, path));
       if (access != null) {
-        access.giveTo(path, location);
+        access.applyTo(path, location);
       }
     }
   }
 
-  private void add(Place place, Access access, boolean isTop) {
-    places.merge(place, access, Access::intersect);
+  private void add(Place place, FilePermissions access, boolean isTop) {
+    places.merge(place, access, FilePermissions::intersect);
     if (place.ofFiles()) {
       anyFile = anyFile == null ? access : anyFile.intersect(access);
     } else if (!isTop) {
@@ -56,7 +58,7 @@ final class FolderAccess {
     }
   }
 
-  private @Nullable Access find(Place place) {
+  private @Nullable FilePermissions find(Place place) {
     return places.getOrDefault(place, place.ofFiles() ? anyFile : anyFolder);
   }
 

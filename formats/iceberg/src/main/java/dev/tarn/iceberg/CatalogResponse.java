@@ -24,7 +24,7 @@ import org.apache.iceberg.rest.responses.OAuthTokenResponse;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP answer of a REST catalog or of its token endpoint. */
-final class CatalogAnswer {
+final class CatalogResponse {
   private static final int LONGEST_ERROR_BYTES = 1 << 20;
 
   private final int status;
@@ -33,14 +33,14 @@ final class CatalogAnswer {
   private JsonNode json = MissingNode.getInstance();
   private String errorText = "";
 
-  private CatalogAnswer(int status, ObjectMapper mapper) {
+  private CatalogResponse(int status, ObjectMapper mapper) {
     this.status = status;
     this.mapper = mapper;
   }
 
   /** Reads an answer to its end. The mapper is the library's, which knows its classes. */
-  static CatalogAnswer of(ClassicHttpResponse response, ObjectMapper mapper) throws IOException {
-    CatalogAnswer answer = new CatalogAnswer(response.getCode(), mapper);
+  static CatalogResponse of(ClassicHttpResponse response, ObjectMapper mapper) throws IOException {
+    CatalogResponse answer = new CatalogResponse(response.getCode(), mapper);
     for (Header header : response.getHeaders()) {
       answer.headers.put(header.getName(), header.getValue());
     }
@@ -76,8 +76,8 @@ final class CatalogAnswer {
   }
 
   /**
-   * The error without credentials. Iceberg has it in an object, OAuth2 in two strings, and Amazon's
-   * gateway in one.
+   * Parses the error, with credentials removed. Iceberg sends an error as an object, OAuth2 as two
+   * strings, and Amazon's gateway as one string.
    */
   ErrorResponse error(CatalogSecrets secrets) {
     JsonNode error = json.path("error");

@@ -12,14 +12,14 @@ import java.util.Set;
 import java.util.StringJoiner;
 
 /** Puts one SELECT inside another, and gives their tables and columns names that never clash. */
-final class Nesting {
+final class SelectNester {
   private static final int MAX_NAME_LENGTH = 20;
 
   private final Dialect dialect;
   private final Map<Variable, String> names = new HashMap<>();
   private int aliases;
 
-  Nesting(Dialect dialect) {
+  SelectNester(Dialect dialect) {
     this.dialect = dialect;
   }
 
@@ -27,7 +27,10 @@ final class Nesting {
     return prefix + ++aliases;
   }
 
-  /** Only plain letters of the user's name are kept, and the number makes it no keyword. */
+  /**
+   * Makes a column alias from the plain letters of the user's name and a number, which keeps it
+   * from being a keyword.
+   */
   String name(Variable variable) {
     String name = names.get(variable);
     if (name == null) {
@@ -48,12 +51,15 @@ final class Nesting {
     return name;
   }
 
-  /** A SELECT of some variables from a table or subquery, which calls them as it does others. */
-  Select from(String table, List<Variable> variables, List<Variable> namesakes) {
+  /**
+   * Selects variables from a table or subquery, whose columns are named after the corresponding
+   * {@code namedAfter}.
+   */
+  Select from(String table, List<Variable> variables, List<Variable> namedAfter) {
     String alias = alias("t");
     Select select = new Select(table + " " + alias);
     for (int i = 0; i < variables.size(); i++) {
-      select.columns.put(variables.get(i), alias + "." + name(namesakes.get(i)));
+      select.columns.put(variables.get(i), alias + "." + name(namedAfter.get(i)));
     }
     return select;
   }
@@ -70,7 +76,10 @@ final class Nesting {
     return outer;
   }
 
-  /** A copy that takes conditions and joins, and in which the variables that are read are plain. */
+  /**
+   * Returns a copy to which conditions and joins can be added, and in which the variables in {@code
+   * read} are plain columns.
+   */
   Select open(Select select, Set<Variable> needed, Set<Variable> read) {
     return select.finished || Lists.any(read, select.computed::contains)
         ? wrap(select, needed)
@@ -88,12 +97,12 @@ final class Nesting {
    * The text of a SELECT without its CTEs, with each column named after a variable of the second
    * list.
    */
-  String text(Select select, List<Variable> columns, List<Variable> namesakes, boolean outermost) {
+  String text(Select select, List<Variable> columns, List<Variable> namedAfter, boolean outermost) {
     StringJoiner list =
         new StringJoiner(", ")
             .setEmptyValue((select.grouping == null ? "1" : "count(*)") + " AS unused");
     for (int i = 0; i < columns.size(); i++) {
-      list.add(select.column(columns.get(i)) + " AS " + name(namesakes.get(i)));
+      list.add(select.column(columns.get(i)) + " AS " + name(namedAfter.get(i)));
     }
     boolean sorts = !select.order.isEmpty() && (outermost || !select.limit.isEmpty());
     return "SELECT "

@@ -15,7 +15,7 @@ import org.apache.paimon.table.source.RawFile;
 import org.apache.paimon.table.source.Split;
 
 /** The splits of one snapshot, which Paimon's library finds. */
-final class Planning {
+final class SplitPlanner {
   private final StorageFileIo files;
   private final FileStoreTable table;
   private final boolean pinned;
@@ -27,7 +27,7 @@ final class Planning {
    *     second branch or has a stored scan mode that picks its files cannot be, and so is planned
    *     only once.
    */
-  Planning(StorageFileIo files, FileStoreTable table, boolean pinned, EngineMemory pool) {
+  SplitPlanner(StorageFileIo files, FileStoreTable table, boolean pinned, EngineMemory pool) {
     this.files = files;
     this.table = table;
     this.pinned = pinned;
@@ -95,7 +95,8 @@ final class Planning {
       if (e.state() != SqlState.DATA_CORRUPTED) {
         throw e;
       }
-      // Only when manifests are read one by one is the last one read the damaged one.
+      // Plan again on one thread. Only then is the manifest that was read last certain to be the
+      // damaged one.
       return plan(
           table.copyWithoutTimeTravel(Map.of(CoreOptions.SCAN_MANIFEST_PARALLELISM.key(), "1")),
           filters);

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * Removes the hidden files and folders that killed writes have left on the local disk. A write is
  * dead if nobody holds its {@link WriteLock}. Any thread may call it.
  */
-final class Leftovers {
+final class AbandonedWriteCleaner {
   private static final String DISCARDED = ".gone";
 
   private static final Pattern NAME =
@@ -31,13 +31,16 @@ final class Leftovers {
           "\\.tarn-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\\.(tmp|new|gone|.+\\.old)",
           Pattern.DOTALL);
 
-  /** On these, every process that can write sees the locks of all others. */
+  /** On these file systems, every process that can write sees the locks of all the others. */
   private static final Set<String> LOCAL_FILE_SYSTEMS =
       Set.of(
           "apfs", "btrfs", "ext2", "ext3", "ext4", "f2fs", "hfs", "NTFS", "overlay", "tmpfs", "xfs",
           "zfs");
 
-  /** Where a missing lock proves nothing, a write must also have been idle for so long. */
+  /**
+   * Where other processes' locks may be invisible, a write counts as dead only after being idle
+   * this long.
+   */
   private static final Duration LONGEST_IDLE = Duration.ofDays(1);
 
   /** A folder with more entries is not listed for each file that is written to it. */
@@ -47,7 +50,10 @@ final class Leftovers {
 
   private final Map<Path, Instant> nextSearch = new ConcurrentHashMap<>();
 
-  /** Removes those directly in a folder. It never fails: what stays is hidden from readers. */
+  /**
+   * Removes the leftovers directly in a folder. Failures are ignored, since readers do not see
+   * leftovers.
+   */
   void removeFrom(Path folder) {
     Instant now = Instant.now();
     nextSearch.values().removeIf(now::isAfter);
@@ -93,7 +99,7 @@ final class Leftovers {
   private static boolean isIdle(List<Path> paths) throws IOException {
     Instant limit = Instant.now().minus(LONGEST_IDLE);
     for (Path top : paths) {
-      for (Path path : FolderAccess.deepestFirst(top)) {
+      for (Path path : FolderPermissions.deepestFirst(top)) {
         if (Files.getLastModifiedTime(path, LinkOption.NOFOLLOW_LINKS).toInstant().isAfter(limit)) {
           return false;
         }
@@ -102,7 +108,7 @@ final class Leftovers {
     return true;
   }
 
-  /** Lists the write's folders anew, since it may have moved one just before it died. */
+  /** Lists the write's folders again, because it may have renamed one just before it died. */
   private static void removeFolders(Path folder, UUID id) throws IOException {
     List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> children =
@@ -120,7 +126,7 @@ final class Leftovers {
   /** Links are deleted, and not followed. */
   static void deleteTree(Path folder) {
     try {
-      for (Path path : FolderAccess.deepestFirst(folder)) {
+      for (Path path : FolderPermissions.deepestFirst(folder)) {
         Files.deleteIfExists(path);
       }
     } catch (IOException _) {

@@ -8,10 +8,10 @@ import java.io.Writer;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
-class ScreenGuardTest {
+class TerminalEscapingWriterTest {
   private static String written(String text, BooleanSupplier isTerminal) throws IOException {
     StringWriter out = new StringWriter();
-    try (Writer guard = new ScreenGuard(out, isTerminal)) {
+    try (Writer guard = new TerminalEscapingWriter(out, isTerminal)) {
       guard.write(text);
     }
     return out.toString();

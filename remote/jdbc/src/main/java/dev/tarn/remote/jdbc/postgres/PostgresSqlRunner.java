@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Runs Tarn's own SQL on a link to PostgreSQL. */
-record PostgresLink(RemoteConnection link) {
+/** Runs Tarn's own SQL on a connection to PostgreSQL. */
+record PostgresSqlRunner(RemoteConnection remote) {
   /** Reads the current row. */
   interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
@@ -33,24 +33,24 @@ record PostgresLink(RemoteConnection link) {
   }
 
   /** Runs statements that return no rows, in one round trip. */
-  static void execute(RemoteConnection link, Connection connection, String sql)
+  static void execute(RemoteConnection remote, Connection connection, String sql)
       throws SQLException {
-    try (Statement statement = link.statement(connection)) {
+    try (Statement statement = remote.statement(connection)) {
       statement.setEscapeProcessing(false);
       statement.execute(sql);
     }
   }
 
   void execute(String sql) {
-    link.use(connection -> execute(link, connection, sql));
+    remote.use(connection -> execute(remote, connection, sql));
   }
 
   /** The rows of a query in which each question mark is a parameter. */
   <T> List<T> rows(String sql, RowReader<T> reader, Object... parameters) {
-    return link.get(
+    return remote.get(
         connection -> {
           try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            link.onCancel(statement::cancel);
+            remote.onCancel(statement::cancel);
             for (int i = 0; i < parameters.length; i++) {
               statement.setObject(i + 1, parameters[i]);
             }

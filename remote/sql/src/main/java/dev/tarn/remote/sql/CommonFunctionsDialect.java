@@ -16,8 +16,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that PostgreSQL and Spark write alike, and compute as Tarn does. */
-public abstract class RichDialect extends Dialect {
-  /** Two such numbers add up within 32 bits. */
+public abstract class CommonFunctionsDialect extends Dialect {
+  /**
+   * The largest string position that is sent. The sum of two such numbers still fits in 32 bits.
+   */
   private static final long LARGEST_POSITION = 1 << 29;
 
   /** The quotient of two integers, cut towards zero, or null. */
