@@ -9,35 +9,45 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A parsed statement. Each run looks its names up again, and sees the tables as they are then. */
+/**
+ * A parsed statement, which can be run many times. Each run looks up its table names again, and
+ * sees the tables as they are at that time.
+ */
 public interface Command {
-  /** The number of {@code ?} marks. */
+  /** Returns the number of {@code ?} parameters. */
   int parameterCount();
 
   /**
-   * The type that each mark's place in a query calls for, or the type NULL where it calls for none.
+   * Returns the type that the query expects for each parameter. It is the type NULL for a parameter
+   * that may have any type.
    */
   List<Type> parameterTypes();
 
   /** Whether the statement changes nothing but settings. */
   boolean isReadOnly();
 
-  /** Whether this is EXPLAIN, whose one column holds the parts of a text. */
+  /**
+   * Whether this is an EXPLAIN statement. Its result has one column, whose rows are the parts of
+   * one text.
+   */
   boolean isExplain();
 
   /** Whether the result has columns, as those of a query, EXPLAIN or SHOW do. */
   boolean returnsRows();
 
-  /** The columns that a run with these parameters would give. Nothing runs. */
+  /**
+   * Returns the columns that the result would have with these parameters, without running the
+   * statement.
+   */
   List<Field> columns(List<? extends @Nullable Object> parameters);
 
   /**
-   * Starts the statement. One that returns no rows has finished when this returns.
+   * Starts the statement. A statement that returns no rows has finished when this method returns.
    *
    * @param parameters a value for each {@code ?}: a boxed primitive, a {@code BigInteger}, {@code
    *     BigDecimal}, {@code String}, {@code byte[]}, {@code UUID}, {@code Interval}, a date or time
    *     of {@code java.time}, or a list of such values
-   * @param timeout how long after now the statement is cancelled, or zero for never
+   * @param timeout the time after which the statement is cancelled, or zero for no limit
    */
   Result execute(List<? extends @Nullable Object> parameters, Duration timeout);
 
@@ -46,10 +56,13 @@ public interface Command {
     return execute(Arrays.<@Nullable Object>asList(parameters), Duration.ZERO);
   }
 
-  /** The optimized plan that a run of this query with these parameters would have. Nothing runs. */
+  /** Returns the optimized plan of this query for these parameters, without running the query. */
   Plan plan(List<? extends @Nullable Object> parameters);
 
-  /** How far the oldest unfinished run of this command is, if there is one. Any thread may ask. */
+  /**
+   * Returns the progress of this command's oldest unfinished run, if there is one. Any thread may
+   * call it.
+   */
   Optional<Progress> progress();
 
   /**

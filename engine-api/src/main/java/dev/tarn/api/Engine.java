@@ -8,8 +8,9 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * Tables, views, worker threads and one memory budget, which any number of sessions share. Any
- * thread may call it. Every failure, here and in all that it hands out, is a {@link TarnException}.
+ * An SQL engine. It holds the tables, the views, the worker threads and the memory budget that all
+ * of its sessions share. Any thread may call it. The engine, its sessions, its commands and its
+ * results report every failure as a {@link TarnException}.
  *
  * {@snippet :
  * try (Engine engine = Engine.open();
@@ -26,16 +27,17 @@ public interface Engine extends AutoCloseable {
     return builder().open();
   }
 
-  /** Starts to describe an engine that has other settings, or a start-up script. */
+  /** Returns a builder, for an engine that needs other settings or a start-up script. */
   static EngineBuilder builder() {
     return new EngineBuilder();
   }
 
-  /** Opens a session. That is cheap, and it closes with the engine at the latest. */
+  /** Opens a session, which is cheap. Closing the engine also closes its sessions. */
   Session newSession();
 
   /**
-   * Does what ATTACH does, also in a restricted or locked engine.
+   * Attaches a catalog, as the ATTACH statement does. Unlike the statement, this also works in an
+   * engine that is restricted or whose settings are locked.
    *
    * @param catalog an Iceberg {@code Catalog} or a {@code DataSource}, which the engine does not
    *     close, or the text after ATTACH
@@ -43,14 +45,15 @@ public interface Engine extends AutoCloseable {
   void attach(String name, Object catalog, Map<String, String> options);
 
   /**
-   * Gives a name to a table of the application's own, in place of any table of that name. The
-   * engine copies nothing: each query scans it, and offers it columns, filters and a limit.
+   * Registers a table that the application implements, and replaces any table of that name. The
+   * engine copies nothing. Each query scans the table, and tells it which columns, filters and
+   * limit it needs.
    */
   void register(String name, Table table);
 
   /**
-   * Copies records into a table in memory, in place of any table of that name. Its columns are
-   * their components, as {@link dev.tarn.api.JavaTypes} describes.
+   * Copies records into an in-memory table, and replaces any table of that name. Each record
+   * component becomes a column, of the type that {@link JavaTypes} describes.
    */
   <R extends Record> void register(String name, Class<R> type, Collection<? extends R> rows);
 
@@ -65,10 +68,16 @@ public interface Engine extends AutoCloseable {
   /** Adds a function for all sessions. No other function may have its name. */
   void register(UserFunction function);
 
-  /** The names of all scalar, aggregate, window and table functions, in order and in lower case. */
+  /**
+   * Returns the names of all scalar, aggregate, window and table functions, sorted and in lower
+   * case.
+   */
   List<String> functionNames();
 
-  /** Does what CREATE OR REPLACE STORAGE LOCATION does, also in a restricted or locked engine. */
+  /**
+   * Adds a storage location, as CREATE OR REPLACE STORAGE LOCATION does. Unlike the statement, this
+   * also works in an engine that is restricted or whose settings are locked.
+   */
   void addLocation(StorageLocation location);
 
   /** Closes all sessions, stops the threads and returns the memory. */

@@ -10,7 +10,8 @@ import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 
 /**
- * Collects what an engine starts with. {@link Engine#builder()} makes one.
+ * Collects the settings and the start-up scripts of a new engine. Get one from {@link
+ * Engine#builder()}.
  *
  * {@snippet :
  * Engine engine = Engine.builder()
@@ -26,36 +27,45 @@ public final class EngineBuilder {
   EngineBuilder() {}
 
   /**
-   * Gives any setting its first value, named and written as in SET. {@code SHOW ALL} lists them.
+   * Sets the initial value of any setting. The name and the value are written as in a SET
+   * statement. {@code SHOW ALL} lists the settings.
    */
   public EngineBuilder setting(String name, String value) {
     settings.put(name, value);
     return this;
   }
 
-  /** The most threads that one query uses. By default there is one for each core. */
+  /**
+   * Sets the maximum number of threads that one query uses. By default there is one for each core.
+   */
   public EngineBuilder threads(int count) {
     return setting("threads", Integer.toString(count));
   }
 
-  /** The most memory outside the Java heap that the whole engine holds, such as {@code "2GB"}. */
+  /**
+   * Sets the memory limit of the whole engine, such as {@code "2GB"}. The engine keeps its data
+   * outside the Java heap.
+   */
   public EngineBuilder memoryLimit(String size) {
     return setting("memory_limit", size);
   }
 
   /**
-   * The folder to which queries spill what does not fit. By default it is {@code java.io.tmpdir}.
+   * Sets the folder for the temporary files that queries write when their data does not fit in
+   * memory. By default it is {@code java.io.tmpdir}.
    */
   public EngineBuilder tempDirectory(Path folder) {
     return setting("temp_directory", folder.toString());
   }
 
-  /** The zone in which sessions read and write a TIMESTAMPTZ. By default it is UTC. */
+  /**
+   * Sets the time zone in which sessions parse and print TIMESTAMPTZ values. By default it is UTC.
+   */
   public EngineBuilder timeZone(ZoneId zone) {
     return setting("timezone", zone.getId());
   }
 
-  /** Confines every statement to these folders and URL prefixes. */
+  /** Allows statements to access only the files below these folders and URL prefixes. */
   public EngineBuilder allowedLocations(List<String> locations) {
     return setting(
         "allowed_locations",
@@ -76,13 +86,16 @@ public final class EngineBuilder {
     return setting("lock_settings", "on");
   }
 
-  /** Adds statements that run once, as the engine opens. What they SET, all sessions start with. */
+  /**
+   * Adds statements that run once, when the engine opens. Their SET statements change the initial
+   * settings of all sessions.
+   */
   public EngineBuilder script(String sql) {
     scripts.add(sql);
     return this;
   }
 
-  /** Opens an engine, which the caller closes. If a script fails, so does this. */
+  /** Opens an engine, which the caller must close. This throws if a start-up script fails. */
   public Engine open() {
     return ServiceLoader.load(Provider.class, Engine.class.getClassLoader())
         .findFirst()
@@ -93,7 +106,10 @@ public final class EngineBuilder {
         .open(new LinkedHashMap<>(settings), List.copyOf(scripts));
   }
 
-  /** How this module finds the implementation. Applications do not use it. */
+  /**
+   * The service through which this module finds the engine's implementation. Applications do not
+   * use it.
+   */
   public interface Provider {
     /** Opens an engine with these settings, and runs the scripts in order. */
     Engine open(Map<String, String> settings, List<String> scripts);

@@ -28,7 +28,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns SQL values into an application's objects. A mismatch of types is found before any value.
+ * Converts SQL values to an application's objects. Types that do not match are reported when the
+ * converter is created, before any value is read.
  */
 final class FromSql {
   private static final Map<Class<?>, Function<Number, Object>> NUMBERS =
@@ -54,7 +55,7 @@ final class FromSql {
     return "The column \"" + field.name() + "\"";
   }
 
-  /** A converter, whose errors call the value {@code what}. */
+  /** Creates a converter. {@code what} names the value in error messages. */
   static JavaTypes.Converter converter(Type type, java.lang.reflect.Type java, String what) {
     Function<Object, Object> conversion =
         type == ScalarType.NULL ? Function.identity() : conversion(type, java, what);
@@ -118,7 +119,7 @@ final class FromSql {
         || (type instanceof ScalarType scalar && scalar.isInteger());
   }
 
-  /** The usual one of the types whose values are of one class. */
+  /** Maps a type to the default SQL type of its Java class, such as JSON to VARCHAR. */
   private static Type plain(Type type) {
     return switch (type) {
       case ScalarType.JSON -> ScalarType.VARCHAR;
@@ -197,7 +198,10 @@ final class FromSql {
     }
   }
 
-  /** The field of exactly a component's name, or else the one that is only spelled otherwise. */
+  /**
+   * Finds the field that has a component's exact name. If there is none, letter case and
+   * underscores are ignored.
+   */
   private static int source(List<Field> fields, RecordComponent component) {
     String name = component.getName();
     int[] found = matching(fields, name::equals);

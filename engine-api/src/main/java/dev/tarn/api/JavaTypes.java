@@ -28,14 +28,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an application's classes stand for SQL types, in records and in user functions.
+ * Maps Java classes to SQL types, and converts values between the two. Records and user functions
+ * use this mapping.
  *
- * <p>The primitives and their boxes are the types of their widths. {@code BigInteger} is HUGEINT,
- * {@code BigDecimal} is DECIMAL(38, 10), {@code String} and enums are VARCHAR, and {@code byte[]}
- * is BINARY. {@code LocalDate}, {@code LocalTime} and {@code LocalDateTime} are DATE, TIME and
- * TIMESTAMP, and {@code Instant} and {@code OffsetDateTime} are TIMESTAMPTZ, all in microseconds.
- * {@code UUID} and {@link Interval} are their namesakes. A {@code List}, a {@code Map} and a record
- * are a list, a map and a struct.
+ * <p>Each primitive and its box map to the SQL type of the same width, such as {@code int} to
+ * INTEGER. {@code BigInteger} is HUGEINT, {@code BigDecimal} is DECIMAL(38, 10), {@code String} and
+ * enums are VARCHAR, and {@code byte[]} is BINARY. {@code LocalDate}, {@code LocalTime} and {@code
+ * LocalDateTime} are DATE, TIME and TIMESTAMP, and {@code Instant} and {@code OffsetDateTime} are
+ * TIMESTAMPTZ, all in microseconds. {@code UUID} and {@link Interval} map to the types of the same
+ * names. A {@code List}, a {@code Map} and a record are a list, a map and a struct.
  */
 public final class JavaTypes {
   private static final DecimalType DECIMAL = new DecimalType(DecimalType.MAX_PRECISION, 10);
@@ -122,9 +123,9 @@ public final class JavaTypes {
     return row -> value.convert(((List<?>) Objects.requireNonNull(row)).getFirst());
   }
 
-  /** Converts one value, for any thread. */
+  /** Converts single values. Any thread may call it. */
   public interface Converter {
-    /** The value in its other form, where null is NULL. */
+    /** Returns the converted value. Java's null stands for SQL's NULL. */
     @Nullable Object convert(@Nullable Object value);
   }
 

@@ -3,12 +3,13 @@ package dev.tarn.api;
 import java.time.Duration;
 
 /**
- * The figures of a running statement at one moment.
+ * The progress and the resource use of a running statement at one moment.
  *
- * @param fraction an estimate of the work that is done, which only rises, and is 1 only at the end
+ * @param fraction an estimate of the share of the work that is done. It never falls, and reaches 1
+ *     only at the end.
  * @param rowsRead the rows that tables have delivered, after the filters that they apply
- * @param memoryBytes its part of {@code memory_limit} now
- * @param spilledBytes all that it has written to temporary files
+ * @param memoryBytes how much of {@code memory_limit} the statement uses now
+ * @param spilledBytes the total that the statement has written to temporary files
  */
 public record Progress(
     double fraction,

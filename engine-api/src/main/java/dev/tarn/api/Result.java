@@ -9,23 +9,28 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a statement, read once, either row by row or as Arrow batches. They are computed a
- * little ahead of the reader. All that a result hands out is a copy, which outlives it.
+ * The rows of a statement. They can be read once, either row by row or as Arrow batches. The engine
+ * computes them a little ahead of the reader. Every value that a result returns is a copy, and
+ * stays valid after the result is closed.
  */
 public interface Result extends AutoCloseable {
-  /** The columns, of which a statement that returns no rows has none. */
+  /** Returns the columns. The list is empty for a statement that returns no rows. */
   List<Field> columns();
 
-  /** How far the query is, or what it took once it has ended. Any thread may ask, at any time. */
+  /**
+   * Returns the query's progress, or its final totals once it has ended. Any thread may call it at
+   * any time.
+   */
   Progress progress();
 
-  /** Moves to the next row, and says if there is one. */
+  /** Moves to the next row, and returns false if there is none. */
   boolean next();
 
   /**
-   * A value of the current row, as {@link dev.tarn.api.column.Values} describes it.
+   * Returns a value of the current row. {@link dev.tarn.api.column.Values} lists the Java class of
+   * each SQL type.
    *
-   * @param column from 0
+   * @param column the index of the column, counted from 0
    */
   @Nullable Object get(int column);
 
@@ -33,9 +38,9 @@ public interface Result extends AutoCloseable {
   @Nullable String text(int column);
 
   /**
-   * The remaining rows as records, whose components take the columns of their names. Rows of one
-   * column can also be read as plain values, such as {@code String.class}. Closing the stream
-   * closes this result.
+   * Returns the remaining rows as records. Each record component is filled from the column of the
+   * same name. Rows of one column can also be read as plain values, such as {@code String.class}.
+   * Closing the stream closes this result.
    *
    * @see JavaTypes
    */
@@ -50,7 +55,10 @@ public interface Result extends AutoCloseable {
     }
   }
 
-  /** The remaining rows, in the given allocator's memory. Closing the reader closes this result. */
+  /**
+   * Returns the remaining rows as Arrow batches, in memory from the given allocator. Closing the
+   * reader closes this result.
+   */
   ArrowReader toArrow(BufferAllocator allocator);
 
   /** Like {@link #toArrow(BufferAllocator)}, with an allocator that closes with the reader. */

@@ -5,11 +5,15 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One user of an engine, with settings of its own. It may have several results open at once. */
+/**
+ * A connection to an engine, with its own settings and temporary tables. It may have several
+ * results open at once.
+ */
 public interface Session extends AutoCloseable {
   /**
-   * Runs statements that semicolons separate, and returns the result of the last. A query's rows
-   * are computed as they are read, so its errors may come from the result.
+   * Runs one or more statements, separated by semicolons, and returns the result of the last one. A
+   * query's rows are computed as they are read, so reading the result may also throw the query's
+   * errors.
    *
    * @param parameters the values of the last statement's {@code ?} marks, as for {@link Command}
    */
@@ -26,10 +30,10 @@ public interface Session extends AutoCloseable {
     return commands.getFirst();
   }
 
-  /** Parses statements that semicolons separate, and runs none of them. */
+  /** Parses statements that are separated by semicolons, without running them. */
   List<Command> parse(String sql);
 
-  /** The optimized plan of a query, which does not run. */
+  /** Returns the optimized plan of a query, without running the query. */
   default Plan plan(String query, @Nullable Object... parameters) {
     return prepare(query).plan(Arrays.<@Nullable Object>asList(parameters));
   }

@@ -64,7 +64,10 @@ public enum SqlState {
     this.code = code;
   }
 
-  /** Whether the cause is the engine's state and not the statement or its data. */
+  /**
+   * Whether the error comes from the circumstances, such as a lost connection, a lack of memory, a
+   * cancellation or a failed file access, rather than from the statement or its data.
+   */
   public boolean isCircumstantial() {
     return code.startsWith("08")
         || code.startsWith("53")

@@ -5,7 +5,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to reach the URLs below a prefix, as {@code CREATE STORAGE LOCATION} says it.
+ * The endpoint and the credentials for all URLs below a prefix, as {@code CREATE STORAGE LOCATION}
+ * defines them.
  *
  * @param options by their names in SQL, such as {@code endpoint} and {@code region}
  * @param credentials gives the secret options, such as {@code access_key_id}. It is asked before
@@ -21,13 +22,14 @@ public record StorageLocation(
   }
 
   /**
-   * A location whose credentials are among its options, or else come from the SDK's usual sources.
+   * Creates a location whose credentials are among its options. If they are not, the cloud's SDK
+   * looks for them in its usual places.
    */
   public StorageLocation(String name, String url, Map<String, String> options) {
     this(name, url, options, null);
   }
 
-  /** The options hold secrets. */
+  /** Returns only the name, because the options may hold secrets. */
   @Override
   public String toString() {
     return "STORAGE LOCATION " + name;

@@ -5,8 +5,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one exception that Tarn throws. Its message is written for the author of the query, and no
- * URL in it keeps its password or its query, which may be a signature.
+ * The exception with which the engine reports every failure. Its message is written for the author
+ * of the query. Passwords and query strings are removed from the URLs in the message, because they
+ * may be credentials.
  */
 public final class TarnException extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -15,7 +16,9 @@ public final class TarnException extends RuntimeException {
   private static final Pattern URL_PASSWORD =
       Pattern.compile("(?<=://)[^\\s'\"/@:\\[]{0,200}+:(?!\\d{1,5}[/?#])[^\\s'\"]{0,500}@");
 
-  /** A query, or the parameters that Spark and some JDBC drivers put after a semicolon. */
+  /**
+   * A URL's query string, or the parameters that Spark and some JDBC drivers put after a semicolon.
+   */
   private static final Pattern URL_QUERY =
       Pattern.compile("(://[^\\s'\"?;]{0,2000}+)[?;][^\\s'\"=/]{0,200}+=[^\\s'\"]*+");
 
@@ -35,7 +38,7 @@ public final class TarnException extends RuntimeException {
     return new TarnException(SqlState.NOT_SUPPORTED, what + " is not supported");
   }
 
-  /** Any failure as Tarn's own exception, so that none escapes without an SQLSTATE. */
+  /** Converts any failure to a {@code TarnException}, so that every error has an SQLSTATE. */
   public static TarnException from(Throwable failure) {
     return switch (failure) {
       case TarnException own -> own;
@@ -61,7 +64,7 @@ public final class TarnException extends RuntimeException {
     };
   }
 
-  /** A failure in the application's own code, which {@code what} names. */
+  /** Wraps a failure of the application's own code. {@code what} names that code in the message. */
   public static TarnException ofUserCode(String what, Throwable failure) {
     return failure instanceof TarnException || failure instanceof InvalidRequestException
         ? from(failure)
@@ -69,9 +72,10 @@ public final class TarnException extends RuntimeException {
   }
 
   /**
-   * Ends slow work within a batch. A query that is cancelled interrupts its workers.
+   * Throws if the calling thread is interrupted. Cancelling a query interrupts its workers, so slow
+   * work within one batch calls this regularly.
    *
-   * @throws TarnException if the calling thread is interrupted, which it stays
+   * @throws TarnException with SQLSTATE 57014. The interrupt flag stays set.
    */
   public static void throwIfInterrupted() {
     if (Thread.currentThread().isInterrupted()) {

@@ -16,7 +16,7 @@ import java.util.stream.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function of the application's own, for {@link Engine#register(UserFunction)}.
+ * A function that the application defines, and adds with {@link Engine#register(UserFunction)}.
  *
  * <p>Many threads call it at once. Equal arguments must give equal results, since Tarn may call it
  * once for many rows, while it plans, or not at all. Whatever it throws fails only the query that
@@ -32,7 +32,10 @@ public sealed interface UserFunction {
   /** The type of the result. */
   Type result();
 
-  /** A scalar function of one argument. It is not called for NULL, which gives NULL. */
+  /**
+   * Defines a scalar function of one argument. For a NULL argument the result is NULL, and the body
+   * is not called.
+   */
   static <A, R> UserFunction scalar(
       String name, Class<A> parameter, Class<R> result, Function<A, ? extends @Nullable R> body) {
     @SuppressWarnings("unchecked") // The argument was converted to that class.
@@ -40,7 +43,10 @@ public sealed interface UserFunction {
     return scalar(name, List.of(parameter), result, call);
   }
 
-  /** A scalar function of two arguments. It is not called if one is NULL, which gives NULL. */
+  /**
+   * Defines a scalar function of two arguments. If either is NULL the result is NULL, and the body
+   * is not called.
+   */
   static <A, B, R> UserFunction scalar(
       String name,
       Class<A> first,
@@ -53,7 +59,10 @@ public sealed interface UserFunction {
     return scalar(name, List.of(first, second), result, call);
   }
 
-  /** A scalar function of any number of arguments, of which none is NULL when it is called. */
+  /**
+   * Defines a scalar function of any number of arguments. If any is NULL the result is NULL, and
+   * the body is not called.
+   */
   static UserFunction scalar(
       String name,
       List<Class<?>> parameters,
@@ -84,8 +93,9 @@ public sealed interface UserFunction {
   }
 
   /**
-   * A scalar function of whole columns, which makes no object for each row. The body gets flat
-   * columns, NULLs included, and appends one result for each row. It must keep neither argument.
+   * Defines a scalar function that works on whole columns, and so needs no object for each row. The
+   * body gets flat columns, which may contain NULLs, and appends one result for each row. It must
+   * not keep the batch or the builder after it returns.
    */
   static UserFunction vectorized(
       String name, List<Type> parameters, Type result, BiConsumer<Batch, ColumnBuilder> body) {
@@ -93,13 +103,13 @@ public sealed interface UserFunction {
   }
 
   /**
-   * An aggregate that keeps one small state for each group, within the memory budget. It skips
-   * NULLs, and gives NULL for a group with no other value.
+   * Defines an aggregate that keeps one small state for each group, within the memory limit. It
+   * skips NULLs, and its result is NULL for a group that has only NULLs.
    *
-   * @param initial the state of no values: a {@code Long}, a {@code Double}, or a record of
-   *     primitives
-   * @param add the state after one more value
-   * @param merge the state of the first state's values and then the second's
+   * @param initial the state before the first value: a {@code Long}, a {@code Double}, or a record
+   *     of primitives
+   * @param add returns the state after one more value
+   * @param merge combines two states, of which the first has the earlier values
    */
   static <A, S, R> UserFunction aggregate(
       String name,
@@ -113,8 +123,9 @@ public sealed interface UserFunction {
   }
 
   /**
-   * An aggregate with a state of any kind. Tarn holds all values within the memory budget, and runs
-   * the collector on one group after another. NULLs are treated as by the other form.
+   * Defines an aggregate from a collector, whose state may be of any kind. Tarn first gathers all
+   * values, within the memory limit, and then runs the collector on one group after another. It
+   * skips NULLs, and its result is NULL for a group that has only NULLs.
    */
   static <A, R> UserFunction aggregate(
       String name,

@@ -23,9 +23,9 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a connection that need no session. Each statement is its own transaction. Tools
- * still turn auto-commit off to read, so that is allowed, and what could not be rolled back is
- * refused.
+ * The parts of a connection that need no session. Each statement is its own transaction. Turning
+ * auto-commit off is still allowed, because tools do that to read. In that mode, statements that
+ * would need a rollback are refused.
  */
 abstract class AutoCommitConnection extends SelfWrapper implements Connection {
   private final Properties clientInfo = new Properties();

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a URL and its properties ask for.
+ * A parsed JDBC URL, together with the connection's properties.
  *
  * @param name that of a shared engine, or empty for an engine of the connection's own
  * @param properties settings, and the start-up script
@@ -31,10 +31,10 @@ record ConnectionUrl(String name, Map<String, String> properties) {
 
   private static final Pattern URL = Pattern.compile("(?s)" + PREFIX + "([\\w-]*)(?:\\?(.*))?");
 
-  /** Tools pass these whether or not a database has accounts. */
+  /** These properties are ignored. Tools pass them even to a database that has no accounts. */
   private static final Set<String> CREDENTIALS = Set.of("user", "password");
 
-  /** No error repeats the URL, whose script may hold credentials. */
+  /** Parses a URL. No error message quotes it, because its script may hold credentials. */
   static ConnectionUrl parse(String url, @Nullable Properties given) {
     Matcher parts = URL.matcher(url);
     if (!parts.matches()) {
@@ -57,7 +57,10 @@ record ConnectionUrl(String name, Map<String, String> properties) {
     return new ConnectionUrl(parts.group(1), properties);
   }
 
-  /** A plus stays one, as in a zone of {@code +05:30}. */
+  /**
+   * Decodes percent escapes. A plus sign does not become a space, so that a zone such as {@code
+   * +05:30} works.
+   */
   private static String decode(String value) {
     try {
       return URLDecoder.decode(value.replace("+", "%2B"), StandardCharsets.UTF_8);

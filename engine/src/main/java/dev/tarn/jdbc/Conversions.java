@@ -55,7 +55,8 @@ final class Conversions {
   private Conversions() {}
 
   /**
-   * A number loses its fraction, but one that is out of range is an error.
+   * Converts a value. Converting a number to an integer class drops its fraction, and throws if it
+   * is out of range.
    *
    * @param calendar the zone of the date classes of {@code java.sql}, or null for the JVM's
    */

@@ -6,7 +6,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 
-/** The names, limits and habits that JDBC asks about. A limit of 0 is none. */
+/**
+ * The names, limits and conventions that JDBC asks about. A limit of 0 means that there is no
+ * limit.
+ */
 abstract class DatabaseFacts extends SelfWrapper implements DatabaseMetaData {
   @Override
   public boolean allProceduresAreCallable() {

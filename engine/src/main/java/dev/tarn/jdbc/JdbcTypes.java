@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** How Tarn's types and values look through JDBC. */
+/** Maps Tarn's types and values to those of JDBC. */
 final class JdbcTypes {
   /**
    * What JDBC says about a type.

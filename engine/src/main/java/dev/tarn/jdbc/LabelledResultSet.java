@@ -19,7 +19,7 @@ import java.util.Calendar;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns each getter by label into the one by number. */
+/** Implements each getter that takes a column's label by calling the one that takes its number. */
 abstract class LabelledResultSet extends ForwardOnlyResultSet {
   @Override
   public @Nullable String getString(String label) throws SQLException {

@@ -18,9 +18,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts the date classes of {@code java.sql}, which stand for a clock reading in a calendar's
- * zone, or with no calendar in the JVM's. They go field by field, since those classes count days
- * before 1582 and offsets before 1900 otherwise than {@code java.time} does.
+ * Converts between the date classes of {@code java.sql} and those of {@code java.time}. A {@code
+ * java.sql} value means a local time in the given calendar's zone, or in the JVM's zone if there is
+ * no calendar. The conversion goes field by field, because the two families disagree on dates
+ * before 1582 and on zone offsets before 1900.
  */
 @SuppressWarnings("JavaUtilDate") // JDBC's classes extend it.
 final class LegacyTimes {
@@ -96,14 +97,18 @@ final class LegacyTimes {
     return new Time(toTimestamp(LocalDate.EPOCH.atTime(time), calendar).getTime());
   }
 
-  /** The class that JDBC prescribes for a column whose values have a class. */
+  /**
+   * Returns the class that JDBC prescribes for values that the Java API returns as {@code
+   * valueClass}.
+   */
   static Class<?> jdbcClass(Class<?> valueClass) {
     return JDBC_CLASSES.getOrDefault(valueClass, valueClass);
   }
 
   /**
-   * A value as an instance of its {@link #jdbcClass}. Where that class cannot hold it, a subclass
-   * remembers it, so that it prints, converts and binds as a parameter unchanged.
+   * Converts a value to its {@link #jdbcClass}. If that class cannot hold the value exactly, the
+   * result is a subclass that also keeps the original. It then prints, converts and binds as a
+   * parameter without loss.
    */
   static @Nullable Object toJdbcClass(@Nullable Object value) {
     return switch (value) {

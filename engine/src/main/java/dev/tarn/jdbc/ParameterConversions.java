@@ -34,7 +34,10 @@ final class ParameterConversions {
 
   private ParameterConversions() {}
 
-  /** A value whose type follows from its class. */
+  /**
+   * Converts a value for which the caller has given no SQL type, so that its class decides the
+   * type.
+   */
   static @Nullable Object fromJdbc(@Nullable Object value) throws SQLException {
     return switch (value) {
       case java.util.Date time -> LegacyTimes.toParameter(time, null);
@@ -138,7 +141,10 @@ final class ParameterConversions {
     };
   }
 
-  /** A point in time as its own clock shows it, or the JVM's if it has no zone. */
+  /**
+   * Converts a point in time to the local time in its own zone, or in the JVM's zone if it has
+   * none.
+   */
   private static Object local(Object value) {
     return switch (value) {
       case ZonedTimestamp time -> time.local();
@@ -148,7 +154,10 @@ final class ParameterConversions {
     };
   }
 
-  /** Tools also pass TIMESTAMP for a column with a time zone, so an instant is not forgotten. */
+  /**
+   * Converts a value to TIMESTAMP. The result keeps the instant too, because tools also pass
+   * TIMESTAMP for a column that has a time zone.
+   */
   private static Object timestamp(Object value, SessionZone zone) throws SQLException {
     return switch (value) {
       case ZonedTimestamp _ -> value;

@@ -22,7 +22,7 @@ import java.util.Calendar;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** Turns each typed setter into {@link #setObject(int, Object)}. */
+/** Implements each typed setter by calling {@link #setObject(int, Object)}. */
 abstract class ParameterSetters extends TarnStatement implements PreparedStatement {
   ParameterSetters(TarnConnection connection) {
     super(connection);

@@ -5,9 +5,12 @@ import java.sql.Wrapper;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** A JDBC object that unwraps to itself, and to what a subclass adds. */
+/**
+ * The base of the JDBC objects. Each can be unwrapped to itself, and to the objects that its class
+ * lists in {@link #wrapped}.
+ */
 abstract class SelfWrapper implements Wrapper {
-  /** How to get the object of each other class that this one wraps. */
+  /** Returns a supplier for each other class to which this object can be unwrapped. */
   Map<Class<?>, Supplier<Object>> wrapped() {
     return Map.of();
   }

@@ -10,11 +10,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine behind connections and data sources, which are its users. All who ask for one name get
- * the same engine.
+ * An engine that counts its users, which are connections and data sources. All users that ask for
+ * the same name get the same engine.
  *
  * <p>A pool may close all of its connections at any time and open new ones later. So a named engine
- * that the driver has connected to outlives its users, unless it has nothing to lose.
+ * that the driver has connected to stays open without users, unless opening it again would restore
+ * all that it holds.
  */
 final class SharedEngine {
   /** Its monitor also guards {@link #users} and {@link #usedByDriver}. */
@@ -30,7 +31,9 @@ final class SharedEngine {
     this.address = address;
   }
 
-  /** Makes a connection of the driver a user. It must call {@link #release} once. */
+  /**
+   * Registers a connection of the driver as a user. The connection must call {@link #release} once.
+   */
   static SharedEngine acquireForDriver(ConnectionUrl address) {
     SharedEngine shared = acquire(address);
     synchronized (BY_NAME) {
@@ -39,7 +42,7 @@ final class SharedEngine {
     return shared;
   }
 
-  /** Makes the caller a user, who must call {@link #release} once. */
+  /** Registers the caller as a user. The caller must call {@link #release} once. */
   static SharedEngine acquire(ConnectionUrl address) {
     SharedEngine shared = new SharedEngine(address);
     SharedEngine replaced = null;
@@ -71,7 +74,10 @@ final class SharedEngine {
     }
   }
 
-  /** Closes the named engines that have no users, and lets the others close with their last. */
+  /**
+   * Closes the named engines that have no users. Each of the others closes when its last user
+   * releases it.
+   */
   static void closeUnused() {
     List<SharedEngine> unused;
     synchronized (BY_NAME) {
@@ -90,7 +96,10 @@ final class SharedEngine {
     return engine instanceof TarnEngine opened && opened.isClosed();
   }
 
-  /** The first user opens it. A slow start-up script holds up only the users of this one. */
+  /**
+   * Returns the engine, and opens it on the first call. A slow start-up script blocks only this
+   * engine's users.
+   */
   synchronized Engine engine() {
     Engine opened = engine;
     if (opened == null) {
@@ -116,7 +125,10 @@ final class SharedEngine {
     close();
   }
 
-  /** A start-up script may write to tables, so a pool must not cause it to run a second time. */
+  /**
+   * Whether the engine stays open without users. That includes one with a start-up script, because
+   * the script may write to tables and must not run again when a pool reconnects.
+   */
   private boolean outlivesUsers() {
     return usedByDriver && !address.name().isEmpty() && (changed || address.hasScript());
   }

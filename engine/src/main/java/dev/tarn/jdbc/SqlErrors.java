@@ -10,7 +10,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.function.Supplier;
 
-/** Tarn's errors as JDBC's. */
+/** Converts Tarn's errors to JDBC's exceptions, and checks the arguments of JDBC methods. */
 final class SqlErrors {
   private SqlErrors() {}
 
@@ -44,14 +44,20 @@ final class SqlErrors {
         what + " is not supported", SqlState.NOT_SUPPORTED.code());
   }
 
-  /** Refuses every value of an option but the one that Tarn has. */
+  /**
+   * Throws unless the requested value of an option is supported. {@code what} names it in the
+   * message.
+   */
   static void requireSupported(boolean supported, String what) throws SQLException {
     if (!supported) {
       throw unsupported(what);
     }
   }
 
-  /** The index from 0 of something that JDBC numbers from 1. */
+  /**
+   * Converts a JDBC number, which counts from 1, to an index from 0. It throws if the number is out
+   * of range.
+   */
   static int index(int number, int count, String what) throws SQLException {
     if (number < 1 || number > count) {
       throw of(

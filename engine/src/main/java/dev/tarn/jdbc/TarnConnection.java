@@ -49,11 +49,14 @@ final class TarnConnection extends AutoCommitConnection {
 
   @Override
   Map<Class<?>, Supplier<Object>> wrapped() {
-    return Map.of(Engine.class, () -> handOut(engine), Session.class, () -> handOut(session));
+    return Map.of(Engine.class, () -> expose(engine), Session.class, () -> expose(session));
   }
 
-  /** The application can change the engine through what it unwraps. */
-  private Object handOut(Object wrapped) {
+  /**
+   * Returns an object to be unwrapped, and marks the engine as changed, because the application can
+   * change it through that object.
+   */
+  private Object expose(Object wrapped) {
     onChange.run();
     return wrapped;
   }

@@ -30,7 +30,7 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
     this.engine = engine;
   }
 
-  /** Says which engine to open, as {@link TarnDriver} describes. */
+  /** Sets the URL of the engine to open. {@link TarnDriver} describes its form. */
   public synchronized void setUrl(String url) {
     if (engine != null) {
       throw new IllegalStateException("The data source has its engine already");
@@ -96,7 +96,7 @@ public final class TarnDataSource extends SelfWrapper implements DataSource, Aut
     throw SqlErrors.unsupported("DataSource.getParentLogger");
   }
 
-  /** Lets go of the engine that this source opened. */
+  /** Releases the engine, if this source opened it. */
   @Override
   public synchronized void close() {
     if (opened != null && !closed) {

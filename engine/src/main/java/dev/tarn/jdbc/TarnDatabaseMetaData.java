@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog as JDBC lists it, from queries of {@code information_schema}. */
-final class TarnDatabaseMetaData extends AbsentObjects {
+final class TarnDatabaseMetaData extends EmptyMetaData {
   private static final String TABLE =
       "table_catalog AS TABLE_CAT, table_schema AS TABLE_SCHEM, table_name AS TABLE_NAME";
 
@@ -36,7 +36,7 @@ final class TarnDatabaseMetaData extends AbsentObjects {
     return connection;
   }
 
-  /** It lacks the properties, since a start-up script may hold credentials. */
+  /** Returns the URL without its properties, because a start-up script may hold credentials. */
   @Override
   public String getURL() {
     return connection.url();
@@ -161,7 +161,10 @@ final class TarnDatabaseMetaData extends AbsentObjects {
             .formatted(functionResultUnknown, names, like("name", name)));
   }
 
-  /** A table of every kind of type, as results describe it. */
+  /**
+   * Returns the SQL of a table with one row for each kind of type, described as in a result's
+   * metadata.
+   */
   private static String types() {
     Map<String, Type> kinds = new LinkedHashMap<>();
     Arrays.stream(ScalarType.values()).forEach(type -> kinds.put(type.toString(), type));
@@ -201,7 +204,10 @@ final class TarnDatabaseMetaData extends AbsentObjects {
     return value == null ? "true" : column + " = " + text(value);
   }
 
-  /** An equality where that will do, since it spares listing an attached catalog's other tables. */
+  /**
+   * Returns the condition for a name pattern. A pattern without wildcards becomes an equality, so
+   * that an attached catalog need not list its other tables.
+   */
   private static String like(String column, @Nullable String pattern) {
     if (pattern == null || !pattern.replaceAll("\\\\.", "").matches("(?s).*[%_].*")) {
       return equal(column, pattern == null ? null : pattern.replaceAll("\\\\(.)", "$1"));

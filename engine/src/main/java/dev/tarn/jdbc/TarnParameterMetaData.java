@@ -7,7 +7,10 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 
-/** The marks of a prepared statement. One whose place takes any type is {@link Types#OTHER}. */
+/**
+ * Describes the parameters of a prepared statement. A parameter that accepts any type is reported
+ * as {@link Types#OTHER}.
+ */
 final class TarnParameterMetaData extends SelfWrapper implements ParameterMetaData {
   private final List<Type> types;
 

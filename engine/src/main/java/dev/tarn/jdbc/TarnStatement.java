@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs SQL text. Of several statements in one text, the last gives the result. */
+/** A JDBC statement. If a text has several statements, the last one gives the result. */
 class TarnStatement extends StatementOptions {
   /** What a JDBC method expects its statement to return. */
   enum Expected {
@@ -54,7 +54,10 @@ class TarnStatement extends StatementOptions {
   /** Refuses new text on a prepared statement. */
   void checkTakesText() throws SQLException {}
 
-  /** A cancellation counts from here on, or from the start of the batch. */
+  /**
+   * Starts an execution, and forgets any earlier cancel. Within a batch, a cancel stays in effect
+   * until the batch ends.
+   */
   private void begin() throws SQLException {
     checkOpen();
     if (!inBatch) {

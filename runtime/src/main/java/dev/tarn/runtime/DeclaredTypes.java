@@ -4,7 +4,10 @@ import dev.tarn.api.TarnException;
 import dev.tarn.api.error.InvalidRequestException;
 import dev.tarn.api.type.DecimalType;
 
-/** Creates types from parameters that a statement or a table's schema declares, unchecked. */
+/**
+ * Creates types from numbers that a statement or a table's schema declares, and that may therefore
+ * be invalid.
+ */
 public final class DeclaredTypes {
   private DeclaredTypes() {}
 

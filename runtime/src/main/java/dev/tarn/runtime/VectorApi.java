@@ -1,8 +1,11 @@
 package dev.tarn.runtime;
 
-/** Says whether the loops that have a variant for the JDK's incubating Vector API use it. */
+/** Decides whether loops use their variants for the JDK's incubating Vector API. */
 public final class VectorApi {
-  /** The variants' results are the same, so a thread may see a change late. */
+  /**
+   * This need not be volatile: both variants give the same results, so it is harmless if a thread
+   * sees a change late.
+   */
   private static boolean present = detect();
 
   private VectorApi() {}
@@ -12,7 +15,7 @@ public final class VectorApi {
     return present;
   }
 
-  /** Looks again, for a program that has added the module since it started. */
+  /** Checks for the module again, for a program that has added it since it started. */
   public static void refresh() {
     present = detect();
   }

@@ -8,9 +8,9 @@ import java.util.Map;
  * A request to attach a catalog.
  *
  * @param name what queries call the catalog
- * @param source the text after ATTACH, or an application's object, which stays the application's to
- *     close
- * @param options all but TYPE, by their names in lower case
+ * @param source the text after ATTACH, or an application's object, which the application closes
+ *     itself
+ * @param options all options except TYPE, by their names in lower case
  */
 public record Attachment(
     String name,
@@ -18,7 +18,7 @@ public record Attachment(
     Map<String, String> options,
     EngineMemory memory,
     Services services) {
-  /** The source and the options may hold secrets. */
+  /** Returns only the name, because the source and the options may hold secrets. */
   @Override
   public String toString() {
     return "ATTACH " + name;

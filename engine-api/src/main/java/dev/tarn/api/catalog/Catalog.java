@@ -3,11 +3,14 @@ package dev.tarn.api.catalog;
 import java.time.ZoneId;
 
 /**
- * Schemas with their tables and views. The engine's tables in memory, its information schema and
- * every attached system are catalogs. Any thread may call it.
+ * A collection of schemas with their tables and views. The engine's in-memory tables, its
+ * information schema and every attached system are catalogs. Any thread may call it.
  */
 public interface Catalog extends AutoCloseable {
-  /** The schema of {@code catalog.table}, and of {@code USE catalog}. */
+  /**
+   * Returns the schema that is meant when a statement names only the catalog, as in {@code
+   * catalog.table} or {@code USE catalog}.
+   */
   String defaultSchema();
 
   /**
@@ -17,7 +20,10 @@ public interface Catalog extends AutoCloseable {
    */
   CatalogTransaction begin(ZoneId zone);
 
-  /** Called after DETACH or the engine's end, once every transaction is closed. */
+  /**
+   * Called when the catalog is detached or the engine closes, after all of its transactions are
+   * closed.
+   */
   @Override
   void close();
 }

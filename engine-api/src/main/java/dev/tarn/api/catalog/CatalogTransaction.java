@@ -11,8 +11,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * One transaction in one catalog. It takes and gives names as the catalog spells them: the engine
- * matches letter case. A nested schema's name has dots between its levels.
+ * One transaction in one catalog. Names are passed and returned exactly as the catalog spells them,
+ * because the engine resolves differences in letter case itself. The name of a nested schema has
+ * dots between its levels.
  *
  * <p>The engine ends it with {@link #commit} or {@link #rollback}, and then closes it. Every
  * transaction has one statement, so a catalog may also apply each change as soon as it is made. A
@@ -22,8 +23,9 @@ public interface CatalogTransaction extends AutoCloseable {
   List<String> schemas();
 
   /**
-   * The schemas that have a name in any letter case. If one is spelled exactly so, the others may
-   * be left out, which lets a catalog find a schema that it is not allowed to list.
+   * Returns the schemas that have this name, ignoring letter case. If one matches exactly, the
+   * others may be left out. That lets a catalog find a schema even if the user may not list all
+   * schemas.
    */
   default List<String> schemasNamed(String name) {
     return schemas().stream().filter(name::equalsIgnoreCase).toList();
@@ -32,23 +34,25 @@ public interface CatalogTransaction extends AutoCloseable {
   /** The tables of a schema, or none if there is no such schema. */
   List<String> tables(String schema);
 
-  /** The same as {@link #tables}, but a schema that the user may not list has none. */
+  /**
+   * Like {@link #tables}, but returns an empty list if the user is not allowed to list the schema.
+   */
   default List<String> visibleTables(String schema) {
     return tables(schema);
   }
 
-  /** Whether a table has just this name. */
+  /** Whether a table has exactly this name. */
   default boolean exists(String schema, String table) {
     return tables(schema).contains(table);
   }
 
-  /** What a name that exists stands for. */
+  /** Returns whether an existing name is a stored table, an external table or a view. */
   default CatalogEntry entry(String schema, String name) {
     return new CatalogEntry.StoredTable();
   }
 
   /**
-   * Opens a table that exists. A statement asks once for equal arguments.
+   * Opens an existing table. A statement calls this only once with the same arguments.
    *
    * @param travel a {@code version} or a {@code timestamp}, if the query has AS OF
    */
@@ -64,13 +68,13 @@ public interface CatalogTransaction extends AutoCloseable {
     return Set.of();
   }
 
-  /** Starts a table, which exists once the write is committed. */
+  /** Starts to create a table. The table exists once the returned write is committed. */
   default TableWrite createTable(
       String schema, String table, TableDefinition definition, Allocator memory) {
     throw TarnException.unsupported("CREATE TABLE in this kind of catalog");
   }
 
-  /** The same as {@link #createTable}, but it takes the place of any table of that name. */
+  /** Like {@link #createTable}, but replaces any table of that name. */
   default TableWrite replaceTable(
       String schema, String table, TableDefinition definition, Allocator memory) {
     if (exists(schema, table)) {
@@ -80,7 +84,7 @@ public interface CatalogTransaction extends AutoCloseable {
     return createTable(schema, table, definition, memory);
   }
 
-  /** Gives a name to a view or an external table. */
+  /** Creates a view or an external table. */
   default void define(String schema, String name, CatalogEntry entry, boolean replace) {
     throw TarnException.unsupported("A view or an external table in this kind of catalog");
   }

@@ -1,17 +1,22 @@
 package dev.tarn.api.catalog;
 
 /**
- * What {@code ATTACH … (TYPE name)} names. Engines find these with {@link java.util.ServiceLoader}.
+ * A kind of catalog that {@code ATTACH … (TYPE name)} can attach. Engines find the implementations
+ * with {@link java.util.ServiceLoader}.
  */
 public interface CatalogType {
   /** The word after TYPE, in lower case. */
   String name();
 
   /**
-   * Whether an object that an application attaches is one of this type's, such as a data source.
+   * Whether this type can attach an object that the application passes, such as a {@code
+   * DataSource}.
    */
   boolean accepts(Object source);
 
-  /** Connects, so that a wrong address or password fails now. No error holds a secret. */
+  /**
+   * Opens the catalog. It should connect at once, so that a wrong address or password is reported
+   * by ATTACH. Its error messages must not contain secrets.
+   */
   Catalog attach(Attachment attachment);
 }

@@ -2,6 +2,8 @@ package dev.tarn.api.catalog;
 
 /** The attached catalogs of one statement, for a table function that takes the name of one. */
 public interface Catalogs {
-  /** The statement's transaction in a catalog, which must be attached. The engine ends it. */
+  /**
+   * Returns the statement's transaction in an attached catalog. The engine commits and closes it.
+   */
   CatalogTransaction transaction(String catalog);
 }

@@ -3,8 +3,8 @@ package dev.tarn.api.column;
 import java.util.Arrays;
 
 /**
- * Up to {@link #MAX_ROWS} rows, as columns of that size. A batch is borrowed: its memory is reused
- * for the next one, so whoever keeps values copies them.
+ * Up to {@link #MAX_ROWS} rows, stored as columns of equal size. A batch's memory is reused for the
+ * next batch, so code that keeps values must copy them.
  */
 public record Batch(int size, Column[] columns) {
   /** The most rows in any batch. A batch of 8-byte columns stays in the processor's cache. */

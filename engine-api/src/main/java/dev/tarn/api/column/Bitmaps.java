@@ -2,7 +2,10 @@ package dev.tarn.api.column;
 
 import java.lang.foreign.MemorySegment;
 
-/** Bitmaps in whole 64-bit words, lowest bit first. Bits past the last row are arbitrary. */
+/**
+ * Operations on bitmaps. A bitmap consists of whole 64-bit words, with the first row in the lowest
+ * bit. The bits after the last row may have any value.
+ */
 public final class Bitmaps {
   private Bitmaps() {}
 
@@ -47,7 +50,10 @@ public final class Bitmaps {
     return (rows & 63) == 0 ? count : count + Long.bitCount(Slots.getLong(bitmap, whole) << -rows);
   }
 
-  /** Appends to {@code count} rows those of a word's set bits, and returns the new count. */
+  /**
+   * Appends the row number of each set bit of {@code word} to {@code rows}, which has {@code count}
+   * entries so far. Returns the new count.
+   */
   public static int list(long word, int firstRow, int[] rows, int count) {
     for (; word != 0; word &= word - 1) {
       rows[count++] = firstRow + Long.numberOfTrailingZeros(word);

@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of values in Arrow's columnar layout. It describes memory that another object owns, and no
- * reader writes to that memory.
+ * A sequence of values in Arrow's columnar layout. Each value is in a slot of fixed size. A column
+ * only describes memory that another object owns, and its readers must not write to that memory.
  *
- * <p>The slot of a NULL holds arbitrary bits, except that a view or a list there can still be read.
+ * <p>The slot of a NULL holds arbitrary bits. For a string or a list, it is still safe to read.
  *
  * @param layout the type's layout, or {@code LONG} for a {@linkplain Type#isWide wide} type whose
  *     values fit; for a dictionary column, the layout of its dictionary
@@ -88,7 +88,7 @@ public record Column(
         dictionary);
   }
 
-  /** The first row of this flat or constant column, {@code rows} times. */
+  /** Returns a constant column that repeats the first row of this flat or constant column. */
   public Column repeat(int rows) {
     return new Column(
         type, layout, Encoding.CONSTANT, rows, values, validity, buffers, children, null);
@@ -105,7 +105,7 @@ public record Column(
     return new Column(other, layout, encoding, size, values, validity, buffers, children, null);
   }
 
-  /** The same slots of a flat or constant column, with other NULLs. */
+  /** Returns this flat or constant column with another validity bitmap, and so with other NULLs. */
   public Column withValidity(@Nullable MemorySegment other) {
     return new Column(type, layout, encoding, size, values, other, buffers, children, null);
   }
@@ -123,7 +123,10 @@ public record Column(
     return dictionary == null ? this : dictionary;
   }
 
-  /** Where a row's value is in {@link #base()}. Hot loops flatten the column instead. */
+  /**
+   * Returns the index of a row's slot in {@link #base()}. Hot loops should flatten the column
+   * instead of calling this for each row.
+   */
   public int slot(int row) {
     return switch (encoding) {
       case FLAT -> row;

@@ -8,8 +8,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Builds a flat column of any type by appending, and owns a copy of all that is appended. A built
- * column is valid until the next append or {@link #clear()}.
+ * Builds a flat column of any type, one value after another. The builder copies every value that is
+ * appended. The column that it builds is valid until the next append or {@link #clear()}.
  */
 public final class ColumnBuilder {
   private final Type type;
@@ -24,7 +24,9 @@ public final class ColumnBuilder {
   private int capacity;
   private int listStart;
 
-  /** Up to this size, appending needs neither memory nor a look for a cancellation. */
+  /**
+   * Until the column has this size, an append needs no more memory and no check for cancellation.
+   */
   private int free;
 
   public ColumnBuilder(Type type, Allocator memory) {
@@ -103,8 +105,8 @@ public final class ColumnBuilder {
   }
 
   /**
-   * Appends the list, map or struct whose contents were appended to the children since the last
-   * one.
+   * Ends a list, a map or a struct. Its contents are the values that were appended to the children
+   * since the previous one ended.
    */
   public void endNested() {
     if (layout == Layout.LIST) {

@@ -4,8 +4,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /**
- * Reads and writes a segment as an array. The layouts are unaligned, which spares a check on each
- * access. Only native segments may reach a kernel: a heap segment makes its accesses polymorphic.
+ * Reads and writes a memory segment as an array of slots. The layouts are unaligned, which avoids
+ * an alignment check on each access. Pass only native segments: a single heap segment makes the JIT
+ * compile these accesses for both kinds, which slows all callers.
  */
 public final class Slots {
   public static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;

@@ -5,8 +5,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * Holds the bytes of long strings, for one thread. Views that it writes refer to its {@link
- * #buffers()}.
+ * Stores the bytes of strings that are too long to fit in their {@linkplain Views views}. The views
+ * that it writes refer to its {@link #buffers()}. Only one thread may use it.
  */
 public final class StringHeap {
   private static final int FIRST_BUFFER = 256;
@@ -65,8 +65,8 @@ public final class StringHeap {
   }
 
   /**
-   * Copies a string, given by the words of its view, and returns the second word of the copy's
-   * view.
+   * Copies the string whose view consists of the words {@code low} and {@code high}. Returns the
+   * second word of the copy's view. The first word stays the same.
    */
   public long keep(long low, long high, MemorySegment[] source) {
     int length = (int) low;

@@ -25,14 +25,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Single values as Java objects, for literals, statistics and results. Kernels never use them.
+ * Converts between the values in columns and single Java objects. Literals, statistics and results
+ * use these objects. They are too slow for loops over whole columns.
  *
  * <p>BOOLEAN is a {@code Boolean}; TINYINT to BIGINT a {@code Long}; HUGEINT a {@code BigInteger};
  * a decimal a {@code BigDecimal} of its type's scale; REAL and DOUBLE a {@code Double}; VARCHAR and
- * JSON a {@code String}; BINARY a {@code byte[]}; UUID and INTERVAL their namesakes; DATE, TIME and
- * TIMESTAMP the local classes of {@code java.time}; TIMESTAMPTZ an {@code Instant}. A list is a
- * {@code List}, a struct a {@code List} of its fields, and a map a {@code List} of its entries as
- * structs.
+ * JSON a {@code String}; BINARY a {@code byte[]}; UUID a {@code UUID}; INTERVAL an {@link
+ * Interval}; DATE, TIME and TIMESTAMP the local classes of {@code java.time}; TIMESTAMPTZ an {@code
+ * Instant}. A list is a {@code List}, a struct a {@code List} of its fields, and a map a {@code
+ * List} of its entries as structs.
  */
 public final class Values {
   private static final long NANOS_PER_SECOND = 1_000_000_000;

@@ -3,8 +3,9 @@ package dev.tarn.api.column;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Arrow's string views: 16 bytes that start with the length. Up to 12 bytes follow in place, padded
- * with zeros. A longer string has its first 4 bytes there, then a buffer's index and an offset.
+ * Operations on Arrow's string views. A view has 16 bytes, and starts with the string's length. A
+ * string of up to 12 bytes follows in the view itself, padded with zeros. For a longer string, the
+ * view holds its first 4 bytes, the index of a buffer, and an offset in that buffer.
  *
  * <p>So two short strings are equal exactly when both words are. Every buffer has {@link #SLACK}
  * readable bytes after its last string, so that kernels can read whole words.

@@ -8,7 +8,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What EXPLAIN shows. Its texts have their control characters spelled out, and hold no credentials.
+ * A query's plan, as EXPLAIN shows it. Its texts contain no credentials, and their control
+ * characters are escaped.
  *
  * @param root the operator that gives the result
  * @param ctes the plans that are computed once and read in several places
@@ -31,7 +32,7 @@ public record Plan(Node root, List<Node> ctes, List<String> notes) {
       OptionalLong estimatedRows,
       Optional<Actual> actual,
       List<Node> inputs) {
-    /** This node and all below it, each before its inputs. */
+    /** Returns this node and all nodes below it. Each node comes before its inputs. */
     public List<Node> descendants() {
       List<Node> nodes = new ArrayList<>(List.of(this));
       for (int i = 0; i < nodes.size(); i++) {
@@ -62,12 +63,16 @@ public record Plan(Node root, List<Node> ctes, List<String> notes) {
     return PlanText.of(this);
   }
 
-  /** One JSON object, whose members are named as the components of these records are. */
+  /**
+   * Returns the plan as one JSON object, whose members have the names of these records' components.
+   */
   public String toJson() {
     return PlanJson.of(this);
   }
 
-  /** One page that draws the tree. It has no script, and loads nothing. */
+  /**
+   * Returns an HTML page that draws the tree. The page has no script, and loads no other resource.
+   */
   public String toHtml() {
     return PlanPage.of(this);
   }

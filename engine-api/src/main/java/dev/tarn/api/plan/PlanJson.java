@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** Writes a plan as JSON. */
 final class PlanJson {
-  /** The planner has limited the depth already. */
+  /** Has no limit on nesting, because the planner has already limited the depth of the plan. */
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .streamWriteConstraints(

@@ -114,7 +114,10 @@ final class PlanPage {
     return label.toString();
   }
 
-  /** What was partly read and partly skipped gets a bar, and all else a line. */
+  /**
+   * Shows each pair of "read" and "skipped" counters as a bar, and every other counter as a line of
+   * text.
+   */
   private void figures(Map<String, Long> figures) {
     Map<String, Long> rest = new TreeMap<>(figures);
     figures.forEach(
@@ -138,7 +141,10 @@ final class PlanPage {
     page.append(String.format(Locale.ROOT, format, arguments));
   }
 
-  /** For an element's content. No text of the plan goes into an attribute. */
+  /**
+   * Escapes text for the content of an element. No text of the plan is ever written to an
+   * attribute.
+   */
   private static String escape(String text) {
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }

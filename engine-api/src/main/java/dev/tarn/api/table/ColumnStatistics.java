@@ -3,8 +3,8 @@ package dev.tarn.api.table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Estimates for the planner. Bounds are objects as {@link dev.tarn.api.column.Values} describes
- * them.
+ * Estimates about one column, for the planner. The minimum and the maximum have the Java classes
+ * that {@link dev.tarn.api.column.Values} lists.
  *
  * @param distinctCount the number of different values, or NaN if it is unknown
  * @param nullFraction the share of rows that are NULL, or NaN if it is unknown

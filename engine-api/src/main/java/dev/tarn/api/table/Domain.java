@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of values of one type, as {@link Values} describes and orders them.
+ * A set of values of one type, held as ranges. A scan uses it to skip data that cannot pass a
+ * filter. {@link Values} defines the Java classes of the values and their order.
  *
  * @param ranges ascending, and disjoint
  */
@@ -17,7 +18,7 @@ public record Domain(List<Range> ranges, boolean containsNull) {
   public static final Domain ONLY_NULL = new Domain(List.of(), true);
   public static final Domain NONE = new Domain(List.of(), false);
 
-  /** The values between two bounds. A null bound is no bound. */
+  /** The values between two bounds. A null bound means that the range is unbounded on that side. */
   public record Range(
       @Nullable Object low, boolean lowIncluded, @Nullable Object high, boolean highIncluded) {
     public static final Range ALL = between(null, null);
@@ -95,7 +96,10 @@ public record Domain(List<Range> ranges, boolean containsNull) {
     return of(common, containsNull && other.containsNull);
   }
 
-  /** Whether a value from {@code min} to {@code max} is in the set. A null bound is no bound. */
+  /**
+   * Whether the set has any value from {@code min} to {@code max}, both included. A null bound
+   * means unbounded.
+   */
   public boolean overlaps(@Nullable Object min, @Nullable Object max) {
     Range span = Range.between(min, max);
     int first = 0;

@@ -4,29 +4,39 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 
 /**
- * Takes the new rows of one partition. Threads fill parts side by side, and the engine appends the
- * parts in the order of their rows. For Parquet, a part is a row group.
+ * Receives the new rows of one partition. Several threads each fill a {@link Part} in parallel, and
+ * the engine then appends the parts in the order of their rows. For Parquet, a part is a row group.
  */
 public interface RowOutput {
   /**
    * Starts a part. Any thread may call it.
    *
-   * @param memory the engine ends the part when this holds much, and frees it after the append
+   * @param memory the memory for the part. The engine ends the part when this has grown large, and
+   *     frees it after the append.
    */
   Part newPart(Allocator memory);
 
   /** Called once, after the last append. */
   default void finish() {}
 
-  /** Consecutive rows, at least one. One thread at a time calls it. */
+  /** One or more consecutive rows of the output. Only one thread at a time calls it. */
   interface Part {
-    /** Takes a batch that is not empty, has columns in any encoding, and is borrowed. */
+    /**
+     * Adds rows. The batch is not empty, its columns may have any encoding, and it is valid only
+     * during this call.
+     */
     void write(Batch rows);
 
-    /** Called after the last batch, for work that need not wait for other parts. */
+    /**
+     * Called after the last batch. Work that does not depend on other parts belongs here, because
+     * parts are sealed in parallel.
+     */
     default void seal() {}
 
-    /** Adds the sealed part to its output. No two parts of one output do so at once. */
+    /**
+     * Adds the sealed part to its output. The engine never appends two parts of one output at the
+     * same time.
+     */
     default void append() {}
   }
 }

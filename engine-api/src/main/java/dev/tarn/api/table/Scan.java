@@ -7,14 +7,18 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a table, in numbered splits that threads read independently. */
+/**
+ * One pass over a table. The table is divided into numbered parts, called splits, which threads
+ * read independently.
+ */
 public interface Scan extends AutoCloseable {
   /**
-   * A scan for a table that has its rows as objects. It tests no filter.
+   * Creates a scan for a table whose rows are Java objects. The scan does not apply the request's
+   * filters.
    *
    * @param columns all of the table's columns
-   * @param splits gives the rows of a split, each with a value for every column, as {@link
-   *     dev.tarn.api.column.Values} describes them. The stream is closed after use.
+   * @param splits gives the rows of a split, each with a value for every column, of the Java class
+   *     that {@link dev.tarn.api.column.Values} lists. The stream is closed after use.
    */
   static Scan ofRows(
       ScanRequest request,
@@ -27,10 +31,13 @@ public interface Scan extends AutoCloseable {
   /** How many splits there are. They are numbered from 0. */
   int splitCount();
 
-  /** A reader for one thread, which reads one split after another and reuses its memory. */
+  /**
+   * Creates a reader for one thread. It reads one split after another, and can reuse its memory for
+   * each.
+   */
   Reader newReader();
 
-  /** Called once no reader runs any more. Closes whatever the readers have left open. */
+  /** Called after all readers have stopped. It must close whatever they have left open. */
   @Override
   default void close() {}
 
@@ -40,8 +47,8 @@ public interface Scan extends AutoCloseable {
     void open(int split);
 
     /**
-     * The next batch, which is not empty and is valid until the next call, or null at the split's
-     * end.
+     * Returns the next batch, or null at the end of the split. A batch is never empty, and is valid
+     * until the next call.
      */
     @Nullable Batch next();
 

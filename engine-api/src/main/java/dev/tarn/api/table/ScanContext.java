@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;
 
-/** What the engine lends to a scan. */
+/** The memory, the settings and the services that the engine provides to a scan. */
 public interface ScanContext {
   /** Memory that is freed when the scan ends. */
   Allocator memory();
@@ -18,7 +18,7 @@ public interface ScanContext {
   /** How many readers may run at once. */
   int threads();
 
-  /** Whether the setting of that name lets zstd be decompressed by native code. */
+  /** Whether the setting {@code native_zstd} allows native code to decompress zstd. */
   default boolean nativeZstd() {
     return false;
   }
@@ -28,17 +28,23 @@ public interface ScanContext {
     return ZoneOffset.UTC;
   }
 
-  /** Adds to a figure that EXPLAIN ANALYZE shows, such as "row groups skipped". */
+  /** Adds to a counter that EXPLAIN ANALYZE shows, such as "row groups skipped". */
   void count(String figure, long amount);
 
   /** Throws if the query was cancelled. Long work that returns no batch calls it now and then. */
   void checkCancelled();
 
-  /** Runs a reader's wait for another machine, while other queries have its core. */
+  /**
+   * Runs code that waits for another machine. Other queries can use this thread's core in the
+   * meantime.
+   */
   default void idle(Runnable wait) {
     wait.run();
   }
 
-  /** SQL's CAST, for one thread. A result is valid until the next call. */
+  /**
+   * Returns a function that applies SQL's CAST to columns. Only one thread may use it, and each
+   * result is valid until the next call.
+   */
   UnaryOperator<Column> cast(Type from, Type to, Allocator memory);
 }

@@ -4,26 +4,30 @@ import dev.tarn.api.column.Batch;
 import dev.tarn.api.memory.Allocator;
 import java.util.List;
 
-/** A condition that a scan can test while it reads, to spare decoding the rows that fail it. */
+/**
+ * A condition that a scan can test while it reads, so that it need not decode the rows that fail.
+ */
 public interface ScanFilter {
   /** The table's columns that the condition reads. */
   List<Integer> columns();
 
   /**
-   * A superset of the values that a passing row has in one of {@link #columns()}, for pruning. It
-   * may shrink while the query runs, so a scan asks again for each split.
+   * Returns a set that contains every value that a passing row can have in one of the {@link
+   * #columns()}. A scan can skip data outside that set. The set may shrink while the query runs, so
+   * a scan should ask again for each split.
    */
   Domain domain(int column);
 
   /**
-   * Whether testing a row can raise an error. Such a filter may see only rows that are not deleted
-   * and have passed all earlier filters that are not optional. Other filters can run in any order,
-   * and on a dictionary's entries.
+   * Whether testing a row can raise an error. If so, the scan must test only rows that are not
+   * deleted and that have passed all earlier required filters. A filter that cannot fail may run in
+   * any order, and also on the entries of a dictionary.
    */
   boolean canFail();
 
   /**
-   * Whether this is only a hint from a join or a top-N, which a scan drops if it rejects little.
+   * Whether the query's result is right without this filter. Joins and top-N operators add such
+   * filters as hints, and a scan may ignore one that rejects few rows.
    */
   boolean isOptional();
 
@@ -33,7 +37,8 @@ public interface ScanFilter {
   /** Tests rows for one thread. */
   interface Tester {
     /**
-     * Finds the rows that pass. Dictionary columns are welcome: an entry is tested only once.
+     * Finds the rows that pass. A dictionary column is efficient here, because each of its entries
+     * is tested only once.
      *
      * @param batch the filter's columns, in the order of {@link ScanFilter#columns()}
      * @param selected receives the passing rows, ascending; it has room for the whole batch

@@ -6,8 +6,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one engine shares with its formats and catalogs, by type, such as its storage. The types
- * belong to modules that this one cannot see. Any thread may call it.
+ * The services that an engine shares with its formats and catalogs, such as its storage. They are
+ * looked up by class, because their classes belong to modules that this API does not depend on. Any
+ * thread may call it.
  */
 public final class Services {
   private final Map<Class<?>, Object> byType = new HashMap<>();
@@ -18,7 +19,10 @@ public final class Services {
     parent = null;
   }
 
-  /** Services of one statement, which also has those of its engine. */
+  /**
+   * Creates the services of one statement. Any that are not added here are looked up in {@code
+   * parent}.
+   */
   public Services(Services parent) {
     this.parent = parent;
   }

@@ -6,22 +6,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One consistent snapshot of rows that a query can scan, any number of times and from any thread.
- * It equals only a table of the same rows, and may then be scanned in its place by a prepared
- * statement.
+ * A consistent snapshot of a table's rows. Queries may scan it any number of times, from any
+ * thread. {@code equals} must be true only for a table with the same rows, because a prepared
+ * statement may scan either of two equal tables.
  */
 public interface Table {
-  /** What a scan does with a filter that it is offered. */
+  /** How a scan handles a filter that the engine offers to it. */
   enum FilterSupport {
-    /** It returns only rows that pass. */
+    /** The scan returns only the rows that pass the filter. */
     EXACT,
-    /** It may skip rows that fail, and the engine tests the rest. */
+    /** The scan may skip rows that fail the filter. The engine tests the rows that it returns. */
     INEXACT,
-    /** It is not given the filter. */
+    /** The scan does not receive the filter. The engine tests every row. */
     UNSUPPORTED
   }
 
-  /** How plans name this table. It holds no credentials. */
+  /** Returns the name under which plans show this table. It must not contain credentials. */
   String description();
 
   List<Field> columns();
@@ -29,24 +29,27 @@ public interface Table {
   /** An estimate of the number of rows. */
   double rowCount();
 
-  /** Estimates for one column. Nothing may depend on their being right. */
+  /**
+   * Returns estimates for one column. Wrong estimates can make a query slower, but never change its
+   * result.
+   */
   default ColumnStatistics statistics(int column) {
     return ColumnStatistics.UNKNOWN;
   }
 
   /**
-   * A number that no finite value of a numeric column exceeds in absolute value, or infinity if
-   * none is certain. It is no estimate: the planner relies on it to rule out an overflow in rows
-   * that a join will drop.
+   * Returns an upper bound on the absolute value of every finite value in a numeric column, or
+   * infinity if no bound is known. This must be a guarantee, not an estimate: the planner relies on
+   * it to rule out an overflow when it sums rows before a join.
    */
   default double magnitude(int column) {
     return Double.POSITIVE_INFINITY;
   }
 
   /**
-   * For a VARCHAR column of digits, such as the partition key of {@code month=01}, the type that
-   * holds its values as numbers. Where an operator or function takes no text, the column is then
-   * read as that type. Null for any other column.
+   * Returns the numeric type of a VARCHAR column that holds only digits, such as the partition key
+   * in {@code month=01}, and null for any other column. The column is read as that type wherever an
+   * operator or a function does not accept text.
    */
   default @Nullable Type numberType(int column) {
     return null;
@@ -65,7 +68,8 @@ public interface Table {
   }
 
   /**
-   * The same table with some struct fields left out, or this one if it gains nothing by that.
+   * Returns this table without the struct fields that the query does not use. A table that gains
+   * nothing from this returns itself.
    *
    * @param narrowed all columns, in order, each with only the fields that the query uses
    */

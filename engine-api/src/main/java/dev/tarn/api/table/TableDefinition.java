@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that a statement asks for.
+ * The definition of a table that a statement creates.
  *
  * @param columns their names differ in more than letter case
  * @param required the indexes of the columns that are NOT NULL

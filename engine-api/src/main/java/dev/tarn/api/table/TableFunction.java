@@ -19,8 +19,8 @@ public interface TableFunction {
   Table open(Call call);
 
   /**
-   * Starts a write that creates a table where {@link #open} would find it. It fails if there is a
-   * table already, at once or else at the commit.
+   * Starts a write that creates a table at a location where {@link #open} will find it. If a table
+   * already exists there, this method or the commit fails.
    *
    * @param call its one argument is the table's location
    * @param memory is freed after the write is closed
@@ -30,10 +30,11 @@ public interface TableFunction {
   }
 
   /**
-   * The constant arguments of one call, as {@link dev.tarn.api.column.Values} describes them.
+   * One call of a table function. Its arguments are constants, with the Java classes that {@link
+   * dev.tarn.api.column.Values} lists.
    *
    * @param options the arguments written as {@code name => value}, by their names in lower case
-   * @param memory the engine's pool, for what opening the table must read
+   * @param memory the engine's memory, for the metadata that is read to open the table
    * @param timeZone the session's zone
    */
   record Call(

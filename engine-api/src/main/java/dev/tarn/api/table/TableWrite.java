@@ -12,13 +12,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One statement's change to one table, which takes effect whole at {@link #commit()} or not at all.
- * The engine sorts rows into partitions, and keeps few of them open at once.
+ * One statement's change to one table. The whole change takes effect at {@link #commit()}, or none
+ * of it does. The engine groups the new rows by partition, and keeps only a few partitions open at
+ * a time.
  */
 public interface TableWrite extends AutoCloseable {
   /**
-   * The columns of the batches that it takes. A new table may store other types than it was asked
-   * for, and the engine casts to them.
+   * Returns the columns of the batches that this write accepts. A new table may store other types
+   * than the statement asked for, and the engine then casts the rows to those types.
    */
   List<Field> columns();
 
@@ -28,8 +29,8 @@ public interface TableWrite extends AutoCloseable {
   }
 
   /**
-   * For one thread, a function from rows to their partition values, in columns of {@link
-   * #partitionTypes()}. A result is valid until the next call.
+   * Returns a function that computes the partition values of rows, as columns of the {@link
+   * #partitionTypes()}. Only one thread may use it, and each result is valid until the next call.
    */
   default UnaryOperator<Batch> newPartitioner(Allocator memory) {
     return rows -> Batch.of(rows.size());
@@ -44,8 +45,8 @@ public interface TableWrite extends AutoCloseable {
   }
 
   /**
-   * Opens the way for one partition's rows. Any thread may call it, once for each partition that
-   * has rows.
+   * Opens the output for one partition's rows. It is called once for each partition that has rows,
+   * from any thread.
    *
    * @param partition its values, as {@link dev.tarn.api.column.Values} describes them
    */
@@ -62,16 +63,17 @@ public interface TableWrite extends AutoCloseable {
   }
 
   /**
-   * Makes the change visible, after every output is finished. It may have no rows at all. It
-   * returns normally if the change was applied, and fails with {@link
-   * dev.tarn.api.SqlState#COMMIT_UNKNOWN} if it may have been or may still be. Any other error
-   * means that nothing has changed.
+   * Makes the change visible. It is called after every output is finished, even if the change has
+   * no rows. It must return normally if the change was applied, and fail with {@link
+   * dev.tarn.api.SqlState#COMMIT_UNKNOWN} if the outcome is not known. Any other error means that
+   * nothing has changed.
    */
   void commit();
 
   /**
-   * Called last, whatever happened, when no other thread uses the write. Only if the change is
-   * certain not to be applied, it removes what was written, by unfinished outputs too.
+   * Always called last, when no other thread uses the write any more. If it is certain that the
+   * change was not applied, this removes everything that was written, including by unfinished
+   * outputs.
    */
   @Override
   void close();

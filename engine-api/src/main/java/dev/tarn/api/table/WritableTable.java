@@ -9,16 +9,22 @@ import org.jspecify.annotations.Nullable;
  * one that its statement reads.
  */
 public interface WritableTable extends Table {
-  /** Starts a write, or refuses it with the reason. It changes nothing that a reader can see. */
+  /**
+   * Starts a write, or throws an error that says why the table cannot be changed. Readers see no
+   * change before the commit.
+   */
   TableWrite write(WriteRequest request);
 
-  /** The types that INSERT casts new values to, for a table that stores more than it reads. */
+  /**
+   * Returns the columns to whose types INSERT casts new values. Override this if the table stores a
+   * column in a wider type than the one that it is read as.
+   */
   default List<Field> insertedColumns() {
     return columns();
   }
 
   /**
-   * The same snapshot with two more columns at the end, which tell its rows apart for {@link
+   * Returns the same snapshot with two more columns at the end, which identify each row for {@link
    * TableWrite#delete}: the row's file as VARCHAR, and its position in that file as BIGINT. Returns
    * null if the table does not support DELETE, UPDATE and MERGE.
    */
@@ -27,8 +33,8 @@ public interface WritableTable extends Table {
   }
 
   /**
-   * What a new row has in a column that its statement leaves out, as {@link
-   * dev.tarn.api.column.Values} describes it.
+   * Returns the value that a new row gets in a column for which the statement gives none. {@link
+   * dev.tarn.api.column.Values} lists the Java class of each SQL type.
    */
   default @Nullable Object defaultValue(int column) {
     return null;

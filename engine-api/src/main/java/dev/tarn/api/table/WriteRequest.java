@@ -15,7 +15,7 @@ import java.util.List;
  */
 public record WriteRequest(
     Kind kind, List<Integer> givenColumns, List<Table> reads, Allocator memory) {
-  /** The statement, which decides what conflicts with it. */
+  /** The kind of statement. It decides which concurrent changes conflict with the write. */
   public enum Kind {
     /** Adds rows. Unless it reads the table, it conflicts with no other change of rows. */
     APPEND,

@@ -2,7 +2,10 @@ package dev.tarn.api.type;
 
 import dev.tarn.api.error.InvalidRequestException;
 
-/** An exact number, held as the integer of all its digits. */
+/**
+ * An exact number with {@code precision} digits, of which {@code scale} are after the point. A
+ * column stores it as an integer without the point.
+ */
 public record DecimalType(int precision, int scale) implements Type {
   public static final int MAX_PRECISION = 38;
 

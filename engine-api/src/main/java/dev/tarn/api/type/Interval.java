@@ -4,7 +4,7 @@ package dev.tarn.api.type;
 public record Interval(int months, int days, long micros) implements Comparable<Interval> {
   public static final long MICROS_PER_DAY = 86_400_000_000L;
 
-  /** The interval in a column's slot. */
+  /** Decodes an interval from the two 64-bit words of a column's slot. */
   public static Interval ofWords(long low, long high) {
     return new Interval((int) low, (int) (low >> 32), high);
   }

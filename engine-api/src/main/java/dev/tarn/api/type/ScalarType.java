@@ -11,7 +11,7 @@ public enum ScalarType implements Type {
   INTEGER(Layout.LONG),
   BIGINT(Layout.LONG),
   HUGEINT(Layout.INT128),
-  /** A double that a float holds exactly. */
+  /** A 32-bit floating-point number. Columns store it as a double. */
   REAL(Layout.DOUBLE),
   DOUBLE(Layout.DOUBLE),
   /** UTF-8. */
@@ -19,7 +19,10 @@ public enum ScalarType implements Type {
   BINARY(Layout.VIEW),
   /** JSON text in UTF-8. */
   JSON(Layout.VIEW),
-  /** The 128 bits with the highest one flipped, so that signed order is the order of the text. */
+  /**
+   * Stored as 128 bits with the highest bit flipped, so that comparing them as a signed number
+   * orders UUIDs like their text.
+   */
   UUID(Layout.INT128),
   /** Days since 1970-01-01, within 32 bits. */
   DATE(Layout.LONG),

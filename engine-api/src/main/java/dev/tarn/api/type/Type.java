@@ -2,7 +2,9 @@ package dev.tarn.api.type;
 
 import java.util.List;
 
-/** An SQL type. Every type admits NULL. {@code toString} gives its name in SQL. */
+/**
+ * An SQL type. A value of any type can be NULL. {@code toString} returns the type's name in SQL.
+ */
 public sealed interface Type permits ScalarType, DecimalType, ListType, MapType, StructType {
   /** The layout that holds every value of this type. */
   Layout layout();

@@ -21,33 +21,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResultReader extends ArrowReader {
   /** Reads the rows of a batch from {@code firstRow} on, and keeps none of its memory. */
-  public interface Borrower {
+  public interface BatchVisitor {
     void read(Batch batch, int firstRow);
   }
 
   private final Result result;
-  private final Predicate<Borrower> lender;
+  private final Predicate<BatchVisitor> source;
   private final boolean ownsAllocator;
   private long bytesRead;
   private boolean freed;
 
   private ResultReader(
-      Result result, Predicate<Borrower> lender, @Nullable BufferAllocator allocator) {
+      Result result, Predicate<BatchVisitor> source, @Nullable BufferAllocator allocator) {
     super(allocator == null ? new RootAllocator() : allocator);
     this.result = result;
-    this.lender = lender;
+    this.source = source;
     ownsAllocator = allocator == null;
   }
 
   /**
-   * A reader of a result. Calling this, unlike a constructor, loads no Arrow class until it runs.
+   * Creates a reader of a result. This is a static method so that the caller's class can be loaded
+   * without loading Arrow.
    *
-   * @param lender lends the result's next rows, or returns false if there are none
+   * @param source visits the result's next rows, or returns false if there are none
    * @param allocator null for one that closes with the reader
    */
   public static ArrowReader open(
-      Result result, Predicate<Borrower> lender, @Nullable BufferAllocator allocator) {
-    return new ResultReader(result, lender, allocator);
+      Result result, Predicate<BatchVisitor> source, @Nullable BufferAllocator allocator) {
+    return new ResultReader(result, source, allocator);
   }
 
   @Override
@@ -66,7 +67,7 @@ public final class ResultReader extends ArrowReader {
     VectorSchemaRoot root = getVectorSchemaRoot();
     root.clear();
     try {
-      return lender.test((batch, firstRow) -> load(root, batch, firstRow));
+      return source.test((batch, firstRow) -> load(root, batch, firstRow));
     } catch (OutOfMemoryException e) {
       throw new TarnException(
           SqlState.OUT_OF_MEMORY, "Arrow's allocator is full: " + e.getMessage(), e);
@@ -91,8 +92,8 @@ public final class ResultReader extends ArrowReader {
   }
 
   /**
-   * Waits for a batch that is being loaded, since Arrow does not check the addresses that it
-   * writes.
+   * Closing waits for a batch that is being loaded. Arrow does not check the addresses that it
+   * writes to, so freeing them earlier would corrupt memory.
    */
   @Override
   public void close(boolean closeReadSource) throws IOException {

@@ -193,7 +193,10 @@ record VectorReader(ValueVector vector, Type type, ObjIntConsumer<ColumnBuilder>
     return span.dividedBy(Duration.ofNanos(THOUSAND));
   }
 
-  /** A decimal of 39 digits is how a HUGEINT comes back. */
+  /**
+   * Reads a decimal vector. One of 39 digits is read as HUGEINT, because Tarn exports HUGEINT that
+   * way.
+   */
   private static VectorReader decimals(ValueVector vector) {
     var arrow = (ArrowType.Decimal) vector.getField().getType();
     boolean huge = arrow.getPrecision() == DecimalType.MAX_PRECISION + 1 && arrow.getScale() == 0;

@@ -21,13 +21,19 @@ import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
 
-/** Copies flat columns, in their types' own layouts, to vectors of {@link ArrowTypes}. */
+/**
+ * Copies columns to Arrow vectors of the types that {@link ArrowTypes} chooses. The columns must be
+ * flat, and wide types must have their full 128-bit layout.
+ */
 final class VectorWriter {
   private static final long NANOS_PER_MICRO = 1000;
 
   private VectorWriter() {}
 
-  /** Appends {@code count} rows from {@code from} at {@code to}, where all is still NULL. */
+  /**
+   * Copies {@code count} rows, starting at row {@code from}, to the vector at index {@code to}.
+   * Those positions of the vector must still be NULL.
+   */
   static void copy(Column column, int from, FieldVector target, int to, int count) {
     if (target instanceof NullVector) {
       return;
@@ -43,7 +49,10 @@ final class VectorWriter {
     }
   }
 
-  /** Writes a row of the column that is not NULL to the index {@code row + shift}. */
+  /**
+   * Returns a function that writes one non-NULL row of the column to the vector, at index {@code
+   * row + shift}.
+   */
   private static IntConsumer rowWriter(Column column, FieldVector target, int shift) {
     MemorySegment values = column.values();
     return switch (target) {

@@ -27,7 +27,10 @@ public final class Attachments implements AutoCloseable {
           "public",
           SchemaName.INFORMATION_SCHEMA.schema());
 
-  /** A catalog, which is closed when it is detached and its last statement has ended. */
+  /**
+   * An attached catalog with a reference count. It is closed once it is detached and no statement
+   * uses it.
+   */
   static final class Shared {
     final String name;
     final String type;
@@ -133,7 +136,7 @@ public final class Attachments implements AutoCloseable {
     return new TarnException(SqlState.UNDEFINED_OBJECT, "No catalog \"" + name + "\" is attached");
   }
 
-  /** The catalog with a name, which the caller releases, or null. */
+  /** Returns the catalog with this name, or null if there is none. The caller must release it. */
   synchronized @Nullable Shared retain(String name) {
     Shared shared = byName.get(SchemaName.fold(name));
     if (shared != null) {

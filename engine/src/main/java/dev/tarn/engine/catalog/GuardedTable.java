@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An application's table, whose failures are reported as its own and not as Tarn's. */
+/**
+ * Wraps an application's table, so that its failures are reported as the application's and not as
+ * internal errors.
+ */
 public record GuardedTable(String description, Table table) implements Table {
   private <T extends @Nullable Object> T guard(Supplier<T> call) {
     try {
@@ -107,7 +110,10 @@ public record GuardedTable(String description, Table table) implements Table {
     };
   }
 
-  /** A batch of another shape would give wrong rows, and no error. */
+  /**
+   * Checks a batch's size and column types. Without this, a wrong batch would give wrong rows
+   * instead of an error.
+   */
   private void check(Batch batch, List<Type> types, int mostRows) {
     List<Column> columns = List.of(batch.columns());
     if (batch.size() > mostRows

@@ -87,8 +87,8 @@ public final class Imports {
   }
 
   /**
-   * A table of all that {@code source} appends, which returns how many rows that was: at most one
-   * batch, and 0 at the end.
+   * Builds a table by calling {@code source} until it returns 0. Each call appends at most one
+   * batch of rows, and returns their number.
    */
   public static MemoryTable fill(
       String name,

@@ -92,7 +92,10 @@ enum InformationRows {
     return domain.overlaps(name, name);
   }
 
-  /** A table that cannot be opened, or was just dropped, does not hide the others. */
+  /**
+   * Adds the rows about one table. A table that cannot be opened, or was just dropped, is skipped
+   * so that the others are still listed.
+   */
   private void addRows(StatementCatalog catalogs, TableName name, List<@Nullable Object[]> rows) {
     SchemaName schema = name.schema();
     try {

@@ -70,8 +70,9 @@ final class InformationSchema implements Catalog, CatalogTransaction {
   }
 
   /**
-   * The rows about views need the binder, which runs on this thread, so those of the built-in
-   * catalog are gathered now. The others wait for the scan, whose filters spare requests.
+   * Opens one of the tables. The rows about the built-in catalog are gathered now, because
+   * describing a view needs the binder, which runs on this thread. The rows about attached catalogs
+   * are gathered by the scan, whose filters can avoid requests.
    */
   @Override
   public Table open(String schema, String table, Map<String, Object> travel) {

@@ -52,7 +52,7 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
   private final CatalogTransaction informationSchema;
   private final List<TableName> used = new ArrayList<>();
   private final Set<String> usedWithoutSchema = new HashSet<>();
-  private final RequestTracker traffic = new RequestTracker(this::checkOpen);
+  private final RequestTracker requests = new RequestTracker(this::checkOpen);
   private volatile boolean closed;
 
   public StatementCatalog(Transaction transaction, SchemaName current, Context context) {
@@ -74,9 +74,12 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
     return path.current();
   }
 
-  /** The requests that open the statement's tables. They are given up once this is closed. */
+  /**
+   * Returns the tracker of the requests that open the statement's tables. Closing this object
+   * cancels those requests.
+   */
   public RequestTracker traffic() {
-    return traffic;
+    return requests;
   }
 
   private void checkOpen() {
@@ -175,7 +178,10 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
     return List.copyOf(used);
   }
 
-  /** Whether the statement has used a name that a temporary table of that name would answer to. */
+  /**
+   * Whether the statement has used this table name in a way that would resolve to a temporary
+   * table, if one existed.
+   */
   public boolean usedWithoutSchema(String table) {
     return usedWithoutSchema.contains(SchemaName.fold(table));
   }
@@ -211,7 +217,7 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
     if (name.size() == 1 && within.seesTemporary()) {
       usedWithoutSchema.add(SchemaName.fold(name.getFirst()));
     }
-    return traffic.during(() -> names.find(name, within).map(this::forBinder));
+    return requests.during(() -> names.find(name, within).map(this::forBinder));
   }
 
   private Entry forBinder(TableName name) {
@@ -228,7 +234,7 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
                   transaction.snapshot(
                       name,
                       travel,
-                      () -> traffic.during(() -> catalog.open(schema, name.table(), travel))));
+                      () -> requests.during(() -> catalog.open(schema, name.table(), travel))));
     };
   }
 
@@ -242,7 +248,7 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
 
   @Override
   public Table open(String function, List<Object> arguments, Map<String, Object> options) {
-    return traffic.during(() -> functions.open(function, arguments, options));
+    return requests.during(() -> functions.open(function, arguments, options));
   }
 
   /** The tables and views in memory, which need no schema in their names. */
@@ -273,10 +279,10 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
 
   @Override
   public External locate(String location) {
-    return traffic.during(() -> functions.locate(location));
+    return requests.during(() -> functions.locate(location));
   }
 
-  /** The transaction stays open: it is the session's. */
+  /** Leaves the transaction open, because the session owns it. */
   @Override
   public void close() {
     closed = true;

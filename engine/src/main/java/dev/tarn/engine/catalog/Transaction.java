@@ -90,7 +90,10 @@ public final class Transaction implements Catalogs, AutoCloseable {
     return attachments.types();
   }
 
-  /** The catalog is called outside the lock, so that closing never waits for a server. */
+  /**
+   * Joins an attached catalog to this transaction, or returns null if there is none of that name.
+   * The catalog is called outside the lock, so that closing never waits for a server.
+   */
   private @Nullable Participant attached(String catalog) {
     String key = SchemaName.fold(catalog);
     if (key.contains(".")) {

@@ -7,20 +7,26 @@ import java.lang.ref.ReferenceQueue;
 import java.time.Duration;
 
 /**
- * Closes the results that an application has dropped, and frees the memory of stalled results and
- * of an idle engine.
+ * An engine's periodic background work. It closes the results that the application no longer refers
+ * to, and frees the memory of results that are not being read and of an idle engine.
  */
 final class MaintenanceTask implements Runnable {
   static final Duration PERIOD = Duration.ofMillis(500);
 
-  /** Fresh memory is slow, so it is kept over the pauses within one piece of work. */
+  /**
+   * Unused memory is released only every few rounds. Getting it back from the system is slow, so it
+   * should survive short pauses between queries.
+   */
   private static final int ROUNDS_PER_TRIM = 8;
 
   private final MemoryPool pool;
   private final ReferenceQueue<Result> dropped = new ReferenceQueue<>();
   private int rounds;
 
-  /** Reaches the queue only while its run, which holds it, is open. */
+  /**
+   * Detects that a result has become unreachable. Only the run refers to this object, so it is
+   * enqueued only if the run is still open.
+   */
   static final class Watch extends PhantomReference<Result> {
     private final StatementRun run;
 

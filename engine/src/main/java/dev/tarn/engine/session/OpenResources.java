@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What an owner has handed out, and must close when it is closed itself. */
+/**
+ * Tracks the resources that an owner has opened, so that it can close them when it is closed
+ * itself.
+ */
 final class OpenResources<T> {
   private final String owner;
   private final Consumer<T> stopper;
@@ -55,7 +58,8 @@ final class OpenResources<T> {
   }
 
   /**
-   * Closing a resource may wait for its user, so it happens outside the lock, once all were told.
+   * Stops all resources, and then closes them. Closing happens outside the lock, because it may
+   * wait for a thread that uses the resource.
    */
   void close() {
     stop();

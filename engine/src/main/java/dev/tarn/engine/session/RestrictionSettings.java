@@ -37,7 +37,7 @@ final class RestrictionSettings {
     }
   }
 
-  /** A session's settings, with the engine's restrictions as they are now. */
+  /** Returns a session's settings, with the restrictions replaced by the engine's current ones. */
   Settings overlay(Settings settings) {
     return settings
         .with(Setting.ALLOWED_LOCATIONS, Optional.ofNullable(restrictions.allowed()))

@@ -45,8 +45,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of one statement, and all that it holds until it is closed.
  *
- * <p>Whoever reads its batches holds its monitor, and {@link #close} frees them under the same one,
- * so no thread can see freed memory. Cancelling takes no lock, and gets a waiting reader out.
+ * <p>A thread that reads the batches holds this object's monitor, and {@link #close} frees them
+ * under the same monitor, so no thread can see freed memory. Cancelling takes no lock, and wakes a
+ * reader that is waiting.
  */
 final class StatementRun implements StatementContext, AutoCloseable {
   final TarnSession session;
@@ -63,7 +64,7 @@ final class StatementRun implements StatementContext, AutoCloseable {
   private volatile @Nullable CompletableFuture<?> planning;
   private volatile @Nullable Execution execution;
   private volatile @Nullable StatementRun inner;
-  private @Nullable Future<?> alarm;
+  private @Nullable Future<?> timeoutTask;
 
   private boolean oneWorker;
   private boolean closed;
@@ -151,7 +152,7 @@ final class StatementRun implements StatementContext, AutoCloseable {
     long nanos = TimeUnit.NANOSECONDS.convert(timeout) - (System.nanoTime() - startedAt);
     Runnable expire =
         () -> cancel("The query ran for longer than its time-out of " + timeout.toMillis() + " ms");
-    alarm = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
+    timeoutTask = session.engine.timer.schedule(expire, nanos, TimeUnit.NANOSECONDS);
   }
 
   @Override
@@ -199,7 +200,8 @@ final class StatementRun implements StatementContext, AutoCloseable {
   }
 
   /**
-   * Runs a query whose rows the binder needs. That is on a planner's thread, so it is a run apart.
+   * Runs a query whose rows the binder needs. This happens on a planner's thread, so the query gets
+   * a run of its own.
    */
   private List<List<@Nullable Object>> rowsOf(BoundQuery query) {
     try (StatementRun run = session.newRun(command)) {
@@ -245,7 +247,7 @@ final class StatementRun implements StatementContext, AutoCloseable {
     }
   }
 
-  /** The figures of its plan, which are all zero until that starts. */
+  /** Returns the progress of the run's plan. All counters are zero until the plan starts. */
   Progress progress() {
     Execution running = execution;
     return running != null
@@ -282,7 +284,7 @@ final class StatementRun implements StatementContext, AutoCloseable {
     }
   }
 
-  /** Only for the holder of the monitor. */
+  /** The caller must hold this run's monitor. */
   boolean isClosed() {
     return closed;
   }
@@ -313,8 +315,8 @@ final class StatementRun implements StatementContext, AutoCloseable {
       catalog.close();
       session.returnTransaction(transaction);
       planMemory.close();
-      if (alarm != null) {
-        alarm.cancel(false);
+      if (timeoutTask != null) {
+        timeoutTask.cancel(false);
       }
     }
     session.runs.remove(this);

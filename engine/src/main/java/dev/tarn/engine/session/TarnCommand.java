@@ -49,8 +49,8 @@ final class TarnCommand implements Command {
   }
 
   /**
-   * Registers the run before it reads the flag, so a concurrent cancel is seen in one way or the
-   * other.
+   * Starts a run. The run is registered before the flag is read, so a concurrent cancel either
+   * finds the run or has already set the flag.
    */
   private StatementRun newRun() {
     StatementRun run = session.newRun(this);

@@ -41,16 +41,23 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
-/** What all sessions share. */
+/**
+ * The implementation of {@link Engine}. It owns the threads, the memory and the catalogs that all
+ * sessions share.
+ */
 public final class TarnEngine implements Engine {
   /**
-   * Parsing and planning recurse, so they run on threads of their own: what a statement may contain
-   * then does not depend on the caller's stack. Only the pages in use cost memory.
+   * Parsing and planning are recursive, so they run on dedicated threads with large stacks. How
+   * deeply a statement may nest then does not depend on the caller's stack. Only the pages of a
+   * stack that are used cost memory.
    */
   private static final long PLANNER_STACK_BYTES = 256 << 20;
 
-  /** How long closing waits for the planning of a cancelled statement to notice. */
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  /**
+   * How long {@link #close} waits for threads to end, such as one that is still planning a
+   * cancelled statement.
+   */
+  private static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(5);
 
   final MemoryPool pool;
   volatile Settings defaults;
@@ -68,7 +75,7 @@ public final class TarnEngine implements Engine {
   private final JoinableThreadFactory timerThreads = new JoinableThreadFactory("tarn-timer", 0);
   final ExecutorService planners = Executors.newCachedThreadPool(plannerThreads);
   final ScheduledExecutorService timer = newTimer(timerThreads);
-  final MaintenanceTask housekeeper;
+  final MaintenanceTask maintenance;
   private final OpenResources<TarnSession> sessions =
       new OpenResources<>("engine", session -> session.runs.stop(), TarnSession::close);
 
@@ -77,7 +84,10 @@ public final class TarnEngine implements Engine {
     this(settings, pool, Runtime.getRuntime().availableProcessors());
   }
 
-  /** For tests: an engine that schedules its workers as if there were so many processors. */
+  /**
+   * For tests: creates an engine that schedules its workers as if the machine had the given number
+   * of processors.
+   */
   public TarnEngine(Map<String, String> settings, MemoryPool pool, int processors) {
     this.pool = pool;
     scheduler = new Scheduler(processors);
@@ -89,9 +99,9 @@ public final class TarnEngine implements Engine {
     functions = new TableFunctions(pool, services);
     attachments = new Attachments(pool, services);
     guard = new RestrictionSettings(storage.restrictions(), defaults);
-    housekeeper = new MaintenanceTask(pool);
+    maintenance = new MaintenanceTask(pool);
     long period = MaintenanceTask.PERIOD.toNanos();
-    var _ = timer.scheduleWithFixedDelay(housekeeper, period, period, TimeUnit.NANOSECONDS);
+    var _ = timer.scheduleWithFixedDelay(maintenance, period, period, TimeUnit.NANOSECONDS);
   }
 
   /** Runs a start-up script, and keeps what it sets for all later sessions. */
@@ -184,8 +194,8 @@ public final class TarnEngine implements Engine {
     scheduler.close();
     planners.shutdownNow();
     timer.shutdownNow();
-    plannerThreads.join(PATIENCE);
-    timerThreads.join(PATIENCE);
+    plannerThreads.join(SHUTDOWN_TIMEOUT);
+    timerThreads.join(SHUTDOWN_TIMEOUT);
     memory.close();
     attachments.close();
     storage.close();

@@ -41,7 +41,7 @@ final class TarnResult implements Result {
   /** Starts a plan and waits for its first rows, so that most errors come from the statement. */
   static Result ofRows(StatementRun run, List<Field> columns, Operator plan) {
     Result result = new TarnResult(run, columns, run.start(plan, false).restartable()::next, 0);
-    run.session.engine.housekeeper.watch(result, run);
+    run.session.engine.maintenance.watch(result, run);
     return result;
   }
 
@@ -125,19 +125,19 @@ final class TarnResult implements Result {
 
   @Override
   public ArrowReader toArrow(BufferAllocator allocator) {
-    return ResultReader.open(this, this::lendRows, allocator);
+    return ResultReader.open(this, this::visitRows, allocator);
   }
 
   @Override
   public ArrowReader toArrow() {
-    return ResultReader.open(this, this::lendRows, null);
+    return ResultReader.open(this, this::visitRows, null);
   }
 
-  private boolean lendRows(ResultReader.Borrower borrower) {
+  private boolean visitRows(ResultReader.BatchVisitor visitor) {
     synchronized (run) {
       boolean found = hasUnreadRows();
       if (found) {
-        borrower.read(batch, row + 1);
+        visitor.read(batch, row + 1);
         row = batch.size() - 1;
       }
       return found;

@@ -79,7 +79,10 @@ final class TarnSession implements Session {
     transaction.close();
   }
 
-  /** The settings of memory and the restrictions are the engine's, whichever session set them. */
+  /**
+   * Returns the current settings. The memory settings and the restrictions come from the engine,
+   * whichever session set them.
+   */
   Settings settings() {
     return engine.guard.overlay(MemorySettings.current(settings, engine.pool));
   }
@@ -88,7 +91,9 @@ final class TarnSession implements Session {
     settings = settings.with(Setting.SCHEMA, schema);
   }
 
-  /** Changes a setting, or with a null value resets it, or all of them. */
+  /**
+   * Changes a setting. A null value resets it, or resets all settings if the name is {@code all}.
+   */
   synchronized void set(String name, @Nullable String value) {
     if (value == null && name.equals(Setting.ALL)) {
       Setting.list().stream()

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 
 /**
- * A parameter that is a TIMESTAMP, unless its place calls for a TIMESTAMPTZ. JDBC's {@code
- * Timestamp} stands for both, in a zone that need not be the session's.
+ * A parameter that is a TIMESTAMPTZ where the statement expects one, and a TIMESTAMP otherwise.
+ * JDBC's {@code Timestamp} is used for both, and its zone may differ from the session's.
  */
 public record ZonedTimestamp(LocalDateTime local, Instant instant) {}

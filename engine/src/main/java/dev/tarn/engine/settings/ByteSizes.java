@@ -27,7 +27,10 @@ final class ByteSizes {
     return bytes;
   }
 
-  /** In the largest unit that divides the size, and otherwise rounded down to megabytes. */
+  /**
+   * Formats a size in the largest unit that divides it evenly. If no unit does, it is rounded down
+   * to megabytes.
+   */
   static String format(long bytes) {
     for (int power = PREFIXES.length(); power > 1; power--) {
       for (int base : new int[] {1000, 1024}) {

@@ -16,7 +16,7 @@ final class LocationLists {
 
   private LocationLists() {}
 
-  /** The locations, or nothing if the text stands for all. */
+  /** Returns the locations, or an empty Optional if the text allows all locations. */
   static Optional<List<String>> parse(String text) {
     if (text.equals(ANY)) {
       return Optional.empty();

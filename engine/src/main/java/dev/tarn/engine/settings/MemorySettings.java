@@ -4,7 +4,7 @@ import dev.tarn.runtime.memory.MemoryPool;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** The settings of the memory pool. They are the engine's, whichever session sets them. */
+/** The settings of the memory pool. They apply to the whole engine, whichever session sets them. */
 public final class MemorySettings {
   private static final long LEAST_DEFAULT_SPACE = 128 << 20;
 
@@ -26,15 +26,15 @@ public final class MemorySettings {
 
   private MemorySettings() {}
 
-  /** Gives the pool all of these settings. */
+  /** Applies all memory settings to the pool. */
   public static void apply(Settings settings, MemoryPool pool) {
     Stream.of(Setting.MEMORY_LIMIT, TEMP_DIRECTORY, MAX_TEMP_DIRECTORY_SIZE)
         .forEach(setting -> apply(setting, settings, pool));
   }
 
   /**
-   * Gives the pool one setting, if it is one of these. A limit that the user has not set is shared
-   * with the other engines that have not set it.
+   * Applies one setting to the pool, if it is a memory setting. A limit that the user has not set
+   * is shared with the JVM's other engines that have not set it.
    */
   public static void apply(Setting<?> setting, Settings settings, MemoryPool pool) {
     if (setting == Setting.MEMORY_LIMIT) {
@@ -56,7 +56,9 @@ public final class MemorySettings {
     }
   }
 
-  /** A session's settings, with these as the pool has them now. */
+  /**
+   * Returns a session's settings, with the memory settings replaced by the pool's current values.
+   */
   public static Settings current(Settings settings, MemoryPool pool) {
     return settings
         .with(Setting.MEMORY_LIMIT, pool.limit())

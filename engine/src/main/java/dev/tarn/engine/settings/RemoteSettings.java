@@ -28,7 +28,10 @@ public final class RemoteSettings {
           RemoteSettings::executor,
           name -> name);
 
-  /** Its parameters may hold a token, so they are not shown, and no error quotes the value. */
+  /**
+   * The URL's parameters may hold a token, so SHOW hides them and no error message quotes the
+   * value.
+   */
   public static final Setting<String> SPARK_CONNECT_URL =
       new Setting<>(
           "spark_connect_url",

@@ -172,7 +172,10 @@ public record Setting<T>(
     }
   }
 
-  /** A third of what the machine or container has beyond the heap leaves the host its share. */
+  /**
+   * Returns a third of the machine's or container's memory beyond the Java heap, which leaves
+   * enough for the application.
+   */
   private static long defaultMemory() {
     long total =
         ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();

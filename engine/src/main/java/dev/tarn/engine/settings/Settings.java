@@ -6,7 +6,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** A value for every setting. It never changes, so a query keeps the one that it started with. */
+/**
+ * A value for every setting. It is immutable, so a query keeps the settings that it started with.
+ */
 public final class Settings {
   private final Map<String, Object> values;
 
@@ -45,7 +47,7 @@ public final class Settings {
     return new Settings(changed, namesSet);
   }
 
-  /** These settings, with some changed as by SET. */
+  /** Returns a copy with some settings changed. The values are written as in SET. */
   public Settings with(Map<String, String> texts) {
     Map<String, Object> changed = new HashMap<>(values);
     Set<String> names = new HashSet<>(namesSet);
@@ -58,7 +60,7 @@ public final class Settings {
     return new Settings(changed, names);
   }
 
-  /** These settings, with one as it is in {@code defaults}. */
+  /** Returns a copy in which one setting has its value from {@code defaults}. */
   public <T> Settings reset(Setting<T> setting, Settings defaults) {
     Set<String> names = new HashSet<>(namesSet);
     if (defaults.isSet(setting)) {

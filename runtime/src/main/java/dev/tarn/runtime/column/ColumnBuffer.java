@@ -15,9 +15,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Reusable memory for one column at a time, and the operations that re-arrange a column into it. A
- * result is valid until the buffer's next use, and only while its input is: it shares the input's
- * strings, list elements and dictionary.
+ * Reusable memory for one column at a time, with operations that gather, flatten or widen a column
+ * into it. A result is valid until the buffer is used again. It also depends on its input, whose
+ * strings, list elements and dictionary it shares.
  */
 public final class ColumnBuffer {
   private final Allocator memory;

@@ -11,14 +11,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the tiny batches that a selective filter leaves, so that later operators do not pay for
- * each.
+ * Combines the tiny batches that a selective filter leaves, because later operators have a fixed
+ * cost for each batch.
  */
 public final class CoalescingReader implements Scan.Reader {
-  /** A batch is tiny with less than this share of the rows that it could have. */
+  /** A batch is tiny if it has fewer rows than the batch size divided by this number. */
   private static final int TINY_SHARE = 64;
 
-  /** Joining stops at this size, in case the values are long. */
+  /** Combining stops at this many bytes, in case the values are long. */
   private static final long MAX_BYTES = 16 << 20;
 
   private final Scan.Reader source;

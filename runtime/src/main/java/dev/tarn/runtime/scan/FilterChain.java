@@ -5,7 +5,10 @@ import dev.tarn.api.table.ScanFilter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a scan's filters for one thread, in the order that has been cheapest of those allowed. */
+/**
+ * Runs a scan's filters for one thread. It measures them, and runs them in the cheapest order that
+ * is allowed.
+ */
 public final class FilterChain {
   private static final int WINDOWS_BETWEEN_REORDERINGS = 16;
 
@@ -50,7 +53,10 @@ public final class FilterChain {
     }
   }
 
-  /** A filter that can fail waits for all that were written before it and are not optional. */
+  /**
+   * Chooses the filter to run next. A filter that can fail must run after all required filters that
+   * precede it in the query.
+   */
   private static int cheapestAllowed(List<FilterStep> waiting) {
     int best = 0;
     boolean blocked = false;

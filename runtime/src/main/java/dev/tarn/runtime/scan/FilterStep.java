@@ -8,13 +8,13 @@ import dev.tarn.api.type.Layout;
 import dev.tarn.runtime.Inlining;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's test of one filter, and what it has observed of its cost and its effect. */
+/** Tests one filter for one thread, and measures its cost and how many rows it rejects. */
 public final class FilterStep {
-  /** A hint that passes more than this share of the rows is not tested for a while. */
-  private static final double WEAK_HINT = 0.85;
+  /** An optional filter that passes more than this share of the rows is skipped for a while. */
+  private static final double MAX_PASS_RATE = 0.85;
 
-  /** So many rows are tested before a hint is judged. */
-  private static final int ROWS_TO_JUDGE = 2048;
+  /** How many rows are tested before deciding whether an optional filter is worth its cost. */
+  private static final int MIN_SAMPLE_ROWS = 2048;
 
   private static final int LONGEST_PAUSE = 256;
 
@@ -55,7 +55,7 @@ public final class FilterStep {
     nanos += (double) (System.nanoTime() - reader.loadNanos() - start);
     tested += before;
     passed += window.selection().count();
-    if (filter.isOptional() && tested >= ROWS_TO_JUDGE && passed > WEAK_HINT * tested) {
+    if (filter.isOptional() && tested >= MIN_SAMPLE_ROWS && passed > MAX_PASS_RATE * tested) {
       // It is tried again later, since it may tighten and the data may be clustered.
       pauseLeft = pause;
       pause = Math.min(2 * pause, LONGEST_PAUSE);
@@ -114,7 +114,7 @@ public final class FilterStep {
     return tested == 0 ? Double.MAX_VALUE : (nanos + 1) / (tested - passed + tested / 1000);
   }
 
-  /** Gives what was observed so far only this weight from now on. */
+  /** Multiplies the measurements so far by a weight, so that newer ones count for more. */
   void forget(double weight) {
     tested *= weight;
     passed *= weight;

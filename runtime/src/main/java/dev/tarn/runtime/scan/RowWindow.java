@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The consecutive rows of a row group that one batch is made from, and those of them that remain.
- * Each filter that rejects rows starts a new stage.
+ * The consecutive rows from which one batch is made, and those of them that have passed the filters
+ * so far. Each filter that rejects rows starts a new stage.
  */
 public final class RowWindow {
   private final int capacity;
@@ -35,7 +35,7 @@ public final class RowWindow {
     selection = Selection.all(span);
   }
 
-  /** Differs for each call of {@link #start}. */
+  /** Returns a number that changes with each call of {@link #start}. */
   public long number() {
     return number;
   }
@@ -104,7 +104,10 @@ public final class RowWindow {
     return positions;
   }
 
-  /** The target may be either input, since positions ascend. */
+  /**
+   * Looks up each position in {@code outer}. The target may be one of the inputs, because positions
+   * ascend.
+   */
   private static void compose(int[] outer, int[] positions, int count, int[] target) {
     for (int i = 0; i < count; i++) {
       target[i] = outer[positions[i]];

@@ -5,8 +5,12 @@ import java.sql.SQLException;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The kinds of object that Tarn has none of. Tools still read the columns of these empty lists. */
-abstract class AbsentObjects extends DatabaseFeatures {
+/**
+ * The metadata methods for the kinds of object that Tarn does not have, such as keys and
+ * procedures. They return empty results with the columns that JDBC prescribes, because tools still
+ * read those.
+ */
+abstract class EmptyMetaData extends DatabaseFeatures {
   private static final String TABLE = "TABLE_CAT TABLE_SCHEM TABLE_NAME ";
   private static final String PRIVILEGE = "GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE";
   private static final String PROCEDURE = "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME ";
@@ -24,7 +28,10 @@ abstract class AbsentObjects extends DatabaseFeatures {
   /** Runs a query whose statement closes with its result. */
   abstract ResultSet query(String sql) throws SQLException;
 
-  /** No rows of these columns, which are text, or numbers if they start with {@code #}. */
+  /**
+   * Returns an empty result with these columns. A column is a number if its name starts with {@code
+   * #}, and text otherwise.
+   */
   private ResultSet none(String columns) throws SQLException {
     return query(
         Pattern.compile("(#?)(\\w+)")
@@ -54,7 +61,9 @@ abstract class AbsentObjects extends DatabaseFeatures {
             + "SPECIFIC_NAME");
   }
 
-  /** Most functions take several types, which this list cannot say. */
+  /**
+   * Returns no rows, because most functions accept several types and this list cannot express that.
+   */
   @Override
   public ResultSet getFunctionColumns(String catalog, String schema, String name, String column)
       throws SQLException {
