@@ -78,7 +78,7 @@ public final class StatementCatalog implements NameLookup, AutoCloseable {
    * Returns the tracker of the requests that open the statement's tables. Closing this object
    * cancels those requests.
    */
-  public RequestTracker traffic() {
+  public RequestTracker requests() {
     return requests;
   }
 

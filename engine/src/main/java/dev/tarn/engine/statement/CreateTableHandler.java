@@ -160,7 +160,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
             () ->
                 context
                     .catalog()
-                    .traffic()
+                    .requests()
                     .during(() -> context.tableFunctions().verify(format, location)));
     return new CatalogEntry.ExternalTable(source.function(), source.location());
   }

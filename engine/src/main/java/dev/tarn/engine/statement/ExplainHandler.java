@@ -40,7 +40,7 @@ record ExplainHandler(StatementContext context, QueryCompiler compiler) {
       // Only the profile is wanted.
     }
     Plan analyzed = context.plan(() -> plan.explainAnalyze(execution));
-    RequestTracker opening = context.catalog().traffic();
+    RequestTracker opening = context.catalog().requests();
     List<String> notes = new ArrayList<>(analyzed.notes());
     if (opening.requests() > 0) {
       notes.add(

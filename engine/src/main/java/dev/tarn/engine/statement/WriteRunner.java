@@ -29,15 +29,15 @@ final class WriteRunner {
       Function<Allocator, TableWrite> begin,
       Operator rows,
       WriteRequest.Kind kind) {
-    RequestTracker traffic = new RequestTracker(context::checkCancelled);
+    RequestTracker requests = new RequestTracker(context::checkCancelled);
     try (Allocator memory = context.pool().newAllocator("The write");
-        TableWrite write = beforeCommit(() -> traffic.during(() -> begin.apply(memory)))) {
+        TableWrite write = beforeCommit(() -> requests.during(() -> begin.apply(memory)))) {
       long partRows = write.partRows().orElse(WriteOperator.PART_ROWS);
       long count =
           beforeCommit(() -> fill(context, new WriteOperator(rows, write, kind, partRows)));
       context.checkCancelled();
       TarnException.throwIfInterrupted();
-      return traffic.during(
+      return requests.during(
           () -> {
             write.commit();
             return count;

@@ -1,8 +1,8 @@
 /**
  * Keeps an engine within its {@code memory_limit}, and within its share of the Java heap.
  *
- * <p>{@link dev.tarn.runtime.memory.HeapSize} and its two companions estimate the objects that are
- * charged to the heap.
+ * <p>{@link dev.tarn.runtime.memory.HeapSize}, {@code MetadataHeapSize} and {@code PlanHeapSize}
+ * estimate the objects that are charged to the heap.
  *
  * <p>Applications and connectors need only {@link dev.tarn.api.memory.Allocator} and {@link
  * dev.tarn.runtime.memory.HeapCharge}. The rest is the engine's own.
