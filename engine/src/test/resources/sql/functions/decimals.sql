@@ -31,7 +31,7 @@ SELECT amount / 0 FROM sales;
 SELECT count(*) FROM sales WHERE amount / nullif(units, 0) > 2;
 
 -- Shares, their products and chains of quotients keep their digits.
--- row: 0.09128065395095367847 | 0.00833215778571375539 | 3.04268846503178928 | 2.01
+-- row: 0.09128065395095367847 | 0.0083321577857138 | 3.04268846503178928 | 2.01
 SELECT share::text, (share * share)::text, round(share / 3 * 100, 17)::text, round(share * total, 2)
 FROM (SELECT sum(amount) FILTER (WHERE shop = 'a') / sum(amount) AS share, sum(amount) AS total FROM sales);
 
@@ -79,7 +79,7 @@ SELECT 1000.5::decimal(38,18) AS token, 20000000000.5::decimal(38,10) AS big,
   99999999999999999999999999999999999999::decimal(38,0) AS most,
   99999999.999999999999999999999999999999::decimal(38,30) AS fine;
 
--- row: 1001000.250000000000000000 | 400000000020000000000.250000000000 | 0.0000000000000000000015
+-- row: 1001000.250000000000000000 | 400000000020000000000.2500000000000000 | 0.0000000000000000000015
 SELECT (token * token)::text, (big * big)::text, (tiny * fine)::text FROM wide;
 
 -- row: 1000000000000.00000000000000000000 | 1.000000000000000000000000000015 | 0.000000000000000000000000000015
@@ -118,8 +118,8 @@ CREATE TABLE inputs AS FROM (VALUES (1, 0.1e0 + 0.2e0, '0.1234567890123456789000
 -- row: true | true | true
 SELECT f::numeric = 0.3, s::numeric = 0.1234567890123456789, round(0.123456::float8::numeric, 4) = 0.1235 FROM inputs WHERE id = 1;
 
--- error: 22003 more digits
-SELECT f::numeric FROM inputs;
+-- row: 0.30000000000000000333
+SELECT sum(f::numeric)::text FROM inputs;
 
 -- error: 22003 more digits
 SELECT s::numeric FROM inputs;
@@ -133,8 +133,8 @@ SELECT '0.1234567890123456789012345678901234567890'::numeric;
 -- error: 22P02
 SELECT 'abc'::numeric;
 
--- row: NULL | NULL | 0.00 | 0.123 | 0.12345678901234567890
-SELECT TRY_CAST(f AS numeric), TRY_CAST(s AS numeric), round(f::numeric, 2)::text, round(s::numeric, 3), s::decimal(37,20)::text
+-- row: 0.00000000000000000333 | NULL | 0.00 | 0.123 | 0.12345678901234567890
+SELECT TRY_CAST(f AS numeric)::text, TRY_CAST(s AS numeric), round(f::numeric, 2)::text, round(s::numeric, 3), s::decimal(37,20)::text
 FROM inputs WHERE id = 2;
 
 -- only: tarn
@@ -147,10 +147,62 @@ INSERT INTO ledger VALUES (0.123456789), (1 / 3.0), ('12345678901234567.5'), (2.
 SELECT sum(amount)::text FROM ledger;
 
 -- error: 22003 more digits
-INSERT INTO ledger SELECT tiny FROM wide;
+INSERT INTO ledger VALUES ('0.000000000000000000001');
 
--- error: 22003 more digits
-UPDATE ledger SET amount = 0.000000000000000000001;
+-- A number is rounded at the 20th place.
+-- only: tarn
+INSERT INTO ledger SELECT -amount / units FROM sales WHERE id = 3;
+
+-- row: -3.33333333333333333333
+SELECT min(amount)::text FROM ledger;
+
+-- row: 0.00 | 0.00000033333333333333
+SELECT round(100 * (a::float8 / b)::numeric, 2)::text, (a::float8 / b)::numeric::text FROM (VALUES (1, 3000000)) v(a, b);
+
+-- CREATE TABLE AS leaves room for later values in quotients and in numerics without a size.
+-- only: tarn
+CREATE TABLE made AS
+WITH c AS (SELECT 1::numeric AS w, 150 / 100.0 AS d)
+SELECT w, d, w * 2 AS twice, [w] AS list, round(d, 2) AS rounded, 1.5 AS plain, 1.5::numeric::text AS text,
+  9223372036854775807::numeric AS big, (SELECT sum(i)::numeric FROM range(3) r(i)) AS total FROM c;
+
+-- row: DECIMAL(37,20) | DECIMAL(37,20) | DECIMAL(37,20) | DECIMAL(37,20) | 1.50 | DECIMAL(2,1) | 1.5 | DECIMAL(38,19) | DECIMAL(38,16)
+SELECT typeof(w), typeof(d), typeof(twice), typeof(list[1]), rounded::text, typeof(plain), text, typeof(big), typeof(total) FROM made;
+
+-- only: tarn
+UPDATE made SET w = 2.5, d = d / 4;
+
+-- row: 2.5 | 0.375
+SELECT w, d FROM made;
+
+-- A recursion's decimals get the digits that its step needs.
+-- row: 1157.625 | 0.125 | 0.125 | 1000000000000000000000000000 | 1157.63 | 0.125
+WITH RECURSIVE c(i, balance, half, quotient, power, cents, list) AS (
+  SELECT 1, 1000::numeric, 1::numeric, 1.0 / 1, 1::numeric, 1000::numeric, [1.0]
+  UNION ALL
+  SELECT i + 1, balance * 1.05, half / 2, quotient / 2, power * 1000000000, round(cents * 1.05, 2), [list[1] / 2] FROM c WHERE i < 4)
+SELECT balance, half, quotient, power::text, cents::text, list[1] FROM c WHERE i = 4;
+
+-- One column's digits reach another, and a double is not rounded to the anchor's scale either.
+-- row: 0.25 | 0.125
+WITH RECURSIVE c(i, previous, x, y) AS (
+  SELECT 1, 1.0, 1.0, 1.0 UNION ALL SELECT i + 1, x, x / 2, y * 0.5e0 FROM c WHERE i < 4)
+SELECT previous, y FROM c WHERE i = 4;
+
+-- Products of means and of numerics have room for the squares of amounts.
+-- row: 6666665000000000000
+SELECT sum((x - m) * (x - m))::bigint
+FROM (SELECT x, avg(x) OVER () AS m FROM (SELECT (n * 100000)::decimal(12,2) AS x FROM range(2000) r(n)));
+
+-- row: 2250000000000000000 | 1524157875323866912056239.9025000000000 | 1524157875323866912056239.9025000000000
+SELECT (avg(x) * avg(x))::bigint, max(y * y)::text, (sum(y * y) / count(*))::text
+FROM (VALUES (1500000000.00, 1234567890123.45::decimal(37,20))) v(x, y);
+
+-- A product with a scale of up to 18 is exact, and so is a quotient by 2 with a scale of up to 20.
+-- row: 0.0000000000005535 | 0.00123456789012 | 0.0000000000000000005
+SELECT max(a * b)::text, (sum(x) * max(r))::text, max(unit / 2)::text
+FROM (VALUES (0.00000123::decimal(38,8), 0.00000045::decimal(38,8), 0.01::decimal(18,2),
+  0.123456789012::decimal(18,12), 0.000000000000000001::decimal(38,18))) v(a, b, x, r, unit);
 
 -- A floating-point number is cast as the decimal that it stands for.
 -- row: 2.68 | -2.68 | 1.01 | 300000000000000.000000000 | 20417.70 | 1234567890123456 | 2.68 | 0.10000000000000000000

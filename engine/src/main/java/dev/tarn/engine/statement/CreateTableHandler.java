@@ -185,7 +185,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
       Statement.CreateTable create, BiFunction<TableDefinition, Allocator, TableWrite> begin) {
     List<ColumnDefinition> listed = create.columns();
     Statement.Query query = create.query();
-    QueryPlan plan = query == null ? null : compiler.compile(query, create.columnNames());
+    QueryPlan plan = query == null ? null : compiler.compileNewTable(query, create.columnNames());
     List<Field> columns =
         plan == null ? listed.stream().map(ColumnDefinition::field).toList() : plan.fields();
     Operator rows =

@@ -40,6 +40,11 @@ public final class QueryCompiler {
     return context.plan(() -> context.optimize(binder().bind(query, names)));
   }
 
+  /** The plan of the query of CREATE TABLE AS. */
+  QueryPlan compileNewTable(Statement.Query query, List<String> names) {
+    return context.plan(() -> context.optimize(binder().bindNewTable(query, names)));
+  }
+
   /** Binds a statement that changes a table. */
   BoundWrite bind(Function<Binder, BoundWrite> statement) {
     return context.plan(() -> statement.apply(binder()));

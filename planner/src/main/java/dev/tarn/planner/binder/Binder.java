@@ -6,6 +6,7 @@ import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.binder.expression.Coercions;
 import dev.tarn.planner.binder.expression.ExpressionBinder;
 import dev.tarn.planner.binder.expression.FunctionBinder;
+import dev.tarn.planner.binder.query.NewTableBinder;
 import dev.tarn.planner.binder.query.QueryBinder;
 import dev.tarn.planner.binder.scope.BindContext;
 import dev.tarn.planner.binder.scope.BoundRelation;
@@ -55,6 +56,11 @@ public final class Binder {
   /** Binds a query, and renames its first columns. */
   public BoundQuery bind(Statement.Query query, List<String> columnNames) {
     return QueryBinder.bind(query.tree(), root).renamed(columnNames, query.tree()).toQuery();
+  }
+
+  /** Binds the query of CREATE TABLE AS, whose columns get the types of the new table. */
+  public BoundQuery bindNewTable(Statement.Query query, List<String> columnNames) {
+    return NewTableBinder.bind(query.tree(), root).renamed(columnNames, query.tree()).toQuery();
   }
 
   /** The columns of a view. */

@@ -1,9 +1,11 @@
 package dev.tarn.exec.function;
 
 import static dev.tarn.api.type.DecimalType.MAX_PRECISION;
+import static dev.tarn.exec.kernel.ExactNumbers.UNSIZED_DECIMAL;
 
 import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
+import dev.tarn.api.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -21,7 +23,14 @@ public final class DecimalRules {
   /** The digits after the point that results keep as a rule. It leaves 18 before the point. */
   private static final int USUAL_SCALE = 20;
 
-  private static final int MIN_PRODUCT_SCALE = 12;
+  /** A product that needs no more digits after the point than this is never rounded. */
+  private static final int EXACT_PRODUCT_SCALE = 18;
+
+  /** The lowest scale of a rounded result. It leaves 25 digits before the point. */
+  private static final int MIN_SCALE = 13;
+
+  /** The whole digits of a small constant factor, such as the 100 of a percentage. */
+  private static final int SMALL_FACTOR_DIGITS = 3;
 
   /** The significant digits that PostgreSQL gives a quotient. */
   private static final int QUOTIENT_DIGITS = 16;
@@ -58,6 +67,15 @@ public final class DecimalRules {
 
     boolean isLiteral() {
       return literal != null;
+    }
+
+    boolean isSmallFactor() {
+      return isLiteral() && above <= SMALL_FACTOR_DIGITS;
+    }
+
+    /** Whether the type has all 38 digits, and so says little about the size of its values. */
+    boolean isWidest() {
+      return above + scale >= MAX_PRECISION;
     }
   }
 
@@ -101,16 +119,32 @@ public final class DecimalRules {
   static DecimalType product(Argument left, Argument right) {
     Size first = Size.of(left);
     Size second = Size.of(right);
-    int least =
-        first.isLiteral() && second.isLiteral()
-            ? 0
-            : Math.clamp(Math.max(first.scale(), second.scale()), MIN_PRODUCT_SCALE, USUAL_SCALE);
+    int least = minProductScale(first, second);
     int scale =
         reduced(first.scale() + second.scale(), first.wholeDigits() + second.wholeDigits(), least);
     int precision =
         TypeRules.asDecimal(left.type()).precision()
             + TypeRules.asDecimal(right.type()).precision();
     return new DecimalType(Math.min(precision, MAX_PRECISION), scale);
+  }
+
+  /** The scale that a product keeps even if its whole digits might then not fit. */
+  private static int minProductScale(Size first, Size second) {
+    if (first.isLiteral() && second.isLiteral()) {
+      return 0;
+    }
+    int exact = first.scale() + second.scale();
+    boolean hasSmallFactor = first.isSmallFactor() || second.isSmallFactor();
+    if (exact <= (hasSmallFactor ? USUAL_SCALE : EXACT_PRODUCT_SCALE)) {
+      return exact;
+    }
+    if (Math.min(first.scale(), second.scale()) >= USUAL_SCALE) {
+      // Both are quotients, means or numerics without a size. Such a product needs room for the
+      // square of an amount. The widest quotients are mostly shares, which need the scale more.
+      return first.isWidest() || second.isWidest() ? QUOTIENT_DIGITS : MIN_SCALE;
+    }
+    return Math.clamp(
+        Math.max(first.scale(), second.scale()), QUOTIENT_DIGITS, EXACT_PRODUCT_SCALE);
   }
 
   static DecimalType quotient(Argument left, Argument right) {
@@ -123,7 +157,8 @@ public final class DecimalRules {
     int scale;
     if (dividend.isLiteral() && divisor.isLiteral()) {
       scale = Math.min(Math.max(wanted, USUAL_SCALE), roomAfter(whole));
-    } else if (roomAfter(whole) < QUOTIENT_DIGITS) {
+    } else if (roomAfter(whole)
+        < (dividend.scale() < MIN_SCALE ? QUOTIENT_DIGITS : MIN_SCALE)) {
       // No useful scale rules out an overflow, so the types say nothing about the values.
       scale = USUAL_SCALE;
     } else {
@@ -131,7 +166,9 @@ public final class DecimalRules {
     }
     Integer added = digitsAddedByDividing(divisor.literal());
     if (added != null) {
-      scale = Math.min(scale, Math.max(inputScale, dividend.scale() + added));
+      int exact = Math.max(inputScale, dividend.scale() + added);
+      // A literal dividend has a known size, which the scale already leaves room for.
+      scale = Math.min(dividend.isLiteral() ? scale : Math.max(scale, USUAL_SCALE), exact);
     }
     return capped(whole, scale);
   }
@@ -146,6 +183,44 @@ public final class DecimalRules {
   /** The type of the value halfway between two decimals, which is the type of {@code x / 2}. */
   public static DecimalType midpoint(DecimalType type) {
     return quotient(Argument.of(type), Argument.literal(ScalarType.INTEGER, 2L));
+  }
+
+  /**
+   * The type of a table's column that starts with values of a type, and can later get any number.
+   * It is that of {@code numeric} without a size, unless the first values need more digits.
+   */
+  public static DecimalType forAnyNumber(DecimalType type) {
+    int whole = wholeDigits(type);
+    if (whole <= wholeDigits(UNSIZED_DECIMAL) && type.scale() <= UNSIZED_DECIMAL.scale()) {
+      return UNSIZED_DECIMAL;
+    }
+    int scale = Math.max(type.scale(), reduced(USUAL_SCALE, whole, QUOTIENT_DIGITS));
+    return new DecimalType(MAX_PRECISION, scale);
+  }
+
+  /**
+   * The next type to try for a column of a recursion, given the type that the step computes from
+   * it. The first change takes all 38 digits and the step's scale. If the step still adds digits
+   * after the point, it does so in every round, and the second change takes the usual scale.
+   */
+  public static DecimalType forRecursion(DecimalType column, Type step) {
+    if (!TypeRules.isNumeric(step)) {
+      return column;
+    }
+    DecimalType given = TypeRules.isExact(step) ? TypeRules.asDecimal(step) : UNSIZED_DECIMAL;
+    if (given.scale() <= column.scale()) {
+      return wholeDigits(given) <= wholeDigits(column)
+          ? column
+          : new DecimalType(MAX_PRECISION, column.scale());
+    }
+    int scale =
+        column.precision() < MAX_PRECISION ? Math.min(given.scale(), USUAL_SCALE) : USUAL_SCALE;
+    return new DecimalType(MAX_PRECISION, Math.max(scale, column.scale()));
+  }
+
+  /** Whether a type has as many digits after the point as quotients and their products have. */
+  public static boolean hasQuotientScale(DecimalType type) {
+    return type.scale() >= MIN_SCALE;
   }
 
   /** Whether a division is by a literal other than zero, and its type holds every quotient. */

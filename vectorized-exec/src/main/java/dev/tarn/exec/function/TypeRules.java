@@ -32,6 +32,7 @@ import dev.tarn.exec.kernel.nested.StructFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** The rules for which types convert to which, and for the common type of two types. */
 public final class TypeRules {
@@ -153,6 +154,36 @@ public final class TypeRules {
       fields.set(partners[i], new Field((takesSecondNames ? field : partner).name(), type.get()));
     }
     return Optional.of(new StructType(fields));
+  }
+
+  /**
+   * A type with each decimal in it, at any depth, replaced. The replacement is computed from the
+   * decimal and the type that is in the same place of another type.
+   */
+  public static Type mapDecimals(
+      Type type, Type other, BiFunction<DecimalType, Type, DecimalType> replacement) {
+    if (type instanceof DecimalType decimal) {
+      return replacement.apply(decimal, other);
+    }
+    if (!haveSameShape(type, other)) {
+      return type;
+    }
+    if (type instanceof StructType first && other instanceof StructType second) {
+      List<Field> fields = new ArrayList<>(first.fields());
+      int[] partners = StructFields.sources(first, second);
+      for (int i = 0; i < partners.length; i++) {
+        if (partners[i] != StructFields.ABSENT) {
+          Field field = fields.get(partners[i]);
+          Type mapped = mapDecimals(field.type(), second.fields().get(i).type(), replacement);
+          fields.set(partners[i], new Field(field.name(), mapped));
+        }
+      }
+      return new StructType(fields);
+    }
+    Type child = mapDecimals(type.children().getFirst(), other.children().getFirst(), replacement);
+    return type instanceof MapType
+        ? new MapType(child.children().getFirst(), child.children().getLast())
+        : new ListType(child);
   }
 
   /** Structs that match by name can have any number of fields each. */

@@ -22,8 +22,8 @@ public final class Errors {
         value + " is out of range for " + type);
   }
 
-  /** The error for a value that {@link ExactNumbers#UNSIZED_DECIMAL} would have to round. */
-  public static TarnException tooManyDigits(Object value) {
+  /** The error for a text that {@link ExactNumbers#UNSIZED_DECIMAL} would have to round. */
+  private static TarnException tooManyDigits(Object value) {
     return new TarnException(
         SqlState.NUMERIC_OUT_OF_RANGE,
         quote(value)

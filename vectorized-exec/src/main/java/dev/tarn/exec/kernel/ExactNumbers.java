@@ -11,9 +11,9 @@ import java.lang.foreign.MemorySegment;
 public final class ExactNumbers {
   /**
    * The type of {@code numeric} without a size, where the digits of its values are not known in
-   * advance. A cast to it never rounds: a value with more digits is an error. The type alone
-   * carries that meaning, so it also holds inside lists and for the columns of stored tables. No
-   * implicit cast rounds to this type, since those that round all have a precision of 38.
+   * advance. A number that is cast to it is rounded at the 20th place, but a text with more digits
+   * is an error. The type alone carries that meaning, so it also holds inside lists and for the
+   * columns of stored tables.
    */
   public static final DecimalType UNSIZED_DECIMAL = new DecimalType(37, 20);
 

@@ -85,6 +85,12 @@ public final class ExpressionBinder {
           ComparisonBinder.nullTest(operation.name(), operands.getFirst(), node, scope);
       case "overlaps" ->
           ComparisonBinder.overlaps(operands.getFirst(), operands.getLast(), node, scope);
+      case "/", "//" -> {
+        Rex quotient = FunctionBinder.call(operation.name(), scope.bind(operands), node, scope);
+        yield quotient.type() instanceof DecimalType type
+            ? Coercions.cast(quotient, scope.context().unsizedDecimal(type), node, scope)
+            : quotient;
+      }
       default -> FunctionBinder.call(operation.name(), scope.bind(operands), node, scope);
     };
   }
@@ -94,13 +100,13 @@ public final class ExpressionBinder {
     Type type = cast.type();
     if (type.equals(ExactNumbers.UNSIZED_DECIMAL)) {
       if (cast.sized()) {
-        // The written size happens to equal that of the unsized decimal, whose cast never rounds.
+        // The written size happens to equal that of the unsized decimal, whose cast rounds no text.
         // A cast with a written size must round, so the rounding is done first.
         Type rounded = new DecimalType(DecimalType.MAX_PRECISION, ExactNumbers.scale(type));
         operand = convert(operand, rounded, cast.lenient(), node, scope);
       } else {
         operand = UnsizedDecimals.exactForm(operand);
-        type = UnsizedDecimals.typeFor(operand);
+        type = scope.context().unsizedDecimal(UnsizedDecimals.typeFor(operand));
       }
     }
     return convert(operand, type, cast.lenient(), node, scope);

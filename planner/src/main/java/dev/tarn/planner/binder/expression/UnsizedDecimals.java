@@ -21,7 +21,7 @@ final class UnsizedDecimals {
 
   /**
    * Returns a decimal type with just the operand's digits, if those are known. Otherwise returns
-   * the unsized decimal, whose cast never rounds.
+   * the unsized decimal.
    */
   static DecimalType typeFor(Rex operand) {
     if (TypeRules.isExact(operand.type()) || operand.type() == ScalarType.BOOLEAN) {

@@ -3,6 +3,8 @@ package dev.tarn.planner.binder.query;
 import dev.tarn.api.SqlState;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.DecimalRules;
+import dev.tarn.exec.function.TypeRules;
 import dev.tarn.exec.kernel.nested.StructFields;
 import dev.tarn.planner.binder.scope.BoundRelation;
 import dev.tarn.planner.binder.scope.NamedColumn;
@@ -24,7 +26,8 @@ import org.apache.calcite.sql.SqlNode;
 
 /**
  * Binds a UNION under WITH RECURSIVE. Its last operand is the step, which may read the query's own
- * name. The operands before it are the anchor, which decides the columns' types.
+ * name. The operands before it are the anchor, which decides the columns' types. Only a decimal
+ * gets more digits than it has in the anchor, if the step needs them.
  */
 final class RecursiveCteBinder {
   private final WithItem item;
@@ -61,6 +64,13 @@ final class RecursiveCteBinder {
     SetOperationBinder.checkWidth(named, step, union.operator(), node);
     if (Lists.any(named.columns(), column -> isUntyped(column.type()))) {
       named = SetOperationBinder.convert(named, typesFromStep(named, step), node, scope);
+      step = bindStep(named);
+    }
+    BoundRelation narrow = named;
+    for (List<Variable> wider = widenDecimals(named, step);
+        !types(wider).equals(types(named.variables()));
+        wider = widenDecimals(named, step)) {
+      named = SetOperationBinder.convert(narrow, wider, node, scope);
       step = bindStep(named);
     }
     List<Variable> outputs = CteBinder.newVariables(item.name(), named);
@@ -106,6 +116,21 @@ final class RecursiveCteBinder {
       typed.add(new Variable(column.name(), type));
     }
     return typed;
+  }
+
+  /** The anchor's columns, with room in their decimals for the digits that the step computes. */
+  private static List<Variable> widenDecimals(BoundRelation anchor, BoundRelation step) {
+    List<Variable> widened = new ArrayList<>();
+    for (NamedColumn column : anchor.columns()) {
+      Type given = step.columns().get(widened.size()).type();
+      Type type = TypeRules.mapDecimals(column.type(), given, DecimalRules::forRecursion);
+      widened.add(new Variable(column.name(), type));
+    }
+    return widened;
+  }
+
+  private static List<Type> types(List<Variable> variables) {
+    return Lists.map(variables, Variable::type);
   }
 
   private static boolean isUntyped(Type type) {

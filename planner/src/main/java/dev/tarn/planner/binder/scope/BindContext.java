@@ -4,8 +4,10 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.UserFunction;
 import dev.tarn.api.table.Table;
+import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
+import dev.tarn.exec.function.DecimalRules;
 import dev.tarn.exec.runtime.ExecutionSettings;
 import dev.tarn.planner.logical.Literal;
 import dev.tarn.planner.logical.PlanHeap;
@@ -61,6 +63,8 @@ public final class BindContext {
   private NameLookup.@Nullable View view;
   private int depth;
   private int size;
+  private boolean hasUnsizedDecimals;
+  private boolean widensUnsizedDecimals;
 
   public BindContext(
       NodeBinder nodeBinder,
@@ -84,6 +88,33 @@ public final class BindContext {
 
   public DigitColumns digitColumns() {
     return digitColumns;
+  }
+
+  /**
+   * The type for a quotient or a cast to {@code numeric}, whose size the user has not chosen. It is
+   * the given one, except during {@link #withWideDecimals}.
+   */
+  public DecimalType unsizedDecimal(DecimalType type) {
+    DecimalType wide = DecimalRules.forAnyNumber(type);
+    hasUnsizedDecimals |= !wide.equals(type);
+    return widensUnsizedDecimals ? wide : type;
+  }
+
+  /**
+   * Binds a query a second time, with a wide type for each {@link #unsizedDecimal}. The result is
+   * empty if that would change nothing.
+   */
+  public Optional<BoundRelation> withWideDecimals(Supplier<BoundRelation> binder) {
+    if (!hasUnsizedDecimals) {
+      return Optional.empty();
+    }
+    size = 0; // The statement's size must not count twice.
+    widensUnsizedDecimals = true;
+    try {
+      return Optional.of(binder.get());
+    } finally {
+      widensUnsizedDecimals = false;
+    }
   }
 
   public ZoneId zone() {

@@ -26,6 +26,7 @@ class DecimalPushdownTest extends PostgresFixture {
   @ValueSource(
       strings = {
         "SELECT price / id, price / 8, id / 3.0, price / rate, fine / rate FROM pg.t ORDER BY id",
+        "SELECT rate / 2, (price / id) * (price / id), price / rate * 100 FROM pg.t ORDER BY id",
         "SELECT rate * rate, fine * fine, fine + id, price / id * rate FROM pg.t ORDER BY id",
         "SELECT avg(price), avg(DISTINCT rate), avg(fine), sum(price) / sum(rate) FROM pg.t GROUP BY id % 7 ORDER BY id % 7",
         "SELECT avg(price) OVER (ORDER BY id ROWS 2 PRECEDING) FROM pg.t ORDER BY id",
@@ -40,8 +41,13 @@ class DecimalPushdownTest extends PostgresFixture {
   @Test
   void failsAsTarnDoes() {
     assertFails("SELECT price / (id - 1) FROM pg.t", SqlState.DIVISION_BY_ZERO, "zero");
+  }
+
+  @Test
+  void roundsIntoANumericColumnAsTarnDoes() {
     tarn.rows("CREATE TABLE copied (x numeric)");
-    assertFails(
-        "INSERT INTO copied SELECT fine / 7 FROM pg.t", SqlState.NUMERIC_OUT_OF_RANGE, "digits");
+    tarn.rows("INSERT INTO copied SELECT fine / 7 FROM pg.t");
+    assertThat(tarn.rows("SELECT x FROM copied ORDER BY x"))
+        .isEqualTo(bothWays("SELECT (fine / 7)::decimal(38,20) AS x FROM pg.t ORDER BY x"));
   }
 }

@@ -4,7 +4,6 @@ import dev.tarn.api.type.DecimalType;
 import dev.tarn.api.type.ScalarType;
 import dev.tarn.api.type.Type;
 import dev.tarn.exec.function.InternalFunctions;
-import dev.tarn.exec.kernel.ExactNumbers;
 import dev.tarn.exec.kernel.time.DatePart;
 import dev.tarn.planner.logical.Call;
 import dev.tarn.planner.logical.Lists;
@@ -218,9 +217,6 @@ public abstract class CommonFunctionsDialect extends Dialect {
 
   @Override
   protected @Nullable String cast(Type from, Type to, String operand) {
-    if (mustKeepDigits(from, to)) {
-      return null;
-    }
     if (isExact(from) && isExact(to)) {
       return as(
           to, scale(to) < scale(from) ? "round(" + operand + ", " + scale(to) + ")" : operand);
@@ -236,11 +232,6 @@ public abstract class CommonFunctionsDialect extends Dialect {
             || (from == ScalarType.DATE && to == ScalarType.TIMESTAMP)
             || (from == ScalarType.TIMESTAMP && to == ScalarType.DATE);
     return same ? as(to, operand) : null;
-  }
-
-  /** Whether Tarn's cast fails for digits that another engine's would round away. */
-  protected static boolean mustKeepDigits(Type from, Type to) {
-    return to.equals(ExactNumbers.UNSIZED_DECIMAL) && scale(from) > scale(to);
   }
 
   /** The value of an operand that is a literal, or null. */

@@ -39,27 +39,23 @@ public final class FloatingToDecimal {
   }
 
   /**
-   * Sets {@code result} to the digits of a finite number at the scale of a type. Returns false if
-   * the type is one that must not round, and would have to.
+   * Sets {@code result} to the digits of a finite number at the scale of a type. A numeric without
+   * a size asks for no particular digits, so it gets only the reliable ones.
    */
-  boolean convert(double value, DecimalType type, Int128 result) {
+  void convert(double value, DecimalType type, Int128 result) {
     int scale = type.scale();
     double scaled = Math.abs(value) * Doubles.powerOfTen(scale);
-    boolean exact = type.equals(ExactNumbers.UNSIZED_DECIMAL);
+    boolean unsized = type.equals(ExactNumbers.UNSIZED_DECIMAL);
     boolean dropsDigits = scaled < Doubles.powerOfTen(reliableDigits - 1);
-    if (!exact && dropsDigits && isClearOfHalf(scaled)) {
+    if (dropsDigits && isClearOfHalf(scaled)) {
       result.set((long) Math.copySign(Math.rint(scaled), value));
-      return true;
+      return;
     }
-    if (convertShort(value, scale, exact, result)) {
-      return true;
+    if (convertShort(value, scale, unsized, result)) {
+      return;
     }
-    BigDecimal digits = exact || dropsDigits ? significantDigits(value) : printedDigits(value);
-    if (exact && digits.scale() > scale) {
-      return false;
-    }
+    BigDecimal digits = unsized || dropsDigits ? significantDigits(value) : printedDigits(value);
     result.set(digits.setScale(scale, RoundingMode.HALF_UP).unscaledValue());
-    return true;
   }
 
   /** Whether the unreliable digits of a number cannot change the whole number that it rounds to. */
@@ -69,10 +65,10 @@ public final class FloatingToDecimal {
   }
 
   /** Converts a number that was written with few digits, as most are, and makes no object. */
-  private boolean convertShort(double value, int scale, boolean exact, Int128 result) {
+  private boolean convertShort(double value, int scale, boolean unsized, Int128 result) {
     int places =
         value == 0 ? 0 : reliableDigits - 1 - (int) Math.floor(Math.log10(Math.abs(value)));
-    if (places < 0 || places > (exact ? scale : EXACT_POWER)) {
+    if (places < 0 || places > (unsized ? scale : EXACT_POWER)) {
       return false;
     }
     double digits = Math.rint(value * Doubles.powerOfTen(places));

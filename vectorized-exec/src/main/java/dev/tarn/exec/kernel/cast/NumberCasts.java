@@ -194,10 +194,9 @@ final class NumberCasts {
     Int128 result = row.getInt128(0);
     if (!(Math.abs(value) * Doubles.powerOfTen(to.scale()) < 0x1p127)) {
       rejectRange(row);
-    } else if (conversion.convert(value, to, result)) {
-      setIfFits(row, result);
     } else {
-      row.reject(() -> Errors.tooManyDigits(text(row)));
+      conversion.convert(value, to, result);
+      setIfFits(row, result);
     }
   }
 }

@@ -142,9 +142,7 @@ public final class PostgresDialect extends CommonFunctionsDialect {
     if (from.layout() == Layout.DOUBLE && isInteger(to) && !to.isWide()) {
       return as(to, operand);
     }
-    return isExact(from) && isExact(to) && !mustKeepDigits(from, to)
-        ? as(to, operand)
-        : super.cast(from, to, operand);
+    return isExact(from) && isExact(to) ? as(to, operand) : super.cast(from, to, operand);
   }
 
   @Override
