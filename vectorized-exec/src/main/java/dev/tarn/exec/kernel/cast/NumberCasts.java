@@ -114,13 +114,6 @@ final class NumberCasts {
   }
 
   private static void rescale(Row row, int digits) {
-    if (digits < 0 && row.context().type().equals(ExactNumbers.UNSIZED_DECIMAL)) {
-      long up = row.getInt128(0).shiftDigits(digits, RoundingMode.CEILING).low();
-      if (row.getInt128(0).shiftDigits(digits, RoundingMode.FLOOR).low() != up) {
-        row.reject(() -> Errors.tooManyDigits(text(row)));
-        return;
-      }
-    }
     setIfFits(row, row.getInt128(0).shiftDigits(digits, RoundingMode.HALF_UP));
   }
 
