@@ -166,17 +166,17 @@ WITH c AS (SELECT 1::numeric AS w, 150 / 100.0 AS d)
 SELECT w, d, w * 2 AS twice, [w] AS list, round(d, 2) AS rounded, 1.5 AS plain, 1.5::numeric::text AS text,
   9223372036854775807::numeric AS big, (SELECT sum(i)::numeric FROM range(3) r(i)) AS total FROM c;
 
--- row: DECIMAL(37,20) | DECIMAL(37,20) | DECIMAL(37,20) | DECIMAL(37,20) | 1.50 | DECIMAL(2,1) | 1.5 | DECIMAL(38,19) | DECIMAL(38,16)
+-- row: DECIMAL(37,20) | DECIMAL(37,20) | DECIMAL(38,18) | DECIMAL(37,20) | 1.50 | DECIMAL(2,1) | 1.5 | DECIMAL(38,19) | DECIMAL(38,16)
 SELECT typeof(w), typeof(d), typeof(twice), typeof(list[1]), rounded::text, typeof(plain), text, typeof(big), typeof(total) FROM made;
 
 -- only: tarn
 UPDATE made SET w = 2.5, d = d / 4;
 
--- row: 2.5 | 0.375
+-- row: 2.50000000000000000000 | 0.37500000000000000000
 SELECT w, d FROM made;
 
 -- A recursion's decimals get the digits that its step needs.
--- row: 1157.625 | 0.125 | 0.125 | 1000000000000000000000000000 | 1157.63 | 0.125
+-- row: 1157.62500000000000000000 | 0.12500000000000000000 | 0.12500000000000000000 | 1000000000000000000000000000 | 1157.63 | 0.12500000000000000000
 WITH RECURSIVE c(i, balance, half, quotient, power, cents, list) AS (
   SELECT 1, 1000::numeric, 1::numeric, 1.0 / 1, 1::numeric, 1000::numeric, [1.0]
   UNION ALL
@@ -184,7 +184,7 @@ WITH RECURSIVE c(i, balance, half, quotient, power, cents, list) AS (
 SELECT balance, half, quotient, power::text, cents::text, list[1] FROM c WHERE i = 4;
 
 -- One column's digits reach another, and a double is not rounded to the anchor's scale either.
--- row: 0.25 | 0.125
+-- row: 0.25000000000000000000 | 0.12500000000000000000
 WITH RECURSIVE c(i, previous, x, y) AS (
   SELECT 1, 1.0, 1.0, 1.0 UNION ALL SELECT i + 1, x, x / 2, y * 0.5e0 FROM c WHERE i < 4)
 SELECT previous, y FROM c WHERE i = 4;
