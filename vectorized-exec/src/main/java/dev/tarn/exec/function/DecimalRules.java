@@ -157,8 +157,7 @@ public final class DecimalRules {
     int scale;
     if (dividend.isLiteral() && divisor.isLiteral()) {
       scale = Math.min(Math.max(wanted, USUAL_SCALE), roomAfter(whole));
-    } else if (roomAfter(whole)
-        < (dividend.scale() < MIN_SCALE ? QUOTIENT_DIGITS : MIN_SCALE)) {
+    } else if (roomAfter(whole) < (dividend.scale() < MIN_SCALE ? QUOTIENT_DIGITS : MIN_SCALE)) {
       // No useful scale rules out an overflow, so the types say nothing about the values.
       scale = USUAL_SCALE;
     } else {
