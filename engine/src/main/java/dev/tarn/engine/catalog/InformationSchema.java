@@ -6,19 +6,21 @@ import dev.tarn.api.catalog.Catalog;
 import dev.tarn.api.catalog.CatalogTransaction;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
-import dev.tarn.api.column.ColumnBuilder;
 import dev.tarn.api.column.Values;
 import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.table.Domain;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.type.Field;
 import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.runtime.store.Chunk;
+import dev.tarn.runtime.store.ChunkWriter;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,22 +103,29 @@ final class InformationSchema implements Catalog, CatalogTransaction {
   private Snapshot snapshot(InformationRows kind, List<@Nullable Object[]> rows) {
     List<Field> columns = kind.columns();
     String name = kind.qualifiedName();
+    List<Chunk> chunks = new ArrayList<>();
     try (Allocator scratch = pool.newAllocator(name)) {
-      Column[] built = new Column[columns.size()];
-      for (int i = 0; i < built.length; i++) {
-        ColumnBuilder builder = new ColumnBuilder(columns.get(i).type(), scratch);
-        for (@Nullable Object[] row : rows) {
-          Values.append(builder, row[i]);
-        }
-        built[i] = builder.build();
+      ChunkWriter writer =
+          new ChunkWriter(
+              Field.types(columns), scratch, () -> pool.newAllocator(name), chunks::add);
+      for (List<@Nullable Object[]> part :
+          rows.stream().gather(Gatherers.windowFixed(Batch.MAX_ROWS)).toList()) {
+        Column[] built = new Column[columns.size()];
+        Arrays.setAll(
+            built,
+            i ->
+                Values.column(
+                    columns.get(i).type(),
+                    part.stream().<@Nullable Object>map(row -> row[i]).toList(),
+                    scratch));
+        writer.append(new Batch(part.size(), built));
       }
-      Chunk chunk =
-          Chunk.of(
-              columns,
-              pool.newAllocator(name),
-              store -> store.append(new Batch(rows.size(), built)));
-      return new Snapshot(name, columns, List.of(chunk));
+      writer.flush();
+    } catch (RuntimeException failure) {
+      chunks.forEach(Chunk::release);
+      throw failure;
     }
+    return new Snapshot(name, columns, chunks);
   }
 
   private synchronized Snapshot hold(Snapshot snapshot) {

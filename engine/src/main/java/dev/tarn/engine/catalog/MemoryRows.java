@@ -1,15 +1,15 @@
 package dev.tarn.engine.catalog;
 
+import dev.tarn.api.table.ColumnStatistics;
 import dev.tarn.api.table.Scan;
+import dev.tarn.api.table.ScanFilter;
 import dev.tarn.api.table.ScanRequest;
 import dev.tarn.api.table.Table;
 import dev.tarn.api.table.TableWrite;
 import dev.tarn.api.table.WritableTable;
 import dev.tarn.api.table.WriteRequest;
 import dev.tarn.api.type.Field;
-import dev.tarn.api.type.ScalarType;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of a table in memory, as statements read and change it. */
@@ -41,12 +41,27 @@ public final class MemoryRows implements WritableTable {
   public boolean equals(@Nullable Object other) {
     return other instanceof MemoryRows rows
         && table == rows.table
-        && snapshot.equals(rows.snapshot);
+        && snapshot.chunks().equals(rows.snapshot.chunks());
   }
 
   @Override
   public int hashCode() {
     return table.hashCode();
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    return snapshot.statistics(column);
+  }
+
+  @Override
+  public double magnitude(int column) {
+    return snapshot.magnitude(column);
+  }
+
+  @Override
+  public FilterSupport support(ScanFilter filter) {
+    return snapshot.support(filter);
   }
 
   @Override
@@ -64,11 +79,6 @@ public final class MemoryRows implements WritableTable {
 
   @Override
   public Table withRowAddresses() {
-    List<Field> addresses =
-        List.of(new Field("file", ScalarType.VARCHAR), new Field("position", ScalarType.BIGINT));
-    return new Snapshot(
-        description(),
-        Stream.concat(columns().stream(), addresses.stream()).toList(),
-        snapshot.chunks());
+    return snapshot.withRowAddresses();
   }
 }

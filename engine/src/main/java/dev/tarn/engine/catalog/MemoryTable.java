@@ -4,29 +4,30 @@ import dev.tarn.api.SqlState;
 import dev.tarn.api.TarnException;
 import dev.tarn.api.column.Batch;
 import dev.tarn.api.column.Column;
+import dev.tarn.api.memory.Allocator;
 import dev.tarn.api.type.Field;
-import dev.tarn.exec.row.BatchStore;
 import dev.tarn.runtime.memory.MemoryPool;
+import dev.tarn.runtime.store.Chunk;
+import dev.tarn.runtime.store.ChunkWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table within the memory budget. Each INSERT adds one chunk, so that it is atomic and a running
- * query does not see it. Small chunks are merged as in a binary counter, which copies a row only a
- * few times and keeps a table of many one-row inserts compact.
+ * A table within the memory budget, as a list of chunks that never change. A commit swaps the list,
+ * so it is atomic and a running query does not see it. Small chunks at the end are merged as in a
+ * binary counter, which copies a row only a few times and keeps a table of one-row inserts compact.
  */
 public final class MemoryTable implements Relation {
   private final String name;
   private final Set<Integer> required;
   private final List<Field> fields;
   private final MemoryPool pool;
-  private final List<Chunk> chunks = new ArrayList<>();
+  private List<Chunk> chunks = List.of();
   private boolean dropped;
 
   public MemoryTable(String name, List<Field> fields, Set<Integer> required, MemoryPool pool) {
@@ -50,27 +51,28 @@ public final class MemoryTable implements Relation {
     return required;
   }
 
-  /** Adds all batches up to the first null, or none if that fails, and counts their rows. */
-  long insert(Supplier<@Nullable Batch> batches) {
-    Chunk chunk =
-        newChunk(
-            store -> {
-              for (Batch batch = batches.get(); batch != null; batch = batches.get()) {
-                checkNulls(batch);
-                store.append(batch);
-              }
-            });
-    long rows = chunk.rows().rowCount();
-    try {
-      add(chunk);
+  /** Adds all batches up to the first null, or none if that fails. */
+  void insert(Supplier<@Nullable Batch> batches) {
+    List<Chunk> added = new ArrayList<>();
+    try (Allocator scratch = newAllocator()) {
+      ChunkWriter writer = newWriter(scratch, added::add);
+      for (Batch batch = batches.get(); batch != null; batch = batches.get()) {
+        checkNulls(batch);
+        writer.append(batch);
+      }
+      writer.flush();
+      append(added);
     } finally {
-      chunk.release();
+      added.forEach(Chunk::release);
     }
-    return rows;
   }
 
-  Chunk newChunk(Consumer<BatchStore> filler) {
-    return Chunk.of(fields, pool.newAllocator("The table " + name), filler);
+  Allocator newAllocator() {
+    return pool.newAllocator("The table " + name);
+  }
+
+  ChunkWriter newWriter(Allocator scratch, Consumer<Chunk> output) {
+    return new ChunkWriter(Field.types(fields), scratch, this::newAllocator, output);
   }
 
   void checkNulls(Batch batch) {
@@ -91,73 +93,70 @@ public final class MemoryTable implements Relation {
     }
   }
 
-  private void checkUnchanged(List<Chunk> read) {
+  /** Adds chunks. The caller stays a user of each. */
+  synchronized void append(List<Chunk> added) {
+    replace(chunks, chunks, added);
+  }
+
+  /**
+   * Puts {@code kept} and then {@code added} in the place of the chunks that a statement has read,
+   * unless another statement has changed them since.
+   */
+  synchronized void replace(List<Chunk> read, List<Chunk> kept, List<Chunk> added) {
     checkNotDropped();
     if (!chunks.equals(read)) {
       throw new TarnException(
           SqlState.WRITE_CONFLICT,
           "Another statement changed the table \"" + name + "\" while this one ran. Run it again");
     }
-  }
-
-  /** Adds rows that a statement has derived from the chunks it read, unless those have changed. */
-  synchronized void addIfUnchanged(List<Chunk> read, Chunk chunk) {
-    checkUnchanged(read);
-    add(chunk);
-  }
-
-  /** Puts other chunks in place of those that a statement has read, unless another was faster. */
-  synchronized void replace(List<Chunk> read, List<Chunk> replacements) {
-    checkUnchanged(read);
-    replacements.forEach(Chunk::retain);
+    List<Chunk> next = new ArrayList<>(kept);
+    next.addAll(added);
+    List<Chunk> merged = new ArrayList<>();
+    try {
+      List<Chunk> small = next.subList(firstToMerge(next), next.size());
+      if (small.size() > 1 && !added.isEmpty()) {
+        merge(small, merged);
+        small.clear();
+        next.addAll(merged);
+      }
+      next.forEach(Chunk::retain);
+    } finally {
+      merged.forEach(Chunk::release);
+    }
     chunks.forEach(Chunk::release);
-    chunks.clear();
-    chunks.addAll(replacements);
+    chunks = List.copyOf(next);
   }
 
-  synchronized void add(Chunk chunk) {
-    checkNotDropped();
-    if (chunk.rows().rowCount() == 0) {
-      return;
-    }
-    List<Chunk> absorbed = chunks.subList(firstToMergeWith(chunk), chunks.size());
-    if (absorbed.isEmpty()) {
-      chunk.retain();
-      chunks.add(chunk);
-      return;
-    }
-    Chunk merged =
-        newChunk(
-            store ->
-                Stream.concat(absorbed.stream(), Stream.of(chunk))
-                    .forEach(part -> part.copyTo(store)));
-    absorbed.forEach(Chunk::release);
-    absorbed.clear();
-    chunks.add(merged);
-  }
-
-  private int firstToMergeWith(Chunk chunk) {
-    long rows = chunk.rows().rowCount();
+  private static int firstToMerge(List<Chunk> chunks) {
     int first = chunks.size();
+    long rows = 0;
     while (first > 0
         && rows < Batch.MAX_ROWS
-        && chunks.get(first - 1).rows().rowCount() < 2 * rows) {
+        && (rows == 0 || chunks.get(first - 1).liveRows() < 2 * rows)) {
       first--;
-      rows += chunks.get(first).rows().rowCount();
+      rows += chunks.get(first).liveRows();
     }
     return first;
+  }
+
+  private void merge(List<Chunk> parts, List<Chunk> output) {
+    try (Allocator scratch = newAllocator()) {
+      ChunkWriter writer = newWriter(scratch, output::add);
+      parts.forEach(part -> part.forEachBatch(scratch, writer::append));
+      writer.flush();
+    }
   }
 
   /** The rows as they are now. The caller closes the snapshot. */
   synchronized Snapshot snapshot() {
     chunks.forEach(Chunk::retain);
-    return new Snapshot(name, fields, List.copyOf(chunks));
+    return new Snapshot(name, fields, chunks);
   }
 
   @Override
   public synchronized void drop() {
     dropped = true;
     chunks.forEach(Chunk::release);
-    chunks.clear();
+    chunks = List.of();
   }
 }

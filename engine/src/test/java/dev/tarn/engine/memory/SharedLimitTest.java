@@ -28,7 +28,8 @@ import org.junit.jupiter.api.Test;
 /** Engines that have set no limit share one. */
 class SharedLimitTest {
   private static final long MEGABYTE = 1 << 20;
-  private static final String TABLE = "CREATE TABLE t AS SELECT x FROM range(2500000) r(x)";
+  private static final String TABLE =
+      "CREATE TABLE t AS SELECT x::DOUBLE AS x FROM range(2500000) r(x)";
 
   private record Member(Engine engine, Session session, MemoryPool pool) {
     String run(String sql) {
@@ -83,7 +84,7 @@ class SharedLimitTest {
     first.engine.close();
     assertThat(third.pool.available()).isEqualTo((56 * MEGABYTE) - second.pool.used());
     third.run(TABLE);
-    assertThat(second.run("SELECT sum(x) FROM t")).isEqualTo("3124998750000");
+    assertThat(second.run("SELECT sum(x::BIGINT) FROM t")).isEqualTo("3124998750000");
   }
 
   @Test

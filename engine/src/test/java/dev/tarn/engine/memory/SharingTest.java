@@ -135,7 +135,7 @@ class SharingTest {
   @ValueSource(ints = {1, 2})
   void aQueryDoesNotWaitForItselfWhenItsTableIsFull(int threads) {
     try (TestEngine tarn = open(Map.of("memory_limit", "32MB", "threads", "" + threads))) {
-      tarn.rows("CREATE TABLE a AS FROM range(1000000); CREATE TABLE b (x bigint)");
+      tarn.rows("CREATE TABLE a AS FROM range(1000000); CREATE TABLE b (x double)");
       new Running(tarn, "INSERT INTO b FROM range(9000000)").assertFails(SqlState.OUT_OF_MEMORY);
       assertThat(tarn.rows("SELECT count(*) FROM b")).containsExactly("0");
     }

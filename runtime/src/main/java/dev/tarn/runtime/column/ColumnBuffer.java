@@ -48,6 +48,14 @@ public final class ColumnBuffer {
     return validity;
   }
 
+  /** The buffer for one field of a struct. */
+  public ColumnBuffer field(int index) {
+    while (index >= fields.size()) {
+      fields.add(new ColumnBuffer(memory));
+    }
+    return fields.get(index);
+  }
+
   /** The given rows of a column, in the same encoding. They may repeat and come in any order. */
   public Column gather(Column column, int[] rows, int count) {
     return switch (column.encoding()) {
@@ -123,10 +131,7 @@ public final class ColumnBuffer {
   private List<Column> gatherFields(List<Column> children, int[] rows, int count) {
     List<Column> gathered = new ArrayList<>(children.size());
     for (int i = 0; i < children.size(); i++) {
-      if (i == fields.size()) {
-        fields.add(new ColumnBuffer(memory));
-      }
-      gathered.add(fields.get(i).gather(children.get(i), rows, count));
+      gathered.add(field(i).gather(children.get(i), rows, count));
     }
     return gathered;
   }

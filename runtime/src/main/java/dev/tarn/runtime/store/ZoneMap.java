@@ -1,0 +1,39 @@
+package dev.tarn.runtime.store;
+
+import dev.tarn.api.column.Values;
+import dev.tarn.api.table.Domain;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is certain about some values, so that a scan can skip them.
+ *
+ * @param min a lower bound as {@link dev.tarn.api.column.Values} describes it, or null for no bound
+ * @param max an upper bound, or null for no bound
+ * @param hasValues false if all rows are NULL
+ */
+record ZoneMap(@Nullable Object min, @Nullable Object max, boolean hasValues, boolean hasNulls) {
+  static final ZoneMap EMPTY = new ZoneMap(null, null, false, false);
+
+  /** Whether any of the values may be in a domain. */
+  boolean mayMatch(Domain domain) {
+    return (hasNulls && domain.containsNull()) || (hasValues && domain.overlaps(min, max));
+  }
+
+  /** The bounds of these values and others together. */
+  ZoneMap union(ZoneMap other) {
+    boolean nulls = hasNulls || other.hasNulls;
+    if (!hasValues || !other.hasValues) {
+      ZoneMap filled = hasValues ? this : other;
+      return new ZoneMap(filled.min, filled.max, filled.hasValues, nulls);
+    }
+    Object least =
+        min == null || other.min == null
+            ? null
+            : Values.compare(min, other.min) <= 0 ? min : other.min;
+    Object greatest =
+        max == null || other.max == null
+            ? null
+            : Values.compare(max, other.max) >= 0 ? max : other.max;
+    return new ZoneMap(least, greatest, true, nulls);
+  }
+}
