@@ -47,12 +47,12 @@ abstract class ParameterSetters extends TarnStatement implements PreparedStateme
 
   @Override
   public void setNull(int parameter, int sqlType) throws SQLException {
-    setObject(parameter, null);
+    setAs(parameter, null, sqlType, OptionalInt.empty());
   }
 
   @Override
   public void setNull(int parameter, int sqlType, String typeName) throws SQLException {
-    setObject(parameter, null);
+    setAs(parameter, null, sqlType, OptionalInt.empty());
   }
 
   @Override

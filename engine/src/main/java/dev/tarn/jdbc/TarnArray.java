@@ -57,8 +57,9 @@ final class TarnArray implements Array {
   }
 
   @Override
-  public Object getArray(Map<String, Class<?>> types) throws SQLException {
-    throw SqlErrors.unsupported("Array.getArray with arguments");
+  public Object getArray(@Nullable Map<String, Class<?>> types) throws SQLException {
+    SqlErrors.requireSupported(types == null || types.isEmpty(), "Array.getArray with a type map");
+    return getArray();
   }
 
   @Override

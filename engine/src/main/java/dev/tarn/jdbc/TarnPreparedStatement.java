@@ -42,7 +42,7 @@ final class TarnPreparedStatement extends ParameterSetters {
     setObject(
         parameter,
         given == null
-            ? null
+            ? ParameterConversions.nullOf(sqlType)
             : ParameterConversions.toType(
                 given, sqlType, scale, () -> ZoneId.of(connection.setting("timezone"))));
   }

@@ -30,7 +30,10 @@ record TarnStruct(StructType type, List<?> values) implements Struct {
   }
 
   @Override
-  public Object[] getAttributes(Map<String, Class<?>> types) throws SQLException {
-    throw SqlErrors.unsupported("Struct.getAttributes with a type map");
+  public @Nullable Object[] getAttributes(@Nullable Map<String, Class<?>> types)
+      throws SQLException {
+    SqlErrors.requireSupported(
+        types == null || types.isEmpty(), "Struct.getAttributes with a type map");
+    return getAttributes();
   }
 }

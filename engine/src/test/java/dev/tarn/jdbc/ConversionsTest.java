@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.Struct;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
@@ -19,6 +20,8 @@ import java.time.OffsetDateTime;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Stream;
+import javax.sql.rowset.CachedRowSet;
+import javax.sql.rowset.RowSetProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,7 +65,9 @@ class ConversionsTest {
             "true"),
         arguments("2024-07-01", JDBCType.TIMESTAMP_WITH_TIMEZONE, "?", "2024-07-01 00:00:00+02"),
         arguments(7, JDBCType.OTHER, "? / 2", "3"),
-        arguments(null, JDBCType.DOUBLE, "? IS NULL", "true"));
+        arguments(null, JDBCType.DOUBLE, "coalesce(?, 7) / 2", "3.5"),
+        arguments(null, JDBCType.DECIMAL, "coalesce(?, 7) / 2 = 3.5", "true"),
+        arguments(null, JDBCType.VARCHAR, "coalesce(?, 7) / 2", "3"));
   }
 
   @ParameterizedTest
@@ -117,6 +122,18 @@ class ConversionsTest {
       assertThat(firstRow(same).getBoolean(1)).isTrue();
     } finally {
       TimeZone.setDefault(usual);
+    }
+  }
+
+  @Test
+  void aCachedRowSetTakesDatesAndNestedValues() throws SQLException {
+    String sql = "SELECT DATE '2024-02-29', {'a': {'b': 1}, 'c': 2}, [{'d': 3}], [[4]], MAP {5: 6}";
+    try (PreparedStatement query = TARN.connection().prepareStatement(sql);
+        CachedRowSet rows = RowSetProvider.newFactory().createCachedRowSet()) {
+      rows.populate(query.executeQuery());
+      assertThat(rows.next()).isTrue();
+      assertThat(rows.getDate(1)).hasToString("2024-02-29");
+      assertThat(((Struct) rows.getObject(2)).getAttributes()).hasSize(2);
     }
   }
 

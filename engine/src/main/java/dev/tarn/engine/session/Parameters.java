@@ -60,6 +60,7 @@ final class Parameters {
   private static Parameter typed(@Nullable Object value) {
     return switch (value) {
       case null -> new Parameter(ScalarType.NULL, null);
+      case TypedNull(Type type) -> new Parameter(type, null);
       case Boolean _ -> new Parameter(ScalarType.BOOLEAN, value);
       case Byte number -> new Parameter(ScalarType.TINYINT, number.longValue());
       case Short number -> new Parameter(ScalarType.SMALLINT, number.longValue());
