@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nam
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
@@ -71,6 +72,11 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("dev.tarn.(parquet|lake)..", "org.apache.parquet..")
         .check(TARN);
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.tarn.(**)").should().beFreeOfCycles().check(TARN);
   }
 
   @Test
