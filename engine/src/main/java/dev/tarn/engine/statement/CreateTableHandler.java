@@ -18,13 +18,17 @@ import dev.tarn.planner.binder.scope.NameLookup;
 import dev.tarn.planner.parser.Statement;
 import dev.tarn.planner.parser.Statement.ColumnDefinition;
 import dev.tarn.planner.parser.Statement.OnConflict;
+import dev.tarn.storage.EnclosingTable;
 import dev.tarn.storage.Formats;
+import dev.tarn.storage.Storage;
 import dev.tarn.storage.Urls;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -119,6 +123,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
           "A list of columns with USING %s, whose files state their own,".formatted(known.name()));
     }
     context.storage().checkWritable(location);
+    checkOutsideOtherTables(location);
     long rows = 0;
     try {
       rows =
@@ -135,6 +140,27 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
     }
     target.define(context, new CatalogEntry.ExternalTable(known.function(), location));
     return rows;
+  }
+
+  /** The outer table's vacuum would take the new table's files for orphans, and delete them. */
+  private void checkOutsideOtherTables(String location) {
+    Storage storage = context.storage();
+    Callable<Optional<EnclosingTable>> search =
+        () ->
+            context
+                .catalog()
+                .requests()
+                .during(
+                    () ->
+                        Optional.ofNullable(EnclosingTable.of(storage, location))
+                            .filter(_ -> Formats.tableAt(storage, location).isEmpty()));
+    Optional<EnclosingTable> outer = context.plan(search);
+    if (outer.isPresent()) {
+      throw new TarnException(
+          SqlState.WRONG_OBJECT_TYPE,
+          "Cannot create a table at '%s': it is inside %s"
+              .formatted(Urls.shown(location), outer.get()));
+    }
   }
 
   private static boolean mayIgnore(Statement.CreateTable create, TarnException failure) {

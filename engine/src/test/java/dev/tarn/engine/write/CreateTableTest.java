@@ -29,6 +29,15 @@ class CreateTableTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"iceberg", "delta"})
+  void aTableIsNotCreatedInsideAnother(String format) {
+    create("t", format, 1);
+    String inner = "CREATE TABLE u USING delta LOCATION '%s/data/new/u' AS SELECT 2 AS n";
+    assertThatThrownBy(() -> tarn.rows(inner.formatted(folder))).hasMessageContaining("is inside");
+    assertThat(folder.resolve("data/new")).doesNotExist();
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"iceberg", "delta", "parquet"})
   void aTableInMemoryDoesNotReplaceATableInFiles(String format) {
     create("t", format, 1);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record EnclosingTable(FormatDescriptor format, String folder) {
   /**
-   * The nearest table that contains an existing location, or null if there is none. Only folders
+   * The nearest table that is at a location or contains it, or null if there is none. Only folders
    * that the engine may read, with the credentials that it has for the location, are looked at.
    */
   public static @Nullable EnclosingTable of(Storage storage, String location) {
@@ -49,8 +49,13 @@ public record EnclosingTable(FormatDescriptor format, String folder) {
    */
   private static List<String> localFolders(String location) {
     Path named = LocalStore.path(location).toAbsolutePath();
+    Path existing =
+        Stream.iterate(named, Objects::nonNull, Path::getParent)
+            .filter(Files::exists)
+            .findFirst()
+            .orElse(named);
     try {
-      return Stream.of(named.toRealPath(), named.normalize())
+      return Stream.of(existing.toRealPath(), named.normalize())
           .flatMap(path -> Stream.iterate(path, Objects::nonNull, Path::getParent))
           .distinct()
           .filter(Files::isDirectory)
