@@ -11,7 +11,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.Struct;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
@@ -133,7 +132,7 @@ class ConversionsTest {
       rows.populate(query.executeQuery());
       assertThat(rows.next()).isTrue();
       assertThat(rows.getDate(1)).hasToString("2024-02-29");
-      assertThat(((Struct) rows.getObject(2)).getAttributes()).hasSize(2);
+      assertThat((Object[]) rows.getArray(4).getArray()).hasSize(1);
     }
   }
 

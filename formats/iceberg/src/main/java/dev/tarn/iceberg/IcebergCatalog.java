@@ -27,6 +27,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.rest.RESTCatalog;
 
 /**
  * An attached Iceberg catalog. Every statement loads its tables again, and only immutable data is
@@ -49,6 +50,11 @@ final class IcebergCatalog implements dev.tarn.api.catalog.Catalog {
     this.catalog = catalog;
     this.calls = calls;
     this.owned = owned;
+  }
+
+  /** Whether requests go through the library's own REST client, which Tarn cannot adjust. */
+  boolean usesLibraryRestClient() {
+    return attachment.source() instanceof RESTCatalog;
   }
 
   @Override

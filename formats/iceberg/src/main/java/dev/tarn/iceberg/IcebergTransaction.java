@@ -258,6 +258,11 @@ final class IcebergTransaction implements CatalogTransaction {
           SqlState.NOT_SUPPORTED,
           "Cannot drop %s and keep its files: a Hadoop catalog deletes a table's folder. Add PURGE to delete it"
               .formatted(owner.name(id)));
+    } else if (owner.usesLibraryRestClient()) {
+      throw new TarnException(
+          SqlState.NOT_SUPPORTED,
+          "Cannot drop %s and keep its files: a RESTCatalog object does not ask the server to keep them. Attach the catalog by its URL, or add PURGE"
+              .formatted(owner.name(id)));
     }
     calls.change("drop " + id, () -> catalog.dropTable(id, purge));
     loaded.remove(id);
