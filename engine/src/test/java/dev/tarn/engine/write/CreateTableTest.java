@@ -32,8 +32,9 @@ class CreateTableTest {
   @ValueSource(strings = {"iceberg", "delta"})
   void aTableIsNotCreatedInsideAnother(String format) {
     create("t", format, 1);
-    String inner = "CREATE TABLE u USING delta LOCATION '%s/data/new/u' AS SELECT 2 AS n";
-    assertThatThrownBy(() -> tarn.rows(inner.formatted(folder))).hasMessageContaining("is inside");
+    String inner =
+        "CREATE TABLE u USING delta LOCATION '%s/data/new/u' AS SELECT 2 AS n".formatted(folder);
+    assertThatThrownBy(() -> tarn.rows(inner)).hasMessageContaining("is inside");
     assertThat(folder.resolve("data/new")).doesNotExist();
   }
 
