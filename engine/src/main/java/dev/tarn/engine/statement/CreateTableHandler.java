@@ -142,7 +142,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
     return rows;
   }
 
-  /** The outer table's vacuum would take the new table's files for orphans, and delete them. */
+  /** The outer table's vacuum would delete the new table's files, unless their folder is hidden. */
   private void checkOutsideOtherTables(String location) {
     Storage storage = context.storage();
     Callable<Optional<EnclosingTable>> search =
@@ -153,6 +153,7 @@ record CreateTableHandler(StatementContext context, QueryCompiler compiler) {
                 .during(
                     () ->
                         Optional.ofNullable(EnclosingTable.of(storage, location))
+                            .filter(table -> !location.startsWith(table.folder() + "/."))
                             .filter(_ -> Formats.tableAt(storage, location).isEmpty()));
     Optional<EnclosingTable> outer = context.plan(search);
     if (outer.isPresent()) {
