@@ -87,7 +87,8 @@ class JdbcToolsTest {
     config.setMaximumPoolSize(1);
     try (HikariDataSource small = new HikariDataSource(config)) {
       JdbcClient client = JdbcClient.create(small);
-      client.sql("CREATE TABLE t AS SELECT 7 AS n; CREATE TEMP TABLE own (n INTEGER)").update();
+      client.sql("CREATE TABLE t AS SELECT 7 AS n").update();
+      client.sql("CREATE TEMP TABLE own (n INTEGER)").update();
       assertThatThrownBy(() -> client.sql("CREATE INDEX i ON t (n)").update())
           .hasMessageContaining("not supported");
       assertThat(client.sql("SHOW TABLES").query(String.class).list()).containsExactly("t");
