@@ -96,11 +96,6 @@ public final class Rexes {
     return parts(Form.AND, List.of(condition));
   }
 
-  /** The parts of a condition that OR joins, in order. */
-  public static List<Rex> disjuncts(Rex condition) {
-    return parts(Form.OR, List.of(condition));
-  }
-
   /** Flattens the nested ANDs, or the nested ORs, in a list of conditions. */
   public static List<Rex> parts(Form connective, List<Rex> conditions) {
     List<Rex> parts = new ArrayList<>();

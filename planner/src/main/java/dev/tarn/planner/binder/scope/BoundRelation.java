@@ -38,10 +38,6 @@ public record BoundRelation(Rel plan, List<NamedColumn> columns, Map<Variable, L
     return new BoundRelation(plan, renamed);
   }
 
-  BoundRelation withPlan(Rel other) {
-    return new BoundRelation(other, columns);
-  }
-
   /** Returns a relation with the same column names, over the given columns of another plan. */
   public BoundRelation over(Rel other, List<Variable> variables) {
     List<NamedColumn> moved = new ArrayList<>();
